@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# One Makefile, with a fragment for each folder. `make help` lists the targets.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+VERSION := 0.1.0
+O := build
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+SBINDIR ?= $(PREFIX)/sbin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+include mk/compile.mk
+include libchaos/build.mk
+-include chaos/build.mk
+-include chaosd/build.mk
+-include xendevd/build.mk
+-include noxs-kmod/build.mk
+-include unikernels/build.mk
+-include lab/build.mk
+include tests/build.mk
+include mk/lint.mk
+
+.PHONY: all install clean help
+
+all: ## Build the toolstack (on Debian 13)
+install: ## Install the toolstack under PREFIX and DESTDIR
+
+clean: ## Remove what was built in the checkout
+	rm -rf $(O)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F'|' '{ printf "  make %-16s %s\n", $$1, $$2 }'
+
+-include $(shell find $(O) -name '*.d' -not -name '.*' 2>/dev/null)

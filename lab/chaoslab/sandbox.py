@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: BSD-2-Clause
+"""Running a command in the build root."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import cache, host, roots
+from .common import CHECKOUT, Command
+
+INSIDE = "CHAOS_IN_BUILD_ROOT"
+PASSED = ("CI", "TERM", "http_proxy", "https_proxy", "no_proxy")
+PASSED_PREFIXES = ("CHAOS_", "PIP_")
+NETWORK_FILES = ("/etc/resolv.conf", "/etc/hosts", "/etc/ssl/certs")
+SYSTEM_FOLDERS = ("usr", "var", "bin", "sbin", "lib", "lib64")
+
+
+def inside() -> bool:
+    return INSIDE in os.environ
+
+
+def wrap(command: Command, network: bool = False, visible: Iterable[Path] = ()) -> list[str]:
+    """Return a command line that runs `command` in the build root, in the checkout.
+
+    The root is read-only. The checkout, the cache, /tmp and the `visible` folders are
+    writable under their usual names. Everything in there ends when the command does.
+    """
+    if inside():
+        return list(map(str, command))
+    root = roots.build_root()
+    host.install_packages()
+    line: list[str | Path] = ["bwrap", "--die-with-parent", "--unshare-pid"]
+    if not network:
+        line += ["--unshare-net"]
+    for name in SYSTEM_FOLDERS:
+        if (root / name).is_symlink():
+            line += ["--symlink", os.readlink(root / name), f"/{name}"]
+        else:
+            line += ["--ro-bind", root / name, f"/{name}"]
+    line += ["--ro-bind", root / "etc", "/etc", "--dev", "/dev", "--proc", "/proc"]
+    for name in NETWORK_FILES if network else ():
+        if (root / name[1:]).exists():
+            line += ["--ro-bind-try", name, name]
+    for folder in Path("/tmp"), cache.directory(), CHECKOUT, *visible:
+        line += ["--bind", folder, folder]
+    line += ["--chdir", CHECKOUT, "--clearenv"]
+    for name, value in _environment().items():
+        line += ["--setenv", name, value]
+    if _needs_sudo():
+        drop = ["setpriv", f"--reuid={os.getuid()}", f"--regid={os.getgid()}", "--clear-groups"]
+        purpose = "to enter the build root, as user namespaces are turned off"
+        return list(map(str, host.as_root([*line, "--", *drop, *command], purpose)))
+    return list(map(str, [*line, "--", *command]))
+
+
+def _environment() -> dict[str, str]:
+    passed = {k: v for k, v in os.environ.items() if k in PASSED or k.startswith(PASSED_PREFIXES)}
+    return passed | {
+        INSIDE: "1",
+        "CHAOS_CACHE": str(cache.directory()),
+        "HOME": "/tmp",
+        "LANG": "C.UTF-8",
+        "PATH": f"{CHECKOUT}/build/bin:/usr/sbin:/usr/bin",
+        "PYTHONPYCACHEPREFIX": f"{CHECKOUT}/build/pycache",
+    }
+
+
+def _needs_sudo() -> bool:
+    if os.geteuid() == 0:
+        return False
+    probe = ["bwrap", "--unshare-net", "--ro-bind", "/", "/", "true"]
+    return subprocess.run(probe, capture_output=True, check=False).returncode != 0

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * libchaos: create and manage Xen guests.
+ *
+ * A function that can fail returns NULL or -1 and fills in its last argument,
+ * which may be NULL. Nothing here exits, prints, forks or handles signals.
+ * Threads may share every handle but a log. Each _free and _close takes NULL.
+ */
+#ifndef CHAOS_H
+#define CHAOS_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* Errors */
+
+/* Later releases may add codes. */
+enum chaos_error_code {
+	CHAOS_ERROR_SYSTEM = 1, /* Xen or Linux refused a step */
+	CHAOS_ERROR_INVALID, /* a bad config, kernel or argument */
+	CHAOS_ERROR_UNSUPPORTED, /* valid for xl, but chaos cannot do it */
+	CHAOS_ERROR_NOT_FOUND, /* no such guest, pool, file or bridge */
+	CHAOS_ERROR_EXISTS, /* the name or the UUID is in use */
+	CHAOS_ERROR_NO_MEMORY, /* in Xen or in this process */
+	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
+	CHAOS_ERROR_TIMEOUT,
+	CHAOS_ERROR_ENDED, /* the guest ended first */
+};
+
+struct chaos_error {
+	enum chaos_error_code code;
+	char message[1020]; /* one line of UTF-8 with no control characters */
+};
+
+/* Configs */
+
+/* A resolved guest config, which never changes. Making one needs no Xen. */
+struct chaos_config;
+
+/*
+ * Read an xl.cfg file. `overrides` is NULL or a NULL-terminated list of
+ * "key=value" settings, which win over the file. Free with chaos_config_free().
+ */
+struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
+				       struct chaos_error *error);
+
+/* The same for text in memory. `origin` stands for the file's name in messages. */
+struct chaos_config *chaos_config_parse(const char *text, const char *origin,
+					const char *const *overrides, struct chaos_error *error);
+
+void chaos_config_free(struct chaos_config *config);
+
+/* Hosts */
+
+/* This machine's hypervisor. */
+struct chaos_host;
+
+/*
+ * Needs root in Dom0. It also clears up after any operation whose process was
+ * killed. Free every handle that came from the host before you close it.
+ */
+struct chaos_host *chaos_host_open(struct chaos_error *error);
+void chaos_host_close(struct chaos_host *host);
+
+/* Guests */
+
+/*
+ * A guest as it was when the handle was made. The handle never comes to mean
+ * another guest, even one with the same name or id.
+ */
+struct chaos_guest;
+
+enum chaos_state {
+	CHAOS_STATE_RUNNING,
+	CHAOS_STATE_BLOCKED, /* idle, or waiting for a CPU */
+	CHAOS_STATE_PAUSED,
+	CHAOS_STATE_SHUTDOWN,
+	CHAOS_STATE_CRASHED,
+};
+
+/* What a guest was made from. */
+enum chaos_shell {
+	CHAOS_SHELL_NONE, /* built cold */
+	CHAOS_SHELL_FLAVOUR, /* a pooled domain with its vCPUs and memory */
+	CHAOS_SHELL_IMAGE, /* a pooled domain that also held the kernel and the back ends */
+};
+
+#define CHAOS_CREATE_PAUSED (1U << 0)
+/* Refuse, before building anything, a kernel that cannot report ready. */
+#define CHAOS_CREATE_NEEDS_READY (1U << 1)
+
+/*
+ * Start a guest: through chaosd and its pool if that is running, and in this
+ * process if not. A failure leaves nothing behind. Free with chaos_guest_free().
+ */
+struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
+				       unsigned int flags, struct chaos_error *error);
+
+/* Look a guest up by its name or its decimal id. Free with chaos_guest_free(). */
+struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,
+				     struct chaos_error *error);
+
+/*
+ * Every domain but the pool's shells, by rising id and so with Domain-0 first.
+ * The array ends with NULL. Free it and its guests with chaos_guest_list_free().
+ */
+struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_error *error);
+void chaos_guest_list_free(struct chaos_guest **guests);
+
+/* Free the handle. The guest runs on. */
+void chaos_guest_free(struct chaos_guest *guest);
+
+/* Strings belong to the handle. The name is NULL for a guest of another toolstack. */
+const char *chaos_guest_name(const struct chaos_guest *guest);
+const char *chaos_guest_uuid(const struct chaos_guest *guest);
+uint32_t chaos_guest_id(const struct chaos_guest *guest);
+enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
+enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest);
+uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
+uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
+uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
+
+/* Neither nests: one unpause undoes any number of pauses. */
+int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error);
+int chaos_guest_unpause(const struct chaos_guest *guest, struct chaos_error *error);
+
+/* Ask the guest to power off, and return at once. */
+int chaos_guest_shutdown(const struct chaos_guest *guest, struct chaos_error *error);
+
+/* End the guest now. On return its name is free and its devices are gone. */
+int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error);
+
+/*
+ * Wait until the guest has reported ready, even if it has ended since. A
+ * negative timeout means no limit.
+ */
+int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
+			   struct chaos_error *error);
+
+/* Wait until the guest has ended and, if its config says "destroy", is gone. */
+int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
+			   struct chaos_error *error);
+
+/* Console logs */
+
+struct chaos_log;
+
+/* Make chaos_log_read() wait for more until the guest ends. */
+#define CHAOS_LOG_FOLLOW (1U << 0)
+
+/* Open a guest's console output. One that has ended is found by its name. */
+struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,
+				 unsigned int flags, struct chaos_error *error);
+
+/* Return the number of bytes read, or 0 at the end. The bytes are the guest's: trust none. */
+ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error);
+void chaos_log_close(struct chaos_log *log);
+
+/* Pools. These need chaosd. */
+
+struct chaos_pool;
+
+/*
+ * Keep `count` shells ready for configs like this one, and return when they
+ * are. With a kernel in the config they are image shells, and without one
+ * flavour shells. Adding a pool again changes its count.
+ */
+int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
+		   struct chaos_error *error);
+
+/* Stop keeping that pool, and return when its shells are gone. */
+int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config,
+		      struct chaos_error *error);
+
+/* The array ends with NULL. Free it and its pools with chaos_pool_list_free(). */
+struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error *error);
+void chaos_pool_list_free(struct chaos_pool **pools);
+
+/* These belong to the pool. The failure says why it cannot be refilled, or is NULL. */
+const struct chaos_config *chaos_pool_config(const struct chaos_pool *pool);
+const char *chaos_pool_failure(const struct chaos_pool *pool);
+uint32_t chaos_pool_target(const struct chaos_pool *pool);
+uint32_t chaos_pool_ready(const struct chaos_pool *pool);
+/* How many guests were made from its shells. */
+uint64_t chaos_pool_hits(const struct chaos_pool *pool);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* CHAOS_H */

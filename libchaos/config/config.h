@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A resolved guest config, as the rest of libchaos sees it. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "chaos.h"
+
+#define CONFIG_FILE_MAX (256 * 1024)
+/* The longest text that config_format() gives; the limits below must keep it so. */
+#define CONFIG_TEXT_MAX (64 * 1024)
+#define CONFIG_NAME_MAX 128
+#define CONFIG_CMDLINE_MAX 2047
+#define CONFIG_CMDLINE_PV_MAX 1023
+#define CONFIG_MEMORY_MAX_MIB (16 * 1024 * 1024)
+#define CONFIG_VCPUS_MAX 128
+#define CONFIG_CPUS_MAX 4096
+#define CONFIG_VIFS_MAX 32
+#define CONFIG_DISKS_MAX 32
+
+enum config_type { CONFIG_PV, CONFIG_PVH };
+enum config_store { CONFIG_STORE_AUTO, CONFIG_STORE_NOXS, CONFIG_STORE_XENSTORE };
+enum config_script { CONFIG_VIF_BRIDGE, CONFIG_VIF_ROUTE, CONFIG_VIF_OPENVSWITCH };
+
+enum config_event {
+	CONFIG_ON_POWEROFF,
+	CONFIG_ON_REBOOT,
+	CONFIG_ON_CRASH,
+	CONFIG_ON_WATCHDOG,
+	CONFIG_EVENTS,
+};
+
+enum config_action {
+	CONFIG_DESTROY,
+	CONFIG_PRESERVE,
+	CONFIG_RESTART,
+	CONFIG_RENAME_RESTART,
+	CONFIG_COREDUMP_DESTROY,
+	CONFIG_COREDUMP_RESTART,
+};
+
+/* The host CPUs that a vCPU may use: CPU n is bit n % 8 of byte n / 8. */
+struct config_cpus {
+	bool all;
+	uint8_t bits[CONFIG_CPUS_MAX / 8];
+};
+
+struct config_vif {
+	char mac[18]; /* in lower case; empty to have one made up */
+	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
+	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
+	char *ip; /* or NULL */
+	char *rate; /* as written, or NULL */
+	uint32_t mtu; /* 0 if not given */
+	enum config_script script;
+};
+
+struct config_disk {
+	char *target;
+	char vdev[16];
+	bool writable;
+	bool cdrom;
+};
+
+/* A string that was not given is NULL. */
+struct chaos_config {
+	char *name;
+	char uuid[37]; /* in lower case; empty to have one made up */
+	enum config_type type;
+	enum config_store store;
+	char *kernel;
+	char *ramdisk;
+	char *cmdline;
+	uint32_t memory_mib;
+	uint32_t maxmem_mib;
+	uint32_t vcpus;
+	uint32_t maxvcpus;
+	struct config_cpus *cpus; /* see config_cpus_of() */
+	uint32_t cpus_count;
+	enum config_action on[CONFIG_EVENTS];
+	struct config_vif *vifs;
+	uint32_t vif_count;
+	struct config_disk *disks;
+	uint32_t disk_count;
+};
+
+/* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
+const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu);
+
+/* The config as xl.cfg text that parses back to the same config. The caller frees it. */
+char *config_format(const struct chaos_config *config, struct chaos_error *error);
+
+/*
+ * A name is 1 to CONFIG_NAME_MAX bytes of printable UTF-8 without "/", and is
+ * not ".", "..", "Domain-0" or all digits. So it is also a safe file name.
+ */
+int config_check_name(const char *name, struct chaos_error *error);
+
+/* How a config spells these. */
+const char *config_event_key(enum config_event event);
+const char *config_action_name(enum config_action action);
+
+#endif

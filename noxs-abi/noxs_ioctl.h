@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The boundary between Dom0's kernel and its toolstack: /dev/xen/noxs.
+ * docs/noxs.md is the specification.
+ */
+#ifndef NOXS_IOCTL_H
+#define NOXS_IOCTL_H
+
+#include <linux/ioctl.h>
+
+#include "noxs_domain.h"
+
+#define NOXS_DEVICE_PATH "/dev/xen/noxs"
+#define NOXS_BUS "noxs"
+
+/* Keys that stay in Dom0. NOXS_IOC_PLUG sets the status, and a hotplug daemon answers. */
+#define NOXS_PRIVATE_TEXT 1016
+#define NOXS_HOTPLUG_STATUS "hotplug-status"
+#define NOXS_HOTPLUG_PENDING "pending"
+#define NOXS_HOTPLUG_CONNECTED "connected"
+#define NOXS_HOTPLUG_FAILED "error"
+#define NOXS_HOTPLUG_ERROR "hotplug-error"
+
+/* A domain's status is its NOXS_ENDED_* bits and this one. */
+#define NOXS_STATUS_READY 0x40
+
+struct noxs_ioc_device {
+	uint16_t domid;
+	uint16_t type;
+	uint32_t id;
+};
+
+/* Keys in the control page's text format. */
+struct noxs_ioc_text {
+	uint64_t address;
+	uint32_t length; /* NOXS_IOC_READ: the room going in, the length coming out */
+	uint32_t zero;
+};
+
+struct noxs_ioc_keys {
+	struct noxs_ioc_device device;
+	struct noxs_ioc_text back; /* shown to the guest */
+	struct noxs_ioc_text hidden; /* kept in Dom0 */
+	struct noxs_ioc_text front; /* the guest's, validated; NOXS_IOC_READ only */
+};
+
+struct noxs_ioc_plug {
+	struct noxs_ioc_device device;
+	uint32_t timeout_ms;
+	uint32_t zero;
+};
+
+struct noxs_ioc_wait {
+	uint16_t domid;
+	uint16_t mask;
+	int32_t timeout_ms; /* negative: no limit */
+};
+
+/* Make a back end and list it in the guest's device page. */
+#define NOXS_IOC_ADD _IOW('n', 0xa0, struct noxs_ioc_keys)
+/* Undo that, and return once it is gone. Type 0 means all of the domain's devices. */
+#define NOXS_IOC_REMOVE _IOW('n', 0xa1, struct noxs_ioc_device)
+/* Add or replace keys: all of them, or none. */
+#define NOXS_IOC_WRITE _IOW('n', 0xa2, struct noxs_ioc_keys)
+/* Copy out each set of keys that has an address. */
+#define NOXS_IOC_READ _IOWR('n', 0xa3, struct noxs_ioc_keys)
+/* Send the device's uevent, and wait until its status is no longer pending. */
+#define NOXS_IOC_PLUG _IOW('n', 0xa4, struct noxs_ioc_plug)
+/* Return the domain's status once it has a bit of the mask, or the time is up. */
+#define NOXS_IOC_WAIT _IOW('n', 0xa5, struct noxs_ioc_wait)
+/* From now on, read() gives a struct noxs_ended for each domain that ends. */
+#define NOXS_IOC_LISTEN _IO('n', 0xa6)
+
+_Static_assert(sizeof(struct noxs_ioc_keys) == 56, "noxs ABI");
+_Static_assert(sizeof(struct noxs_ioc_plug) == 16, "noxs ABI");
+_Static_assert(sizeof(struct noxs_ioc_wait) == 8, "noxs ABI");
+
+#endif /* NOXS_IOCTL_H */

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# Each test_NAME.c is a cmocka program. To give one more objects, add them as
+# prerequisites of $(O)/unit/test_NAME; to wrap calls, set its UNIT_LINK.
+
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/unit/%,$(UNIT_SOURCES))
+TIDY_FILES += $(UNIT_SOURCES)
+
+$(O)/asan/libchaos.a: $(call sanitized,$(LIBCHAOS_SOURCES))
+	$(archive)
+
+$(O)/unit/%: $(O)/asan/tests/unit/%.o $(O)/asan/libchaos.a
+	$(call announce,LD)
+	$(Q)$(CC) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(UNIT_LINK) \
+		$(LIBCHAOS_LIBS) -lcmocka
+
+.PHONY: test-unit run-unit-tests
+test-unit: ## Run the unit tests under ASan and UBSan
+	$(ENTER) $(MAKE) $(JOBS) --output-sync run-unit-tests
+
+run-unit-tests: $(UNIT_TESTS:$(O)/unit/%=run-unit/%)
+
+run-unit/%: $(O)/unit/%
+	@$<

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reading text in xl.cfg's syntax into a list of settings. No key has a meaning here. */
+#ifndef CONFIG_SYNTAX_H
+#define CONFIG_SYNTAX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "config/syntax_limits.h"
+
+/* Where something was written. With line 0, the origin is the text of an argument. */
+struct place {
+	const char *origin;
+	unsigned int line;
+};
+
+struct setting_value {
+	struct setting_value *next;
+	struct place place;
+	char text[]; /* UTF-8, without its quotes and escapes; a number is text too */
+};
+
+struct setting {
+	struct setting *next;
+	struct place place;
+	/* The items of a list, or the pieces of a string: one, and one more for each "+=". */
+	struct setting_value *values, *last;
+	unsigned int count;
+	bool is_list;
+	bool nested; /* it held lists, whose items are now its own */
+	bool appended; /* "+=" was used */
+	bool starts_appended; /* and no "=" came before it */
+	char key[];
+};
+
+/* Each key once, in the order of first use. Start with all zeros. */
+struct settings {
+	struct setting *first;
+	unsigned int assignments;
+};
+
+/*
+ * Add the settings of a text or a file: "=" replaces an earlier value and "+="
+ * extends it. The origin or path must outlive the settings, which need
+ * settings_free() even after a failure.
+ */
+int syntax_read(struct settings *settings, const char *text, struct place start,
+		struct chaos_error *error);
+int syntax_read_file(struct settings *settings, const char *path, struct chaos_error *error);
+
+/* The length of the key that starts `text`, or 0. */
+size_t syntax_key_length(const char *text);
+bool syntax_is_utf8(const char *text);
+
+void settings_free(struct settings *settings);
+const struct setting *settings_find(const struct settings *settings, const char *key);
+
+/* Whether it has a value. `setting` may be NULL, and an argument can take a value away. */
+static inline bool setting_is_given(const struct setting *setting)
+{
+	return setting && (setting->is_list || setting->count);
+}
+
+/* Whether it is [], "" or without a value. */
+static inline bool setting_is_empty(const struct setting *setting)
+{
+	return !setting->count ||
+	       (!setting->is_list && setting->count == 1 && !*setting->values->text);
+}
+
+/* A string setting's pieces, joined. The caller frees it. A list is refused. */
+char *setting_string(const struct setting *setting, struct chaos_error *error);
+
+/* For building a setting. settings_add() takes it over, even when it fails. */
+struct setting *setting_new(const char *key, size_t length, struct place place,
+			    struct chaos_error *error);
+struct setting_value *setting_add_value(struct setting *setting, const char *text, size_t length,
+					struct place place, struct chaos_error *error);
+void setting_free(struct setting *setting);
+int settings_add(struct settings *settings, struct setting *setting, struct chaos_error *error);
+
+/* Put "FILE:LINE: " or the argument before the error's message. */
+void place_format(struct chaos_error *error, struct place place);
+
+#define place_prefix(error, place) (place_format(error, place), error_failed())
+#define error_invalid(error, ...) error_set(error, CHAOS_ERROR_INVALID, __VA_ARGS__)
+#define error_invalid_at(error, place, ...) \
+	(error_format(error, CHAOS_ERROR_INVALID, __VA_ARGS__), place_prefix(error, place))
+
+#endif

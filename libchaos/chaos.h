@@ -57,6 +57,55 @@ struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 
 void chaos_config_free(struct chaos_config *config);
 
+/* Each field is a string unless it says otherwise. Later releases may add fields at the end. */
+enum chaos_config_field {
+	CHAOS_CONFIG_NAME,
+	CHAOS_CONFIG_UUID,
+	CHAOS_CONFIG_TYPE, /* "pv" or "pvh" */
+	CHAOS_CONFIG_STORE, /* "auto", "noxs" or "xenstore" */
+	CHAOS_CONFIG_KERNEL,
+	CHAOS_CONFIG_RAMDISK,
+	CHAOS_CONFIG_CMDLINE, /* made from cmdline, root and extra */
+	CHAOS_CONFIG_MEMORY_MIB, /* a number */
+	CHAOS_CONFIG_MAXMEM_MIB, /* a number */
+	CHAOS_CONFIG_VCPUS, /* a number */
+	CHAOS_CONFIG_MAXVCPUS, /* a number */
+	CHAOS_CONFIG_ON_POWEROFF, /* an action, such as "destroy" */
+	CHAOS_CONFIG_ON_REBOOT,
+	CHAOS_CONFIG_ON_CRASH,
+	CHAOS_CONFIG_ON_WATCHDOG,
+	CHAOS_CONFIG_VIF_COUNT, /* a number */
+	CHAOS_CONFIG_VIF_MAC,
+	CHAOS_CONFIG_VIF_BRIDGE,
+	CHAOS_CONFIG_VIF_IP,
+	CHAOS_CONFIG_VIF_VIFNAME,
+	CHAOS_CONFIG_VIF_SCRIPT, /* such as "vif-bridge" */
+	CHAOS_CONFIG_VIF_RATE,
+	CHAOS_CONFIG_VIF_MTU, /* a number */
+	CHAOS_CONFIG_DISK_COUNT, /* a number */
+	CHAOS_CONFIG_DISK_TARGET,
+	CHAOS_CONFIG_DISK_VDEV,
+	CHAOS_CONFIG_DISK_ACCESS, /* "rw" or "ro" */
+	CHAOS_CONFIG_DISK_DEVTYPE, /* "disk" or "cdrom" */
+};
+
+/*
+ * `index` picks a vif or a disk, from 0, and is 0 for every other field. The
+ * result is NULL or 0 for a field that was not given and has no default, is of
+ * the other kind or is unknown, and for an index out of range. Strings are
+ * UTF-8 and belong to the config.
+ */
+const char *chaos_config_string(const struct chaos_config *config, enum chaos_config_field field,
+				uint32_t index);
+uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_config_field field,
+			     uint32_t index);
+
+/*
+ * The lowest host CPU, from `from` on, that this vCPU is pinned to, or -1 if
+ * there is none. So -1 from 0 means that the vCPU may use every CPU.
+ */
+int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint32_t from);
+
 /* Hosts */
 
 /* This machine's hypervisor. */

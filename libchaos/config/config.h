@@ -7,8 +7,9 @@
 #include <stdint.h>
 
 #include "chaos.h"
+#include "config/syntax_limits.h"
 
-#define CONFIG_FILE_MAX (256 * 1024)
+#define CONFIG_FILE_MAX SYNTAX_TEXT_MAX
 /* The longest text that config_format() gives; the limits below must keep it so. */
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
@@ -19,10 +20,27 @@
 #define CONFIG_CPUS_MAX 4096
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
+#define CONFIG_PATH_MAX 4095
+#define CONFIG_IP_MAX 255
+#define CONFIG_RATE_MAX 31
+/* These two are for the whole config: bytes of disk targets, and runs of adjacent CPUs. */
+#define CONFIG_TARGETS_MAX 8192
+#define CONFIG_CPU_RUNS_MAX 512
 
-enum config_type { CONFIG_PV, CONFIG_PVH };
-enum config_store { CONFIG_STORE_AUTO, CONFIG_STORE_NOXS, CONFIG_STORE_XENSTORE };
-enum config_script { CONFIG_VIF_BRIDGE, CONFIG_VIF_ROUTE, CONFIG_VIF_OPENVSWITCH };
+enum config_type {
+	CONFIG_PV,
+	CONFIG_PVH
+};
+enum config_store {
+	CONFIG_STORE_AUTO,
+	CONFIG_STORE_NOXS,
+	CONFIG_STORE_XENSTORE
+};
+enum config_script {
+	CONFIG_VIF_BRIDGE,
+	CONFIG_VIF_ROUTE,
+	CONFIG_VIF_OPENVSWITCH
+};
 
 enum config_event {
 	CONFIG_ON_POWEROFF,
@@ -79,6 +97,8 @@ struct chaos_config {
 	uint32_t maxvcpus;
 	struct config_cpus *cpus; /* see config_cpus_of() */
 	uint32_t cpus_count;
+	bool cpus_shared; /* cpus[0] is for every vCPU */
+	uint32_t cpu_runs; /* in all of cpus, to enforce CONFIG_CPU_RUNS_MAX */
 	enum config_action on[CONFIG_EVENTS];
 	struct config_vif *vifs;
 	uint32_t vif_count;
@@ -89,7 +109,11 @@ struct chaos_config {
 /* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
 const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu);
 
-/* The config as xl.cfg text that parses back to the same config. The caller frees it. */
+/*
+ * The config as xl.cfg text that parses back to the same config. The caller
+ * frees it. A kernel or ramdisk that the caller put in is refused unless it is
+ * printable UTF-8 of at most CONFIG_PATH_MAX bytes.
+ */
 char *config_format(const struct chaos_config *config, struct chaos_error *error);
 
 /*

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* From a file and its overrides to a config: read, resolve each key, then check the whole. */
+#include <stdlib.h>
+
+#include "config/resolve.h"
+
+#define DEFAULT_MEMORY_MIB 32
+
+/* Where to report two keys that disagree: at `other` only if an argument set it. */
+static struct place blame(const struct settings *settings, const char *key, const char *other)
+{
+	const struct setting *second = settings_find(settings, other);
+
+	if (second && !second->place.line)
+		return second->place;
+	return settings_find(settings, key)->place;
+}
+
+static void fill_defaults(struct chaos_config *config)
+{
+	if (!config->memory_mib)
+		config->memory_mib = config->maxmem_mib ? config->maxmem_mib : DEFAULT_MEMORY_MIB;
+	if (!config->maxmem_mib)
+		config->maxmem_mib = config->memory_mib;
+	if (!config->vcpus)
+		config->vcpus = 1;
+	if (!config->maxvcpus)
+		config->maxvcpus = config->vcpus;
+}
+
+static int check_agreement(const struct chaos_config *config, const struct settings *settings,
+			   struct chaos_error *error)
+{
+	const struct setting *builder = settings_find(settings, "builder");
+
+	if (config->maxmem_mib < config->memory_mib)
+		return error_invalid_at(
+			error, blame(settings, "maxmem", "memory"),
+			"maxmem (%u MiB) is less than memory (%u MiB): raise maxmem",
+			config->maxmem_mib, config->memory_mib);
+	if (config->maxvcpus < config->vcpus)
+		return error_invalid_at(error, blame(settings, "maxvcpus", "vcpus"),
+					"maxvcpus (%u) is less than vcpus (%u): raise maxvcpus",
+					config->maxvcpus, config->vcpus);
+	if (config->cpus_count > config->maxvcpus)
+		return error_invalid_at(
+			error, blame(settings, "cpus", "vcpus"),
+			"cpus lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
+			config->cpus_count, config->maxvcpus);
+	/* An argument's type wins over the file's builder. */
+	if (config->type != CONFIG_PV && setting_is_given(builder) &&
+	    (!builder->place.line || settings_find(settings, "type")->place.line))
+		return error_invalid_at(
+			error, builder->place,
+			"builder \"generic\" contradicts type \"%s\": remove builder",
+			config_type_names[config->type]);
+	return 0;
+}
+
+static int fill(struct chaos_config *config, struct settings *settings,
+		const char *const *overrides, struct chaos_error *error)
+{
+	for (; overrides && *overrides; overrides++)
+		if (override_read(settings, *overrides, error))
+			return -1;
+
+	config->on[CONFIG_ON_REBOOT] = CONFIG_RESTART;
+	for (const struct setting *setting = settings->first; setting; setting = setting->next)
+		if (key_resolve(config, setting, error))
+			return -1;
+	fill_defaults(config);
+	if (check_agreement(config, settings, error))
+		return -1;
+	return cmdline_resolve(config, settings, error);
+}
+
+static struct chaos_config *resolve(struct settings *settings, const char *const *overrides,
+				    struct chaos_error *error)
+{
+	struct chaos_config *config = calloc(1, sizeof(*config));
+
+	if (!config) {
+		error_no_memory(error);
+		return NULL;
+	}
+	if (fill(config, settings, overrides, error)) {
+		chaos_config_free(config);
+		return NULL;
+	}
+	return config;
+}
+
+struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
+				       struct chaos_error *error)
+{
+	struct settings settings = { 0 };
+	struct chaos_config *config = NULL;
+
+	if (!syntax_read_file(&settings, path, error))
+		config = resolve(&settings, overrides, error);
+	settings_free(&settings);
+	return config;
+}
+
+struct chaos_config *chaos_config_parse(const char *text, const char *origin,
+					const char *const *overrides, struct chaos_error *error)
+{
+	struct place start = { origin ? origin : "config", 1 };
+	struct settings settings = { 0 };
+	struct chaos_config *config = NULL;
+
+	if (!syntax_read(&settings, text, start, error))
+		config = resolve(&settings, overrides, error);
+	settings_free(&settings);
+	return config;
+}
+
+void chaos_config_free(struct chaos_config *config)
+{
+	if (!config)
+		return;
+	for (uint32_t i = 0; i < config->vif_count; i++) {
+		free(config->vifs[i].ip);
+		free(config->vifs[i].rate);
+	}
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		free(config->disks[i].target);
+	free(config->vifs);
+	free(config->disks);
+	free(config->cpus);
+	free(config->name);
+	free(config->kernel);
+	free(config->ramdisk);
+	free(config->cmdline);
+	free(config);
+}

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * One item of the disk list, in any of xl's three forms:
+ *
+ *	/srv/root.img,raw,xvda,rw
+ *	vdev=xvda,access=rw,target=/srv/root.img
+ *	file:/srv/root.img,xvda,w
+ */
+#include <string.h>
+
+#include "config/resolve.h"
+#include "config/vdev.h"
+
+#define CONVERT "convert the image with \"qemu-img convert -O raw\""
+#define USE_XL "remove it, or run this guest with xl"
+
+/* The first four are also the positional parameters, in their order. */
+enum part {
+	TARGET,
+	FORMAT,
+	VDEV,
+	ACCESS,
+	DEVTYPE,
+	PARTS
+};
+
+static const char *const part_names[PARTS] = { "target", "format", "vdev", "access", "devtype" };
+
+/* Other options. The first that matches wins, by the whole "name=value" or by the name. */
+static const struct {
+	const char *options;
+	const char *advice; /* NULL to ignore them */
+} others[] = {
+	{ "backendtype=phy backend=0 backend=Domain-0 specification=xen discard direct-io-safe "
+	  "trusted no-colo",
+	  NULL },
+	{ "backendtype specification", "disks use the kernel's block back end, so remove it" },
+	{ "backend", "back ends run in Domain-0, so remove it" },
+	{ "script", "chaos runs no scripts, so attach the device first and give its path" },
+	{ "no-discard untrusted grant_usage colo colo-host colo-port colo-export active-disk "
+	  "hidden-disk",
+	  USE_XL },
+};
+
+struct spec {
+	char *parts[PARTS]; /* NULL until given, and empty for the default */
+	bool prefixed; /* the old form, which has no format among its positions */
+	struct chaos_error *error;
+};
+
+static int set_part(struct spec *spec, enum part part, char *value)
+{
+	const char *earlier = spec->parts[part];
+
+	value = value_trim(value);
+	if (earlier && *earlier && strcmp(earlier, value) != 0)
+		return error_invalid(spec->error,
+				     "disk %s is given twice: \"%.200s\" and \"%.200s\"",
+				     part_names[part], earlier, value);
+	spec->parts[part] = value;
+	return 0;
+}
+
+/* Take off prefixes such as "phy:" and "tap:qcow2:". Returns what follows them, or NULL. */
+static char *take_prefixes(struct spec *spec, char *text)
+{
+	for (;;) {
+		size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789");
+
+		if (!length || text[length] != ':')
+			return text;
+		text[length] = '\0';
+		if (words_contain("raw qcow qcow2 vhd qed", text)) {
+			if (set_part(spec, FORMAT, text))
+				return NULL;
+		} else if (!words_contain("phy file tap tap2 tapdisk aio ioemu", text)) {
+			/* After the target this is a vdev with its type, as in "xvdc:cdrom". */
+			if (spec->parts[TARGET]) {
+				text[length] = ':';
+				return text;
+			}
+			error_unsupported(
+				spec->error,
+				"disk prefix \"%.64s:\" is not supported: give the path of a file or a block device",
+				text);
+			return NULL;
+		}
+		spec->prefixed = true;
+		text += length + 1;
+	}
+}
+
+static int set_positional(struct spec *spec, char *value)
+{
+	enum part part = TARGET;
+
+	while (part <= ACCESS && (spec->parts[part] || (part == FORMAT && spec->prefixed)))
+		part++;
+	if (part > ACCESS && *value)
+		return error_invalid(spec->error, "disk has one parameter too many: \"%.64s\"",
+				     value);
+	if (part > ACCESS)
+		return 0;
+	/* The old way to write an empty drive is ",hdc:cdrom,r". */
+	if (part == FORMAT && !*spec->parts[TARGET] && strchr(value, ':')) {
+		spec->prefixed = true;
+		part = VDEV;
+	}
+	if (part == VDEV && strchr(value, ':')) {
+		char *devtype = value;
+
+		value = strsep(&devtype, ":");
+		if (set_part(spec, DEVTYPE, devtype))
+			return -1;
+	}
+	return set_part(spec, part, value);
+}
+
+static int find_other(const char *option)
+{
+	for (size_t i = 0; i < COUNT_OF(others); i++)
+		if (words_contain(others[i].options, option))
+			return i;
+	return -1;
+}
+
+static int refuse_unknown(struct spec *spec, const char *name)
+{
+	struct suggestion suggestion = { .typo = name };
+
+	for (int part = 0; part < PARTS; part++)
+		suggestion_offer(&suggestion, part_names[part]);
+	for (size_t i = 0; i < COUNT_OF(others); i++)
+		suggestion_offer(&suggestion, others[i].options);
+	return error_invalid(spec->error, "unknown disk option \"%.64s\"%s", name, suggestion.hint);
+}
+
+static int apply_option(struct spec *spec, char *option)
+{
+	int other = find_other(option);
+	char *value = option, *name;
+
+	if (!strcmp(option, "cdrom"))
+		return set_part(spec, DEVTYPE, option);
+	if (other >= 0 && !others[other].advice)
+		return 0;
+	if (other < 0 && !strchr(option, '='))
+		return set_positional(spec, option);
+
+	name = value_trim(strsep(&value, "="));
+	for (int part = 0; value && part < PARTS; part++)
+		if (!strcmp(name, part_names[part]))
+			return set_part(spec, part, value);
+	other = find_other(name);
+	if (other < 0)
+		return refuse_unknown(spec, name);
+	return error_unsupported(spec->error, "disk option %s%s%.64s is not supported: %s", name,
+				 value ? "=" : "", value ? value : "",
+				 others[other].advice ? others[other].advice : "it takes no value");
+}
+
+/* "target=" takes the rest of the text, so that a path may hold commas. */
+static int set_last_target(struct spec *spec, char *path)
+{
+	size_t length = strlen(path);
+
+	if (length && path[length - 1] == ',')
+		path[length - 1] = '\0';
+	for (const char *comma = strchr(path, ','); comma; comma = strchr(comma + 1, ',')) {
+		const char *next = comma + 1 + strspn(comma + 1, " ");
+
+		for (int part = 0; part < PARTS; part++) {
+			length = strlen(part_names[part]);
+			if (!strncmp(next, part_names[part], length) && next[length] == '=')
+				return error_invalid(
+					spec->error,
+					"disk target= takes the rest of the string: put %s= before it",
+					part_names[part]);
+		}
+	}
+	return set_part(spec, TARGET, path);
+}
+
+static int read_spec(struct spec *spec, char *text)
+{
+	for (text = value_trim(text); text;) {
+		text = take_prefixes(spec, text + strspn(text, " \t\r\n"));
+		if (!text)
+			return -1;
+		if (!strncmp(text, "target=", strlen("target=")))
+			return set_last_target(spec, text + strlen("target="));
+		if (apply_option(spec, value_trim(strsep(&text, ","))))
+			return -1;
+	}
+	return 0;
+}
+
+static const char *part_or(const struct spec *spec, enum part part, const char *fallback)
+{
+	return spec->parts[part] && *spec->parts[part] ? spec->parts[part] : fallback;
+}
+
+static int check_format(const char *format, struct chaos_error *error)
+{
+	if (words_contain("qcow qcow2 vhd qed", format))
+		return error_unsupported(error, "disk format %s is not supported: " CONVERT,
+					 format);
+	if (strcmp(format, "raw") != 0)
+		return error_invalid(
+			error,
+			"disk format must be \"raw\", not \"%.64s\" (the order is target,format,vdev,access)",
+			format);
+	return 0;
+}
+
+static int set_vdev(const struct chaos_config *config, struct config_disk *disk, const char *vdev,
+		    struct chaos_error *error)
+{
+	int number = vdev_number(vdev);
+
+	if (!*vdev)
+		return error_invalid(error,
+				     "disk has no vdev: add one, as in \"PATH,raw,xvda,rw\"");
+	if (number < 0 || strlen(vdev) >= sizeof(disk->vdev))
+		return error_invalid(error, "disk vdev \"%.64s\" must be like xvda or xvdb1", vdev);
+	for (const struct config_disk *other = config->disks; other < disk; other++)
+		if (vdev_number(other->vdev) == number)
+			return error_invalid(error, "two disks have the same vdev: %s and %s",
+					     other->vdev, vdev);
+	memcpy(disk->vdev, vdev, strlen(vdev) + 1);
+	return 0;
+}
+
+static int set_target(const struct chaos_config *config, struct config_disk *disk,
+		      const char *target, struct chaos_error *error)
+{
+	size_t total = strlen(target);
+
+	if (!*target && disk->cdrom)
+		return error_unsupported(
+			error, "disk %s is an empty CD drive, which is not supported: remove it",
+			disk->vdev);
+	if (!*target)
+		return error_invalid(error, "disk %s has no target", disk->vdev);
+	if (value_check_path("disk", target, error))
+		return -1;
+	for (const struct config_disk *other = config->disks; other < disk; other++)
+		total += strlen(other->target);
+	if (total > CONFIG_TARGETS_MAX)
+		return error_invalid(error, "the disk paths together are longer than %d bytes",
+				     CONFIG_TARGETS_MAX);
+	return value_copy(&disk->target, target, error);
+}
+
+int disk_add(struct chaos_config *config, char *text, struct chaos_error *error)
+{
+	static const char *const accesses[] = { "rw", "w", "ro", "r", NULL };
+	static const char *const devtypes[] = { "disk", "cdrom", NULL };
+	struct config_disk *disk = &config->disks[config->disk_count++];
+	struct spec spec = { .error = error };
+	int access, devtype;
+
+	if (read_spec(&spec, text) || check_format(part_or(&spec, FORMAT, "raw"), error) ||
+	    set_vdev(config, disk, part_or(&spec, VDEV, ""), error))
+		return -1;
+	access = value_choice("disk access", part_or(&spec, ACCESS, "rw"), accesses, error);
+	if (access < 0)
+		return -1;
+	devtype = value_choice("disk devtype", part_or(&spec, DEVTYPE, "disk"), devtypes, error);
+	if (devtype < 0)
+		return -1;
+	disk->cdrom = !strcmp(devtypes[devtype], "cdrom");
+	disk->writable = !disk->cdrom && strchr(accesses[access], 'w');
+	return set_target(config, disk, part_or(&spec, TARGET, ""), error);
+}

@@ -14,6 +14,11 @@ $(O)/unit/%: $(O)/asan/tests/unit/%.o $(O)/asan/libchaos.a
 	$(Q)$(CC) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(UNIT_LINK) \
 		$(LIBCHAOS_LIBS) -lcmocka
 
+CONFIG_TESTS := $(filter $(O)/unit/test_config%,$(UNIT_TESTS))
+TIDY_FILES += tests/unit/config_checks.c
+$(CONFIG_TESTS): $(call sanitized,tests/unit/config_checks.c chaos/config_json.c)
+$(CONFIG_TESTS): UNIT_LINK = -ljson-c
+
 .PHONY: test-unit run-unit-tests
 test-unit: ## Run the unit tests under ASan and UBSan
 	$(ENTER) $(MAKE) $(JOBS) --output-sync run-unit-tests

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Wrong would be: a setting that is dropped, given another meaning or refused without a cause. */
+#include "config_checks.h"
+
+static void defaults_are_those_of_xl(UNUSED void **state)
+{
+	ACCEPTS("", "name=null\nuuid=null\ntype=pv\nstore=auto\nkernel=null\ncmdline=null\n"
+		    "memory_mib=32\nmaxmem_mib=32\nvcpus=1\nmaxvcpus=1\ncpus=null\nvifs=0\n"
+		    "on_poweroff=destroy\non_reboot=restart\non_crash=destroy\n"
+		    "on_watchdog=destroy");
+	ACCEPTS("kernel='';ramdisk='';root='';extra=''", "kernel=null\nramdisk=null\ncmdline=null");
+	ACCEPTS("maxmem=64;maxvcpus=4", "memory_mib=64\nvcpus=1\nmaxvcpus=4");
+}
+
+static void numbers_and_sizes(UNUSED void **state)
+{
+	ACCEPTS("memory=0x40;maxmem=0200;vcpus=' 2 '", "memory_mib=64\nmaxmem_mib=128\nvcpus=2");
+	ACCEPTS("memory='512M';maxmem=2G", "memory_mib=512\nmaxmem_mib=2048");
+	ACCEPTS("memory='1 GiB';maxmem='16tb'", "memory_mib=1024\nmaxmem_mib=16777216");
+	INVALID("memory=089", "octal");
+	INVALID("memory='1.5G'", "whole number of MiB");
+	INVALID("memory=0", "from 1 to");
+	INVALID("memory=18446744073709551680", "from 1 to");
+	INVALID("vcpus=129", "from 1 to 128");
+	INVALID("vcpus='-1'", "from 1 to 128");
+	INVALID("memory=64\nmaxmem=32", "web.cfg:2: maxmem (32 MiB) is less than memory");
+	INVALID("vcpus=4\nmaxvcpus=2", "web.cfg:2: maxvcpus (2) is less than vcpus");
+}
+
+static void names_uuids_and_choices(UNUSED void **state)
+{
+	ACCEPTS("uuid='3F2B8C1E-5D47-4A90-B6E2-0C9D7A41F358';store='noxs'",
+		"uuid=3f2b8c1e-5d47-4a90-b6e2-0c9d7a41f358\nstore=noxs");
+	INVALID("uuid='00000000-0000-0000-0000-000000000000'", "all zeros");
+	INVALID("uuid='3f2b8c1e'", "8-4-4-4-12");
+	INVALID("store='xs'", "\"auto\", \"noxs\" or \"xenstore\", not \"xs\"");
+	INVALID("type='pvh';builder='generic'", "contradicts");
+	UNSUPPORTED("builder='hvm'", "hvm");
+	INVALID("name=''", "empty");
+	INVALID("name='a/b'", "\"/\"");
+	INVALID("name='..'", "reserved");
+	INVALID("name='Domain-0'", "reserved");
+	INVALID("name=12", "an id");
+	INVALID("name='a\\nb'", "printable");
+	INVALID(repeated("name='", "n", 129, "'"), "limit is 128");
+	INVALID("kernel='C:\\boot'", "printable");
+}
+
+static void the_command_line_has_a_limit_for_each_type(UNUSED void **state)
+{
+	ACCEPTS(repeated("extra='", "x", 1023, "'"), "type=pv");
+	INVALID(repeated("root='x';extra='", "x", 1017, "'"), "1024 bytes");
+	ACCEPTS(repeated("type='pvh';extra='", "x", 2047, "'"), "type=pvh");
+	INVALID(repeated("type='pvh';extra='", "x", 2048, "'"), "is 2047");
+}
+
+static void other_keys_are_ignored_refused_or_corrected(UNUSED void **state)
+{
+	INVALID("\n\n\nmemroy=1", "web.cfg:4: unknown key \"memroy\" (did you mean \"memory\"?)");
+	INVALID("MEMORY=1", "\"memory\"?");
+	INVALID("on-crash='destroy'", "\"on_crash\"?");
+	INVALID("vifs=[]", "\"vif\"?");
+	INVALID("bootlaoder='x'", "\"bootloader\"?");
+	ACCEPTS("dhcp='dhcp';serial='pty';vnc=0;pci=[];bootloader=''", "type=pv");
+	UNSUPPORTED("\nvnc=1", "web.cfg:2: vnc is not supported");
+	UNSUPPORTED("acpi=0", "acpi");
+	UNSUPPORTED("irqs=[0]", "irqs");
+	UNSUPPORTED("vnuma=[['pnode=0']]", "vnuma");
+}
+
+static void cpus_pin_all_vcpus_or_each(UNUSED void **state)
+{
+	ACCEPTS("vcpus=2;cpus='6-17, ^7-15'", "cpus=6,16,17\ncpus_by_vcpu=null");
+	ACCEPTS("vcpus=3;cpus=[1,'2-3']", "cpus=1\ncpus_by_vcpu=[1],[2,3],null");
+	ACCEPTS("vcpus=2;cpus=['all',4095]", "cpus=null\ncpus_by_vcpu=null,[4095]");
+	ACCEPTS("cpus='all,^2-4095'", "cpus=0,1");
+	ACCEPTS("cpus=''", "cpus=null");
+	INVALID("cpus='^0'", "no CPU");
+	INVALID("cpus='3-1'", "3-1");
+	INVALID("cpus=4096", "last CPU");
+	INVALID("cpus=[1,2]", "lists 2 vCPUs");
+	INVALID(repeated("vcpus=128;cpus=[", "'1,3,5,7,9',", 128, "]"), "512 separate ranges");
+	UNSUPPORTED("cpus='node:1'", "NUMA");
+}
+
+static void vif_options(UNUSED void **state)
+{
+	ACCEPTS("vif=['mac=2-0-0-A-b-c , bridge = br0,mtu=9000,rate=1GB/s,model=e1000,trusted']",
+		"vif0.mac=02:00:00:0a:0b:0c\nvif0.bridge=br0\nvif0.mtu=9000\nvif0.rate=1GB/s");
+	ACCEPTS("vif='script=/etc/xen/scripts/vif-route,ip=192.0.2.1/24,devid=0,backend=0'",
+		"vif0.script=vif-route\nvif0.bridge=null\nvif0.ip=192.0.2.1/24");
+	ACCEPTS("vif=['mac=,bridge=']", "vif0.mac=null\nvif0.bridge=xenbr0\nvif0.mtu=null");
+	INVALID("vif=['mac=01:00:5e:00:00:01']", "multicast");
+	INVALID("vif=['mac=00:00:00:00:00:00']", "all zeros");
+	INVALID("vif=['mac=00:16:3e:00:00']", "vif mac");
+	INVALID("vif=['mac=00:16:3e:00:00:01:02']", "vif mac");
+	INVALID("vif=['mac=2:0:0:0:0:1','mac=2:0:0:0:0:1']", "two vifs on bridge");
+	INVALID("vif=['vifname=a','vifname=a']", "two vifs have vifname");
+	INVALID("vif=['vifname=sixteen-letters!']", "not an interface name");
+	INVALID("vif=['bridge=a/b']", "not an interface name");
+	INVALID("vif=['bridge=a,bridge=b']", "twice");
+	INVALID("vif=['bridge']", "needs a value");
+	INVALID("vif=['brigde=a']", "\"bridge\"?");
+	INVALID("vif=['ip=192.0.2.256']", "vif ip");
+	INVALID("vif=['ip=192.0.2.1/33']", "vif ip");
+	INVALID("vif=['rate=10Mbit']", "vif rate");
+	INVALID("vif=['mtu=10']", "vif mtu");
+	INVALID(repeated("vif=[", "'',", 33, "]"), "limit is 32");
+	UNSUPPORTED("vif=['vlan=10']", "vlan");
+	UNSUPPORTED("vif=['untrusted']", "untrusted");
+	UNSUPPORTED("vif=['type=ioemu']", "ioemu");
+	UNSUPPORTED("vif=['backend=netvm']", "backend");
+	UNSUPPORTED("vif=['devid=3']", "devid");
+	UNSUPPORTED("vif=['script=vif-nat']", "vif-nat");
+}
+
+static void disk_forms(UNUSED void **state)
+{
+	ACCEPTS("disk=['vdev=xvda,target=/a,b=c,,']", "disk0.target=/a,b=c,\ndisk0.access=rw");
+	ACCEPTS("disk=['tap:aio:/a:b,sda1,r']", "disk0.target=/a:b\ndisk0.access=ro");
+	ACCEPTS("disk=['/a, raw, hdc:cdrom, w,']", "disk0.devtype=cdrom\ndisk0.access=ro");
+	ACCEPTS("disk=['/a,vdev=d1p2,access=ro']", "disk0.vdev=d1p2\ndisk0.access=ro");
+	INVALID("disk=['/a,,xvda','/b,,51712']", "same vdev");
+	INVALID("disk=['/a,xvda,w']", "the order is");
+	INVALID("disk=['/a']", "no vdev");
+	INVALID("disk=['vdev=xvda']", "no target");
+	INVALID("disk=['/a,,vda']", "disk vdev");
+	INVALID("disk=['/a,,xvda,rx']", "disk access");
+	INVALID("disk=['/a,,xvda,r,r']", "too many");
+	INVALID("disk=['/a,,xvda,r,access=w']", "twice");
+	INVALID("disk=['vdev=xvda,target=/a, access=ro']", "put access= before it");
+	INVALID("disk=['/a,,xvda,acess=r']", "\"access\"?");
+	UNSUPPORTED("disk=['tap:qcow2:/a,xvda,w']", "qcow2");
+	UNSUPPORTED("disk=['drbd:a,xvda,w']", "drbd");
+	UNSUPPORTED("disk=['/a,,xvda,backendtype=qdisk']", "qdisk");
+	UNSUPPORTED("disk=['/a,,xvda,no-discard']", "no-discard");
+	UNSUPPORTED("disk=[',hdc:cdrom,r']", "empty CD drive");
+}
+
+static void getters_give_nothing_for_what_is_not_there(UNUSED void **state)
+{
+	struct chaos_config *config =
+		chaos_config_parse("name='a';cpus=3;vif=['','']", NULL, NULL, NULL);
+
+	assert_string_equal(chaos_config_string(config, CHAOS_CONFIG_VIF_BRIDGE, 1), "xenbr0");
+	assert_null(chaos_config_string(config, CHAOS_CONFIG_VIF_BRIDGE, 2));
+	assert_null(chaos_config_string(config, CHAOS_CONFIG_DISK_VDEV, 0));
+	assert_null(chaos_config_string(config, CHAOS_CONFIG_NAME, 1));
+	assert_null(chaos_config_string(config, CHAOS_CONFIG_VCPUS, 0));
+	assert_int_equal(chaos_config_number(config, CHAOS_CONFIG_NAME, 0), 0);
+	assert_int_equal(chaos_config_number(config, CHAOS_CONFIG_VIF_MTU, 2), 0);
+	assert_int_equal(chaos_config_next_cpu(config, 0, 3), 3);
+	assert_int_equal(chaos_config_next_cpu(config, 0, UINT32_MAX), -1);
+	assert_int_equal(chaos_config_next_cpu(config, 1, 0), -1);
+	chaos_config_free(config);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(defaults_are_those_of_xl),
+		cmocka_unit_test(numbers_and_sizes),
+		cmocka_unit_test(names_uuids_and_choices),
+		cmocka_unit_test(the_command_line_has_a_limit_for_each_type),
+		cmocka_unit_test(other_keys_are_ignored_refused_or_corrected),
+		cmocka_unit_test(cpus_pin_all_vcpus_or_each),
+		cmocka_unit_test(vif_options),
+		cmocka_unit_test(disk_forms),
+		cmocka_unit_test(getters_give_nothing_for_what_is_not_there),
+	};
+
+	return cmocka_run_group_tests_name("config keys", tests, NULL, NULL);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What netback's calls become where the noxs bus alone is not enough. */
+#ifndef NOXS_NETBACK_GLUE_H
+#define NOXS_NETBACK_GLUE_H
+
+#include "xenbus_rename.h"
+
+#include <linux/netdevice.h>
+
+void noxs_netback_carrier_on(struct net_device *netdev);
+int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state);
+
+#endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Forced into each of netback's files, ahead of its first line. */
+#include "netback_glue.h"
+
+#include <linux/debugfs.h>
+#include <linux/module.h>
+
+#define device_unregister noxs_device_unregister
+#define netif_carrier_on noxs_netback_carrier_on
+#undef xenbus_switch_state
+#define xenbus_switch_state noxs_netback_switch_state
+
+/* The stock module owns the alias and the debugfs folder. debugfs skips a parent that failed. */
+#undef MODULE_ALIAS
+#define MODULE_ALIAS(alias)
+#define debugfs_create_dir(name, parent) ((struct dentry *)ERR_PTR(-ENODEV))
+#undef debugfs_create_file
+#define debugfs_create_file(name, mode, parent, data, operations) ((void)(operations))
+
+/* netback defines its own. */
+#undef pr_fmt

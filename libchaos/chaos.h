@@ -176,7 +176,7 @@ uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
 uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
 
-/* Neither nests: one unpause undoes any number of pauses. */
+/* Pausing a paused guest, or unpausing a running one, does nothing. */
 int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error);
 int chaos_guest_unpause(const struct chaos_guest *guest, struct chaos_error *error);
 

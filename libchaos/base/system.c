@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "base/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+ssize_t read_fully(int fd, void *buffer, size_t size, off_t offset)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t count = pread(fd, (char *)buffer + done, size - done, offset + done);
+
+		if (!count)
+			break;
+		if (count < 0 && errno != EINTR)
+			return -1;
+		if (count > 0)
+			done += count;
+	}
+	return done;
+}
+
+int write_fully(int fd, const void *buffer, size_t size)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t count = write(fd, (const char *)buffer + done, size - done);
+
+		if (count < 0 && errno != EINTR)
+			return -1;
+		if (count > 0)
+			done += count;
+	}
+	return 0;
+}
+
+void close_fd(int *fd)
+{
+	int saved = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+	errno = saved;
+}
+
+/* getrandom() never cuts a read of up to 256 bytes short. */
+int random_bytes(void *buffer, size_t size)
+{
+	return TEMP_FAILURE_RETRY(getrandom(buffer, size, 0)) == (ssize_t)size ? 0 : -1;
+}
+
+int64_t monotonic_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int folder_visit(int dir, const char *folder, void (*visit)(const char *name, void *context),
+		 void *context)
+{
+	int fd = openat(dir, folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
+	const struct dirent *entry;
+
+	if (!stream) {
+		close_fd(&fd);
+		return -1;
+	}
+	while ((entry = readdir(stream)))
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			visit(entry->d_name, context);
+	closedir(stream);
+	return 0;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Small helpers over the C library. Those that fail return -1 and set errno. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIB (1024ULL * 1024)
+
+/* Read until `size` bytes or the end of the file. Returns how many there were. */
+ssize_t read_fully(int fd, void *buffer, size_t size, off_t offset);
+int write_fully(int fd, const void *buffer, size_t size);
+
+/* Close a descriptor unless it is -1, make it -1, and leave errno alone. */
+void close_fd(int *fd);
+
+int random_bytes(void *buffer, size_t size);
+int64_t monotonic_ms(void);
+
+/*
+ * Call `visit` with each name but "." and ".." in a folder below `dir`. It may
+ * remove the entry.
+ */
+int folder_visit(int dir, const char *folder, void (*visit)(const char *name, void *context),
+		 void *context);
+
+#endif

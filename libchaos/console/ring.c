@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "console/ring.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xen/io/console.h>
+
+#include "base/system.h"
+#include "console/logfile.h"
+
+#define OUT_SIZE sizeof(((struct xencons_interface *)0)->out)
+#define LOCK_FILE "consoles.lock"
+
+struct xencons_interface *ring_map(struct chaos_host *host, const struct record_facts *guest)
+{
+	xen_pfn_t gfn = guest->console_gfn;
+
+	return xenforeignmemory_map(host->memory, guest->domid, PROT_READ | PROT_WRITE, 1, &gfn,
+				    NULL);
+}
+
+void ring_unmap(struct chaos_host *host, struct xencons_interface *ring)
+{
+	xenforeignmemory_unmap(host->memory, ring, 1);
+}
+
+static uint32_t load(const XENCONS_RING_IDX *index)
+{
+	return __atomic_load_n(index, __ATOMIC_ACQUIRE);
+}
+
+static uint32_t used(const struct xencons_interface *ring)
+{
+	return load(&ring->out_prod) - load(&ring->out_cons);
+}
+
+bool ring_is_half_full(const struct xencons_interface *ring)
+{
+	return used(ring) >= OUT_SIZE / 2;
+}
+
+/* The guest can write both indices, so each is fetched once and then checked. */
+static void move_output(int logs, const char *name, struct xencons_interface *ring)
+{
+	uint32_t consumed = load(&ring->out_cons), produced = load(&ring->out_prod);
+	uint32_t count = produced - consumed;
+	char copy[OUT_SIZE];
+
+	if (count && count <= OUT_SIZE) {
+		for (uint32_t i = 0; i < count; i++)
+			copy[i] = ring->out[(consumed + i) % OUT_SIZE];
+		/* On a full disk the output is lost, which is better than stalling the guest. */
+		logfile_append(logs, name, copy, count);
+	}
+	__atomic_store_n(&ring->out_cons, produced, __ATOMIC_RELEASE);
+}
+
+bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
+		struct xencons_interface *ring, bool wait)
+{
+	struct flock lock = { .l_type = F_WRLCK, .l_start = guest->domid, .l_len = 1 };
+	int fd;
+
+	if (!used(ring))
+		return true;
+	/* Opened each time, because threads that shared a descriptor would share its lock. */
+	fd = openat(host->run, LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (fd >= 0 && TEMP_FAILURE_RETRY(fcntl(fd, wait ? F_OFD_SETLKW : F_OFD_SETLK, &lock)) &&
+	    errno == EAGAIN) {
+		close_fd(&fd);
+		return false;
+	}
+	move_output(host->logs, guest->name, ring);
+	close_fd(&fd);
+	return true;
+}
+
+void ring_collect(struct chaos_host *host, const struct record_facts *guest)
+{
+	struct xencons_interface *ring = guest->started_ms ? ring_map(host, guest) : NULL;
+
+	if (ring) {
+		ring_drain(host, guest, ring, true);
+		ring_unmap(host, ring);
+	}
+}

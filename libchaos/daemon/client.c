@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "daemon/client.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+static int connect_to_daemon(void)
+{
+	const struct sockaddr_un address = { AF_UNIX, PROTOCOL_SOCKET };
+	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+
+	if (fd >= 0 &&
+	    TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address))))
+		close_fd(&fd);
+	return fd;
+}
+
+static enum client_result not_sent(struct chaos_error *error)
+{
+	if (errno == ENOENT || errno == ECONNREFUSED || errno == EPIPE || errno == ECONNRESET) {
+		error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd is not running");
+		return CLIENT_NO_DAEMON;
+	}
+	error_errno(error, "cannot reach chaosd");
+	return CLIENT_FAILED;
+}
+
+enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
+			       const struct chaos_config *config, const struct image_files *files,
+			       struct chaos_error *error)
+{
+	struct message_header header = { .kind = kind, .number = number };
+	enum client_result result = CLIENT_DONE;
+	char *text = NULL;
+
+	/* The text comes first, so that chaosd finds it waiting when it accepts. */
+	*socket = -1;
+	if (config && !(text = config_format(config, error)))
+		return CLIENT_FAILED;
+	*socket = connect_to_daemon();
+	if (*socket < 0 || message_send(*socket, &header, text, files))
+		result = not_sent(error);
+	free(text);
+	return result;
+}
+
+enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error)
+{
+	if (message_receive(socket, reply)) {
+		if (errno == ECONNRESET) {
+			error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd stopped before it answered");
+			return CLIENT_LOST;
+		}
+		if (errno == EPROTO)
+			error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				  "chaosd is of another release than libchaos (restart it)");
+		else
+			error_errno(error, "cannot read chaosd's answer");
+		return CLIENT_FAILED;
+	}
+	if (reply->header.kind != REPLY_ERROR)
+		return CLIENT_DONE;
+	error_set(error, reply->header.number, "%s", reply->text);
+	message_release(reply);
+	return CLIENT_FAILED;
+}
+
+enum client_result client_create(const struct creation *creation, struct guest_status *guest,
+				 struct chaos_error *error)
+{
+	struct message reply;
+	int socket;
+	enum client_result result = client_send(&socket, REQUEST_CREATE, creation->flags,
+						creation->config, &creation->files, error);
+
+	if (result == CLIENT_DONE)
+		result = client_receive(socket, &reply, error);
+	if (result == CLIENT_DONE) {
+		*guest = reply.header.guest;
+		message_release(&reply);
+	}
+	close_fd(&socket);
+	return result;
+}
+
+void client_adopt(const char *token)
+{
+	struct message_header header = { .kind = REQUEST_ADOPT };
+	int socket = connect_to_daemon();
+
+	if (socket >= 0)
+		message_send(socket, &header, token, NULL);
+	close_fd(&socket);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Asking chaosd to do something. */
+#ifndef DAEMON_CLIENT_H
+#define DAEMON_CLIENT_H
+
+#include "daemon/protocol.h"
+#include "guest/create.h"
+
+enum client_result {
+	CLIENT_DONE,
+	CLIENT_FAILED,
+	CLIENT_NO_DAEMON, /* nothing was asked */
+	CLIENT_LOST, /* chaosd went away before it answered */
+};
+
+/* All results but CLIENT_DONE fill in the error. */
+
+/* Connect and send a request. The config and the files may be NULL. The caller closes `*socket`. */
+enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
+			       const struct chaos_config *config, const struct image_files *files,
+			       struct chaos_error *error);
+/* Receive a reply that is not an error. The caller releases it. */
+enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error);
+
+enum client_result client_create(const struct creation *creation, struct guest_status *guest,
+				 struct chaos_error *error);
+/* Tell chaosd, if it runs, of a guest that was created without it. */
+void client_adopt(const char *token);
+
+#endif

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The public face of chaosd's pools. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "daemon/client.h"
+#include "guest/anchor.h"
+
+struct chaos_pool {
+	struct pool_status status;
+	struct chaos_config *config;
+};
+
+static int change_pool(enum message_kind kind, uint32_t count, const struct chaos_config *config,
+		       const struct image_files *files, struct chaos_error *error)
+{
+	struct anchored_config anchored;
+	struct message reply;
+	int socket = -1, result = -1;
+
+	if (!config_anchor(&anchored, config, error) &&
+	    client_send(&socket, kind, count, &anchored.config, files, error) == CLIENT_DONE &&
+	    client_receive(socket, &reply, error) == CLIENT_DONE) {
+		message_release(&reply);
+		result = 0;
+	}
+	close_fd(&socket);
+	return result;
+}
+
+int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
+		   struct chaos_error *error)
+{
+	struct image_files files;
+	int result;
+
+	(void)host;
+	if (image_files_open(&files, config, error))
+		return -1;
+	result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
+	image_files_close(&files);
+	return result;
+}
+
+int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config,
+		      struct chaos_error *error)
+{
+	(void)host;
+	return change_pool(REQUEST_POOL_REMOVE, 0, config, NULL, error);
+}
+
+static struct chaos_pool *pool_from(const struct message *reply, struct chaos_error *error)
+{
+	struct chaos_pool *pool = malloc(sizeof(*pool));
+
+	if (!pool) {
+		error_no_memory(error);
+		return NULL;
+	}
+	pool->status = reply->header.pool;
+	pool->config = chaos_config_parse(reply->text, "chaosd", NULL, error);
+	if (pool->config)
+		return pool;
+	free(pool);
+	return NULL;
+}
+
+static int receive_pools(int socket, struct chaos_pool **pools, struct chaos_error *error)
+{
+	for (size_t count = 0;; count++) {
+		struct message reply;
+		bool more;
+
+		if (client_receive(socket, &reply, error) != CLIENT_DONE)
+			return -1;
+		more = reply.header.kind == REPLY_POOL && count < POOLS_MAX;
+		if (more)
+			pools[count] = pool_from(&reply, error);
+		message_release(&reply);
+		if (!more || !pools[count])
+			return more ? -1 : 0;
+	}
+}
+
+struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error *error)
+{
+	struct chaos_pool **pools = calloc(POOLS_MAX + 1, sizeof(struct chaos_pool *));
+	int socket;
+
+	(void)host;
+	if (!pools) {
+		error_no_memory(error);
+		return NULL;
+	}
+	if (client_send(&socket, REQUEST_POOL_LIST, 0, NULL, NULL, error) != CLIENT_DONE ||
+	    receive_pools(socket, pools, error)) {
+		chaos_pool_list_free(pools);
+		pools = NULL;
+	}
+	close_fd(&socket);
+	return pools;
+}
+
+void chaos_pool_list_free(struct chaos_pool **pools)
+{
+	for (size_t i = 0; pools && pools[i]; i++) {
+		chaos_config_free(pools[i]->config);
+		free(pools[i]);
+	}
+	free(pools);
+}
+
+const struct chaos_config *chaos_pool_config(const struct chaos_pool *pool)
+{
+	return pool->config;
+}
+
+const char *chaos_pool_failure(const struct chaos_pool *pool)
+{
+	return pool->status.failure[0] ? pool->status.failure : NULL;
+}
+
+uint32_t chaos_pool_target(const struct chaos_pool *pool)
+{
+	return pool->status.target;
+}
+
+uint32_t chaos_pool_ready(const struct chaos_pool *pool)
+{
+	return pool->status.ready;
+}
+
+uint64_t chaos_pool_hits(const struct chaos_pool *pool)
+{
+	return pool->status.hits;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The one path by which a guest is created, in chaosd or in any other process. */
+#ifndef GUEST_CREATE_H
+#define GUEST_CREATE_H
+
+#include "guest/guest.h"
+#include "guest/shell.h"
+
+struct creation {
+	const struct chaos_config *config;
+	struct image_files files;
+	unsigned int flags; /* CHAOS_CREATE_* */
+	uint32_t restarts;
+	bool keep_log;
+
+	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */
+	struct shell *(*take_shell)(void *pools, const struct chaos_config *config,
+				    struct image *image);
+	void *pools;
+};
+
+/* Messages do not name the guest: the caller does. */
+int create_guest(struct chaos_host *host, const struct creation *creation,
+		 struct guest_status *guest, struct chaos_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The handle on a guest. */
+#ifndef GUEST_GUEST_H
+#define GUEST_GUEST_H
+
+#include "host.h"
+#include "state/record.h"
+
+struct guest_status {
+	struct record_facts facts; /* for a domain that is not ours, just its id and UUID */
+	enum chaos_state state;
+	uint32_t vcpus;
+	uint64_t memory_kib;
+	uint64_t cpu_ns;
+};
+
+struct chaos_guest {
+	struct chaos_host *host;
+	struct guest_status status;
+};
+
+struct chaos_guest *guest_new(struct chaos_host *host, struct chaos_error *error);
+/* Refuse Domain-0 and the guests of other toolstacks. */
+int guest_check_ours(const struct chaos_guest *guest, struct chaos_error *error);
+
+#endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Finding and listing guests. Xen says what exists, and the records say what it is called. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "guest/guest.h"
+#include "guest/reap.h"
+#include "xen/domain.h"
+
+#define DOM0_NAME "Domain-0"
+
+static enum chaos_state state_of(const xc_domaininfo_t *info)
+{
+	if (info->flags & XEN_DOMINF_shutdown)
+		return dominfo_shutdown_reason(info) == SHUTDOWN_crash ? CHAOS_STATE_CRASHED :
+									 CHAOS_STATE_SHUTDOWN;
+	if (info->flags & XEN_DOMINF_paused)
+		return CHAOS_STATE_PAUSED;
+	return info->flags & XEN_DOMINF_running ? CHAOS_STATE_RUNNING : CHAOS_STATE_BLOCKED;
+}
+
+/* These three return 1 for a guest, 0 for no domain or one that is no guest, and -1 with errno. */
+
+static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
+		    struct guest_status *status)
+{
+	struct record_facts *facts = &status->facts;
+	struct record record;
+
+	if (info->flags & XEN_DOMINF_dying)
+		return 0;
+	*status = (struct guest_status){
+		.facts.domid = info->domain,
+		.state = state_of(info),
+		.vcpus = info->nr_online_vcpus,
+		.memory_kib = info->tot_pages * (XC_PAGE_SIZE / 1024),
+		.cpu_ns = info->cpu_time,
+	};
+	uuid_to_text(facts->uuid, info->handle);
+	if (!info->domain) {
+		memcpy(facts->name, DOM0_NAME, sizeof(DOM0_NAME));
+		return 1;
+	}
+	if (record_open(&record, host->run, FOLDER_DOMAINS, facts->uuid, RECORD_PEEK))
+		return errno == ENOENT ? 1 : -1;
+	record_close(&record);
+	/* Another toolstack may have given its guest the UUID of one of ours. */
+	if (record.facts.domid && record.facts.domid != info->domain)
+		return 1;
+	*facts = record.facts;
+	return facts->started_ms != 0;
+}
+
+static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest_status *status)
+{
+	xc_domaininfo_t info;
+
+	if (domid >= DOMID_FIRST_RESERVED)
+		return 0;
+	if (xc_domain_getinfo_single(host->xen, domid, &info))
+		return errno == ESRCH ? 0 : -1;
+	return describe(host, &info, status);
+}
+
+static int find_by_name(struct chaos_host *host, const char *name, struct guest_status *status)
+{
+	struct record record;
+	xc_domaininfo_t info;
+	int found;
+
+	if (!strcmp(name, DOM0_NAME))
+		return find_by_id(host, 0, status);
+	if (config_check_name(name, NULL))
+		return 0;
+	/* The lock makes this wait for a create or a destroy that is under way. */
+	if (record_open(&record, host->run, FOLDER_NAMES, name, RECORD_WAIT))
+		return errno == ENOENT ? 0 : -1;
+	found = reap_find_domain(host, &record.facts, &info);
+	if (found > 0)
+		found = describe(host, &info, status);
+	/* Another toolstack destroyed it while chaosd was not there to notice. */
+	if (!found)
+		reap_destroy(host, &record, NULL);
+	record_close(&record);
+	return found;
+}
+
+struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,
+				     struct chaos_error *error)
+{
+	bool is_id = *name_or_id && !name_or_id[strspn(name_or_id, "0123456789")];
+	struct chaos_guest *guest = guest_new(host, error);
+	int found;
+
+	if (!guest)
+		return NULL;
+	found = is_id ? find_by_id(host, strtoul(name_or_id, NULL, 10), &guest->status) :
+			find_by_name(host, name_or_id, &guest->status);
+	if (found > 0)
+		return guest;
+	if (found < 0)
+		error_errno(error, "cannot look up \"%.200s\"", name_or_id);
+	else if (is_id)
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "no guest has the id %.20s", name_or_id);
+	else
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "no guest is named \"%.200s\"", name_or_id);
+	chaos_guest_free(guest);
+	return NULL;
+}
+
+struct listing {
+	struct chaos_host *host;
+	struct chaos_guest **guests; /* always ends with NULL */
+	size_t count;
+	size_t room;
+};
+
+static int add_to_listing(const xc_domaininfo_t *info, void *context)
+{
+	struct listing *listing = context;
+	struct guest_status status;
+	struct chaos_guest *guest;
+	int found = describe(listing->host, info, &status);
+
+	if (found <= 0)
+		return found;
+	if (listing->count + 1 >= listing->room) {
+		size_t room = 2 * listing->room + 16;
+		void *larger = reallocarray(listing->guests, room, sizeof(struct chaos_guest *));
+
+		if (!larger)
+			return -1;
+		listing->guests = larger;
+		listing->room = room;
+	}
+	guest = guest_new(listing->host, NULL);
+	listing->guests[listing->count] = guest;
+	if (!guest)
+		return -1;
+	guest->status = status;
+	listing->guests[++listing->count] = NULL;
+	return 0;
+}
+
+struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_error *error)
+{
+	struct listing listing = { .host = host };
+
+	/* There is always Domain-0, so success never leaves the array NULL. */
+	if (!domain_visit(host, add_to_listing, &listing))
+		return listing.guests;
+	error_errno(error, "cannot list the domains");
+	chaos_guest_list_free(listing.guests);
+	return NULL;
+}
+
+void chaos_guest_list_free(struct chaos_guest **guests)
+{
+	for (size_t i = 0; guests && guests[i]; i++)
+		chaos_guest_free(guests[i]);
+	free(guests);
+}

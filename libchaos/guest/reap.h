@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Ending a domain, and clearing up after ended guests and killed processes. */
+#ifndef GUEST_REAP_H
+#define GUEST_REAP_H
+
+#include "host.h"
+#include "state/record.h"
+
+enum fate {
+	FATE_FAILED = -1,
+	FATE_STAYS, /* it runs, or its config says to preserve it */
+	FATE_GONE,
+	FATE_RESTART, /* it has ended, and waits for chaosd to start it again */
+};
+
+/* Returns 1 if the record's domain exists, dying or not, 0 if it does not, and -1 with errno. */
+int reap_find_domain(struct chaos_host *host, const struct record_facts *facts,
+		     xc_domaininfo_t *info);
+
+/* These two need the record locked. */
+
+/* Destroy the domain, wait for its devices to go, and erase the record. */
+int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error);
+/* Do that if the guest is half made, gone, or has ended and is not to be kept. */
+enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error);
+
+/* Open and lock a record, and reap it if it is due. No record counts as FATE_GONE. */
+enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
+		   struct chaos_error *error);
+
+/* Destroy what killed processes left half done, and the shells of a chaosd that is gone. */
+void reap_abandoned(struct chaos_host *host);
+/* Do the latter, and keep others from it for as long as the returned descriptor is open. */
+int reap_claim_shells(struct chaos_host *host, bool wait);
+
+#endif

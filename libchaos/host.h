@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The handles that every operation needs. */
+#ifndef HOST_H
+#define HOST_H
+
+#include <pthread.h>
+#include <sys/queue.h>
+#include <xenforeignmemory.h>
+
+#include "chaos.h"
+#include "xen/xen.h"
+
+struct chaos_host {
+	xentoollog_logger logger;
+	xc_interface *xen;
+	xenforeignmemory_handle *memory; /* belongs to `xen` */
+	int noxs; /* /dev/xen/noxs, or -1 on a host without it */
+	int run; /* the folder of records and locks */
+	int logs; /* the folder of console logs */
+
+	/* Kernels that were read before, the latest first. */
+	pthread_mutex_t images_lock;
+	TAILQ_HEAD(image_list, image) images;
+};
+
+#endif

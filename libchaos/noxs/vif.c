@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "noxs/vif.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "noxs/device.h"
+#include "state/folders.h"
+
+#define INTERFACES "/sys/class/net"
+#define PLUG_TIMEOUT_MS 10000
+#define BRIDGE_LIST_SIZE 200
+
+static bool interface_has(const char *interface, const char *file)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), INTERFACES "/%s/%s", interface, file);
+	return !access(path, F_OK);
+}
+
+static void list_bridge(const char *interface, void *context)
+{
+	char *list = context;
+	size_t used = strlen(list);
+
+	if (used + strlen(interface) + 2 < BRIDGE_LIST_SIZE && interface_has(interface, "bridge"))
+		snprintf(list + used, BRIDGE_LIST_SIZE - used, "%s%s", used ? ", " : "", interface);
+}
+
+int vif_check(const struct config_vif *vif, struct chaos_error *error)
+{
+	char bridges[BRIDGE_LIST_SIZE] = "";
+
+	if (vif->vifname[0] && interface_has(vif->vifname, ""))
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "vifname \"%s\" is taken by another interface", vif->vifname);
+	if (interface_has(vif->bridge, "bridge"))
+		return 0;
+	folder_visit(AT_FDCWD, INTERFACES, list_bridge, bridges);
+	return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" %s (bridges here: %s)",
+			 vif->bridge,
+			 interface_has(vif->bridge, "") ? "is not a bridge" : "does not exist",
+			 bridges[0] ? bridges : "none");
+}
+
+int vif_check_daemon(const struct chaos_host *host, struct chaos_error *error)
+{
+	if (daemon_is_running(host->run, "xendevd"))
+		return 0;
+	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+			 "xendevd is not running, and a vif needs it to reach its bridge");
+}
+
+/* Under Xen's prefix there are too few: two of 1,000 guests would clash one time in 17. */
+int vif_choose_mac(struct config_vif *vif, struct chaos_error *error)
+{
+	uint8_t bytes[5];
+
+	if (vif->mac[0])
+		return 0;
+	if (random_bytes(bytes, sizeof(bytes)))
+		return error_errno(error, "cannot make up a MAC address");
+	snprintf(vif->mac, sizeof(vif->mac), "02:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1],
+		 bytes[2], bytes[3], bytes[4]);
+	return 0;
+}
+
+static struct noxs_ioc_device vif_of(uint32_t domid, uint32_t index)
+{
+	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VIF, index };
+}
+
+static bool set_number(struct noxs_keys *keys, const char *key, uint32_t number)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u", number);
+	return noxs_keys_set(keys, key, text);
+}
+
+static int fill_keys(struct device_keys *keys, uint32_t index, const struct config_vif *vif)
+{
+	device_keys_init(keys);
+	/* netback wants a script's name, though nothing runs it. */
+	if (set_number(&keys->back, "handle", index) && noxs_keys_set(&keys->back, "mac", vif->mac) &&
+	    noxs_keys_set(&keys->hidden, "script", "") &&
+	    noxs_keys_set(&keys->hidden, "bridge", vif->bridge) &&
+	    (!vif->vifname[0] || noxs_keys_set(&keys->hidden, "vifname", vif->vifname)) &&
+	    (!vif->mtu || set_number(&keys->hidden, "mtu", vif->mtu)))
+		return 0;
+	errno = EINVAL;
+	return -1;
+}
+
+static int plug(struct chaos_host *host, struct noxs_ioc_device device, struct chaos_error *error)
+{
+	const char *status, *cause;
+	struct device_keys keys;
+
+	if (vif_check_daemon(host, error))
+		return -1;
+	if (device_plug(host->noxs, device, PLUG_TIMEOUT_MS) ||
+	    device_read(host->noxs, device, &keys)) {
+		if (errno == ETIMEDOUT)
+			return error_set(error, CHAOS_ERROR_TIMEOUT,
+					 "xendevd did not plug vif %u in within %d s", device.id,
+					 PLUG_TIMEOUT_MS / 1000);
+		return error_errno(error, "cannot plug vif %u in", device.id);
+	}
+	status = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_STATUS);
+	if (status && !strcmp(status, NOXS_HOTPLUG_CONNECTED))
+		return 0;
+	cause = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_ERROR);
+	return error_set(error, CHAOS_ERROR_SYSTEM, "vif %u: %s", device.id,
+			 cause ? cause : "xendevd gave no answer");
+}
+
+int vif_add(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
+	    struct chaos_error *error)
+{
+	struct device_keys keys;
+
+	if (!fill_keys(&keys, index, vif) && !device_add(host->noxs, vif_of(domid, index), &keys))
+		return plug(host, vif_of(domid, index), error);
+	if (errno == ENODEV)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "the noxs-netback module is not installed");
+	return error_errno(error, "cannot add vif %u", index);
+}
+
+/* Asked of the kernel, as the bridge may have been deleted and made again meanwhile. */
+static bool is_on_bridge(uint32_t domid, uint32_t index, const char *bridge)
+{
+	char port[32];
+
+	snprintf(port, sizeof(port), "brif/vif%u.%u", domid, index);
+	return interface_has(bridge, port);
+}
+
+int vif_adapt(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
+	      struct chaos_error *error)
+{
+	struct device_keys keys;
+
+	if (fill_keys(&keys, index, vif) || device_write(host->noxs, vif_of(domid, index), &keys))
+		return error_errno(error, "cannot set up vif %u", index);
+	if (!vif->vifname[0] && !vif->mtu && is_on_bridge(domid, index, vif->bridge))
+		return 0;
+	return plug(host, vif_of(domid, index), error);
+}

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "state/folders.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+int folders_open(const char *path, struct chaos_error *error)
+{
+	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0 && errno == ENOENT && (!mkdir(path, 0700) || errno == EEXIST))
+		fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return fd < 0 ? error_errno(error, "cannot open %s", path) : fd;
+}
+
+int folders_open_run(const char *path, struct chaos_error *error)
+{
+	static const char *const folders[] = { FOLDER_DOMAINS, FOLDER_NAMES, FOLDER_PENDING,
+					       FOLDER_SHELLS, FOLDER_POOLS };
+	int run = folders_open(path, error);
+
+	/* They are made in order, so the last one stands for all. */
+	if (run < 0 || !faccessat(run, folders[COUNT_OF(folders) - 1], F_OK, 0))
+		return run;
+	for (size_t i = 0; i < COUNT_OF(folders); i++) {
+		if (mkdirat(run, folders[i], 0700) && errno != EEXIST) {
+			close_fd(&run);
+			return error_errno(error, "cannot make %s/%s", path, folders[i]);
+		}
+	}
+	return run;
+}
+
+static int open_lock(int run, const char *daemon, int flags)
+{
+	char name[NAME_MAX];
+
+	snprintf(name, sizeof(name), "%s.lock", daemon);
+	return openat(run, name, O_RDWR | O_CLOEXEC | flags, 0600);
+}
+
+int daemon_claim(int run, const char *daemon, struct chaos_error *error)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+	int fd = open_lock(run, daemon, O_CREAT);
+
+	if (fd >= 0 && !fcntl(fd, F_OFD_SETLK, &lock))
+		return fd;
+	close_fd(&fd);
+	if (errno == EAGAIN)
+		return error_set(error, CHAOS_ERROR_EXISTS, "another %s is running", daemon);
+	return error_errno(error, "cannot lock %s/%s.lock", RUN_FOLDER, daemon);
+}
+
+/* This tests the lock without taking it, so it never stops a daemon from starting. */
+bool daemon_is_running(int run, const char *daemon)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+	int fd = open_lock(run, daemon, 0);
+	bool running = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+
+	close_fd(&fd);
+	return running;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Where chaos keeps its state, and the locks by which its daemons show that they run. */
+#ifndef STATE_FOLDERS_H
+#define STATE_FOLDERS_H
+
+#include <stdbool.h>
+
+#include "chaos.h"
+
+#define RUN_FOLDER "/run/chaos"
+#define LOG_FOLDER "/var/log/chaos"
+
+/* Below RUN_FOLDER. state/record.h says what the first four hold. */
+#define FOLDER_DOMAINS "domains"
+#define FOLDER_NAMES "names"
+#define FOLDER_PENDING "pending"
+#define FOLDER_SHELLS "shells"
+#define FOLDER_POOLS "pools"
+
+/* Open a folder that only root may enter, making it if need be. */
+int folders_open(const char *path, struct chaos_error *error);
+/* The same, with the folders above inside it. */
+int folders_open_run(const char *path, struct chaos_error *error);
+
+/* Become the one running `daemon`, for as long as the returned descriptor is open. */
+int daemon_claim(int run, const char *daemon, struct chaos_error *error);
+bool daemon_is_running(int run, const char *daemon);
+
+#endif

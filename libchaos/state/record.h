@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What chaos knows of a domain that Xen does not: one file, with hard links.
+ *
+ *   domains/TOKEN   from before the domain exists until after it is gone
+ *   domains/UUID    if the guest was given a UUID of its own
+ *   names/NAME      once it is a guest. Making this link is what claims the name
+ *   shells/TOKEN    while it waits in chaosd's pool
+ *   pending/TOKEN   while it is being made or destroyed
+ *
+ * The token is the random UUID that the domain is created with, so a domain can
+ * be found even if its id was never written down. Whoever changes a domain holds
+ * the flock on its record. A pending record that is not locked has lost its
+ * process, and the cure is the same at every step: destroy the domain.
+ */
+#ifndef STATE_RECORD_H
+#define STATE_RECORD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/uuid.h"
+#include "config/config.h"
+#include "state/folders.h"
+
+#define RECORD_MAGIC 0x31636863 /* "chc1" */
+
+/* The start of the file. A guest's config follows as text. Records outlive an upgrade. */
+struct record_facts {
+	uint32_t magic;
+	uint32_t config_offset; /* so that later releases can add fields */
+	uint32_t domid; /* 0 until it is known */
+	uint32_t console_port;
+	uint64_t console_gfn;
+	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
+	uint32_t restarts; /* in quick succession, before this start */
+	uint8_t shell; /* enum chaos_shell */
+	uint8_t speaks_noxs;
+	uint8_t on[CONFIG_EVENTS]; /* enum config_action */
+	char token[UUID_SIZE];
+	char uuid[UUID_SIZE];
+	char name[CONFIG_NAME_MAX + 1]; /* empty for a shell */
+};
+
+struct record {
+	int run; /* borrowed */
+	int fd;
+	struct record_facts facts;
+};
+
+enum record_lock {
+	RECORD_PEEK, /* take no lock */
+	RECORD_TRY, /* fail with EWOULDBLOCK if another holds it */
+	RECORD_WAIT,
+};
+
+/* These return -1 and set errno. */
+
+/* Make a record that is locked and pending. */
+int record_create(struct record *record, int run);
+/* ENOENT also if it was removed while this waited for the lock. */
+int record_open(struct record *record, int run, const char *folder, const char *key,
+		enum record_lock lock);
+void record_close(struct record *record);
+
+/* Write the facts and, unless it is NULL, the config's text. */
+int record_save(const struct record *record, const char *config);
+/* The caller frees the text. NULL on failure. */
+char *record_read_config(const struct record *record);
+
+/* EEXIST if the key is taken. */
+int record_link(const struct record *record, const char *folder, const char *key);
+/* Move the link under the token from one folder to another. */
+int record_move(const struct record *record, const char *from, const char *to);
+/* Mark the start and the end of a change. */
+int record_begin(const struct record *record);
+int record_commit(const struct record *record);
+bool record_is_pending(const struct record *record);
+/* Remove every link to it. */
+void record_erase(const struct record *record);
+
+#endif

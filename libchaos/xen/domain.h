@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A bare domain: making one, and finding one again. */
+#ifndef XEN_DOMAIN_H
+#define XEN_DOMAIN_H
+
+#include "config/config.h"
+#include "host.h"
+
+/* All that is fixed about a domain once it has its memory. */
+struct flavour {
+	enum config_type type;
+	uint32_t memory_mib;
+	uint32_t maxmem_mib;
+	uint32_t vcpus;
+};
+
+struct flavour flavour_of(const struct chaos_config *config);
+bool flavour_equal(const struct flavour *a, const struct flavour *b);
+
+/* Refuse a flavour that cannot be built, or `count` domains of it that Xen has no room for. */
+int domain_check_room(struct chaos_host *host, const struct flavour *flavour, uint32_t count,
+		      struct chaos_error *error);
+
+/* Make a paused domain with that UUID, and nothing in it. */
+int domain_create(struct chaos_host *host, const struct flavour *flavour, const char *uuid,
+		  uint32_t *domid, struct chaos_error *error);
+/* Give it its vCPUs and its limits, ready for memory. */
+int domain_configure(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
+		     struct chaos_error *error);
+int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
+	       struct chaos_error *error);
+
+bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid);
+
+/* Call `visit` for each domain, by rising id, until it returns nonzero. Returns that, 0 or -1. */
+int domain_visit(struct chaos_host *host, int (*visit)(const xc_domaininfo_t *info, void *context),
+		 void *context);
+
+#endif

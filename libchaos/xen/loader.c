@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "xen/loader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <xen/arch-x86/hvm/start_info.h>
+#include <xenguest.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "xen/acpi.h"
+#include "xen/elf.h"
+
+/* A PVH guest's RAM leaves this hole below 4 GiB for the APIC, ACPI and Xen's special pages. */
+#define HOLE_START 0xf0000000ULL
+#define HOLE_END (1ULL << 32)
+#define E820_ENTRIES_MAX 4
+#define NO_ADDRESS UINT64_MAX
+
+_Static_assert(sizeof(struct hvm_start_info) + CONFIG_CMDLINE_MAX < XC_PAGE_SIZE,
+	       "a PVH command line must lie in the first page");
+
+static struct xc_dom_image *new_builder(struct chaos_host *host, enum config_type type,
+					uint32_t domid)
+{
+	struct xc_dom_image *builder = xc_dom_allocate(host->xen, NULL, NULL);
+
+	if (!builder)
+		return NULL;
+	builder->container_type = type == CONFIG_PVH ? XC_DOM_HVM_CONTAINER : XC_DOM_PV_CONTAINER;
+	xc_dom_kernel_max_size(builder, IMAGE_KERNEL_MAX_MIB * MIB);
+	xc_dom_module_max_size(builder, IMAGE_RAMDISK_MAX_MIB * MIB);
+	if (xc_dom_boot_xen_init(builder, host->xen, domid)) {
+		xc_dom_release(builder);
+		return NULL;
+	}
+	return builder;
+}
+
+static int parse(struct xc_dom_image *builder, const struct image_part *kernel)
+{
+	xen_complaint_clear();
+	if (xc_dom_kernel_mem(builder, kernel->bytes, kernel->size))
+		return -1;
+	return xc_dom_parse_image(builder);
+}
+
+static bool boots_as(struct chaos_host *host, const struct image_part *kernel, enum config_type type)
+{
+	struct xc_dom_image *builder = new_builder(host, type, 0);
+	bool boots = builder && !parse(builder, kernel);
+
+	if (builder)
+		xc_dom_release(builder);
+	return boots;
+}
+
+/* `builder` has failed to parse the kernel, but may have decompressed it. */
+static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
+		   enum config_type type, const char *path, struct chaos_error *error)
+{
+	const struct image_part plain = { .bytes = builder->kernel_blob,
+					  .size = builder->kernel_size };
+	const char *complaint = xen_complaint();
+	bool pv = type == CONFIG_PV;
+
+	if (strstr(complaint, "too large"))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "kernel \"%.400s\" decompresses to more than the limit of %d MiB",
+				 path, IMAGE_KERNEL_MAX_MIB);
+	if (strstr(complaint, "no loader") || strstr(complaint, "not a Xen-ELF"))
+		complaint = "it is not an ELF file or a bzImage with Xen's notes";
+	error_set(error, CHAOS_ERROR_INVALID, "cannot load kernel \"%.400s\": %s", path, complaint);
+	if (boots_as(host, &plain, pv ? CONFIG_PVH : CONFIG_PV))
+		error_set(error, CHAOS_ERROR_INVALID,
+			  "kernel \"%.400s\" cannot boot as %s (set type = \"%s\")", path,
+			  pv ? "PV" : "PVH", pv ? "pvh" : "pv");
+	return -1;
+}
+
+static int keep_decompressed(struct image_part *kernel, const struct xc_dom_image *builder)
+{
+	void *copy;
+
+	if (builder->kernel_blob == kernel->bytes)
+		return 0;
+	copy = malloc(builder->kernel_size);
+	if (!copy)
+		return -1;
+	memcpy(copy, builder->kernel_blob, builder->kernel_size);
+	free(kernel->bytes);
+	kernel->bytes = copy;
+	kernel->size = builder->kernel_size;
+	return 0;
+}
+
+static int examine(struct chaos_host *host, struct xc_dom_image *builder, struct image *image,
+		   const char *path, struct chaos_error *error)
+{
+	struct elf_facts facts;
+	uint64_t base;
+
+	if (parse(builder, &image->kernel))
+		return explain(host, builder, image->type, path, error);
+	facts = elf_inspect(builder->kernel_blob, builder->kernel_size);
+	if (!facts.whole)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "cannot load kernel \"%.400s\": the file is cut short", path);
+	base = xc_dom_virt_base(builder);
+	image->kernel_end = builder->kernel_seg.vend - (base == NO_ADDRESS ? 0 : base);
+	image->speaks_noxs = facts.speaks_noxs;
+	return keep_decompressed(&image->kernel, builder) ? error_no_memory(error) : 0;
+}
+
+int loader_examine(struct chaos_host *host, struct image *image, const char *path,
+		   struct chaos_error *error)
+{
+	struct xc_dom_image *builder = new_builder(host, image->type, 0);
+	int result;
+
+	if (!builder)
+		return error_errno(error, "cannot start the domain builder");
+	result = examine(host, builder, image, path, error);
+	xc_dom_release(builder);
+	return result;
+}
+
+static void add_range(struct xc_dom_image *builder, uint64_t start, uint64_t size, uint32_t type)
+{
+	builder->e820[builder->e820_entries++] = (struct e820entry){ start, size, type };
+}
+
+static int lay_out_pvh(struct xc_dom_image *builder, const struct flavour *flavour)
+{
+	uint64_t size = flavour->memory_mib * MIB;
+	uint64_t special = X86_HVM_END_SPECIAL_REGION - X86_HVM_NR_SPECIAL_PAGES;
+
+	builder->target_pages = size / XC_PAGE_SIZE;
+	builder->mmio_start = HOLE_START;
+	builder->mmio_size = HOLE_END - HOLE_START;
+	builder->lowmem_end = size < HOLE_START ? size : HOLE_START;
+	builder->highmem_end = size > HOLE_START ? HOLE_END + size - HOLE_START : 0;
+
+	builder->e820 = xc_dom_malloc(builder, E820_ENTRIES_MAX * sizeof(*builder->e820));
+	if (!builder->e820)
+		return -1;
+	add_range(builder, 0, builder->lowmem_end, E820_RAM);
+	add_range(builder, ACPI_ADDRESS, ACPI_SIZE, E820_ACPI);
+	add_range(builder, special * XC_PAGE_SIZE, X86_HVM_NR_SPECIAL_PAGES * XC_PAGE_SIZE,
+		  E820_RESERVED);
+	if (builder->highmem_end)
+		add_range(builder, HOLE_END, builder->highmem_end - HOLE_END, E820_RAM);
+	return xc_domain_set_memory_map(builder->xch, builder->guest_domid, builder->e820,
+					builder->e820_entries);
+}
+
+int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
+		      uint32_t domid, struct chaos_error *error)
+{
+	struct xc_dom_image *builder = new_builder(host, flavour->type, domid);
+
+	if (!builder)
+		return error_errno(error, "cannot start the domain builder");
+	loader->builder = builder;
+	/* Parsing a kernel would set this, but there may be none yet. */
+	builder->guest_type = flavour->type == CONFIG_PVH ? "hvm-3.0-x86_32" : "xen-3.0-x86_64";
+	builder->max_vcpus = flavour->vcpus;
+	/* Of two builds that race for the last memory, one then wins. */
+	builder->claim_enabled = 1;
+
+	if ((flavour->type == CONFIG_PVH && lay_out_pvh(builder, flavour)) ||
+	    xc_dom_mem_init(builder, flavour->memory_mib))
+		return error_errno(error, "cannot lay out the guest's memory");
+	if (xc_dom_boot_mem_init(builder))
+		return error_set(error, CHAOS_ERROR_NO_MEMORY,
+				 "not enough host memory: Xen could not give the guest %u MiB",
+				 flavour->memory_mib);
+	return 0;
+}
+
+/* The builder sizes a PVH command line by the one that it is given. */
+static int prepare_pvh(struct xc_dom_image *builder, const struct flavour *flavour)
+{
+	uint8_t *tables = xc_dom_malloc(builder, ACPI_SIZE);
+
+	builder->cmdline = xc_dom_malloc(builder, CONFIG_CMDLINE_MAX + 1);
+	if (!tables || !builder->cmdline)
+		return -1;
+	memset(builder->cmdline, ' ', CONFIG_CMDLINE_MAX);
+	builder->cmdline[CONFIG_CMDLINE_MAX] = '\0';
+	acpi_build(tables, flavour->vcpus);
+	builder->acpi_modules[0] = (struct xc_hvm_firmware_module){
+		.data = tables,
+		.length = ACPI_SIZE,
+		.guest_addr_out = ACPI_ADDRESS,
+	};
+	return 0;
+}
+
+static int map_cmdline(struct loader *loader, struct chaos_host *host, bool pvh)
+{
+	struct xc_dom_image *builder = loader->builder;
+	xen_pfn_t gfn = pvh ? builder->start_info_seg.pfn :
+			      xc_dom_p2m(builder, builder->start_info_pfn);
+
+	loader->start_page = xenforeignmemory_map(host->memory, builder->guest_domid,
+						  PROT_READ | PROT_WRITE, 1, &gfn, NULL);
+	if (!loader->start_page)
+		return -1;
+	loader->cmdline = (char *)loader->start_page +
+			  (pvh ? sizeof(struct hvm_start_info) : offsetof(start_info_t, cmd_line));
+	loader->cmdline_size = pvh ? CONFIG_CMDLINE_MAX + 1 : MAX_GUEST_CMDLINE;
+	return 0;
+}
+
+static int build_failed(const struct flavour *flavour, struct chaos_error *error)
+{
+	const char *complaint = xen_complaint();
+
+	if (strstr(complaint, "too large") || strstr(complaint, "not enough memory"))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "%u MiB of memory is too little to load the kernel",
+				 flavour->memory_mib);
+	return error_set(error, errno == ENOMEM ? CHAOS_ERROR_NO_MEMORY : CHAOS_ERROR_SYSTEM,
+			 "cannot build the domain: %s",
+			 errno == ENOMEM ? "not enough host memory" : complaint);
+}
+
+int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
+		      const struct image *image, uint32_t console_port, struct chaos_error *error)
+{
+	struct xc_dom_image *builder = loader->builder;
+	const struct image_part *ramdisk = &image->ramdisk;
+	bool pvh = flavour->type == CONFIG_PVH;
+
+	builder->console_evtchn = console_port;
+	if (pvh && prepare_pvh(builder, flavour))
+		return error_no_memory(error);
+	errno = 0;
+	if (parse(builder, &image->kernel) ||
+	    (ramdisk->size && xc_dom_module_mem(builder, ramdisk->bytes, ramdisk->size, NULL)) ||
+	    xc_dom_build_image(builder) || xc_dom_boot_image(builder))
+		return build_failed(flavour, error);
+	if (map_cmdline(loader, host, pvh))
+		return error_errno(error, "cannot map the guest's start page");
+
+	loader->console_gfn = xc_dom_p2m(builder, builder->console_pfn);
+	xc_dom_release(builder);
+	loader->builder = NULL;
+	return 0;
+}
+
+void loader_set_cmdline(struct loader *loader, const char *cmdline)
+{
+	strncpy(loader->cmdline, cmdline ? cmdline : "", loader->cmdline_size - 1);
+}
+
+void loader_finish(struct loader *loader, struct chaos_host *host)
+{
+	if (loader->builder)
+		xc_dom_release(loader->builder);
+	if (loader->start_page)
+		xenforeignmemory_unmap(host->memory, loader->start_page, 1);
+	memset(loader, 0, sizeof(*loader));
+}

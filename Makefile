@@ -19,6 +19,7 @@ DATADIR ?= $(PREFIX)/share
 include mk/compile.mk
 include libchaos/build.mk
 -include chaos/build.mk
+include daemon-common/build.mk
 -include chaosd/build.mk
 -include xendevd/build.mk
 -include noxs-kmod/build.mk

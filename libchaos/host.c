@@ -11,7 +11,7 @@
 #include "guest/reap.h"
 #include "noxs_ioctl.h"
 #include "state/folders.h"
-#include "xen/image.h"
+#include "domain/image.h"
 
 static int open_xen(struct chaos_host *host, struct chaos_error *error)
 {

@@ -5,10 +5,11 @@
 
 #include <pthread.h>
 #include <sys/queue.h>
+#include <xenctrl.h>
 #include <xenforeignmemory.h>
 
 #include "chaos.h"
-#include "xen/xen.h"
+#include "domain/logger.h"
 
 struct chaos_host {
 	xentoollog_logger logger;

@@ -9,7 +9,7 @@ announce = @mkdir -p $(@D) && printf '  %-4s %s\n' $(1) $@
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes
 HOST_FLAGS := -std=gnu11 -D_GNU_SOURCE -DCHAOS_VERSION='"$(VERSION)"' -pthread \
-	-Ilibchaos -Inoxs-abi -isystem /usr/include/libnl3
+	-D__XEN_TOOLS__ -iquote libchaos -Inoxs-abi -isystem /usr/include/libnl3
 HARDENING := -fPIC -fvisibility=hidden -fstack-protector-strong
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 

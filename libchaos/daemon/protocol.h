@@ -8,7 +8,7 @@
 #define DAEMON_PROTOCOL_H
 
 #include "guest/guest.h"
-#include "xen/image.h"
+#include "domain/image.h"
 
 #define PROTOCOL_SOCKET RUN_FOLDER "/chaosd.sock"
 #define PROTOCOL_VERSION 1

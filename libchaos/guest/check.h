@@ -3,7 +3,7 @@
 #ifndef GUEST_CHECK_H
 #define GUEST_CHECK_H
 
-#include "xen/image.h"
+#include "domain/image.h"
 
 /* Refuse settings that parse but that chaos cannot act on, rather than drop them. */
 int check_supported(const struct chaos_config *config, struct chaos_error *error);

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "guest/guest.h"
 #include "guest/reap.h"
-#include "xen/domain.h"
+#include "domain/domain.h"
 
 #define DOM0_NAME "Domain-0"
 

@@ -10,7 +10,7 @@
 #include "base/system.h"
 #include "console/ring.h"
 #include "noxs/device.h"
-#include "xen/domain.h"
+#include "domain/domain.h"
 
 struct search {
 	const char *token;

@@ -59,7 +59,7 @@ static int add_blank_vifs(struct chaos_host *host, struct shell *shell,
 		struct config_vif blank = { 0 };
 
 		memcpy(blank.bridge, config->vifs[shell->vif_count].bridge, sizeof(blank.bridge));
-		if (vif_add(host, shell->record.facts.domid, shell->vif_count, &blank, error))
+		if (vif_create(host, shell->record.facts.domid, shell->vif_count, &blank, error))
 			return -1;
 	}
 	return 0;
@@ -206,7 +206,7 @@ static int connect_vifs(struct chaos_host *host, const struct shell *shell,
 
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (i < shell->vif_count ? vif_adapt(host, domid, i, &config->vifs[i], error) :
-					   vif_add(host, domid, i, &config->vifs[i], error))
+					   vif_create(host, domid, i, &config->vifs[i], error))
 			return -1;
 	return 0;
 }

@@ -8,7 +8,7 @@
 #define GUEST_SHELL_H
 
 #include "state/record.h"
-#include "xen/loader.h"
+#include "domain/loader.h"
 
 struct shell {
 	TAILQ_ENTRY(shell) link; /* for whoever keeps it */

@@ -122,7 +122,7 @@ static int plug(struct chaos_host *host, struct noxs_ioc_device device, struct c
 			 cause ? cause : "xendevd gave no answer");
 }
 
-int vif_add(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
+int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
 	    struct chaos_error *error)
 {
 	struct device_keys keys;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A bare domain: making one, and finding one again. */
-#ifndef XEN_DOMAIN_H
-#define XEN_DOMAIN_H
+#ifndef DOMAIN_DOMAIN_H
+#define DOMAIN_DOMAIN_H
 
 #include "config/config.h"
 #include "host.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* libxenguest's domain builder, cut into steps that can be hours apart. */
-#ifndef XEN_LOADER_H
-#define XEN_LOADER_H
+#ifndef DOMAIN_LOADER_H
+#define DOMAIN_LOADER_H
 
-#include "xen/domain.h"
-#include "xen/image.h"
+#include "domain/domain.h"
+#include "domain/image.h"
 
 /* Zero it to start. */
 struct loader {

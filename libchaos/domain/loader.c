@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/loader.h"
+#include "domain/loader.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,8 +10,8 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "xen/acpi.h"
-#include "xen/elf.h"
+#include "domain/acpi.h"
+#include "domain/elf.h"
 
 /* A PVH guest's RAM leaves this hole below 4 GiB for the APIC, ACPI and Xen's special pages. */
 #define HOLE_START 0xf0000000ULL

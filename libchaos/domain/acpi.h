@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The ACPI tables from which a PVH guest learns of its vCPUs. */
-#ifndef XEN_ACPI_H
-#define XEN_ACPI_H
+#ifndef DOMAIN_ACPI_H
+#define DOMAIN_ACPI_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A kernel and its ramdisk: read, decompressed and checked once, and kept for the next guest. */
-#ifndef XEN_IMAGE_H
-#define XEN_IMAGE_H
+#ifndef DOMAIN_IMAGE_H
+#define DOMAIN_IMAGE_H
 
 #include <time.h>
 

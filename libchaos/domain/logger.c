@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/xen.h"
+#include "domain/logger.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/image.h"
+#include "domain/image.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "xen/loader.h"
+#include "domain/loader.h"
 
 /* Of the images that nothing holds, this many are kept. */
 #define IDLE_IMAGES_MAX 16

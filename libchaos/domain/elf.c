@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/elf.h"
+#include "domain/elf.h"
 
 #include <elf.h>
 #include <string.h>

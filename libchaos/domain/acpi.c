@@ -3,7 +3,7 @@
  * Xen's own table builder is not a public library. These are the fewest tables
  * that Linux accepts without complaint, laid out as in ACPI 5.0, section 5.2.
  */
-#include "xen/acpi.h"
+#include "domain/acpi.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/domain.h"
+#include "domain/domain.h"
 
 #include <errno.h>
 #include <stdlib.h>

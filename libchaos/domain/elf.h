@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* What libxenguest does not tell about a kernel's ELF file. */
-#ifndef XEN_ELF_H
-#define XEN_ELF_H
+#ifndef DOMAIN_ELF_H
+#define DOMAIN_ELF_H
 
 #include <stdbool.h>
 #include <stddef.h>

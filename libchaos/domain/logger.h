@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Xen's libraries, and what they have to say when they fail. */
-#ifndef XEN_XEN_H
-#define XEN_XEN_H
+/* What Xen's libraries have to say when they fail. */
+#ifndef DOMAIN_LOGGER_H
+#define DOMAIN_LOGGER_H
 
-#include <stdbool.h>
-#include <xenctrl.h>
 #include <xentoollog.h>
 
 /* Make a logger that prints nothing, and keeps each thread's first complaint. */

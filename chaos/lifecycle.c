@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The verbs that act on guests. One that fails does not keep the rest from being acted on. */
+#include <time.h>
+
+#include "output.h"
+#include "selection.h"
+
+static int act_on_each(const struct command *command,
+		       int (*act)(const struct chaos_guest *guest, struct chaos_error *error))
+{
+	struct selection selection;
+	struct chaos_error error;
+
+	if (selection_open(&selection, command))
+		for (struct chaos_guest **guest = selection.guests; *guest; guest++)
+			if (act(*guest, &error))
+				selection.status = fail(&error);
+	return selection_close(&selection);
+}
+
+int run_destroy(const struct command *command)
+{
+	return act_on_each(command, chaos_guest_destroy);
+}
+
+int run_pause(const struct command *command)
+{
+	return act_on_each(command, chaos_guest_pause);
+}
+
+int run_unpause(const struct command *command)
+{
+	return act_on_each(command, chaos_guest_unpause);
+}
+
+static int64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Ask each to shut down, and move those that were asked to the front. Returns how many. */
+static size_t ask_each(struct selection *selection)
+{
+	struct chaos_error error;
+	size_t asked = 0;
+
+	for (struct chaos_guest **at = selection->guests; *at; at++) {
+		struct chaos_guest *guest = *at;
+
+		/* --all passes over the host, other toolstacks' guests, and those just gone. */
+		if (selection->is_listing && (!chaos_guest_id(guest) || !chaos_guest_name(guest)))
+			continue;
+		if (!chaos_guest_shutdown(guest, &error)) {
+			*at = selection->guests[asked];
+			selection->guests[asked++] = guest;
+		} else if (!selection->is_listing || error.code != CHAOS_ERROR_NOT_FOUND) {
+			selection->status = fail(&error);
+		}
+	}
+	return asked;
+}
+
+static void wait_for_each(struct selection *selection, size_t count, int timeout_ms)
+{
+	int64_t deadline = now_ms() + timeout_ms;
+	struct chaos_error error;
+
+	for (size_t i = 0; i < count; i++) {
+		if (chaos_guest_wait_ended(selection->guests[i], timeout_ms, &error))
+			selection->status = fail(&error);
+		if (timeout_ms > 0) {
+			int64_t left = deadline - now_ms();
+
+			timeout_ms = left > 0 ? left : 0;
+		}
+	}
+}
+
+int run_shutdown(const struct command *command)
+{
+	struct selection selection;
+
+	if (!(command->flags & FLAG_ALL) == !command->count)
+		return fail_usage("shutdown takes either guests or --all");
+	if (selection_open(&selection, command)) {
+		size_t asked = ask_each(&selection);
+
+		if (command->flags & FLAG_WAIT)
+			wait_for_each(&selection, asked,
+				      command->flags & FLAG_TIMEOUT ? command->timeout_ms : -1);
+	}
+	return selection_close(&selection);
+}

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaos logs */
+#include <stdlib.h>
+
+#include "command.h"
+#include "escape.h"
+#include "output.h"
+
+static int copy_log(struct chaos_log *log, bool raw)
+{
+	struct escaper escaper = { 0 };
+	struct chaos_error error;
+	char buffer[16384];
+	ssize_t count;
+
+	while ((count = chaos_log_read(log, buffer, sizeof(buffer), &error)) > 0) {
+		if (raw)
+			fwrite(buffer, 1, count, stdout);
+		else
+			escape_write(&escaper, stdout, buffer, count);
+		if (fflush(stdout))
+			return EXIT_FAILURE;
+	}
+	escape_finish(&escaper, stdout);
+	return count < 0 ? fail(&error) : EXIT_SUCCESS;
+}
+
+int run_logs(const struct command *command)
+{
+	unsigned int flags = command->flags & FLAG_FOLLOW ? CHAOS_LOG_FOLLOW : 0;
+	struct chaos_error error;
+	struct chaos_host *host = chaos_host_open(&error);
+	struct chaos_log *log = host ? chaos_log_open(host, command->words[0], flags, &error) : NULL;
+	int status = log ? copy_log(log, command->flags & FLAG_RAW) : fail(&error);
+
+	chaos_log_close(log);
+	chaos_host_close(host);
+	return status;
+}

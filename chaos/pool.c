@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaos pool add, remove and list */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "escape.h"
+#include "output.h"
+
+/* A count of NULL removes the pool. */
+static int change(const char *path, const char *const *overrides, const uint32_t *count)
+{
+	struct chaos_error error;
+	struct chaos_config *config = chaos_config_load(path, overrides, &error);
+	struct chaos_host *host = config ? chaos_host_open(&error) : NULL;
+	bool failed = !host || (count ? chaos_pool_add(host, config, *count, &error) :
+					chaos_pool_remove(host, config, &error));
+
+	chaos_host_close(host);
+	chaos_config_free(config);
+	return failed ? fail(&error) : EXIT_SUCCESS;
+}
+
+int run_pool_add(const struct command *command)
+{
+	const char *text = command->words[1];
+	unsigned long long number = strtoull(text, NULL, 10);
+	uint32_t count = number < UINT32_MAX ? number : UINT32_MAX;
+
+	if (!*text || text[strspn(text, "0123456789")])
+		return fail_usage("COUNT must be a whole number, not \"%.40s\"", text);
+	return change(command->words[0], command->words + 2, &count);
+}
+
+int run_pool_remove(const struct command *command)
+{
+	return change(command->words[0], command->words + 1, NULL);
+}
+
+static const char *string_of(const struct chaos_pool *pool, enum chaos_config_field field)
+{
+	return chaos_config_string(chaos_pool_config(pool), field, 0);
+}
+
+static uint64_t number_of(const struct chaos_pool *pool, enum chaos_config_field field)
+{
+	return chaos_config_number(chaos_pool_config(pool), field, 0);
+}
+
+static const char *depth_of(const struct chaos_pool *pool)
+{
+	return string_of(pool, CHAOS_CONFIG_KERNEL) ? "image" : "flavour";
+}
+
+/* A flavour shell has no back ends, whatever its config says. */
+static uint64_t vifs_of(const struct chaos_pool *pool)
+{
+	return string_of(pool, CHAOS_CONFIG_KERNEL) ? number_of(pool, CHAOS_CONFIG_VIF_COUNT) : 0;
+}
+
+static struct json_object *pool_json(const struct chaos_pool *pool)
+{
+	struct json_object *object = new_object();
+
+	put_string(object, "depth", depth_of(pool));
+	put_number(object, "target", chaos_pool_target(pool));
+	put_number(object, "ready", chaos_pool_ready(pool));
+	put_number(object, "hits", chaos_pool_hits(pool));
+	put_string(object, "failure", chaos_pool_failure(pool));
+	put_string(object, "type", string_of(pool, CHAOS_CONFIG_TYPE));
+	put_number(object, "memory_mib", number_of(pool, CHAOS_CONFIG_MEMORY_MIB));
+	put_number(object, "maxmem_mib", number_of(pool, CHAOS_CONFIG_MAXMEM_MIB));
+	put_number(object, "vcpus", number_of(pool, CHAOS_CONFIG_VCPUS));
+	put_number(object, "vif_count", vifs_of(pool));
+	put_string(object, "kernel", string_of(pool, CHAOS_CONFIG_KERNEL));
+	put_string(object, "ramdisk", string_of(pool, CHAOS_CONFIG_RAMDISK));
+	return object;
+}
+
+static void print_row(const struct chaos_pool *pool)
+{
+	const char *kernel = string_of(pool, CHAOS_CONFIG_KERNEL);
+
+	printf("%-7s %6" PRIu32 " %6" PRIu32 " %8" PRIu64 " %-4s %6" PRIu64 " %5" PRIu64
+	       " %4" PRIu64 " ",
+	       depth_of(pool), chaos_pool_ready(pool), chaos_pool_target(pool),
+	       chaos_pool_hits(pool), string_of(pool, CHAOS_CONFIG_TYPE),
+	       number_of(pool, CHAOS_CONFIG_MEMORY_MIB), number_of(pool, CHAOS_CONFIG_VCPUS),
+	       vifs_of(pool));
+	escape_line(stdout, kernel ? kernel : "-");
+	if (chaos_pool_failure(pool))
+		printf(" (not refilled: %s)", chaos_pool_failure(pool));
+	putchar('\n');
+}
+
+static int print_pools(struct chaos_pool **pools, bool json)
+{
+	struct json_object *array;
+
+	if (!json) {
+		puts("Depth    Ready Target     Hits Type    Mem VCPUs Vifs Kernel");
+		for (; *pools; pools++)
+			print_row(*pools);
+		return EXIT_SUCCESS;
+	}
+	array = new_array();
+	for (; *pools; pools++)
+		append(array, pool_json(*pools));
+	return print_json(array);
+}
+
+int run_pool_list(const struct command *command)
+{
+	struct chaos_error error;
+	struct chaos_host *host = chaos_host_open(&error);
+	struct chaos_pool **pools = host ? chaos_pool_list(host, &error) : NULL;
+	int status = pools ? print_pools(pools, command->flags & FLAG_JSON) : fail(&error);
+
+	chaos_pool_list_free(pools);
+	chaos_host_close(host);
+	return status;
+}

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: BSD-2-Clause
+
+CHAOSD_SOURCES := $(wildcard chaosd/*.c)
+TIDY_FILES += $(CHAOSD_SOURCES)
+
+all: $(O)/bin/chaosd
+
+$(O)/bin/chaosd: $(call objects,$(CHAOSD_SOURCES)) $(DAEMON_OBJECTS)
+	$(call link,$(LIBCHAOS_LIBS))
+
+install: install-chaosd
+.PHONY: install-chaosd
+install-chaosd: $(O)/bin/chaosd
+	install -D -t $(DESTDIR)$(SBINDIR) $<

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaosd: the shell pool, console logs, and what happens when a guest ends. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "chaosd.h"
+#include "guest/reap.h"
+#include "noxs/sysctl.h"
+#include "pools.h"
+#include "service.h"
+
+static void adopt(const char *name, void *daemon)
+{
+	guests_adopt(daemon, FOLDER_NAMES, name);
+}
+
+/* The two locks stay with the process until it exits. */
+static int start(struct chaosd *daemon, struct chaos_error *error)
+{
+	daemon->host = chaos_host_open(error);
+	if (!daemon->host || sysctl_check_host(daemon->host, error) ||
+	    daemon_claim(daemon->host->run, "chaosd", error) < 0)
+		return -1;
+	if (reap_claim_shells(daemon->host, true) < 0)
+		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
+
+	daemon->pools = pools_start(daemon->host, error);
+	if (!daemon->pools || guests_open(daemon, error) || reaper_start(daemon, error) ||
+	    server_start(daemon, error))
+		return -1;
+	/* Only now, so that a guest which another process is creating is found or announced. */
+	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon))
+		return error_errno(error, "cannot list the guests");
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	struct chaosd daemon = { 0 };
+	struct chaos_error error;
+	struct service service;
+
+	service_start(&service, argc, argv,
+		      "Keeps the pool of shells, logs consoles, and reaps guests that end.");
+	if (start(&daemon, &error))
+		service_fail(&error);
+	service_ready(&service);
+	guests_serve(&daemon, service.signals);
+
+	/* Guests run on. Shells cannot outlive the process that built them. */
+	pools_interrupt(daemon.pools);
+	server_stop(daemon.server);
+	reaper_stop(daemon.reaper);
+	guests_close(&daemon);
+	pools_stop(daemon.pools);
+	chaos_host_close(daemon.host);
+	return EXIT_SUCCESS;
+}

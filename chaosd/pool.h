@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Inside the pools: what pools.c, pool_admin.c, pool_file.c and refill.c share. */
+#ifndef CHAOSD_POOL_H
+#define CHAOSD_POOL_H
+
+#include "pools.h"
+
+struct pool {
+	TAILQ_ENTRY(pool) link;
+	char id[UUID_SIZE]; /* names its file */
+	struct chaos_config *config; /* never changes */
+	struct image *image; /* NULL for flavour shells, and until the kernel has been read */
+	struct shell_list shells;
+	struct pool_status status;
+	uint32_t building;
+	bool held; /* by a request, so that the refill thread leaves it alone */
+	int64_t retry_ms; /* after a failure */
+};
+
+struct pools {
+	struct chaos_host *host;
+	pthread_t refiller;
+	pthread_mutex_t admin_lock; /* one add or remove at a time; taken before `lock` */
+	pthread_mutex_t lock; /* all below, and each pool */
+	pthread_cond_t wanted; /* the refill thread may have work */
+	pthread_cond_t built;
+	TAILQ_HEAD(, pool) list;
+	size_t count;
+	struct shell_list stale; /* to be destroyed */
+	int64_t first_take_ms; /* since the pools were last full, or 0 */
+	int64_t last_take_ms;
+	bool stopping;
+};
+
+/* pools.c. All but pool_new() need the lock. */
+/* It takes over the config. */
+struct pool *pool_new(struct chaos_config *config, struct chaos_error *error);
+void pool_free(struct pools *pools, struct pool *pool);
+/* The pool whose shells were described with the same flavour, paths and bridges, or NULL. */
+struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
+/* Move all but `keep` of its shells to a list. */
+void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);
+/* Build from this image from now on. Shells of another are never booted. */
+void pool_set_image(struct pools *pools, struct pool *pool, struct image *image);
+
+/* refill.c */
+void *refill_run(void *pools);
+/* Add one shell. Needs the lock, which it drops meanwhile. */
+int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error);
+
+/* pool_file.c: a pool's count and config, kept for the next chaosd until the host reboots. */
+int pool_file_write(int run, const struct pool *pool, uint32_t count, struct chaos_error *error);
+void pool_file_remove(int run, const struct pool *pool);
+void pool_files_load(struct pools *pools);
+
+#endif

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The table of pools, and taking a shell from it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "pool.h"
+#include "thread.h"
+
+struct pool *pool_new(struct chaos_config *config, struct chaos_error *error)
+{
+	struct pool *pool = config ? calloc(1, sizeof(*pool)) : NULL;
+
+	if (pool && !uuid_random(pool->id)) {
+		pool->config = config;
+		TAILQ_INIT(&pool->shells);
+		return pool;
+	}
+	if (config)
+		error_errno(error, "cannot make a pool");
+	chaos_config_free(config);
+	free(pool);
+	return NULL;
+}
+
+void pool_free(struct pools *pools, struct pool *pool)
+{
+	TAILQ_REMOVE(&pools->list, pool, link);
+	pools->count--;
+	image_release(pools->host, pool->image);
+	chaos_config_free(pool->config);
+	free(pool);
+}
+
+static bool same_flavour(const struct chaos_config *a, const struct chaos_config *b)
+{
+	struct flavour first = flavour_of(a), second = flavour_of(b);
+
+	return flavour_equal(&first, &second);
+}
+
+static bool same_path(const char *a, const char *b)
+{
+	return a && b ? !strcmp(a, b) : a == b;
+}
+
+static bool same_paths(const struct chaos_config *a, const struct chaos_config *b)
+{
+	return same_path(a->kernel, b->kernel) && same_path(a->ramdisk, b->ramdisk);
+}
+
+static bool same_bridges(const struct chaos_config *a, const struct chaos_config *b)
+{
+	if (a->vif_count != b->vif_count)
+		return false;
+	for (uint32_t i = 0; i < a->vif_count; i++)
+		if (strcmp(a->vifs[i].bridge, b->vifs[i].bridge) != 0)
+			return false;
+	return true;
+}
+
+struct pool *pool_find(struct pools *pools, const struct chaos_config *config)
+{
+	struct pool *pool;
+
+	TAILQ_FOREACH(pool, &pools->list, link) {
+		if (same_flavour(pool->config, config) && same_paths(pool->config, config) &&
+		    (!config->kernel || same_bridges(pool->config, config)))
+			break;
+	}
+	return pool;
+}
+
+static void withdraw(struct pool *pool, struct shell *shell)
+{
+	TAILQ_REMOVE(&pool->shells, shell, link);
+	pool->status.ready--;
+}
+
+void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list)
+{
+	while (pool->status.ready > keep) {
+		struct shell *shell = TAILQ_FIRST(&pool->shells);
+
+		withdraw(pool, shell);
+		TAILQ_INSERT_TAIL(list, shell, link);
+	}
+}
+
+void pool_set_image(struct pools *pools, struct pool *pool, struct image *image)
+{
+	if (pool->image == image)
+		return;
+	pool_shed(pool, 0, &pools->stale);
+	image_release(pools->host, pool->image);
+	pool->image = image_hold(pools->host, image);
+	pool->retry_ms = 0;
+	pthread_cond_signal(&pools->wanted);
+}
+
+/* How little is left to do to a shell of this pool. 0 means that it cannot be used. */
+static int fitness(const struct pool *pool, const struct chaos_config *config,
+		   const struct image *image)
+{
+	if (!pool->status.ready)
+		return 0;
+	if (!pool->config->kernel)
+		return 1;
+	/* A spare vif would have to be removed, which takes longer than a cold create. */
+	if (pool->image != image || pool->config->vif_count > config->vif_count)
+		return 0;
+	return same_bridges(pool->config, config) ? 3 : 2;
+}
+
+static struct pool *best_pool(struct pools *pools, const struct chaos_config *config,
+			      struct image *image)
+{
+	struct pool *pool, *best = NULL;
+	int best_fitness = 0;
+
+	TAILQ_FOREACH(pool, &pools->list, link) {
+		if (!same_flavour(pool->config, config))
+			continue;
+		/* The client has just opened these paths, so its files are the current ones. */
+		if (same_paths(pool->config, config))
+			pool_set_image(pools, pool, image);
+		if (fitness(pool, config, image) > best_fitness) {
+			best_fitness = fitness(pool, config, image);
+			best = pool;
+		}
+	}
+	return best;
+}
+
+struct shell *pools_take(void *context, const struct chaos_config *config, struct image *image)
+{
+	struct pools *pools = context;
+	struct shell *shell = NULL;
+	struct pool *pool;
+
+	pthread_mutex_lock(&pools->lock);
+	pool = best_pool(pools, config, image);
+	pools->last_take_ms = monotonic_ms();
+	if (pool) {
+		shell = TAILQ_FIRST(&pool->shells);
+		withdraw(pool, shell);
+		pool->status.hits++;
+		if (!pools->first_take_ms) {
+			pools->first_take_ms = pools->last_take_ms;
+			pthread_cond_signal(&pools->wanted);
+		}
+	}
+	pthread_mutex_unlock(&pools->lock);
+	return shell;
+}
+
+void pools_domain_destroyed(struct pools *pools, uint32_t domid)
+{
+	struct shell *shell;
+	struct pool *pool;
+
+	pthread_mutex_lock(&pools->lock);
+	TAILQ_FOREACH(pool, &pools->list, link) {
+		TAILQ_FOREACH(shell, &pool->shells, link) {
+			if (shell->record.facts.domid == domid)
+				break;
+		}
+		if (shell) {
+			withdraw(pool, shell);
+			TAILQ_INSERT_TAIL(&pools->stale, shell, link);
+			pthread_cond_signal(&pools->wanted);
+		}
+	}
+	pthread_mutex_unlock(&pools->lock);
+}
+
+size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX])
+{
+	struct pool *pool;
+	size_t count = 0;
+
+	pthread_mutex_lock(&pools->lock);
+	TAILQ_FOREACH(pool, &pools->list, link)
+		reports[count++] =
+			(struct pool_report){ pool->status, config_format(pool->config, NULL) };
+	pthread_mutex_unlock(&pools->lock);
+	return count;
+}
+
+struct pools *pools_start(struct chaos_host *host, struct chaos_error *error)
+{
+	struct pools *pools = calloc(1, sizeof(*pools));
+
+	if (!pools) {
+		error_no_memory(error);
+		return NULL;
+	}
+	pools->host = host;
+	pthread_mutex_init(&pools->admin_lock, NULL);
+	pthread_mutex_init(&pools->lock, NULL);
+	pthread_cond_init(&pools->wanted, NULL);
+	pthread_cond_init(&pools->built, NULL);
+	TAILQ_INIT(&pools->list);
+	TAILQ_INIT(&pools->stale);
+	pool_files_load(pools);
+	return thread_start(&pools->refiller, refill_run, pools, error) ? NULL : pools;
+}
+
+void pools_interrupt(struct pools *pools)
+{
+	pthread_mutex_lock(&pools->lock);
+	pools->stopping = true;
+	pthread_cond_signal(&pools->wanted);
+	pthread_mutex_unlock(&pools->lock);
+	pthread_join(pools->refiller, NULL);
+}
+
+void pools_stop(struct pools *pools)
+{
+	for (struct pool *pool = TAILQ_FIRST(&pools->list), *next; pool; pool = next) {
+		next = TAILQ_NEXT(pool, link);
+		pool_shed(pool, 0, &pools->stale);
+		pool_free(pools, pool);
+	}
+	shell_discard_all(pools->host, &pools->stale);
+	free(pools);
+}

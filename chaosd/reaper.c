@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Doing what its config says with a guest that has ended. */
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "chaosd.h"
+#include "console/logfile.h"
+#include "guest/reap.h"
+#include "pools.h"
+#include "service.h"
+#include "thread.h"
+
+/* Removing a vif is mostly waiting, so several go at once. */
+#define REAPERS 8
+
+/* A guest that ends this soon after it starts waits twice as long each time. */
+#define SHORT_LIFE_MS 10000
+#define FIRST_DELAY_MS 250
+#define LONGEST_DELAY_MS 60000
+
+#define ENDED_LOGS_KEPT 1000
+#define ENDS_PER_PRUNE 256
+
+struct job {
+	TAILQ_ENTRY(job) link;
+	char token[UUID_SIZE];
+	int64_t due_ms; /* 0 unless it is a restart that was put off */
+	uint32_t restarts;
+};
+
+struct reaper {
+	struct chaosd *daemon;
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+	TAILQ_HEAD(, job) jobs;
+	bool stopping;
+	atomic_uint ends;
+	pthread_t threads[REAPERS];
+};
+
+static void enqueue(struct reaper *reaper, struct job *job)
+{
+	pthread_mutex_lock(&reaper->lock);
+	TAILQ_INSERT_TAIL(&reaper->jobs, job, link);
+	pthread_cond_signal(&reaper->changed);
+	pthread_mutex_unlock(&reaper->lock);
+}
+
+void reaper_submit(struct reaper *reaper, const char *token)
+{
+	struct job *job = calloc(1, sizeof(*job));
+
+	if (!job) {
+		service_log("cannot reap guest %s: out of memory", token);
+		return;
+	}
+	memcpy(job->token, token, UUID_SIZE);
+	enqueue(reaper, job);
+}
+
+/* Returns NULL when it is time to stop. The next chaosd finds what is left. */
+static struct job *next_job(struct reaper *reaper)
+{
+	struct job *job = NULL;
+
+	pthread_mutex_lock(&reaper->lock);
+	while (!job && !reaper->stopping) {
+		int64_t now = monotonic_ms(), soonest = NEVER;
+
+		TAILQ_FOREACH(job, &reaper->jobs, link) {
+			if (job->due_ms <= now)
+				break;
+			if (job->due_ms < soonest)
+				soonest = job->due_ms;
+		}
+		if (job)
+			TAILQ_REMOVE(&reaper->jobs, job, link);
+		else
+			wait_until(&reaper->changed, &reaper->lock, soonest);
+	}
+	/* This thread may have been the one that kept time for the rest. */
+	if (!TAILQ_EMPTY(&reaper->jobs))
+		pthread_cond_signal(&reaper->changed);
+	pthread_mutex_unlock(&reaper->lock);
+	return job;
+}
+
+static int replace(struct chaosd *daemon, struct record *record, struct creation *creation,
+		   struct chaos_error *error)
+{
+	/* If the kernel is no longer there to boot, the ended guest is worth keeping. */
+	struct image *image = image_get(daemon->host, &creation->files, creation->config, error);
+	struct guest_status guest;
+	int result = -1;
+
+	if (image && !reap_destroy(daemon->host, record, error))
+		result = create_guest(daemon->host, creation, &guest, error);
+	if (!result)
+		guests_watch(daemon, &guest.facts);
+	image_release(daemon->host, image);
+	return result;
+}
+
+static int restart(struct chaosd *daemon, struct record *record, uint32_t restarts,
+		   struct chaos_error *error)
+{
+	struct creation creation = {
+		.restarts = restarts,
+		.keep_log = true,
+		.take_shell = pools_take,
+		.pools = daemon->pools,
+	};
+	char *text = record_read_config(record);
+	struct chaos_config *config;
+	int result = -1;
+
+	if (!text)
+		return error_errno(error, "cannot read its record");
+	creation.config = config = chaos_config_parse(text, "its record", NULL, error);
+	if (config && !image_files_open(&creation.files, config, error)) {
+		result = replace(daemon, record, &creation, error);
+		image_files_close(&creation.files);
+	}
+	chaos_config_free(config);
+	free(text);
+	return result;
+}
+
+/* Decide when to restart. Returns whether that is later. */
+static bool put_off(struct job *job, const struct record_facts *facts)
+{
+	int64_t now = monotonic_ms(), delay = 0;
+
+	if (job->due_ms)
+		return false;
+	job->restarts = now - facts->started_ms < SHORT_LIFE_MS ? facts->restarts + 1 : 0;
+	for (uint32_t i = 1; i < job->restarts && delay < LONGEST_DELAY_MS; i++)
+		delay = delay ? 2 * delay : FIRST_DELAY_MS;
+	job->due_ms = now + (delay < LONGEST_DELAY_MS ? delay : LONGEST_DELAY_MS);
+	return delay > 0;
+}
+
+/* Returns whether the job is done. */
+static bool reap(struct chaosd *daemon, struct job *job)
+{
+	struct chaos_error error;
+	struct record record;
+	bool done = true;
+	enum fate fate;
+
+	if (record_open(&record, daemon->host->run, FOLDER_DOMAINS, job->token, RECORD_WAIT))
+		return true;
+	fate = reap_if_due(daemon->host, &record, &error);
+	if (fate == FATE_FAILED)
+		service_log("%s: %s", record.facts.name, error.message);
+	else if (fate == FATE_RESTART && put_off(job, &record.facts))
+		done = false;
+	else if (fate == FATE_RESTART && restart(daemon, &record, job->restarts, &error))
+		service_log("%s: cannot restart the guest: %s", record.facts.name, error.message);
+	record_close(&record);
+	return done;
+}
+
+static void *work(void *context)
+{
+	struct reaper *reaper = context;
+	struct chaos_host *host = reaper->daemon->host;
+	struct job *job;
+
+	while ((job = next_job(reaper))) {
+		if (reap(reaper->daemon, job))
+			free(job);
+		else
+			enqueue(reaper, job);
+		if (reaper->ends++ % ENDS_PER_PRUNE == 0)
+			logfile_prune(host->logs, host->run, ENDED_LOGS_KEPT);
+	}
+	return NULL;
+}
+
+int reaper_start(struct chaosd *daemon, struct chaos_error *error)
+{
+	struct reaper *reaper = calloc(1, sizeof(*reaper));
+
+	if (!reaper)
+		return error_no_memory(error);
+	daemon->reaper = reaper;
+	reaper->daemon = daemon;
+	pthread_mutex_init(&reaper->lock, NULL);
+	pthread_cond_init(&reaper->changed, NULL);
+	TAILQ_INIT(&reaper->jobs);
+	for (int i = 0; i < REAPERS; i++)
+		if (thread_start(&reaper->threads[i], work, reaper, error))
+			return -1;
+	return 0;
+}
+
+void reaper_stop(struct reaper *reaper)
+{
+	pthread_mutex_lock(&reaper->lock);
+	reaper->stopping = true;
+	pthread_cond_broadcast(&reaper->changed);
+	pthread_mutex_unlock(&reaper->lock);
+	for (int i = 0; i < REAPERS; i++)
+		pthread_join(reaper->threads[i], NULL);
+
+	for (struct job *job = TAILQ_FIRST(&reaper->jobs), *next; job; job = next) {
+		next = TAILQ_NEXT(job, link);
+		free(job);
+	}
+	free(reaper);
+}

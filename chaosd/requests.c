@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* One client's request, from reading it to answering it. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "chaosd.h"
+#include "pools.h"
+
+struct exchange {
+	struct chaosd *daemon;
+	int client;
+	struct message request;
+	struct message_header reply;
+};
+
+static int create(struct exchange *exchange, const struct chaos_config *config,
+		  struct chaos_error *error)
+{
+	const struct creation creation = {
+		.config = config,
+		.files = exchange->request.files,
+		.flags = exchange->request.header.number,
+		.take_shell = pools_take,
+		.pools = exchange->daemon->pools,
+	};
+
+	return create_guest(exchange->daemon->host, &creation, &exchange->reply.guest, error);
+}
+
+static int list_pools(struct exchange *exchange, struct chaos_error *error)
+{
+	struct pool_report reports[POOLS_MAX];
+	size_t count = pools_report(exchange->daemon->pools, reports);
+	int result = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct message_header header = { .kind = REPLY_POOL, .pool = reports[i].status };
+
+		if (!result && (!reports[i].config ||
+				message_send(exchange->client, &header, reports[i].config, NULL)))
+			result = error_errno(error, "cannot list the pools");
+		free(reports[i].config);
+	}
+	return result;
+}
+
+static int act_on_config(struct exchange *exchange, struct chaos_error *error)
+{
+	const struct message *request = &exchange->request;
+	struct chaos_config *config = chaos_config_parse(request->text, "the request", NULL, error);
+	struct pools *pools = exchange->daemon->pools;
+	int result;
+
+	if (!config)
+		return -1;
+	if (request->header.kind == REQUEST_CREATE)
+		result = create(exchange, config, error);
+	else if (request->header.kind == REQUEST_POOL_ADD)
+		result = pools_add(pools, config, &request->files, request->header.number, error);
+	else
+		result = pools_remove(pools, config, error);
+	chaos_config_free(config);
+	return result;
+}
+
+static int act(struct exchange *exchange, struct chaos_error *error)
+{
+	const struct message *request = &exchange->request;
+
+	switch (request->header.kind) {
+	case REQUEST_CREATE:
+	case REQUEST_POOL_ADD:
+	case REQUEST_POOL_REMOVE:
+		return act_on_config(exchange, error);
+	case REQUEST_POOL_LIST:
+		return list_pools(exchange, error);
+	case REQUEST_ADOPT:
+		if (!strchr(request->text, '/'))
+			guests_adopt(exchange->daemon, FOLDER_DOMAINS, request->text);
+		return 0;
+	default:
+		return error_set(error, CHAOS_ERROR_INVALID, "chaosd knows no request %u",
+				 request->header.kind);
+	}
+}
+
+void request_serve(struct chaosd *daemon, int client)
+{
+	struct exchange exchange = { .daemon = daemon, .client = client, .reply.kind = REPLY_DONE };
+	struct chaos_error error;
+	int failed = message_receive(client, &exchange.request);
+
+	if (failed)
+		error_errno(&error, "chaosd cannot read the request");
+	else
+		failed = act(&exchange, &error);
+	if (failed)
+		exchange.reply = (struct message_header){ .kind = REPLY_ERROR, .number = error.code };
+	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
+
+	/* After the reply: the console's ring holds the guest's first output meanwhile. */
+	if (!failed && exchange.request.header.kind == REQUEST_CREATE)
+		guests_watch(daemon, &exchange.reply.guest.facts);
+	message_release(&exchange.request);
+}

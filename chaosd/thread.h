@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Waiting on the monotonic clock, and starting threads. */
+#ifndef CHAOSD_THREAD_H
+#define CHAOSD_THREAD_H
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define NEVER INT64_MAX
+
+/* `deadline_ms` is on the clock of monotonic_ms(), or NEVER. */
+static inline void wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t deadline_ms)
+{
+	const struct timespec deadline = { deadline_ms / 1000, deadline_ms % 1000 * 1000000 };
+
+	if (deadline_ms == NEVER)
+		pthread_cond_wait(condition, lock);
+	else
+		pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &deadline);
+}
+
+static inline int thread_start(pthread_t *thread, void *(*run)(void *), void *context,
+			       struct chaos_error *error)
+{
+	errno = pthread_create(thread, NULL, run, context);
+	return errno ? error_errno(error, "cannot start a thread") : 0;
+}
+
+#endif

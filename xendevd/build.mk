@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: BSD-2-Clause
+
+XENDEVD_SOURCES := $(wildcard xendevd/*.c)
+TIDY_FILES += $(XENDEVD_SOURCES)
+
+all: $(O)/bin/xendevd
+
+$(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
+	$(call link,-ludev -lnl-route-3 -lnl-3)
+
+install: install-xendevd
+.PHONY: install-xendevd
+install-xendevd: $(O)/bin/xendevd
+	install -D -t $(DESTDIR)$(SBINDIR) $<

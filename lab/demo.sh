@@ -1,0 +1,32 @@
+#!/bin/bash
+# SPDX-License-Identifier: BSD-2-Clause
+# What `make run` shows, in Dom0.
+set -euo pipefail
+
+readonly CONFIG=/usr/share/chaos/examples/daytime.cfg
+
+show() {
+	echo
+	echo "# $*"
+	"$@"
+}
+
+if pgrep xenstored; then
+	echo "xenstored is running" >&2
+	exit 1
+fi
+echo "Xen $(</sys/hypervisor/version/major).$(</sys/hypervisor/version/minor) is up, with no xenstored."
+
+show chaos pool add $CONFIG 4
+echo
+echo "# chaos create $CONFIG"
+result=$(first-answer xenbr0 198.18.0.2 chaos create $CONFIG)
+microseconds=${result%% *}
+echo "198.18.0.2 port 13 answered: ${result#* }"
+printf '%d.%d ms from the start of the command to that answer\n' \
+	$((microseconds / 1000)) $((microseconds % 1000 / 100))
+echo "(real time under emulation, which is far slower than hardware; see make bench)"
+
+show chaos list
+show chaos pool list
+show chaos logs daytime

@@ -39,4 +39,4 @@ help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
 		awk -F'|' '{ printf "  make %-16s %s\n", $$1, $$2 }'
 
--include $(shell find $(O) -name '*.d' -not -name '.*' 2>/dev/null)
+-include $(shell find $(O) -name series -prune -o -type f -name '[!.]*.d' -print 2>/dev/null)

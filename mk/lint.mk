@@ -37,7 +37,7 @@ $(RUFF):
 lint-python: $(RUFF)
 	@$(RUFF) check -q
 	@$(RUFF) format -q --diff
-	@mypy --no-error-summary lab/chaoslab $(wildcard lab/enter lab/run lab/series tests/bench/*.py)
+	@mypy --no-error-summary lab/chaoslab $(wildcard lab/enter lab/run lab/tool tests/bench/*.py)
 
 lint-shell:
 	@shellcheck -x $(SHELL_FILES)

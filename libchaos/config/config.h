@@ -20,9 +20,20 @@
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
 
-enum config_type { CONFIG_PV, CONFIG_PVH };
-enum config_store { CONFIG_STORE_AUTO, CONFIG_STORE_NOXS, CONFIG_STORE_XENSTORE };
-enum config_script { CONFIG_VIF_BRIDGE, CONFIG_VIF_ROUTE, CONFIG_VIF_OPENVSWITCH };
+enum config_type {
+	CONFIG_PV,
+	CONFIG_PVH
+};
+enum config_store {
+	CONFIG_STORE_AUTO,
+	CONFIG_STORE_NOXS,
+	CONFIG_STORE_XENSTORE
+};
+enum config_script {
+	CONFIG_VIF_BRIDGE,
+	CONFIG_VIF_ROUTE,
+	CONFIG_VIF_OPENVSWITCH
+};
 
 enum config_event {
 	CONFIG_ON_POWEROFF,

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: BSD-2-Clause
+"""The emulated machine, as a QEMU command line."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+# "-cpu max" crashes Dom0. This one has nested paging, which PVH guests need.
+CPU = "qemu64,+svm,+npt,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+fsgsbase"
+XEN_OPTIONS = "console=com1 com1=115200,8n1 dom0_max_vcpus=1 spec-ctrl=no xpti=false"
+LINUX_OPTIONS = [
+    "console=hvc0 loglevel=5 mitigations=off",
+    # Whatever the kernel complains of ends the run.
+    "oops=panic panic_on_warn=1 panic=-1",
+    # Self-tests that take seconds under emulation.
+    "cryptomgr.notests",
+]
+
+
+def _quote(path: Path) -> str:
+    return str(path).replace(",", ",,")
+
+
+@dataclass(frozen=True)
+class Machine:
+    xen: Path
+    kernel: Path
+    initrd: Path
+    disk: Path
+    memory_mib: int
+    counted: bool
+    share: Path | None
+
+    def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
+        """Return the command. It wants the FIFOs `stdout` and `stderr` in `scratch`."""
+        dom0_mib = min(max(self.memory_mib // 4, 512), 4096)
+        # QEMU splits a module's path from its arguments at the first space.
+        (scratch / "vmlinux").symlink_to(self.kernel)
+        console = "stdio,signal=off" if interactive else "null"
+        line: list[str | Path] = ["env", "-C", scratch, f"TMPDIR={scratch}", "qemu-system-x86_64"]
+        line += ["-accel", "tcg", "-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", CPU]
+        line += ["-smp", "1", "-m", str(self.memory_mib)]
+        line += ["-nodefaults", "-display", "none", "-nic", "none", "-no-reboot"]
+        line += ["-kernel", self.xen]
+        line += ["-append", f"{XEN_OPTIONS} dom0_mem={dom0_mib}M,max:{dom0_mib}M"]
+        line += ["-initrd", f"vmlinux {' '.join(LINUX_OPTIONS)},{self.initrd.name}"]
+        line += ["-drive", f"file={_quote(self.disk)},format=raw,if=none,id=root,snapshot=on"]
+        line += ["-device", "virtio-blk-pci,drive=root", "-device", "virtio-serial-pci,max_ports=3"]
+        line += ["-chardev", f"{console},id=console,logfile=console", "-serial", "chardev:console"]
+        for number, name in enumerate(("stdout", "stderr"), start=1):
+            line += ["-chardev", f"file,id={name},path={name}"]
+            line += ["-device", f"virtserialport,chardev={name},nr={number}"]
+        if self.share:
+            share = f"local,id=share,path={_quote(self.share)},security_model=none,multidevs=remap"
+            line += ["-fsdev", share, "-device", "virtio-9p-pci,fsdev=share,mount_tag=share"]
+        if self.counted:
+            line += ["-icount", "shift=0,sleep=off"]
+        return line

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "core/clock.h"
+
+#include "core/platform.h"
+
+/* Xen makes a version odd while it changes the fields that the version covers. */
+static uint32_t begin_read(const uint32_t *version)
+{
+	uint32_t seen = READ_ONCE(*version);
+
+	xen_rmb();
+	return seen;
+}
+
+static bool was_torn(const uint32_t *version, uint32_t seen)
+{
+	xen_rmb();
+	return (seen & 1) || READ_ONCE(*version) != seen;
+}
+
+static uint64_t cycles_to_time(const struct vcpu_time_info *time, uint64_t cycles)
+{
+	cycles = time->tsc_shift < 0 ? cycles >> -time->tsc_shift : cycles << time->tsc_shift;
+	return (unsigned __int128)cycles * time->tsc_to_system_mul >> 32;
+}
+
+uint64_t clock_now(void)
+{
+	const struct vcpu_time_info *time = &shared_info->vcpu_info[0].time;
+	static uint64_t latest;
+	uint32_t version;
+	uint64_t now;
+
+	do {
+		version = begin_read(&time->version);
+		now = time->system_time +
+		      cycles_to_time(time, clock_cycles() - time->tsc_timestamp);
+	} while (was_torn(&time->version, version));
+
+	/* A move to another CPU can step the time back a little. */
+	if (now > latest)
+		latest = now;
+	return latest;
+}
+
+uint64_t clock_wall(void)
+{
+	uint32_t version;
+	uint64_t start;
+
+	do {
+		version = begin_read(&shared_info->wc_version);
+		start = ((uint64_t)shared_info->wc_sec_hi << 32 | shared_info->wc_sec) * SECOND +
+			shared_info->wc_nsec;
+	} while (was_torn(&shared_info->wc_version, version));
+	return start + clock_now();
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Time, from the page that Xen shares with the guest. Reading it makes no hypercall. */
+#ifndef CORE_CLOCK_H
+#define CORE_CLOCK_H
+
+#include "core/base.h"
+
+#define MILLISECOND 1000000UL
+#define SECOND 1000000000UL
+#define CLOCK_NEVER UINT64_MAX
+
+/* Nanoseconds since the host started. Every deadline is on this clock. */
+uint64_t clock_now(void);
+
+/* Nanoseconds since 1970, in UTC. */
+uint64_t clock_wall(void);
+
+static inline uint64_t clock_cycles(void)
+{
+	uint32_t low, high;
+
+	__asm__ __volatile__("lfence; rdtsc" : "=a"(low), "=d"(high) : : "memory");
+	return (uint64_t)high << 32 | low;
+}
+
+#endif /* CORE_CLOCK_H */

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Sharing this guest's pages with another domain, through one frame of grants. */
+#ifndef PVH_GRANT_H
+#define PVH_GRANT_H
+
+#include "core/base.h"
+
+#include <xen/grant_table.h>
+
+/* These last as long as the guest. Running out is fatal. */
+grant_ref_t grant_writable(domid_t remote, const void *page);
+grant_ref_t grant_read_only(domid_t remote, const void *page);
+
+#endif /* PVH_GRANT_H */

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "store/xenbus.h"
+
+#include <xen/io/xs_wire.h>
+
+#include "core/console.h"
+#include "core/event.h"
+#include "core/platform.h"
+#include "core/power.h"
+
+#define PATH_SIZE 128
+#define WATCH_TOKEN "w"
+
+static struct xenstore_domain_interface *ring;
+static evtchn_port_t port;
+static void (*on_watch)(void);
+static bool watch_fired;
+static uint32_t last_request;
+
+static struct xsd_sockmsg header;
+static char payload[XENSTORE_PAYLOAD_MAX + 1] __noinit;
+
+static uint32_t ring_fill(const XENSTORE_RING_IDX *produced, const XENSTORE_RING_IDX *consumed)
+{
+	uint32_t fill = READ_ONCE(*produced) - READ_ONCE(*consumed);
+
+	if (fill > XENSTORE_RING_SIZE)
+		panic("XenStore's ring is corrupt");
+	xen_rmb();
+	return fill;
+}
+
+static bool has_input(void)
+{
+	return ring_fill(&ring->rsp_prod, &ring->rsp_cons);
+}
+
+static void receive_bytes(void *bytes, size_t size)
+{
+	for (char *at = bytes; size; size--) {
+		while (!has_input())
+			event_await(port, CLOCK_NEVER);
+		*at++ = ring->rsp[MASK_XENSTORE_IDX(ring->rsp_cons)];
+		xen_wmb();
+		WRITE_ONCE(ring->rsp_cons, ring->rsp_cons + 1);
+		xen_mb();
+		/* The daemon waits for a notice only when it has filled the ring. */
+		if (ring_fill(&ring->rsp_prod, &ring->rsp_cons) >= XENSTORE_RING_SIZE - 1)
+			event_notify(port);
+	}
+}
+
+/* Take one message. Requests whose reply nobody waits for have the id 0. */
+static void receive(void)
+{
+	receive_bytes(&header, sizeof(header));
+	if (header.len > XENSTORE_PAYLOAD_MAX)
+		panic("XenStore sent a message of %u bytes", header.len);
+	receive_bytes(payload, header.len);
+	payload[header.len] = '\0';
+	if (header.type == XS_WATCH_EVENT)
+		watch_fired = true;
+	else if (header.type == XS_ERROR && !header.req_id)
+		console_line("XenStore refused a request: %s", payload);
+}
+
+static void send_bytes(const void *bytes, size_t size)
+{
+	for (const char *at = bytes; size; size--) {
+		while (ring_fill(&ring->req_prod, &ring->req_cons) == XENSTORE_RING_SIZE) {
+			event_notify(port);
+			/* The daemon may in turn be waiting for room for its replies. */
+			if (has_input())
+				receive();
+			else
+				event_await(port, CLOCK_NEVER);
+		}
+		ring->req[MASK_XENSTORE_IDX(ring->req_prod)] = *at++;
+		xen_wmb();
+		WRITE_ONCE(ring->req_prod, ring->req_prod + 1);
+	}
+}
+
+/* Waiting uses up the port's events, which on_event() must still hear of. */
+static void hand_back_events(void)
+{
+	if (watch_fired || has_input())
+		event_raise(port);
+}
+
+static void send(uint32_t type, uint32_t id, const char *directory, const char *key,
+		 const char *data, size_t data_size)
+{
+	char path[PATH_SIZE];
+	size_t path_size = format_text(path, sizeof(path), "%s/%s", directory, key) + 1;
+	struct xsd_sockmsg request = { .type = type, .req_id = id, .len = path_size + data_size };
+
+	send_bytes(&request, sizeof(request));
+	send_bytes(path, path_size);
+	send_bytes(data, data_size);
+	event_notify(port);
+	hand_back_events();
+}
+
+bool xenbus_read(const char *directory, const char *key, char *value, size_t size)
+{
+	last_request = last_request % UINT32_MAX + 1;
+	send(XS_READ, last_request, directory, key, NULL, 0);
+	do
+		receive();
+	while (header.type == XS_WATCH_EVENT || header.req_id != last_request);
+	hand_back_events();
+	if (header.type != XS_READ || header.len >= size)
+		return false;
+	memcpy(value, payload, header.len + 1);
+	return true;
+}
+
+void xenbus_write(const char *directory, const char *key, const char *value)
+{
+	send(XS_WRITE, 0, directory, key, value, strlen(value));
+}
+
+void xenbus_watch(const char *directory, const char *key)
+{
+	send(XS_WATCH, 0, directory, key, WATCH_TOKEN, sizeof(WATCH_TOKEN));
+}
+
+static void on_event(void *context)
+{
+	(void)context;
+	while (has_input())
+		receive();
+	if (watch_fired) {
+		watch_fired = false;
+		on_watch();
+	}
+}
+
+bool xenbus_init(void (*watch_handler)(void))
+{
+	struct channel channel = platform_xenstore();
+
+	if (!channel.port)
+		return false;
+	ring = channel.page;
+	port = channel.port;
+	on_watch = watch_handler;
+	event_listen(port, on_event, NULL);
+	return true;
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Devices through XenStore, for a guest that was started without noxs. */
+#include "core/format.h"
+#include "core/span.h"
+#include "store/store.h"
+#include "store/xenbus.h"
+
+static struct device *devices;
+
+/* A guest has so few devices that telling them all is simpler than tokens. */
+static void on_watch(void)
+{
+	for (struct device *device = devices; device; device = device->xenstore.next)
+		device->changed(device);
+}
+
+static bool find_vif(struct device *device)
+{
+	char *front = device->xenstore.front;
+	char text[sizeof("65535")];
+	uint32_t backend;
+
+	format_text(front, DEVICE_PATH_SIZE, "device/vif/%u", device->id);
+	if (!xenbus_read(front, "backend", device->xenstore.back, DEVICE_PATH_SIZE) ||
+	    !xenbus_read(front, "backend-id", text, sizeof(text)) ||
+	    !span_to_number(span_of(text), DOMID_FIRST_RESERVED - 1, &backend))
+		return false;
+	device->backend = backend;
+	return true;
+}
+
+static bool xenstore_open(struct device *device)
+{
+	if (device->type == NOXS_DEVICE_SYSCTL) {
+		format_text(device->xenstore.back, DEVICE_PATH_SIZE, "control");
+		format_text(device->xenstore.front, DEVICE_PATH_SIZE, "data");
+	} else if (device->type != NOXS_DEVICE_VIF || !find_vif(device)) {
+		return false;
+	}
+	device->xenstore.next = devices;
+	devices = device;
+	xenbus_watch(device->xenstore.back, device->watched_key);
+	return true;
+}
+
+static bool xenstore_read(struct device *device, const char *key, char *value, size_t size)
+{
+	return xenbus_read(device->xenstore.back, key, value, size);
+}
+
+static void xenstore_write(struct device *device, const struct key_value *pairs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		xenbus_write(device->xenstore.front, pairs[i].key, pairs[i].value);
+}
+
+/* xl waits until the guest empties the key. Reading it back shows that the write has landed. */
+static void xenstore_acknowledge(struct device *device, const char *key)
+{
+	char empty[1];
+
+	xenbus_write(device->xenstore.back, key, "");
+	xenbus_read(device->xenstore.back, key, empty, sizeof(empty));
+}
+
+const struct store_ops *xenstore_probe(void)
+{
+	static const struct store_ops ops = {
+		.open = xenstore_open,
+		.read = xenstore_read,
+		.write = xenstore_write,
+		.acknowledge = xenstore_acknowledge,
+	};
+
+	return xenbus_init(on_watch) ? &ops : NULL;
+}

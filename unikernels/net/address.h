@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The guest's IPv4 settings: ip=ADDRESS/PREFIX and gw=ADDRESS on the command line. */
+#ifndef NET_ADDRESS_H
+#define NET_ADDRESS_H
+
+#include <stdint.h>
+
+/* In host byte order. */
+struct address {
+	uint32_t host;
+	uint32_t netmask;
+	uint32_t gateway; /* 0 for none */
+};
+
+/* Settings that are missing or wrong are fatal. */
+struct address address_from_cmdline(void);
+
+#endif /* NET_ADDRESS_H */

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * Buffers stay granted for good, and frames are copied in and out of them. No
+ * feature that spreads a frame over several slots is negotiated.
+ */
+#include "net/netfront.h"
+
+#include <xen/io/xenbus.h>
+
+#include "core/event.h"
+#include "core/format.h"
+#include "core/power.h"
+#include "core/span.h"
+#include "pvh/grant.h"
+#include "pvh/memory.h"
+
+#define MIN_MTU 68
+#define ETHERNET_HEADER_SIZE 14
+#define NUMBER_SIZE sizeof("4294967295")
+
+_Static_assert(NETFRONT_TX_BUFFERS == 64, "tx.busy is one word");
+
+static _Noreturn void reject(const struct netfront *vif, const char *what)
+{
+	panic("vif %u: the back end %s", vif->device.id, what);
+}
+
+/* A response lands in its request's slot, so a slot's index names its buffer. */
+static void post_rx_buffers(struct netfront *vif)
+{
+	netif_rx_front_ring_t *ring = &vif->rx.ring;
+
+	for (; ring->req_prod_pvt - ring->rsp_cons < NETFRONT_RX_BUFFERS; ring->req_prod_pvt++) {
+		struct netif_rx_request *request = RING_GET_REQUEST(ring, ring->req_prod_pvt);
+		uint16_t id = ring->req_prod_pvt % NETFRONT_RX_BUFFERS;
+
+		*request = (struct netif_rx_request){ .id = id, .gref = vif->rx.grants[id] };
+	}
+}
+
+/* True for each slot of a frame that takes more than one. */
+static bool is_fragment(struct netfront *vif, const struct netif_rx_response *response)
+{
+	bool continued = vif->rx.in_long_frame;
+
+	if (vif->rx.extra_follows) {
+		struct netif_extra_info extra;
+
+		memcpy(&extra, response, sizeof(extra));
+		vif->rx.extra_follows = extra.flags & XEN_NETIF_EXTRA_FLAG_MORE;
+		return true;
+	}
+	vif->rx.in_long_frame = response->flags & NETRXF_more_data;
+	vif->rx.extra_follows = response->flags & NETRXF_extra_info;
+	return continued || vif->rx.in_long_frame || vif->rx.extra_follows;
+}
+
+static void receive_slot(struct netfront *vif, RING_IDX index)
+{
+	uint16_t id = index % NETFRONT_RX_BUFFERS;
+	struct netif_rx_response response;
+
+	RING_COPY_RESPONSE(&vif->rx.ring, index, &response);
+	if (is_fragment(vif, &response) || response.id != id ||
+	    response.status < ETHERNET_HEADER_SIZE ||
+	    (size_t)response.offset + response.status > PAGE_SIZE)
+		return;
+	vif->received(vif, vif->rx.buffers + id * PAGE_SIZE + response.offset, response.status,
+		      response.flags & (NETRXF_csum_blank | NETRXF_data_validated));
+}
+
+/* One batch for each event, so that a flood starves neither timers nor other devices. */
+static void on_event(void *context)
+{
+	struct netfront *vif = context;
+	netif_rx_front_ring_t *ring = &vif->rx.ring;
+	RING_IDX produced = READ_ONCE(ring->sring->rsp_prod);
+	bool notify, more;
+
+	if (vif->state != NETFRONT_CONNECTED)
+		return;
+	if (produced - ring->rsp_cons > ring->req_prod_pvt - ring->rsp_cons)
+		reject(vif, "filled more buffers than it has");
+	xen_rmb();
+	for (; ring->rsp_cons != produced; ring->rsp_cons++)
+		receive_slot(vif, ring->rsp_cons);
+
+	post_rx_buffers(vif);
+	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(ring, notify);
+	if (notify)
+		event_notify(vif->port);
+	RING_FINAL_CHECK_FOR_RESPONSES(ring, more);
+	if (more)
+		event_raise(vif->port);
+}
+
+static void reclaim_tx_buffers(struct netfront *vif)
+{
+	netif_tx_front_ring_t *ring = &vif->tx.ring;
+	RING_IDX produced = READ_ONCE(ring->sring->rsp_prod);
+
+	xen_rmb();
+	for (; ring->rsp_cons != produced; ring->rsp_cons++) {
+		uint16_t id = READ_ONCE(RING_GET_RESPONSE(ring, ring->rsp_cons)->id);
+
+		if (id >= NETFRONT_TX_BUFFERS || !(vif->tx.busy >> id & 1))
+			reject(vif, "returned a buffer that it does not have");
+		vif->tx.busy &= ~(1UL << id);
+	}
+}
+
+void *netfront_tx_buffer(struct netfront *vif)
+{
+	if (vif->state != NETFRONT_CONNECTED)
+		return NULL;
+	reclaim_tx_buffers(vif);
+	if (!~vif->tx.busy)
+		return NULL;
+	return vif->tx.buffers + __builtin_ctzl(~vif->tx.busy) * NETFRONT_TX_SIZE;
+}
+
+void netfront_send(struct netfront *vif, const void *buffer, size_t size)
+{
+	size_t offset = (const char *)buffer - vif->tx.buffers;
+	netif_tx_front_ring_t *ring = &vif->tx.ring;
+	uint16_t id = offset / NETFRONT_TX_SIZE;
+	bool notify;
+
+	vif->tx.busy |= 1UL << id;
+	*RING_GET_REQUEST(ring, ring->req_prod_pvt) = (struct netif_tx_request){
+		.gref = vif->tx.grants[offset / PAGE_SIZE],
+		.offset = offset % PAGE_SIZE,
+		.id = id,
+		.size = size,
+	};
+	ring->req_prod_pvt++;
+	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(ring, notify);
+	if (notify)
+		event_notify(vif->port);
+}
+
+static void make_rx_ring(struct netfront *vif)
+{
+	netif_rx_sring_t *shared = memory_take(PAGE_SIZE);
+	domid_t backend = vif->device.backend;
+
+	SHARED_RING_INIT(shared);
+	FRONT_RING_INIT(&vif->rx.ring, shared, PAGE_SIZE);
+	vif->rx.ring_grant = grant_writable(backend, shared);
+	vif->rx.buffers = memory_take(NETFRONT_RX_BUFFERS * PAGE_SIZE);
+	for (size_t i = 0; i < ARRAY_SIZE(vif->rx.grants); i++)
+		vif->rx.grants[i] = grant_writable(backend, vif->rx.buffers + i * PAGE_SIZE);
+	post_rx_buffers(vif);
+	RING_PUSH_REQUESTS(&vif->rx.ring);
+}
+
+static void make_tx_ring(struct netfront *vif)
+{
+	netif_tx_sring_t *shared = memory_take(PAGE_SIZE);
+	domid_t backend = vif->device.backend;
+
+	SHARED_RING_INIT(shared);
+	/* The next send reclaims buffers, so a finished one is not worth waking up for. */
+	shared->rsp_event = 0;
+	FRONT_RING_INIT(&vif->tx.ring, shared, PAGE_SIZE);
+	vif->tx.ring_grant = grant_writable(backend, shared);
+	vif->tx.buffers = memory_take(NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE);
+	for (size_t i = 0; i < ARRAY_SIZE(vif->tx.grants); i++)
+		vif->tx.grants[i] = grant_read_only(backend, vif->tx.buffers + i * PAGE_SIZE);
+}
+
+static void offer_rings(struct netfront *vif)
+{
+	char tx[NUMBER_SIZE], rx[NUMBER_SIZE], port[NUMBER_SIZE];
+	const struct key_value keys[] = {
+		{ "tx-ring-ref", tx },	      { "rx-ring-ref", rx },
+		{ "event-channel", port },    { "request-rx-copy", "1" },
+		{ "feature-rx-notify", "1" }, { "state", "4" }, /* Connected */
+	};
+
+	format_text(tx, sizeof(tx), "%u", vif->tx.ring_grant);
+	format_text(rx, sizeof(rx), "%u", vif->rx.ring_grant);
+	format_text(port, sizeof(port), "%u", vif->port);
+	device_write(&vif->device, keys, ARRAY_SIZE(keys));
+	vif->state = NETFRONT_OFFERED;
+}
+
+static void close_link(struct netfront *vif)
+{
+	static const struct key_value closed = { "state", "6" };
+
+	if (vif->state != NETFRONT_CONNECTED)
+		reject(vif, "closed before it connected");
+	vif->state = NETFRONT_CLOSED;
+	device_write(&vif->device, &closed, 1);
+	vif->link_changed(vif, false);
+}
+
+static void follow_backend(struct device *device)
+{
+	struct netfront *vif = container_of(device, struct netfront, device);
+	uint32_t state;
+
+	if (vif->state == NETFRONT_CLOSED ||
+	    !device_read_number(device, "state", XenbusStateReconfigured, &state))
+		return;
+	if (state == XenbusStateInitWait && vif->state == NETFRONT_WAITING) {
+		offer_rings(vif);
+	} else if (state == XenbusStateConnected && vif->state == NETFRONT_OFFERED) {
+		vif->state = NETFRONT_CONNECTED;
+		vif->link_changed(vif, true);
+		/* Frames may have come before the news. */
+		event_raise(vif->port);
+	} else if (state == XenbusStateClosing || state == XenbusStateClosed) {
+		close_link(vif);
+	}
+}
+
+static bool read_mac(struct netfront *vif)
+{
+	char text[3 * NETFRONT_MAC_SIZE];
+	struct span rest;
+
+	if (!device_read(&vif->device, "mac", text, sizeof(text)))
+		return false;
+	rest = span_of(text);
+	for (int i = 0; i < NETFRONT_MAC_SIZE; i++)
+		if ((i && !span_take(&rest, ":")) || !span_take_hex_byte(&rest, &vif->mac[i]))
+			return false;
+	return true;
+}
+
+bool netfront_open(struct netfront *vif, uint32_t id)
+{
+	vif->device.type = NOXS_DEVICE_VIF;
+	vif->device.id = id;
+	vif->device.watched_key = "state";
+	vif->device.changed = follow_backend;
+	if (!device_open(&vif->device))
+		return false;
+	if (!read_mac(vif))
+		reject(vif, "gives no valid MAC address");
+	if (!device_read_number(&vif->device, "mtu", NETFRONT_MAX_MTU, &vif->mtu) ||
+	    vif->mtu < MIN_MTU)
+		vif->mtu = NETFRONT_MAX_MTU;
+
+	make_rx_ring(vif);
+	make_tx_ring(vif);
+	vif->port = event_offer(vif->device.backend);
+	event_listen(vif->port, on_event, vif);
+	follow_backend(&vif->device);
+	return true;
+}

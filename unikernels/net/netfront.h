@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The front end of one vif. It moves whole Ethernet frames, and knows no TCP/IP stack. */
+#ifndef NET_NETFRONT_H
+#define NET_NETFRONT_H
+
+#include "store/store.h"
+
+#include <xen/io/netif.h>
+
+#define NETFRONT_MAC_SIZE 6
+#define NETFRONT_MAX_MTU 1500
+#define NETFRONT_RX_BUFFERS 32 /* a page each; a power of two */
+#define NETFRONT_TX_BUFFERS 64
+#define NETFRONT_TX_SIZE 2048
+
+enum netfront_state {
+	NETFRONT_WAITING, /* for the back end to start */
+	NETFRONT_OFFERED, /* the rings */
+	NETFRONT_CONNECTED,
+	NETFRONT_CLOSED,
+};
+
+struct netfront {
+	/* The owner sets these, and zeroes the rest. They run from event_dispatch(). */
+	void (*link_changed)(struct netfront *vif, bool up);
+	/*
+	 * The back end can still write the frame, so copy it before looking at it. If it
+	 * is trusted, its TCP or UDP checksum has been checked or was never filled in.
+	 */
+	void (*received)(struct netfront *vif, const void *frame, size_t size, bool trusted);
+
+	/* The owner may read these. */
+	enum netfront_state state;
+	uint8_t mac[NETFRONT_MAC_SIZE];
+	uint32_t mtu;
+
+	struct device device;
+	evtchn_port_t port;
+	struct {
+		netif_rx_front_ring_t ring;
+		grant_ref_t ring_grant;
+		char *buffers;
+		grant_ref_t grants[NETFRONT_RX_BUFFERS];
+		bool in_long_frame;
+		bool extra_follows;
+	} rx;
+	struct {
+		netif_tx_front_ring_t ring;
+		grant_ref_t ring_grant;
+		char *buffers;
+		grant_ref_t grants[NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE / PAGE_SIZE];
+		uint64_t busy; /* a bit for each buffer */
+	} tx;
+};
+
+/* Start to connect, without waiting. False if the guest has no such vif. */
+bool netfront_open(struct netfront *vif, uint32_t id);
+
+/* A buffer of NETFRONT_TX_SIZE bytes, or NULL if none is free or the link is down. */
+void *netfront_tx_buffer(struct netfront *vif);
+
+/* Send the frame in the buffer that netfront_tx_buffer() last gave. */
+void netfront_send(struct netfront *vif, const void *buffer, size_t size);
+
+#endif /* NET_NETFRONT_H */

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "net/timers.h"
+
+#include <lwip/etharp.h>
+#include <lwip/priv/tcp_priv.h>
+
+#include "core/clock.h"
+
+#define TCP_TICK (TCP_TMR_INTERVAL * MILLISECOND)
+#define TCP_TICKS_PER_SLOW_TICK (TCP_SLOW_INTERVAL / TCP_TMR_INTERVAL)
+#define TIME_WAIT_SLOW_TICKS (2 * TCP_MSL / TCP_SLOW_INTERVAL + 1)
+#define ARP_TICK (ARP_TMR_INTERVAL * MILLISECOND)
+
+static uint64_t next_tcp_tick, next_arp_tick;
+
+static uint64_t take_ticks(uint64_t *next, uint64_t interval, uint64_t now)
+{
+	uint64_t ticks = now < *next ? 0 : (now - *next) / interval + 1;
+
+	*next += ticks * interval;
+	return ticks;
+}
+
+static void run_tcp(uint64_t ticks)
+{
+	uint64_t slow_ticks = ticks / TCP_TICKS_PER_SLOW_TICK;
+
+	if (!tcp_active_pcbs && slow_ticks) {
+		/* TIME-WAIT is measured on this counter, so it can be aged in one step. */
+		tcp_ticks += LWIP_MIN(slow_ticks, TIME_WAIT_SLOW_TICKS) - 1;
+		tcp_slowtmr();
+	} else if (ticks) {
+		tcp_tmr();
+	}
+}
+
+static void run_arp(uint64_t ticks)
+{
+	if (ticks >= ARP_MAXAGE) {
+		for (struct netif *netif = netif_list; netif; netif = netif->next)
+			etharp_cleanup_netif(netif);
+		return;
+	}
+	while (ticks--)
+		etharp_tmr();
+}
+
+void timers_run(void)
+{
+	uint64_t now = clock_now();
+
+	if (!next_tcp_tick) {
+		next_tcp_tick = now + TCP_TICK;
+		next_arp_tick = now + ARP_TICK;
+	}
+	run_arp(take_ticks(&next_arp_tick, ARP_TICK, now));
+	run_tcp(take_ticks(&next_tcp_tick, TCP_TICK, now));
+}
+
+uint64_t timers_deadline(void)
+{
+	return tcp_active_pcbs ? next_tcp_tick : CLOCK_NEVER;
+}

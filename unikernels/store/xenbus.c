@@ -16,13 +16,14 @@ static evtchn_port_t port;
 static void (*on_watch)(void);
 static bool watch_fired;
 static uint32_t last_request;
+static XENSTORE_RING_IDX produced;
 
 static struct xsd_sockmsg header;
 static char payload[XENSTORE_PAYLOAD_MAX + 1] __noinit;
 
-static uint32_t ring_fill(const XENSTORE_RING_IDX *produced, const XENSTORE_RING_IDX *consumed)
+static uint32_t ring_fill(const XENSTORE_RING_IDX *head, const XENSTORE_RING_IDX *tail)
 {
-	uint32_t fill = READ_ONCE(*produced) - READ_ONCE(*consumed);
+	uint32_t fill = READ_ONCE(*head) - READ_ONCE(*tail);
 
 	if (fill > XENSTORE_RING_SIZE)
 		panic("XenStore's ring is corrupt");
@@ -64,20 +65,38 @@ static void receive(void)
 		console_line("XenStore refused a request: %s", payload);
 }
 
+/* How many bytes can be written in one piece, once that is more than none. */
+static size_t await_room(void)
+{
+	size_t to_end = XENSTORE_RING_SIZE - MASK_XENSTORE_IDX(produced);
+
+	for (;;) {
+		size_t room = XENSTORE_RING_SIZE - ring_fill(&produced, &ring->req_cons);
+
+		if (room)
+			return room < to_end ? room : to_end;
+		event_notify(port);
+		/* The daemon may in turn be waiting for room for its replies. */
+		if (has_input())
+			receive();
+		else
+			event_await(port, CLOCK_NEVER);
+	}
+}
+
 static void send_bytes(const void *bytes, size_t size)
 {
-	for (const char *at = bytes; size; size--) {
-		while (ring_fill(&ring->req_prod, &ring->req_cons) == XENSTORE_RING_SIZE) {
-			event_notify(port);
-			/* The daemon may in turn be waiting for room for its replies. */
-			if (has_input())
-				receive();
-			else
-				event_await(port, CLOCK_NEVER);
-		}
-		ring->req[MASK_XENSTORE_IDX(ring->req_prod)] = *at++;
+	for (const char *at = bytes; size;) {
+		size_t part = await_room();
+
+		if (part > size)
+			part = size;
+		memcpy(&ring->req[MASK_XENSTORE_IDX(produced)], at, part);
 		xen_wmb();
-		WRITE_ONCE(ring->req_prod, ring->req_prod + 1);
+		produced += part;
+		WRITE_ONCE(ring->req_prod, produced);
+		at += part;
+		size -= part;
 	}
 }
 
@@ -145,6 +164,7 @@ bool xenbus_init(void (*watch_handler)(void))
 		return false;
 	ring = channel.page;
 	port = channel.port;
+	produced = ring->req_prod;
 	on_watch = watch_handler;
 	event_listen(port, on_event, NULL);
 	return true;

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# Each folder of suites is one boot of the lab.
+
+include tests/system/guests/build.mk
+
+TOOL_SOURCES := $(wildcard tests/system/tools/*.c)
+TOOLS := $(patsubst tests/system/tools/%.c,$(O)/tools/%,$(TOOL_SOURCES))
+TIDY_FILES += $(TOOL_SOURCES)
+
+$(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
+	$(call link,-lxenctrl -lxencall)
+
+.PHONY: system-test-files build-system-test-files test-system test-noxs test-xenstore test-stock
+
+system-test-files:
+	$(ENTER) $(MAKE) $(JOBS) build-system-test-files
+build-system-test-files: $(TOOLS) test-guests
+
+test-system: test-noxs test-xenstore test-stock ## Run the system tests in the lab
+
+test-noxs: system-test-files
+	tests/system/run --timeout 1800 --with "$$(lab/tool source stock-kernel)" \
+		-- tests/system/noxs/*.sh
+
+test-xenstore: system-test-files
+	tests/system/run --xenstore on -- tests/system/xenstore/*.sh
+
+test-stock: system-test-files
+	tests/system/run --xen stock -- tests/system/stock/*.sh

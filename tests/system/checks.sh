@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # The suites use these.
+# What the suites are written with.
+
+readonly DAYTIME=/usr/share/chaos/examples/daytime.cfg
+readonly NOOP=/usr/share/chaos/examples/noop.cfg
+readonly GUESTS=/opt/test-guests
+DEBIAN_KERNEL=/share/vmlinuz-$(uname -r)
+# Only a bound on a wait for what must happen. No test measures time.
+readonly PATIENCE=60
+
+fail() {
+	echo "$*" >&2
+	return 1
+}
+
+# same GOT WANTED
+same() {
+	[[ $1 == "$2" ]] || fail "got \"$1\", wanted \"$2\""
+}
+
+# contains TEXT PART
+contains() {
+	[[ $1 == *"$2"* ]] || fail "\"$2\" is not in: $1"
+}
+
+# lacks TEXT PART
+lacks() {
+	[[ $1 != *"$2"* ]] || fail "\"$2\" is in: $1"
+}
+
+# fails COMMAND...
+fails() {
+	if "$@"; then
+		fail "succeeded: $*"
+	fi
+}
+
+# eventually COMMAND...
+eventually() {
+	local deadline=$((SECONDS + PATIENCE))
+
+	while ((SECONDS < deadline)); do
+		"$@" 2>/dev/null && return
+		sleep 0.2
+	done
+	"$@" || fail "never came true: $*"
+}
+
+# refused CAUSE COMMAND...: it fails with one line, which names the cause.
+refused() {
+	local message
+
+	if message=$("${@:2}" 2>&1); then
+		fail "was not refused: ${*:2}"
+		return
+	fi
+	lacks "$message" $'\n' && contains "$message" "$1"
+}
+
+# field GUEST NAME: one of a guest's JSON fields.
+field() {
+	chaos list --json -- "$1" | jq -r ".[0].$2"
+}
+
+# has GUEST NAME VALUE
+has() {
+	same "$(field "$1" "$2")" "$3"
+}
+
+# logged GUEST TEXT
+logged() {
+	contains "$(chaos logs "$1")" "$2"
+}
+
+is_gone() {
+	[[ ! -e /run/chaos/names/$1 ]]
+}
+
+# probe NAME WORDS [ARGUMENT...]: create the test guest that acts on those words.
+probe() {
+	chaos create $NOOP "name=$1" kernel=$GUESTS/probe memory=2 "extra=$2" "${@:3}"
+}
+
+pv_probe() {
+	probe "$1" "$2" type=pv memory=4 kernel=$GUESTS/probe-pv "${@:3}"
+}
+
+# tells_the_time ADDRESS: today's date comes from its port 13.
+tells_the_time() {
+	local before after answer
+
+	TZ=UTC printf -v before '%(%F)T'
+	read -r -t $PATIENCE answer <"/dev/tcp/$1/13"
+	TZ=UTC printf -v after '%(%F)T'
+	[[ $answer == "$before "* ]] || contains "$answer" "$after "
+}
+
+# No domain but Dom0, not even a zombie, and no vif, back end or record.
+host_is_clean() {
+	local left=(/sys/class/net/vif* /sys/bus/noxs/devices/* /run/chaos/{domains,names,pending,shells}/*)
+
+	same "${left[*]}" "" && same "$(census domains)" 1
+}
+
+# The id that Xen gives the next domain shows whether any was built in between.
+next_domid() {
+	chaos create --json $NOOP name=marker | jq .id
+	chaos destroy marker
+}

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
+# first failing command, in an empty folder. Afterwards its guests and pools are removed,
+# and it also fails if that does not leave the host clean.
+set -uo pipefail
+shopt -s nullglob
+
+# Programs start much faster from the disk than from the shared folder.
+cp -R /share/tools /share/test-guests /opt
+PATH=/opt/tools:$PATH
+# shellcheck source=tests/system/checks.sh
+. /share/checks.sh
+
+restore_host() {
+	local names name
+
+	if [[ -e /dev/xen/noxs ]]; then
+		for name in xendevd chaosd; do
+			[[ -e /run/$name.pid ]] || daemon start $name
+		done
+		names=(/run/chaos/pools/*)
+		for name in "${names[@]}"; do
+			chaos pool remove "$name"
+		done
+	fi
+	# A guest that is restarting may slip past the first destroy.
+	for _ in 1 2 3; do
+		names=(/run/chaos/names/*)
+		((${#names[@]})) || break
+		chaos destroy -- "${names[@]##*/}" || true
+	done
+	eventually host_is_clean
+}
+
+run_test() {
+	local status
+
+	mkdir "/tmp/$1"
+	(
+		set -eE
+		trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+		cd "/tmp/$1"
+		"$1"
+	)
+	status=$?
+	restore_host && return $status
+}
+
+passed=0 failed=0
+for suite in /share/suites/*.sh; do
+	# shellcheck source=/dev/null
+	. "$suite"
+	while read -r test; do
+		# shellcheck disable=SC2053 # It is a pattern.
+		[[ $test == $1 ]] || continue
+		started=$SECONDS
+		# Not inside an `if`, which would turn `set -e` off.
+		run_test "$test" >/tmp/output 2>&1 </dev/null
+		status=$?
+		if ((status == 0)); then
+			echo "ok      ${suite##*/}: ${test#test_} ($((SECONDS - started)) s)"
+			passed=$((passed + 1))
+		else
+			echo "FAILED  ${suite##*/}: ${test#test_}"
+			tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
+			failed=$((failed + 1))
+		fi
+	done < <(sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$suite")
+done
+echo "$passed passed, $failed failed"
+((passed > 0 && failed == 0))

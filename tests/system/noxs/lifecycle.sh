@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a guest did not stop, go on or end as asked, or lingered afterwards.
+
+test_pause_and_unpause() {
+	chaos create --wait "$DAYTIME"
+	chaos pause daytime daytime
+	has daytime state paused
+	fails ping -q -c 1 -w 1 198.18.0.2
+	chaos unpause daytime
+	eventually tells_the_time 198.18.0.2
+	chaos unpause daytime
+}
+
+test_destroy_returns_when_all_is_gone() {
+	local id
+
+	id=$(chaos create --wait --json "$DAYTIME" | jq .id)
+	chaos destroy "$id"
+	[[ ! -e /sys/class/net/vif$id.0 ]]
+	is_gone daytime
+	chaos create --wait "$DAYTIME"
+}
+
+test_shutdown_is_reaped_by_chaosd() {
+	chaos create --wait "$DAYTIME"
+	chaos shutdown daytime
+	eventually host_is_clean
+}
+
+test_shutdown_reaches_a_guest_that_has_not_booted() {
+	chaos create -p "$NOOP"
+	chaos shutdown noop
+	chaos unpause noop
+	eventually is_gone noop
+}
+
+test_shutdown_all() {
+	chaos create "$DAYTIME"
+	chaos create "$NOOP"
+	pv_probe pv ready
+	chaos shutdown -a -w
+	same "$(chaos list --json | jq length)" 1
+}
+
+test_shutdown_that_is_ignored() {
+	probe deaf "deaf ready" --wait
+	refused "did not end within" chaos shutdown -w --timeout 0.5 deaf
+	has deaf state blocked
+	probe plain "" kernel="$GUESTS/plain"
+	eventually logged plain cmdline
+	refused "cannot be asked to shut down" chaos shutdown plain
+}
+
+test_guests_that_end_are_reaped() {
+	probe off poweroff 'vif=[""]'
+	probe crash crash
+	pv_probe pv crash
+	eventually host_is_clean
+}
+
+test_guest_that_is_ready_and_ends_at_once_counts_as_ready() {
+	for _ in {1..5}; do
+		probe p "ready poweroff" --wait
+		eventually is_gone p
+	done
+}
+
+test_preserve() {
+	probe off poweroff on_poweroff=preserve
+	probe crash crash on_crash=preserve
+	eventually has off state shutdown
+	eventually has crash state crashed
+	refused "already exists" probe off ready
+}
+
+booted_three_times() {
+	(($(chaos logs p | grep -c cmdline) >= 3))
+}
+
+test_reboot_restarts_with_the_same_uuid() {
+	local uuid
+
+	uuid=$(probe p "sleep=500 reboot" --json | jq -r .uuid)
+	eventually booted_three_times
+	eventually has p uuid "$uuid"
+}
+
+test_crash_loop_backs_off() {
+	probe p crash on_crash=restart
+	eventually booted_three_times
+	# Between restarts it now spends most of its time waiting, crashed.
+	eventually has p state crashed
+}

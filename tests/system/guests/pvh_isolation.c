@@ -79,9 +79,11 @@ static bool can_copy_into(domid_t self, const void *page, bool by_grant)
 /* Each operation must work on RAM, or its refusal would prove nothing. */
 static void check_grants(const struct noxs_device_page *mapping, const void *ram)
 {
+	/* Xen takes a page from its old frame when its owner maps a grant of it. */
+	const void *expendable = memory_take(PAGE_SIZE);
 	domid_t self = mapping->domid;
 
-	isolation_report("grant-map", can_map_writable(self, ram) &&
+	isolation_report("grant-map", can_map_writable(self, expendable) &&
 					      !can_map_writable(self, mapping) &&
 					      isolation_is_intact(mapping));
 	isolation_report("grant-copy", can_copy_into(self, ram, true) &&

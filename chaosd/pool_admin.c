@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "guest/check.h"
+#include "noxs/plug.h"
 #include "noxs/vif.h"
 #include "pool.h"
 
@@ -105,7 +106,7 @@ static int check_bridges(struct chaos_host *host, const struct chaos_config *con
 		if (vif_check(&vif, error))
 			return -1;
 	}
-	return config->vif_count ? vif_check_daemon(host, error) : 0;
+	return config->vif_count ? plug_check_daemon(host, error) : 0;
 }
 
 int pools_add(struct pools *pools, const struct chaos_config *config,

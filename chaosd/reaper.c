@@ -91,7 +91,7 @@ static int replace(struct chaosd *daemon, struct record *record, struct creation
 		   struct chaos_error *error)
 {
 	/* If the kernel is no longer there to boot, the ended guest is worth keeping. */
-	struct image *image = image_get(daemon->host, &creation->files, creation->config, error);
+	struct image *image = image_get(daemon->host, &creation->files.image, creation->config, error);
 	struct guest_status guest;
 	int result = -1;
 
@@ -119,9 +119,9 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 	if (!text)
 		return error_errno(error, "cannot read its record");
 	creation.config = config = chaos_config_parse(text, "its record", NULL, error);
-	if (config && !image_files_open(&creation.files, config, error)) {
+	if (config && !guest_files_open(&creation.files, config, error)) {
 		result = replace(daemon, record, &creation, error);
-		image_files_close(&creation.files);
+		guest_files_close(&creation.files);
 	}
 	chaos_config_free(config);
 	free(text);

@@ -58,7 +58,7 @@ static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 	if (request->header.kind == REQUEST_CREATE)
 		result = create(exchange, config, error);
 	else if (request->header.kind == REQUEST_POOL_ADD)
-		result = pools_add(pools, config, &request->files, request->header.number, error);
+		result = pools_add(pools, config, &request->files.image, request->header.number, error);
 	else
 		result = pools_remove(pools, config, error);
 	chaos_config_free(config);

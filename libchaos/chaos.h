@@ -27,7 +27,7 @@ enum chaos_error_code {
 	CHAOS_ERROR_INVALID, /* a bad config, kernel or argument */
 	CHAOS_ERROR_UNSUPPORTED, /* valid for xl, but chaos cannot do it */
 	CHAOS_ERROR_NOT_FOUND, /* no such guest, pool, file or bridge */
-	CHAOS_ERROR_EXISTS, /* the name or the UUID is in use */
+	CHAOS_ERROR_EXISTS, /* the name, UUID, vifname or disk is in use */
 	CHAOS_ERROR_NO_MEMORY, /* in Xen or in this process */
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,

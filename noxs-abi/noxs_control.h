@@ -85,12 +85,14 @@ static inline bool noxs_text_is_valid(const char *text, uint32_t length)
 
 		while (at < length && noxs_is_key_char(text[at]))
 			at++;
-		if (at == start || at - start > NOXS_KEY_MAX || at == length || text[at++])
+		if (at == start || at - start > NOXS_KEY_MAX || at == length || text[at])
 			return false;
+		at++;
 		while (at < length && noxs_is_value_char(text[at]))
 			at++;
-		if (at == length || text[at++])
+		if (at == length || text[at])
 			return false;
+		at++;
 	}
 	return true;
 }

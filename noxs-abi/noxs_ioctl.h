@@ -18,8 +18,11 @@
 #define NOXS_HOTPLUG_STATUS "hotplug-status"
 #define NOXS_HOTPLUG_PENDING "pending"
 #define NOXS_HOTPLUG_CONNECTED "connected"
+#define NOXS_HOTPLUG_BUSY "busy"
 #define NOXS_HOTPLUG_FAILED "error"
 #define NOXS_HOTPLUG_ERROR "hotplug-error"
+/* A hidden key with this prefix is what the back end reads until the guest writes the key. */
+#define NOXS_FRONT_DEFAULT "front/"
 
 /* A domain's status is its NOXS_ENDED_* bits and this one. */
 #define NOXS_STATUS_READY 0x40

@@ -23,6 +23,7 @@
 static const char *const type_names[] = {
 	[NOXS_DEVICE_SYSCTL] = "sysctl",
 	[NOXS_DEVICE_VIF] = "vif",
+	[NOXS_DEVICE_VBD] = "vbd",
 };
 
 /* Guards the drivers and the table. A back end stays in the table until it is wholly gone. */
@@ -91,14 +92,8 @@ static irqreturn_t on_event(int irq, void *data)
 	struct noxs_backend *backend = data;
 
 	/* The channel stays masked until the work ends it: one event at a time. */
-	atomic_set(&backend->event_pending, 1);
-	noxs_backend_kick(backend);
-	return IRQ_HANDLED;
-}
-
-void noxs_backend_kick(struct noxs_backend *backend)
-{
 	queue_work(event_queue, &backend->event_work);
+	return IRQ_HANDLED;
 }
 
 static void front_changed(struct noxs_backend *backend)
@@ -114,15 +109,14 @@ static void front_changed(struct noxs_backend *backend)
 }
 
 /* Returns whether the guest had written anything new. */
-static bool run_driver(struct noxs_backend *backend, bool receive)
+static bool run_driver(struct noxs_backend *backend)
 {
-	bool changed = false;
+	bool changed;
 
 	mutex_lock(&backend->lock);
-	if (!atomic_read(&backend->leaving)) {
-		changed = receive && noxs_control_receive(backend);
-		if (changed)
-			front_changed(backend);
+	changed = !atomic_read(&backend->leaving) && noxs_control_receive(backend);
+	if (changed) {
+		front_changed(backend);
 		noxs_watches_run(backend);
 	}
 	mutex_unlock(&backend->lock);
@@ -132,11 +126,9 @@ static bool run_driver(struct noxs_backend *backend, bool receive)
 static void handle_event(struct work_struct *work)
 {
 	struct noxs_backend *backend = container_of(work, struct noxs_backend, event_work);
-	bool event = atomic_xchg(&backend->event_pending, 0);
-	bool changed = run_driver(backend, event);
+	bool changed = run_driver(backend);
 
-	if (event)
-		xen_irq_lateeoi(backend->irq, changed ? 0 : XEN_EOI_FLAG_SPURIOUS);
+	xen_irq_lateeoi(backend->irq, changed ? 0 : XEN_EOI_FLAG_SPURIOUS);
 }
 
 void noxs_backend_catch_up(const struct noxs_ioc_device *name)
@@ -144,7 +136,7 @@ void noxs_backend_catch_up(const struct noxs_ioc_device *name)
 	struct noxs_backend *backend = noxs_backend_find(name);
 
 	if (backend) {
-		run_driver(backend, true);
+		run_driver(backend);
 		noxs_backend_put(backend);
 	}
 }
@@ -327,6 +319,7 @@ static int start_backend(struct noxs_backend *backend, const struct noxs_keys *b
 	if (err)
 		return err;
 	backend->probed = true;
+	noxs_watches_run(backend);
 	mutex_lock(&backend->keys_lock);
 	noxs_control_publish(backend);
 	mutex_unlock(&backend->keys_lock);

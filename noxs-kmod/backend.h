@@ -33,7 +33,6 @@ struct noxs_backend {
 	bool listed; /* in the device page */
 	enum xenbus_state front_state;
 	struct list_head watches;
-	struct list_head rings;
 
 	/* Nests inside `lock`. The keys are private: the page is only ever a copy. */
 	struct mutex keys_lock;
@@ -41,12 +40,12 @@ struct noxs_backend {
 	struct noxs_keys hidden;
 	struct noxs_keys front;
 	struct noxs_control_page *page;
+	struct list_head rings;
 	wait_queue_head_t keys_changed;
 
 	grant_ref_t grant;
 	evtchn_port_t port;
 	int irq;
-	atomic_t event_pending;
 	struct work_struct event_work;
 
 	atomic_t leaving;
@@ -77,8 +76,6 @@ struct noxs_backend *noxs_backend_find(const struct noxs_ioc_device *name);
 /* Type 0 stands for all of the domain's devices. */
 void noxs_backends_start_removal(const struct noxs_ioc_device *name);
 int noxs_backends_wait_removal(const struct noxs_ioc_device *name);
-/* Have the driver's pending watches run. */
-void noxs_backend_kick(struct noxs_backend *backend);
 /* Act now on what the guest last wrote, whether or not its event has arrived. */
 void noxs_backend_catch_up(const struct noxs_ioc_device *name);
 

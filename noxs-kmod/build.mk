@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # The modules, built in $(O)/kmod from links to their sources.
 
-# The kernel to build for, and a source tree of that version with drivers/net/xen-netback.
+# The kernel to build for, and a source tree of that version with netback and blkback.
 KERNEL_RELEASE ?= $(if $(CHAOS_IN_BUILD_ROOT),$(file </usr/src/debian/kernel-release),$(shell uname -r))
 KERNEL_BUILD ?= /lib/modules/$(KERNEL_RELEASE)/build
 LINUX_SOURCE ?= $(shell lab/tool source linux-backends)
@@ -17,7 +17,8 @@ modules: $(KMOD)/built-$(KERNEL_RELEASE) ## Build the Dom0 modules
 $(KMOD)/built-$(KERNEL_RELEASE): $(KMOD_FILES)
 	$(call announce,KMOD)
 	$(Q)ln -sfr -t $(KMOD) $(KMOD_FILES)
-	$(Q)cp -r --preserve=timestamps $(LINUX_SOURCE)/drivers/net/xen-netback $(KMOD)
+	$(Q)cp -r --preserve=timestamps -t $(KMOD) \
+		$(addprefix $(LINUX_SOURCE)/drivers/,net/xen-netback block/xen-blkback)
 	+$(Q)$(KBUILD) modules
 	$(Q)rm -f $(KMOD)/built-* && touch $@
 
@@ -25,7 +26,7 @@ install-lab: install-modules
 install-modules: MODULE_FOLDER = $(DESTDIR)/usr/lib/modules/$(KERNEL_RELEASE)/updates
 install-modules: modules ## Install them; then run depmod
 	install -d $(MODULE_FOLDER)
-	for module in noxs noxs-netback; do \
+	for module in noxs noxs-netback noxs-blkback; do \
 		objcopy --strip-debug $(KMOD)/$$module.ko $(MODULE_FOLDER)/$$module.ko || exit; \
 	done
 

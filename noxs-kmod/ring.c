@@ -8,6 +8,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
+#include <linux/wait_bit.h>
 #include <asm/xen/hypercall.h>
 #include <xen/grant_table.h>
 #include <xen/xen.h>
@@ -54,6 +55,7 @@ static int free_ring(struct xenbus_device *dev, struct ring *ring, unsigned int 
 int xenbus_map_ring_valloc(struct xenbus_device *dev, grant_ref_t *grants, unsigned int count,
 			   void **address)
 {
+	struct noxs_backend *backend = to_backend(dev);
 	struct ring *ring;
 
 	*address = NULL;
@@ -85,8 +87,9 @@ int xenbus_map_ring_valloc(struct xenbus_device *dev, grant_ref_t *grants, unsig
 		ring->handles[i] = map.handle;
 	}
 
-	lockdep_assert_held(&to_backend(dev)->lock);
-	list_add(&ring->list, &to_backend(dev)->rings);
+	mutex_lock(&backend->keys_lock);
+	list_add(&ring->list, &backend->rings);
+	mutex_unlock(&backend->keys_lock);
 	*address = ring->address;
 	return 0;
 }
@@ -94,15 +97,29 @@ EXPORT_SYMBOL_GPL(xenbus_map_ring_valloc);
 
 int xenbus_unmap_ring_vfree(struct xenbus_device *dev, void *address)
 {
+	struct noxs_backend *backend = to_backend(dev);
 	struct ring *ring;
+	int err = -ENOENT;
 
-	lockdep_assert_held(&to_backend(dev)->lock);
-	list_for_each_entry(ring, &to_backend(dev)->rings, list) {
+	mutex_lock(&backend->keys_lock);
+	list_for_each_entry(ring, &backend->rings, list) {
 		if (ring->address == address) {
 			list_del(&ring->list);
-			return free_ring(dev, ring, ring->count);
+			err = free_ring(dev, ring, ring->count);
+			break;
 		}
 	}
-	return -ENOENT;
+	mutex_unlock(&backend->keys_lock);
+	smp_mb(); /* wake_up_var() looks for sleepers without a lock */
+	wake_up_var(&backend->rings);
+	return err;
 }
 EXPORT_SYMBOL_GPL(xenbus_unmap_ring_vfree);
+
+void noxs_rings_wait_unmapped(struct xenbus_device *dev)
+{
+	struct list_head *rings = &to_backend(dev)->rings;
+
+	wait_var_event(rings, list_empty(rings));
+}
+EXPORT_SYMBOL_GPL(noxs_rings_wait_unmapped);

@@ -44,6 +44,18 @@ static void close_key(struct noxs_backend *backend)
 	noxs_backend_put(backend);
 }
 
+/* Where XenStore's toolstack would have seeded the front end's directory, ours hides a default. */
+static const char *front_value(struct noxs_backend *backend, const char *key)
+{
+	char fallback[sizeof(NOXS_FRONT_DEFAULT) + NOXS_KEY_MAX + 1];
+	const char *value = noxs_keys_get(&backend->front, key);
+
+	if (value)
+		return value;
+	snprintf(fallback, sizeof(fallback), NOXS_FRONT_DEFAULT "%s", key);
+	return noxs_keys_get(&backend->hidden, fallback);
+}
+
 void *xenbus_read(struct xenbus_transaction t, const char *dir, const char *node, unsigned int *len)
 {
 	char key[NOXS_KEY_MAX + 2];
@@ -54,7 +66,7 @@ void *xenbus_read(struct xenbus_transaction t, const char *dir, const char *node
 	if (!backend)
 		return ERR_PTR(-ENOENT);
 	if (dir[0] == NOXS_PATH_FRONT)
-		value = noxs_keys_get(&backend->front, key);
+		value = front_value(backend, key);
 	else
 		value = noxs_keys_get(&backend->hidden, key) ?: noxs_keys_get(&backend->back, key);
 	copy = value ? kstrdup(value, GFP_KERNEL) ?: ERR_PTR(-ENOMEM) : ERR_PTR(-ENOENT);

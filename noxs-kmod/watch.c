@@ -4,7 +4,8 @@
  * changes on its side, so a guest can only fire those on its own keys. Events
  * merge in nr_pending and take no memory.
  *
- * Drivers add and remove watches only from their callbacks, under `lock`.
+ * Drivers add and remove watches only from their callbacks, under `lock`, and
+ * whoever made the call runs the pending ones afterwards.
  */
 #include "backend.h"
 
@@ -21,9 +22,6 @@ int register_xenbus_watch(struct xenbus_watch *watch)
 	lockdep_assert_held(&backend->lock);
 	watch->nr_pending = 1;
 	list_add_tail(&watch->list, &backend->watches);
-	/* The event work runs the watches before it ends. */
-	if (current_work() != &backend->event_work)
-		noxs_backend_kick(backend);
 	noxs_backend_put(backend);
 	return 0;
 }

@@ -32,5 +32,7 @@
 
 /* What a back end's call of device_unregister() becomes. */
 void noxs_device_unregister(struct device *dev);
+/* For a driver that unmaps its rings only after its remove() has returned. */
+void noxs_rings_wait_unmapped(struct xenbus_device *dev);
 
 #endif

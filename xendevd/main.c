@@ -8,16 +8,16 @@
 #include <libudev.h>
 #include <netlink/socket.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
-#include "noxs_ioctl.h"
+#include "hotplug.h"
 #include "service.h"
 #include "state/folders.h"
-#include "vif.h"
 
 #define UEVENT_BUFFER_BYTES (8 * MIB)
 
@@ -31,7 +31,7 @@ static void scan(struct udev *udev, struct nl_sock *netlink)
 		service_log("cannot list the devices of the %s bus", NOXS_BUS);
 	} else {
 		udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(devices))
-			vif_handle(netlink, basename(udev_list_entry_get_name(entry)));
+			hotplug_handle(netlink, basename(udev_list_entry_get_name(entry)));
 	}
 	udev_enumerate_unref(devices);
 }
@@ -59,7 +59,7 @@ static void serve(struct service *service, struct udev_monitor *monitor, struct 
 		struct udev_device *device = udev_monitor_receive_device(monitor);
 
 		if (device) {
-			vif_handle(netlink, udev_device_get_sysname(device));
+			hotplug_handle(netlink, udev_device_get_sysname(device));
 			udev_device_unref(device);
 		} else if (errno == ENOBUFS) {
 			service_log("uevents were lost; looking at every device");
@@ -77,7 +77,8 @@ int main(int argc, char **argv)
 	struct udev *udev;
 	int run;
 
-	service_start(&service, argc, argv, "Puts the network interfaces of guests on their bridges.");
+	service_start(&service, argc, argv, "Connects the vifs of guests to their bridges, and disks to their files.");
+	signal(SIGIO, SIG_IGN); /* which breaking a lease would send */
 	udev = udev_new();
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)

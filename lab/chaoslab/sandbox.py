@@ -39,6 +39,7 @@ def wrap(command: Command, network: bool = False, visible: Iterable[Path] = ()) 
         else:
             line += ["--ro-bind", root / name, f"/{name}"]
     line += ["--ro-bind", root / "etc", "/etc", "--dev", "/dev", "--proc", "/proc"]
+    line += ["--perms", "1777", "--tmpfs", "/run"]
     for name in NETWORK_FILES if network else ():
         if (root / name[1:]).exists():
             line += ["--ro-bind-try", name, name]
@@ -61,6 +62,8 @@ def _environment() -> dict[str, str]:
         "CHAOS_CACHE": str(cache.directory()),
         "HOME": "/tmp",
         "LANG": "C.UTF-8",
+        # make names its files by process id, and ids repeat from one sandbox to the next.
+        "MAKE_TMPDIR": "/run",
         "PATH": f"{CHECKOUT}/build/bin:/usr/sbin:/usr/bin",
         "PYTHONPYCACHEPREFIX": f"{CHECKOUT}/build/pycache",
     }

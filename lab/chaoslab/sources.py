@@ -48,7 +48,7 @@ def linux_backends() -> Path:
     """Return the part of the kernel's source tree that the modules are built from."""
     package = download("linux-source-*.deb")
     script = """dpkg-deb --fsys-tarfile "$1" | tar -xO --wildcards '*/linux-source-*.tar.xz' |
-        tar -xJ -C "$2" --strip-components=1 --wildcards '*/drivers/net/xen-netback'"""
+        tar -xJ -C "$2" --strip-components=1 --wildcards '*/drivers/*/xen-???back'"""
 
     def build(out: Path) -> None:
         shell(script, package, out)

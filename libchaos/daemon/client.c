@@ -32,7 +32,7 @@ static enum client_result not_sent(struct chaos_error *error)
 }
 
 enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
-			       const struct chaos_config *config, const struct image_files *files,
+			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error)
 {
 	struct message_header header = { .kind = kind, .number = number };

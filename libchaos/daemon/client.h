@@ -17,7 +17,7 @@ enum client_result {
 
 /* Connect and send a request. The config and the files may be NULL. The caller closes `*socket`. */
 enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
-			       const struct chaos_config *config, const struct image_files *files,
+			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error);
 /* Receive a reply that is not an error. The caller releases it. */
 enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error);

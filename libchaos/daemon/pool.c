@@ -13,9 +13,9 @@ struct chaos_pool {
 };
 
 static int change_pool(enum message_kind kind, uint32_t count, const struct chaos_config *config,
-		       const struct image_files *files, struct chaos_error *error)
+		       const struct guest_files *files, struct chaos_error *error)
 {
-	struct anchored_config anchored;
+	struct anchored_config anchored = { 0 };
 	struct message reply;
 	int socket = -1, result = -1;
 
@@ -26,20 +26,21 @@ static int change_pool(enum message_kind kind, uint32_t count, const struct chao
 		result = 0;
 	}
 	close_fd(&socket);
+	config_anchor_release(&anchored);
 	return result;
 }
 
 int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
 		   struct chaos_error *error)
 {
-	struct image_files files;
+	struct guest_files files = GUEST_FILES_NONE; /* A shell has no disks. */
 	int result;
 
 	(void)host;
-	if (image_files_open(&files, config, error))
+	if (image_files_open(&files.image, config, error))
 		return -1;
 	result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
-	image_files_close(&files);
+	guest_files_close(&files);
 	return result;
 }
 

@@ -9,7 +9,7 @@
 
 #include "base/system.h"
 
-#define FILES_MAX 2
+#define FILES_MAX (2 + CONFIG_DISKS_MAX)
 
 union control {
 	struct cmsghdr header;
@@ -17,7 +17,7 @@ union control {
 };
 
 int message_send(int socket, struct message_header *header, const char *text,
-		 const struct image_files *files)
+		 const struct guest_files *files)
 {
 	struct iovec parts[] = { { header, sizeof(*header) },
 				 { (void *)text, text ? strlen(text) : 0 } };
@@ -25,10 +25,13 @@ int message_send(int socket, struct message_header *header, const char *text,
 	union control control = { .space = { 0 } };
 
 	header->version = PROTOCOL_VERSION;
-	if (files && files->kernel >= 0) {
-		const int fds[FILES_MAX] = { files->kernel, files->ramdisk };
-		size_t size = (files->ramdisk >= 0 ? 2 : 1) * sizeof(int);
+	if (files && files->image.kernel >= 0) {
+		int fds[FILES_MAX] = { files->image.kernel, files->image.ramdisk };
+		size_t first_disk = files->image.ramdisk >= 0 ? 2 : 1;
+		size_t size = (first_disk + files->disk_count) * sizeof(int);
 
+		header->has_ramdisk = first_disk == 2;
+		memcpy(fds + first_disk, files->disks, files->disk_count * sizeof(int));
 		control.header.cmsg_level = SOL_SOCKET;
 		control.header.cmsg_type = SCM_RIGHTS;
 		control.header.cmsg_len = CMSG_LEN(size);
@@ -40,14 +43,28 @@ int message_send(int socket, struct message_header *header, const char *text,
 }
 
 /* The kernel closes any that did not fit, and sets MSG_CTRUNC. */
-static struct image_files files_of(const struct msghdr *packet)
+static struct guest_files files_of(const struct msghdr *packet, bool has_ramdisk)
 {
 	const struct cmsghdr *header = CMSG_FIRSTHDR(packet);
-	int fds[FILES_MAX] = { -1, -1 };
+	struct guest_files files = GUEST_FILES_NONE;
+	size_t count = 0;
 
 	if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS)
-		memcpy(fds, CMSG_DATA(header), header->cmsg_len - CMSG_LEN(0));
-	return (struct image_files){ fds[0], fds[1] };
+		count = (header->cmsg_len - CMSG_LEN(0)) / sizeof(int);
+	for (size_t i = 0; i < count; i++) {
+		int fd;
+
+		memcpy(&fd, CMSG_DATA(header) + i * sizeof(int), sizeof(fd));
+		if (i == 0)
+			files.image.kernel = fd;
+		else if (i == 1 && has_ramdisk)
+			files.image.ramdisk = fd;
+		else if (files.disk_count < CONFIG_DISKS_MAX)
+			files.disks[files.disk_count++] = fd;
+		else
+			close(fd);
+	}
+	return files;
 }
 
 static int fault_in(const struct msghdr *packet, size_t size, const struct message_header *header)
@@ -75,7 +92,7 @@ int message_receive(int socket, struct message *message)
 	int fault = size < 0 ? errno : fault_in(&packet, size, &message->header);
 
 	message->text = text;
-	message->files = size < 0 ? (struct image_files){ -1, -1 } : files_of(&packet);
+	message->files = size < 0 ? GUEST_FILES_NONE : files_of(&packet, !fault && message->header.has_ramdisk);
 	if (size < 0 || fault) {
 		message_release(message);
 		errno = fault;
@@ -89,5 +106,5 @@ void message_release(struct message *message)
 {
 	free(message->text);
 	message->text = NULL;
-	image_files_close(&message->files);
+	guest_files_close(&message->files);
 }

@@ -7,8 +7,8 @@
 #ifndef DAEMON_PROTOCOL_H
 #define DAEMON_PROTOCOL_H
 
+#include "guest/files.h"
 #include "guest/guest.h"
-#include "domain/image.h"
 
 #define PROTOCOL_SOCKET RUN_FOLDER "/chaosd.sock"
 #define PROTOCOL_VERSION 1
@@ -36,6 +36,7 @@ struct message_header {
 	uint32_t version;
 	uint32_t kind;
 	uint32_t number;
+	uint32_t has_ramdisk; /* the files are the kernel, perhaps the ramdisk, and the disks */
 	union {
 		struct guest_status guest;
 		struct pool_status pool;
@@ -45,12 +46,12 @@ struct message_header {
 struct message {
 	struct message_header header;
 	char *text;
-	struct image_files files;
+	struct guest_files files;
 };
 
 /* These return -1 and set errno. The text and the files may be NULL. */
 int message_send(int socket, struct message_header *header, const char *text,
-		 const struct image_files *files);
+		 const struct guest_files *files);
 /*
  * ECONNRESET if the peer has gone, EPROTO if it is of another release, and
  * EMSGSIZE past the limits. After a success the text is a string: release it.

@@ -1,31 +1,28 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/anchor.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/text.h"
 
-static int anchor(char **path, char buffer[PATH_MAX], struct chaos_error *error)
+static int anchor(struct anchored_config *anchored, char **path, struct chaos_error *error)
 {
 	const char *rest = *path;
-	size_t used;
+	char folder[PATH_MAX], *full;
 
 	if (!rest || *rest == '/')
 		return 0;
-	if (!getcwd(buffer, PATH_MAX))
+	if (!getcwd(folder, sizeof(folder)))
 		return error_errno(error, "cannot find the current folder");
 	while (!strncmp(rest, "./", 2))
 		rest += 2;
-	used = buffer[1] ? strlen(buffer) : 0;
-	if (!text_is_printable(buffer) ||
-	    snprintf(buffer + used, PATH_MAX - used, "/%s", rest) >= (int)(PATH_MAX - used))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "the full path of \"%.400s\" is too long or is not printable text",
-				 *path);
-	*path = buffer;
+	if (asprintf(&full, "%s/%s", folder[1] ? folder : "", rest) < 0)
+		return error_no_memory(error);
+	*path = anchored->paths[anchored->path_count++] = full;
 	return 0;
 }
 
@@ -33,7 +30,19 @@ int config_anchor(struct anchored_config *anchored, const struct chaos_config *c
 		  struct chaos_error *error)
 {
 	anchored->config = *config;
-	if (anchor(&anchored->config.kernel, anchored->kernel, error))
+	anchored->config.disks = anchored->disks;
+	for (uint32_t i = 0; i < config->disk_count; i++) {
+		anchored->disks[i] = config->disks[i];
+		if (anchor(anchored, &anchored->disks[i].target, error))
+			return -1;
+	}
+	if (anchor(anchored, &anchored->config.kernel, error))
 		return -1;
-	return anchor(&anchored->config.ramdisk, anchored->ramdisk, error);
+	return anchor(anchored, &anchored->config.ramdisk, error);
+}
+
+void config_anchor_release(struct anchored_config *anchored)
+{
+	while (anchored->path_count)
+		free(anchored->paths[--anchored->path_count]);
 }

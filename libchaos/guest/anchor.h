@@ -3,19 +3,20 @@
 #ifndef GUEST_ANCHOR_H
 #define GUEST_ANCHOR_H
 
-#include <limits.h>
-
 #include "config/config.h"
 
-/* It borrows the rest from the original, and needs no freeing. */
+/* It borrows all but the paths from the original. Zero it to start. */
 struct anchored_config {
 	struct chaos_config config;
-	char kernel[PATH_MAX];
-	char ramdisk[PATH_MAX];
+	struct config_disk disks[CONFIG_DISKS_MAX];
+	char *paths[2 + CONFIG_DISKS_MAX];
+	uint32_t path_count;
 };
 
 /* Links are not followed, so that a pool sees a link that is later moved to a new kernel. */
 int config_anchor(struct anchored_config *anchored, const struct chaos_config *config,
 		  struct chaos_error *error);
+/* Also after a failure. */
+void config_anchor_release(struct anchored_config *anchored);
 
 #endif

@@ -21,8 +21,6 @@ int check_supported(const struct chaos_config *config, struct chaos_error *error
 	if (config->store == CONFIG_STORE_XENSTORE)
 		return unsupported(error, "chaos cannot create guests with store = \"xenstore\" "
 					  "(use xl for them)");
-	if (config->disk_count)
-		return unsupported(error, "chaos cannot attach a \"disk\" (use a \"ramdisk\", or xl)");
 	if (config->maxvcpus > config->vcpus)
 		return unsupported(error, "\"maxvcpus\" is above \"vcpus\", and chaos cannot add "
 					  "vCPUs to a running guest");
@@ -54,13 +52,15 @@ int check_complete(const struct chaos_config *config, struct chaos_error *error)
 int check_image(const struct chaos_config *config, const struct image *image, bool needs_ready,
 		struct chaos_error *error)
 {
+	bool has_devices = config->vif_count || config->disk_count;
+
 	if (image->speaks_noxs || config->store == CONFIG_STORE_NOXS ||
-	    (!config->vif_count && !needs_ready))
+	    (!has_devices && !needs_ready))
 		return 0;
 	return unsupported(error,
 			   "kernel \"%.400s\" has no noxs note, so it could not %s "
 			   "(if it does speak noxs, set store = \"noxs\")",
-			   config->kernel, config->vif_count ? "find its vifs" : "report ready");
+			   config->kernel, has_devices ? "find its devices" : "report ready");
 }
 
 static int check_free(struct chaos_host *host, const char *folder, const char *what,

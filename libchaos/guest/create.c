@@ -6,12 +6,21 @@
 #include "guest/anchor.h"
 #include "guest/check.h"
 #include "guest/reap.h"
+#include "noxs/plug.h"
 #include "noxs/sysctl.h"
+#include "noxs/vbd.h"
 #include "noxs/vif.h"
 
-static int check_host(struct chaos_host *host, const struct chaos_config *config,
+static int check_host(struct chaos_host *host, const struct creation *creation,
 		      struct chaos_error *error)
 {
+	const struct chaos_config *config = creation->config;
+
+	if (creation->files.disk_count != config->disk_count)
+		return error_set(error, CHAOS_ERROR_INVALID, "the request lacks its disks");
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (vbd_check(&config->disks[i], creation->files.disks[i], error))
+			return -1;
 	if (sysctl_check_host(host, error) || check_identity(host, config, error))
 		return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
@@ -28,7 +37,7 @@ static struct shell *get_shell(struct chaos_host *host, const struct creation *c
 
 	if (creation->take_shell)
 		shell = creation->take_shell(creation->pools, config, image);
-	if (shell || (config->vif_count && vif_check_daemon(host, error)))
+	if (shell || ((config->vif_count || config->disk_count) && plug_check_daemon(host, error)))
 		return shell;
 	return shell_prepare(host, config, NULL, error);
 }
@@ -39,6 +48,7 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 	const struct chaos_config *config = creation->config;
 	struct start start = {
 		.config = config,
+		.disks = creation->files.disks,
 		.paused = creation->flags & CHAOS_CREATE_PAUSED,
 		.restarts = creation->restarts,
 		.keep_log = creation->keep_log,
@@ -47,9 +57,9 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 	struct image *image;
 	int result = -1;
 
-	if (check_complete(config, error) || check_host(host, config, error))
+	if (check_complete(config, error) || check_host(host, creation, error))
 		return -1;
-	start.image = image = image_get(host, &creation->files, config, error);
+	start.image = image = image_get(host, &creation->files.image, config, error);
 	if (image && !check_image(config, image, creation->flags & CHAOS_CREATE_NEEDS_READY, error))
 		shell = get_shell(host, creation, image, error);
 	if (shell)
@@ -85,20 +95,21 @@ static int create_anywhere(struct chaos_host *host, const struct creation *creat
 struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
 				       unsigned int flags, struct chaos_error *error)
 {
-	struct creation creation = { .flags = flags, .files = { -1, -1 } };
+	struct creation creation = { .flags = flags, .files = GUEST_FILES_NONE };
 	struct chaos_guest *guest = guest_new(host, error);
-	struct anchored_config anchored;
+	struct anchored_config anchored = { 0 };
 	int result = -1;
 
 	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown create flags %#x", flags);
 	} else if (guest && !check_complete(config, error) &&
-		   !image_files_open(&creation.files, config, error) &&
+		   !guest_files_open(&creation.files, config, error) &&
 		   !config_anchor(&anchored, config, error)) {
 		creation.config = &anchored.config;
 		result = create_anywhere(host, &creation, &guest->status, error);
 	}
-	image_files_close(&creation.files);
+	config_anchor_release(&anchored);
+	guest_files_close(&creation.files);
 	if (!result)
 		return guest;
 	if (config->name)

@@ -3,12 +3,13 @@
 #ifndef GUEST_CREATE_H
 #define GUEST_CREATE_H
 
+#include "guest/files.h"
 #include "guest/guest.h"
 #include "guest/shell.h"
 
 struct creation {
 	const struct chaos_config *config;
-	struct image_files files;
+	struct guest_files files;
 	unsigned int flags; /* CHAOS_CREATE_* */
 	uint32_t restarts;
 	bool keep_log;

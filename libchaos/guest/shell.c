@@ -10,6 +10,7 @@
 #include "console/logfile.h"
 #include "guest/reap.h"
 #include "noxs/sysctl.h"
+#include "noxs/vbd.h"
 #include "noxs/vif.h"
 
 static int record_failed(struct chaos_error *error)
@@ -199,11 +200,14 @@ static int take_identity(struct chaos_host *host, struct record *record,
 	return 0;
 }
 
-static int connect_vifs(struct chaos_host *host, const struct shell *shell,
-			const struct chaos_config *config, struct chaos_error *error)
+static int connect_devices(struct chaos_host *host, const struct shell *shell,
+			const struct chaos_config *config, const int *disks, struct chaos_error *error)
 {
 	uint32_t domid = shell->record.facts.domid;
 
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (vbd_create(host, domid, &config->disks[i], disks[i], error))
+			return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (i < shell->vif_count ? vif_adapt(host, domid, i, &config->vifs[i], error) :
 					   vif_create(host, domid, i, &config->vifs[i], error))
@@ -246,7 +250,7 @@ static int execute(struct chaos_host *host, struct shell *shell, const struct st
 	if (take_identity(host, &shell->record, &config, error) ||
 	    domain_pin(host, &config, shell->record.facts.domid, error) ||
 	    (!shell->has_kernel && add_kernel(host, shell, start->image, error)) ||
-	    connect_vifs(host, shell, &config, error))
+	    connect_devices(host, shell, &config, start->disks, error))
 		return -1;
 	loader_set_cmdline(&shell->loader, config.cmdline);
 	shell->record.facts.speaks_noxs |= config.store == CONFIG_STORE_NOXS;

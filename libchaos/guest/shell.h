@@ -25,6 +25,7 @@ TAILQ_HEAD(shell_list, shell);
 struct start {
 	const struct chaos_config *config;
 	const struct image *image;
+	const int *disks; /* as in struct guest_files */
 	bool paused;
 	uint32_t restarts; /* see record_facts */
 	bool keep_log; /* it continues the guest that had its name */

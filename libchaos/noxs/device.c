@@ -2,6 +2,7 @@
 #include "noxs/device.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 
 #include "base/system.h"
@@ -11,6 +12,14 @@ void device_keys_init(struct device_keys *keys)
 	keys->back = (struct noxs_keys){ .text = keys->back_text, .capacity = NOXS_BACK_TEXT };
 	keys->hidden =
 		(struct noxs_keys){ .text = keys->hidden_text, .capacity = NOXS_PRIVATE_TEXT };
+}
+
+bool device_set_number(struct noxs_keys *keys, const char *key, uint32_t number)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u", number);
+	return noxs_keys_set(keys, key, text);
 }
 
 static int send_keys(int noxs, unsigned long command, struct noxs_ioc_device device,
@@ -39,12 +48,14 @@ int device_read(int noxs, struct noxs_ioc_device device, struct device_keys *key
 {
 	struct noxs_ioc_keys request = {
 		.device = device,
+		.back = { .address = (uintptr_t)keys->back_text, .length = NOXS_BACK_TEXT },
 		.hidden = { .address = (uintptr_t)keys->hidden_text, .length = NOXS_PRIVATE_TEXT },
 	};
 
 	device_keys_init(keys);
 	if (ioctl(noxs, NOXS_IOC_READ, &request))
 		return -1;
+	keys->back.length = request.back.length;
 	keys->hidden.length = request.hidden.length;
 	return 0;
 }

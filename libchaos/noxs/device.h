@@ -14,11 +14,15 @@ struct device_keys {
 	char hidden_text[NOXS_PRIVATE_TEXT];
 };
 
+/* How a disk's "source-identity" gives a file's device and inode numbers. */
+#define DEVICE_IDENTITY_FORMAT "%lx:%lx"
+
 void device_keys_init(struct device_keys *keys);
+bool device_set_number(struct noxs_keys *keys, const char *key, uint32_t number);
 
 int device_add(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
 int device_write(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
-/* Read the hidden keys. */
+/* Read the back and the hidden keys. */
 int device_read(int noxs, struct noxs_ioc_device device, struct device_keys *keys);
 int device_plug(int noxs, struct noxs_ioc_device device, uint32_t timeout_ms);
 int device_remove_all(int noxs, uint32_t domid);

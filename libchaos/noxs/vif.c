@@ -10,11 +10,9 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "noxs/device.h"
-#include "state/folders.h"
+#include "noxs/plug.h"
 
 #define INTERFACES "/sys/class/net"
-#define PLUG_TIMEOUT_MS 10000
 #define BRIDGE_LIST_SIZE 200
 
 static bool interface_has(const char *interface, const char *file)
@@ -50,14 +48,6 @@ int vif_check(const struct config_vif *vif, struct chaos_error *error)
 			 bridges[0] ? bridges : "none");
 }
 
-int vif_check_daemon(const struct chaos_host *host, struct chaos_error *error)
-{
-	if (daemon_is_running(host->run, "xendevd"))
-		return 0;
-	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			 "xendevd is not running, and a vif needs it to reach its bridge");
-}
-
 /* Under Xen's prefix there are too few: two of 1,000 guests would clash one time in 17. */
 int vif_choose_mac(struct config_vif *vif, struct chaos_error *error)
 {
@@ -77,62 +67,30 @@ static struct noxs_ioc_device vif_of(uint32_t domid, uint32_t index)
 	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VIF, index };
 }
 
-static bool set_number(struct noxs_keys *keys, const char *key, uint32_t number)
-{
-	char text[16];
-
-	snprintf(text, sizeof(text), "%u", number);
-	return noxs_keys_set(keys, key, text);
-}
-
 static int fill_keys(struct device_keys *keys, uint32_t index, const struct config_vif *vif)
 {
 	device_keys_init(keys);
 	/* netback wants a script's name, though nothing runs it. */
-	if (set_number(&keys->back, "handle", index) && noxs_keys_set(&keys->back, "mac", vif->mac) &&
+	if (device_set_number(&keys->back, "handle", index) && noxs_keys_set(&keys->back, "mac", vif->mac) &&
 	    noxs_keys_set(&keys->hidden, "script", "") &&
 	    noxs_keys_set(&keys->hidden, "bridge", vif->bridge) &&
 	    (!vif->vifname[0] || noxs_keys_set(&keys->hidden, "vifname", vif->vifname)) &&
-	    (!vif->mtu || set_number(&keys->hidden, "mtu", vif->mtu)))
+	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
 		return 0;
 	errno = EINVAL;
 	return -1;
 }
 
-static int plug(struct chaos_host *host, struct noxs_ioc_device device, struct chaos_error *error)
-{
-	const char *status, *cause;
-	struct device_keys keys;
-
-	if (vif_check_daemon(host, error))
-		return -1;
-	if (device_plug(host->noxs, device, PLUG_TIMEOUT_MS) ||
-	    device_read(host->noxs, device, &keys)) {
-		if (errno == ETIMEDOUT)
-			return error_set(error, CHAOS_ERROR_TIMEOUT,
-					 "xendevd did not plug vif %u in within %d s", device.id,
-					 PLUG_TIMEOUT_MS / 1000);
-		return error_errno(error, "cannot plug vif %u in", device.id);
-	}
-	status = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_STATUS);
-	if (status && !strcmp(status, NOXS_HOTPLUG_CONNECTED))
-		return 0;
-	cause = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_ERROR);
-	return error_set(error, CHAOS_ERROR_SYSTEM, "vif %u: %s", device.id,
-			 cause ? cause : "xendevd gave no answer");
-}
-
 int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
-	    struct chaos_error *error)
+	       struct chaos_error *error)
 {
 	struct device_keys keys;
 
-	if (!fill_keys(&keys, index, vif) && !device_add(host->noxs, vif_of(domid, index), &keys))
-		return plug(host, vif_of(domid, index), error);
-	if (errno == ENODEV)
-		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				 "the noxs-netback module is not installed");
-	return error_errno(error, "cannot add vif %u", index);
+	if (fill_keys(&keys, index, vif))
+		return error_errno(error, "cannot set up vif %u", index);
+	if (plug_new(host, vif_of(domid, index), &keys, error))
+		return error_prefix(error, "vif %u", index);
+	return 0;
 }
 
 /* Asked of the kernel, as the bridge may have been deleted and made again meanwhile. */
@@ -153,5 +111,7 @@ int vif_adapt(struct chaos_host *host, uint32_t domid, uint32_t index, const str
 		return error_errno(error, "cannot set up vif %u", index);
 	if (!vif->vifname[0] && !vif->mtu && is_on_bridge(domid, index, vif->bridge))
 		return 0;
-	return plug(host, vif_of(domid, index), error);
+	if (plug_existing(host, vif_of(domid, index), error))
+		return error_prefix(error, "vif %u", index);
+	return 0;
 }

@@ -8,8 +8,6 @@
 
 /* Refuse a vif whose bridge is missing or whose name is taken. */
 int vif_check(const struct config_vif *vif, struct chaos_error *error);
-/* Refuse to go on without xendevd. */
-int vif_check_daemon(const struct chaos_host *host, struct chaos_error *error);
 
 /* Give the vif a random address unless it has one. */
 int vif_choose_mac(struct config_vif *vif, struct chaos_error *error);

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "noxs/vbd.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "config/vdev.h"
+#include "noxs/plug.h"
+
+#define SECTOR_SIZE 512
+
+int vbd_check(const struct config_disk *disk, int fd, struct chaos_error *error)
+{
+	struct stat status;
+
+	if (fstat(fd, &status))
+		return error_errno(error, "cannot examine disk \"%.400s\"", disk->target);
+	if (!S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "disk \"%.400s\" is neither a file nor a block device", disk->target);
+	if (S_ISREG(status.st_mode) && status.st_size < SECTOR_SIZE)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "disk \"%.400s\" is smaller than one sector", disk->target);
+	return 0;
+}
+
+/*
+ * xendevd gets the file that was checked, by way of /proc, and not a path that may have come
+ * to mean another. The identity guards against this process's id having been reused.
+ */
+static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, uint32_t number,
+		      int fd)
+{
+	const char *type = disk->cdrom ? "cdrom" : "disk";
+	char source[48], identity[48];
+	struct stat status;
+
+	if (fstat(fd, &status))
+		return false;
+	snprintf(source, sizeof(source), "/proc/%d/fd/%d", getpid(), fd);
+	snprintf(identity, sizeof(identity), DEVICE_IDENTITY_FORMAT, status.st_dev, status.st_ino);
+	device_keys_init(keys);
+	return device_set_number(&keys->back, "virtual-device", number) &&
+	       noxs_keys_set(&keys->back, "device-type", type) &&
+	       noxs_keys_set(&keys->hidden, NOXS_FRONT_DEFAULT "device-type", type) &&
+	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
+	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
+	       noxs_keys_set(&keys->hidden, "source", source) &&
+	       noxs_keys_set(&keys->hidden, "source-identity", identity);
+}
+
+int vbd_create(struct chaos_host *host, uint32_t domid, const struct config_disk *disk, int fd,
+	       struct chaos_error *error)
+{
+	const struct noxs_ioc_device device = { domid, NOXS_DEVICE_VBD, vdev_number(disk->vdev) };
+	struct device_keys keys;
+
+	if (!fill_keys(&keys, disk, device.id, fd))
+		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
+	if (plug_new(host, device, &keys, error))
+		return error_prefix(error, "disk \"%.400s\"", disk->target);
+	return 0;
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * Nothing here needs undoing. A loop device keeps the open file that it was given,
+ * and with it the flock, and clears itself at its last close. So the lock lasts
+ * exactly as long as the guest's use, whichever process is killed and when.
+ */
+#include "loop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/loop.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+#define LOOP_CONTROL "/dev/loop-control"
+#define CLAIM_TRIES 1000
+
+/*
+ * xl and losetup take no lock, but Linux refuses a read lease on a file that
+ * anyone has open for writing.
+ */
+static bool has_writer(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool found = fd >= 0 && fcntl(fd, F_SETLEASE, F_RDLCK) && errno == EAGAIN;
+
+	close_fd(&fd);
+	return found;
+}
+
+static int open_locked(const char *path, bool writable, struct chaos_error *error)
+{
+	int fd;
+
+	if (has_writer(path))
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "it is in use for writing, by another guest or a program");
+	fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+	if (fd < 0)
+		return error_errno(error, "cannot open it%s", writable ? " for writing" : "");
+	if (!flock(fd, (writable ? LOCK_EX : LOCK_SH) | LOCK_NB))
+		return fd;
+	close_fd(&fd);
+	if (errno == EWOULDBLOCK)
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "it is in use by another guest or a program");
+	return error_errno(error, "cannot lock it");
+}
+
+/* Another program may take the free device first. Configuring it is what claims it. */
+static int claim(int control, const struct loop_config *config)
+{
+	for (int try = 0; try < CLAIM_TRIES; try++) {
+		int number = ioctl(control, LOOP_CTL_GET_FREE), loop;
+		char path[32];
+
+		if (number < 0)
+			return -1;
+		snprintf(path, sizeof(path), "/dev/loop%d", number);
+		loop = open(path, O_RDWR | O_CLOEXEC);
+		if (loop >= 0 && !ioctl(loop, LOOP_CONFIGURE, config))
+			return loop;
+		close_fd(&loop);
+		if (errno != EBUSY && errno != ENXIO && errno != ENOENT)
+			break;
+	}
+	return -1;
+}
+
+int loop_attach(const char *path, bool writable, struct chaos_error *error)
+{
+	int file = open_locked(path, writable, error), control, loop = -1;
+	const struct loop_config config = {
+		.fd = file,
+		.info.lo_flags = LO_FLAGS_AUTOCLEAR | (writable ? 0 : LO_FLAGS_READ_ONLY),
+	};
+
+	if (file < 0)
+		return -1;
+	control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC);
+	if (control < 0)
+		error_errno(error, "cannot open %s (is the loop module loaded?)", LOOP_CONTROL);
+	else if ((loop = claim(control, &config)) < 0)
+		error_errno(error, "cannot set up a loop device");
+	close_fd(&control);
+	close_fd(&file);
+	return loop;
+}

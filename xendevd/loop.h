@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Making a block device of a file. */
+#ifndef XENDEVD_LOOP_H
+#define XENDEVD_LOOP_H
+
+#include <stdbool.h>
+
+#include "chaos.h"
+
+/*
+ * Return an open loop device on the file, unless that is in use in a way that
+ * rules this use out. The device goes when the last who has it open closes it.
+ */
+int loop_attach(const char *path, bool writable, struct chaos_error *error);
+
+#endif

@@ -30,7 +30,8 @@ int run_logs(const struct command *command)
 	unsigned int flags = command->flags & FLAG_FOLLOW ? CHAOS_LOG_FOLLOW : 0;
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_log *log = host ? chaos_log_open(host, command->words[0], flags, &error) : NULL;
+	struct chaos_log *log =
+		host ? chaos_log_open(host, command->words[0], flags, &error) : NULL;
 	int status = log ? copy_log(log, command->flags & FLAG_RAW) : fail(&error);
 
 	chaos_log_close(log);

@@ -127,8 +127,8 @@ static void describe_options(const struct verb *verb, char *letters, struct opti
 		if (options[i].letter)
 			*letters++ = options[i].letter;
 		*names++ = (struct option){ options[i].name,
-					    options[i].value ? required_argument : no_argument, NULL,
-					    OPTION_BASE + i };
+					    options[i].value ? required_argument : no_argument,
+					    NULL, OPTION_BASE + i };
 	}
 }
 

@@ -112,7 +112,8 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 
 	/* If it ends after this look, its notice waits for the lock and finds it watched. */
 	pthread_mutex_lock(&guests->lock);
-	exists = reap_find_domain(daemon->host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
+	exists = reap_find_domain(daemon->host, facts, &info) > 0 &&
+		 !(info.flags & XEN_DOMINF_dying);
 	guest = guests->by_domid[facts->domid];
 	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0)) {
 		if (guest)

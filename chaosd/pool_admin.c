@@ -45,8 +45,8 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 	if (pool)
 		return pool;
 	if (pools->count == POOLS_MAX) {
-		error_set(error, CHAOS_ERROR_INVALID, "there are already %d pools, which is the limit",
-			  POOLS_MAX);
+		error_set(error, CHAOS_ERROR_INVALID,
+			  "there are already %d pools, which is the limit", POOLS_MAX);
 		return NULL;
 	}
 	text = config_format(config, error);

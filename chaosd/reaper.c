@@ -91,7 +91,8 @@ static int replace(struct chaosd *daemon, struct record *record, struct creation
 		   struct chaos_error *error)
 {
 	/* If the kernel is no longer there to boot, the ended guest is worth keeping. */
-	struct image *image = image_get(daemon->host, &creation->files.image, creation->config, error);
+	struct image *image =
+		image_get(daemon->host, &creation->files.image, creation->config, error);
 	struct guest_status guest;
 	int result = -1;
 

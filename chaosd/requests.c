@@ -58,7 +58,8 @@ static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 	if (request->header.kind == REQUEST_CREATE)
 		result = create(exchange, config, error);
 	else if (request->header.kind == REQUEST_POOL_ADD)
-		result = pools_add(pools, config, &request->files.image, request->header.number, error);
+		result = pools_add(pools, config, &request->files.image, request->header.number,
+				   error);
 	else
 		result = pools_remove(pools, config, error);
 	chaos_config_free(config);
@@ -97,7 +98,8 @@ void request_serve(struct chaosd *daemon, int client)
 	else
 		failed = act(&exchange, &error);
 	if (failed)
-		exchange.reply = (struct message_header){ .kind = REPLY_ERROR, .number = error.code };
+		exchange.reply =
+			(struct message_header){ .kind = REPLY_ERROR, .number = error.code };
 	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
 
 	/* After the reply: the console's ring holds the guest's first output meanwhile. */

@@ -258,7 +258,8 @@ static struct noxs_backend *new_backend(const struct noxs_ioc_device *name)
 		return NULL;
 	backend->name = *name;
 	backend->front_state = XenbusStateInitialising;
-	backend->back = (struct noxs_keys){ .text = backend->back_text, .capacity = NOXS_BACK_TEXT };
+	backend->back =
+		(struct noxs_keys){ .text = backend->back_text, .capacity = NOXS_BACK_TEXT };
 	backend->hidden.text = backend->hidden_text;
 	backend->hidden.capacity = NOXS_PRIVATE_TEXT;
 	mutex_init(&backend->lock);

@@ -136,7 +136,8 @@ int noxs_control_write(struct noxs_backend *backend, const struct noxs_keys *bac
 	new_hidden.text = text + NOXS_BACK_TEXT;
 
 	mutex_lock(&backend->keys_lock);
-	if (merge(&new_back, &backend->back, back) && merge(&new_hidden, &backend->hidden, hidden)) {
+	if (merge(&new_back, &backend->back, back) &&
+	    merge(&new_hidden, &backend->hidden, hidden)) {
 		replace(&backend->back, &new_back);
 		replace(&backend->hidden, &new_hidden);
 		if (back->length)

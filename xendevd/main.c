@@ -40,7 +40,8 @@ static struct udev_monitor *open_monitor(struct udev *udev, struct chaos_error *
 {
 	struct udev_monitor *monitor = udev ? udev_monitor_new_from_netlink(udev, "kernel") : NULL;
 
-	if (monitor && udev_monitor_filter_add_match_subsystem_devtype(monitor, NOXS_BUS, NULL) >= 0 &&
+	if (monitor &&
+	    udev_monitor_filter_add_match_subsystem_devtype(monitor, NOXS_BUS, NULL) >= 0 &&
 	    udev_monitor_enable_receiving(monitor) >= 0) {
 		udev_monitor_set_receive_buffer_size(monitor, UEVENT_BUFFER_BYTES);
 		return monitor;
@@ -55,7 +56,8 @@ static void serve(struct service *service, struct udev_monitor *monitor, struct 
 	struct pollfd sources[] = { { .fd = service->signals, .events = POLLIN },
 				    { .fd = udev_monitor_get_fd(monitor), .events = POLLIN } };
 
-	while (TEMP_FAILURE_RETRY(poll(sources, COUNT_OF(sources), -1)) > 0 && !sources[0].revents) {
+	while (TEMP_FAILURE_RETRY(poll(sources, COUNT_OF(sources), -1)) > 0 &&
+	       !sources[0].revents) {
 		struct udev_device *device = udev_monitor_receive_device(monitor);
 
 		if (device) {
@@ -77,7 +79,8 @@ int main(int argc, char **argv)
 	struct udev *udev;
 	int run;
 
-	service_start(&service, argc, argv, "Connects the vifs of guests to their bridges, and disks to their files.");
+	service_start(&service, argc, argv,
+		      "Connects the vifs of guests to their bridges, and disks to their files.");
 	signal(SIGIO, SIG_IGN); /* which breaking a lease would send */
 	udev = udev_new();
 	run = folders_open_run(RUN_FOLDER, &error);

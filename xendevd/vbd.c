@@ -48,7 +48,8 @@ static int open_source(const struct noxs_keys *keys, struct chaos_error *error)
 
 	if (strcmp(identity, wanted) != 0)
 		error_set(error, CHAOS_ERROR_NOT_FOUND,
-			  "xendevd cannot reach it at %s (is it in another PID namespace?)", source);
+			  "xendevd cannot reach it at %s (is it in another PID namespace?)",
+			  source);
 	else if (S_ISBLK(status.st_mode))
 		fd = open_device(held, *mode == 'w', error);
 	else

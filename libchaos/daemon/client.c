@@ -54,7 +54,8 @@ enum client_result client_receive(int socket, struct message *reply, struct chao
 {
 	if (message_receive(socket, reply)) {
 		if (errno == ECONNRESET) {
-			error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd stopped before it answered");
+			error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				  "chaosd stopped before it answered");
 			return CLIENT_LOST;
 		}
 		if (errno == EPROTO)

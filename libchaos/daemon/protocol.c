@@ -92,7 +92,8 @@ int message_receive(int socket, struct message *message)
 	int fault = size < 0 ? errno : fault_in(&packet, size, &message->header);
 
 	message->text = text;
-	message->files = size < 0 ? GUEST_FILES_NONE : files_of(&packet, !fault && message->header.has_ramdisk);
+	message->files = size < 0 ? GUEST_FILES_NONE :
+				    files_of(&packet, !fault && message->header.has_ramdisk);
 	if (size < 0 || fault) {
 		message_release(message);
 		errno = fault;

@@ -57,15 +57,16 @@ int domain_check_room(struct chaos_host *host, const struct flavour *flavour, ui
 	if (xc_physinfo(host->xen, &physical))
 		return error_errno(error, "cannot ask Xen for its free memory");
 	if (flavour->type == CONFIG_PVH && !(physical.capabilities & XEN_SYSCTL_PHYSCAP_hap))
-		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				 "this host cannot run PVH guests: it has no hardware virtualisation "
-				 "with nested paging");
+		return error_set(
+			error, CHAOS_ERROR_UNAVAILABLE,
+			"this host cannot run PVH guests: it has no hardware virtualisation "
+			"with nested paging");
 	available = physical.free_pages - physical.outstanding_pages;
 	if (count && needed > available)
-		return error_set(error, CHAOS_ERROR_NO_MEMORY,
-				 "not enough host memory: %llu MiB are needed, and Xen has %llu MiB free",
-				 (needed + PAGES_PER_MIB - 1) / PAGES_PER_MIB,
-				 available / PAGES_PER_MIB);
+		return error_set(
+			error, CHAOS_ERROR_NO_MEMORY,
+			"not enough host memory: %llu MiB are needed, and Xen has %llu MiB free",
+			(needed + PAGES_PER_MIB - 1) / PAGES_PER_MIB, available / PAGES_PER_MIB);
 	return 0;
 }
 
@@ -124,8 +125,8 @@ int domain_configure(struct chaos_host *host, const struct flavour *flavour, uin
 	return 0;
 }
 
-static int pin_vcpu(xc_interface *xen, uint32_t domid, uint32_t vcpu, const struct config_cpus *cpus,
-		    struct chaos_error *error)
+static int pin_vcpu(xc_interface *xen, uint32_t domid, uint32_t vcpu,
+		    const struct config_cpus *cpus, struct chaos_error *error)
 {
 	int size = xc_get_cpumap_size(xen), result = 0;
 	xc_cpumap_t hard = xc_cpumap_alloc(xen), soft = xc_cpumap_alloc(xen);
@@ -133,12 +134,14 @@ static int pin_vcpu(xc_interface *xen, uint32_t domid, uint32_t vcpu, const stru
 	if (!hard || !soft) {
 		result = error_no_memory(error);
 	} else {
-		memcpy(hard, cpus->bits, size < (int)sizeof(cpus->bits) ? size : CONFIG_CPUS_MAX / 8);
+		memcpy(hard, cpus->bits,
+		       size < (int)sizeof(cpus->bits) ? size : CONFIG_CPUS_MAX / 8);
 		if (xc_vcpu_setaffinity(xen, domid, vcpu, hard, soft, XEN_VCPUAFFINITY_HARD))
 			result = errno == EINVAL ?
-					 error_set(error, CHAOS_ERROR_INVALID,
-						   "\"cpus\" gives vCPU %u no CPU that this host has",
-						   vcpu) :
+					 error_set(
+						 error, CHAOS_ERROR_INVALID,
+						 "\"cpus\" gives vCPU %u no CPU that this host has",
+						 vcpu) :
 					 error_errno(error, "cannot pin vCPU %u", vcpu);
 	}
 	free(hard);

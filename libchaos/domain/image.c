@@ -175,7 +175,8 @@ struct image *image_get(struct chaos_host *host, const struct image_files *files
 
 	/* The first check_fit() spares reading a ramdisk that could never fit. */
 	if (identify(&wanted.kernel.identity, &kernel, error) ||
-	    identify(&wanted.ramdisk.identity, &ramdisk, error) || check_fit(&wanted, config, error))
+	    identify(&wanted.ramdisk.identity, &ramdisk, error) ||
+	    check_fit(&wanted, config, error))
 		return NULL;
 	image = hold_cached(host, &wanted, NULL);
 	if (!image)

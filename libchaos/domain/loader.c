@@ -47,7 +47,8 @@ static int parse(struct xc_dom_image *builder, const struct image_part *kernel)
 	return xc_dom_parse_image(builder);
 }
 
-static bool boots_as(struct chaos_host *host, const struct image_part *kernel, enum config_type type)
+static bool boots_as(struct chaos_host *host, const struct image_part *kernel,
+		     enum config_type type)
 {
 	struct xc_dom_image *builder = new_builder(host, type, 0);
 	bool boots = builder && !parse(builder, kernel);
@@ -70,7 +71,8 @@ static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "kernel \"%.400s\" decompresses to more than the limit of %d MiB",
 				 path, IMAGE_KERNEL_MAX_MIB);
-	if (strstr(complaint, "no loader") || strstr(complaint, "not a Xen-ELF"))
+	if (strstr(complaint, "no loader") || strstr(complaint, "not a Xen-ELF") ||
+	    strstr(complaint, "not 32bit"))
 		complaint = "it is not an ELF file or a bzImage with Xen's notes";
 	error_set(error, CHAOS_ERROR_INVALID, "cannot load kernel \"%.400s\": %s", path, complaint);
 	if (boots_as(host, &plain, pv ? CONFIG_PVH : CONFIG_PV))
@@ -202,8 +204,8 @@ static int prepare_pvh(struct xc_dom_image *builder, const struct flavour *flavo
 static int map_cmdline(struct loader *loader, struct chaos_host *host, bool pvh)
 {
 	struct xc_dom_image *builder = loader->builder;
-	xen_pfn_t gfn = pvh ? builder->start_info_seg.pfn :
-			      xc_dom_p2m(builder, builder->start_info_pfn);
+	xen_pfn_t gfn =
+		pvh ? builder->start_info_seg.pfn : xc_dom_p2m(builder, builder->start_info_pfn);
 
 	loader->start_page = xenforeignmemory_map(host->memory, builder->guest_domid,
 						  PROT_READ | PROT_WRITE, 1, &gfn, NULL);

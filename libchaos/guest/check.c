@@ -9,8 +9,10 @@
 static int check_vif(const struct config_vif *vif, uint32_t index, struct chaos_error *error)
 {
 	if (vif->script != CONFIG_VIF_BRIDGE)
-		return unsupported(error, "vif %u: \"script\" must be vif-bridge: chaos only "
-					  "connects vifs to Linux bridges", index);
+		return unsupported(error,
+				   "vif %u: \"script\" must be vif-bridge: chaos only "
+				   "connects vifs to Linux bridges",
+				   index);
 	if (vif->rate)
 		return unsupported(error, "vif %u: chaos cannot limit a vif's \"rate\"", index);
 	return 0;
@@ -30,10 +32,12 @@ int check_supported(const struct chaos_config *config, struct chaos_error *error
 	for (int event = 0; event < CONFIG_EVENTS; event++) {
 		enum config_action action = config->on[event];
 
-		if (action != CONFIG_DESTROY && action != CONFIG_PRESERVE && action != CONFIG_RESTART)
-			return unsupported(error,
-					   "chaos cannot do %s = \"%s\" (use destroy, preserve or restart)",
-					   config_event_key(event), config_action_name(action));
+		if (action != CONFIG_DESTROY && action != CONFIG_PRESERVE &&
+		    action != CONFIG_RESTART)
+			return unsupported(
+				error,
+				"chaos cannot do %s = \"%s\" (use destroy, preserve or restart)",
+				config_event_key(event), config_action_name(action));
 	}
 	if (config->ramdisk && !config->kernel)
 		return error_set(error, CHAOS_ERROR_INVALID,

@@ -46,7 +46,8 @@ static int act_on(const struct chaos_guest *guest, action *act, struct chaos_err
 	if (guest_check_ours(guest, error))
 		return -1;
 	if (record_open(&record, host->run, FOLDER_DOMAINS, guest->status.facts.token, RECORD_WAIT))
-		result = errno == ENOENT ? gone(error) : error_errno(error, "cannot read its record");
+		result = errno == ENOENT ? gone(error) :
+					   error_errno(error, "cannot read its record");
 	else
 		result = act_locked(host, &record, act, error);
 	record_close(&record);
@@ -75,9 +76,10 @@ static int do_shutdown(struct chaos_host *host, struct record *record, const xc_
 	if (info->flags & XEN_DOMINF_shutdown)
 		return 0;
 	if (!record->facts.speaks_noxs)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "its kernel does not speak noxs, so it cannot be asked to shut down "
-				 "(destroy it instead)");
+		return error_set(
+			error, CHAOS_ERROR_UNSUPPORTED,
+			"its kernel does not speak noxs, so it cannot be asked to shut down "
+			"(destroy it instead)");
 	return sysctl_request_shutdown(host, record->facts.domid, "poweroff", error);
 }
 
@@ -123,8 +125,8 @@ static int await_status(const struct chaos_guest *guest, uint16_t mask, int time
 	if (status < 0)
 		return error_errno(error, "cannot wait for the guest");
 	if (!(status & mask))
-		return error_set(error, CHAOS_ERROR_TIMEOUT, "the guest did not %s within %g s", what,
-				 timeout_ms / 1000.0);
+		return error_set(error, CHAOS_ERROR_TIMEOUT, "the guest did not %s within %g s",
+				 what, timeout_ms / 1000.0);
 	return status;
 }
 

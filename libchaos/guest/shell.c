@@ -86,8 +86,8 @@ struct shell *shell_prepare(struct chaos_host *host, const struct chaos_config *
 		return NULL;
 	}
 	if (build_flavour(host, shell, error) ||
-	    (image &&
-	     (add_kernel(host, shell, image, error) || add_blank_vifs(host, shell, config, error)))) {
+	    (image && (add_kernel(host, shell, image, error) ||
+		       add_blank_vifs(host, shell, config, error)))) {
 		shell_discard(host, shell);
 		return NULL;
 	}
@@ -201,7 +201,8 @@ static int take_identity(struct chaos_host *host, struct record *record,
 }
 
 static int connect_devices(struct chaos_host *host, const struct shell *shell,
-			const struct chaos_config *config, const int *disks, struct chaos_error *error)
+			   const struct chaos_config *config, const int *disks,
+			   struct chaos_error *error)
 {
 	uint32_t domid = shell->record.facts.domid;
 

@@ -28,7 +28,8 @@ static int send_keys(int noxs, unsigned long command, struct noxs_ioc_device dev
 	struct noxs_ioc_keys request = {
 		.device = device,
 		.back = { .address = (uintptr_t)keys->back.text, .length = keys->back.length },
-		.hidden = { .address = (uintptr_t)keys->hidden.text, .length = keys->hidden.length },
+		.hidden = { .address = (uintptr_t)keys->hidden.text,
+			    .length = keys->hidden.length },
 	};
 
 	return ioctl(noxs, command, &request);

@@ -19,7 +19,8 @@ int vbd_check(const struct config_disk *disk, int fd, struct chaos_error *error)
 		return error_errno(error, "cannot examine disk \"%.400s\"", disk->target);
 	if (!S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
 		return error_set(error, CHAOS_ERROR_INVALID,
-				 "disk \"%.400s\" is neither a file nor a block device", disk->target);
+				 "disk \"%.400s\" is neither a file nor a block device",
+				 disk->target);
 	if (S_ISREG(status.st_mode) && status.st_size < SECTOR_SIZE)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "disk \"%.400s\" is smaller than one sector", disk->target);

@@ -71,7 +71,8 @@ static int fill_keys(struct device_keys *keys, uint32_t index, const struct conf
 {
 	device_keys_init(keys);
 	/* netback wants a script's name, though nothing runs it. */
-	if (device_set_number(&keys->back, "handle", index) && noxs_keys_set(&keys->back, "mac", vif->mac) &&
+	if (device_set_number(&keys->back, "handle", index) &&
+	    noxs_keys_set(&keys->back, "mac", vif->mac) &&
 	    noxs_keys_set(&keys->hidden, "script", "") &&
 	    noxs_keys_set(&keys->hidden, "bridge", vif->bridge) &&
 	    (!vif->vifname[0] || noxs_keys_set(&keys->hidden, "vifname", vif->vifname)) &&
@@ -81,8 +82,8 @@ static int fill_keys(struct device_keys *keys, uint32_t index, const struct conf
 	return -1;
 }
 
-int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
-	       struct chaos_error *error)
+int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index,
+	       const struct config_vif *vif, struct chaos_error *error)
 {
 	struct device_keys keys;
 

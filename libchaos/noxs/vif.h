@@ -13,8 +13,8 @@ int vif_check(const struct config_vif *vif, struct chaos_error *error);
 int vif_choose_mac(struct config_vif *vif, struct chaos_error *error);
 
 /* Make the back end and plug it in. */
-int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
-	    struct chaos_error *error);
+int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index,
+	       const struct config_vif *vif, struct chaos_error *error);
 /* Make a back end that was added with only a bridge into this vif, before the guest runs. */
 int vif_adapt(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
 	      struct chaos_error *error);

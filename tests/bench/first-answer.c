@@ -32,7 +32,11 @@
 #define PATIENCE_US 60e6
 #define ATTEMPTS 32 /* kept open, so that a slow answer is not thrown away */
 
-enum { ANNOUNCEMENTS, COMMAND, FIRST_ATTEMPT };
+enum {
+	ANNOUNCEMENTS,
+	COMMAND,
+	FIRST_ATTEMPT
+};
 
 struct race {
 	struct sockaddr_in guest;

@@ -87,6 +87,11 @@ pv_probe() {
 	probe "$1" "$2" type=pv memory=4 kernel=$GUESTS/probe-pv "${@:3}"
 }
 
+# booted_three_times PROBE
+booted_three_times() {
+	(($(chaos logs "$1" | grep -c cmdline) >= 3))
+}
+
 # tells_the_time ADDRESS: today's date comes from its port 13.
 tells_the_time() {
 	local before after answer
@@ -97,9 +102,10 @@ tells_the_time() {
 	[[ $answer == "$before "* ]] || contains "$answer" "$after "
 }
 
-# No domain but Dom0, not even a zombie, and no vif, back end or record.
+# No domain but Dom0, not even a zombie, and no vif, loop device, back end or record.
 host_is_clean() {
-	local left=(/sys/class/net/vif* /sys/bus/noxs/devices/* /run/chaos/{domains,names,pending,shells}/*)
+	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/noxs/devices/*
+		/run/chaos/{domains,names,pending,shells}/*)
 
 	same "${left[*]}" "" && same "$(census domains)" 1
 }

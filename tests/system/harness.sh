@@ -52,8 +52,7 @@ for suite in /share/suites/*.sh; do
 	# shellcheck source=/dev/null
 	. "$suite"
 	while read -r test; do
-		# shellcheck disable=SC2053 # It is a pattern.
-		[[ $test == $1 ]] || continue
+		[[ ${suite##*/}:$test =~ $1 ]] || continue
 		started=$SECONDS
 		# Not inside an `if`, which would turn `set -e` off.
 		run_test "$test" >/tmp/output 2>&1 </dev/null

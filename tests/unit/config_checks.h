@@ -3,19 +3,9 @@
 #ifndef TESTS_CONFIG_CHECKS_H
 #define TESTS_CONFIG_CHECKS_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
 #include "config/config.h"
+#include "unit.h"
 
-#define UNUSED __attribute__((unused))
 #define NO_ERROR_YET { .code = CHAOS_ERROR_SYSTEM }
 #define SAMPLES "tests/configs/*.cfg"
 

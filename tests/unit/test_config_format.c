@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "config_checks.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PICK(array) (array)[below(COUNT_OF(array))]
 
 static unsigned int seed;

@@ -9,6 +9,8 @@
 #define TCP_TICK (TCP_TMR_INTERVAL * MILLISECOND)
 #define TCP_TICKS_PER_SLOW_TICK (TCP_SLOW_INTERVAL / TCP_TMR_INTERVAL)
 #define TIME_WAIT_SLOW_TICKS (2 * TCP_MSL / TCP_SLOW_INTERVAL + 1)
+/* While no connection has anything to send, its ticks can wait and then run together. */
+#define QUIET_TICKS 20
 #define ARP_TICK (ARP_TMR_INTERVAL * MILLISECOND)
 
 static uint64_t next_tcp_tick, next_arp_tick;
@@ -21,6 +23,15 @@ static uint64_t take_ticks(uint64_t *next, uint64_t interval, uint64_t now)
 	return ticks;
 }
 
+static bool connections_are_quiet(void)
+{
+	for (const struct tcp_pcb *pcb = tcp_active_pcbs; pcb; pcb = pcb->next)
+		if (pcb->unsent || pcb->unacked || pcb->refused_data ||
+		    (pcb->flags & (TF_ACK_DELAY | TF_ACK_NOW | TF_CLOSEPEND | TF_NAGLEMEMERR)))
+			return false;
+	return true;
+}
+
 static void run_tcp(uint64_t ticks)
 {
 	uint64_t slow_ticks = ticks / TCP_TICKS_PER_SLOW_TICK;
@@ -30,7 +41,10 @@ static void run_tcp(uint64_t ticks)
 		tcp_ticks += LWIP_MIN(slow_ticks, TIME_WAIT_SLOW_TICKS) - 1;
 		tcp_slowtmr();
 	} else if (ticks) {
-		tcp_tmr();
+		ticks = LWIP_MIN(ticks, QUIET_TICKS);
+		do
+			tcp_tmr();
+		while (--ticks && connections_are_quiet());
 	}
 }
 
@@ -59,5 +73,7 @@ void timers_run(void)
 
 uint64_t timers_deadline(void)
 {
-	return tcp_active_pcbs ? next_tcp_tick : CLOCK_NEVER;
+	if (!tcp_active_pcbs)
+		return CLOCK_NEVER;
+	return next_tcp_tick + (connections_are_quiet() ? (QUIET_TICKS - 1) * TCP_TICK : 0);
 }

@@ -144,7 +144,7 @@ test_modules_unload_only_when_unused() {
 	refused "in use" rmmod noxs_netback
 	chaos destroy daytime
 	chaos create "$NOOP"
-	rmmod noxs_netback
+	rmmod noxs_netback noxs_blkback
 	refused "in use" rmmod noxs
 	chaos destroy noop
 	rmmod noxs

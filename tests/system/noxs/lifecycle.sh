@@ -74,21 +74,17 @@ test_preserve() {
 	refused "already exists" probe off ready
 }
 
-booted_three_times() {
-	(($(chaos logs p | grep -c cmdline) >= 3))
-}
-
 test_reboot_restarts_with_the_same_uuid() {
 	local uuid
 
 	uuid=$(probe p "sleep=500 reboot" --json | jq -r .uuid)
-	eventually booted_three_times
+	eventually booted_three_times p
 	eventually has p uuid "$uuid"
 }
 
 test_crash_loop_backs_off() {
 	probe p crash on_crash=restart
-	eventually booted_three_times
+	eventually booted_three_times p
 	# Between restarts it now spends most of its time waiting, crashed.
 	eventually has p state crashed
 }

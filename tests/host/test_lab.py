@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: BSD-2-Clause
+"""It would be wrong if the lab passed a script that failed, hung or crashed its host."""
+
+import shutil
+import subprocess
+
+import pytest
+from chaoslab import series
+from chaoslab.common import CHECKOUT
+
+
+def lab(tmp_path, script, *options):
+    (tmp_path / "script").write_text(script)
+    command = [CHECKOUT / "lab/run", *options, tmp_path / "script"]
+    return subprocess.run(command, capture_output=True, timeout=1500, check=False)
+
+
+def test_status_output_and_share_come_through(tmp_path):
+    share = tmp_path / "a, b"
+    share.mkdir()
+    (share / "in").write_bytes(b"\x00\x1e\xff\r\nno newline")
+    script = """cat /share/in; echo complaint >/dev/stderr; sleep 1000 &
+        ip -brief address show xenbr0 >/share/out; ip route show default >>/share/out
+        for tool in xl ping losetup pgrep curl dig; do command -v $tool >/dev/null || exit 1; done
+        exit 42"""
+    done = lab(tmp_path, script, "--share", share, "--memory", "1024", "--clock", "counted")
+    assert done.returncode == 42, done.stderr
+    assert done.stdout == (share / "in").read_bytes()
+    assert done.stderr.endswith(b"complaint\n")
+    assert (share / "out").read_text().split()[2:] == ["198.18.0.1/16"]
+
+
+def test_panic_has_its_own_status(tmp_path):
+    done = lab(tmp_path, "echo c >/proc/sysrq-trigger")
+    assert done.returncode == 123
+    assert b"Kernel panic" in done.stderr
+
+
+def test_time_out_has_its_own_status(tmp_path):
+    done = lab(tmp_path, "sleep 1000", "--timeout", "2")
+    assert done.returncode == 124
+    assert b"timed out after 2 s" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--xen", "stock", "--xenstore", "off"], b"needs --xenstore on"),
+        (["--memory", "99999999"], b"more than this machine"),
+        (["--share", "/absent"], b"not a folder"),
+        (["--clock", "fast"], b"invalid choice"),
+    ],
+)
+def test_bad_option_is_a_lab_that_did_not_start(tmp_path, options, cause):
+    done = lab(tmp_path, "true", *options)
+    assert done.returncode == 125
+    assert cause in done.stderr
+    assert done.stderr.count(b"\n") == 1
+
+
+def test_series_survives_opening_and_saving(tmp_path, monkeypatch):
+    originals = {patch.name: patch.read_text() for patch in series.HYPERVISOR.patches()}
+    for folder in "hypervisor-patches", "noxs-abi":
+        shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+    monkeypatch.setattr(series, "CHECKOUT", tmp_path)
+    series.HYPERVISOR.open()
+
+    (series.HYPERVISOR.tree / "xen/new.c").write_text("int added;\n")
+    with pytest.raises(series.LabError, match="not committed"):
+        series.HYPERVISOR.save()
+    for words in ["add", "xen/new.c"], ["commit", "-qm", "Add one"]:
+        subprocess.run([*series.GIT, "-C", series.HYPERVISOR.tree, *words], check=True)
+    series.HYPERVISOR.save()
+
+    *kept, added = series.HYPERVISOR.patches()
+    assert {patch.name: changes(patch.read_text()) for patch in kept} == {
+        name: changes(text) for name, text in originals.items()
+    }
+    assert "+int added;" in added.read_text()
+    shutil.rmtree(series.HYPERVISOR.tree)
+
+
+def changes(patch):
+    """Leave out the hashes and line numbers, which move with Debian's uploads."""
+    return [line for line in patch.splitlines() if not line.startswith(("index ", "@@", " "))]

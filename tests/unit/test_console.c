@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Wrong would be: trusting a guest's ring indices, losing output, or logs that pile up. */
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "console/logfile.h"
+#include "console/ring.h"
+#include "scratch.h"
+
+#include <xen/io/console.h>
+
+static const struct record_facts guest = { .domid = 7, .name = "web" };
+
+static off_t size_of(const struct chaos_host *host, const char *file)
+{
+	struct stat status;
+
+	return fstatat(host->logs, file, &status, 0) ? -1 : status.st_size;
+}
+
+static void output_that_wraps_around_arrives_in_order(void **state)
+{
+	struct xencons_interface ring = { .out_cons = UINT32_MAX - 1, .out_prod = 2 };
+	struct chaos_host *host = *state;
+	char text[8] = "";
+	int fd;
+
+	ring.out[2046] = 'a';
+	ring.out[2047] = 'b';
+	ring.out[0] = 'c';
+	ring.out[1] = 'd';
+	assert_true(ring_drain(host, &guest, &ring, false));
+	assert_true(ring_drain(host, &guest, &ring, false));
+	fd = logfile_open(host->logs, "web", LOGFILE_CURRENT, O_RDONLY);
+	assert_int_equal(read_fully(fd, text, sizeof(text) - 1, 0), 4);
+	assert_string_equal(text, "abcd");
+	close_fd(&fd);
+}
+
+static void impossible_indices_give_no_output(void **state)
+{
+	static const uint32_t produced[] = { 5 + 2049, 4, 0x80000005 };
+	struct chaos_host *host = *state;
+
+	for (size_t i = 0; i < COUNT_OF(produced); i++) {
+		struct xencons_interface ring = { .out_cons = 5, .out_prod = produced[i] };
+
+		assert_true(ring_drain(host, &guest, &ring, false));
+		assert_int_equal(ring.out_cons, produced[i]);
+	}
+	assert_int_equal(size_of(host, "web.log"), -1);
+}
+
+static void ring_that_another_is_draining_is_left_alone(void **state)
+{
+	struct flock lock = { .l_type = F_WRLCK, .l_start = guest.domid, .l_len = 1 };
+	struct xencons_interface ring = { .out_prod = 3 };
+	struct chaos_host *host = *state;
+	int other = openat(host->run, "consoles.lock", O_RDWR | O_CREAT, 0600);
+
+	assert_int_equal(fcntl(other, F_OFD_SETLK, &lock), 0);
+	assert_false(ring_drain(host, &guest, &ring, false));
+	assert_int_equal(ring.out_cons, 0);
+	close_fd(&other);
+	assert_true(ring_drain(host, &guest, &ring, false));
+	assert_int_equal(size_of(host, "web.log"), 3);
+}
+
+static void log_is_capped(void **state)
+{
+	static const char chunk[2048];
+	struct chaos_host *host = *state;
+
+	for (size_t i = 0; i < 3 * (LOGFILE_PART_MAX / sizeof(chunk)) + 1; i++)
+		assert_int_equal(logfile_append(host->logs, "web", chunk, sizeof(chunk)), 0);
+	assert_int_equal(count_files(host->logs, "."), 2);
+	assert_int_equal(size_of(host, "web.old"), LOGFILE_PART_MAX);
+	assert_int_equal(size_of(host, "web.log"), sizeof(chunk));
+}
+
+static void pruning_spares_live_guests_and_the_latest(void **state)
+{
+	static const char *const oldest_first[] = { "live", "a.log", "b", "c" };
+	struct chaos_host *host = *state;
+
+	assert_int_equal(mknodat(host->run, FOLDER_NAMES "/live", S_IFREG | 0600, 0), 0);
+	for (size_t i = 0; i < COUNT_OF(oldest_first); i++) {
+		const struct timespec times[2] = { { i, 0 }, { i, 0 } };
+		int fd = logfile_open(host->logs, oldest_first[i], LOGFILE_CURRENT, O_CREAT);
+
+		assert_int_equal(futimens(fd, times), 0);
+		close_fd(&fd);
+	}
+	logfile_prune(host->logs, host->run, 1);
+	assert_int_equal(count_files(host->logs, "."), 2);
+	assert_int_equal(size_of(host, "live.log"), 0);
+	assert_int_equal(size_of(host, "c.log"), 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		scratch_test(output_that_wraps_around_arrives_in_order),
+		scratch_test(impossible_indices_give_no_output),
+		scratch_test(ring_that_another_is_draining_is_left_alone),
+		scratch_test(log_is_capped),
+		scratch_test(pruning_spares_live_guests_and_the_latest),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

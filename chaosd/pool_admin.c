@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "guest/check.h"
+#include "noxs/plug.h"
 #include "noxs/vif.h"
 #include "pool.h"
 
@@ -44,8 +45,8 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 	if (pool)
 		return pool;
 	if (pools->count == POOLS_MAX) {
-		error_set(error, CHAOS_ERROR_INVALID, "there are already %d pools, which is the limit",
-			  POOLS_MAX);
+		error_set(error, CHAOS_ERROR_INVALID,
+			  "there are already %d pools, which is the limit", POOLS_MAX);
 		return NULL;
 	}
 	text = config_format(config, error);
@@ -105,7 +106,7 @@ static int check_bridges(struct chaos_host *host, const struct chaos_config *con
 		if (vif_check(&vif, error))
 			return -1;
 	}
-	return config->vif_count ? vif_check_daemon(host, error) : 0;
+	return config->vif_count ? plug_check_daemon(host, error) : 0;
 }
 
 int pools_add(struct pools *pools, const struct chaos_config *config,

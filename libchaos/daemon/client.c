@@ -32,7 +32,7 @@ static enum client_result not_sent(struct chaos_error *error)
 }
 
 enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
-			       const struct chaos_config *config, const struct image_files *files,
+			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error)
 {
 	struct message_header header = { .kind = kind, .number = number };
@@ -54,7 +54,8 @@ enum client_result client_receive(int socket, struct message *reply, struct chao
 {
 	if (message_receive(socket, reply)) {
 		if (errno == ECONNRESET) {
-			error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd stopped before it answered");
+			error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				  "chaosd stopped before it answered");
 			return CLIENT_LOST;
 		}
 		if (errno == EPROTO)

@@ -9,8 +9,10 @@
 static int check_vif(const struct config_vif *vif, uint32_t index, struct chaos_error *error)
 {
 	if (vif->script != CONFIG_VIF_BRIDGE)
-		return unsupported(error, "vif %u: \"script\" must be vif-bridge: chaos only "
-					  "connects vifs to Linux bridges", index);
+		return unsupported(error,
+				   "vif %u: \"script\" must be vif-bridge: chaos only "
+				   "connects vifs to Linux bridges",
+				   index);
 	if (vif->rate)
 		return unsupported(error, "vif %u: chaos cannot limit a vif's \"rate\"", index);
 	return 0;
@@ -21,8 +23,6 @@ int check_supported(const struct chaos_config *config, struct chaos_error *error
 	if (config->store == CONFIG_STORE_XENSTORE)
 		return unsupported(error, "chaos cannot create guests with store = \"xenstore\" "
 					  "(use xl for them)");
-	if (config->disk_count)
-		return unsupported(error, "chaos cannot attach a \"disk\" (use a \"ramdisk\", or xl)");
 	if (config->maxvcpus > config->vcpus)
 		return unsupported(error, "\"maxvcpus\" is above \"vcpus\", and chaos cannot add "
 					  "vCPUs to a running guest");
@@ -32,10 +32,12 @@ int check_supported(const struct chaos_config *config, struct chaos_error *error
 	for (int event = 0; event < CONFIG_EVENTS; event++) {
 		enum config_action action = config->on[event];
 
-		if (action != CONFIG_DESTROY && action != CONFIG_PRESERVE && action != CONFIG_RESTART)
-			return unsupported(error,
-					   "chaos cannot do %s = \"%s\" (use destroy, preserve or restart)",
-					   config_event_key(event), config_action_name(action));
+		if (action != CONFIG_DESTROY && action != CONFIG_PRESERVE &&
+		    action != CONFIG_RESTART)
+			return unsupported(
+				error,
+				"chaos cannot do %s = \"%s\" (use destroy, preserve or restart)",
+				config_event_key(event), config_action_name(action));
 	}
 	if (config->ramdisk && !config->kernel)
 		return error_set(error, CHAOS_ERROR_INVALID,
@@ -54,13 +56,15 @@ int check_complete(const struct chaos_config *config, struct chaos_error *error)
 int check_image(const struct chaos_config *config, const struct image *image, bool needs_ready,
 		struct chaos_error *error)
 {
+	bool has_devices = config->vif_count || config->disk_count;
+
 	if (image->speaks_noxs || config->store == CONFIG_STORE_NOXS ||
-	    (!config->vif_count && !needs_ready))
+	    (!has_devices && !needs_ready))
 		return 0;
 	return unsupported(error,
 			   "kernel \"%.400s\" has no noxs note, so it could not %s "
 			   "(if it does speak noxs, set store = \"noxs\")",
-			   config->kernel, config->vif_count ? "find its vifs" : "report ready");
+			   config->kernel, has_devices ? "find its devices" : "report ready");
 }
 
 static int check_free(struct chaos_host *host, const char *folder, const char *what,

@@ -10,7 +10,7 @@ install-lab: install
 
 SERIES ?= hypervisor
 
-patches-open: ## Open SERIES=hypervisor as a git tree under build/series
+patches-open: ## Open SERIES=hypervisor or linux-guest as a git tree in build/series
 	@lab/tool open $(SERIES)
 
 patches-save: ## Write that tree's commits back as patches

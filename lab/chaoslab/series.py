@@ -3,6 +3,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,9 @@ GIT = ["git", "-c", "user.name=chaos", "-c", "user.email=chaos@chaos.invalid"]
 class Series:
     name: str
     package: str
+    # The upstream's file among the downloads, and what unpacks it.
+    download: str
+    unpack: Callable[[str, Path], None]
     # The noxs-abi headers that the patches use, and the upstream folder that gets them.
     headers: tuple[str, ...]
     header_folder: str
@@ -35,10 +39,10 @@ class Series:
     def inputs(self) -> list[Path]:
         """Return every file that decides what the patched tree holds."""
         abi = [CHECKOUT / "noxs-abi" / header for header in self.headers]
-        return [sources.download(f"{self.package}_*.dsc"), *abi, *self.patches()]
+        return [sources.download(self.download), *abi, *self.patches()]
 
     def _unpack(self, target: Path) -> None:
-        sources.unpack_source(self.package, target)
+        self.unpack(self.package, target)
         for header in self.headers:
             shutil.copy(CHECKOUT / "noxs-abi" / header, target / self.header_folder)
 
@@ -81,5 +85,20 @@ class Series:
         say(f"wrote {len(self.patches())} patches to {self.folder}")
 
 
-HYPERVISOR = Series("hypervisor", "xen", ("noxs_domain.h",), "xen/include/xen")
-ALL = {series.name: series for series in (HYPERVISOR,)}
+HYPERVISOR = Series(
+    name="hypervisor",
+    package="xen",
+    download="xen_*.dsc",
+    unpack=sources.unpack_source,
+    headers=("noxs_domain.h",),
+    header_folder="xen/include/xen",
+)
+LINUX_GUEST = Series(
+    name="linux-guest",
+    package="linux-source",
+    download="linux-source-*.deb",
+    unpack=sources.unpack_linux,
+    headers=("noxs_domain.h", "noxs_control.h"),
+    header_folder="include/xen",
+)
+ALL = {series.name: series for series in (HYPERVISOR, LINUX_GUEST)}

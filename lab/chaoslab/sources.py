@@ -37,6 +37,14 @@ def unpack_source(package: str, target: Path) -> None:
     shutil.rmtree(target / ".pc", ignore_errors=True)
 
 
+def unpack_linux(package: str, target: Path) -> None:
+    """Unpack the kernel's source, which Debian ships as a tarball in a binary package."""
+    script = """mkdir -p "$2"
+        dpkg-deb --fsys-tarfile "$1" | tar -xO --wildcards '*/linux-source-*.tar.xz' |
+        tar -xJ -C "$2" --strip-components=1 --no-same-owner"""
+    shell(script, download(f"{package}-*.deb"), target)
+
+
 def lwip() -> Path:
     def build(out: Path) -> None:
         unpack_source("lwip", out / "lwip")

@@ -67,7 +67,7 @@ int guests_open(struct chaosd *daemon, struct chaos_error *error)
 	if (!guests->channels || fcntl(xenevtchn_fd(guests->channels), F_SETFL, O_NONBLOCK))
 		return error_errno(error, "cannot open /dev/xen/evtchn");
 	guests->notices = open(NOXS_DEVICE_PATH, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	if (guests->notices < 0 || ioctl(guests->notices, NOXS_IOC_LISTEN))
+	if (guests->notices < 0 || ioctl(guests->notices, NOXS_IOC_LISTEN, 0UL))
 		return error_errno(error, "cannot listen to %s", NOXS_DEVICE_PATH);
 	return 0;
 }

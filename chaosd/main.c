@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaosd: the shell pool, console logs, and what happens when a guest ends. */
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -15,9 +16,26 @@ static void adopt(const char *name, void *daemon)
 	guests_adopt(daemon, FOLDER_NAMES, name);
 }
 
+static void resume_restart(const char *token, void *daemon)
+{
+	reaper_submit(((struct chaosd *)daemon)->reaper, token);
+}
+
+/* A worker may hold a descriptor for each of a guest's disks. */
+static void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
 /* The two locks stay with the process until it exits. */
 static int start(struct chaosd *daemon, struct chaos_error *error)
 {
+	raise_file_limit();
 	daemon->host = chaos_host_open(error);
 	if (!daemon->host || sysctl_check_host(daemon->host, error) ||
 	    daemon_claim(daemon->host->run, "chaosd", error) < 0)
@@ -30,7 +48,8 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	    server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
-	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon))
+	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
+	    folder_visit(daemon->host->run, FOLDER_RESTARTING, resume_restart, daemon))
 		return error_errno(error, "cannot list the guests");
 	return 0;
 }

@@ -120,9 +120,12 @@ int pools_add(struct pools *pools, const struct chaos_config *config,
 				 POOL_SHELLS_MAX);
 	if (check_supported(config, error))
 		return -1;
-	if (config->kernel && (check_bridges(pools->host, config, error) ||
-			       !(image = image_get(pools->host, files, config, error))))
-		return -1;
+	if (config->kernel) {
+		if (!check_bridges(pools->host, config, error))
+			image = image_get(pools->host, files, config, error);
+		if (!image)
+			return -1;
+	}
 	if (!image || !check_image(config, image, false, error)) {
 		pthread_mutex_lock(&pools->admin_lock);
 		pthread_mutex_lock(&pools->lock);

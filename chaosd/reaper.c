@@ -15,7 +15,7 @@
 /* Removing a vif is mostly waiting, so several go at once. */
 #define REAPERS 8
 
-/* A guest that ends this soon after it starts waits twice as long each time. */
+/* A guest that ends this soon, or a job that fails, waits twice as long each time. */
 #define SHORT_LIFE_MS 10000
 #define FIRST_DELAY_MS 250
 #define LONGEST_DELAY_MS 60000
@@ -26,8 +26,8 @@
 struct job {
 	TAILQ_ENTRY(job) link;
 	char token[UUID_SIZE];
-	int64_t due_ms; /* 0 unless it is a restart that was put off */
-	uint32_t restarts;
+	int64_t due_ms;
+	uint32_t tries; /* failures, and restarts in quick succession */
 };
 
 struct reaper {
@@ -56,7 +56,7 @@ void reaper_submit(struct reaper *reaper, const char *token)
 		service_log("cannot reap guest %s: out of memory", token);
 		return;
 	}
-	memcpy(job->token, token, UUID_SIZE);
+	strncpy(job->token, token, UUID_SIZE - 1);
 	enqueue(reaper, job);
 }
 
@@ -87,79 +87,88 @@ static struct job *next_job(struct reaper *reaper)
 	return job;
 }
 
-static int replace(struct chaosd *daemon, struct record *record, struct creation *creation,
-		   struct chaos_error *error)
-{
-	/* If the kernel is no longer there to boot, the ended guest is worth keeping. */
-	struct image *image =
-		image_get(daemon->host, &creation->files.image, creation->config, error);
-	struct guest_status guest;
-	int result = -1;
-
-	if (image && !reap_destroy(daemon->host, record, error))
-		result = create_guest(daemon->host, creation, &guest, error);
-	if (!result)
-		guests_watch(daemon, &guest.facts);
-	image_release(daemon->host, image);
-	return result;
-}
-
+/* The record keeps the name until its successor runs, so a failure here loses nothing. */
 static int restart(struct chaosd *daemon, struct record *record, uint32_t restarts,
 		   struct chaos_error *error)
 {
 	struct creation creation = {
+		.files = GUEST_FILES_NONE,
+		.is_restart = true,
 		.restarts = restarts,
-		.keep_log = true,
 		.take_shell = pools_take,
 		.pools = daemon->pools,
 	};
 	char *text = record_read_config(record);
 	struct chaos_config *config;
+	struct guest_status guest;
 	int result = -1;
 
 	if (!text)
 		return error_errno(error, "cannot read its record");
+	memcpy(creation.lineage, record->facts.lineage, UUID_SIZE);
 	creation.config = config = chaos_config_parse(text, "its record", NULL, error);
-	if (config && !guest_files_open(&creation.files, config, error)) {
-		result = replace(daemon, record, &creation, error);
-		guest_files_close(&creation.files);
+	if (config && !guest_files_open(&creation.files, config, error) &&
+	    !reap_for_restart(daemon->host, record, error) &&
+	    !create_guest(daemon->host, &creation, &guest, error)) {
+		record_erase(record);
+		guests_watch(daemon, &guest.facts);
+		result = 0;
 	}
+	guest_files_close(&creation.files);
 	chaos_config_free(config);
 	free(text);
 	return result;
 }
 
-/* Decide when to restart. Returns whether that is later. */
-static bool put_off(struct job *job, const struct record_facts *facts)
+/* Count one more try, and return whether it has to wait. */
+static bool put_off(struct job *job)
 {
-	int64_t now = monotonic_ms(), delay = 0;
+	int64_t delay = 0;
 
-	if (job->due_ms)
-		return false;
-	job->restarts = now - facts->started_ms < SHORT_LIFE_MS ? facts->restarts + 1 : 0;
-	for (uint32_t i = 1; i < job->restarts && delay < LONGEST_DELAY_MS; i++)
+	job->tries++;
+	for (uint32_t i = 1; i < job->tries && delay < LONGEST_DELAY_MS; i++)
 		delay = delay ? 2 * delay : FIRST_DELAY_MS;
-	job->due_ms = now + (delay < LONGEST_DELAY_MS ? delay : LONGEST_DELAY_MS);
+	job->due_ms = monotonic_ms() + (delay < LONGEST_DELAY_MS ? delay : LONGEST_DELAY_MS);
 	return delay > 0;
 }
 
-/* Returns whether the job is done. */
+/* These two return whether the job is done. */
+static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *record)
+{
+	const struct record_facts *facts = &record->facts;
+	struct chaos_error error;
+	enum fate fate = reap_if_due(daemon->host, record, &error);
+
+	if (fate == FATE_STAYS || fate == FATE_GONE)
+		return true;
+	if (fate == FATE_RESTART) {
+		if (!job->tries && monotonic_ms() - facts->started_ms < SHORT_LIFE_MS) {
+			job->tries = facts->restarts;
+			if (put_off(job))
+				return false;
+		}
+		if (!restart(daemon, record, job->tries, &error))
+			return true;
+		error_prefix(&error, "cannot restart the guest yet");
+	}
+	service_log("%s: %s", facts->name, error.message);
+	put_off(job);
+	return false;
+}
+
 static bool reap(struct chaosd *daemon, struct job *job)
 {
-	struct chaos_error error;
 	struct record record;
-	bool done = true;
-	enum fate fate;
+	bool done;
 
-	if (record_open(&record, daemon->host->run, FOLDER_DOMAINS, job->token, RECORD_WAIT))
-		return true;
-	fate = reap_if_due(daemon->host, &record, &error);
-	if (fate == FATE_FAILED)
-		service_log("%s: %s", record.facts.name, error.message);
-	else if (fate == FATE_RESTART && put_off(job, &record.facts))
-		done = false;
-	else if (fate == FATE_RESTART && restart(daemon, &record, job->restarts, &error))
-		service_log("%s: cannot restart the guest: %s", record.facts.name, error.message);
+	if (record_open(&record, daemon->host->run, FOLDER_DOMAINS, job->token, RECORD_WAIT)) {
+		if (errno == ENOENT)
+			return true;
+		service_log("cannot read the record of %s yet: %m", job->token);
+		put_off(job);
+		return false;
+	}
+	done = reap_locked(daemon, job, &record);
 	record_close(&record);
 	return done;
 }

@@ -39,7 +39,9 @@ static struct shell *build(struct chaos_host *host, const struct chaos_config *c
 {
 	struct shell *shell;
 
-	if (config->kernel && !*image && !(*image = open_image(host, config, error)))
+	if (config->kernel && !*image)
+		*image = open_image(host, config, error);
+	if (config->kernel && !*image)
 		return NULL;
 	shell = shell_prepare(host, config, *image, error);
 	if (shell && shell_park(shell, error)) {

@@ -18,7 +18,7 @@ struct exchange {
 static int create(struct exchange *exchange, const struct chaos_config *config,
 		  struct chaos_error *error)
 {
-	const struct creation creation = {
+	struct creation creation = {
 		.config = config,
 		.files = exchange->request.files,
 		.flags = exchange->request.header.number,
@@ -26,6 +26,7 @@ static int create(struct exchange *exchange, const struct chaos_config *config,
 		.pools = exchange->daemon->pools,
 	};
 
+	memcpy(creation.lineage, exchange->request.header.lineage, UUID_SIZE - 1);
 	return create_guest(exchange->daemon->host, &creation, &exchange->reply.guest, error);
 }
 

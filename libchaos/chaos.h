@@ -122,10 +122,12 @@ void chaos_host_close(struct chaos_host *host);
 
 /*
  * A guest as it was when the handle was made. The handle never comes to mean
- * another guest, even one with the same name or id.
+ * another guest, even one with the same name, UUID or id. Acting on it reaches
+ * the guest after a restart too; waiting is for the run that it was made in.
  */
 struct chaos_guest;
 
+/* Later releases may add values to this and to enum chaos_shell. */
 enum chaos_state {
 	CHAOS_STATE_RUNNING,
 	CHAOS_STATE_BLOCKED, /* idle, or waiting for a CPU */
@@ -142,7 +144,7 @@ enum chaos_shell {
 };
 
 #define CHAOS_CREATE_PAUSED (1U << 0)
-/* Refuse, before building anything, a kernel that cannot report ready. */
+/* Refuse a kernel that cannot report ready, and do not restart a guest that never has. */
 #define CHAOS_CREATE_NEEDS_READY (1U << 1)
 
 /*

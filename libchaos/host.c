@@ -47,8 +47,11 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 	pthread_mutex_init(&host->images_lock, NULL);
 	TAILQ_INIT(&host->images);
 
-	if (open_xen(host, error) || (host->run = folders_open_run(RUN_FOLDER, error)) < 0 ||
-	    (host->logs = folders_open(LOG_FOLDER, error)) < 0) {
+	if (!open_xen(host, error))
+		host->run = folders_open_run(RUN_FOLDER, error);
+	if (host->run >= 0)
+		host->logs = folders_open(LOG_FOLDER, error);
+	if (host->logs < 0) {
 		chaos_host_close(host);
 		return NULL;
 	}

@@ -71,7 +71,7 @@ struct noxs_ioc_wait {
 #define NOXS_IOC_PLUG _IOW('n', 0xa4, struct noxs_ioc_plug)
 /* Return the domain's status once it has a bit of the mask, or the time is up. */
 #define NOXS_IOC_WAIT _IOW('n', 0xa5, struct noxs_ioc_wait)
-/* From now on, read() gives a struct noxs_ended for each domain that ends. */
+/* From now on, read() gives a struct noxs_ended for each domain that ends. Pass 0. */
 #define NOXS_IOC_LISTEN _IO('n', 0xa6)
 
 _Static_assert(sizeof(struct noxs_ioc_keys) == 56, "noxs ABI");

@@ -13,12 +13,15 @@
 #include <linux/kmod.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/wait_bit.h>
 #include <xen/events.h>
 
 #include "domain.h"
 #include "hypercall.h"
 
 #define HASH_ORDER 12
+/* Far more than any handshake needs. Past it, events are acknowledged later and later. */
+#define CHANGES_PER_SECOND 50
 
 static const char *const type_names[] = {
 	[NOXS_DEVICE_SYSCTL] = "sysctl",
@@ -33,6 +36,9 @@ static DEFINE_HASHTABLE(backends, HASH_ORDER);
 
 /* Removals wait for RCU, and must not use up the workers that connect new guests. */
 static struct workqueue_struct *event_queue, *remove_queue;
+
+/* The event channel code can hold a back end for a while after its removal. */
+static atomic_t allocated;
 
 static const struct bus_type noxs_bus = {
 	.name = NOXS_BUS,
@@ -128,7 +134,8 @@ static void handle_event(struct work_struct *work)
 	struct noxs_backend *backend = container_of(work, struct noxs_backend, event_work);
 	bool changed = run_driver(backend);
 
-	xen_irq_lateeoi(backend->irq, changed ? 0 : XEN_EOI_FLAG_SPURIOUS);
+	xen_irq_lateeoi(backend->irq,
+			changed && __ratelimit(&backend->changes) ? 0 : XEN_EOI_FLAG_SPURIOUS);
 }
 
 void noxs_backend_catch_up(const struct noxs_ioc_device *name)
@@ -223,6 +230,8 @@ static void release_backend(struct device *dev)
 
 	kfree(backend->front.text);
 	kfree(backend);
+	if (atomic_dec_and_test(&allocated))
+		wake_up_var(&allocated);
 }
 
 static void init_xenbus_device(struct noxs_backend *backend)
@@ -262,6 +271,10 @@ static struct noxs_backend *new_backend(const struct noxs_ioc_device *name)
 		(struct noxs_keys){ .text = backend->back_text, .capacity = NOXS_BACK_TEXT };
 	backend->hidden.text = backend->hidden_text;
 	backend->hidden.capacity = NOXS_PRIVATE_TEXT;
+	ratelimit_state_init(&backend->changes, HZ, CHANGES_PER_SECOND);
+	ratelimit_set_flags(&backend->changes,
+			    RATELIMIT_MSG_ON_RELEASE); /* which is to say never */
+	atomic_inc(&allocated);
 	mutex_init(&backend->lock);
 	mutex_init(&backend->keys_lock);
 	INIT_LIST_HEAD(&backend->watches);
@@ -423,5 +436,6 @@ void noxs_bus_exit(void)
 {
 	destroy_workqueue(remove_queue);
 	destroy_workqueue(event_queue);
+	wait_var_event(&allocated, !atomic_read(&allocated));
 	bus_unregister(&noxs_bus);
 }

@@ -8,6 +8,7 @@
 #include <linux/completion.h>
 #include <linux/interrupt.h>
 #include <linux/mutex.h>
+#include <linux/ratelimit.h>
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
@@ -46,6 +47,7 @@ struct noxs_backend {
 	grant_ref_t grant;
 	evtchn_port_t port;
 	int irq;
+	struct ratelimit_state changes;
 	struct work_struct event_work;
 
 	atomic_t leaving;

@@ -37,8 +37,7 @@ static void remove_and_let_go(struct xenbus_device *dev)
 	/* With I/O under way, the rings stay until it is done. */
 	noxs_rings_wait_unmapped(dev);
 	flush_workqueue(queue);
-	/* Once for the block device, and once for the file that a loop device then drops. */
-	flush_delayed_fput();
+	/* For the file that a loop device has just dropped. */
 	flush_delayed_fput();
 }
 

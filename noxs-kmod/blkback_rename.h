@@ -2,11 +2,13 @@
 /* Forced into each of blkback's files, ahead of its first line. */
 #include "blkback_glue.h"
 
+#include <linux/file.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
 #define bdev_file_open_by_dev noxs_blkback_open
 #define device_unregister noxs_device_unregister
+#define fput __fput_sync
 #define schedule_work noxs_blkback_schedule_work
 #undef __xenbus_register_backend
 #define __xenbus_register_backend noxs_blkback_register

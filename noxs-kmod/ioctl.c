@@ -195,7 +195,7 @@ static long noxs_ioctl(struct file *file, unsigned int command, unsigned long ad
 	union argument argument = {};
 
 	if (command == NOXS_IOC_LISTEN)
-		return listen(file);
+		return address ? -EINVAL : listen(file);
 	if (_IOC_TYPE(command) != _IOC_TYPE(NOXS_IOC_ADD) || _IOC_SIZE(command) > sizeof(argument))
 		return -ENOTTY;
 	if (copy_from_user(&argument, user, _IOC_SIZE(command)))

@@ -34,6 +34,14 @@ static int query(struct nl_sock *netlink, const char *interface, unsigned long w
 	return what == SIOCGIFMTU ? request.ifr_mtu : request.ifr_ifindex;
 }
 
+static void set_mtu(struct nl_sock *netlink, const char *interface, int mtu)
+{
+	struct ifreq request = { .ifr_mtu = mtu };
+
+	strncpy(request.ifr_name, interface, IFNAMSIZ - 1);
+	ioctl(nl_socket_get_fd(netlink), SIOCSIFMTU, &request);
+}
+
 static int keep_errno(struct sockaddr_nl *peer, struct nlmsgerr *reply, void *number)
 {
 	(void)peer;
@@ -83,7 +91,6 @@ int link_plug(struct nl_sock *netlink, struct link_request *request, struct chao
 				 request->bridge);
 	if (index < 0)
 		return error_errno(error, "cannot find interface \"%s\"", request->interface);
-	/* A port with a smaller MTU would pull the whole bridge down to it. */
 	if (!request->mtu)
 		request->mtu = bridge_mtu;
 
@@ -98,5 +105,8 @@ int link_plug(struct nl_sock *netlink, struct link_request *request, struct chao
 	if (errno)
 		return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u",
 				   request->bridge, request->mtu);
+	/* A bridge follows its smallest port, and one guest must not change it for all. */
+	if (request->mtu != (uint32_t)bridge_mtu)
+		set_mtu(netlink, request->bridge, bridge_mtu);
 	return 0;
 }

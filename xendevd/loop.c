@@ -12,12 +12,16 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
 
 #define LOOP_CONTROL "/dev/loop-control"
 #define CLAIM_TRIES 1000
+/* The kernel may let go of a file a few milliseconds after its last guest has gone. */
+#define BUSY_TRIES 6
+#define BUSY_PAUSE_US 5000
 
 /*
  * xl and losetup take no lock, but Linux refuses a read lease on a file that
@@ -51,6 +55,17 @@ static int open_locked(const char *path, bool writable, struct chaos_error *erro
 	return error_errno(error, "cannot lock it");
 }
 
+static int open_when_free(const char *path, bool writable, struct chaos_error *error)
+{
+	int fd = open_locked(path, writable, error);
+
+	for (int try = 1; fd < 0 && error->code == CHAOS_ERROR_EXISTS && try < BUSY_TRIES; try++) {
+		usleep(BUSY_PAUSE_US);
+		fd = open_locked(path, writable, error);
+	}
+	return fd;
+}
+
 /* Another program may take the free device first. Configuring it is what claims it. */
 static int claim(int control, const struct loop_config *config)
 {
@@ -73,7 +88,7 @@ static int claim(int control, const struct loop_config *config)
 
 int loop_attach(const char *path, bool writable, struct chaos_error *error)
 {
-	int file = open_locked(path, writable, error), control, loop = -1;
+	int file = open_when_free(path, writable, error), control, loop = -1;
 	const struct loop_config config = {
 		.fd = file,
 		.info.lo_flags = LO_FLAGS_AUTOCLEAR | (writable ? 0 : LO_FLAGS_READ_ONLY),
@@ -82,9 +97,11 @@ int loop_attach(const char *path, bool writable, struct chaos_error *error)
 	if (file < 0)
 		return -1;
 	control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC);
+	if (control >= 0)
+		loop = claim(control, &config);
 	if (control < 0)
 		error_errno(error, "cannot open %s (is the loop module loaded?)", LOOP_CONTROL);
-	else if ((loop = claim(control, &config)) < 0)
+	else if (loop < 0)
 		error_errno(error, "cannot set up a loop device");
 	close_fd(&control);
 	close_fd(&file);

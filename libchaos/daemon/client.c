@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -31,17 +32,15 @@ static enum client_result not_sent(struct chaos_error *error)
 	return CLIENT_FAILED;
 }
 
-enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
+enum client_result client_send(int *socket, struct message_header header,
 			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error)
 {
-	struct message_header header = { .kind = kind, .number = number };
 	enum client_result result = CLIENT_DONE;
-	char *text = NULL;
+	char *text = config ? config_format(config, error) : NULL;
 
-	/* The text comes first, so that chaosd finds it waiting when it accepts. */
 	*socket = -1;
-	if (config && !(text = config_format(config, error)))
+	if (config && !text)
 		return CLIENT_FAILED;
 	*socket = connect_to_daemon();
 	if (*socket < 0 || message_send(*socket, &header, text, files))
@@ -75,11 +74,13 @@ enum client_result client_receive(int socket, struct message *reply, struct chao
 enum client_result client_create(const struct creation *creation, struct guest_status *guest,
 				 struct chaos_error *error)
 {
+	struct message_header header = { .kind = REQUEST_CREATE, .number = creation->flags };
+	enum client_result result;
 	struct message reply;
 	int socket;
-	enum client_result result = client_send(&socket, REQUEST_CREATE, creation->flags,
-						creation->config, &creation->files, error);
 
+	memcpy(header.lineage, creation->lineage, UUID_SIZE);
+	result = client_send(&socket, header, creation->config, &creation->files, error);
 	if (result == CLIENT_DONE)
 		result = client_receive(socket, &reply, error);
 	if (result == CLIENT_DONE) {

@@ -16,7 +16,7 @@ enum client_result {
 /* All results but CLIENT_DONE fill in the error. */
 
 /* Connect and send a request. The config and the files may be NULL. The caller closes `*socket`. */
-enum client_result client_send(int *socket, enum message_kind kind, uint32_t number,
+enum client_result client_send(int *socket, struct message_header header,
 			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error);
 /* Receive a reply that is not an error. The caller releases it. */

@@ -15,12 +15,13 @@ struct chaos_pool {
 static int change_pool(enum message_kind kind, uint32_t count, const struct chaos_config *config,
 		       const struct guest_files *files, struct chaos_error *error)
 {
+	const struct message_header header = { .kind = kind, .number = count };
 	struct anchored_config anchored = { 0 };
 	struct message reply;
 	int socket = -1, result = -1;
 
 	if (!config_anchor(&anchored, config, error) &&
-	    client_send(&socket, kind, count, &anchored.config, files, error) == CLIENT_DONE &&
+	    client_send(&socket, header, &anchored.config, files, error) == CLIENT_DONE &&
 	    client_receive(socket, &reply, error) == CLIENT_DONE) {
 		message_release(&reply);
 		result = 0;
@@ -86,6 +87,7 @@ static int receive_pools(int socket, struct chaos_pool **pools, struct chaos_err
 
 struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error *error)
 {
+	const struct message_header header = { .kind = REQUEST_POOL_LIST };
 	struct chaos_pool **pools = calloc(POOLS_MAX + 1, sizeof(struct chaos_pool *));
 	int socket;
 
@@ -94,7 +96,7 @@ struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error 
 		error_no_memory(error);
 		return NULL;
 	}
-	if (client_send(&socket, REQUEST_POOL_LIST, 0, NULL, NULL, error) != CLIENT_DONE ||
+	if (client_send(&socket, header, NULL, NULL, error) != CLIENT_DONE ||
 	    receive_pools(socket, pools, error)) {
 		chaos_pool_list_free(pools);
 		pools = NULL;

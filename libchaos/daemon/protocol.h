@@ -15,7 +15,7 @@
 #define POOLS_MAX 256
 
 enum message_kind {
-	REQUEST_CREATE = 1, /* number: flags; text: a config; its files */
+	REQUEST_CREATE = 1, /* `lineage`; number: flags; text: a config; its files */
 	REQUEST_ADOPT, /* text: a token. It has no reply */
 	REQUEST_POOL_ADD, /* number: the count; text: a config; its files */
 	REQUEST_POOL_REMOVE, /* text: a config */
@@ -38,6 +38,7 @@ struct message_header {
 	uint32_t number;
 	uint32_t has_ramdisk; /* the files are the kernel, perhaps the ramdisk, and the disks */
 	union {
+		char lineage[UUID_SIZE];
 		struct guest_status guest;
 		struct pool_status pool;
 	};

@@ -25,7 +25,8 @@ struct source {
 static int open_file(int *fd, const char *role, const char *path, struct chaos_error *error)
 {
 	/* O_NONBLOCK, or a FIFO would hang here instead of being refused. */
-	if (path && (*fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)) < 0)
+	*fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK) : -1;
+	if (path && *fd < 0)
 		return error_errno(error, "cannot open %s \"%.400s\"", role, path);
 	return 0;
 }

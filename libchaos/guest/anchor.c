@@ -18,9 +18,11 @@ static int anchor(struct anchored_config *anchored, char **path, struct chaos_er
 		return 0;
 	if (!getcwd(folder, sizeof(folder)))
 		return error_errno(error, "cannot find the current folder");
-	while (!strncmp(rest, "./", 2))
-		rest += 2;
-	if (asprintf(&full, "%s/%s", folder[1] ? folder : "", rest) < 0)
+	/* The current folder's path has no link in it, so ".." means just what it says. */
+	for (; !strncmp(rest, "./", 2) || !strncmp(rest, "../", 3); rest = strchr(rest, '/') + 1)
+		if (rest[1] == '.' && folder[0])
+			*strrchr(folder, '/') = '\0';
+	if (asprintf(&full, "%s/%s", strcmp(folder, "/") != 0 ? folder : "", rest) < 0)
 		return error_no_memory(error);
 	*path = anchored->paths[anchored->path_count++] = full;
 	return 0;

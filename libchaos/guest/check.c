@@ -84,5 +84,5 @@ int check_identity(struct chaos_host *host, const struct chaos_config *config,
 {
 	if (check_free(host, FOLDER_NAMES, "name", config->name, error))
 		return -1;
-	return config->uuid[0] ? check_free(host, FOLDER_DOMAINS, "UUID", config->uuid, error) : 0;
+	return config->uuid[0] ? check_free(host, FOLDER_UUIDS, "UUID", config->uuid, error) : 0;
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/create.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "daemon/client.h"
 #include "guest/anchor.h"
@@ -21,7 +23,8 @@ static int check_host(struct chaos_host *host, const struct creation *creation,
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (vbd_check(&config->disks[i], creation->files.disks[i], error))
 			return -1;
-	if (sysctl_check_host(host, error) || check_identity(host, config, error))
+	if (sysctl_check_host(host, error) ||
+	    (!creation->is_restart && check_identity(host, config, error)))
 		return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (vif_check(&config->vifs[i], error))
@@ -49,9 +52,10 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 	struct start start = {
 		.config = config,
 		.disks = creation->files.disks,
-		.paused = creation->flags & CHAOS_CREATE_PAUSED,
+		.flags = creation->flags,
+		.lineage = creation->lineage,
 		.restarts = creation->restarts,
-		.keep_log = creation->keep_log,
+		.is_restart = creation->is_restart,
 	};
 	struct shell *shell = NULL;
 	struct image *image;
@@ -69,11 +73,25 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 		return -1;
 
 	/* Not asked of Xen, where the guest may already have come and gone. */
-	guest->state = start.paused ? CHAOS_STATE_PAUSED : CHAOS_STATE_RUNNING;
+	guest->state = start.flags & CHAOS_CREATE_PAUSED ? CHAOS_STATE_PAUSED : CHAOS_STATE_RUNNING;
 	guest->memory_kib = config->memory_mib * 1024ULL;
 	guest->vcpus = config->vcpus;
 	guest->cpu_ns = 0;
 	return 0;
+}
+
+/* chaosd may have finished the guest and died before it could say so. */
+static bool was_created(struct chaos_host *host, const struct creation *creation,
+			struct guest_status *status)
+{
+	struct chaos_guest *guest = chaos_guest_find(host, creation->config->name, NULL);
+	bool created = guest && !strcmp(guest->status.facts.lineage, creation->lineage);
+
+	if (created)
+		*status = guest->status;
+	chaos_guest_free(guest);
+	reap_abandoned(host);
+	return created;
 }
 
 static int create_anywhere(struct chaos_host *host, const struct creation *creation,
@@ -82,7 +100,7 @@ static int create_anywhere(struct chaos_host *host, const struct creation *creat
 	enum client_result result = client_create(creation, guest, error);
 
 	if (result == CLIENT_LOST)
-		reap_abandoned(host);
+		return was_created(host, creation, guest) ? 0 : -1;
 	if (result != CLIENT_NO_DAEMON)
 		return result == CLIENT_DONE ? 0 : -1;
 	if (create_guest(host, creation, guest, error))
@@ -102,6 +120,8 @@ struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct cha
 
 	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown create flags %#x", flags);
+	} else if (uuid_random(creation.lineage)) {
+		error_errno(error, "cannot get random bytes");
 	} else if (guest && !check_complete(config, error) &&
 		   !guest_files_open(&creation.files, config, error) &&
 		   !config_anchor(&anchored, config, error)) {

@@ -11,8 +11,9 @@ struct creation {
 	const struct chaos_config *config;
 	struct guest_files files;
 	unsigned int flags; /* CHAOS_CREATE_* */
+	char lineage[UUID_SIZE];
+	bool is_restart; /* as in struct start */
 	uint32_t restarts;
-	bool keep_log;
 
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */
 	struct shell *(*take_shell)(void *pools, const struct chaos_config *config,

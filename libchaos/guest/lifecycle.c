@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Acting on a guest, and waiting for it. */
 #include <errno.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "guest/guest.h"
@@ -10,8 +11,7 @@
 
 #define ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
 
-typedef int action(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info,
-		   struct chaos_error *error);
+typedef int action(struct chaos_host *host, struct record *record, struct chaos_error *error);
 
 static int named(const struct chaos_guest *guest, int result, struct chaos_error *error)
 {
@@ -23,71 +23,69 @@ static int gone(struct chaos_error *error)
 	return error_set(error, CHAOS_ERROR_NOT_FOUND, "the guest no longer exists");
 }
 
-static int act_locked(struct chaos_host *host, struct record *record, action *act,
-		      struct chaos_error *error)
-{
-	xc_domaininfo_t info;
-	int found = reap_find_domain(host, &record->facts, &info);
-
-	if (found < 0)
-		return error_errno(error, "cannot ask Xen about the guest");
-	if (found && !(info.flags & XEN_DOMINF_dying) && !record_is_pending(record))
-		return act(host, record, &info, error);
-	return reap_destroy(host, record, error) ? -1 : gone(error);
-}
-
 /* The lock keeps the domain, and so its id, from going away under the action. */
 static int act_on(const struct chaos_guest *guest, action *act, struct chaos_error *error)
 {
-	struct chaos_host *host = guest->host;
+	const struct record_facts *facts = &guest->status.facts;
 	struct record record;
 	int result;
 
 	if (guest_check_ours(guest, error))
 		return -1;
-	if (record_open(&record, host->run, FOLDER_DOMAINS, guest->status.facts.token, RECORD_WAIT))
+	if (record_open(&record, guest->host->run, FOLDER_UUIDS, facts->uuid, RECORD_WAIT))
 		result = errno == ENOENT ? gone(error) :
 					   error_errno(error, "cannot read its record");
+	else if (strcmp(record.facts.lineage, facts->lineage) != 0)
+		result = gone(error);
 	else
-		result = act_locked(host, &record, act, error);
+		result = act(guest->host, &record, error);
 	record_close(&record);
 	return named(guest, result, error);
 }
 
-static int do_pause(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info,
-		    struct chaos_error *error)
-{
-	if (!(info->flags & XEN_DOMINF_paused) && xc_domain_pause(host->xen, record->facts.domid))
-		return error_errno(error, "cannot pause the guest");
-	return 0;
-}
-
-static int do_unpause(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info,
+static int set_paused(struct chaos_host *host, struct record *record, bool paused,
 		      struct chaos_error *error)
 {
-	if ((info->flags & XEN_DOMINF_paused) && xc_domain_unpause(host->xen, record->facts.domid))
-		return error_errno(error, "cannot unpause the guest");
+	enum fate fate = reap_if_due(host, record, error);
+	xc_domaininfo_t info;
+
+	if (fate == FATE_RESTART)
+		return error_set(error, CHAOS_ERROR_ENDED,
+				 "the guest has ended, and waits to restart");
+	if (fate != FATE_STAYS)
+		return fate == FATE_GONE ? gone(error) : -1;
+	if (xc_domain_getinfo_single(host->xen, record->facts.domid, &info) ||
+	    (paused == !(info.flags & XEN_DOMINF_paused) &&
+	     (paused ? xc_domain_pause : xc_domain_unpause)(host->xen, record->facts.domid)))
+		return error_errno(error, "cannot %s the guest", paused ? "pause" : "unpause");
 	return 0;
 }
 
-static int do_shutdown(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info,
-		       struct chaos_error *error)
+static int do_pause(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	if (info->flags & XEN_DOMINF_shutdown)
-		return 0;
+	return set_paused(host, record, true, error);
+}
+
+static int do_unpause(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	return set_paused(host, record, false, error);
+}
+
+static int do_shutdown(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	enum fate fate = reap_if_due(host, record, error);
+
+	/* It is off already, and is now to stay so. */
+	if (fate == FATE_RESTART)
+		return reap_destroy(host, record, error);
+	if (fate != FATE_STAYS)
+		return fate == FATE_GONE ? 0 : -1;
 	if (!record->facts.speaks_noxs)
 		return error_set(
 			error, CHAOS_ERROR_UNSUPPORTED,
 			"its kernel does not speak noxs, so it cannot be asked to shut down "
 			"(destroy it instead)");
 	return sysctl_request_shutdown(host, record->facts.domid, "poweroff", error);
-}
-
-static int do_destroy(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info,
-		      struct chaos_error *error)
-{
-	(void)info;
-	return reap_destroy(host, record, error);
 }
 
 int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error)
@@ -107,7 +105,7 @@ int chaos_guest_shutdown(const struct chaos_guest *guest, struct chaos_error *er
 
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error)
 {
-	return act_on(guest, do_destroy, error);
+	return act_on(guest, reap_destroy, error);
 }
 
 /* Returns the status, or -1. The module keeps it past the guest's end, until the id is reused. */

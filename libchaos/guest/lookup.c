@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "guest/guest.h"
 #include "guest/reap.h"
 #include "domain/domain.h"
@@ -43,14 +44,25 @@ static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
 		memcpy(facts->name, DOM0_NAME, sizeof(DOM0_NAME));
 		return 1;
 	}
+	/* Another toolstack may have given its guest the UUID of one of ours. */
+	if (!record_open(&record, host->run, FOLDER_UUIDS, facts->uuid, RECORD_PEEK)) {
+		record_close(&record);
+		if (record.facts.domid == info->domain) {
+			*facts = record.facts;
+			return facts->started_ms != 0;
+		}
+	}
+	/* A shell's UUID is its token. */
 	if (record_open(&record, host->run, FOLDER_DOMAINS, facts->uuid, RECORD_PEEK))
 		return errno == ENOENT ? 1 : -1;
 	record_close(&record);
-	/* Another toolstack may have given its guest the UUID of one of ours. */
-	if (record.facts.domid && record.facts.domid != info->domain)
-		return 1;
-	*facts = record.facts;
-	return facts->started_ms != 0;
+	return 0;
+}
+
+/* A guest that is between two domains keeps the id of the last. */
+static struct guest_status between_domains(const struct record *record)
+{
+	return (struct guest_status){ .facts = record->facts, .state = CHAOS_STATE_SHUTDOWN };
 }
 
 static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest_status *status)
@@ -77,12 +89,14 @@ static int find_by_name(struct chaos_host *host, const char *name, struct guest_
 	/* The lock makes this wait for a create or a destroy that is under way. */
 	if (record_open(&record, host->run, FOLDER_NAMES, name, RECORD_WAIT))
 		return errno == ENOENT ? 0 : -1;
-	found = reap_find_domain(host, &record.facts, &info);
+	found = record_is_pending(&record) ? 0 : reap_find_domain(host, &record.facts, &info);
 	if (found > 0)
 		found = describe(host, &info, status);
-	/* Another toolstack destroyed it while chaosd was not there to notice. */
-	if (!found)
-		reap_destroy(host, &record, NULL);
+	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
+	if (!found && reap_if_due(host, &record, NULL) == FATE_RESTART) {
+		*status = between_domains(&record);
+		found = 1;
+	}
 	record_close(&record);
 	return found;
 }
@@ -117,15 +131,10 @@ struct listing {
 	size_t room;
 };
 
-static int add_to_listing(const xc_domaininfo_t *info, void *context)
+static int append(struct listing *listing, const struct guest_status *status)
 {
-	struct listing *listing = context;
-	struct guest_status status;
 	struct chaos_guest *guest;
-	int found = describe(listing->host, info, &status);
 
-	if (found <= 0)
-		return found;
 	if (listing->count + 1 >= listing->room) {
 		size_t room = 2 * listing->room + 16;
 		void *larger = reallocarray(listing->guests, room, sizeof(struct chaos_guest *));
@@ -139,9 +148,41 @@ static int add_to_listing(const xc_domaininfo_t *info, void *context)
 	listing->guests[listing->count] = guest;
 	if (!guest)
 		return -1;
-	guest->status = status;
+	guest->status = *status;
 	listing->guests[++listing->count] = NULL;
 	return 0;
+}
+
+static int add_domain(const xc_domaininfo_t *info, void *context)
+{
+	struct listing *listing = context;
+	struct guest_status status;
+	int found = describe(listing->host, info, &status);
+
+	return found > 0 ? append(listing, &status) : found;
+}
+
+static void add_restarting(const char *token, void *context)
+{
+	struct listing *listing = context;
+	struct guest_status status;
+	struct record record;
+
+	if (record_open(&record, listing->host->run, FOLDER_RESTARTING, token, RECORD_PEEK))
+		return;
+	record_close(&record);
+	for (size_t i = 0; i < listing->count; i++)
+		if (!strcmp(listing->guests[i]->status.facts.lineage, record.facts.lineage))
+			return;
+	status = between_domains(&record);
+	append(listing, &status);
+}
+
+static int by_id(const void *left, const void *right)
+{
+	const struct chaos_guest *const *a = left, *const *b = right;
+
+	return (int)chaos_guest_id(*a) - (int)chaos_guest_id(*b);
 }
 
 struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_error *error)
@@ -149,8 +190,11 @@ struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_erro
 	struct listing listing = { .host = host };
 
 	/* There is always Domain-0, so success never leaves the array NULL. */
-	if (!domain_visit(host, add_to_listing, &listing))
+	if (!domain_visit(host, add_domain, &listing) && listing.guests) {
+		folder_visit(host->run, FOLDER_RESTARTING, add_restarting, &listing);
+		qsort(listing.guests, listing.count, sizeof(struct chaos_guest *), by_id);
 		return listing.guests;
+	}
 	error_errno(error, "cannot list the domains");
 	chaos_guest_list_free(listing.guests);
 	return NULL;

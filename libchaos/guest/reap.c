@@ -60,20 +60,33 @@ static void await_devices(struct chaos_host *host, uint32_t domid)
 		device_remove_all(host->noxs, domid);
 }
 
-int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
+static int remove_domain(struct chaos_host *host, const struct record_facts *facts,
+			 struct chaos_error *error)
 {
-	struct record_facts *facts = &record->facts;
 	xc_domaininfo_t info;
-	int found;
+	int found = reap_find_domain(host, facts, &info);
 
-	/* A full /run must not make a guest immortal, so this may fail. */
-	record_begin(record);
-	found = reap_find_domain(host, facts, &info);
 	if (found < 0 || (found && destroy_domain(host, facts, &info)))
 		return error_errno(error, "cannot destroy the domain");
 	await_devices(host, found ? info.domain : facts->domid);
+	return 0;
+}
+
+int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	/* A full /run must not make a guest immortal, so this may fail. */
+	record_begin(record);
+	if (remove_domain(host, &record->facts, error))
+		return -1;
 	record_erase(record);
 	return 0;
+}
+
+int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	if (record_link(record, FOLDER_RESTARTING, record->facts.token) && errno != EEXIST)
+		return error_errno(error, "cannot write a record in %s", RUN_FOLDER);
+	return remove_domain(host, &record->facts, error);
 }
 
 static enum config_action action_for(const struct record_facts *facts, const xc_domaininfo_t *info)
@@ -91,24 +104,53 @@ static enum config_action action_for(const struct record_facts *facts, const xc_
 	}
 }
 
+/* Whoever waited for a guest that never got ready has been told that its creation failed. */
+static bool may_restart(struct chaos_host *host, const struct record_facts *facts)
+{
+	return !facts->needs_ready ||
+	       (device_wait(host->noxs, facts->domid, NOXS_STATUS_READY, 0) & NOXS_STATUS_READY);
+}
+
+/* A restart that was cut short may have moved the name. If a successor has it, all is done. */
+static bool regain_identity(const struct record *record)
+{
+	const struct record_facts *facts = &record->facts;
+
+	record_link(record, FOLDER_NAMES, facts->name);
+	record_link(record, FOLDER_UUIDS, facts->uuid);
+	return record_has_link(record, FOLDER_NAMES, facts->name);
+}
+
+/* FATE_GONE here means that it is yet to be made so. */
+static enum fate fate_of(struct chaos_host *host, const struct record *record)
+{
+	const struct record_facts *facts = &record->facts;
+	xc_domaininfo_t info;
+	int found;
+
+	if (record_is_pending(record))
+		return FATE_GONE;
+	if (record_has_link(record, FOLDER_RESTARTING, facts->token))
+		return regain_identity(record) ? FATE_RESTART : FATE_GONE;
+	found = reap_find_domain(host, facts, &info);
+	if (found < 0)
+		return FATE_FAILED;
+	if (!found || (info.flags & XEN_DOMINF_dying))
+		return FATE_GONE;
+	if (!(info.flags & XEN_DOMINF_shutdown) || action_for(facts, &info) == CONFIG_PRESERVE)
+		return FATE_STAYS;
+	return action_for(facts, &info) == CONFIG_RESTART && may_restart(host, facts) ?
+		       FATE_RESTART :
+		       FATE_GONE;
+}
+
 enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	xc_domaininfo_t info;
-	int found = 0;
+	enum fate fate = fate_of(host, record);
 
-	if (!record_is_pending(record))
-		found = reap_find_domain(host, &record->facts, &info);
-	if (found < 0)
+	if (fate == FATE_FAILED)
 		return error_errno(error, "cannot ask Xen about domain %u", record->facts.domid);
-	if (found && !(info.flags & XEN_DOMINF_dying)) {
-		if (!(info.flags & XEN_DOMINF_shutdown))
-			return FATE_STAYS;
-		if (action_for(&record->facts, &info) == CONFIG_PRESERVE)
-			return FATE_STAYS;
-		if (action_for(&record->facts, &info) == CONFIG_RESTART)
-			return FATE_RESTART;
-	}
-	return reap_destroy(host, record, error) ? FATE_FAILED : FATE_GONE;
+	return fate == FATE_GONE && reap_destroy(host, record, error) ? FATE_FAILED : fate;
 }
 
 enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,

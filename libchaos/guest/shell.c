@@ -155,10 +155,10 @@ void shell_discard_all(struct chaos_host *host, struct shell_list *shells)
 
 /* Execute */
 
-static int claim(struct record *record, const char *folder, const char *what, const char *key,
-		 struct chaos_error *error)
+static int claim(struct record *record, const struct start *start, const char *folder,
+		 const char *what, const char *key, struct chaos_error *error)
 {
-	if (!record_link(record, folder, key))
+	if (!(start->is_restart ? record_take_over : record_link)(record, folder, key))
 		return 0;
 	if (errno == EEXIST)
 		return error_set(error, CHAOS_ERROR_EXISTS, "a guest with this %s already exists",
@@ -166,18 +166,18 @@ static int claim(struct record *record, const char *folder, const char *what, co
 	return record_failed(error);
 }
 
-/* Write down who the guest is, and claim its name and UUID. */
-static int take_identity(struct chaos_host *host, struct record *record,
+/* Write down who the guest is. */
+static int note_identity(struct record *record, const struct start *start,
 			 struct chaos_config *config, struct chaos_error *error)
 {
 	struct record_facts *facts = &record->facts;
-	xen_domain_handle_t handle;
 	char *text;
 	int failed;
 
 	if (!config->uuid[0])
 		memcpy(config->uuid, facts->token, UUID_SIZE);
 	memcpy(facts->uuid, config->uuid, UUID_SIZE);
+	memcpy(facts->lineage, start->lineage, UUID_SIZE - 1);
 	memcpy(facts->name, config->name, strlen(config->name) + 1);
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		facts->on[event] = config->on[event];
@@ -187,15 +187,21 @@ static int take_identity(struct chaos_host *host, struct record *record,
 		return -1;
 	failed = record_save(record, text) ? record_failed(error) : 0;
 	free(text);
-	if (failed || claim(record, FOLDER_NAMES, "name", facts->name, error))
-		return -1;
+	return failed;
+}
 
-	if (!strcmp(facts->uuid, facts->token))
-		return 0;
-	if (claim(record, FOLDER_DOMAINS, "UUID", facts->uuid, error))
+static int claim_identity(struct chaos_host *host, struct record *record, const struct start *start,
+			  struct chaos_error *error)
+{
+	const struct record_facts *facts = &record->facts;
+	xen_domain_handle_t handle;
+
+	if (claim(record, start, FOLDER_NAMES, "name", facts->name, error) ||
+	    claim(record, start, FOLDER_UUIDS, "UUID", facts->uuid, error))
 		return -1;
 	uuid_to_bytes(handle, facts->uuid);
-	if (xc_domain_sethandle(host->xen, facts->domid, handle))
+	if (strcmp(facts->uuid, facts->token) != 0 &&
+	    xc_domain_sethandle(host->xen, facts->domid, handle))
 		return error_errno(error, "cannot set the UUID");
 	return 0;
 }
@@ -221,13 +227,14 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 {
 	struct record_facts *facts = &record->facts;
 
-	if (!start->keep_log)
+	if (!start->is_restart)
 		logfile_remove(host->logs, facts->name);
 	facts->started_ms = monotonic_ms();
 	facts->restarts = start->restarts;
+	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
 	if (record_save(record, NULL))
 		return record_failed(error);
-	if (!start->paused && xc_domain_unpause(host->xen, facts->domid))
+	if (!(start->flags & CHAOS_CREATE_PAUSED) && xc_domain_unpause(host->xen, facts->domid))
 		return error_errno(error, "cannot unpause the domain");
 	return record_commit(record) ? record_failed(error) : 0;
 }
@@ -248,10 +255,13 @@ static int execute(struct chaos_host *host, struct shell *shell, const struct st
 
 	if (unpark(host, shell))
 		return record_failed(error);
-	if (take_identity(host, &shell->record, &config, error) ||
+	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
+	if (note_identity(&shell->record, start, &config, error) ||
+	    (!start->is_restart && claim_identity(host, &shell->record, start, error)) ||
 	    domain_pin(host, &config, shell->record.facts.domid, error) ||
 	    (!shell->has_kernel && add_kernel(host, shell, start->image, error)) ||
-	    connect_devices(host, shell, &config, start->disks, error))
+	    connect_devices(host, shell, &config, start->disks, error) ||
+	    (start->is_restart && claim_identity(host, &shell->record, start, error)))
 		return -1;
 	loader_set_cmdline(&shell->loader, config.cmdline);
 	shell->record.facts.speaks_noxs |= config.store == CONFIG_STORE_NOXS;

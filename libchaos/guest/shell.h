@@ -26,9 +26,10 @@ struct start {
 	const struct chaos_config *config;
 	const struct image *image;
 	const int *disks; /* as in struct guest_files */
-	bool paused;
-	uint32_t restarts; /* see record_facts */
-	bool keep_log; /* it continues the guest that had its name */
+	unsigned int flags; /* CHAOS_CREATE_* */
+	const char *lineage;
+	bool is_restart; /* it takes the name and the log of a record that the caller has locked */
+	uint32_t restarts;
 };
 
 /* With an image, the shell also gets the kernel, and a back end on each of the config's bridges. */

@@ -13,6 +13,7 @@
 #include "noxs/plug.h"
 
 #define INTERFACES "/sys/class/net"
+#define MTU_SIZE 8
 #define BRIDGE_LIST_SIZE 200
 
 static bool interface_has(const char *interface, const char *file)
@@ -94,13 +95,27 @@ int vif_create(struct chaos_host *host, uint32_t domid, uint32_t index,
 	return 0;
 }
 
-/* Asked of the kernel, as the bridge may have been deleted and made again meanwhile. */
-static bool is_on_bridge(uint32_t domid, uint32_t index, const char *bridge)
+static bool read_mtu(const char *interface, char mtu[MTU_SIZE])
 {
-	char port[32];
+	char path[PATH_MAX];
+	ssize_t size;
+	int fd;
 
-	snprintf(port, sizeof(port), "brif/vif%u.%u", domid, index);
-	return interface_has(bridge, port);
+	snprintf(path, sizeof(path), INTERFACES "/%s/mtu", interface);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	size = fd < 0 ? -1 : read(fd, mtu, MTU_SIZE - 1);
+	close_fd(&fd);
+	return size > 0;
+}
+
+/* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
+static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
+{
+	char port[64], port_mtu[MTU_SIZE] = "", bridge_mtu[MTU_SIZE] = "";
+
+	snprintf(port, sizeof(port), "%s/brif/vif%u.%u/..", bridge, domid, index);
+	return read_mtu(port, port_mtu) && read_mtu(bridge, bridge_mtu) &&
+	       !strcmp(port_mtu, bridge_mtu);
 }
 
 int vif_adapt(struct chaos_host *host, uint32_t domid, uint32_t index, const struct config_vif *vif,
@@ -110,7 +125,7 @@ int vif_adapt(struct chaos_host *host, uint32_t domid, uint32_t index, const str
 
 	if (fill_keys(&keys, index, vif) || device_write(host->noxs, vif_of(domid, index), &keys))
 		return error_errno(error, "cannot set up vif %u", index);
-	if (!vif->vifname[0] && !vif->mtu && is_on_bridge(domid, index, vif->bridge))
+	if (!vif->vifname[0] && !vif->mtu && fits_bridge(domid, index, vif->bridge))
 		return 0;
 	if (plug_existing(host, vif_of(domid, index), error))
 		return error_prefix(error, "vif %u", index);

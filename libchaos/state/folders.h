@@ -10,9 +10,11 @@
 #define RUN_FOLDER "/run/chaos"
 #define LOG_FOLDER "/var/log/chaos"
 
-/* Below RUN_FOLDER. state/record.h says what the first four hold. */
+/* Below RUN_FOLDER. state/record.h says what the first six hold. */
 #define FOLDER_DOMAINS "domains"
 #define FOLDER_NAMES "names"
+#define FOLDER_UUIDS "uuids"
+#define FOLDER_RESTARTING "restarting"
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
 #define FOLDER_POOLS "pools"

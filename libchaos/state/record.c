@@ -66,6 +66,7 @@ static int load(struct record *record)
 		return -1;
 	if (size == sizeof(*facts) && facts->magic == RECORD_MAGIC &&
 	    is_terminated(facts->token, UUID_SIZE) && is_terminated(facts->uuid, UUID_SIZE) &&
+	    is_terminated(facts->lineage, UUID_SIZE) &&
 	    is_terminated(facts->name, sizeof(facts->name)))
 		return 0;
 	errno = EBADMSG;
@@ -81,7 +82,7 @@ static int take_lock(int fd, enum record_lock lock)
 		return -1;
 	if (status.st_nlink)
 		return 0;
-	errno = ENOENT;
+	errno = ESTALE;
 	return -1;
 }
 
@@ -89,14 +90,16 @@ int record_open(struct record *record, int run, const char *folder, const char *
 		enum record_lock lock)
 {
 	record->run = run;
-	record->fd = openat(run, path_of(folder, key).text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-	if (record->fd < 0)
-		return -1;
-	if ((lock != RECORD_PEEK && take_lock(record->fd, lock)) || load(record)) {
+	do {
+		record->fd =
+			openat(run, path_of(folder, key).text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+		if (record->fd < 0)
+			return -1;
+		if ((lock == RECORD_PEEK || !take_lock(record->fd, lock)) && !load(record))
+			return 0;
 		record_close(record);
-		return -1;
-	}
-	return 0;
+	} while (errno == ESTALE);
+	return -1;
 }
 
 void record_close(struct record *record)
@@ -156,6 +159,25 @@ int record_link(const struct record *record, const char *folder, const char *key
 	return linkat(AT_FDCWD, self, record->run, path.text, AT_SYMLINK_FOLLOW);
 }
 
+/* Only a rename replaces a link. The spare link is one that record_erase() knows of. */
+int record_take_over(const struct record *record, const char *folder, const char *key)
+{
+	const char *token = record->facts.token;
+
+	if (record_link(record, FOLDER_SHELLS, token))
+		return -1;
+	return renameat(record->run, path_of(FOLDER_SHELLS, token).text, record->run,
+			path_of(folder, key).text);
+}
+
+bool record_has_link(const struct record *record, const char *folder, const char *key)
+{
+	struct stat ours, theirs;
+
+	return *key && !fstatat(record->run, path_of(folder, key).text, &theirs, 0) &&
+	       !fstat(record->fd, &ours) && ours.st_ino == theirs.st_ino;
+}
+
 int record_move(const struct record *record, const char *from, const char *to)
 {
 	const char *token = record->facts.token;
@@ -176,18 +198,14 @@ int record_commit(const struct record *record)
 
 bool record_is_pending(const struct record *record)
 {
-	return !faccessat(record->run, path_of(FOLDER_PENDING, record->facts.token).text, F_OK, 0);
+	return record_has_link(record, FOLDER_PENDING, record->facts.token);
 }
 
 /* A record may name a key that it failed to claim, which is then another guest's. */
 static void unlink_if_ours(const struct record *record, const char *folder, const char *key)
 {
-	struct path path = path_of(folder, key);
-	struct stat ours, theirs;
-
-	if (*key && !fstat(record->fd, &ours) && !fstatat(record->run, path.text, &theirs, 0) &&
-	    ours.st_ino == theirs.st_ino)
-		unlinkat(record->run, path.text, 0);
+	if (record_has_link(record, folder, key))
+		unlinkat(record->run, path_of(folder, key).text, 0);
 }
 
 void record_erase(const struct record *record)
@@ -196,7 +214,8 @@ void record_erase(const struct record *record)
 	int saved = errno;
 
 	unlink_if_ours(record, FOLDER_NAMES, facts->name);
-	unlink_if_ours(record, FOLDER_DOMAINS, facts->uuid);
+	unlink_if_ours(record, FOLDER_UUIDS, facts->uuid);
+	unlink_if_ours(record, FOLDER_RESTARTING, facts->token);
 	unlink_if_ours(record, FOLDER_DOMAINS, facts->token);
 	unlink_if_ours(record, FOLDER_SHELLS, facts->token);
 	/* Last, so that an erase that is cut short is finished by the next command. */

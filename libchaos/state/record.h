@@ -2,11 +2,12 @@
 /*
  * What chaos knows of a domain that Xen does not: one file, with hard links.
  *
- *   domains/TOKEN   from before the domain exists until after it is gone
- *   domains/UUID    if the guest was given a UUID of its own
- *   names/NAME      once it is a guest. Making this link is what claims the name
- *   shells/TOKEN    while it waits in chaosd's pool
- *   pending/TOKEN   while it is being made or destroyed
+ *   domains/TOKEN      from before the domain exists until after it is gone
+ *   names/NAME         once it is a guest. Making this link is what claims the name
+ *   uuids/UUID         the same for its UUID
+ *   shells/TOKEN       while it waits in chaosd's pool
+ *   pending/TOKEN      while it is being made or destroyed
+ *   restarting/TOKEN   from before its domain goes until another has taken its place
  *
  * The token is the random UUID that the domain is created with, so a domain can
  * be found even if its id was never written down. Whoever changes a domain holds
@@ -36,9 +37,11 @@ struct record_facts {
 	uint32_t restarts; /* in quick succession, before this start */
 	uint8_t shell; /* enum chaos_shell */
 	uint8_t speaks_noxs;
+	uint8_t needs_ready; /* so that it is not restarted unless it has been */
 	uint8_t on[CONFIG_EVENTS]; /* enum config_action */
 	char token[UUID_SIZE];
 	char uuid[UUID_SIZE];
+	char lineage[UUID_SIZE]; /* chosen by the creator, and the same after a restart */
 	char name[CONFIG_NAME_MAX + 1]; /* empty for a shell */
 };
 
@@ -58,7 +61,7 @@ enum record_lock {
 
 /* Make a record that is locked and pending. */
 int record_create(struct record *record, int run);
-/* ENOENT also if it was removed while this waited for the lock. */
+/* If the record is erased while this waits for its lock, the key is looked up again. */
 int record_open(struct record *record, int run, const char *folder, const char *key,
 		enum record_lock lock);
 void record_close(struct record *record);
@@ -70,6 +73,9 @@ char *record_read_config(const struct record *record);
 
 /* EEXIST if the key is taken. */
 int record_link(const struct record *record, const char *folder, const char *key);
+/* Take a key over from the record that has it, in one step. */
+int record_take_over(const struct record *record, const char *folder, const char *key);
+bool record_has_link(const struct record *record, const char *folder, const char *key);
 /* Move the link under the token from one folder to another. */
 int record_move(const struct record *record, const char *from, const char *to);
 /* Mark the start and the end of a change. */

@@ -126,7 +126,9 @@ int main(int argc, char **argv)
 
 	start = now_us();
 	errno = posix_spawnp(&race.command, argv[3], NULL, NULL, argv + 3, environ);
-	if (errno || (race.sources[COMMAND].fd = pidfd_open(race.command, 0)) < 0)
+	if (!errno)
+		race.sources[COMMAND].fd = pidfd_open(race.command, 0);
+	if (race.sources[COMMAND].fd < 0)
 		err(EXIT_FAILURE, "cannot run %s", argv[3]);
 	do {
 		int ready = ppoll(race.sources, FIRST_ATTEMPT + ATTEMPTS,

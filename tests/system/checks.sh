@@ -105,7 +105,7 @@ tells_the_time() {
 # No domain but Dom0, not even a zombie, and no vif, loop device, back end or record.
 host_is_clean() {
 	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/noxs/devices/*
-		/run/chaos/{domains,names,pending,shells}/*)
+		/run/chaos/{domains,names,uuids,pending,restarting,shells}/*)
 
 	same "${left[*]}" "" && same "$(census domains)" 1
 }

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
-# first failing command, in an empty folder. Afterwards its guests and pools are removed,
-# and it also fails if that does not leave the host clean.
+# first failing command, in an empty folder. Afterwards its guests, pools and the bridge
+# "other" are removed, and it also fails if that does not leave the host clean.
 set -uo pipefail
 shopt -s nullglob
 
@@ -24,12 +24,14 @@ restore_host() {
 			chaos pool remove "$name"
 		done
 	fi
-	# A guest that is restarting may slip past the first destroy.
-	for _ in 1 2 3; do
-		names=(/run/chaos/names/*)
-		((${#names[@]})) || break
-		chaos destroy -- "${names[@]##*/}" || true
-	done
+	if [[ -e /run/xenstore.pid ]]; then
+		for name in $(xl list | awk 'NR > 2 && $1 != "(null)" { print $2 }'); do
+			xl destroy "$name" || true
+		done
+	fi
+	names=(/run/chaos/names/*)
+	((${#names[@]} == 0)) || chaos destroy -- "${names[@]##*/}"
+	[[ ! -e /sys/class/net/other ]] || ip link delete other
 	eventually host_is_clean
 }
 
@@ -37,6 +39,8 @@ run_test() {
 	local status
 
 	mkdir "/tmp/$1"
+	: >/var/log/chaosd.log
+	: >/var/log/xendevd.log
 	(
 		set -eE
 		trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
@@ -44,6 +48,10 @@ run_test() {
 		"$1"
 	)
 	status=$?
+	if ((status)); then
+		chaos list
+		tail -n 3 /var/log/xen/console/* /dev/null
+	fi
 	restore_host && return $status
 }
 

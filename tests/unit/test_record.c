@@ -16,7 +16,7 @@ int __wrap_linkat(int from_dir, const char *from, int to_dir, const char *to, in
 
 static bool is_full(void)
 {
-	if (!calls_until_failure || --calls_until_failure)
+	if (--calls_until_failure)
 		return false;
 	errno = ENOSPC;
 	return true;

@@ -8,6 +8,7 @@
 
 /* Well above the pauses of a reader that limits a guest's rate, as xenconsoled does. */
 #define PATIENCE (2 * SECOND)
+#define RECHECK (50 * MILLISECOND)
 #define RING_SIZE sizeof(ring->out)
 
 static struct xencons_interface *ring;
@@ -55,7 +56,8 @@ static bool await_backlog(XENCONS_RING_IDX most)
 	while (backlog() > most) {
 		if (clock_now() >= deadline)
 			return false;
-		event_await(port, deadline);
+		/* A reader other than chaosd makes room without a notice. */
+		event_await(port, clock_now() + RECHECK);
 	}
 	return true;
 }

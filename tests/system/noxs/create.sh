@@ -96,9 +96,9 @@ test_vif_settings_take_effect() {
 	contains "$(ip neighbour show 198.18.0.2)" 00:16:3e:01:02:03
 	same "$(</sys/class/net/xenbr0/brif/web0/../mtu)" 1400
 	same "$(<"/sys/class/net/other/brif/vif$(field daytime id).1/../mtu")" 4000
+	same "$(</sys/class/net/xenbr0/mtu)" 1500
 	chaos destroy daytime
 	[[ ! -e /sys/class/net/web0 ]]
-	ip link delete other
 }
 
 test_uuid_is_the_configs() {
@@ -114,9 +114,8 @@ test_names_stay_text() {
 	local name
 
 	# shellcheck disable=SC2016
-	for name in 'a b' '$(reboot)' '-x' '.hidden' 'grüß"\' '%s%n'; do
-		printf 'name = "%s"\n' "$(sed 's/[\\"]/\\&/g' <<<"$name")" | cat "$NOOP" - >named.cfg
-		chaos create --wait named.cfg
+	for name in 'a b' '$(reboot)' '-x' '.hidden' 'grüß"\x' '%s%n'; do
+		chaos create --wait "$NOOP" "name=$name"
 		has "$name" name "$name"
 		chaos logs -- "$name"
 		chaos destroy -- "$name"

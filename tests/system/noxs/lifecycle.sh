@@ -88,3 +88,52 @@ test_crash_loop_backs_off() {
 	# Between restarts it now spends most of its time waiting, crashed.
 	eventually has p state crashed
 }
+
+# Its domain is gone, and the next cannot be built without xendevd.
+stall_a_restart() {
+	chaos create --wait "$DAYTIME" on_poweroff=restart
+	daemon stop xendevd
+	chaos shutdown daytime
+	eventually compgen -G '/run/chaos/restarting/*'
+	eventually has daytime state shutdown
+}
+
+test_restart_that_fails_is_tried_again_even_by_the_next_chaosd() {
+	stall_a_restart
+	contains "$(chaos list)" daytime
+	refused "already exists" chaos create "$NOOP" name=daytime
+	daemon kill chaosd
+	daemon start chaosd xendevd
+	eventually has daytime state blocked
+	eventually tells_the_time 198.18.0.2
+}
+
+test_guest_can_be_destroyed_between_two_domains() {
+	stall_a_restart
+	chaos destroy daytime
+	daemon start xendevd
+	sleep 3
+	host_is_clean
+}
+
+is_stopped() {
+	grep -q 'State:.[Tt]' "/proc/$1/status"
+}
+
+test_handle_never_comes_to_mean_another_guest() {
+	local uuid destroyer
+
+	uuid=$(chaos create --json "$NOOP" | jq -r .uuid)
+	# It has found "noop" by the time it complains of the other name, and is stopped there.
+	strace -D -o /dev/null -e trace=write -e inject=write:signal=STOP:when=1 \
+		chaos destroy noop absent 2>errors &
+	destroyer=$!
+	eventually test -s errors
+	eventually is_stopped $destroyer
+	chaos destroy noop
+	chaos create --wait "$NOOP" "uuid=$uuid"
+	kill -CONT $destroyer
+	fails wait $destroyer
+	grep -q "no longer exists" errors
+	has noop uuid "$uuid"
+}

@@ -64,6 +64,9 @@ test_replaced_kernel_is_never_booted_stale() {
 	has again shell image
 	logged again "cmdline: ready"
 
+	(mkdir below && cd below && chaos pool add "$NOOP" 2 memory=2 kernel=../kernel)
+	same "$(chaos pool list --json | jq length)" 1
+
 	cp /usr/share/chaos/images/noop new
 	mv new kernel
 	probe renamed ready --wait kernel=kernel
@@ -76,7 +79,6 @@ test_shell_follows_the_guests_vifs() {
 	chaos create --wait "$DAYTIME" 'vif=["bridge=other,vifname=moved", "vifname=added"]'
 	has daytime shell image
 	[[ -e /sys/class/net/other/brif/moved && -e /sys/class/net/xenbr0/brif/added ]]
-	ip link delete other
 
 	# As if the bridge had been made anew since the shells were.
 	for port in /sys/class/net/xenbr0/brif/vif*; do
@@ -85,6 +87,15 @@ test_shell_follows_the_guests_vifs() {
 	chaos create --wait "$DAYTIME" name=late extra=ip=198.18.0.5/16
 	has late shell image
 	tells_the_time 198.18.0.5
+}
+
+test_shell_follows_its_bridges_mtu() {
+	ip link add other type bridge
+	chaos pool add "$DAYTIME" 1 vif=bridge=other
+	ip link set other mtu 9000
+	chaos create -p "$DAYTIME" vif=bridge=other
+	has daytime shell image
+	same "$(<"/sys/class/net/vif$(field daytime id).0/mtu")" 9000
 }
 
 test_burst_larger_than_the_pool() {
@@ -114,7 +125,7 @@ test_refused_pool_changes_nothing() {
 }
 
 refill_failed() {
-	contains "$(chaos pool list)" "not refilled: xendevd is not running"
+	contains "$(chaos pool list)" "not refilled: vif 0: xendevd is not running"
 }
 
 test_refill_reports_a_failure_and_recovers() {

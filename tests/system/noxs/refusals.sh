@@ -21,7 +21,7 @@ bad_kernels() {
 	refused "is empty" chaos create "$NOOP" kernel=empty
 	refused "not an ELF file or a bzImage" chaos create "$NOOP" kernel=/etc/passwd
 	refused "with Xen's notes" chaos create "$NOOP" kernel=/usr/bin/true
-	refused "cannot load kernel" chaos create "$NOOP" kernel=cut
+	refused "cannot load kernel" chaos create "$NOOP" kernel=short
 	refused "limit of 256 MiB" chaos create "$NOOP" kernel=huge
 	refused "limit of 256 MiB" chaos create "$NOOP" kernel=bomb
 	refused 'set type = "pvh"' chaos create "$NOOP" type=pv memory=4
@@ -35,7 +35,7 @@ bad_kernels() {
 test_bad_kernel() {
 	mkfifo fifo
 	touch empty
-	head -c 6000 /usr/share/chaos/images/daytime >cut
+	head -c 6000 /usr/share/chaos/images/daytime >short
 	truncate -s 300M huge
 	# A gzip file ends with its unpacked size. This one claims 512 MiB.
 	{ gzip </etc/passwd | head -c -4 && printf '\0\0\0\x20'; } >bomb
@@ -105,6 +105,8 @@ test_wait_explains_a_guest_that_is_never_ready() {
 	is_gone p
 	logged p "cmdline: crash"
 	refused "powered off before it was ready" probe p poweroff --wait
+	refused "rebooted before it was ready" probe p reboot --wait
+	is_gone p
 	refused "did not report ready within 0.5 s" probe p deaf --wait --timeout 0.5
 	is_gone p
 	refused "crashed" chaos create --wait "$DAYTIME" extra=ip=198.18.0.300/16

@@ -13,7 +13,7 @@ test_noxs_is_refused_by_name() {
 
 test_daytime_falls_back_to_xenstore() {
 	xl create -q "$DAYTIME"
-	eventually ping -q -c 1 -w 1 198.18.0.2
+	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2
 	tells_the_time 198.18.0.2
 	timeout "$PATIENCE" xl shutdown -w daytime
 }

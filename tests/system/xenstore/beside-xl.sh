@@ -8,7 +8,7 @@ test_same_images_boot_under_xl_beside_noxs_guests() {
 	chaos create --wait "$DAYTIME" name=ours extra=ip=198.18.0.3/16
 	xl create -q "$DAYTIME"
 	xl create -q "$NOOP"
-	eventually ping -q -c 1 -w 1 198.18.0.2
+	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2
 	tells_the_time 198.18.0.2
 	tells_the_time 198.18.0.3
 

@@ -49,8 +49,8 @@ run_test() {
 	)
 	status=$?
 	if ((status)); then
-		chaos list
-		tail -n 3 /var/log/xen/console/* /dev/null
+		chaos list | tail -n 6
+		tail -qn 3 /var/log/xen/console/* /dev/null
 	fi
 	restore_host && return $status
 }

@@ -25,6 +25,13 @@ struct file *noxs_blkback_open(dev_t device, blk_mode_t mode, void *holder,
 	return bdev_file_open_by_dev(device, mode, holder, NULL);
 }
 
+bool noxs_blkback_note(bool unexpected, const char *function)
+{
+	if (unexpected)
+		pr_warn_ratelimited("noxs-blkback: unexpected state in %s\n", function);
+	return unexpected;
+}
+
 /* blkback frees a device from a work item, which can be waited for only on a queue of our own. */
 bool noxs_blkback_schedule_work(struct work_struct *work)
 {

@@ -21,5 +21,12 @@
 #undef kmem_cache_create
 #define kmem_cache_create(name, ...) __kmem_cache_create("noxs_" name, __VA_ARGS__)
 
+/*
+ * A guest trips one of these with a ring that cannot be mapped. Nothing is amiss then, and a
+ * warning would stop a host that has panic_on_warn.
+ */
+#undef WARN_ON
+#define WARN_ON(condition) noxs_blkback_note(condition, __func__)
+
 /* blkback defines its own. */
 #undef pr_fmt

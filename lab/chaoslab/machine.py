@@ -31,7 +31,7 @@ class Machine:
     share: Path | None
 
     def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
-        """Return the command. It wants the FIFOs `stdout` and `stderr` in `scratch`."""
+        """Return the command. It wants the FIFOs that session.py makes in `scratch`."""
         dom0_mib = min(max(self.memory_mib // 4, 512), 4096)
         # QEMU splits a module's path from its arguments at the first space.
         (scratch / "vmlinux").symlink_to(self.kernel)
@@ -49,6 +49,7 @@ class Machine:
         for number, name in enumerate(("stdout", "stderr"), start=1):
             line += ["-chardev", f"file,id={name},path={name}"]
             line += ["-device", f"virtserialport,chardev={name},nr={number}"]
+        line += ["-monitor", "pipe:monitor"]
         if self.share:
             share = f"local,id=share,path={_quote(self.share)},security_model=none,multidevs=remap"
             line += ["-fsdev", share, "-device", "virtio-9p-pci,fsdev=share,mount_tag=share"]

@@ -51,6 +51,8 @@ def run(command: list[str], scratch: Path, mark: str, timeout: int | None, shell
     """Return the script's status, or the lab's own."""
     stdout = Stream(scratch / "stdout", sys.stdout.buffer, mark.encode(), STATUS_DIGITS)
     stderr = Stream(scratch / "stderr", sys.stderr.buffer, mark.encode(), 0)
+    for name in "monitor.in", "monitor.out":
+        os.mkfifo(scratch / name)
     deadline = time.monotonic() + (timeout or float("inf"))
     with subprocess.Popen(command, stdin=None if shell else subprocess.DEVNULL) as qemu:
         try:
@@ -65,8 +67,18 @@ def run(command: list[str], scratch: Path, mark: str, timeout: int | None, shell
                         return _fail(scratch, CRASHED, "Dom0 or Xen crashed")
                     return _fail(scratch, BROKEN, "Dom0 did not start")
         finally:
-            qemu.terminate()
+            _stop(qemu, scratch)
     return int(stdout.trailer or b"")
+
+
+def _stop(qemu: "subprocess.Popen[bytes]", scratch: Path) -> None:
+    """Ask through the monitor: a signal makes QEMU complain, and cannot pass through sudo."""
+    with (scratch / "monitor.in").open("r+b", buffering=0) as monitor:
+        monitor.write(b"quit\n")
+        try:
+            qemu.wait(10)
+        except subprocess.TimeoutExpired:
+            qemu.kill()
 
 
 def _console(scratch: Path) -> bytes:

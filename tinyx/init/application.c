@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Starting the application, and finding its processes. */
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/reboot.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "init.h"
+
+/* As under systemd: select() still works, and a server may ask for more. */
+static const struct rlimit open_files = { .rlim_cur = 1024, .rlim_max = 524288 };
+
+static void become_user(const struct settings *settings)
+{
+	if (!settings->uid && !settings->gid && !settings->group_count)
+		return;
+	/* Containers log by opening /dev/stdout, and bind low ports, as any user. */
+	if (fchown(STDOUT_FILENO, settings->uid, settings->gid))
+		say("cannot give the console to user %u: %s", settings->uid, strerror(errno));
+	write_file("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0");
+	if (setgroups(settings->group_count, settings->groups) || setgid(settings->gid) ||
+	    setuid(settings->uid))
+		die("cannot become user %u: %s", settings->uid, strerror(errno));
+}
+
+static __attribute__((noreturn)) void execute(const struct settings *settings)
+{
+	sigset_t none;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	setsid();
+	setrlimit(RLIMIT_NOFILE, &open_files);
+	become_user(settings);
+	if (chdir(settings->workdir))
+		die("cannot enter %s: %s", settings->workdir, strerror(errno));
+	/* execvp() searches the PATH of this process. */
+	environ = (char **)settings->env;
+	execvp(settings->argv[0], settings->argv);
+	die("cannot run %s: %s", settings->argv[0], strerror(errno));
+}
+
+/* Returns once the program has been loaded, so that one that cannot be is never called ready. */
+pid_t application_start(const struct settings *settings)
+{
+	int loaded[2];
+	pid_t child;
+	char failed;
+
+	child = pipe2(loaded, O_CLOEXEC) ? -1 : fork();
+	if (child < 0)
+		die("cannot start the application: %s", strerror(errno));
+	if (!child) {
+		die_notifies = loaded[1];
+		execute(settings);
+	}
+	close(loaded[1]);
+	if (read(loaded[0], &failed, 1) > 0)
+		stop_machine(RB_POWER_OFF);
+	close(loaded[0]);
+	return child;
+}
+
+/* Kernel threads are in no session, and the DHCP client is known by its name. */
+static bool belongs(pid_t pid)
+{
+	char path[32], name[32];
+
+	if (pid <= 1 || getsid(pid) <= 0)
+		return false;
+	snprintf(path, sizeof(path), "/proc/%d/cmdline", pid);
+	read_file(path, name, sizeof(name));
+	return strcmp(name, DHCP_CLIENT) != 0;
+}
+
+bool application_signal(int number)
+{
+	DIR *processes = opendir("/proc");
+	const struct dirent *entry;
+	bool found = false;
+
+	if (!processes)
+		return false;
+	while ((entry = readdir(processes))) {
+		pid_t pid = strtol(entry->d_name, NULL, 10);
+
+		if (belongs(pid) && !kill(pid, number))
+			found = true;
+	}
+	closedir(processes);
+	return found;
+}
+
+void application_report(int status)
+{
+	if (WIFEXITED(status))
+		say("the application exited with status %d", WEXITSTATUS(status));
+	else if (WTERMSIG(status) == SIGKILL)
+		say("the application was killed, as happens when the guest has too little memory");
+	else
+		say("the application was ended by signal %d", WTERMSIG(status));
+}

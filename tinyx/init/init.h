@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The first process of a tinyx guest. */
+#ifndef TINYX_INIT_H
+#define TINYX_INIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* tinyx/initramfs.py and application.py know these too. */
+#define OWN_FOLDER "/.tinyx"
+#define BUSYBOX OWN_FOLDER "/busybox"
+#define DHCP_CLIENT OWN_FOLDER "/udhcpc" /* BusyBox goes by the last part */
+#define MAX_WORDS 1024
+#define MAX_GROUPS 64
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define US_PER_SECOND 1000000L
+
+enum readiness {
+	READY_AUTO,
+	READY_LISTEN,
+	READY_START
+};
+
+struct settings {
+	char *argv[MAX_WORDS + 1]; /* empty if there is no application */
+	char *env[MAX_WORDS + 1];
+	gid_t groups[MAX_GROUPS];
+	size_t group_count;
+	uid_t uid;
+	gid_t gid;
+	const char *hostname, *workdir;
+	const char *ip, *gateway, *dns; /* NULL if not given */
+	enum readiness ready;
+	unsigned int port; /* with READY_LISTEN; 0 for any */
+	int stop_signal;
+};
+
+/* system.c */
+__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+/* Say something, and power off. A child exits instead, after a byte to `die_notifies`. */
+__attribute__((format(printf, 1, 2), noreturn)) void die(const char *format, ...);
+extern int die_notifies;
+int64_t now_us(void);
+/* Read what fits, and end it with NUL. Returns the length, or -1. */
+ssize_t read_file(const char *path, char *buffer, size_t size);
+bool write_file(const char *path, const char *text);
+bool parse_number(const char *text, unsigned long most, unsigned long *number);
+void mount_file_systems(void);
+void load_modules(void);
+/* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
+__attribute__((noreturn)) void stop_machine(int how);
+
+/* settings.c: the image's settings, then the kernel's command line. */
+void settings_load(struct settings *settings);
+
+/* network.c */
+void network_start(const struct settings *settings);
+void network_announce(void);
+int network_dhcp_event(const char *event);
+
+/* application.c */
+pid_t application_start(const struct settings *settings);
+/* Signal each of its processes, and say whether there are any. */
+bool application_signal(int number);
+void application_report(int status);
+
+/* readiness.c */
+struct ready_wait {
+	int64_t started_us, busy_us;
+};
+
+#define READY_NEVER (-1)
+
+/* Returns 0 if the guest is ready, READY_NEVER, or the microseconds until the next look. */
+int64_t readiness_check(const struct settings *settings, struct ready_wait *wait);
+void readiness_report(void);
+
+#endif

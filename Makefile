@@ -24,6 +24,7 @@ include daemon-common/build.mk
 -include xendevd/build.mk
 -include noxs-kmod/build.mk
 -include unikernels/build.mk
+include tinyx/build.mk
 -include lab/build.mk
 include tests/build.mk
 include mk/lint.mk

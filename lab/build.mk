@@ -3,7 +3,7 @@
 .PHONY: run install-lab patches-open patches-save
 
 run: ## Boot the lab, and create a guest from the pool
-	@lab/run lab/demo.sh
+	@lab/run --no-linux lab/demo.sh
 
 # All that the lab's Dom0 gets. Other fragments add to it.
 install-lab: install

@@ -72,23 +72,26 @@ def _append_cpio(tree: Path, archive: Path) -> None:
     sources.shell('cd "$1"; find . | cpio --quiet -o -H newc -R 0:0 >>"$2"', tree, archive)
 
 
-def _install_product(overlay: Path) -> None:
+def _install_product(overlay: Path, linux_images: Path | None) -> None:
     """Build what is stale, and install it with an index of all of Dom0's modules."""
-    script = """make -j"$(nproc)" install-lab DESTDIR="$1" PREFIX=/usr
+    script = """make -j"$(nproc)" install-lab DESTDIR="$1" PREFIX=/usr "${@:4}"
         cp -a "$2/." "$1.modules"; cp -a "$1/usr/lib/modules" "$1.modules/usr/lib"
         depmod -b "$1.modules/usr" "$3"
         cp "$1.modules/usr/lib/modules/$3"/modules.* "$1/usr/lib/modules/$3"
         rm -r "$1.modules" """
+    more = ["install-linux-images", f"LINUX_IMAGE_FOLDER={linux_images}"] if linux_images else []
     _modules_folder(overlay).mkdir(parents=True)
     (CHECKOUT / "build").mkdir(exist_ok=True)
     with cache.locked(CHECKOUT / "build/lab.lock"):
-        sources.shell(script, overlay, base() / "extra", sources.kernel_release())
+        sources.shell(script, overlay, base() / "extra", sources.kernel_release(), *more)
 
 
-def initrd(scratch: Path, settings: dict[str, str], script: bytes | None) -> Path:
+def initrd(
+    scratch: Path, settings: dict[str, str], script: bytes | None, linux_images: Path | None
+) -> Path:
     """Write this run's initrd into `scratch`."""
     overlay = scratch / "tree/overlay"
-    _install_product(overlay)
+    _install_product(overlay, linux_images)
     (overlay / "lab").mkdir()
     for name in "init", "fstab":
         shutil.copy(FILES / name, overlay / "lab")

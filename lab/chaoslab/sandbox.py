@@ -14,13 +14,16 @@ PASSED = ("CI", "TERM", "http_proxy", "https_proxy", "no_proxy")
 PASSED_PREFIXES = ("CHAOS_", "PIP_")
 NETWORK_FILES = ("/etc/resolv.conf", "/etc/hosts", "/etc/ssl/certs")
 SYSTEM_FOLDERS = ("usr", "var", "bin", "sbin", "lib", "lib64")
+GIVE_BACK = 'owner=$1; shift; "$@"; s=$?; chown -hR --from=0 "$owner" "$CHAOS_CACHE" build; exit $s'
 
 
 def inside() -> bool:
     return INSIDE in os.environ
 
 
-def wrap(command: Command, network: bool = False, visible: Iterable[Path] = ()) -> list[str]:
+def wrap(
+    command: Command, network: bool = False, visible: Iterable[Path] = (), as_root: bool = False
+) -> list[str]:
     """Return a command line that runs `command` in the build root, in the checkout.
 
     The root is read-only. The checkout, the cache, /tmp and the `visible` folders are
@@ -48,6 +51,12 @@ def wrap(command: Command, network: bool = False, visible: Iterable[Path] = ()) 
     line += ["--chdir", CHECKOUT, "--clearenv"]
     for name, value in _environment().items():
         line += ["--setenv", name, value]
+    if as_root and os.geteuid():
+        owner = f"{os.getuid()}:{os.getgid()}"
+        line += ["--", "sh", "-c", GIVE_BACK, "sh", owner, *command]
+        return list(
+            map(str, host.as_root(line, "for tinyx, which installs packages on an overlay"))
+        )
     if _needs_sudo():
         drop = ["setpriv", f"--reuid={os.getuid()}", f"--regid={os.getgid()}", "--clear-groups"]
         purpose = "to enter the build root, as user namespaces are turned off"
@@ -60,6 +69,7 @@ def _environment() -> dict[str, str]:
     return passed | {
         INSIDE: "1",
         "CHAOS_CACHE": str(cache.directory()),
+        "CHAOS_LINUX_SOURCE": str(next(roots.downloads().glob("linux-source-*.deb"))),
         "HOME": "/tmp",
         "LANG": "C.UTF-8",
         # make names its files by process id, and ids repeat from one sandbox to the next.

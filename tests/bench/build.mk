@@ -7,7 +7,7 @@ TIDY_FILES += tests/bench/first-answer.c
 
 bench: ## Time xl and chaos in one boot (CLOCK=counted or real)
 	@mkdir -p $(O)/bench
-	lab/run --xenstore on --clock $(CLOCK) --timeout 1800 tests/bench/create.sh \
+	lab/run --no-linux --xenstore on --clock $(CLOCK) --timeout 1800 tests/bench/create.sh \
 		>$(O)/bench/create-$(CLOCK).txt
 	@python3 tests/bench/report.py $(O)/bench/create-$(CLOCK).txt $(CLOCK)
 

@@ -19,11 +19,11 @@ build-system-test-files: $(TOOLS) test-guests
 test-system: test-noxs test-xenstore test-stock ## Run the system tests in the lab
 
 test-noxs: system-test-files
-	tests/system/run --timeout 1800 --with "$$(lab/tool source stock-kernel)" \
+	tests/system/run --no-linux --timeout 1800 --with "$$(lab/tool source stock-kernel)" \
 		-- tests/system/noxs/*.sh
 
 test-xenstore: system-test-files
-	tests/system/run --xenstore on -- tests/system/xenstore/*.sh
+	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh
 
 test-stock: system-test-files
-	tests/system/run --xen stock -- tests/system/stock/*.sh
+	tests/system/run --no-linux --xen stock -- tests/system/stock/*.sh

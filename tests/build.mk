@@ -12,3 +12,6 @@ test: ## Run every test
 
 test-host: ## Test the lab itself, and the command where it needs no Xen
 	$(ENTER) sh -c '$(MAKE) $(JOBS) all && pytest -q tests/host'
+include tests/system/linux/build.mk
+include tests/tinyx/build.mk
+include tests/bench/linux.mk

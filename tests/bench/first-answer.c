@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * usage: first-answer BRIDGE ADDRESS COMMAND [ARG...]
+ * usage: first-answer [-a] BRIDGE ADDRESS COMMAND [ARG...]
  *
  * Run a command that starts a daytime guest, and print the microseconds from the
  * command's start to the guest's first TCP answer, and that answer.
@@ -9,6 +9,8 @@
  * all along would take CPU time from what is being measured. So this connects
  * when the guest announces itself with ARP. In case that is lost, it also tries
  * on a fresh socket every RETRY_US once the command has exited.
+ *
+ * With -a, the announcement itself is the answer, and nothing connects.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -115,11 +117,14 @@ int main(int argc, char **argv)
 {
 	const struct timespec retry = { .tv_nsec = RETRY_US * 1000L }, second = { .tv_sec = 1 };
 	struct race race = { .guest = { .sin_family = AF_INET, .sin_port = htons(DAYTIME_PORT) } };
+	bool arp_only = argc > 1 && !strcmp(argv[1], "-a");
 	char answer[128] = "";
 	double start, elapsed;
 
+	argc -= arp_only;
+	argv += arp_only;
 	if (argc < 4 || inet_pton(AF_INET, argv[2], &race.guest.sin_addr) != 1)
-		errx(2, "usage: first-answer BRIDGE ADDRESS COMMAND [ARG...]");
+		errx(2, "usage: first-answer [-a] BRIDGE ADDRESS COMMAND [ARG...]");
 	for (int i = 0; i < FIRST_ATTEMPT + ATTEMPTS; i++)
 		race.sources[i] = (struct pollfd){ .fd = -1, .events = POLLIN };
 	race.sources[ANNOUNCEMENTS].fd = listen_for_arp(argv[1]);
@@ -132,13 +137,16 @@ int main(int argc, char **argv)
 		err(EXIT_FAILURE, "cannot run %s", argv[3]);
 	do {
 		int ready = ppoll(race.sources, FIRST_ATTEMPT + ATTEMPTS,
-				  race.command ? &second : &retry, NULL);
+				  race.command || arp_only ? &second : &retry, NULL);
 
 		if (now_us() - start > PATIENCE_US)
 			errx(EXIT_FAILURE, "the guest did not answer");
 		if (race.sources[ANNOUNCEMENTS].revents ? guest_announced(&race) :
-							  !ready && !race.command)
+							  !ready && !race.command && !arp_only) {
+			if (arp_only)
+				break;
 			attempt(&race);
+		}
 		if (race.sources[COMMAND].revents)
 			await_command(&race);
 	} while (!read_answer(&race, answer, sizeof(answer)));

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a Linux guest hung, ended without saying why, or was ready too early.
+
+readonly TINYX_NOOP=/usr/share/chaos/examples/tinyx-noop.cfg
+
+# busybox_guest COMMAND [ARGUMENT...]
+busybox_guest() {
+	chaos create $TINYX_NOOP name=g "extra+=tinyx.run=\"$1\"" "${@:2}"
+}
+
+size_of() {
+	du -sb "/usr/share/chaos/images/$1" | cut -f1
+}
+
+test_shipped_images_are_small() {
+	(($(size_of tinyx-noop) <= 5000000))
+	(($(size_of tinyx-nginx) <= 12000000))
+}
+
+test_noop_boots_in_32_mib_and_shuts_down() {
+	local type
+
+	same "$(chaos config $TINYX_NOOP | jq .memory_mib)" 32
+	for type in pv pvh; do
+		chaos create --wait $TINYX_NOOP type=$type
+		ping -q -c 1 -w "$PATIENCE" 198.18.0.2
+		chaos shutdown -w tinyx-noop
+		logged tinyx-noop "tinyx: powering off"
+	done
+}
+
+has_restarted() {
+	[[ $(field g id) -gt $1 ]]
+}
+
+test_reboot_starts_it_again() {
+	local id
+
+	id=$(busybox_guest 'nc -l -p 9; reboot; sleep 1000' --wait --json extra+=tinyx.ready=9 | jq .id)
+	: </dev/tcp/198.18.0.2/9
+	eventually has_restarted "$id"
+	eventually ping -q -c 1 -w 1 198.18.0.2
+}
+
+test_last_address_wins_and_the_exit_is_reported() {
+	busybox_guest 'ip route; cat /etc/resolv.conf; exit 7' \
+		"extra+=ip=198.18.0.9/24 gw=198.18.0.1 dns=198.18.0.1,198.18.0.3"
+	eventually is_gone g
+	logged g "198.18.0.0/24 dev eth0 scope link  src 198.18.0.9"
+	logged g "default via 198.18.0.1"
+	logged g "nameserver 198.18.0.3"
+	logged g "the application exited with status 7"
+}
+
+test_bad_address_is_named() {
+	refused "before it was ready" chaos create --wait $TINYX_NOOP name=g extra+=ip=198.18.0.2/33
+	logged g "ip=198.18.0.2/33: expected ADDRESS/PREFIX"
+}
+
+test_ready_waits_for_the_port() {
+	busybox_guest 'httpd -p 81; sleep 3; echo late >index.html; httpd -f' --wait extra+=tinyx.ready=80
+	same "$(curl -sSf -m "$PATIENCE" http://198.18.0.2/)" late
+}
+
+test_program_that_is_no_server_gets_ready_and_orphans_are_reaped() {
+	busybox_guest "(true &); sleep 0.5; echo zombies: \$(ps -o stat | grep -c Z); sleep 1000" \
+		--wait extra+=tinyx.ready=auto
+	eventually logged g "zombies: 0"
+}
+
+test_application_that_will_not_stop_is_killed() {
+	busybox_guest "trap 'echo asked' TERM; echo armed; while :; do sleep 1; done"
+	eventually logged g armed
+	chaos shutdown -w g
+	logged g asked
+	logged g "did not stop"
+}
+
+test_too_little_memory_is_explained() {
+	local nginx=/usr/share/chaos/examples/tinyx-nginx.cfg
+
+	refused "before it was ready" env -C /share/linux/large chaos create --wait vm.cfg name=g memory=96
+	logged g "too little memory: the initramfs was only partly unpacked"
+	refused "crashed before it was ready" chaos create --wait $nginx name=g memory=32
+	logged g "deadlocked on memory"
+	refused "too little" chaos create --wait $nginx name=g memory=12
+}

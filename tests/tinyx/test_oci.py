@@ -1,0 +1,201 @@
+# SPDX-License-Identifier: BSD-2-Clause
+"""It would be wrong if a container's files came out changed, or an archive reached outside."""
+
+import gzip
+import hashlib
+import io
+import json
+import subprocess
+import tarfile
+from pathlib import Path
+from typing import Any
+
+import pytest
+from support import attempt, refusal, settings, tar, tinyx, unpack
+
+from tinyx import oci, oci_archive, tree
+from tinyx.application import Account, account
+from tinyx.common import TinyxError
+from tinyx.recipe import Recipe
+
+Entry = tuple[str, dict[str, Any]]
+CHECKOUT = Path(__file__).parents[2]
+
+
+def file(name: str, content: bytes = b"", **more: int) -> Entry:
+    return name, {"content": content, **more}
+
+
+def folder(name: str) -> Entry:
+    return name, {"type": tarfile.DIRTYPE}
+
+
+def symlink(name: str, target: object) -> Entry:
+    return name, {"type": tarfile.SYMTYPE, "linkname": str(target)}
+
+
+def hard_link(name: str, target: object) -> Entry:
+    return name, {"type": tarfile.LNKTYPE, "linkname": str(target)}
+
+
+def layer(*entries: Entry) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, fields in entries:
+            member, content = tarfile.TarInfo(name), fields.get("content", b"")
+            for key in fields.keys() - {"content"}:
+                setattr(member, key, fields[key])
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def digest(data: bytes) -> str:
+    return "sha256:" + hashlib.sha256(data).hexdigest()
+
+
+def zstd(data: bytes) -> bytes:
+    return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
+
+
+def layout(layers: list[bytes], **fields: object) -> dict[str, bytes]:
+    """Return an OCI archive's files. The layers take turns at each kind of compression."""
+    files = {}
+
+    def blob(data: bytes) -> dict[str, str]:
+        files["blobs/" + digest(data).replace(":", "/")] = data
+        return {"digest": digest(data)}
+
+    config = {"config": {"Cmd": ["true"]}, "rootfs": {"diff_ids": list(map(digest, layers))}}
+    manifest = {
+        "config": blob(json.dumps(config | fields).encode()),
+        "layers": [blob((bytes, gzip.compress, zstd)[n % 3](d)) for n, d in enumerate(layers)],
+    }
+    elsewhere = {"digest": digest(b"absent"), "platform": {"os": "linux", "architecture": "arm64"}}
+    index = {"manifests": [elsewhere, blob(json.dumps(manifest).encode())]}
+    return files | {"index.json": json.dumps(index).encode()}
+
+
+def build(tmp_path: Path, no_kernel: str, files: dict[str, bytes]) -> Path:
+    (tmp_path / "oci.tar").write_bytes(tar(files))
+    tinyx("build", "--oci", tmp_path / "oci.tar", no_kernel, "-o", tmp_path / "image")
+    return unpack(tmp_path / "image", tmp_path / "root")
+
+
+def test_layers_whiteouts_links_and_owners(tmp_path: Path, no_kernel: str) -> None:
+    layers = [
+        layer(file("a/old"), file("b/gone"), file("b/stays"), file("c/deep/x"), symlink("d", "b")),
+        layer(file("a/new"), file("a/.wh..wh..opq"), file("b/.wh.gone"), file("c", b"now a file")),
+        layer(
+            file("d/.wh..wh..opq"),
+            folder("d"),
+            file("one", b"same", uid=12, gid=34, mode=0o4750),
+            hard_link("two", "one"),
+            file(".wh.one"),
+            file("TRAILER!!!"),
+        ),
+    ]
+    root = build(tmp_path, no_kernel, layout(layers))
+    assert [sorted(p.name for p in (root / name).iterdir()) for name in "abd"] == [
+        ["new"],
+        ["stays"],
+        [],
+    ]
+    assert (root / "c").read_bytes() == b"now a file"
+    status = (root / "two").stat()
+    assert (status.st_uid, status.st_gid, status.st_mode & 0o7777) == (12, 34, 0o4750)
+    assert (root / "one").samefile(root / "two") and (root / "two").read_bytes() == b"same"
+    assert (root / "TRAILER!!!").exists()
+
+
+@pytest.mark.parametrize("form", ["oci-archive", "docker-archive"])
+def test_archives_of_real_tools(form: str, tmp_path: Path, no_kernel: str) -> None:
+    made, copy = tmp_path / "made.tar", tmp_path / "copy.tar"
+    assert attempt(CHECKOUT / "tests/system/linux/images/make-oci", made).returncode == 0
+    skopeo = ["skopeo", "--insecure-policy", f"--tmpdir={tmp_path}", "copy"]
+    assert attempt(*skopeo, f"oci-archive:{made}", f"{form}:{copy}").returncode == 0
+    tinyx("build", "--oci", copy, no_kernel, "-o", tmp_path / "image")
+    root = unpack(tmp_path / "image", tmp_path / "root")
+    assert [path.name for path in (root / "srv").iterdir()] == ["added"]
+    wanted = {"uid=1234", "gid=4321", "workdir=/srv", "env=GREETING=x; y", "ready=listen"}
+    assert wanted <= set(settings(root))
+    assert settings(root)[-3:-1] == ["arg=/init", 'arg=a "b" $(id)']
+
+
+@pytest.mark.parametrize(
+    ("spec", "wanted"),
+    [
+        ("", Account(0, 0, [], "/")),
+        ("web", Account(5, 6, [7], "/srv")),
+        ("5", Account(5, 6, [7], "/srv")),
+        ("web:staff", Account(5, 7, [], "/srv")),
+        ("9:8", Account(9, 8, [], "/")),
+    ],
+)
+def test_users_by_name_and_number(spec: str, wanted: Account) -> None:
+    files = tree.Tree()
+    files.put("/etc/passwd", tree.file(b"junk\nweb:x:5:6::/srv:/bin/sh\n", ""))
+    files.put("/etc/group", tree.file(b"staff:x:7:other,web\n", ""))
+    assert account(files, spec) == wanted
+
+
+def test_links_lead_nowhere_outside(tmp_path: Path, no_kernel: str) -> None:
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    (outside / "mine").write_text("mine")
+    layers = [
+        layer(symlink("abs", outside), symlink("up", f"{'../' * 20}{outside}")),
+        layer(file("abs/a"), file("up/b"), file("abs/.wh.mine"), file(f"{outside}/c")),
+        layer(symlink(".tinyx", outside), symlink("etc/passwd", outside / "mine")),
+    ]
+    root = build(tmp_path, no_kernel, layout(layers))
+    assert {path.name: path.read_text() for path in outside.iterdir()} == {"mine": "mine"}
+    assert {path.name for path in (root / outside.relative_to("/")).iterdir()} == {"a", "b", "c"}
+
+
+GOOD = layer(file("a", b"content" * 1000))
+BAD = {
+    "not a tar archive": b"junk",
+    "damaged": tar(layout([GOOD]))[:4000],
+    "no index.json": GOOD,
+    "not valid JSON": tar({"index.json": b"[" * 100_000}),
+    "is missing": tar({"index.json": layout([GOOD])["index.json"]}),
+    "is not a SHA-256": tar({"index.json": b'{"manifests": [{"digest": "sha256:../../x"}]}'}),
+    "does not match its digest": tar(layout([GOOD])).replace(b"content", b"changed"),
+    "match its digest": tar(layout([GOOD], rootfs={"diff_ids": [digest(b"")]})),
+    "number of layers": tar(layout([GOOD], rootfs={})),
+    "exactly one image": tar({"manifest.json": b"[{}, {}]"}),
+    "not linux/amd64": tar(layout([GOOD], os="linux", architecture="arm64")),
+    "wrong type": tar(layout([GOOD], config={"Cmd": "true"})),
+    "give --run": tar(layout([GOOD], config=None)),
+    "holds a NUL": tar(layout([GOOD], config={"Cmd": ["true", "\0uid=0"]})),
+    'no user "\\x1b[2J"': tar(layout([GOOD], config={"Cmd": ["true"], "User": "\x1b[2J"})),
+    "cut short": tar(layout([GOOD[:2000]])),
+    "points outside": tar(layout([layer(file("a/../../x"))])),
+    "no such file": tar(layout([layer(hard_link("a", "/etc/passwd"))])),
+    "whiteout of nothing": tar(layout([layer(file("a/.wh..."))])),
+    "too many levels": tar(layout([layer(symlink("a", "a"), file("a/b"))])),
+    "not a folder": tar(layout([layer(file("a"), file("a/b"))])),
+    "too long": tar(layout([layer(file("a" * 256))])),
+    "folders deep": tar(layout([layer(file("a/" * 2000 + "b"))])),
+    "out of range": tar(layout([layer(file("a", uid=1 << 32))])),
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_bad_archive_is_refused(cause: str, tmp_path: Path, no_kernel: str) -> None:
+    (tmp_path / "bad.tar").write_bytes(BAD[cause])
+    message = refusal("build", "--oci", tmp_path / "bad.tar", no_kernel, "-o", tmp_path / "image")
+    assert cause in message.replace(str(tmp_path), "")
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.tar"]
+
+
+@pytest.mark.parametrize("before", [1, 2], ids=["gzip", "zstd"])
+def test_bomb_stops_at_the_limit(
+    before: int, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(oci_archive, "MAX_BYTES", 1 << 20)
+    layers = [GOOD] * before + [layer(file("zeros", bytes(8 << 20)))]
+    (tmp_path / "bomb.tar").write_bytes(tar(layout(layers)))
+    with pytest.raises(TinyxError, match="unpack to more than 1 MiB"):
+        oci.load(tmp_path / "bomb.tar", Recipe())

@@ -18,14 +18,14 @@ DATADIR ?= $(PREFIX)/share
 
 include mk/compile.mk
 include libchaos/build.mk
--include chaos/build.mk
+include chaos/build.mk
 include daemon-common/build.mk
--include chaosd/build.mk
--include xendevd/build.mk
--include noxs-kmod/build.mk
--include unikernels/build.mk
+include chaosd/build.mk
+include xendevd/build.mk
+include noxs-kmod/build.mk
+include unikernels/build.mk
 include tinyx/build.mk
--include lab/build.mk
+include lab/build.mk
 include tests/build.mk
 include mk/lint.mk
 

@@ -4,23 +4,39 @@
 
 #include "command.h"
 #include "config_json.h"
+#include "escape.h"
+#include "last_words.h"
 #include "output.h"
 
 #define READY_TIMEOUT_MS 60000
 
-static int finish(const struct command *command, const struct chaos_guest *guest)
+/* A create that fails leaves no guest. Its log stays, to say why. */
+static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
+		   const struct chaos_error *error)
+{
+	char line[LAST_WORDS_SIZE];
+
+	if (error->code == CHAOS_ERROR_ENDED)
+		chaos_guest_wait_ended(guest, 0, NULL);
+	else
+		chaos_guest_destroy(guest, NULL);
+	last_words(host, chaos_guest_name(guest), line);
+	if (!line[0])
+		return fail(error);
+	fprintf(stderr, "chaos: %s (\"chaos logs\" has: ", error->message);
+	escape_line(stderr, line);
+	fputs(")\n", stderr);
+	return EXIT_FAILURE;
+}
+
+static int finish(const struct command *command, struct chaos_host *host,
+		  const struct chaos_guest *guest)
 {
 	int timeout_ms = command->flags & FLAG_TIMEOUT ? command->timeout_ms : READY_TIMEOUT_MS;
 	struct chaos_error error;
 
-	if ((command->flags & FLAG_WAIT) && chaos_guest_wait_ready(guest, timeout_ms, &error)) {
-		/* A create that fails leaves no guest. Its log stays, to say why. */
-		if (error.code == CHAOS_ERROR_ENDED)
-			chaos_guest_wait_ended(guest, 0, NULL);
-		else
-			chaos_guest_destroy(guest, NULL);
-		return fail(&error);
-	}
+	if ((command->flags & FLAG_WAIT) && chaos_guest_wait_ready(guest, timeout_ms, &error))
+		return give_up(host, guest, &error);
 	return command->flags & FLAG_JSON ? print_json(guest_json(guest)) : EXIT_SUCCESS;
 }
 
@@ -39,7 +55,7 @@ int run_create(const struct command *command)
 	config = chaos_config_load(command->words[0], command->words + 1, &error);
 	host = config ? chaos_host_open(&error) : NULL;
 	guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
-	status = guest ? finish(command, guest) : fail(&error);
+	status = guest ? finish(command, host, guest) : fail(&error);
 	chaos_guest_free(guest);
 	chaos_host_close(host);
 	chaos_config_free(config);

@@ -11,7 +11,7 @@ from chaoslab.common import CHECKOUT
 
 def lab(tmp_path, script, *options):
     (tmp_path / "script").write_text(script)
-    command = [CHECKOUT / "lab/run", *options, tmp_path / "script"]
+    command = [CHECKOUT / "lab/run", "--no-linux", *options, tmp_path / "script"]
     return subprocess.run(command, capture_output=True, timeout=1500, check=False)
 
 

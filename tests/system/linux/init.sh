@@ -80,9 +80,9 @@ test_application_that_will_not_stop_is_killed() {
 test_too_little_memory_is_explained() {
 	local nginx=/usr/share/chaos/examples/tinyx-nginx.cfg
 
-	refused "before it was ready" env -C /share/linux/large chaos create --wait vm.cfg name=g memory=96
+	refused "too little memory" env -C /share/linux/large chaos create --wait vm.cfg name=g memory=96
 	logged g "too little memory: the initramfs was only partly unpacked"
-	refused "crashed before it was ready" chaos create --wait $nginx name=g memory=32
+	refused "Out of memory" chaos create --wait $nginx name=g memory=32
 	logged g "deadlocked on memory"
 	refused "too little" chaos create --wait $nginx name=g memory=12
 }

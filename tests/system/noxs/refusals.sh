@@ -109,7 +109,7 @@ test_wait_explains_a_guest_that_is_never_ready() {
 	is_gone p
 	refused "did not report ready within 0.5 s" probe p deaf --wait --timeout 0.5
 	is_gone p
-	refused "crashed" chaos create --wait "$DAYTIME" extra=ip=198.18.0.300/16
+	refused "ip=198.18.0.300/16" chaos create --wait "$DAYTIME" extra=ip=198.18.0.300/16
 	logged daytime "198.18.0.300"
 }
 

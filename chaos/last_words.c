@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "last_words.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Linux goes on to print much else after these. Without one, the last line is the best guess. */
+static const char *const causes[] = { "too little memory", "Out of memory", "Kernel panic" };
+
+struct search {
+	char *best;
+	bool is_settled;
+	char line[LAST_WORDS_SIZE];
+	size_t length;
+};
+
+static void end_line(struct search *search)
+{
+	if (search->length && !search->is_settled) {
+		search->line[search->length] = '\0';
+		memcpy(search->best, search->line, search->length + 1);
+		for (size_t i = 0; i < sizeof(causes) / sizeof(*causes); i++)
+			search->is_settled |= strstr(search->line, causes[i]) != NULL;
+	}
+	search->length = 0;
+}
+
+void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_SIZE])
+{
+	struct chaos_log *log = chaos_log_open(host, name, 0, NULL);
+	struct search search = { .best = line };
+	char buffer[4096];
+	ssize_t count;
+
+	line[0] = '\0';
+	while (log && (count = chaos_log_read(log, buffer, sizeof(buffer), NULL)) > 0) {
+		for (ssize_t i = 0; i < count; i++) {
+			if (buffer[i] == '\n' || buffer[i] == '\r')
+				end_line(&search);
+			else if (search.length < LAST_WORDS_SIZE - 1)
+				search.line[search.length++] = buffer[i];
+		}
+	}
+	end_line(&search);
+	chaos_log_close(log);
+}

@@ -36,17 +36,15 @@ def wrap(
     line: list[str | Path] = ["bwrap", "--die-with-parent", "--unshare-pid"]
     if not network:
         line += ["--unshare-net"]
+    writable = [Path("/tmp"), cache.directory(), CHECKOUT, *visible]
     for name in SYSTEM_FOLDERS:
-        if (root / name).is_symlink():
-            line += ["--symlink", os.readlink(root / name), f"/{name}"]
-        else:
-            line += ["--ro-bind", root / name, f"/{name}"]
+        line += _show(root, Path("/", name), writable)
     line += ["--ro-bind", root / "etc", "/etc", "--dev", "/dev", "--proc", "/proc"]
     line += ["--perms", "1777", "--tmpfs", "/run"]
     for name in NETWORK_FILES if network else ():
         if (root / name[1:]).exists():
             line += ["--ro-bind-try", name, name]
-    for folder in Path("/tmp"), cache.directory(), CHECKOUT, *visible:
+    for folder in writable:
         line += ["--bind", folder, folder]
     line += ["--chdir", CHECKOUT, "--clearenv"]
     for name, value in _environment().items():
@@ -62,6 +60,18 @@ def wrap(
         purpose = "to enter the build root, as user namespaces are turned off"
         return list(map(str, host.as_root([*line, "--", *drop, *command], purpose)))
     return list(map(str, [*line, "--", *command]))
+
+
+def _show(root: Path, path: Path, writable: list[Path]) -> list[str | Path]:
+    """Return the options that show a path of the root, leaving room for the writable folders."""
+    source = root / path.relative_to("/")
+    if source.is_symlink():
+        return ["--symlink", os.readlink(source), path]
+    if not any(path in folder.parents for folder in writable):
+        return ["--ro-bind", source, path]
+    # A read-only folder cannot get a new mount point, so its entries are shown one by one.
+    entries = (_show(root, path / entry.name, writable) for entry in source.iterdir())
+    return ["--dir", path, *(word for words in entries for word in words)]
 
 
 def _environment() -> dict[str, str]:

@@ -39,7 +39,7 @@ test_read_only_disk_cannot_be_written() {
 	before=$(checksum disk)
 	command='md5sum /dev/xvda /dev/xvdc; blockdev --setrw /dev/xvda;'
 	command+=' dd if=/dev/zero of=/dev/xvda count=8 conv=fsync || echo refused'
-	with_disks pvh "$command" 'disk=["disk,raw,xvda,ro", "iso,raw,xvdc,cdrom"]'
+	with_disks pv "$command" 'disk=["disk,raw,xvda,ro", "iso,raw,xvdc,cdrom"]'
 	logged g "$before  /dev/xvda"
 	logged g "$before  /dev/xvdc"
 	logged g $'\nrefused'

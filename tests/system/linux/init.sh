@@ -82,7 +82,7 @@ test_too_little_memory_is_explained() {
 
 	refused "too little memory" env -C /share/linux/large chaos create --wait vm.cfg name=g memory=96
 	logged g "too little memory: the initramfs was only partly unpacked"
-	refused "Out of memory" chaos create --wait $nginx name=g memory=32
+	refused "deadlocked on memory" chaos create --wait $nginx name=g memory=32
 	logged g "deadlocked on memory"
 	refused "too little" chaos create --wait $nginx name=g memory=12
 }

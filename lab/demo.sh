@@ -17,15 +17,25 @@ if pgrep xenstored; then
 fi
 echo "Xen $(</sys/hypervisor/version/major).$(</sys/hypervisor/version/minor) is up, with no xenstored."
 
+create() {
+	local result microseconds
+
+	echo
+	echo "# chaos create $CONFIG"
+	result=$(first-answer xenbr0 198.18.0.2 chaos create $CONFIG)
+	microseconds=${result%% *}
+	echo "198.18.0.2 port 13 answered: ${result#* }"
+	printf '%d.%d ms from the start of the command to that answer\n' \
+		$((microseconds / 1000)) $((microseconds % 1000 / 100))
+}
+
 show chaos pool add $CONFIG 4
-echo
-echo "# chaos create $CONFIG"
-result=$(first-answer xenbr0 198.18.0.2 chaos create $CONFIG)
-microseconds=${result%% *}
-echo "198.18.0.2 port 13 answered: ${result#* }"
-printf '%d.%d ms from the start of the command to that answer\n' \
-	$((microseconds / 1000)) $((microseconds % 1000 / 100))
-echo "(real time under emulation, which is far slower than hardware; see make bench)"
+create
+echo "(That includes QEMU translating code that it had not run before. Once more:)"
+show chaos destroy daytime
+sleep 0.5 # for the pool to refill
+create
+echo "(This is real time under emulation, which is far slower than hardware. See make bench.)"
 
 show chaos list
 show chaos pool list

@@ -13,11 +13,13 @@ test_pause_and_unpause() {
 }
 
 test_destroy_returns_when_all_is_gone() {
-	local id
+	local id left
 
-	id=$(chaos create --wait --json "$DAYTIME" | jq .id)
+	# With this many, removal takes longer than the command takes to exit.
+	id=$(chaos create --wait --json "$DAYTIME" "vif=[$(printf '"",%.0s' {1..16})]" | jq .id)
 	chaos destroy "$id"
-	[[ ! -e /sys/class/net/vif$id.0 ]]
+	left=(/sys/class/net/vif* /sys/bus/noxs/devices/*)
+	same "${left[*]}" ""
 	is_gone daytime
 	chaos create --wait "$DAYTIME"
 }
@@ -85,7 +87,9 @@ test_reboot_restarts_with_the_same_uuid() {
 test_crash_loop_backs_off() {
 	probe p crash on_crash=restart
 	eventually booted_three_times p
-	# Between restarts it now spends most of its time waiting, crashed.
+	# Twelve starts would take three minutes of waiting. Without any, they take a moment.
+	sleep 5
+	(($(chaos logs p | grep -c cmdline) < 12))
 	eventually has p state crashed
 }
 

@@ -178,6 +178,10 @@ BAD = {
     "not a folder": tar(layout([layer(file("a"), file("a/b"))])),
     "too long": tar(layout([layer(file("a" * 256))])),
     "folders deep": tar(layout([layer(file("a/" * 2000 + "b"))])),
+    "header takes more": layer(file("a" * (2 << 20))),
+    "global headers": tar(
+        layout([tarfile.TarInfo.create_pax_global_header({f"k{n}": "" for n in range(65)}) + GOOD])
+    ),
     "out of range": tar(layout([layer(file("a", uid=1 << 32))])),
 }
 
@@ -199,3 +203,14 @@ def test_bomb_stops_at_the_limit(
     (tmp_path / "bomb.tar").write_bytes(tar(layout(layers)))
     with pytest.raises(TinyxError, match="unpack to more than 1 MiB"):
         oci.load(tmp_path / "bomb.tar", Recipe())
+
+
+@pytest.mark.parametrize(
+    "upper", [[file(".wh.a"), folder("a/c")], [folder("a/c"), folder("a")]], ids=["gone", "folder"]
+)
+def test_layer_does_not_reach_through_a_link_that_it_removes(upper: list[Entry]) -> None:
+    files = tree.Tree()
+    oci.apply_layer(files, layer(file("b/c", b"kept"), symlink("a", "b")), "lower")
+    oci.apply_layer(files, layer(*upper), "upper")
+    kept = files.get("/b/c")
+    assert kept and kept.data == b"kept"

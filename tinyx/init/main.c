@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Bring the guest up, watch over the application, and bring the guest down. */
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,7 +116,9 @@ static void check_image(void)
 	read_file(OWN_FOLDER "/whole", mark, sizeof(mark));
 	if (strcmp(mark, "whole") != 0)
 		die("too little memory: the initramfs was only partly unpacked (raise \"memory\")");
-	rename(OWN_FOLDER "/displaced", "/init");
+	/* A folder cannot replace a link in one step. */
+	if (rename(OWN_FOLDER "/displaced", "/init") && errno == ENOTDIR && !unlink("/init"))
+		rename(OWN_FOLDER "/displaced", "/init");
 }
 
 int main(int argc, char **argv)

@@ -72,7 +72,12 @@ def build(recipe: Recipe, folder: Path, booted_from: Path) -> None:
             kernel.build(recipe.platform, options, recipe.kernel_without) / "kernel"
         ).read_bytes()
     manifest = image.Manifest(
-        recipe.platform, memory, None if recipe.kernel else options, recipe.kernel_without, measured
+        recipe.platform,
+        memory,
+        recipe.vcpus,
+        None if recipe.kernel else options,
+        recipe.kernel_without,
+        measured,
     )
     config = vmconfig.render(recipe.platform, name, booted_from, memory, recipe.vcpus)
     files = {"kernel": linux, "initramfs": packed, "vm.cfg": config.encode()}

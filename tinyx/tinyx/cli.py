@@ -114,6 +114,7 @@ def _minimize(given: argparse.Namespace) -> None:
         folder=given.image.resolve(),
         platform=manifest.platform,
         memory=manifest.memory,
+        vcpus=manifest.vcpus,
         test=given.test,
         boot=given.boot,
         port=given.port,

@@ -34,7 +34,7 @@ def needs(data: bytes, folder: str) -> Needs:
                     paths = tag.rpath if tag["d_tag"] == "DT_RPATH" else tag.runpath
                     paths = paths.replace("${ORIGIN}", folder).replace("$ORIGIN", folder)
                     found.search += paths.split(":")
-    except (ELFError, ValueError, OverflowError, AssertionError):
+    except (ELFError, ValueError, OverflowError, AssertionError, TypeError, AttributeError):
         return Needs()
     return found
 

@@ -23,6 +23,7 @@ INTERRUPTS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 class Manifest:
     platform: str
     memory: int
+    vcpus: int
     # None if the kernel came ready-made.
     kernel_options: dict[str, str] | None
     kernel_without: list[str]

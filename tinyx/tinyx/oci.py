@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """Turning a container image into a tree and an application."""
 
+import contextlib
 import gzip
 import io
 import lzma
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from .application import MAX_ID, Application, command_words, signal_number
 from .common import TinyxError
-from .oci_archive import Archive, field, strings
+from .oci_archive import Archive, BoundedHeader, field, strings
 from .recipe import Recipe
 from .tree import MAX_FILES, Node, Tree, encode
 
@@ -92,10 +93,11 @@ def _members(layer: tarfile.TarFile, data: bytes) -> list[tuple[str, tarfile.Tar
 def apply_layer(tree: Tree, data: bytes, origin: str) -> None:
     # Some tools leave out the padding at a layer's end.
     padded = io.BytesIO(data + bytes(3 * tarfile.BLOCKSIZE))
-    with tarfile.open(fileobj=padded, mode="r:", encoding="utf-8") as layer:
+    with tarfile.open(fileobj=padded, mode="r:", encoding="utf-8", tarinfo=BoundedHeader) as layer:
         members = _members(layer, data)
         # A whiteout hides nothing of its own layer, wherever in the layer it comes.
-        for path, member in sorted(members, key=lambda entry: not entry[1].isdir()):
+        # From the top down, no path is resolved through a link that the layer removes.
+        for path, member in sorted(members, key=lambda entry: entry[0].count("/")):
             _hide(tree, path, member)
         for path, member in members:
             if f"/{WHITEOUT}" not in path:
@@ -123,12 +125,17 @@ def _application(config: object, recipe: Recipe) -> Application:
     return application
 
 
+def _open(path: Path) -> tarfile.TarFile:
+    if path.is_file():
+        with contextlib.suppress(tarfile.ReadError):
+            return tarfile.open(path, tarinfo=BoundedHeader)
+    raise TinyxError("not a tar archive")
+
+
 def load(path: Path, recipe: Recipe) -> tuple[Tree, Application]:
     tree = Tree()
     try:
-        if not path.is_file() or not tarfile.is_tarfile(path):
-            raise TinyxError("not a tar archive")
-        with tarfile.open(path) as tar:
+        with _open(path) as tar:
             archive = Archive(tar)
             application = _application(field(archive.config, "config", dict), recipe)
             for number, layer in enumerate(archive.layers(), start=1):

@@ -4,6 +4,7 @@
 import gzip
 import hashlib
 import io
+import itertools
 import json
 import re
 import subprocess
@@ -13,8 +14,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from .common import MIB, TinyxError
-from .tree import MAX_BYTES
+from .tree import MAX_BYTES, MAX_FILES
 
+MAX_HEADER_BYTES = MIB
+MAX_GLOBAL_HEADERS = 64
 MAX_JSON_BYTES = 4 * MIB
 MAX_LAYERS = 256
 MAX_INDEXES = 64
@@ -22,6 +25,17 @@ DIGEST = re.compile(r"sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}")
 GZIP = b"\x1f\x8b"
 # A frame, or one of the frames that a reader skips.
 ZSTD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
+
+
+class BoundedHeader(tarfile.TarInfo):
+    """tarfile reads a long name or a pax header whole, and copies global ones into each member."""
+
+    def _proc_member(self, tar: tarfile.TarFile) -> Any:
+        if self.type in b"LKxXg" and not 0 <= self.size <= MAX_HEADER_BYTES:
+            raise TinyxError(f"a tar header takes more than {MAX_HEADER_BYTES // MIB} MiB")
+        if len(tar.pax_headers or ()) > MAX_GLOBAL_HEADERS:
+            raise TinyxError(f"a tar file has more than {MAX_GLOBAL_HEADERS} global headers")
+        return super()._proc_member(tar)  # type: ignore[misc]
 
 
 def field[T](parent: object, key: str, kind: type[T]) -> T:
@@ -86,7 +100,10 @@ def _decompress(data: bytes, limit: int) -> bytes:
 class Archive:
     def __init__(self, tar: tarfile.TarFile) -> None:
         self._tar = tar
-        self._members = {member.name.removeprefix("./"): member for member in tar}
+        members = list(itertools.islice(tar, MAX_FILES + 1))
+        if len(members) > MAX_FILES:
+            raise TinyxError(f"it has more than {MAX_FILES} files")
+        self._members = {member.name.removeprefix("./"): member for member in members}
         # Newer `docker save` archives have both. Its own list has only what the archive holds.
         if "manifest.json" in self._members:
             config, self._layers = self._docker_image()

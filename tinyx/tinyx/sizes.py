@@ -24,6 +24,11 @@ class Sizes:
     origins: dict[str, int]
     files: dict[str, int]
 
+    def __post_init__(self) -> None:
+        for table in self.origins, self.files:
+            if not isinstance(table, dict) or not all(type(n) is int for n in table.values()):
+                raise TypeError("not a table of sizes")
+
 
 def measure(tree: Tree) -> Sizes:
     paths = {node: path for path, node in tree.walk()}

@@ -55,6 +55,7 @@ class Trial:
     folder: Path
     platform: str
     memory: int
+    vcpus: int
     test: str
     boot: str | None
     port: int
@@ -88,7 +89,8 @@ class Trial:
         line += ["-nodefaults", "-display", "none", "-serial", "stdio", "-device", "virtio-rng-pci"]
         line += ["-nic", f"user,model=virtio-net-pci,restrict=on,{forward}"]
         line += ["-kernel", env["TINYX_KERNEL"], "-initrd", env["TINYX_INITRAMFS"]]
-        return [*line, "-append", "quiet ip=10.0.2.15/24"]
+        # As in vm.cfg, or an option that only DHCP or a second CPU needs would be dropped.
+        return [*line, "-smp", str(self.vcpus), "-append", "quiet ip=dhcp"]
 
     @contextlib.contextmanager
     def _under_chaos(self, log: Path, env: Mapping[str, str]) -> Iterator[bool]:

@@ -34,7 +34,7 @@ def lay(files: Files, tree: Tree) -> list[str]:
     """Put the files in the tree, and return their real paths. A folder that is there stays."""
     for path, node in files:
         old = tree.get(path)
-        if not (old and old.is_folder):
+        if node.is_link or not (old and old.is_folder):
             tree.reserve(len(node.data))
             tree.put(path, node)
         elif node.is_file:

@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Keep netback from saying "Connected" before packets flow.
- *
- * netback raises the carrier from a thread, and the bridge learns of that from
- * a work item. A guest that boots in a millisecond outruns both, and its first
- * packet, or its first client's, would be lost and sent again a second later.
- */
+/* Close two races in how netback connects, which fast guests run into. */
 #include "netback_glue.h"
 
 #include <linux/ethtool.h>
@@ -19,6 +13,29 @@
 /* The carrier needs receive buffers, which a front end may post only later. */
 #define CARRIER_WAIT_MS 100
 
+/*
+ * A new channel has an event pending, which netback leaves to its receive thread
+ * to end. If that thread runs before the queue has noted its IRQ, it ends IRQ 0,
+ * and the guest is never heard again. So note the IRQ before it can fire.
+ */
+int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler_t handler,
+		      unsigned long flags, const char *name, void *data)
+{
+	struct xenvif_queue *queue = data;
+	int irq = bind_interdomain_evtchn_to_irqhandler_lateeoi(dev, port, handler,
+								flags | IRQF_NO_AUTOEN, name, data);
+
+	if (irq < 0)
+		return irq;
+	/* The name tells a channel for one direction from one for both. */
+	if (name != queue->rx_irq_name)
+		queue->tx_irq = irq;
+	if (name != queue->tx_irq_name)
+		queue->rx_irq = irq;
+	enable_irq(irq);
+	return irq;
+}
+
 void noxs_netback_carrier_on(struct net_device *netdev)
 {
 	netif_carrier_on(netdev);
@@ -26,6 +43,11 @@ void noxs_netback_carrier_on(struct net_device *netdev)
 	wake_up_var(netdev);
 }
 
+/*
+ * netback raises the carrier from a thread, and the bridge learns of that from
+ * a work item. A guest that boots in a millisecond outruns both, and its first
+ * packet, or its first client's, would be lost and sent again a second later.
+ */
 static void wait_for_link(struct xenvif *vif)
 {
 	struct net_device *netdev = vif->dev;

@@ -5,8 +5,12 @@
 
 #include "xenbus_rename.h"
 
+#include <linux/interrupt.h>
 #include <linux/netdevice.h>
+#include <xen/events.h>
 
+int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler_t handler,
+		      unsigned long flags, const char *name, void *data);
 void noxs_netback_carrier_on(struct net_device *netdev);
 int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state);
 

@@ -5,6 +5,7 @@
 #include <linux/debugfs.h>
 #include <linux/module.h>
 
+#define bind_interdomain_evtchn_to_irqhandler_lateeoi noxs_netback_bind
 #define device_unregister noxs_device_unregister
 #define netif_carrier_on noxs_netback_carrier_on
 #undef xenbus_switch_state

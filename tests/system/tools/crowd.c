@@ -8,7 +8,6 @@
  */
 #include <arpa/inet.h>
 #include <err.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -21,7 +20,6 @@
 #define THREADS 4
 #define COUNT_MAX 250
 #define PATIENCE_S 120
-#define ARP_TRIES 10
 #define NETWORK "198.18.1."
 
 static struct chaos_host *host;
@@ -58,21 +56,13 @@ static int connect_to(int number)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET, .sin_port = htons(13) };
 	const struct timeval patience = { .tv_sec = PATIENCE_S };
+	int fd = socket(AF_INET, SOCK_STREAM, 0);
 
 	address.sin_addr.s_addr = htonl(ntohl(inet_addr(NETWORK "0")) + number);
-	/* Linux gives ARP 3 s, and on a busy machine one broadcast to all can take that long. */
-	for (int try = 0; try < ARP_TRIES; try++) {
-		int fd = socket(AF_INET, SOCK_STREAM, 0);
-
-		if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)))
-			break;
-		if (!connect(fd, (struct sockaddr *)&address, sizeof(address)))
-			return fd;
-		if (errno != EHOSTUNREACH)
-			break;
-		close(fd);
-	}
-	err(EXIT_FAILURE, "cannot connect to " NETWORK "%d", number);
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) ||
+	    connect(fd, (struct sockaddr *)&address, sizeof(address)))
+		err(EXIT_FAILURE, "cannot connect to " NETWORK "%d", number);
+	return fd;
 }
 
 int main(int argc, char **argv)

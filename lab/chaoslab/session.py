@@ -90,7 +90,10 @@ def _fail(scratch: Path, status: int, cause: str) -> int:
     console = _console(scratch)
     kept = CHECKOUT / "build/lab-console.log"
     kept.write_bytes(console)
-    for line in console.decode(errors="replace").splitlines()[-60:]:
-        print("".join(c for c in line if c.isprintable()), file=sys.stderr)
+    lines = console.splitlines()
+    # An oops comes before its panic, and a long trace after it.
+    end = next((n + 10 for n, line in enumerate(lines) if CRASH.search(line)), len(lines))
+    for line in lines[:end][-60:]:
+        print("".join(c for c in line.decode(errors="replace") if c.isprintable()), file=sys.stderr)
     say(f"{cause} (the whole console is in {kept})")
     return status

@@ -4,7 +4,8 @@
  *
  * A function that can fail returns NULL or -1 and fills in its last argument,
  * which may be NULL. Nothing here exits, prints, forks or handles signals.
- * Threads may share every handle but a log. Each _free and _close takes NULL.
+ * Threads may share every handle but a log and an event stream.
+ * Each _free and _close takes NULL.
  */
 #ifndef CHAOS_H
 #define CHAOS_H
@@ -87,6 +88,8 @@ enum chaos_config_field {
 	CHAOS_CONFIG_DISK_VDEV,
 	CHAOS_CONFIG_DISK_ACCESS, /* "rw" or "ro" */
 	CHAOS_CONFIG_DISK_DEVTYPE, /* "disk" or "cdrom" */
+	CHAOS_CONFIG_VIF_DEVID, /* a number */
+	CHAOS_CONFIG_VIF_GATEWAYDEV,
 };
 
 /*
@@ -143,6 +146,13 @@ enum chaos_shell {
 	CHAOS_SHELL_IMAGE, /* a pooled domain that also held the kernel and the back ends */
 };
 
+/* How a guest and its devices talk to the host. */
+enum chaos_store {
+	CHAOS_STORE_FOREIGN, /* Domain-0, or a guest of another toolstack */
+	CHAOS_STORE_NOXS,
+	CHAOS_STORE_XENSTORE,
+};
+
 #define CHAOS_CREATE_PAUSED (1U << 0)
 /* Refuse a kernel that cannot report ready, and do not restart a guest that never has. */
 #define CHAOS_CREATE_NEEDS_READY (1U << 1)
@@ -168,22 +178,40 @@ void chaos_guest_list_free(struct chaos_guest **guests);
 /* Free the handle. The guest runs on. */
 void chaos_guest_free(struct chaos_guest *guest);
 
-/* Strings belong to the handle. The name is NULL for a guest of another toolstack. */
+/* Strings belong to the handle. The name is NULL if another toolstack gave the guest none. */
 const char *chaos_guest_name(const struct chaos_guest *guest);
 const char *chaos_guest_uuid(const struct chaos_guest *guest);
 uint32_t chaos_guest_id(const struct chaos_guest *guest);
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
 enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest);
+enum chaos_store chaos_guest_store(const struct chaos_guest *guest);
 uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
 uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
+
+/*
+ * The guest's config as it now stands: with the UUID and the addresses that were made
+ * up, and with each change below. A restart uses it. Free with chaos_config_free().
+ */
+struct chaos_config *chaos_guest_config(const struct chaos_guest *guest, struct chaos_error *error);
 
 /* Pausing a paused guest, or unpausing a running one, does nothing. */
 int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error);
 int chaos_guest_unpause(const struct chaos_guest *guest, struct chaos_error *error);
 
-/* Ask the guest to power off, and return at once. */
+/* Ask the guest to power off, or to reboot, and return at once. */
 int chaos_guest_shutdown(const struct chaos_guest *guest, struct chaos_error *error);
+int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *error);
+
+/* Its log moves with it. Handles keep the old name, and still reach the guest. */
+int chaos_guest_rename(const struct chaos_guest *guest, const char *name,
+		       struct chaos_error *error);
+
+/* Ask the guest to use this much, up to its maxmem or maxvcpus, and return at once. */
+int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib,
+			   struct chaos_error *error);
+int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
+			  struct chaos_error *error);
 
 /* End the guest now. On return its name is free and its devices are gone. */
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error);
@@ -199,12 +227,101 @@ int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error);
 
-/* Console logs */
+/* Devices */
+
+enum chaos_device_type {
+	CHAOS_DEVICE_VIF,
+	CHAOS_DEVICE_DISK,
+};
+
+/*
+ * Give a running guest one more device. `spec` is an item of a config's vif or disk
+ * list. Returns the device's id once its back end is plugged in, or -1.
+ */
+int chaos_device_attach(const struct chaos_guest *guest, enum chaos_device_type type,
+			const char *spec, struct chaos_error *error);
+
+/* Take the device away at once, whether or not the guest lets go of it. */
+#define CHAOS_DETACH_FORCE (1U << 0)
+
+/*
+ * Ask the guest to let go of a device, and return when it is gone. `which` is a vif's id
+ * or MAC address, or a disk's vdev. After 10 s a vif goes anyway, and a disk is a timeout.
+ */
+int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type type,
+			const char *which, unsigned int flags, struct chaos_error *error);
+
+/* A device as it was when the handle was made. */
+struct chaos_device;
+
+/* In the order of the guest's config. The array ends with NULL. */
+struct chaos_device **chaos_device_list(const struct chaos_guest *guest,
+					enum chaos_device_type type, struct chaos_error *error);
+void chaos_device_list_free(struct chaos_device **devices);
+
+/* A vif's devid, or a disk's number, such as 51712 for xvda. */
+uint32_t chaos_device_id(const struct chaos_device *device);
+/* Where its back end is: a folder of XenStore, or of sysfs under noxs. */
+const char *chaos_device_path(const struct chaos_device *device);
+/*
+ * A key of Xen's netif or blkif protocol, such as "state", or NULL. The values are
+ * printable ASCII and belong to the handle. The front end's are the guest's: trust none.
+ */
+const char *chaos_device_back_key(const struct chaos_device *device, const char *key);
+const char *chaos_device_front_key(const struct chaos_device *device, const char *key);
+
+/* Events */
+
+/* Later releases may add kinds. */
+enum chaos_event_kind {
+	CHAOS_EVENT_LOST, /* the reader fell too far behind. It names no guest */
+	CHAOS_EVENT_CREATED,
+	CHAOS_EVENT_READY,
+	CHAOS_EVENT_PAUSED,
+	CHAOS_EVENT_UNPAUSED,
+	CHAOS_EVENT_RENAMED, /* it has the new name */
+	CHAOS_EVENT_POWERED_OFF,
+	CHAOS_EVENT_REBOOTED,
+	CHAOS_EVENT_CRASHED,
+	CHAOS_EVENT_WATCHDOG,
+	CHAOS_EVENT_RESTARTED, /* it has the new id */
+	CHAOS_EVENT_DESTROYED, /* always a guest's last */
+};
+
+/* What happens to chaos's guests from now on, whoever causes it, in order. */
+struct chaos_events;
+struct chaos_event;
+
+struct chaos_events *chaos_events_open(struct chaos_host *host, struct chaos_error *error);
+void chaos_events_close(struct chaos_events *events);
+
+/* For poll(). Once it is readable, call chaos_events_next() until that gives 0. */
+int chaos_events_fd(const struct chaos_events *events);
+/* Never waits. Returns 1 with an event, which lasts until the next call, or 0, or -1. */
+int chaos_events_next(struct chaos_events *events, const struct chaos_event **event,
+		      struct chaos_error *error);
+
+enum chaos_event_kind chaos_event_kind(const struct chaos_event *event);
+/* The kind as one word, such as "powered-off". */
+const char *chaos_event_word(const struct chaos_event *event);
+/* Since 1970. */
+uint64_t chaos_event_time_ns(const struct chaos_event *event);
+const char *chaos_event_guest_name(const struct chaos_event *event);
+const char *chaos_event_guest_uuid(const struct chaos_event *event);
+uint32_t chaos_event_guest_id(const struct chaos_event *event);
+
+/* Consoles */
+
+/* Type on the guest's console. Returns how many bytes it had room for, which may be 0. */
+ssize_t chaos_guest_type(const struct chaos_guest *guest, const void *bytes, size_t size,
+			 struct chaos_error *error);
 
 struct chaos_log;
 
 /* Make chaos_log_read() wait for more until the guest ends. */
 #define CHAOS_LOG_FOLLOW (1U << 0)
+/* Leave out all but the lines in the last 4 KiB of what the guest has written so far. */
+#define CHAOS_LOG_RECENT (1U << 1)
 
 /* Open a guest's console output. One that has ended is found by its name. */
 struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,

@@ -26,9 +26,14 @@
 /* The sysctl device's keys. */
 #define NOXS_SYSCTL_SEED "seed" /* back: 64 hex digits */
 #define NOXS_SYSCTL_GENERATION "generation" /* back: 32 hex digits */
-#define NOXS_SYSCTL_SHUTDOWN "shutdown" /* back: "poweroff" or "reboot" */
+#define NOXS_SYSCTL_SHUTDOWN "shutdown" /* back: "poweroff", "reboot" or "suspend" */
 #define NOXS_SYSCTL_SHUTDOWN_ID "shutdown-id" /* back: differs for each request */
+#define NOXS_SYSCTL_DEVICES_ID "devices-id" /* back: differs after each hot-plug */
+#define NOXS_SYSCTL_MEMORY_MAX "memory-max" /* back: KiB */
+#define NOXS_SYSCTL_MEMORY_TARGET "memory-target" /* back: KiB */
+#define NOXS_SYSCTL_VCPUS "vcpus" /* back: how many are to be online */
 #define NOXS_SYSCTL_READY "ready" /* front: "1" */
+#define NOXS_SYSCTL_CAN_SUSPEND "feature-suspend" /* front: "1" */
 
 /* The text of a half follows its header. */
 struct noxs_half {

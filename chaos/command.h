@@ -1,47 +1,57 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a verb is given, and the verbs. Each returns the exit status. */
+/* How a verb describes itself, and what it is given. Verbs are listed in verbs.c. */
 #ifndef CHAOS_COMMAND_H
 #define CHAOS_COMMAND_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 #include "chaos.h"
 
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define EXIT_USAGE 2
+#define OPTIONS_MAX 16
+#define ANY INT_MAX
 
-enum flag {
-	FLAG_ALL = 1 << 0,
-	FLAG_FOLLOW = 1 << 1,
-	FLAG_JSON = 1 << 2,
-	FLAG_PAUSED = 1 << 3,
-	FLAG_QUIET = 1 << 4,
-	FLAG_RAW = 1 << 5,
-	FLAG_TIMEOUT = 1 << 6,
-	FLAG_WAIT = 1 << 7,
+struct verb_option {
+	const char *letter; /* such as "-f", or NULL */
+	const char *name; /* such as "--defconfig", or NULL */
+	const char *value; /* such as "FILE", or NULL if it takes none */
+	const char *text; /* what it does, or why it is refused */
+	bool is_refused; /* xl has it, and chaos does not */
+};
+
+/* clang-format off */
+#define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false }
+#define REFUSED(letter, name, value, why) { letter, name, value, why, true }
+/* clang-format on */
+#define JSON_OPTION OPTION(NULL, "--json", NULL, "Print JSON")
+#define TIMEOUT_OPTION OPTION(NULL, "--timeout", "SECONDS", "The longest that --wait waits")
+
+struct command;
+
+struct verb {
+	const char *name; /* one word or two */
+	const char *usage;
+	const char *purpose;
+	int least, most; /* words */
+	int (*run)(const struct command *command); /* returns the exit status */
+	struct verb_option options[OPTIONS_MAX];
 };
 
 struct command {
-	unsigned int flags;
-	int timeout_ms; /* with FLAG_TIMEOUT */
+	const struct verb *verb;
+	const char *values[OPTIONS_MAX]; /* by the verb's options; "" for one that takes none */
+	int timeout_ms; /* from TIMEOUT_OPTION, or -1 */
 	int count;
 	const char *const *words; /* the arguments that are not options; ends with NULL */
 };
 
-/* create.c */
-int run_create(const struct command *command);
-int run_config(const struct command *command);
-/* list.c */
-int run_list(const struct command *command);
-/* lifecycle.c */
-int run_destroy(const struct command *command);
-int run_shutdown(const struct command *command);
-int run_pause(const struct command *command);
-int run_unpause(const struct command *command);
-/* logs.c */
-int run_logs(const struct command *command);
-/* pool.c */
-int run_pool_add(const struct command *command);
-int run_pool_remove(const struct command *command);
-int run_pool_list(const struct command *command);
+/* `option` is a letter or a name, with its dashes. The value is NULL if it was not given. */
+const char *option_value(const struct command *command, const char *option);
+bool given(const struct command *command, const char *option);
+
+/* Read the arguments and run the verb. argv[0] is the verb's last word. */
+int command_run(const struct verb *verb, int argc, char **argv);
 
 #endif

@@ -32,25 +32,25 @@ static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 static int finish(const struct command *command, struct chaos_host *host,
 		  const struct chaos_guest *guest)
 {
-	int timeout_ms = command->flags & FLAG_TIMEOUT ? command->timeout_ms : READY_TIMEOUT_MS;
+	int timeout_ms = command->timeout_ms >= 0 ? command->timeout_ms : READY_TIMEOUT_MS;
 	struct chaos_error error;
 
-	if ((command->flags & FLAG_WAIT) && chaos_guest_wait_ready(guest, timeout_ms, &error))
+	if (given(command, "--wait") && chaos_guest_wait_ready(guest, timeout_ms, &error))
 		return give_up(host, guest, &error);
-	return command->flags & FLAG_JSON ? print_json(guest_json(guest)) : EXIT_SUCCESS;
+	return given(command, "--json") ? print_json(guest_json(guest)) : EXIT_SUCCESS;
 }
 
-int run_create(const struct command *command)
+static int run_create(const struct command *command)
 {
-	unsigned int flags = (command->flags & FLAG_PAUSED ? CHAOS_CREATE_PAUSED : 0) |
-			     (command->flags & FLAG_WAIT ? CHAOS_CREATE_NEEDS_READY : 0);
+	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
+			     (given(command, "--wait") ? CHAOS_CREATE_NEEDS_READY : 0);
 	struct chaos_config *config;
 	struct chaos_guest *guest;
 	struct chaos_error error;
 	struct chaos_host *host;
 	int status;
 
-	if ((command->flags & FLAG_PAUSED) && (command->flags & FLAG_WAIT))
+	if (given(command, "--paused") && given(command, "--wait"))
 		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
 	config = chaos_config_load(command->words[0], command->words + 1, &error);
 	host = config ? chaos_host_open(&error) : NULL;
@@ -62,7 +62,7 @@ int run_create(const struct command *command)
 	return status;
 }
 
-int run_config(const struct command *command)
+static int run_config(const struct command *command)
 {
 	struct chaos_error error;
 	struct chaos_config *config =
@@ -72,3 +72,29 @@ int run_config(const struct command *command)
 	chaos_config_free(config);
 	return status;
 }
+
+const struct verb verb_create = {
+	.name = "create",
+	.usage = "FILE [key=value...]",
+	.purpose = "Start a guest",
+	.least = 1,
+	.most = ANY,
+	.run = run_create,
+	.options = {
+		OPTION("-p", "--paused", NULL, "Leave the guest paused"),
+		OPTION("-q", "--quiet", NULL, "Print no warnings"),
+		OPTION("-w", "--wait", NULL, "Return only once the guest is ready"),
+		TIMEOUT_OPTION,
+		JSON_OPTION,
+	},
+};
+
+const struct verb verb_config = {
+	.name = "config",
+	.usage = "FILE [key=value...]",
+	.purpose = "Print the resolved config as JSON",
+	.least = 1,
+	.most = ANY,
+	.run = run_config,
+	.options = { JSON_OPTION },
+};

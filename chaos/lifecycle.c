@@ -18,17 +18,17 @@ static int act_on_each(const struct command *command,
 	return selection_close(&selection);
 }
 
-int run_destroy(const struct command *command)
+static int run_destroy(const struct command *command)
 {
 	return act_on_each(command, chaos_guest_destroy);
 }
 
-int run_pause(const struct command *command)
+static int run_pause(const struct command *command)
 {
 	return act_on_each(command, chaos_guest_pause);
 }
 
-int run_unpause(const struct command *command)
+static int run_unpause(const struct command *command)
 {
 	return act_on_each(command, chaos_guest_unpause);
 }
@@ -79,18 +79,57 @@ static void wait_for_each(struct selection *selection, size_t count, int timeout
 	}
 }
 
-int run_shutdown(const struct command *command)
+static int run_shutdown(const struct command *command)
 {
 	struct selection selection;
 
-	if (!(command->flags & FLAG_ALL) == !command->count)
+	if (!given(command, "--all") == !command->count)
 		return fail_usage("shutdown takes either guests or --all");
 	if (selection_open(&selection, command)) {
 		size_t asked = ask_each(&selection);
 
-		if (command->flags & FLAG_WAIT)
-			wait_for_each(&selection, asked,
-				      command->flags & FLAG_TIMEOUT ? command->timeout_ms : -1);
+		if (given(command, "--wait"))
+			wait_for_each(&selection, asked, command->timeout_ms);
 	}
 	return selection_close(&selection);
 }
+
+const struct verb verb_destroy = {
+	.name = "destroy",
+	.usage = "GUEST...",
+	.purpose = "End guests at once",
+	.least = 1,
+	.most = ANY,
+	.run = run_destroy,
+};
+
+const struct verb verb_shutdown = {
+	.name = "shutdown",
+	.usage = "[GUEST...]",
+	.purpose = "Ask guests to power off",
+	.most = ANY,
+	.run = run_shutdown,
+	.options = {
+		OPTION("-a", "--all", NULL, "Every guest that chaos created"),
+		OPTION("-w", "--wait", NULL, "Return only once they have ended"),
+		TIMEOUT_OPTION,
+	},
+};
+
+const struct verb verb_pause = {
+	.name = "pause",
+	.usage = "GUEST...",
+	.purpose = "Keep guests from running",
+	.least = 1,
+	.most = ANY,
+	.run = run_pause,
+};
+
+const struct verb verb_unpause = {
+	.name = "unpause",
+	.usage = "GUEST...",
+	.purpose = "Let paused guests run",
+	.least = 1,
+	.most = ANY,
+	.run = run_unpause,
+};

@@ -35,11 +35,20 @@ static void print_array(struct chaos_guest **guests)
 	print_json(array);
 }
 
-int run_list(const struct command *command)
+static int run_list(const struct command *command)
 {
 	struct selection selection;
 
 	if (selection_open(&selection, command))
-		(command->flags & FLAG_JSON ? print_array : print_table)(selection.guests);
+		(given(command, "--json") ? print_array : print_table)(selection.guests);
 	return selection_close(&selection);
 }
+
+const struct verb verb_list = {
+	.name = "list",
+	.usage = "[GUEST...]",
+	.purpose = "Show the guests",
+	.most = ANY,
+	.run = run_list,
+	.options = { JSON_OPTION },
+};

@@ -25,16 +25,29 @@ static int copy_log(struct chaos_log *log, bool raw)
 	return count < 0 ? fail(&error) : EXIT_SUCCESS;
 }
 
-int run_logs(const struct command *command)
+static int run_logs(const struct command *command)
 {
-	unsigned int flags = command->flags & FLAG_FOLLOW ? CHAOS_LOG_FOLLOW : 0;
+	unsigned int flags = given(command, "--follow") ? CHAOS_LOG_FOLLOW : 0;
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
 	struct chaos_log *log =
 		host ? chaos_log_open(host, command->words[0], flags, &error) : NULL;
-	int status = log ? copy_log(log, command->flags & FLAG_RAW) : fail(&error);
+	int status = log ? copy_log(log, given(command, "--raw")) : fail(&error);
 
 	chaos_log_close(log);
 	chaos_host_close(host);
 	return status;
 }
+
+const struct verb verb_logs = {
+	.name = "logs",
+	.usage = "GUEST",
+	.purpose = "Print a guest's console output, also after it has ended",
+	.least = 1,
+	.most = 1,
+	.run = run_logs,
+	.options = {
+		OPTION("-f", "--follow", NULL, "Go on until the guest ends"),
+		OPTION(NULL, "--raw", NULL, "Do not escape control characters"),
+	},
+};

@@ -22,7 +22,7 @@ static int change(const char *path, const char *const *overrides, const uint32_t
 	return failed ? fail(&error) : EXIT_SUCCESS;
 }
 
-int run_pool_add(const struct command *command)
+static int run_pool_add(const struct command *command)
 {
 	const char *text = command->words[1];
 	unsigned long long number = strtoull(text, NULL, 10);
@@ -33,7 +33,7 @@ int run_pool_add(const struct command *command)
 	return change(command->words[0], command->words + 2, &count);
 }
 
-int run_pool_remove(const struct command *command)
+static int run_pool_remove(const struct command *command)
 {
 	return change(command->words[0], command->words + 1, NULL);
 }
@@ -110,14 +110,40 @@ static int print_pools(struct chaos_pool **pools, bool json)
 	return print_json(array);
 }
 
-int run_pool_list(const struct command *command)
+static int run_pool_list(const struct command *command)
 {
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
 	struct chaos_pool **pools = host ? chaos_pool_list(host, &error) : NULL;
-	int status = pools ? print_pools(pools, command->flags & FLAG_JSON) : fail(&error);
+	int status = pools ? print_pools(pools, given(command, "--json")) : fail(&error);
 
 	chaos_pool_list_free(pools);
 	chaos_host_close(host);
 	return status;
 }
+
+const struct verb verb_pool_add = {
+	.name = "pool add",
+	.usage = "FILE COUNT [key=value...]",
+	.purpose = "Keep COUNT shells ready for this config",
+	.least = 2,
+	.most = ANY,
+	.run = run_pool_add,
+};
+
+const struct verb verb_pool_list = {
+	.name = "pool list",
+	.usage = "",
+	.purpose = "Show the pools",
+	.run = run_pool_list,
+	.options = { JSON_OPTION },
+};
+
+const struct verb verb_pool_remove = {
+	.name = "pool remove",
+	.usage = "FILE [key=value...]",
+	.purpose = "Stop keeping shells for this config",
+	.least = 1,
+	.most = ANY,
+	.run = run_pool_remove,
+};

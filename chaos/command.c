@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "command.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "help.h"
+#include "output.h"
+
+#define TIMEOUT_MAX_S 1000000
+/* What getopt returns for the name at that place in the verb's table, above any letter. */
+#define OPTION_BASE 256
+
+static bool is_spelled(const char *spelling, const char *option)
+{
+	return spelling && !strcmp(spelling, option);
+}
+
+const char *option_value(const struct command *command, const char *option)
+{
+	const struct verb_option *options = command->verb->options;
+
+	for (size_t i = 0; i < OPTIONS_MAX; i++)
+		if (is_spelled(options[i].letter, option) || is_spelled(options[i].name, option))
+			return command->values[i];
+	return NULL;
+}
+
+bool given(const struct command *command, const char *option)
+{
+	return option_value(command, option);
+}
+
+/* Fill in getopt's two tables with what this verb takes. */
+static void describe_options(const struct verb *verb, char *letters, struct option *names)
+{
+	*letters++ = ':';
+	*letters++ = 'h';
+	*names++ = (struct option){ "help", no_argument, NULL, 'h' };
+	for (int i = 0; i < OPTIONS_MAX; i++) {
+		const struct verb_option *option = &verb->options[i];
+
+		if (option->letter)
+			*letters++ = option->letter[1];
+		if (option->letter && option->value)
+			*letters++ = ':';
+		if (option->name)
+			*names++ = (struct option){ option->name + 2,
+						    option->value ? required_argument : no_argument,
+						    NULL, OPTION_BASE + i };
+	}
+}
+
+static int index_of(const struct verb *verb, int code)
+{
+	for (int i = 0; i < OPTIONS_MAX; i++)
+		if (code == OPTION_BASE + i ||
+		    (verb->options[i].letter && code == verb->options[i].letter[1]))
+			return i;
+	return -1;
+}
+
+static int refuse_unknown(const struct verb *verb, int code, const char *word)
+{
+	const char letter[] = { '-', optopt, '\0' };
+
+	if (code == ':')
+		return fail_usage("%.40s needs a value", word);
+	return fail_usage("%s has no option \"%.40s\" (see \"chaos help %s\")", verb->name,
+			  optopt && optopt < OPTION_BASE ? letter : word, verb->name);
+}
+
+static int read_timeout(struct command *command)
+{
+	const char *text = option_value(command, "--timeout");
+	double seconds;
+	char *end;
+
+	if (!text)
+		return 0;
+	seconds = strtod(text, &end);
+	if (end == text || *end || !(seconds >= 0 && seconds <= TIMEOUT_MAX_S))
+		return fail_usage("--timeout takes seconds, from 0 to %d, not \"%.40s\"",
+				  TIMEOUT_MAX_S, text);
+	if (!given(command, "--wait"))
+		return fail_usage("--timeout needs --wait");
+	command->timeout_ms = (int)(seconds * 1000);
+	return 0;
+}
+
+int command_run(const struct verb *verb, int argc, char **argv)
+{
+	struct command command = { .verb = verb, .timeout_ms = -1 };
+	struct option names[OPTIONS_MAX + 2] = { 0 };
+	char letters[2 * OPTIONS_MAX + 3] = "";
+	int code;
+
+	describe_options(verb, letters, names);
+	while ((code = getopt_long(argc, argv, letters, names, NULL)) != -1) {
+		int index = index_of(verb, code);
+		const struct verb_option *option;
+
+		if (code == 'h')
+			return help_verb(verb);
+		if (index < 0)
+			return refuse_unknown(verb, code, argv[optind - 1]);
+		option = &verb->options[index];
+		if (option->is_refused)
+			return fail_usage("%s %s is not supported: %s", verb->name,
+					  code < OPTION_BASE ? option->letter : option->name,
+					  option->text);
+		command.values[index] = option->value ? optarg : "";
+	}
+	if (read_timeout(&command))
+		return EXIT_USAGE;
+	command.count = argc - optind;
+	command.words = (const char *const *)argv + optind;
+	if (command.count < verb->least || command.count > verb->most)
+		return fail_usage("usage: chaos %s %s", verb->name, verb->usage);
+	return verb->run(&command);
+}

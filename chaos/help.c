@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "help.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "verbs.h"
+
+int help_all(void)
+{
+	puts("usage: chaos VERB [OPTION...] [ARGUMENT...]\n");
+	for (const struct verb *const *verb = verbs; *verb; verb++)
+		printf("  %-16s %s\n", (*verb)->name, (*verb)->purpose);
+	puts("\nA GUEST is a name or a domain id. \"chaos help VERB\" tells more.");
+	return EXIT_SUCCESS;
+}
+
+static const char *or_nothing(const char *text)
+{
+	return text ? text : "";
+}
+
+static void print_option(const struct verb_option *option)
+{
+	const char *between = !option->name ? "" : option->letter ? ", " : "    ";
+	char spelling[64];
+
+	snprintf(spelling, sizeof(spelling), "%s%s%s %s", or_nothing(option->letter), between,
+		 or_nothing(option->name), or_nothing(option->value));
+	printf("  %-24s %s\n", spelling, option->text);
+}
+
+int help_verb(const struct verb *verb)
+{
+	/* Those that are refused come last. */
+	bool has_options = verb->options[0].text && !verb->options[0].is_refused;
+
+	printf("usage: chaos %s%s%s%s\n\n%s.\n%s", verb->name, has_options ? " [OPTION...]" : "",
+	       verb->usage[0] ? " " : "", verb->usage, verb->purpose, has_options ? "\n" : "");
+	for (size_t i = 0; i < OPTIONS_MAX; i++)
+		if (verb->options[i].text && !verb->options[i].is_refused)
+			print_option(&verb->options[i]);
+	return EXIT_SUCCESS;
+}

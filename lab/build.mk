@@ -1,12 +1,20 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-.PHONY: run install-lab patches-open patches-save
+.PHONY: run install-lab install-lab-tools patches-open patches-save
 
 run: ## Boot the lab, and create a guest from the pool
 	@lab/run --no-linux lab/demo.sh
 
 # All that the lab's Dom0 gets. Other fragments add to it.
-install-lab: install
+install-lab: install install-lab-tools
+
+TIDY_FILES += lab/dom0/on.c
+
+$(O)/lab/on: $(call objects,lab/dom0/on.c)
+	$(call link,)
+
+install-lab-tools: $(O)/lab/on
+	install -D -t $(DESTDIR)$(BINDIR) $^
 
 SERIES ?= hypervisor
 

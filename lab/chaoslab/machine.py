@@ -14,6 +14,10 @@ LINUX_OPTIONS = [
     # Self-tests that take seconds under emulation.
     "cryptomgr.notests",
 ]
+# The first host runs the script. lab/dom0/init knows them by these names.
+HOSTS = ("lab", "peer")
+# Between two hosts: the bridge's segment, and a link of its own for `on`.
+LINKS = ("segment", "control")
 
 
 def _quote(path: Path) -> str:
@@ -22,6 +26,8 @@ def _quote(path: Path) -> str:
 
 @dataclass(frozen=True)
 class Machine:
+    name: str
+    has_neighbour: bool
     xen: Path
     kernel: Path
     initrd: Path
@@ -31,7 +37,10 @@ class Machine:
     share: Path | None
 
     def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
-        """Return the command. It wants the FIFOs that session.py makes in `scratch`."""
+        """Return the command. It wants the FIFOs that session.py makes in `scratch`.
+
+        Each host has a `scratch` of its own, beside the initrd and the links' sockets.
+        """
         dom0_mib = min(max(self.memory_mib // 4, 512), 4096)
         # QEMU splits a module's path from its arguments at the first space.
         (scratch / "vmlinux").symlink_to(self.kernel)
@@ -42,7 +51,8 @@ class Machine:
         line += ["-nodefaults", "-display", "none", "-nic", "none", "-no-reboot"]
         line += ["-kernel", self.xen]
         line += ["-append", f"{XEN_OPTIONS} dom0_mem={dom0_mib}M,max:{dom0_mib}M"]
-        line += ["-initrd", f"vmlinux {' '.join(LINUX_OPTIONS)},{self.initrd.name}"]
+        options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
+        line += ["-initrd", f"vmlinux {options},../{self.initrd.name}"]
         line += ["-drive", f"file={_quote(self.disk)},format=raw,if=none,id=root,snapshot=on"]
         line += ["-device", "virtio-blk-pci,drive=root", "-device", "virtio-serial-pci,max_ports=3"]
         line += ["-chardev", f"{console},id=console,logfile=console", "-serial", "chardev:console"]
@@ -53,6 +63,18 @@ class Machine:
         if self.share:
             share = f"local,id=share,path={_quote(self.share)},security_model=none,multidevs=remap"
             line += ["-fsdev", share, "-device", "virtio-9p-pci,fsdev=share,mount_tag=share"]
+        if self.has_neighbour:
+            line += self._links()
         if self.counted:
             line += ["-icount", "shift=0,sleep=off"]
+        return line
+
+    def _links(self) -> list[str]:
+        index = HOSTS.index(self.name)
+        role = "server=off,reconnect-ms=100" if index else "server=on"
+        line = []
+        for number, link in enumerate(LINKS):
+            mac = f"02:00:00:00:{number:02x}:{index + 1:02x}"
+            line += ["-netdev", f"stream,id={link},addr.type=unix,addr.path=../{link},{role}"]
+            line += ["-device", f"virtio-net-pci,netdev={link},mac={mac},romfile="]
         return line

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
-"""One run of the machine: passing the script's output on, and judging how it ended."""
+"""One run of the lab: passing the script's output on, and judging how it ended."""
 
 import os
 import re
@@ -7,10 +7,12 @@ import select
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
 from .common import BROKEN, CHECKOUT, say
+from .machine import HOSTS
 
 CRASHED = 123
 TIMED_OUT = 124
@@ -47,47 +49,68 @@ class Stream:
             self.trailer = self.held[len(self.mark) :][: self.trailer_size]
 
 
-def run(command: list[str], scratch: Path, mark: str, timeout: int | None, shell: bool) -> int:
-    """Return the script's status, or the lab's own."""
-    stdout = Stream(scratch / "stdout", sys.stdout.buffer, mark.encode(), STATUS_DIGITS)
-    stderr = Stream(scratch / "stderr", sys.stderr.buffer, mark.encode(), 0)
-    for name in "monitor.in", "monitor.out":
-        os.mkfifo(scratch / name)
+class Host:
+    """A running QEMU, whose files are in `scratch`."""
+
+    def __init__(self, command: list[str], scratch: Path, interactive: bool) -> None:
+        self.scratch = scratch
+        for name in "monitor.in", "monitor.out":
+            os.mkfifo(scratch / name)
+        self.qemu = subprocess.Popen(command, stdin=None if interactive else subprocess.DEVNULL)
+
+    def console(self) -> bytes:
+        path = self.scratch / "console"
+        return path.read_bytes() if path.exists() else b""
+
+    def is_down(self) -> bool:
+        return self.qemu.poll() is not None or bool(CRASH.search(self.console()))
+
+    def stop(self) -> None:
+        """Ask through the monitor: a signal makes QEMU complain, and cannot pass through sudo."""
+        with (self.scratch / "monitor.in").open("r+b", buffering=0) as monitor:
+            monitor.write(b"quit\n")
+            try:
+                self.qemu.wait(10)
+            except subprocess.TimeoutExpired:
+                self.qemu.kill()
+                self.qemu.wait()
+
+
+def run(commands: dict[Path, list[str]], mark: str, timeout: int | None, shell: bool) -> int:
+    """Run a host in each folder. Return the status of the first one's script, or the lab's own."""
+    first = next(iter(commands))
+    stdout = Stream(first / "stdout", sys.stdout.buffer, mark.encode(), STATUS_DIGITS)
+    stderr = Stream(first / "stderr", sys.stderr.buffer, mark.encode(), 0)
     deadline = time.monotonic() + (timeout or float("inf"))
-    with subprocess.Popen(command, stdin=None if shell else subprocess.DEVNULL) as qemu:
-        try:
-            while streams := [stream for stream in (stdout, stderr) if stream.trailer is None]:
-                ready = select.select(streams, [], [], 0.25)[0]
-                for stream in ready:
-                    stream.pump()
-                if time.monotonic() > deadline:
-                    return _fail(scratch, TIMED_OUT, f"timed out after {timeout} s")
-                if not ready and (qemu.poll() is not None or CRASH.search(_console(scratch))):
-                    if b"lab: up" in _console(scratch):
-                        return _fail(scratch, CRASHED, "Dom0 or Xen crashed")
-                    return _fail(scratch, BROKEN, "Dom0 did not start")
-        finally:
-            _stop(qemu, scratch)
-    return int(stdout.trailer or b"")
+    with ExitStack() as stack:
+        hosts = []
+        for scratch, command in commands.items():
+            hosts.append(Host(command, scratch, shell and scratch == first))
+            stack.callback(hosts[-1].stop)
+        while streams := [stream for stream in (stdout, stderr) if stream.trailer is None]:
+            ready = select.select(streams, [], [], 0.25)[0]
+            for stream in ready:
+                stream.pump()
+            if time.monotonic() > deadline:
+                return _fail(hosts[0], TIMED_OUT, f"timed out after {timeout} s")
+            # The first host's output may still be on its way after it has gone.
+            if status := _judge(hosts[1:] if ready else hosts):
+                return status
+        return _judge(hosts[1:]) or int(stdout.trailer or b"")
 
 
-def _stop(qemu: "subprocess.Popen[bytes]", scratch: Path) -> None:
-    """Ask through the monitor: a signal makes QEMU complain, and cannot pass through sudo."""
-    with (scratch / "monitor.in").open("r+b", buffering=0) as monitor:
-        monitor.write(b"quit\n")
-        try:
-            qemu.wait(10)
-        except subprocess.TimeoutExpired:
-            qemu.kill()
+def _judge(hosts: list[Host]) -> int:
+    """Return the lab's status if one of these has gone down, or else 0."""
+    for host in filter(Host.is_down, hosts):
+        where = "" if host.scratch.name == HOSTS[0] else f" on {host.scratch.name}"
+        if b"lab: up" in host.console():
+            return _fail(host, CRASHED, f"Dom0 or Xen crashed{where}")
+        return _fail(host, BROKEN, f"Dom0 did not start{where}")
+    return 0
 
 
-def _console(scratch: Path) -> bytes:
-    path = scratch / "console"
-    return path.read_bytes() if path.exists() else b""
-
-
-def _fail(scratch: Path, status: int, cause: str) -> int:
-    console = _console(scratch)
+def _fail(host: Host, status: int, cause: str) -> int:
+    console = host.console()
     kept = CHECKOUT / "build/lab-console.log"
     kept.write_bytes(console)
     lines = console.splitlines()

@@ -36,6 +36,20 @@ def test_panic_has_its_own_status(tmp_path):
     assert b"Kernel panic" in done.stderr
 
 
+def test_two_hosts_share_a_segment_and_a_crash_of_the_peer_ends_the_run(tmp_path):
+    script = """printf 'in\\0put' | on peer sh -c 'cat; uname -n; echo "$0" >&2; exit 7' 'a  b'
+        echo "status $?"
+        on peer ping -qc 1 -W 60 lab >/dev/null && echo joined
+        ip link set eth0 down
+        on peer on lab ping -qc 1 -W 1 peer >/dev/null || echo "cut $?"
+        on peer sh -c 'echo c >/proc/sysrq-trigger'"""
+    done = lab(tmp_path, script, "--hosts", "2", "--memory", "1024")
+    assert done.stdout == b"in\0putpeer\nstatus 7\njoined\ncut 1\n", done.stderr
+    assert b"a  b\n" in done.stderr
+    assert b"crashed on peer" in done.stderr
+    assert done.returncode == 123
+
+
 def test_time_out_has_its_own_status(tmp_path):
     done = lab(tmp_path, "sleep 1000", "--timeout", "2")
     assert done.returncode == 124
@@ -47,6 +61,7 @@ def test_time_out_has_its_own_status(tmp_path):
     [
         (["--xen", "stock", "--xenstore", "off"], b"needs --xenstore on"),
         (["--memory", "99999999"], b"more than this machine"),
+        (["--hosts", "2", "--clock", "counted"], b"needs --clock real"),
         (["--share", "/absent"], b"not a folder"),
         (["--clock", "fast"], b"invalid choice"),
     ],

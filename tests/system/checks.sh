@@ -10,6 +10,9 @@ DEBIAN_KERNEL=/share/vmlinuz-$(uname -r)
 # Only a bound on a wait for what must happen. No test measures time.
 readonly PATIENCE=60
 
+# shellcheck source=tests/system/keeper.sh
+. /share/keeper.sh
+
 fail() {
 	echo "$*" >&2
 	return 1

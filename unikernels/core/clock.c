@@ -3,6 +3,9 @@
 
 #include "core/platform.h"
 
+/* The guest's clock less the host's, modulo 2^64. */
+static uint64_t offset;
+
 /* Xen makes a version odd while it changes the fields that the version covers. */
 static uint32_t begin_read(const uint32_t *version)
 {
@@ -24,10 +27,9 @@ static uint64_t cycles_to_time(const struct vcpu_time_info *time, uint64_t cycle
 	return (unsigned __int128)cycles * time->tsc_to_system_mul >> 32;
 }
 
-uint64_t clock_now(void)
+static uint64_t host_now(void)
 {
 	const struct vcpu_time_info *time = &shared_info->vcpu_info[0].time;
-	static uint64_t latest;
 	uint32_t version;
 	uint64_t now;
 
@@ -36,6 +38,13 @@ uint64_t clock_now(void)
 		now = time->system_time +
 		      cycles_to_time(time, clock_cycles() - time->tsc_timestamp);
 	} while (was_torn(&time->version, version));
+	return now;
+}
+
+uint64_t clock_now(void)
+{
+	uint64_t now = host_now() + offset;
+	static uint64_t latest;
 
 	/* A move to another CPU can step the time back a little. */
 	if (now > latest)
@@ -53,5 +62,15 @@ uint64_t clock_wall(void)
 		start = ((uint64_t)shared_info->wc_sec_hi << 32 | shared_info->wc_sec) * SECOND +
 			shared_info->wc_nsec;
 	} while (was_torn(&shared_info->wc_version, version));
-	return start + clock_now();
+	return start + host_now();
+}
+
+uint64_t clock_to_host(uint64_t deadline)
+{
+	return deadline - offset;
+}
+
+void clock_resume(uint64_t stopped_at)
+{
+	offset = stopped_at - host_now();
 }

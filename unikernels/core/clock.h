@@ -9,11 +9,17 @@
 #define SECOND 1000000000UL
 #define CLOCK_NEVER UINT64_MAX
 
-/* Nanoseconds since the host started. Every deadline is on this clock. */
+/* Nanoseconds that never go back, and stand still while the guest is saved. Deadlines use them. */
 uint64_t clock_now(void);
 
 /* Nanoseconds since 1970, in UTC. */
 uint64_t clock_wall(void);
+
+/* A deadline that has not passed, as Xen counts time. */
+uint64_t clock_to_host(uint64_t deadline);
+
+/* In a new domain, go on from that reading of clock_now(). */
+void clock_resume(uint64_t stopped_at);
 
 static inline uint64_t clock_cycles(void)
 {

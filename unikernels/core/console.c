@@ -17,6 +17,7 @@ static evtchn_port_t port;
 static XENCONS_RING_IDX produced;
 /* The last wait ran out, and the reader has taken nothing since. */
 static bool unread;
+static void (*on_input)(void);
 
 static bool attach(void)
 {
@@ -51,15 +52,18 @@ static XENCONS_RING_IDX backlog(void)
 static bool await_backlog(XENCONS_RING_IDX most)
 {
 	uint64_t deadline = clock_now() + PATIENCE;
+	bool awaited = false;
 
 	publish();
-	while (backlog() > most) {
-		if (clock_now() >= deadline)
-			return false;
+	while (backlog() > most && clock_now() < deadline) {
 		/* A reader other than chaosd makes room without a notice. */
 		event_await(port, clock_now() + RECHECK);
+		awaited = true;
 	}
-	return true;
+	/* Waiting may have used up a notice of input. */
+	if (awaited && on_input)
+		event_raise(port);
+	return backlog() <= most;
 }
 
 static void put(struct sink *sink, char c)
@@ -107,4 +111,62 @@ void console_drain(void)
 {
 	if (ring && !unread)
 		await_backlog(0);
+}
+
+/* A writer's index that makes no sense shows as no input. */
+static XENCONS_RING_IDX input_size(void)
+{
+	XENCONS_RING_IDX size = READ_ONCE(ring->in_prod) - ring->in_cons;
+
+	return size <= sizeof(ring->in) ? size : 0;
+}
+
+size_t console_read(char *bytes, size_t size)
+{
+	size_t waiting = attach() ? input_size() : 0;
+
+	if (size > waiting)
+		size = waiting;
+	if (!size)
+		return 0;
+	xen_rmb();
+	for (size_t i = 0; i < size; i++)
+		bytes[i] = ring->in[MASK_XENCONS_IDX(ring->in_cons + i, ring->in)];
+	xen_wmb();
+	WRITE_ONCE(ring->in_cons, ring->in_cons + size);
+	event_notify(port);
+	return size;
+}
+
+static void on_event(void *context)
+{
+	(void)context;
+	if (!input_size())
+		return;
+	on_input();
+	if (input_size())
+		event_raise(port);
+}
+
+static void start_listening(void)
+{
+	if (!attach())
+		return;
+	event_listen(port, on_event, NULL);
+	event_raise(port);
+}
+
+void console_listen(void (*handler)(void))
+{
+	if (!on_input)
+		start_listening();
+	on_input = handler;
+}
+
+void console_resume(void)
+{
+	ring = NULL;
+	unread = false;
+	if (on_input)
+		start_listening();
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Output to Xen's console ring. When the ring is full, a writer waits a bounded
+ * Xen's console ring. When its output side is full, a writer waits a bounded
  * time for the reader. After that, output is dropped until there is room again.
  */
 #ifndef CORE_CONSOLE_H
@@ -16,5 +16,14 @@ void console_vline(const char *format, va_list *arguments);
 
 /* Wait, for a bounded time, until the reader has taken everything. */
 void console_drain(void);
+
+/* Take up to size bytes of input, without waiting, and return how many. */
+size_t console_read(char *bytes, size_t size);
+
+/* The handler runs from event_dispatch() for as long as there is input to take. */
+void console_listen(void (*handler)(void));
+
+/* In a new domain, find the new ring. */
+void console_resume(void);
 
 #endif /* CORE_CONSOLE_H */

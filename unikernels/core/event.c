@@ -34,9 +34,7 @@ evtchn_port_t event_bind(domid_t remote, evtchn_port_t remote_port)
 	struct evtchn_bind_interdomain op = { .remote_dom = remote, .remote_port = remote_port };
 	long error = hypercall_op(__HYPERVISOR_event_channel_op, EVTCHNOP_bind_interdomain, &op);
 
-	if (error)
-		panic("cannot bind port %u of domain %u: error %ld", remote_port, remote, error);
-	return op.local_port;
+	return error ? 0 : op.local_port;
 }
 
 void event_listen(evtchn_port_t port, void (*handler)(void *context), void *context)
@@ -45,6 +43,24 @@ void event_listen(evtchn_port_t port, void (*handler)(void *context), void *cont
 		panic("more than %u event channels are in use", MAX_LISTENERS);
 	ports[listener_count] = port;
 	listeners[listener_count++] = (struct listener){ handler, context };
+}
+
+void event_resume(void)
+{
+	listener_count = 0;
+}
+
+void event_close(evtchn_port_t port)
+{
+	struct evtchn_close op = { .port = port };
+
+	for (unsigned int i = 0; i < listener_count; i++) {
+		if (ports[i] == port) {
+			ports[i] = ports[--listener_count];
+			listeners[i] = listeners[listener_count];
+		}
+	}
+	hypercall_op(__HYPERVISOR_event_channel_op, EVTCHNOP_close, &op);
 }
 
 void event_notify(evtchn_port_t port)
@@ -80,11 +96,13 @@ static bool take_pending(evtchn_port_t port)
 /* Xen returns at once if one of the ports is pending, so no event is missed. */
 static void block(evtchn_port_t *awaited, unsigned int count, uint64_t deadline)
 {
-	struct sched_poll op = {
-		.nr_ports = count,
-		.timeout = deadline == CLOCK_NEVER ? 0 : deadline,
-	};
+	struct sched_poll op = { .nr_ports = count };
 
+	if (deadline != CLOCK_NEVER) {
+		if (deadline <= clock_now())
+			return;
+		op.timeout = clock_to_host(deadline);
+	}
 	set_xen_guest_handle(op.ports, awaited);
 	hypercall_op(__HYPERVISOR_sched_op, SCHEDOP_poll, &op);
 }
@@ -97,6 +115,13 @@ void event_await(evtchn_port_t port, uint64_t deadline)
 	take_pending(port);
 }
 
+void event_sleep(uint64_t deadline)
+{
+	while (clock_now() < deadline)
+		block(ports, 0, deadline);
+}
+
+/* A handler may change the listeners. A port that is missed for that stays pending. */
 static bool run_handlers(void)
 {
 	bool ran = false;

@@ -7,8 +7,6 @@
 
 #include <xen/event_channel.h>
 
-#include "noxs_domain.h"
-
 /* A ring that the toolstack set up. The port is 0 if it did not. */
 struct channel {
 	void *page;
@@ -34,8 +32,8 @@ const char *platform_cmdline(void);
 /* An address that no RAM is lost at when a page of Xen's or of another domain is mapped there. */
 void *platform_spare_page(void);
 
-/* The same address each time, or NULL on a hypervisor without noxs. */
-const struct noxs_device_page *platform_map_device_page(void);
+/* Stop until the toolstack lets the guest go on. True if that is in a new domain. */
+bool platform_suspend(void);
 
 /* The platform calls this once all of the above works. */
 _Noreturn void runtime_start(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* A ChaCha20 key stream, keyed on first use. */
+/* A ChaCha20 key stream, keyed on first use in each domain. */
 #include "core/random.h"
 
 #include <cpuid.h>
@@ -23,6 +23,7 @@ static union {
 
 static uint32_t block[BLOCK_WORDS];
 static unsigned int words_left;
+static bool keyed;
 
 static uint64_t rdrand(void)
 {
@@ -34,14 +35,26 @@ static uint64_t rdrand(void)
 	return value;
 }
 
-static void key_from_cpu(void)
+static void seed_from_cpu(uint64_t *seed)
 {
 	unsigned int eax, ebx, ecx, edx;
 
 	__cpuid(1, eax, ebx, ecx, edx);
 	for (size_t i = 0; i < ARRAY_SIZE(state.key); i++)
-		state.key[i] = clock_cycles() ^ (ecx & bit_RDRND ? rdrand() : 0);
+		seed[i] = clock_cycles() ^ (ecx & bit_RDRND ? rdrand() : 0);
 	state.nonce = clock_wall();
+}
+
+/* The old key stays in the mix, so a poor seed loses nothing. */
+static void take_seed(void)
+{
+	uint64_t seed[ARRAY_SIZE(state.key)];
+
+	if (!sysctl_seed((uint8_t *)seed))
+		seed_from_cpu(seed);
+	for (size_t i = 0; i < ARRAY_SIZE(state.key); i++)
+		state.key[i] ^= seed[i];
+	keyed = true;
 }
 
 static uint32_t rotate(uint32_t value, int bits)
@@ -78,10 +91,16 @@ static void next_block(void)
 uint32_t random_u32(void)
 {
 	if (!words_left) {
-		if (!state.counter && !sysctl_seed((uint8_t *)state.key))
-			key_from_cpu();
+		if (!keyed)
+			take_seed();
 		next_block();
 		words_left = BLOCK_WORDS;
 	}
 	return block[--words_left];
+}
+
+void random_resume(void)
+{
+	keyed = false;
+	words_left = 0;
 }

@@ -7,4 +7,7 @@
 
 uint32_t random_u32(void);
 
+/* In a new domain, give no number that another copy of the guest will. */
+void random_resume(void);
+
 #endif /* CORE_RANDOM_H */

@@ -10,6 +10,7 @@ void runtime_start(void)
 	store_init();
 	sysctl_init();
 	guest_main();
+	sysctl_announce();
 	for (;;)
 		event_dispatch(CLOCK_NEVER);
 }

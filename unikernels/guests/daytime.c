@@ -5,7 +5,6 @@
 #include "core/clock.h"
 #include "core/console.h"
 #include "core/platform.h"
-#include "core/power.h"
 #include "net/net.h"
 #include "store/sysctl.h"
 
@@ -66,22 +65,10 @@ static err_t on_accept(void *context, struct tcp_pcb *connection, err_t error)
 	return ERR_OK;
 }
 
-static void start_listening(void)
-{
-	struct tcp_pcb *listener = tcp_new();
-
-	if (!listener || tcp_bind(listener, IP_ADDR_ANY, PORT) != ERR_OK)
-		panic("daytime: cannot bind port %u", PORT);
-	listener = tcp_listen(listener);
-	if (!listener)
-		panic("daytime: cannot listen on port %u", PORT);
-	tcp_accept(listener, on_accept);
-}
-
 void guest_main(void)
 {
 	net_init();
-	start_listening();
+	net_listen(PORT, on_accept);
 	net_await_link();
 	sysctl_report_ready();
 	console_line("daytime: ready on %s:%u", ip4addr_ntoa(netif_ip4_addr(netif_default)), PORT);

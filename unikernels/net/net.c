@@ -3,14 +3,17 @@
 
 #include <lwip/etharp.h>
 #include <lwip/init.h>
+#include <lwip/priv/tcp_priv.h>
 #include <netif/ethernet.h>
 
 #include "core/console.h"
 #include "core/event.h"
 #include "core/power.h"
+#include "core/suspend.h"
 #include "net/address.h"
 #include "net/netfront.h"
 #include "net/timers.h"
+#include "store/sysctl.h"
 
 #define TRANSPORT_CHECKS (NETIF_CHECKSUM_CHECK_TCP | NETIF_CHECKSUM_CHECK_UDP)
 
@@ -59,32 +62,63 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 		pbuf_free(packet);
 }
 
+/* What was in flight on the last link is lost, and a timeout would take up to seconds. */
+static void resend(void)
+{
+	for (struct tcp_pcb *pcb = tcp_active_pcbs; pcb; pcb = pcb->next) {
+		if (pcb->unacked)
+			tcp_rexmit_rto(pcb);
+		else
+			tcp_output(pcb);
+	}
+}
+
 static void on_link(struct netfront *vif, bool up)
 {
+	struct netif *netif = netif_of(vif);
+
 	if (up) {
+		netif->mtu = vif->mtu;
+		memcpy(netif->hwaddr, vif->mac, sizeof(vif->mac));
+		/* On another link or host, an address may have another owner. */
+		etharp_cleanup_netif(netif);
 		/* This sends the gratuitous ARP. */
-		netif_set_link_up(netif_of(vif));
+		netif_set_link_up(netif);
+		resend();
 	} else {
-		netif_set_link_down(netif_of(vif));
+		netif_set_link_down(netif);
 		console_line("vif %u: the back end closed", vif->device.id);
 	}
+	sysctl_release_ready();
 }
 
 static err_t describe(struct netif *netif)
 {
-	const struct netfront *vif = netif->state;
-
 	netif->output = etharp_output;
 	netif->linkoutput = transmit;
 	netif->flags = NETIF_FLAG_BROADCAST | NETIF_FLAG_ETHARP | NETIF_FLAG_ETHERNET;
-	netif->mtu = vif->mtu;
-	netif->hwaddr_len = sizeof(vif->mac);
-	memcpy(netif->hwaddr, vif->mac, sizeof(vif->mac));
+	netif->hwaddr_len = NETFRONT_MAC_SIZE;
 	return ERR_OK;
+}
+
+static void look_for_vif(void)
+{
+	if (first.vif.state == NETFRONT_ABSENT)
+		netfront_open(&first.vif);
+}
+
+static void on_resume(void)
+{
+	netif_set_link_down(&first.netif);
+	netfront_resume(&first.vif);
+	sysctl_hold_ready();
+	if (!netfront_open(&first.vif))
+		sysctl_release_ready();
 }
 
 void net_init(void)
 {
+	static struct hook changed = { .run = look_for_vif }, resumed = { .run = on_resume };
 	struct address address = address_from_cmdline();
 	ip4_addr_t host = { lwip_htonl(address.host) };
 	ip4_addr_t netmask = { lwip_htonl(address.netmask) };
@@ -93,13 +127,29 @@ void net_init(void)
 	/* The vif comes first, so that Dom0 connects it while lwIP starts. */
 	first.vif.received = on_frame;
 	first.vif.link_changed = on_link;
-	if (!netfront_open(&first.vif, 0))
-		panic("no network device: add a vif to the guest's config");
+	if (!netfront_open(&first.vif)) {
+		console_line("no network device: waiting until a vif is attached");
+		sysctl_announce();
+	}
+	store_on_change(&changed);
+	suspend_on_resume(&resumed);
 
 	lwip_init();
 	netif_add(&first.netif, &host, &netmask, &gateway, &first.vif, describe, ethernet_input);
 	netif_set_default(&first.netif);
 	netif_set_up(&first.netif);
+}
+
+void net_listen(uint16_t port, tcp_accept_fn on_accept)
+{
+	struct tcp_pcb *listener = tcp_new();
+
+	if (!listener || tcp_bind(listener, IP_ADDR_ANY, port) != ERR_OK)
+		panic("cannot bind port %u", port);
+	listener = tcp_listen(listener);
+	if (!listener)
+		panic("cannot listen on port %u", port);
+	tcp_accept(listener, on_accept);
 }
 
 void net_await_link(void)

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* lwIP on the guest's first vif. A guest calls these in order, and listens after the first. */
+/* lwIP on the guest's first vif. A guest calls these in order. */
 #ifndef NET_NET_H
 #define NET_NET_H
 
-/* Start to connect. A missing vif, or a missing or bad address, is fatal. */
+#include <lwip/tcp.h>
+
+/* Start to connect, now or when a vif is attached. A missing or bad address is fatal. */
 void net_init(void);
+
+/* Take TCP connections. Failure is fatal. */
+void net_listen(uint16_t port, tcp_accept_fn on_accept);
 
 /* Sleep until the link is up and the guest has announced its address. */
 void net_await_link(void);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * Buffers stay granted for good, and frames are copied in and out of them. No
- * feature that spreads a frame over several slots is negotiated.
+ * Buffers stay granted while a back end is there, and frames are copied in and out
+ * of them. No feature that spreads a frame over several slots is negotiated.
  */
 #include "net/netfront.h"
 
@@ -141,13 +141,15 @@ void netfront_send(struct netfront *vif, const void *buffer, size_t size)
 
 static void make_rx_ring(struct netfront *vif)
 {
-	netif_rx_sring_t *shared = memory_take(PAGE_SIZE);
+	netif_rx_sring_t *shared = vif->rx.ring.sring ?: memory_take(PAGE_SIZE);
 	domid_t backend = vif->device.backend;
 
 	SHARED_RING_INIT(shared);
 	FRONT_RING_INIT(&vif->rx.ring, shared, PAGE_SIZE);
 	vif->rx.ring_grant = grant_writable(backend, shared);
-	vif->rx.buffers = memory_take(NETFRONT_RX_BUFFERS * PAGE_SIZE);
+	vif->rx.in_long_frame = vif->rx.extra_follows = false;
+	if (!vif->rx.buffers)
+		vif->rx.buffers = memory_take(NETFRONT_RX_BUFFERS * PAGE_SIZE);
 	for (size_t i = 0; i < ARRAY_SIZE(vif->rx.grants); i++)
 		vif->rx.grants[i] = grant_writable(backend, vif->rx.buffers + i * PAGE_SIZE);
 	post_rx_buffers(vif);
@@ -156,7 +158,7 @@ static void make_rx_ring(struct netfront *vif)
 
 static void make_tx_ring(struct netfront *vif)
 {
-	netif_tx_sring_t *shared = memory_take(PAGE_SIZE);
+	netif_tx_sring_t *shared = vif->tx.ring.sring ?: memory_take(PAGE_SIZE);
 	domid_t backend = vif->device.backend;
 
 	SHARED_RING_INIT(shared);
@@ -164,9 +166,24 @@ static void make_tx_ring(struct netfront *vif)
 	shared->rsp_event = 0;
 	FRONT_RING_INIT(&vif->tx.ring, shared, PAGE_SIZE);
 	vif->tx.ring_grant = grant_writable(backend, shared);
-	vif->tx.buffers = memory_take(NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE);
+	vif->tx.busy = 0;
+	if (!vif->tx.buffers)
+		vif->tx.buffers = memory_take(NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE);
 	for (size_t i = 0; i < ARRAY_SIZE(vif->tx.grants); i++)
 		vif->tx.grants[i] = grant_read_only(backend, vif->tx.buffers + i * PAGE_SIZE);
+}
+
+/* A ring that the back end still has mapped is left to it. */
+static void revoke_rings(struct netfront *vif)
+{
+	if (!grant_revoke(vif->rx.ring_grant))
+		vif->rx.ring.sring = NULL;
+	if (!grant_revoke(vif->tx.ring_grant))
+		vif->tx.ring.sring = NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(vif->rx.grants); i++)
+		grant_revoke(vif->rx.grants[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(vif->tx.grants); i++)
+		grant_revoke(vif->tx.grants[i]);
 }
 
 static void offer_rings(struct netfront *vif)
@@ -189,11 +206,21 @@ static void close_link(struct netfront *vif)
 {
 	static const struct key_value closed = { "state", "6" };
 
-	if (vif->state != NETFRONT_CONNECTED)
-		reject(vif, "closed before it connected");
 	vif->state = NETFRONT_CLOSED;
 	device_write(&vif->device, &closed, 1);
 	vif->link_changed(vif, false);
+}
+
+static void let_go(struct netfront *vif)
+{
+	bool was_closed = vif->state == NETFRONT_CLOSED;
+
+	vif->state = NETFRONT_ABSENT;
+	event_close(vif->port);
+	revoke_rings(vif);
+	device_close(&vif->device);
+	if (!was_closed)
+		vif->link_changed(vif, false);
 }
 
 static void follow_backend(struct device *device)
@@ -201,17 +228,19 @@ static void follow_backend(struct device *device)
 	struct netfront *vif = container_of(device, struct netfront, device);
 	uint32_t state;
 
-	if (vif->state == NETFRONT_CLOSED ||
-	    !device_read_number(device, "state", XenbusStateReconfigured, &state))
-		return;
-	if (state == XenbusStateInitWait && vif->state == NETFRONT_WAITING) {
+	/* A back end that starts over is the successor of one that went unseen. */
+	if (!device_read_number(device, "state", XenbusStateReconfigured, &state) ||
+	    (state < XenbusStateConnected && vif->state >= NETFRONT_CONNECTED)) {
+		let_go(vif);
+	} else if (state == XenbusStateInitWait && vif->state == NETFRONT_WAITING) {
 		offer_rings(vif);
 	} else if (state == XenbusStateConnected && vif->state == NETFRONT_OFFERED) {
 		vif->state = NETFRONT_CONNECTED;
 		vif->link_changed(vif, true);
 		/* Frames may have come before the news. */
 		event_raise(vif->port);
-	} else if (state == XenbusStateClosing || state == XenbusStateClosed) {
+	} else if ((state == XenbusStateClosing || state == XenbusStateClosed) &&
+		   vif->state != NETFRONT_CLOSED) {
 		close_link(vif);
 	}
 }
@@ -230,16 +259,34 @@ static bool read_mac(struct netfront *vif)
 	return true;
 }
 
-bool netfront_open(struct netfront *vif, uint32_t id)
+/* Asking for the list costs a wait under XenStore, and the first vif is nearly always 0. */
+static bool open_first(struct device *device)
+{
+	device->id = 0;
+	return device_open(device) ||
+	       (device_first(device->type, &device->id) && device_open(device));
+}
+
+static bool has_backend(struct netfront *vif)
+{
+	uint32_t state;
+
+	return device_read_number(&vif->device, "state", XenbusStateReconfigured, &state);
+}
+
+bool netfront_open(struct netfront *vif)
 {
 	vif->device.type = NOXS_DEVICE_VIF;
-	vif->device.id = id;
 	vif->device.watched_key = "state";
 	vif->device.changed = follow_backend;
-	if (!device_open(&vif->device))
+	if (!open_first(&vif->device))
 		return false;
-	if (!read_mac(vif))
-		reject(vif, "gives no valid MAC address");
+	if (!read_mac(vif)) {
+		if (has_backend(vif))
+			reject(vif, "gives no valid MAC address");
+		device_close(&vif->device);
+		return false;
+	}
 	if (!device_read_number(&vif->device, "mtu", NETFRONT_MAX_MTU, &vif->mtu) ||
 	    vif->mtu < MIN_MTU)
 		vif->mtu = NETFRONT_MAX_MTU;
@@ -248,6 +295,12 @@ bool netfront_open(struct netfront *vif, uint32_t id)
 	make_tx_ring(vif);
 	vif->port = event_offer(vif->device.backend);
 	event_listen(vif->port, on_event, vif);
+	vif->state = NETFRONT_WAITING;
 	follow_backend(&vif->device);
 	return true;
+}
+
+void netfront_resume(struct netfront *vif)
+{
+	vif->state = NETFRONT_ABSENT;
 }

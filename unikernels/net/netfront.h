@@ -14,15 +14,16 @@
 #define NETFRONT_TX_SIZE 2048
 
 enum netfront_state {
+	NETFRONT_ABSENT,
 	NETFRONT_WAITING, /* for the back end to start */
 	NETFRONT_OFFERED, /* the rings */
 	NETFRONT_CONNECTED,
-	NETFRONT_CLOSED,
+	NETFRONT_CLOSED, /* until the device goes */
 };
 
 struct netfront {
 	/* The owner sets these, and zeroes the rest. They run from event_dispatch(). */
-	void (*link_changed)(struct netfront *vif, bool up);
+	void (*link_changed)(struct netfront *vif, bool up); /* or it will never come up */
 	/*
 	 * The back end can still write the frame, so copy it before looking at it. If it
 	 * is trusted, its TCP or UDP checksum has been checked or was never filled in.
@@ -53,8 +54,14 @@ struct netfront {
 	} tx;
 };
 
-/* Start to connect, without waiting. False if the guest has no such vif. */
-bool netfront_open(struct netfront *vif, uint32_t id);
+/*
+ * From NETFRONT_ABSENT, start to connect to the guest's first vif, without waiting. False if it
+ * has none. The state returns to NETFRONT_ABSENT when that vif goes.
+ */
+bool netfront_open(struct netfront *vif);
+
+/* In a new domain, forget the old one's vif. */
+void netfront_resume(struct netfront *vif);
 
 /* A buffer of NETFRONT_TX_SIZE bytes, or NULL if none is free or the link is down. */
 void *netfront_tx_buffer(struct netfront *vif);

@@ -8,31 +8,48 @@
 #include "pvh/pvh.h"
 
 #define ENTRIES (PAGE_SIZE / sizeof(struct grant_entry_v1))
+#define IN_USE (GTF_reading | GTF_writing)
 
 static struct grant_entry_v1 *table;
+static bool mapped;
 static grant_ref_t next = GNTTAB_NR_RESERVED_ENTRIES;
 
 static void map_table(void)
 {
 	long error;
 
-	table = platform_spare_page();
+	if (!table)
+		table = platform_spare_page();
 	error = pvh_place_page(XENMAPSPACE_grant_table, 0, table);
 	if (error)
 		panic("cannot map the grant table: error %ld", error);
+	mapped = true;
+}
+
+/* Going round puts off the reuse of a revoked entry for as long as can be. */
+static grant_ref_t find_free_entry(void)
+{
+	for (size_t tries = 0; tries < ENTRIES; tries++) {
+		if (next == ENTRIES)
+			next = GNTTAB_NR_RESERVED_ENTRIES;
+		if (!READ_ONCE(table[next++].flags))
+			return next - 1;
+	}
+	panic("out of grants");
 }
 
 static grant_ref_t grant(domid_t remote, const void *page, uint16_t flags)
 {
-	if (!table)
+	grant_ref_t ref;
+
+	if (!mapped)
 		map_table();
-	if (next == ENTRIES)
-		panic("out of grants");
-	table[next].domid = remote;
-	table[next].frame = frame_of(page);
+	ref = find_free_entry();
+	table[ref].domid = remote;
+	table[ref].frame = frame_of(page);
 	xen_wmb();
-	WRITE_ONCE(table[next].flags, GTF_permit_access | flags);
-	return next++;
+	WRITE_ONCE(table[ref].flags, GTF_permit_access | flags);
+	return ref;
 }
 
 grant_ref_t grant_writable(domid_t remote, const void *page)
@@ -43,4 +60,15 @@ grant_ref_t grant_writable(domid_t remote, const void *page)
 grant_ref_t grant_read_only(domid_t remote, const void *page)
 {
 	return grant(remote, page, GTF_readonly);
+}
+
+/* Xen clears the remaining flags when the other domain lets go, which frees the entry. */
+bool grant_revoke(grant_ref_t ref)
+{
+	return !__atomic_and_fetch(&table[ref].flags, IN_USE, __ATOMIC_SEQ_CST);
+}
+
+void grant_resume(void)
+{
+	mapped = false;
 }

@@ -7,8 +7,14 @@
 
 #include <xen/grant_table.h>
 
-/* These last as long as the guest. Running out is fatal. */
+/* Running out is fatal. */
 grant_ref_t grant_writable(domid_t remote, const void *page);
 grant_ref_t grant_read_only(domid_t remote, const void *page);
+
+/* Allow no new access. False if the other domain still has the page mapped. */
+bool grant_revoke(grant_ref_t ref);
+
+/* In a new domain, forget the old one's grants. */
+void grant_resume(void);
 
 #endif /* PVH_GRANT_H */

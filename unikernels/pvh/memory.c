@@ -58,6 +58,13 @@ static void find_free_range(void)
 		keep(modules[i].paddr, modules[i].size);
 }
 
+size_t memory_left(void)
+{
+	if (!free_end)
+		find_free_range();
+	return free_end > free_start ? (free_end - free_start) & ~(PAGE_SIZE - 1) : 0;
+}
+
 void *memory_take(size_t size)
 {
 	if (!free_end)

@@ -8,6 +8,9 @@
 /* Whole pages, which are not zeroed and never freed. Running out is fatal. */
 void *memory_take(size_t size);
 
+/* The most that memory_take() can still give. */
+size_t memory_left(void);
+
 /* All the RAM in the memory map, in bytes. */
 uint64_t memory_total(void);
 

@@ -3,7 +3,10 @@
 
 #include "core/power.h"
 #include "core/span.h"
+#include "core/suspend.h"
 #include "store/store.h"
+
+#define REQUEST_ID_SIZE 65
 
 static const struct {
 	const char *request;
@@ -14,10 +17,38 @@ static const struct {
 	{ "reboot", SHUTDOWN_reboot },
 };
 
+static void obey_suspend(void)
+{
+	sysctl_accept_suspend();
+	suspend_guest();
+}
+
 static struct device sysctl;
 static bool present, ignoring;
+static void (*suspender)(void) = obey_suspend;
+/* The guest has reported ready, in this domain or an earlier one. */
+static bool serving, held;
 
-/* The guest outlives no request that it obeys, so it need not tell them apart by id. */
+/* What belongs to one domain. */
+static struct {
+	bool announced, reported;
+	char last_request[REQUEST_ID_SIZE];
+} domain;
+
+/* Under XenStore the guest empties the key, so each request that it sees is new. */
+static bool is_new_request(void)
+{
+	char id[REQUEST_ID_SIZE] = "";
+
+	if (!store_is_noxs())
+		return true;
+	if (!device_read(&sysctl, NOXS_SYSCTL_SHUTDOWN_ID, id, sizeof(id)) ||
+	    !strcmp(id, domain.last_request))
+		return false;
+	memcpy(domain.last_request, id, sizeof(id));
+	return true;
+}
+
 static void on_change(struct device *device)
 {
 	char request[sizeof("poweroff")];
@@ -30,14 +61,19 @@ static void on_change(struct device *device)
 			power_down(shutdowns[i].reason);
 		}
 	}
+	if (suspender && !strcmp(request, "suspend") && is_new_request())
+		suspender();
 }
 
 void sysctl_init(void)
 {
+	memset(&domain, 0, sizeof(domain));
 	sysctl.type = NOXS_DEVICE_SYSCTL;
 	sysctl.watched_key = NOXS_SYSCTL_SHUTDOWN;
 	sysctl.changed = on_change;
 	present = device_open(&sysctl);
+	if (!present && store_is_noxs())
+		panic("cannot open the sysctl device");
 }
 
 void sysctl_ignore_shutdown(void)
@@ -45,12 +81,57 @@ void sysctl_ignore_shutdown(void)
 	ignoring = true;
 }
 
+void sysctl_on_suspend(void (*handler)(void))
+{
+	suspender = handler;
+}
+
+void sysctl_accept_suspend(void)
+{
+	device_acknowledge(&sysctl, NOXS_SYSCTL_SHUTDOWN);
+}
+
+/* Both keys go in one write where they can, as each write wakes Dom0. */
+void sysctl_announce(void)
+{
+	struct key_value keys[2];
+	size_t count = 0;
+
+	if (suspender && !domain.announced) {
+		keys[count++] = (struct key_value){ NOXS_SYSCTL_CAN_SUSPEND, "1" };
+		domain.announced = true;
+	}
+	if (serving && !held && !domain.reported) {
+		keys[count++] = (struct key_value){ NOXS_SYSCTL_READY, "1" };
+		domain.reported = true;
+	}
+	if (present && count)
+		device_write(&sysctl, keys, count);
+}
+
 void sysctl_report_ready(void)
 {
-	static const struct key_value ready = { NOXS_SYSCTL_READY, "1" };
+	serving = true;
+	sysctl_announce();
+}
 
-	if (present)
-		device_write(&sysctl, &ready, 1);
+void sysctl_hold_ready(void)
+{
+	held = true;
+}
+
+void sysctl_release_ready(void)
+{
+	if (!held)
+		return;
+	held = false;
+	sysctl_announce();
+}
+
+void sysctl_resume(void)
+{
+	if (!held)
+		sysctl_announce();
 }
 
 bool sysctl_read(const char *key, char *value, size_t size)

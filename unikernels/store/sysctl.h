@@ -7,11 +7,26 @@
 
 #define SYSCTL_SEED_SIZE 32
 
-/* From now on, event_dispatch() obeys requests to power off and to reboot. */
+/* Once in each domain. Then event_dispatch() obeys requests to power off, reboot and suspend. */
 void sysctl_init(void);
 void sysctl_ignore_shutdown(void);
 
+/*
+ * Replace what a request to suspend does, which is sysctl_accept_suspend() and suspend_guest().
+ * With NULL, given before the announcement, the guest does not offer to suspend.
+ */
+void sysctl_on_suspend(void (*handler)(void));
+void sysctl_accept_suspend(void);
+
+/* Say that the guest can suspend. Only a long wait before it is ready needs this call. */
+void sysctl_announce(void);
+
 void sysctl_report_ready(void);
+
+/* In a new domain, say again what the guest had said. A resume hook can hold that back. */
+void sysctl_resume(void);
+void sysctl_hold_ready(void);
+void sysctl_release_ready(void);
 
 /* Copy the value of a NOXS_SYSCTL_* key. False if it is missing or does not fit. */
 bool sysctl_read(const char *key, char *value, size_t size);

@@ -111,7 +111,8 @@ static void send(uint32_t type, uint32_t id, const char *directory, const char *
 		 const char *data, size_t data_size)
 {
 	char path[PATH_SIZE];
-	size_t path_size = format_text(path, sizeof(path), "%s/%s", directory, key) + 1;
+	size_t path_size =
+		format_text(path, sizeof(path), key ? "%s/%s" : "%s", directory, key) + 1;
 	struct xsd_sockmsg request = { .type = type, .req_id = id, .len = path_size + data_size };
 
 	send_bytes(&request, sizeof(request));
@@ -121,15 +122,26 @@ static void send(uint32_t type, uint32_t id, const char *directory, const char *
 	hand_back_events();
 }
 
-bool xenbus_read(const char *directory, const char *key, char *value, size_t size)
+/* Unless it is an error, the reply is left in header and payload. */
+static bool ask(uint32_t type, const char *directory, const char *key)
 {
 	last_request = last_request % UINT32_MAX + 1;
-	send(XS_READ, last_request, directory, key, NULL, 0);
+	send(type, last_request, directory, key, NULL, 0);
 	do
 		receive();
 	while (header.type == XS_WATCH_EVENT || header.req_id != last_request);
 	hand_back_events();
-	if (header.type != XS_READ || header.len >= size)
+	return header.type == type;
+}
+
+struct span xenbus_list(const char *directory, const char *key)
+{
+	return (struct span){ payload, ask(XS_DIRECTORY, directory, key) ? (int)header.len : 0 };
+}
+
+bool xenbus_read(const char *directory, const char *key, char *value, size_t size)
+{
+	if (!ask(XS_READ, directory, key) || header.len >= size)
 		return false;
 	memcpy(value, payload, header.len + 1);
 	return true;
@@ -143,6 +155,11 @@ void xenbus_write(const char *directory, const char *key, const char *value)
 void xenbus_watch(const char *directory, const char *key)
 {
 	send(XS_WATCH, 0, directory, key, WATCH_TOKEN, sizeof(WATCH_TOKEN));
+}
+
+void xenbus_unwatch(const char *directory, const char *key)
+{
+	send(XS_UNWATCH, 0, directory, key, WATCH_TOKEN, sizeof(WATCH_TOKEN));
 }
 
 static void on_event(void *context)

@@ -5,13 +5,29 @@
 #include "store/store.h"
 #include "store/xenbus.h"
 
-static struct device *devices;
+static bool watching_vifs;
 
-/* A guest has so few devices that telling them all is simpler than tokens. */
-static void on_watch(void)
+static bool xenstore_first(uint16_t type, uint32_t *id)
 {
-	for (struct device *device = devices; device; device = device->xenstore.next)
-		device->changed(device);
+	bool found = false;
+	struct span names;
+
+	if (type != NOXS_DEVICE_VIF)
+		return false;
+	if (!watching_vifs)
+		xenbus_watch("device", "vif");
+	watching_vifs = true;
+	names = xenbus_list("device", "vif");
+	for (int at = 0; at < names.length; at += (int)strlen(names.text + at) + 1) {
+		uint32_t number;
+
+		if (span_to_number(span_of(names.text + at), UINT32_MAX, &number) &&
+		    (!found || number < *id)) {
+			*id = number;
+			found = true;
+		}
+	}
+	return found;
 }
 
 static bool find_vif(struct device *device)
@@ -37,10 +53,13 @@ static bool xenstore_open(struct device *device)
 	} else if (device->type != NOXS_DEVICE_VIF || !find_vif(device)) {
 		return false;
 	}
-	device->xenstore.next = devices;
-	devices = device;
 	xenbus_watch(device->xenstore.back, device->watched_key);
 	return true;
+}
+
+static void xenstore_close(struct device *device)
+{
+	xenbus_unwatch(device->xenstore.back, device->watched_key);
 }
 
 static bool xenstore_read(struct device *device, const char *key, char *value, size_t size)
@@ -48,10 +67,16 @@ static bool xenstore_read(struct device *device, const char *key, char *value, s
 	return xenbus_read(device->xenstore.back, key, value, size);
 }
 
+/* Linux's place for this key is where toolstacks look. */
+static const char *directory_for(const struct device *device, const char *key)
+{
+	return strcmp(key, NOXS_SYSCTL_CAN_SUSPEND) ? device->xenstore.front : "control";
+}
+
 static void xenstore_write(struct device *device, const struct key_value *pairs, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		xenbus_write(device->xenstore.front, pairs[i].key, pairs[i].value);
+		xenbus_write(directory_for(device, pairs[i].key), pairs[i].key, pairs[i].value);
 }
 
 /* xl waits until the guest empties the key. Reading it back shows that the write has landed. */
@@ -66,11 +91,14 @@ static void xenstore_acknowledge(struct device *device, const char *key)
 const struct store_ops *xenstore_probe(void)
 {
 	static const struct store_ops ops = {
+		.first = xenstore_first,
 		.open = xenstore_open,
+		.close = xenstore_close,
 		.read = xenstore_read,
 		.write = xenstore_write,
 		.acknowledge = xenstore_acknowledge,
 	};
 
-	return xenbus_init(on_watch) ? &ops : NULL;
+	watching_vifs = false;
+	return xenbus_init(store_changed) ? &ops : NULL;
 }

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# Guests for the system tests, built on the unikernels' runtime. They need no lwIP.
+# Guests for the system tests, built on the unikernels' runtime.
 
-TEST_GUESTS := probe probe-pv plain
-PROBE_COMMON := $(call uk_objects,$(addprefix tests/system/guests/,probe.c isolation.c))
+TEST_GUESTS := probe probe-pv plain keeper
+PROBE_COMMON := $(call uk_objects,$(addprefix tests/system/guests/,probe.c isolation.c targets.c))
 PROBE_PVH := $(PROBE_COMMON) $(UK_PVH) $(call uk_objects,$(wildcard tests/system/guests/pvh_*.c))
 PROBE_PV := $(PROBE_COMMON) \
 	$(call uk_objects,$(UK_SHARED_SOURCES) $(wildcard tests/system/guests/pv_*.[cS]))
+KEEPER := $(call uk_objects,tests/system/guests/keeper.c)
 
 .PHONY: test-guests
 test-guests: $(TEST_GUESTS:%=$(O)/test-guests/%)
@@ -13,9 +14,13 @@ test-guests: $(TEST_GUESTS:%=$(O)/test-guests/%)
 $(UK)/probe.elf: $(PROBE_PVH) $(UK_NOXS_NOTE)
 $(UK)/probe-pv.elf: $(PROBE_PV) $(UK_NOXS_NOTE)
 $(UK)/plain.elf: $(PROBE_PVH)
+$(UK)/keeper.elf: $(KEEPER) $(UK_PVH) $(UK_NOXS_NOTE) $(UK_NET)
+
+$(KEEPER) tidy/tests/system/guests/keeper.c: $(UK_LWIP_PORT)
+$(KEEPER) tidy/tests/system/guests/keeper.c: UK_INCLUDES = $(UK_LWIP_FLAGS)
 
 $(O)/test-guests/%: $(UK)/%.elf
 	$(strip_image)
 
 TIDY_FILES += $(wildcard tests/system/guests/*.c)
-tidy/tests/system/guests/%: TIDY_FLAGS = $(UK_FLAGS)
+tidy/tests/system/guests/%: TIDY_FLAGS = $(UK_FLAGS) $(UK_INCLUDES)

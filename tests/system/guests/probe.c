@@ -7,9 +7,13 @@
 #include "core/event.h"
 #include "core/platform.h"
 #include "core/power.h"
+#include "core/suspend.h"
 #include "isolation.h"
 #include "store/store.h"
 #include "store/sysctl.h"
+#include "targets.h"
+
+static uint32_t suspend_delay;
 
 static void power_off(void)
 {
@@ -26,6 +30,11 @@ static void crash(void)
 	power_down(SHUTDOWN_crash);
 }
 
+static void expire_watchdog(void)
+{
+	power_down(SHUTDOWN_watchdog);
+}
+
 static void fault(void)
 {
 	__builtin_trap();
@@ -35,8 +44,51 @@ static void sleep_for(uint32_t milliseconds)
 {
 	uint64_t deadline = clock_now() + milliseconds * MILLISECOND;
 
+	sysctl_announce();
 	while (clock_now() < deadline)
 		event_dispatch(deadline);
+}
+
+static void ignore_request(void)
+{
+	console_line("suspend: ignored");
+}
+
+static void be_stubborn(void)
+{
+	sysctl_on_suspend(ignore_request);
+}
+
+static void suspend_late(void)
+{
+	sysctl_accept_suspend();
+	console_line("suspend: in %u ms", suspend_delay);
+	event_sleep(clock_now() + suspend_delay * MILLISECOND);
+	suspend_guest();
+	console_line("suspend: over");
+}
+
+static void be_tardy(uint32_t milliseconds)
+{
+	suspend_delay = milliseconds;
+	sysctl_on_suspend(suspend_late);
+}
+
+static void note_resume(void)
+{
+	console_line("resumed");
+}
+
+static void echo_input(void)
+{
+	char bytes[256];
+
+	console_write(bytes, console_read(bytes, sizeof(bytes)));
+}
+
+static void echo(void)
+{
+	console_listen(echo_input);
 }
 
 static void print_lines(uint32_t count)
@@ -85,8 +137,14 @@ static const struct probe_word common_words[] = {
 	{ "poweroff", .act = power_off },
 	{ "reboot", .act = reboot },
 	{ "crash", .act = crash },
+	{ "watchdog", .act = expire_watchdog },
+	{ "suspend", .act = suspend_guest },
 	{ "fault", .act = fault },
 	{ "deaf", .act = sysctl_ignore_shutdown },
+	{ "stubborn", .act = be_stubborn },
+	{ "tardy=", .act_on = be_tardy },
+	{ "echo", .act = echo },
+	{ "targets", .act = targets_follow },
 	{ "sleep=", .act_on = sleep_for },
 	{ "lines=", .act_on = print_lines },
 	{ "escape", .act = print_escapes },
@@ -115,9 +173,14 @@ static void obey(const struct probe_word *known, struct span word)
 /* Words that it does not know are left alone, so a test can pass any command line. */
 void guest_main(void)
 {
+	static struct hook resumed = { .run = note_resume };
 	const char *cursor = platform_cmdline();
 	struct span word;
 
+	/* This word counts wherever it stands, as an announcement cannot be taken back. */
+	if (cmdline_find("nosuspend", &word) && !word.length)
+		sysctl_on_suspend(NULL);
+	suspend_on_resume(&resumed);
 	console_line("cmdline: %s", cursor);
 	while (cmdline_next(&cursor, &word)) {
 		obey(common_words, word);

@@ -8,9 +8,9 @@
 #define PTE_READ_ONLY 0x1UL
 #define PTE_WRITABLE 0x3UL
 
-extern const struct start_info *start_info;
+extern struct start_info *start_info;
 
-_Noreturn void pv_start(const struct start_info *info);
+_Noreturn void pv_start(struct start_info *info);
 
 /* Map a machine frame at an address. Returns 0 or Xen's error. */
 long pv_map(const void *address, xen_pfn_t frame, uint64_t flags);

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* There are no trap handlers: Xen crashes a PV guest that faults without one. */
-#include <xen/errno.h>
-
 #include "core/platform.h"
 #include "core/power.h"
 #include "pv.h"
 
 #define SPARE_PAGES 16
 
-const struct start_info *start_info;
+struct start_info *start_info;
 struct shared_info *shared_info;
 
 long hypercall(unsigned int number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d)
@@ -39,28 +37,31 @@ void *platform_spare_page(void)
 	return pages[used++];
 }
 
-static void *map_writable(xen_pfn_t frame)
+static void map_writable(const void *page, xen_pfn_t frame)
 {
-	void *page = platform_spare_page();
-
 	if (pv_map(page, frame, PTE_WRITABLE))
 		power_down(SHUTDOWN_crash);
-	return page;
 }
 
-static struct channel map_channel(xen_pfn_t frame, evtchn_port_t port)
+static struct channel map_channel(void *page, xen_pfn_t frame, evtchn_port_t port)
 {
-	return (struct channel){ port ? map_writable(frame) : NULL, port };
+	if (port)
+		map_writable(page, frame);
+	return (struct channel){ page, port };
 }
 
 struct channel platform_console(void)
 {
-	return map_channel(start_info->console.domU.mfn, start_info->console.domU.evtchn);
+	static char page[PAGE_SIZE] __noinit __page_aligned;
+
+	return map_channel(page, start_info->console.domU.mfn, start_info->console.domU.evtchn);
 }
 
 struct channel platform_xenstore(void)
 {
-	return map_channel(start_info->store_mfn, start_info->store_evtchn);
+	static char page[PAGE_SIZE] __noinit __page_aligned;
+
+	return map_channel(page, start_info->store_mfn, start_info->store_evtchn);
 }
 
 /* A command line that fills its field has no NUL. */
@@ -71,26 +72,44 @@ const char *platform_cmdline(void)
 	return memcpy(cmdline, start_info->cmd_line, MAX_GUEST_CMDLINE);
 }
 
-const struct noxs_device_page *platform_map_device_page(void)
+static xen_pfn_t machine_frame(uintptr_t address)
 {
-	static const struct noxs_device_page *page;
-	struct noxs_op_map op = { 0 };
-	long error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_MAP, &op);
-
-	if (error == -XEN_ENOSYS)
-		return NULL;
-	if (!page)
-		page = platform_spare_page();
-	if (!error)
-		error = pv_map(page, op.frame, PTE_READ_ONLY);
-	if (error)
-		panic("cannot map the device page: error %ld", error);
-	return page;
+	return ((const xen_pfn_t *)start_info->mfn_list)[address >> PAGE_SHIFT];
 }
 
-void pv_start(const struct start_info *info)
+/* A toolstack finds the guest's frames through this page, before it asks for a suspend. */
+static void map_shared_info(void)
+{
+	map_writable(shared_info, start_info->shared_info >> PAGE_SHIFT);
+	shared_info->arch.max_pfn = start_info->nr_pages;
+	shared_info->arch.p2m_vaddr = start_info->mfn_list;
+	shared_info->arch.p2m_cr3 = machine_frame(start_info->pt_base) << PAGE_SHIFT;
+}
+
+/* The toolstack wants start_info's two frames as the guest's own, and puts in the new ones. */
+bool platform_suspend(void)
+{
+	struct sched_shutdown op = { .reason = SHUTDOWN_suspend };
+	xen_pfn_t console = start_info->console.domU.mfn, store = start_info->store_mfn;
+	bool cancelled;
+
+	start_info->console.domU.mfn = machine_to_phys_mapping[console];
+	start_info->store_mfn = machine_to_phys_mapping[store];
+	pv_map(shared_info, 0, 0);
+	cancelled = hypercall(__HYPERVISOR_sched_op, SCHEDOP_shutdown, (uintptr_t)&op,
+			      machine_frame((uintptr_t)start_info), 0);
+	if (cancelled) {
+		start_info->console.domU.mfn = console;
+		start_info->store_mfn = store;
+	}
+	map_shared_info();
+	return !cancelled;
+}
+
+void pv_start(struct start_info *info)
 {
 	start_info = info;
-	shared_info = map_writable(info->shared_info >> PAGE_SHIFT);
+	shared_info = platform_spare_page();
+	map_shared_info();
 	runtime_start();
 }

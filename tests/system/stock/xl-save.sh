@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if the unikernels could be saved only by chaos.
+
+xl_guest_is_ready() {
+	same "$(xenstore-read "/local/domain/$(xl domid "$1")/data/ready")" 1
+}
+
+test_keeper_survives_xl_save_and_restore() {
+	local first
+
+	keeper_config dirty >keeper.cfg
+	xl create -q keeper.cfg
+	eventually xl_guest_is_ready keeper
+	keeper_connect
+	keeper_answers 1 0
+	xl save -c keeper saved
+	keeper_answers 2 0
+
+	xl save keeper saved
+	xl restore saved
+	keeper_answers 3 1
+	xl_guest_is_ready keeper
+	first=$KEEPER_RANDOM
+
+	# xl gives no seed.
+	keeper_hang_up
+	xl destroy keeper
+	xl restore saved
+	eventually xl_guest_is_ready keeper
+	keeper_connect
+	keeper_answers 3 1
+	fails same "$KEEPER_RANDOM" "$first"
+}

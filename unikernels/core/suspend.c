@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "core/suspend.h"
+
+#include "core/console.h"
+#include "core/event.h"
+#include "core/platform.h"
+#include "core/random.h"
+#include "store/store.h"
+#include "store/sysctl.h"
+
+static struct hook *resume_hooks;
+
+void suspend_on_resume(struct hook *hook)
+{
+	hook_add(&resume_hooks, hook);
+}
+
+static void resume(uint64_t stopped_at)
+{
+	clock_resume(stopped_at);
+	event_resume();
+	console_resume();
+	random_resume();
+	store_init();
+	sysctl_init();
+	hooks_run(resume_hooks);
+	sysctl_resume();
+}
+
+void suspend_guest(void)
+{
+	uint64_t now;
+
+	/* A new domain starts with an empty console ring. */
+	if (!store_is_noxs())
+		console_drain();
+	store_suspend();
+	now = clock_now();
+	if (platform_suspend())
+		resume(now);
+	else
+		store_cancel_suspend();
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Stopping, so that the toolstack can save or migrate the guest, and going on afterwards. */
+#ifndef CORE_SUSPEND_H
+#define CORE_SUSPEND_H
+
+#include "core/hook.h"
+
+/* Returns when the guest runs again, in the same domain or in a new one. */
+void suspend_guest(void);
+
+/*
+ * The hook runs in each new domain, once the clock, the console and the store work. The old
+ * domain's event channels, grants and open devices are gone, and need no closing.
+ */
+void suspend_on_resume(struct hook *hook);
+
+#endif /* CORE_SUSPEND_H */

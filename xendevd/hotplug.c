@@ -2,35 +2,39 @@
 #include "hotplug.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/system.h"
 #include "service.h"
 
 #define CAUSE_SIZE 256
 
 static const struct kind {
-	const char *prefix;
+	const char *name;
 	uint16_t type;
+	const char *const *keys;
+	enum lane first_lane;
+	enum lane (*lane)(const struct hotplug *request); /* NULL if always the first */
 	int (*plug)(struct hotplug *request, struct chaos_error *error);
 } kinds[] = {
-	{ "vif-", NOXS_DEVICE_VIF, vif_plug },
-	{ "vbd-", NOXS_DEVICE_VBD, vbd_plug },
+	{ "vif", NOXS_DEVICE_VIF, vif_keys, LANE_LINKS, vif_lane, vif_plug },
+	{ "vbd", NOXS_DEVICE_VBD, vbd_keys, LANE_DISKS, NULL, vbd_plug },
 };
 
 /* "TYPE-DOMID-ID" */
 static const struct kind *parse_name(const char *sysname, struct noxs_ioc_device *device)
 {
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		size_t length = strlen(kinds[i].prefix);
+		size_t length = strlen(kinds[i].name);
 		char *end;
 
-		if (strncmp(sysname, kinds[i].prefix, length) != 0)
+		if (strncmp(sysname, kinds[i].name, length) != 0 || sysname[length] != '-')
 			continue;
 		device->type = kinds[i].type;
-		device->domid = strtoul(sysname + length, &end, 10);
+		device->domid = strtoul(sysname + length + 1, &end, 10);
 		if (*end != '-')
 			return NULL;
 		device->id = strtoul(end + 1, &end, 10);
@@ -39,48 +43,86 @@ static const struct kind *parse_name(const char *sysname, struct noxs_ioc_device
 	return NULL;
 }
 
-static void set_failure(struct noxs_keys *keys, const struct chaos_error *error)
+enum lane hotplug_first_lane(const char *sysname)
+{
+	struct noxs_ioc_device device;
+	const struct kind *kind = parse_name(sysname, &device);
+
+	return kind ? kind->first_lane : LANES;
+}
+
+const char *hotplug_key(const struct hotplug *request, const char *name)
+{
+	const char *value = noxs_keys_get(&request->keys, name);
+
+	return value && *value ? value : NULL;
+}
+
+static int refuse(struct hotplug *request, const struct chaos_error *error)
 {
 	char cause[CAUSE_SIZE] = "";
+	const struct answer answer = {
+		.status =
+			error->code == CHAOS_ERROR_EXISTS ? NOXS_HOTPLUG_BUSY : NOXS_HOTPLUG_FAILED,
+		.cause = cause,
+	};
 
 	for (size_t i = 0; error->message[i] && i < sizeof(cause) - 1; i++)
 		cause[i] = noxs_is_value_char(error->message[i]) ? error->message[i] : '?';
-	noxs_keys_set(keys, NOXS_HOTPLUG_STATUS,
-		      error->code == CHAOS_ERROR_EXISTS ? NOXS_HOTPLUG_BUSY : NOXS_HOTPLUG_FAILED);
-	noxs_keys_set(keys, NOXS_HOTPLUG_ERROR, cause);
+	service_log("%s: %s", basename(request->folder), error->message);
+	return request->store->answer(request, &answer);
 }
 
-static int answer(struct hotplug *request, const struct kind *kind)
+static int serve(struct hotplug *request, const struct kind *kind, enum lane *lane)
 {
+	const struct store *store = request->store;
+	struct answer answer = { .status = NOXS_HOTPLUG_CONNECTED };
 	struct chaos_error error;
 	const char *status;
+	int result;
 
-	if (device_read(request->noxs, request->device, &request->keys))
+	if (store->read(request, (const char *[]){ store->status_key, NULL }, &request->keys))
 		return -1;
-	status = noxs_keys_get(&request->keys.hidden, NOXS_HOTPLUG_STATUS);
+	status = hotplug_key(request, store->status_key);
 	if (!status || strcmp(status, NOXS_HOTPLUG_PENDING) != 0)
 		return 0;
-
-	device_keys_init(&request->reply);
-	if (kind->plug(request, &error)) {
-		service_log("%s: %s", request->sysname, error.message);
-		set_failure(&request->reply.hidden, &error);
-	} else {
-		noxs_keys_set(&request->reply.hidden, NOXS_HOTPLUG_STATUS, NOXS_HOTPLUG_CONNECTED);
+	if (store->read(request, kind->keys, &request->keys)) {
+		if (errno == ENOENT)
+			return -1;
+		error_errno(&error, "cannot read its keys");
+		return refuse(request, &error);
 	}
-	return device_write(request->noxs, request->device, &request->reply);
+	if (kind->lane && kind->lane(request) != *lane) {
+		*lane = kind->lane(request);
+		return 0;
+	}
+
+	result = kind->plug(request, &error);
+	if (result < 0)
+		return refuse(request, &error);
+	answer.mtu = request->mtu;
+	return result == HOTPLUG_TOO_EARLY ? 0 : store->answer(request, &answer);
 }
 
-void hotplug_handle(struct nl_sock *netlink, const char *sysname)
+enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane)
 {
-	struct hotplug request = { .netlink = netlink, .sysname = sysname };
-	const struct kind *kind = sysname ? parse_name(sysname, &request.device) : NULL;
+	struct hotplug request = { .store = store };
+	const struct kind *kind = parse_name(sysname, &request.device);
 
 	if (!kind)
-		return;
-	/* Opened each time, so that this daemon never keeps the module loaded. */
-	request.noxs = open(NOXS_DEVICE_PATH, O_RDWR | O_CLOEXEC);
-	if ((request.noxs < 0 || answer(&request, kind)) && errno != ENOENT)
+		return lane;
+	request.type = kind->name;
+	request.keys.text = request.keys_text;
+	request.keys.capacity = sizeof(request.keys_text);
+	snprintf(request.folder, sizeof(request.folder), "/sys/bus/%s/devices/%s", store->bus,
+		 sysname);
+	if (store->open(&request)) {
+		if (errno != ENOENT)
+			service_log("%s: cannot reach its keys: %m", sysname);
+		return lane;
+	}
+	if (serve(&request, kind, &lane) && errno != ENOENT)
 		service_log("%s: %m", sysname);
-	close_fd(&request.noxs);
+	store->close(&request);
+	return lane;
 }

@@ -1,24 +1,50 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Answering a noxs device that asks to be plugged in. */
+/* Answering a device that asks to be plugged in. */
 #ifndef XENDEVD_HOTPLUG_H
 #define XENDEVD_HOTPLUG_H
 
-#include "link.h"
-#include "noxs/device.h"
+#include "chaos.h"
+#include "noxs_ioctl.h"
+#include "store.h"
 
-struct hotplug {
-	struct nl_sock *netlink;
-	int noxs;
-	const char *sysname;
-	struct noxs_ioc_device device;
-	struct device_keys keys; /* as they were when the request was read */
-	struct device_keys reply;
+/* What a plug may have to wait for. Each has a queue of its own. */
+enum lane {
+	LANE_LINKS,
+	LANE_SWITCH,
+	LANE_DISKS,
+	LANES
 };
 
-/* `sysname` is its name on the noxs bus. A device that asks nothing is left alone. */
-void hotplug_handle(struct nl_sock *netlink, const char *sysname);
+#define HOTPLUG_PATH_SIZE 96
+/* From a plug function: leave the request pending, as another uevent will follow. */
+#define HOTPLUG_TOO_EARLY 1
+
+struct hotplug {
+	const struct store *store;
+	int noxs;
+	struct xs_handle *xenstore;
+	const char *type;
+	struct noxs_ioc_device device;
+	char folder[HOTPLUG_PATH_SIZE]; /* in sysfs */
+	struct noxs_keys keys; /* as they were when the request was read */
+	char keys_text[NOXS_PRIVATE_TEXT];
+	uint32_t mtu; /* for the answer */
+};
+
+/* The lane that first looks at the device with this name on its bus, or LANES for none. */
+enum lane hotplug_first_lane(const char *sysname);
+/*
+ * Answer the device if it asks, and if that is work for `lane`. Otherwise return
+ * the lane whose work it is.
+ */
+enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane);
+
+/* NULL for a key that is absent or empty. */
+const char *hotplug_key(const struct hotplug *request, const char *name);
 
 /* One for each type. Each can go on from where a killed xendevd stopped. */
+extern const char *const vif_keys[], *const vbd_keys[];
+enum lane vif_lane(const struct hotplug *request);
 int vif_plug(struct hotplug *request, struct chaos_error *error);
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
 

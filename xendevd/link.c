@@ -2,111 +2,105 @@
 #include "link.h"
 
 #include <errno.h>
-#include <net/if.h>
-#include <netlink/msg.h>
-#include <netlink/netlink.h>
-#include <netlink/route/link.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/error.h"
-
-struct nl_sock *link_connect(struct chaos_error *error)
-{
-	struct nl_sock *netlink = nl_socket_alloc();
-	int failure = netlink ? nl_connect(netlink, NETLINK_ROUTE) : -NLE_NOMEM;
-
-	if (!failure)
-		return netlink;
-	error_set(error, CHAOS_ERROR_SYSTEM, "cannot open netlink: %s", nl_geterror(failure));
-	nl_socket_free(netlink);
-	return NULL;
-}
+#include "netlink.h"
 
 /* Any socket answers these, far more cheaply than a dump of the link with its statistics. */
-static int query(struct nl_sock *netlink, const char *interface, unsigned long what)
+static int control(struct nl_sock *netlink, const char *name, unsigned long what,
+		   struct ifreq *request)
+{
+	/* The kernel would cut either short, and so find another interface. */
+	if (strlen(name) >= IFNAMSIZ || strchr(name, ':')) {
+		errno = ENODEV;
+		return -1;
+	}
+	memcpy(request->ifr_name, name, strlen(name) + 1);
+	return ioctl(nl_socket_get_fd(netlink), what, request);
+}
+
+int link_index(struct nl_sock *netlink, const char *name)
 {
 	struct ifreq request = { 0 };
 
-	strncpy(request.ifr_name, interface, IFNAMSIZ - 1);
-	if (ioctl(nl_socket_get_fd(netlink), what, &request))
-		return -1;
-	return what == SIOCGIFMTU ? request.ifr_mtu : request.ifr_ifindex;
+	return control(netlink, name, SIOCGIFINDEX, &request) ? -1 : request.ifr_ifindex;
 }
 
-static void set_mtu(struct nl_sock *netlink, const char *interface, int mtu)
+int link_mtu(struct nl_sock *netlink, const char *name)
+{
+	struct ifreq request = { 0 };
+
+	return control(netlink, name, SIOCGIFMTU, &request) ? -1 : request.ifr_mtu;
+}
+
+int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu)
 {
 	struct ifreq request = { .ifr_mtu = mtu };
 
-	strncpy(request.ifr_name, interface, IFNAMSIZ - 1);
-	ioctl(nl_socket_get_fd(netlink), SIOCSIFMTU, &request);
+	return control(netlink, name, SIOCSIFMTU, &request);
 }
 
-static int keep_errno(struct sockaddr_nl *peer, struct nlmsgerr *reply, void *number)
+bool link_is_vif(const char *name)
 {
-	(void)peer;
-	*(int *)number = -reply->error;
-	return NL_STOP;
+	char path[PATH_MAX], device[PATH_MAX] = "";
+
+	snprintf(path, sizeof(path), "/sys/class/net/%s/device", name);
+	return readlink(path, device, sizeof(device) - 1) > 0 &&
+	       !strncmp(basename(device), "vif-", 4);
 }
 
-/* Returns the kernel's errno, where libnl would fold many causes into one code. */
-static int send_change(struct nl_sock *netlink, struct rtnl_link *target, struct rtnl_link *change)
+static int change(const struct link *link, int master)
 {
-	int number = 0, failure;
+	const struct ifinfomsg header = { .ifi_index = link->index,
+					  .ifi_flags = IFF_UP,
+					  .ifi_change = IFF_UP };
+	const struct netlink_attribute attributes[] = {
+		{ IFLA_IFNAME, link->new_name, link->new_name ? strlen(link->new_name) + 1 : 0 },
+		{ IFLA_MTU, &link->mtu, sizeof(link->mtu) },
+		{ IFLA_MASTER, master < 0 ? NULL : &master, sizeof(master) },
+		{ 0 },
+	};
+	const struct netlink_request request = { .type = RTM_SETLINK,
+						 .header = &header,
+						 .header_size = sizeof(header),
+						 .attributes = attributes };
 
-	nl_socket_modify_err_cb(netlink, NL_CB_CUSTOM, keep_errno, &number);
-	failure = rtnl_link_change(netlink, target, change, 0);
-	nl_socket_modify_err_cb(netlink, NL_CB_DEFAULT, NULL, NULL);
-	return failure && !number ? EIO : number;
+	return netlink_call(link->netlink, &request);
 }
 
-static int change_link(struct nl_sock *netlink, int index, int bridge,
-		       const struct link_request *request)
+static bool is_on_a_bridge(const struct link *link)
 {
-	struct rtnl_link *target = rtnl_link_alloc(), *change = rtnl_link_alloc();
-	int number = ENOMEM;
+	char path[PATH_MAX];
 
-	if (target && change) {
-		rtnl_link_set_ifindex(target, index);
-		if (request->new_name)
-			rtnl_link_set_name(change, request->new_name);
-		rtnl_link_set_mtu(change, request->mtu);
-		rtnl_link_set_master(change, bridge);
-		rtnl_link_set_flags(change, IFF_UP);
-		number = send_change(netlink, target, change);
-	}
-	rtnl_link_put(change);
-	rtnl_link_put(target);
-	return number;
+	snprintf(path, sizeof(path), "/sys/class/net/%s/brport", link->name);
+	return !access(path, F_OK);
 }
 
-int link_plug(struct nl_sock *netlink, struct link_request *request, struct chaos_error *error)
+int link_bring_up(struct link *link, const char *bridge, struct chaos_error *error)
 {
-	int bridge = query(netlink, request->bridge, SIOCGIFINDEX);
-	int bridge_mtu = query(netlink, request->bridge, SIOCGIFMTU);
-	int index = query(netlink, request->interface, SIOCGIFINDEX);
+	/* Master 0 is none. Open vSwitch, which may have it from an earlier try, refuses that. */
+	int master = bridge ? link_index(link->netlink, bridge) : is_on_a_bridge(link) ? 0 : -1;
 
-	if (bridge < 0 || bridge_mtu < 0)
+	if (bridge && master < 0)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" does not exist",
-				 request->bridge);
-	if (index < 0)
-		return error_errno(error, "cannot find interface \"%s\"", request->interface);
-	if (!request->mtu)
-		request->mtu = bridge_mtu;
-
-	errno = change_link(netlink, index, bridge, request);
+				 bridge);
+	if (!change(link, master)) {
+		if (link->new_name)
+			snprintf(link->name, sizeof(link->name), "%s", link->new_name);
+		return 0;
+	}
+	if (errno == EEXIST && link->new_name)
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "vifname \"%s\" is taken by another interface", link->new_name);
+	if (!bridge)
+		return error_errno(error, "cannot bring it up with MTU %u", link->mtu);
 	if (errno == EXFULL)
 		return error_set(error, CHAOS_ERROR_SYSTEM,
-				 "bridge \"%s\" is full (a Linux bridge holds 1023 ports)",
-				 request->bridge);
-	if (errno == EEXIST && request->new_name)
-		return error_set(error, CHAOS_ERROR_EXISTS,
-				 "vifname \"%s\" is taken by another interface", request->new_name);
-	if (errno)
-		return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u",
-				   request->bridge, request->mtu);
-	/* A bridge follows its smallest port, and one guest must not change it for all. */
-	if (request->mtu != (uint32_t)bridge_mtu)
-		set_mtu(netlink, request->bridge, bridge_mtu);
-	return 0;
+				 "bridge \"%s\" is full (a Linux bridge holds 1023 ports)", bridge);
+	return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u", bridge, link->mtu);
 }

@@ -1,23 +1,34 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Putting a network interface on its bridge, over netlink. */
+/* Network interfaces. Those that take no error return -1 and set errno. */
 #ifndef XENDEVD_LINK_H
 #define XENDEVD_LINK_H
 
+#include <net/if.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "chaos.h"
 
 struct nl_sock;
 
-struct link_request {
-	const char *interface;
-	const char *bridge;
+struct link {
+	struct nl_sock *netlink;
+	int index;
+	char name[IFNAMSIZ];
 	const char *new_name; /* or NULL */
-	uint32_t mtu; /* 0 for the bridge's; link_plug() fills in what it used */
+	uint32_t mtu; /* 0 until it is chosen */
 };
 
-struct nl_sock *link_connect(struct chaos_error *error);
-/* Doing it again for the same interface is harmless. */
-int link_plug(struct nl_sock *netlink, struct link_request *request, struct chaos_error *error);
+int link_index(struct nl_sock *netlink, const char *name);
+int link_mtu(struct nl_sock *netlink, const char *name);
+int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu);
+/* Whether it is the interface of a guest, under any toolstack. */
+bool link_is_vif(const char *name);
+
+/*
+ * Give it its new name and its MTU, and bring it up on a Linux bridge, or with
+ * NULL on none. Doing it again is harmless.
+ */
+int link_bring_up(struct link *link, const char *bridge, struct chaos_error *error);
 
 #endif

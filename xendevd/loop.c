@@ -12,38 +12,17 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
 
 #define LOOP_CONTROL "/dev/loop-control"
 #define CLAIM_TRIES 1000
-/* The kernel may let go of a file a few milliseconds after its last guest has gone. */
-#define BUSY_TRIES 6
-#define BUSY_PAUSE_US 5000
-
-/*
- * xl and losetup take no lock, but Linux refuses a read lease on a file that
- * anyone has open for writing.
- */
-static bool has_writer(const char *path)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	bool found = fd >= 0 && fcntl(fd, F_SETLEASE, F_RDLCK) && errno == EAGAIN;
-
-	close_fd(&fd);
-	return found;
-}
 
 static int open_locked(const char *path, bool writable, struct chaos_error *error)
 {
-	int fd;
+	int fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
 
-	if (has_writer(path))
-		return error_set(error, CHAOS_ERROR_EXISTS,
-				 "it is in use for writing, by another guest or a program");
-	fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
 	if (fd < 0)
 		return error_errno(error, "cannot open it%s", writable ? " for writing" : "");
 	if (!flock(fd, (writable ? LOCK_EX : LOCK_SH) | LOCK_NB))
@@ -53,17 +32,6 @@ static int open_locked(const char *path, bool writable, struct chaos_error *erro
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use by another guest or a program");
 	return error_errno(error, "cannot lock it");
-}
-
-static int open_when_free(const char *path, bool writable, struct chaos_error *error)
-{
-	int fd = open_locked(path, writable, error);
-
-	for (int try = 1; fd < 0 && error->code == CHAOS_ERROR_EXISTS && try < BUSY_TRIES; try++) {
-		usleep(BUSY_PAUSE_US);
-		fd = open_locked(path, writable, error);
-	}
-	return fd;
 }
 
 /* Another program may take the free device first. Configuring it is what claims it. */
@@ -88,7 +56,7 @@ static int claim(int control, const struct loop_config *config)
 
 int loop_attach(const char *path, bool writable, struct chaos_error *error)
 {
-	int file = open_when_free(path, writable, error), control, loop = -1;
+	int file = open_locked(path, writable, error), control, loop = -1;
 	const struct loop_config config = {
 		.fd = file,
 		.info.lo_flags = LO_FLAGS_AUTOCLEAR | (writable ? 0 : LO_FLAGS_READ_ONLY),

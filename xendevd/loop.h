@@ -8,7 +8,7 @@
 #include "chaos.h"
 
 /*
- * Return an open loop device on the file, unless that is in use in a way that
+ * Return an open loop device on the file, unless another's lock on it
  * rules this use out. The device goes when the last who has it open closes it.
  */
 int loop_attach(const char *path, bool writable, struct chaos_error *error);

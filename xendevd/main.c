@@ -6,7 +6,6 @@
  */
 #include <errno.h>
 #include <libudev.h>
-#include <netlink/socket.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,34 +14,19 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "hotplug.h"
+#include "lanes.h"
 #include "service.h"
 #include "state/folders.h"
+#include "store.h"
+#include "sweeper.h"
 
 #define UEVENT_BUFFER_BYTES (8 * MIB)
-
-static void scan(struct udev *udev, struct nl_sock *netlink)
-{
-	struct udev_enumerate *devices = udev_enumerate_new(udev);
-	struct udev_list_entry *entry;
-
-	if (!devices || udev_enumerate_add_match_subsystem(devices, NOXS_BUS) < 0 ||
-	    udev_enumerate_scan_devices(devices) < 0) {
-		service_log("cannot list the devices of the %s bus", NOXS_BUS);
-	} else {
-		udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(devices))
-			hotplug_handle(netlink, basename(udev_list_entry_get_name(entry)));
-	}
-	udev_enumerate_unref(devices);
-}
 
 static struct udev_monitor *open_monitor(struct udev *udev, struct chaos_error *error)
 {
 	struct udev_monitor *monitor = udev ? udev_monitor_new_from_netlink(udev, "kernel") : NULL;
 
-	if (monitor &&
-	    udev_monitor_filter_add_match_subsystem_devtype(monitor, NOXS_BUS, NULL) >= 0 &&
-	    udev_monitor_enable_receiving(monitor) >= 0) {
+	if (monitor && udev_monitor_enable_receiving(monitor) >= 0) {
 		udev_monitor_set_receive_buffer_size(monitor, UEVENT_BUFFER_BYTES);
 		return monitor;
 	}
@@ -51,7 +35,22 @@ static struct udev_monitor *open_monitor(struct udev *udev, struct chaos_error *
 	return NULL;
 }
 
-static void serve(struct service *service, struct udev_monitor *monitor, struct nl_sock *netlink)
+static void take_uevent(struct udev_device *device)
+{
+	const char *bus = udev_device_get_subsystem(device);
+	const char *action = udev_device_get_action(device);
+	const char *path = udev_device_get_devpath(device);
+
+	if (!bus || !action || !path)
+		return;
+	/* netback says "online" once its interface is there. */
+	if (!strcmp(action, "change") || !strcmp(action, "online"))
+		lanes_offer(bus, basename(path));
+	else if (!strcmp(action, "remove") && !strcmp(bus, "net") && strstr(path, "/vif-"))
+		sweeper_wake();
+}
+
+static void serve(struct service *service, struct udev_monitor *monitor)
 {
 	struct pollfd sources[] = { { .fd = service->signals, .events = POLLIN },
 				    { .fd = udev_monitor_get_fd(monitor), .events = POLLIN } };
@@ -61,11 +60,12 @@ static void serve(struct service *service, struct udev_monitor *monitor, struct 
 		struct udev_device *device = udev_monitor_receive_device(monitor);
 
 		if (device) {
-			hotplug_handle(netlink, udev_device_get_sysname(device));
+			take_uevent(device);
 			udev_device_unref(device);
 		} else if (errno == ENOBUFS) {
 			service_log("uevents were lost; looking at every device");
-			scan(udev_monitor_get_udev(monitor), netlink);
+			lanes_offer_all();
+			sweeper_wake();
 		}
 	}
 }
@@ -75,28 +75,23 @@ int main(int argc, char **argv)
 	struct udev_monitor *monitor;
 	struct chaos_error error;
 	struct service service;
-	struct nl_sock *netlink;
-	struct udev *udev;
 	int run;
 
 	service_start(&service, argc, argv,
-		      "Connects the vifs of guests to their bridges, and disks to their files.");
+		      "Connects the vifs of guests to their networks, and disks to their files.");
 	signal(SIGIO, SIG_IGN); /* which breaking a lease would send */
-	udev = udev_new();
+	store_xenstore_init();
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
-	netlink = link_connect(&error);
-	monitor = netlink ? open_monitor(udev, &error) : NULL;
-	if (!monitor)
+	monitor = open_monitor(udev_new(), &error);
+	if (!monitor || lanes_start(&error) || sweeper_start(&error))
 		service_fail(&error);
 
-	scan(udev, netlink);
+	lanes_offer_all();
 	service_ready(&service);
-	serve(&service, monitor, netlink);
-
-	udev_monitor_unref(monitor);
-	nl_socket_free(netlink);
-	udev_unref(udev);
-	return EXIT_SUCCESS;
+	serve(&service, monitor);
+	lanes_stop();
+	/* A thread may still be inside a library, whose destructors must then not run. */
+	_exit(EXIT_SUCCESS);
 }

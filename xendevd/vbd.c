@@ -1,21 +1,67 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving a disk's back end the block device that it is to serve. */
-#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/fs.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+#include <unistd.h>
+#include <xen/io/xenbus.h>
 
 #include "base/error.h"
 #include "base/system.h"
 #include "hotplug.h"
 #include "loop.h"
+#include "noxs/device.h"
+#include "sharing.h"
 
 #define PHYSICAL_DEVICE "physical-device"
-#define STATE_INIT_WAIT "2"
+/* The kernel may let go of a disk a moment after its last guest has gone. */
+#define BUSY_TRIES 20
+#define BUSY_PAUSE_US 5000
+#define OPEN_TIMEOUT_MS 8000
+#define OPEN_PAUSE_FIRST_US 100
+#define OPEN_PAUSE_MOST_US 20000
+/* A running guest can close its device just as blkback goes on to open it. */
+#define CLOSED_GRACE_MS 250
+
+const char *const vbd_keys[] = { "source", "source-identity", "mode", PHYSICAL_DEVICE, NULL };
+
+/* Held from a block device's check until its use shows. A file has its flock for that. */
+static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct source {
+	int pin;
+	char path[32];
+	struct stat status;
+	bool writable;
+};
+
+static int find_source(const struct hotplug *request, struct source *source,
+		       struct chaos_error *error)
+{
+	const char *path = hotplug_key(request, "source"), *mode = hotplug_key(request, "mode");
+	const char *wanted = hotplug_key(request, "source-identity");
+	char identity[48] = "";
+
+	if (!path || !mode || !wanted)
+		return error_set(error, CHAOS_ERROR_INVALID, "it names no source");
+	source->writable = *mode == 'w';
+	source->pin = open(path, O_PATH | O_CLOEXEC);
+	if (source->pin >= 0 && !fstat(source->pin, &source->status))
+		snprintf(identity, sizeof(identity), DEVICE_IDENTITY_FORMAT, source->status.st_dev,
+			 source->status.st_ino);
+	snprintf(source->path, sizeof(source->path), "/proc/self/fd/%d", source->pin);
+	if (!strcmp(identity, wanted))
+		return 0;
+	return error_set(error, CHAOS_ERROR_NOT_FOUND,
+			 "xendevd cannot reach it at %s (is it in another PID namespace?)", path);
+}
 
 static int open_device(const char *path, bool writable, struct chaos_error *error)
 {
@@ -29,40 +75,82 @@ static int open_device(const char *path, bool writable, struct chaos_error *erro
 	return error_set(error, CHAOS_ERROR_INVALID, "it is read-only (give it access=ro)");
 }
 
-/* Returns an open block device. */
-static int open_source(const struct noxs_keys *keys, struct chaos_error *error)
+/* These two return an open block device. */
+static int open_source(const struct source *source, struct chaos_error *error)
 {
-	const char *source = noxs_keys_get(keys, "source"), *mode = noxs_keys_get(keys, "mode");
-	const char *wanted = noxs_keys_get(keys, "source-identity");
-	char identity[48] = "", held[32];
-	struct stat status = { 0 };
-	int pin, fd = -1;
+	const char *path = source->path;
+	bool writable = source->writable;
 
-	if (!source || !mode || !wanted)
-		return error_set(error, CHAOS_ERROR_INVALID, "it names no source");
-	pin = open(source, O_PATH | O_CLOEXEC);
-	if (pin >= 0 && !fstat(pin, &status))
-		snprintf(identity, sizeof(identity), DEVICE_IDENTITY_FORMAT, status.st_dev,
-			 status.st_ino);
-	snprintf(held, sizeof(held), "/proc/self/fd/%d", pin);
+	if (S_ISBLK(source->status.st_mode))
+		return sharing_check_device(path, writable, error) ?
+			       -1 :
+			       open_device(path, writable, error);
+	return sharing_check_file(path, writable, error) ? -1 : loop_attach(path, writable, error);
+}
 
-	if (strcmp(identity, wanted) != 0)
-		error_set(error, CHAOS_ERROR_NOT_FOUND,
-			  "xendevd cannot reach it at %s (is it in another PID namespace?)",
-			  source);
-	else if (S_ISBLK(status.st_mode))
-		fd = open_device(held, *mode == 'w', error);
-	else
-		fd = loop_attach(held, *mode == 'w', error);
-	close_fd(&pin);
+static int open_when_free(const struct source *source, struct chaos_error *error)
+{
+	int fd = open_source(source, error);
+
+	for (int try = 1; fd < 0 && error->code == CHAOS_ERROR_EXISTS && try < BUSY_TRIES; try++) {
+		usleep(BUSY_PAUSE_US);
+		fd = open_source(source, error);
+	}
 	return fd;
 }
 
-/* blkback opens the device during the write, so a loop device is never without a holder. */
-static int hand_over(struct hotplug *request, struct chaos_error *error)
+static bool is_opened(const struct hotplug *request)
 {
-	int fd = open_source(&request->keys.hidden, error), result = 0;
-	struct device_keys keys;
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/mode", request->folder);
+	return !access(path, F_OK);
+}
+
+static bool is_closing(struct hotplug *request)
+{
+	char text[32];
+	struct noxs_keys keys = { .text = text, .capacity = sizeof(text) };
+	const char *state;
+
+	if (request->store->read(request, (const char *[]){ "state", NULL }, &keys))
+		return true;
+	state = noxs_keys_get(&keys, "state");
+	return !state || strtoul(state, NULL, 10) >= XenbusStateClosing;
+}
+
+/* Under noxs, blkback opens the device during the write. The stock one tells only sysfs. */
+static int await_blkback(struct hotplug *request, struct chaos_error *error)
+{
+	int64_t deadline = monotonic_ms() + OPEN_TIMEOUT_MS;
+	useconds_t pause = OPEN_PAUSE_FIRST_US;
+	bool closing = false;
+
+	while (!is_opened(request)) {
+		if (monotonic_ms() > deadline && closing)
+			return error_set(error, CHAOS_ERROR_EXISTS,
+					 "blkback gave it up (is it in use? see dmesg)");
+		if (monotonic_ms() > deadline)
+			return error_set(
+				error, CHAOS_ERROR_TIMEOUT,
+				"blkback did not open it within %d s (is the xen-blkback module loaded?)",
+				OPEN_TIMEOUT_MS / 1000);
+		if (pause < OPEN_PAUSE_MOST_US) {
+			pause *= 2;
+		} else if (!closing && is_closing(request)) {
+			closing = true;
+			deadline = monotonic_ms() + CLOSED_GRACE_MS;
+		}
+		usleep(pause);
+	}
+	return 0;
+}
+
+/* The device stays open until blkback has it, so a loop device is never without a holder. */
+static int hand_over(struct hotplug *request, const struct source *source,
+		     struct chaos_error *error)
+{
+	int fd = open_when_free(source, error), result;
 	struct stat status = { 0 };
 	char number[32];
 
@@ -70,25 +158,46 @@ static int hand_over(struct hotplug *request, struct chaos_error *error)
 		return -1;
 	fstat(fd, &status);
 	snprintf(number, sizeof(number), "%x:%x", major(status.st_rdev), minor(status.st_rdev));
-	device_keys_init(&keys);
-	noxs_keys_set(&keys.hidden, PHYSICAL_DEVICE, number);
-	if (device_write(request->noxs, request->device, &keys) ||
-	    device_read(request->noxs, request->device, &request->keys))
+	if (request->store->write(request, PHYSICAL_DEVICE, number))
 		result = error_errno(error, "cannot reach its back end");
+	else
+		result = await_blkback(request, error);
+	/* The number may soon mean another file. blkback ignores an empty one. */
+	if (result)
+		request->store->write(request, PHYSICAL_DEVICE, "");
 	close_fd(&fd);
 	return result;
 }
 
+/*
+ * If xendevd was killed before blkback had opened a loop device, that has cleared itself.
+ * What blkback then opens is empty, or by now another file.
+ */
+static int finish_earlier(struct hotplug *request, const struct source *source,
+			  struct chaos_error *error)
+{
+	if (await_blkback(request, error))
+		return -1;
+	if (sharing_is_served_by(&source->status, hotplug_key(request, PHYSICAL_DEVICE)))
+		return 0;
+	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+			 "xendevd was killed while it set the disk up: try again");
+}
+
 int vbd_plug(struct hotplug *request, struct chaos_error *error)
 {
-	const char *state;
+	struct source source = { .pin = -1 };
+	int result = find_source(request, &source, error);
+	bool is_device = S_ISBLK(source.status.st_mode);
 
-	if (!noxs_keys_get(&request->keys.hidden, PHYSICAL_DEVICE) && hand_over(request, error))
-		return -1;
-	/* The device opened for us, so if blkback gave up, it was its claim that failed. */
-	state = noxs_keys_get(&request->keys.back, "state");
-	if (state && !strcmp(state, STATE_INIT_WAIT))
-		return 0;
-	return error_set(error, CHAOS_ERROR_EXISTS,
-			 "it is in use: another guest has it, or it is mounted");
+	if (is_device)
+		pthread_mutex_lock(&device_lock);
+	if (!result)
+		result = hotplug_key(request, PHYSICAL_DEVICE) ?
+				 finish_earlier(request, &source, error) :
+				 hand_over(request, &source, error);
+	if (is_device)
+		pthread_mutex_unlock(&device_lock);
+	close_fd(&source.pin);
+	return result;
 }

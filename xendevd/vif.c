@@ -1,14 +1,67 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Putting a vif on the bridge that its keys name. */
+/* Putting a vif on the network that its keys name. */
 #include <fcntl.h>
 #include <limits.h>
-#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/system.h"
-#include "hotplug.h"
+#include "netlink.h"
+#include "network.h"
+
+const char *const vif_keys[] = { "network", "bridge", "vifname",    "mtu",
+				 "mac",	    "ip",     "gatewaydev", NULL };
+
+static int bridge_join(const struct hotplug *request, struct link *link, struct chaos_error *error)
+{
+	const char *bridge = hotplug_key(request, "bridge");
+	int bridge_mtu;
+
+	if (!bridge)
+		return error_set(error, CHAOS_ERROR_INVALID, "it names no bridge");
+	bridge_mtu = link_mtu(link->netlink, bridge);
+	if (bridge_mtu < 0)
+		return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" does not exist",
+				 bridge);
+	if (!link->mtu)
+		link->mtu = bridge_mtu;
+	if (link_bring_up(link, bridge, error))
+		return -1;
+	/* A bridge follows its smallest port, and one guest must not change it for all. */
+	if (link->mtu != (uint32_t)bridge_mtu)
+		link_set_mtu(link->netlink, bridge, bridge_mtu);
+	return 0;
+}
+
+/* The first is the default. */
+static const struct network {
+	const char *name;
+	enum lane lane;
+	int (*join)(const struct hotplug *request, struct link *link, struct chaos_error *error);
+} networks[] = {
+	{ "bridge", LANE_LINKS, bridge_join },
+	{ "openvswitch", LANE_SWITCH, ovs_join },
+	{ "route", LANE_LINKS, route_join },
+};
+
+static const struct network *network_of(const struct hotplug *request)
+{
+	const char *name = hotplug_key(request, "network");
+
+	for (size_t i = 0; i < COUNT_OF(networks); i++)
+		if (!name || !strcmp(name, networks[i].name))
+			return &networks[i];
+	return NULL;
+}
+
+enum lane vif_lane(const struct hotplug *request)
+{
+	const struct network *network = network_of(request);
+
+	return network ? network->lane : LANE_LINKS;
+}
 
 static void take_name(const char *name, void *interface)
 {
@@ -17,24 +70,27 @@ static void take_name(const char *name, void *interface)
 
 int vif_plug(struct hotplug *request, struct chaos_error *error)
 {
-	const struct noxs_keys *keys = &request->keys.hidden;
-	const char *mtu = noxs_keys_get(keys, "mtu");
-	char folder[PATH_MAX], interface[IFNAMSIZ] = "";
-	struct link_request link = {
-		.interface = interface,
-		.bridge = noxs_keys_get(keys, "bridge"),
-		.new_name = noxs_keys_get(keys, "vifname"),
+	const struct network *network = network_of(request);
+	const char *mtu = hotplug_key(request, "mtu");
+	struct link link = {
+		.new_name = hotplug_key(request, "vifname"),
 		.mtu = mtu ? strtoul(mtu, NULL, 10) : 0,
 	};
+	char folder[PATH_MAX];
+	int result;
 
-	if (!link.bridge)
-		return error_set(error, CHAOS_ERROR_INVALID, "it names no bridge");
-	/* sysfs knows the interface even if it has been renamed. */
-	snprintf(folder, sizeof(folder), "/sys/bus/" NOXS_BUS "/devices/%s/net", request->sysname);
-	if (folder_visit(AT_FDCWD, folder, take_name, interface))
-		return error_errno(error, "cannot find its interface");
-	if (link_plug(request->netlink, &link, error))
+	if (!network)
+		return error_set(error, CHAOS_ERROR_INVALID, "xendevd knows no network \"%s\"",
+				 hotplug_key(request, "network"));
+	link.netlink = netlink_open(error);
+	if (!link.netlink)
 		return -1;
-	device_set_number(&request->reply.back, "mtu", link.mtu);
-	return 0;
+	/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
+	snprintf(folder, sizeof(folder), "%s/net", request->folder);
+	folder_visit(AT_FDCWD, folder, take_name, link.name);
+	link.index = link.name[0] ? link_index(link.netlink, link.name) : -1;
+	result = link.index < 0 ? HOTPLUG_TOO_EARLY : network->join(request, &link, error);
+	request->mtu = link.mtu;
+	nl_socket_free(link.netlink);
+	return result;
 }

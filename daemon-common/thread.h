@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Waiting on the monotonic clock, and starting threads. */
-#ifndef CHAOSD_THREAD_H
-#define CHAOSD_THREAD_H
+#ifndef THREAD_H
+#define THREAD_H
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* A routed vif. All that is set up here goes with its interface, but for the NDP proxies. */
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "config/config.h"
+#include "netlink.h"
+#include "network.h"
+#include "routing.h"
+
+#define DEFAULT_GATEWAY "eth0"
+#define IPV6_LEAST_MTU 1280
+
+/* Makes one step of checking an address and taking it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool may_have_proxies = true;
+
+struct routed {
+	struct link *link;
+	const char *gatewaydev; /* or NULL */
+	int gateway; /* the index of that or of the default, or -1 */
+};
+
+/* A network's address with its prefix stands for the network, and a host's for the host. */
+static int parse_ip(const char *text, struct prefix *ip, struct chaos_error *error)
+{
+	char address[INET6_ADDRSTRLEN], *end = "";
+	size_t length = strcspn(text, "/");
+	unsigned long bits;
+
+	*ip = (struct prefix){ .family = strchr(text, ':') ? AF_INET6 : AF_INET };
+	ip->bits = prefix_host_bits(ip->family);
+	bits = text[length] ? strtoul(text + length + 1, &end, 10) : ip->bits;
+	snprintf(address, sizeof(address), "%.*s", (int)length, text);
+	if (*end || bits > ip->bits || inet_pton(ip->family, address, ip->bytes) != 1)
+		return error_set(error, CHAOS_ERROR_INVALID, "ip %s is not an address", text);
+	if (prefix_matches(ip, &(struct prefix){ 0 }, ip->bits) ||
+	    (ip->family == AF_INET ? ip->bytes[0] >= 224 : ip->bytes[0] == 0xff))
+		return error_set(error, CHAOS_ERROR_INVALID, "ip %s cannot be a guest's", text);
+	for (unsigned int i = bits; i < ip->bits; i++)
+		if (ip->bytes[i / 8] & 0x80 >> i % 8)
+			return 0;
+	ip->bits = bits;
+	return 0;
+}
+
+static int set_sysctl(const struct link *link, const char *family, const char *name,
+		      const char *value)
+{
+	char path[PATH_MAX];
+	int fd, result;
+
+	snprintf(path, sizeof(path), "/proc/sys/net/%s/conf/%s/%s", family, link->name, name);
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	result = fd < 0 ? -1 : write_fully(fd, value, strlen(value));
+	close_fd(&fd);
+	return result;
+}
+
+static bool leads_to_a_vif(const struct route *route)
+{
+	char name[IFNAMSIZ];
+
+	return route->type == RTN_UNICAST && if_indextoname(route->index, name) &&
+	       link_is_vif(name);
+}
+
+static int refuse_taken(const char *text, const struct route *route, struct chaos_error *error)
+{
+	char name[IFNAMSIZ] = "another place";
+
+	if (route->type == RTN_LOCAL)
+		return error_set(error, CHAOS_ERROR_EXISTS, "ip %s is Domain-0's own", text);
+	if_indextoname(route->index, name);
+	return error_set(error, CHAOS_ERROR_EXISTS, "ip %s is already routed to %s%s", text,
+			 leads_to_a_vif(route) ? "another guest, on " : "", name);
+}
+
+struct search {
+	const struct prefix *network;
+	int own_index;
+	struct route found;
+};
+
+static void note_guest_within(const struct route *route, void *context)
+{
+	struct search *search = context;
+
+	if (route->index != search->own_index && route->to.bits >= search->network->bits &&
+	    prefix_matches(&route->to, search->network, search->network->bits) &&
+	    leads_to_a_vif(route))
+		search->found = *route;
+}
+
+static int check_free(const struct link *link, const char *text, const struct prefix *ip,
+		      struct chaos_error *error)
+{
+	struct search search = { .network = ip, .own_index = link->index };
+	struct route route;
+
+	if (!routing_look_up(link->netlink, ip, &route) &&
+	    (route.type == RTN_LOCAL || (route.index != link->index && leads_to_a_vif(&route))))
+		return refuse_taken(text, &route, error);
+	if (ip->bits == prefix_host_bits(ip->family))
+		return 0;
+	if (routing_visit(link->netlink, ip->family, note_guest_within, &search))
+		return error_errno(error, "cannot read the routes");
+	return search.found.index ? refuse_taken(text, &search.found, error) : 0;
+}
+
+static int enable_family(const struct link *link, int family, struct chaos_error *error)
+{
+	if (family == AF_INET && set_sysctl(link, "ipv4", "proxy_arp", "1"))
+		return error_errno(error, "cannot turn on proxy ARP");
+	if (family == AF_INET6 && link->mtu < IPV6_LEAST_MTU)
+		return error_set(error, CHAOS_ERROR_INVALID, "IPv6 needs an mtu of at least %d",
+				 IPV6_LEAST_MTU);
+	if (family == AF_INET6 && set_sysctl(link, "ipv6", "disable_ipv6", "0"))
+		return error_errno(error, "cannot turn on IPv6 (does Domain-0 have it?)");
+	return 0;
+}
+
+/* The vif borrows the gateway's address. `source` has no bits if there is none. */
+static int borrow_address(const struct routed *routed, int family, struct prefix *source,
+			  struct chaos_error *error)
+{
+	struct nl_sock *netlink = routed->link->netlink;
+
+	*source = (struct prefix){ 0 };
+	if (routed->gateway >= 0 && !routing_find_address(netlink, routed->gateway, family, source))
+		return routing_add_address(netlink, routed->link->index, source) ?
+			       error_errno(error, "cannot give it the gateway's address") :
+			       0;
+	/* For IPv6 the link's own address will do. */
+	if (routed->gatewaydev && family == AF_INET)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "gatewaydev \"%s\" has no IPv4 address", routed->gatewaydev);
+	return 0;
+}
+
+static int route_ip(const struct routed *routed, const char *text, struct chaos_error *error)
+{
+	const struct link *link = routed->link;
+	struct prefix ip, source;
+	struct route route;
+
+	if (parse_ip(text, &ip, error) || check_free(link, text, &ip, error) ||
+	    enable_family(link, ip.family, error) ||
+	    borrow_address(routed, ip.family, &source, error))
+		return -1;
+	/* IPv6 prefers the link's address by itself. */
+	if (routing_add(link->netlink, link->index, &ip,
+			ip.family == AF_INET && source.bits ? &source : NULL) &&
+	    errno != EEXIST)
+		return error_errno(error, "cannot add a route to ip %s", text);
+	if (routing_look_up(link->netlink, &ip, &route) || route.index != link->index)
+		return refuse_taken(text, &route, error);
+
+	/* Linux answers ARP for whatever it routes elsewhere, but NDP only for listed hosts. */
+	if (ip.bits != prefix_host_bits(AF_INET6) || routed->gateway < 0)
+		return 0;
+	may_have_proxies = true;
+	if (routing_add_proxy(link->netlink, &(struct route){ .to = ip, .index = routed->gateway }))
+		return error_errno(error, "cannot add an NDP proxy for ip %s", text);
+	return 0;
+}
+
+int route_join(const struct hotplug *request, struct link *link, struct chaos_error *error)
+{
+	struct routed routed = { .link = link, .gatewaydev = hotplug_key(request, "gatewaydev") };
+	const char *ips = hotplug_key(request, "ip"), *text;
+	char copy[CONFIG_IP_MAX + 1], *rest = copy;
+	int result = 0;
+
+	if (!ips || snprintf(copy, sizeof(copy), "%s", ips) > CONFIG_IP_MAX)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "a routed vif needs an ip of at most %d bytes", CONFIG_IP_MAX);
+	routed.gateway =
+		link_index(link->netlink, routed.gatewaydev ? routed.gatewaydev : DEFAULT_GATEWAY);
+	if (routed.gatewaydev && routed.gateway < 0)
+		return error_set(error, CHAOS_ERROR_NOT_FOUND, "gatewaydev \"%s\" does not exist",
+				 routed.gatewaydev);
+	/* Or the guest could make itself Domain-0's router. */
+	if (set_sysctl(link, "ipv6", "accept_ra", "0") && errno != ENOENT)
+		return error_errno(error, "cannot turn off router advertisements");
+	if (!link->mtu)
+		link->mtu = NETWORK_DEFAULT_MTU;
+	if (link_bring_up(link, NULL, error))
+		return -1;
+
+	pthread_mutex_lock(&lock);
+	while (!result && (text = strsep(&rest, " ")))
+		result = *text ? route_ip(&routed, text, error) : 0;
+	pthread_mutex_unlock(&lock);
+	return result;
+}
+
+struct sweep {
+	struct nl_sock *netlink;
+	bool removed;
+};
+
+static void sweep_proxy(const struct route *proxy, void *context)
+{
+	struct sweep *sweep = context;
+	struct route route;
+
+	pthread_mutex_lock(&lock);
+	if ((routing_look_up(sweep->netlink, &proxy->to, &route) || !leads_to_a_vif(&route)) &&
+	    !routing_remove_proxy(sweep->netlink, proxy))
+		sweep->removed = true;
+	else
+		may_have_proxies = true;
+	pthread_mutex_unlock(&lock);
+}
+
+int route_sweep(void)
+{
+	struct nl_sock *listing;
+	struct sweep sweep;
+	bool needed, failed;
+
+	/* A plug raises this with the lock held, before it adds a proxy. */
+	pthread_mutex_lock(&lock);
+	needed = atomic_exchange(&may_have_proxies, false);
+	pthread_mutex_unlock(&lock);
+	if (!needed)
+		return 0;
+	listing = netlink_open(NULL);
+	sweep.netlink = netlink_open(NULL);
+	failed = !listing || !sweep.netlink;
+	/* A removal can make the listing skip an entry. */
+	for (sweep.removed = true; !failed && sweep.removed;) {
+		sweep.removed = false;
+		failed = routing_visit_proxies(listing, sweep_proxy, &sweep);
+	}
+	nl_socket_free(sweep.netlink);
+	nl_socket_free(listing);
+	if (failed)
+		may_have_proxies = true;
+	return failed ? -1 : 0;
+}

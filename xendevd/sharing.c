@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "sharing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "hotplug.h"
+
+#define LINE_SIZE PATH_MAX
+#define NOBODY (-1)
+
+/* Who uses a file or a block device. Each is a domain id, or NOBODY. */
+struct users {
+	struct stat disk;
+	const char *bus;
+	int reader, writer;
+};
+
+__attribute__((format(printf, 2, 3))) static bool read_line(char line[LINE_SIZE],
+							    const char *format, ...)
+{
+	char path[PATH_MAX];
+	va_list arguments;
+	ssize_t size;
+	int fd;
+
+	va_start(arguments, format);
+	vsnprintf(path, sizeof(path), format, arguments);
+	va_end(arguments);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	size = fd < 0 ? -1 : read_fully(fd, line, LINE_SIZE - 1, 0);
+	close_fd(&fd);
+	if (size > 0)
+		line[size - 1] = '\0';
+	return size > 0;
+}
+
+static dev_t parse_device(const char *text, int base)
+{
+	char *end;
+	unsigned int high = strtoul(text, &end, base);
+
+	return *end == ':' ? makedev(high, strtoul(end + 1, NULL, base)) : 0;
+}
+
+/* A partition's folder lies in its disk's. */
+static bool is_part_of(dev_t part, dev_t whole)
+{
+	char line[LINE_SIZE];
+
+	return read_line(line, "/sys/dev/block/%u:%u/../dev", major(part), minor(part)) &&
+	       parse_device(line, 10) == whole;
+}
+
+bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
+{
+	dev_t device = parse_device(physical_device, 16);
+	char path[LINE_SIZE];
+	struct stat file;
+
+	if (S_ISBLK(disk->st_mode))
+		return device == disk->st_rdev || is_part_of(device, disk->st_rdev) ||
+		       is_part_of(disk->st_rdev, device);
+	return read_line(path, "/sys/dev/block/%u:%u/loop/backing_file", major(device),
+			 minor(device)) &&
+	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
+}
+
+static void note_user(const char *sysname, void *context)
+{
+	struct users *users = context;
+	char line[LINE_SIZE];
+
+	if (strncmp(sysname, "vbd-", 4) != 0 ||
+	    !read_line(line, "/sys/bus/%s/devices/%s/physical_device", users->bus, sysname) ||
+	    !sharing_is_served_by(&users->disk, line) ||
+	    !read_line(line, "/sys/bus/%s/devices/%s/mode", users->bus, sysname))
+		return;
+	*(strchr(line, 'w') ? &users->writer : &users->reader) = strtoul(sysname + 4, NULL, 10);
+}
+
+static int find_users(struct users *users, const char *path, const char *bus,
+		      struct chaos_error *error)
+{
+	char folder[HOTPLUG_PATH_SIZE];
+
+	*users = (struct users){ .bus = bus, .reader = NOBODY, .writer = NOBODY };
+	snprintf(folder, sizeof(folder), "/sys/bus/%s/devices", bus);
+	if (stat(path, &users->disk) ||
+	    (folder_visit(AT_FDCWD, folder, note_user, users) && errno != ENOENT))
+		return error_errno(error, "cannot tell who uses it");
+	return 0;
+}
+
+static int check_stock_guests(const char *path, bool writable, struct chaos_error *error)
+{
+	struct users users;
+
+	if (find_users(&users, path, XEN_BACKEND_BUS, error))
+		return -1;
+	if (users.writer == NOBODY && (!writable || users.reader == NOBODY))
+		return 0;
+	return error_set(error, CHAOS_ERROR_EXISTS, "it is in use by domain %d",
+			 users.writer == NOBODY ? users.reader : users.writer);
+}
+
+int sharing_check_device(const char *path, bool writable, struct chaos_error *error)
+{
+	int probe = open(path, O_RDONLY | O_EXCL | O_CLOEXEC);
+	bool claimed = probe < 0 && errno == EBUSY;
+	struct users users = { 0 };
+
+	close_fd(&probe);
+	/* noxs guests do claim. A reader of the same device shows that only readers have it. */
+	if (claimed && find_users(&users, path, NOXS_BUS, error))
+		return -1;
+	if (claimed && (writable || users.writer != NOBODY || users.reader == NOBODY))
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "it is in use: another guest has it, or it is mounted");
+	return check_stock_guests(path, writable, error);
+}
+
+/* Linux refuses a read lease on a file that is open for writing, and a write lease on any. */
+static bool refuses_lease(const char *path, int lease)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool refused = fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
+
+	close_fd(&fd);
+	return refused;
+}
+
+/* Our guests also hold a flock on their files. xl's, and losetup, do not. */
+int sharing_check_file(const char *path, bool writable, struct chaos_error *error)
+{
+	if (refuses_lease(path, F_RDLCK))
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "it is in use for writing, by another guest or a program");
+	if (writable && refuses_lease(path, F_WRLCK))
+		return check_stock_guests(path, writable, error);
+	return 0;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * One writer or many readers. The stock blkback claims nothing, so what its guests
+ * use, xl's among them, is found in sysfs.
+ */
+#ifndef XENDEVD_SHARING_H
+#define XENDEVD_SHARING_H
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+#include "chaos.h"
+
+/* These fail with CHAOS_ERROR_EXISTS if a present use rules this one out. */
+int sharing_check_device(const char *path, bool writable, struct chaos_error *error);
+int sharing_check_file(const char *path, bool writable, struct chaos_error *error);
+
+/* Whether a "physical-device" is this block device, overlaps it, or is a loop on this file. */
+bool sharing_is_served_by(const struct stat *disk, const char *physical_device);
+
+#endif

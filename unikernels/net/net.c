@@ -103,14 +103,12 @@ static err_t describe(struct netif *netif)
 
 static void look_for_vif(void)
 {
-	if (first.vif.state == NETFRONT_ABSENT)
-		netfront_open(&first.vif);
+	netfront_look(&first.vif);
 }
 
 static void on_resume(void)
 {
 	netif_set_link_down(&first.netif);
-	netfront_resume(&first.vif);
 	sysctl_hold_ready();
 	if (!netfront_open(&first.vif))
 		sysctl_release_ready();

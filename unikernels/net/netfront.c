@@ -259,14 +259,6 @@ static bool read_mac(struct netfront *vif)
 	return true;
 }
 
-/* Asking for the list costs a wait under XenStore, and the first vif is nearly always 0. */
-static bool open_first(struct device *device)
-{
-	device->id = 0;
-	return device_open(device) ||
-	       (device_first(device->type, &device->id) && device_open(device));
-}
-
 static bool has_backend(struct netfront *vif)
 {
 	uint32_t state;
@@ -274,12 +266,13 @@ static bool has_backend(struct netfront *vif)
 	return device_read_number(&vif->device, "state", XenbusStateReconfigured, &state);
 }
 
-bool netfront_open(struct netfront *vif)
+static bool take_up(struct netfront *vif, uint32_t id)
 {
 	vif->device.type = NOXS_DEVICE_VIF;
+	vif->device.id = id;
 	vif->device.watched_key = "state";
 	vif->device.changed = follow_backend;
-	if (!open_first(&vif->device))
+	if (!device_open(&vif->device))
 		return false;
 	if (!read_mac(vif)) {
 		if (has_backend(vif))
@@ -300,7 +293,17 @@ bool netfront_open(struct netfront *vif)
 	return true;
 }
 
-void netfront_resume(struct netfront *vif)
+bool netfront_open(struct netfront *vif)
 {
 	vif->state = NETFRONT_ABSENT;
+	/* Asking for the list costs a wait under XenStore, and the first vif is nearly always 0. */
+	return take_up(vif, 0) || netfront_look(vif);
+}
+
+bool netfront_look(struct netfront *vif)
+{
+	uint32_t id;
+
+	return vif->state != NETFRONT_ABSENT ||
+	       (device_first(NOXS_DEVICE_VIF, &id) && take_up(vif, id));
 }

@@ -54,14 +54,11 @@ struct netfront {
 	} tx;
 };
 
-/*
- * From NETFRONT_ABSENT, start to connect to the guest's first vif, without waiting. False if it
- * has none. The state returns to NETFRONT_ABSENT when that vif goes.
- */
+/* Once in each domain, start to connect to the first vif, without waiting. False if none. */
 bool netfront_open(struct netfront *vif);
 
-/* In a new domain, forget the old one's vif. */
-void netfront_resume(struct netfront *vif);
+/* The same after a change in the store, unless the guest still has its vif. */
+bool netfront_look(struct netfront *vif);
 
 /* A buffer of NETFRONT_TX_SIZE bytes, or NULL if none is free or the link is down. */
 void *netfront_tx_buffer(struct netfront *vif);

@@ -30,10 +30,11 @@ static void map_table(void)
 static grant_ref_t find_free_entry(void)
 {
 	for (size_t tries = 0; tries < ENTRIES; tries++) {
-		if (next == ENTRIES)
-			next = GNTTAB_NR_RESERVED_ENTRIES;
-		if (!READ_ONCE(table[next++].flags))
-			return next - 1;
+		grant_ref_t ref = next;
+
+		next = ref + 1 < ENTRIES ? ref + 1 : GNTTAB_NR_RESERVED_ENTRIES;
+		if (!READ_ONCE(table[ref].flags))
+			return ref;
 	}
 	panic("out of grants");
 }

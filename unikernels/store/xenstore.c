@@ -7,6 +7,16 @@
 
 static bool watching_vifs;
 
+/* A toolstack removes the two ends one after the other. */
+static bool has_backend(uint32_t id)
+{
+	char key[sizeof("4294967295/backend")], back[DEVICE_PATH_SIZE], state[sizeof("255")];
+
+	format_text(key, sizeof(key), "%u/backend", id);
+	return xenbus_read("device/vif", key, back, sizeof(back)) &&
+	       xenbus_read(back, "state", state, sizeof(state));
+}
+
 static bool xenstore_first(uint16_t type, uint32_t *id)
 {
 	bool found = false;
@@ -27,7 +37,7 @@ static bool xenstore_first(uint16_t type, uint32_t *id)
 			found = true;
 		}
 	}
-	return found;
+	return found && has_backend(*id);
 }
 
 static bool find_vif(struct device *device)

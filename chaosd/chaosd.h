@@ -2,7 +2,7 @@
 /*
  * chaosd's parts, and the threads that run them:
  *
- *   main      console output and Xen's notices (guests.c)
+ *   main      console output (guests.c) and news of guests (notices.c)
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
@@ -18,6 +18,7 @@
 struct chaosd {
 	struct chaos_host *host;
 	struct guests *guests;
+	struct notices *notices;
 	struct pools *pools;
 	struct reaper *reaper;
 	struct server *server;
@@ -28,13 +29,28 @@ int guests_open(struct chaosd *daemon, struct chaos_error *error);
 /* Start watching a guest. Any thread may, and twice does no harm. */
 void guests_watch(struct chaosd *daemon, const struct record_facts *guest);
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key);
+/* 0 stands for none. */
+void guests_adopt_id(struct chaosd *daemon, uint32_t domid);
+/* Act on news: of a domain, of the keys that show if one is ready, or of who knows which. */
+void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed);
+void guests_check_ready(struct chaosd *daemon, uint32_t domid);
+void guests_look_at_all(struct chaosd *daemon);
 /* Serve consoles and notices until `stop` is readable. */
 void guests_serve(struct chaosd *daemon, int stop);
 void guests_close(struct chaosd *daemon);
 
+/* notices.c: hearing that guests got ready or ended */
+int notices_open(struct chaosd *daemon, struct chaos_error *error);
+/* Readable when notices_read() has something to do. */
+int notices_fd(const struct notices *notices);
+void notices_read(struct chaosd *daemon);
+/* Start or stop listening for a XenStore guest to get ready. The caller serialises these. */
+void notices_watch_ready(struct notices *notices, const struct record_facts *guest, bool on);
+void notices_close(struct notices *notices);
+
 /* reaper.c */
 int reaper_start(struct chaosd *daemon, struct chaos_error *error);
-/* Have a look taken at a guest that may have ended. */
+/* Have a look taken at a guest that may have got ready or ended. */
 void reaper_submit(struct reaper *reaper, const char *token);
 void reaper_stop(struct reaper *reaper);
 

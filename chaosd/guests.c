@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * Watching guests: one descriptor for all their consoles, and one for Xen's
+ * Watching guests: one descriptor for all their consoles, and one for
  * notices, so that an event costs the same however many guests there are.
  *
  * A console is drained at once only while it is busy and within its budget.
@@ -12,15 +12,13 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 #include <xenevtchn.h>
 
 #include "base/system.h"
 #include "chaosd.h"
 #include "console/ring.h"
-#include "guest/reap.h"
-#include "noxs_ioctl.h"
+#include "domain/domain.h"
 #include "pools.h"
 #include "service.h"
 #include "thread.h"
@@ -28,7 +26,6 @@
 #define TICK_MS 20
 #define DRAINS_PER_TICK 16
 #define PORTS_MAX (1 << 17) /* the FIFO event channel ABI's limit */
-#define NOTICE_BATCH 64
 
 struct watched {
 	struct record_facts facts;
@@ -37,13 +34,15 @@ struct watched {
 	int64_t tick;
 	unsigned int drains; /* in that tick */
 	bool deferred;
+	bool awaits_ready; /* through XenStore */
+	bool has_ended;
 	TAILQ_ENTRY(watched) link;
 };
 
 struct guests {
 	struct chaos_host *host;
 	xenevtchn_handle *channels;
-	int notices;
+	struct notices *notices;
 	pthread_mutex_t lock;
 	struct watched *by_domid[DOMID_FIRST_RESERVED];
 	uint16_t domid_by_port[PORTS_MAX];
@@ -59,6 +58,7 @@ int guests_open(struct chaosd *daemon, struct chaos_error *error)
 		return error_no_memory(error);
 	daemon->guests = guests;
 	guests->host = daemon->host;
+	guests->notices = daemon->notices;
 	guests->next_tick_ms = NEVER;
 	pthread_mutex_init(&guests->lock, NULL);
 	TAILQ_INIT(&guests->deferred);
@@ -66,15 +66,14 @@ int guests_open(struct chaosd *daemon, struct chaos_error *error)
 	guests->channels = xenevtchn_open(&daemon->host->logger, 0);
 	if (!guests->channels || fcntl(xenevtchn_fd(guests->channels), F_SETFL, O_NONBLOCK))
 		return error_errno(error, "cannot open /dev/xen/evtchn");
-	guests->notices = open(NOXS_DEVICE_PATH, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	if (guests->notices < 0 || ioctl(guests->notices, NOXS_IOC_LISTEN, 0UL))
-		return error_errno(error, "cannot listen to %s", NOXS_DEVICE_PATH);
 	return 0;
 }
 
 /* Needs the lock, as does everything below that takes a struct watched. */
 static void forget(struct guests *guests, struct watched *guest)
 {
+	if (guest->awaits_ready)
+		notices_watch_ready(guests->notices, &guest->facts, false);
 	if (guest->deferred)
 		TAILQ_REMOVE(&guests->deferred, guest, link);
 	if (guest->port >= 0) {
@@ -89,6 +88,20 @@ static void forget(struct guests *guests, struct watched *guest)
 	free(guest);
 }
 
+static int bind_console(struct guests *guests, const struct record_facts *facts)
+{
+	int port = xenevtchn_bind_interdomain(guests->channels, facts->domid, facts->console_port);
+	struct record console;
+
+	/* Someone who types may have it for a moment. */
+	if (port < 0 && !ring_lock(&console, guests->host, facts->token, true)) {
+		port = xenevtchn_bind_interdomain(guests->channels, facts->domid,
+						  facts->console_port);
+		record_close(&console);
+	}
+	return port;
+}
+
 /* A guest can give up its console's page or close its channel. It then has no log. */
 static void attach(struct guests *guests, struct watched *guest)
 {
@@ -96,11 +109,19 @@ static void attach(struct guests *guests, struct watched *guest)
 
 	guests->by_domid[facts->domid] = guest;
 	guest->ring = ring_map(guests->host, facts);
-	guest->port = guest->ring ? xenevtchn_bind_interdomain(guests->channels, facts->domid,
-							       facts->console_port) :
-				    -1;
+	guest->port = guest->ring ? bind_console(guests, facts) : -1;
 	if (guest->port >= 0)
 		guests->domid_by_port[guest->port] = facts->domid;
+	guest->awaits_ready = facts->store == CHAOS_STORE_XENSTORE && !(facts->noted & NOTED_READY);
+	if (guest->awaits_ready)
+		notices_watch_ready(guests->notices, facts, true);
+}
+
+static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
+{
+	int status = store_of(facts)->wait(host, facts, NOXS_STATUS_READY, 0);
+
+	return status >= 0 && (status & NOXS_STATUS_READY);
 }
 
 void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
@@ -112,8 +133,7 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 
 	/* If it ends after this look, its notice waits for the lock and finds it watched. */
 	pthread_mutex_lock(&guests->lock);
-	exists = reap_find_domain(daemon->host, facts, &info) > 0 &&
-		 !(info.flags & XEN_DOMINF_dying);
+	exists = domain_find(daemon->host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
 	guest = guests->by_domid[facts->domid];
 	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0)) {
 		if (guest)
@@ -128,7 +148,9 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 	}
 	pthread_mutex_unlock(&guests->lock);
 
-	if (!exists || (info.flags & XEN_DOMINF_shutdown))
+	if (!exists || (info.flags & XEN_DOMINF_shutdown) ||
+	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
+	     is_ready(daemon->host, facts)))
 		reaper_submit(daemon->reaper, facts->token);
 }
 
@@ -142,6 +164,17 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
 	/* One that has not started is still being created, and its creator will announce it. */
 	if (record.facts.started_ms)
 		guests_watch(daemon, &record.facts);
+}
+
+void guests_adopt_id(struct chaosd *daemon, uint32_t domid)
+{
+	xc_domaininfo_t info;
+	char uuid[UUID_SIZE];
+
+	if (!domid || xc_domain_getinfo_single(daemon->host->xen, domid, &info))
+		return;
+	uuid_to_text(uuid, info.handle);
+	guests_adopt(daemon, FOLDER_UUIDS, uuid);
 }
 
 static void drain_or_defer(struct guests *guests, struct watched *guest, bool now)
@@ -191,7 +224,8 @@ static void run_tick(struct guests *guests)
 	pthread_mutex_unlock(&guests->lock);
 }
 
-static void domain_ended(struct chaosd *daemon, const struct noxs_ended *notice)
+/* With `only_if_ended`, a guest that runs on, or is known to have ended, is left alone. */
+static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 {
 	struct guests *guests = daemon->guests;
 	char token[UUID_SIZE] = "";
@@ -199,29 +233,60 @@ static void domain_ended(struct chaosd *daemon, const struct noxs_ended *notice)
 	xc_domaininfo_t info;
 
 	pthread_mutex_lock(&guests->lock);
-	guest = guests->by_domid[notice->domid];
+	guest = guests->by_domid[domid];
 	if (guest) {
-		memcpy(token, guest->facts.token, sizeof(token));
-		/* Xen has the last word, as the notice may be about an earlier domain. */
-		if (!reap_find_domain(daemon->host, &guest->facts, &info) ||
-		    (info.flags & XEN_DOMINF_dying))
+		/* Xen has the last word, as a notice may be about an earlier domain. */
+		int found = domain_find(daemon->host, &guest->facts, &info);
+		bool gone = !found || (found > 0 && (info.flags & XEN_DOMINF_dying));
+		bool stopped = found > 0 && (info.flags & XEN_DOMINF_shutdown);
+
+		if (!only_if_ended || gone || (stopped && !guest->has_ended))
+			memcpy(token, guest->facts.token, sizeof(token));
+		guest->has_ended = stopped && !dominfo_shutdown_with(&info, SHUTDOWN_suspend);
+		if (gone)
 			forget(guests, guest);
 	}
 	pthread_mutex_unlock(&guests->lock);
-
 	if (token[0])
 		reaper_submit(daemon->reaper, token);
-	else if (notice->how & NOXS_ENDED_DESTROYED)
-		pools_domain_destroyed(daemon->pools, notice->domid);
+	return token[0];
 }
 
-static void read_notices(struct chaosd *daemon)
+void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed)
 {
-	struct noxs_ended notices[NOTICE_BATCH];
-	ssize_t size = read(daemon->guests->notices, notices, sizeof(notices));
+	if (!look_at(daemon, domid, false) && destroyed)
+		pools_domain_destroyed(daemon->pools, domid);
+}
 
-	for (ssize_t i = 0; i < size / (ssize_t)sizeof(*notices); i++)
-		domain_ended(daemon, &notices[i]);
+void guests_look_at_all(struct chaosd *daemon)
+{
+	struct guests *guests = daemon->guests;
+
+	for (uint32_t domid = 1; domid < COUNT_OF(guests->by_domid); domid++) {
+		pthread_mutex_lock(&guests->lock);
+		while (domid + 1 < COUNT_OF(guests->by_domid) && !guests->by_domid[domid])
+			domid++;
+		pthread_mutex_unlock(&guests->lock);
+		look_at(daemon, domid, true);
+	}
+}
+
+void guests_check_ready(struct chaosd *daemon, uint32_t domid)
+{
+	struct guests *guests = daemon->guests;
+	struct watched *guest;
+	bool ready;
+
+	pthread_mutex_lock(&guests->lock);
+	guest = guests->by_domid[domid];
+	ready = guest && guest->awaits_ready && is_ready(daemon->host, &guest->facts);
+	if (ready) {
+		guest->awaits_ready = false;
+		notices_watch_ready(guests->notices, &guest->facts, false);
+	}
+	pthread_mutex_unlock(&guests->lock);
+	if (ready)
+		look_at(daemon, domid, false);
 }
 
 void guests_serve(struct chaosd *daemon, int stop)
@@ -229,7 +294,7 @@ void guests_serve(struct chaosd *daemon, int stop)
 	struct guests *guests = daemon->guests;
 	struct pollfd sources[] = {
 		{ .fd = stop, .events = POLLIN },
-		{ .fd = guests->notices, .events = POLLIN },
+		{ .fd = notices_fd(guests->notices), .events = POLLIN },
 		{ .fd = xenevtchn_fd(guests->channels), .events = POLLIN },
 	};
 
@@ -243,7 +308,7 @@ void guests_serve(struct chaosd *daemon, int stop)
 		if (poll(sources, COUNT_OF(sources), wait_ms > TICK_MS ? -1 : wait_ms) <= 0)
 			continue;
 		if (sources[1].revents)
-			read_notices(daemon);
+			notices_read(daemon);
 		if (sources[2].revents)
 			console_event(guests);
 	}
@@ -256,7 +321,6 @@ void guests_close(struct chaosd *daemon)
 	for (size_t domid = 0; domid < COUNT_OF(guests->by_domid); domid++)
 		if (guests->by_domid[domid])
 			forget(guests, guests->by_domid[domid]);
-	close_fd(&guests->notices);
 	xenevtchn_close(guests->channels);
 	free(guests);
 }

@@ -7,7 +7,6 @@
 #include "base/system.h"
 #include "chaosd.h"
 #include "guest/reap.h"
-#include "noxs/sysctl.h"
 #include "pools.h"
 #include "service.h"
 
@@ -37,15 +36,15 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 {
 	raise_file_limit();
 	daemon->host = chaos_host_open(error);
-	if (!daemon->host || sysctl_check_host(daemon->host, error) ||
+	if (!daemon->host || !store_choose(daemon->host, CONFIG_STORE_AUTO, true, error) ||
 	    daemon_claim(daemon->host->run, "chaosd", error) < 0)
 		return -1;
 	if (reap_claim_shells(daemon->host, true) < 0)
 		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
 
 	daemon->pools = pools_start(daemon->host, error);
-	if (!daemon->pools || guests_open(daemon, error) || reaper_start(daemon, error) ||
-	    server_start(daemon, error))
+	if (!daemon->pools || notices_open(daemon, error) || guests_open(daemon, error) ||
+	    reaper_start(daemon, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
@@ -72,6 +71,7 @@ int main(int argc, char **argv)
 	server_stop(daemon.server);
 	reaper_stop(daemon.reaper);
 	guests_close(&daemon);
+	notices_close(daemon.notices);
 	pools_stop(daemon.pools);
 	chaos_host_close(daemon.host);
 	return EXIT_SUCCESS;

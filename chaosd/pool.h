@@ -36,7 +36,7 @@ struct pools {
 /* It takes over the config. */
 struct pool *pool_new(struct chaos_config *config, struct chaos_error *error);
 void pool_free(struct pools *pools, struct pool *pool);
-/* The pool whose shells were described with the same flavour, paths and bridges, or NULL. */
+/* The pool whose shells were described with the same flavour, paths, store and bridges, or NULL. */
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
 /* Move all but `keep` of its shells to a list. */
 void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);

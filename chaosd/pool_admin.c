@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "device/plug.h"
+#include "device/vif.h"
 #include "guest/check.h"
-#include "noxs/plug.h"
-#include "noxs/vif.h"
 #include "pool.h"
 
 /* Everything static here needs both locks, and may drop the inner one. */
@@ -103,7 +103,7 @@ static int check_bridges(struct chaos_host *host, const struct chaos_config *con
 
 		/* A shell's vif has no name of its own yet. */
 		vif.vifname[0] = '\0';
-		if (vif_check(&vif, error))
+		if (vif.script == CONFIG_VIF_BRIDGE && vif_check(&vif, error))
 			return -1;
 	}
 	return config->vif_count ? plug_check_daemon(host, error) : 0;
@@ -118,7 +118,7 @@ int pools_add(struct pools *pools, const struct chaos_config *config,
 	if (!count || count > POOL_SHELLS_MAX)
 		return error_set(error, CHAOS_ERROR_INVALID, "a pool holds from 1 to %d shells",
 				 POOL_SHELLS_MAX);
-	if (check_supported(config, error))
+	if (check_pool_config(config, error))
 		return -1;
 	if (config->kernel) {
 		if (!check_bridges(pools->host, config, error))
@@ -126,7 +126,7 @@ int pools_add(struct pools *pools, const struct chaos_config *config,
 		if (!image)
 			return -1;
 	}
-	if (!image || !check_image(config, image, false, error)) {
+	if (!image || check_store(pools->host, config, image, false, error)) {
 		pthread_mutex_lock(&pools->admin_lock);
 		pthread_mutex_lock(&pools->lock);
 		result = resize(pools, config, image, count, error);

@@ -65,7 +65,8 @@ struct pool *pool_find(struct pools *pools, const struct chaos_config *config)
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
 		if (same_flavour(pool->config, config) && same_paths(pool->config, config) &&
-		    (!config->kernel || same_bridges(pool->config, config)))
+		    (!config->kernel ||
+		     (pool->config->store == config->store && same_bridges(pool->config, config))))
 			break;
 	}
 	return pool;
@@ -98,48 +99,60 @@ void pool_set_image(struct pools *pools, struct pool *pool, struct image *image)
 	pthread_cond_signal(&pools->wanted);
 }
 
-/* How little is left to do to a shell of this pool. 0 means that it cannot be used. */
-static int fitness(const struct pool *pool, const struct chaos_config *config,
-		   const struct image *image)
+/* A spare vif would have to be removed, which takes longer than a cold create. */
+static bool has_use_for_vifs(const struct chaos_config *config, uint32_t count)
 {
-	if (!pool->status.ready)
+	for (uint32_t i = 0; i < count; i++)
+		if (i >= config->vif_count || config->vifs[i].devid != i)
+			return false;
+	return true;
+}
+
+/* How little is left to do to a shell of this pool. 0 means that it cannot be used. */
+static int fitness(const struct pool *pool, const struct start *start)
+{
+	const struct shell *shell = TAILQ_FIRST(&pool->shells);
+
+	if (!shell)
 		return 0;
 	if (!pool->config->kernel)
 		return 1;
-	/* A spare vif would have to be removed, which takes longer than a cold create. */
-	if (pool->image != image || pool->config->vif_count > config->vif_count)
+	/* A restore writes over the kernel, but leaves other guests their pools. */
+	if (start->image ? pool->image != start->image : !same_paths(pool->config, start->config))
 		return 0;
-	return same_bridges(pool->config, config) ? 3 : 2;
+	if (store_of(&shell->record.facts) != start->store ||
+	    !has_use_for_vifs(start->config, shell->vif_count))
+		return 0;
+	return same_bridges(pool->config, start->config) ? 3 : 2;
 }
 
-static struct pool *best_pool(struct pools *pools, const struct chaos_config *config,
-			      struct image *image)
+static struct pool *best_pool(struct pools *pools, const struct start *start)
 {
 	struct pool *pool, *best = NULL;
 	int best_fitness = 0;
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
-		if (!same_flavour(pool->config, config))
+		if (!same_flavour(pool->config, start->config))
 			continue;
 		/* The client has just opened these paths, so its files are the current ones. */
-		if (same_paths(pool->config, config))
-			pool_set_image(pools, pool, image);
-		if (fitness(pool, config, image) > best_fitness) {
-			best_fitness = fitness(pool, config, image);
+		if (start->image && same_paths(pool->config, start->config))
+			pool_set_image(pools, pool, start->image);
+		if (fitness(pool, start) > best_fitness) {
+			best_fitness = fitness(pool, start);
 			best = pool;
 		}
 	}
 	return best;
 }
 
-struct shell *pools_take(void *context, const struct chaos_config *config, struct image *image)
+struct shell *pools_take(void *context, const struct start *start)
 {
 	struct pools *pools = context;
 	struct shell *shell = NULL;
 	struct pool *pool;
 
 	pthread_mutex_lock(&pools->lock);
-	pool = best_pool(pools, config, image);
+	pool = best_pool(pools, start);
 	pools->last_take_ms = monotonic_ms();
 	if (pool) {
 		shell = TAILQ_FIRST(&pool->shells);

@@ -4,7 +4,7 @@
 #define CHAOSD_POOLS_H
 
 #include "daemon/protocol.h"
-#include "guest/shell.h"
+#include "guest/execute.h"
 
 #define POOL_SHELLS_MAX 16384
 
@@ -29,7 +29,7 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX]);
 
 /* The take_shell of struct creation. */
-struct shell *pools_take(void *pools, const struct chaos_config *config, struct image *image);
+struct shell *pools_take(void *pools, const struct start *start);
 /* Drop a shell that another toolstack destroyed. */
 void pools_domain_destroyed(struct pools *pools, uint32_t domid);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Doing what its config says with a guest that has ended. */
+/* Doing what its config says with a guest that has ended, and announcing one that is ready. */
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,7 @@
 #include "guest/reap.h"
 #include "pools.h"
 #include "service.h"
+#include "state/record_config.h"
 #include "thread.h"
 
 /* Removing a vif is mostly waiting, so several go at once. */
@@ -19,6 +20,8 @@
 #define SHORT_LIFE_MS 10000
 #define FIRST_DELAY_MS 250
 #define LONGEST_DELAY_MS 60000
+
+#define BUSY_RETRY_MS 200
 
 #define ENDED_LOGS_KEPT 1000
 #define ENDS_PER_PRUNE 256
@@ -93,30 +96,27 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 {
 	struct creation creation = {
 		.files = GUEST_FILES_NONE,
-		.is_restart = true,
+		.predecessor = &record->facts,
 		.restarts = restarts,
 		.take_shell = pools_take,
 		.pools = daemon->pools,
 	};
-	char *text = record_read_config(record);
-	struct chaos_config *config;
+	struct chaos_config *config = record_config(record, error);
 	struct guest_status guest;
 	int result = -1;
 
-	if (!text)
-		return error_errno(error, "cannot read its record");
 	memcpy(creation.lineage, record->facts.lineage, UUID_SIZE);
-	creation.config = config = chaos_config_parse(text, "its record", NULL, error);
+	creation.config = config;
 	if (config && !guest_files_open(&creation.files, config, error) &&
 	    !reap_for_restart(daemon->host, record, error) &&
 	    !create_guest(daemon->host, &creation, &guest, error)) {
 		record_erase(record);
+		guests_adopt_id(daemon, guest.facts.remnant_domid);
 		guests_watch(daemon, &guest.facts);
 		result = 0;
 	}
 	guest_files_close(&creation.files);
 	chaos_config_free(config);
-	free(text);
 	return result;
 }
 
@@ -156,14 +156,31 @@ static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *r
 	return false;
 }
 
+/* A save or a migration holds the lock for as long as it takes, and must not hold a thread too. */
+static int lock_record(struct record *record, int run, const char *token)
+{
+	bool is_suspending;
+
+	if (record_open(record, run, FOLDER_DOMAINS, token, RECORD_PEEK))
+		return -1;
+	is_suspending = record_is_suspending(record);
+	record_close(record);
+	return record_open(record, run, FOLDER_DOMAINS, token,
+			   is_suspending ? RECORD_TRY : RECORD_WAIT);
+}
+
 static bool reap(struct chaosd *daemon, struct job *job)
 {
 	struct record record;
 	bool done;
 
-	if (record_open(&record, daemon->host->run, FOLDER_DOMAINS, job->token, RECORD_WAIT)) {
+	if (lock_record(&record, daemon->host->run, job->token)) {
 		if (errno == ENOENT)
 			return true;
+		if (errno == EWOULDBLOCK) {
+			job->due_ms = monotonic_ms() + BUSY_RETRY_MS;
+			return false;
+		}
 		service_log("cannot read the record of %s yet: %m", job->token);
 		put_off(job);
 		return false;

@@ -7,6 +7,7 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "guest/check.h"
 #include "pool.h"
 #include "service.h"
 #include "thread.h"
@@ -37,13 +38,17 @@ static struct image *open_image(struct chaos_host *host, const struct chaos_conf
 static struct shell *build(struct chaos_host *host, const struct chaos_config *config,
 			   struct image **image, struct chaos_error *error)
 {
+	struct shell_plan plan = { .config = config };
 	struct shell *shell;
 
 	if (config->kernel && !*image)
 		*image = open_image(host, config, error);
-	if (config->kernel && !*image)
+	plan.image = *image;
+	if (plan.image)
+		plan.store = check_store(host, config, plan.image, false, error);
+	if (config->kernel && !plan.store)
 		return NULL;
-	shell = shell_prepare(host, config, *image, error);
+	shell = shell_prepare(host, &plan, error);
 	if (shell && shell_park(shell, error)) {
 		shell_discard(host, shell);
 		return NULL;

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 LIBCHAOS_SOURCES := $(wildcard libchaos/*.c libchaos/*/*.c)
-LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxentoollog
+LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxenstore \
+	-lxentoollog
 TIDY_FILES += $(LIBCHAOS_SOURCES)
 
 all: $(O)/lib/libchaos.so

@@ -207,7 +207,10 @@ int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *erro
 int chaos_guest_rename(const struct chaos_guest *guest, const char *name,
 		       struct chaos_error *error);
 
-/* Ask the guest to use this much, up to its maxmem or maxvcpus, and return at once. */
+/*
+ * Ask the guest to use this much, up to its maxmem or maxvcpus, and return at once. Memory
+ * is rounded up to whole MiB.
+ */
 int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib,
 			   struct chaos_error *error);
 int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,

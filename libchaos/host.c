@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <xenstore.h>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -45,6 +46,7 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 	}
 	host->noxs = host->run = host->logs = -1;
 	pthread_mutex_init(&host->images_lock, NULL);
+	pthread_mutex_init(&host->xenstore_lock, NULL);
 	TAILQ_INIT(&host->images);
 
 	if (!open_xen(host, error))
@@ -65,6 +67,9 @@ void chaos_host_close(struct chaos_host *host)
 		return;
 	image_forget_all(host);
 	pthread_mutex_destroy(&host->images_lock);
+	if (host->xenstore)
+		xs_close(host->xenstore);
+	pthread_mutex_destroy(&host->xenstore_lock);
 	close_fd(&host->logs);
 	close_fd(&host->run);
 	close_fd(&host->noxs);

@@ -19,6 +19,9 @@ struct chaos_host {
 	int run; /* the folder of records and locks */
 	int logs; /* the folder of console logs */
 
+	pthread_mutex_t xenstore_lock;
+	struct xs_handle *xenstore; /* see xenstore_of() */
+
 	/* Kernels that were read before, the latest first. */
 	pthread_mutex_t images_lock;
 	TAILQ_HEAD(image_list, image) images;

@@ -24,8 +24,9 @@
 /* A hidden key with this prefix is what the back end reads until the guest writes the key. */
 #define NOXS_FRONT_DEFAULT "front/"
 
-/* A domain's status is its NOXS_ENDED_* bits and this one. */
+/* A domain's status is its NOXS_ENDED_* bits and these. A suspend is no end. */
 #define NOXS_STATUS_READY 0x40
+#define NOXS_STATUS_SUSPENDED 0x80 /* until the next shutdown request */
 
 struct noxs_ioc_device {
 	uint16_t domid;
@@ -71,7 +72,10 @@ struct noxs_ioc_wait {
 #define NOXS_IOC_PLUG _IOW('n', 0xa4, struct noxs_ioc_plug)
 /* Return the domain's status once it has a bit of the mask, or the time is up. */
 #define NOXS_IOC_WAIT _IOW('n', 0xa5, struct noxs_ioc_wait)
-/* From now on, read() gives a struct noxs_ended for each domain that ends. Pass 0. */
+/*
+ * From now on, read() gives a struct noxs_ended with the status of each domain that ends
+ * or suspends. Pass 0, or NOXS_STATUS_READY to hear of those that get ready too.
+ */
 #define NOXS_IOC_LISTEN _IO('n', 0xa6)
 
 _Static_assert(sizeof(struct noxs_ioc_keys) == 56, "noxs ABI");

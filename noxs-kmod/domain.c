@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <xen/events.h>
+#include <xen/interface/sched.h>
 
 #include "domain.h"
 #include "hypercall.h"
@@ -19,6 +20,7 @@
 struct noxs_listener {
 	struct list_head list;
 	wait_queue_head_t wait;
+	u8 mask;
 	DECLARE_BITMAP(ended, DOMAINS);
 };
 
@@ -37,8 +39,8 @@ static void change_status(domid_t domid, u8 clear, u8 set)
 
 	spin_lock(&status_lock);
 	WRITE_ONCE(status[domid], (status[domid] & ~clear) | set);
-	if (set & (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)) {
-		list_for_each_entry(listener, &listeners, list) {
+	list_for_each_entry(listener, &listeners, list) {
+		if (set & listener->mask) {
 			set_bit(domid, listener->ended);
 			wake_up_interruptible(&listener->wait);
 		}
@@ -54,14 +56,23 @@ void noxs_domain_begin(domid_t domid)
 
 void noxs_domain_set_ready(domid_t domid)
 {
-	change_status(domid, 0, NOXS_STATUS_READY);
+	if (!(READ_ONCE(status[domid]) & NOXS_STATUS_READY))
+		change_status(domid, 0, NOXS_STATUS_READY);
+}
+
+void noxs_domain_forget_suspend(domid_t domid)
+{
+	change_status(domid, NOXS_STATUS_SUSPENDED, 0);
 }
 
 static void domain_ended(const struct noxs_ended *ended)
 {
 	const struct noxs_ioc_device all = { .domid = ended->domid };
 
-	if (ended->how & NOXS_ENDED_SHUTDOWN) {
+	if ((ended->how & ~NOXS_ENDED_DESTROYED) == (NOXS_ENDED_SHUTDOWN | SHUTDOWN_suspend)) {
+		change_status(ended->domid, 0,
+			      NOXS_STATUS_SUSPENDED | (ended->how & NOXS_ENDED_DESTROYED));
+	} else if (ended->how & NOXS_ENDED_SHUTDOWN) {
 		/* A guest that says "ready" and powers off must be seen to do so in that order. */
 		noxs_backend_catch_up(&(struct noxs_ioc_device){ all.domid, NOXS_DEVICE_SYSCTL });
 		change_status(ended->domid, NOXS_ENDED_REASON_MASK, ended->how);
@@ -107,12 +118,13 @@ long noxs_domain_wait(domid_t domid, unsigned int mask, long timeout)
 	return left < 0 ? -EINTR : READ_ONCE(status[domid]);
 }
 
-struct noxs_listener *noxs_listener_new(void)
+struct noxs_listener *noxs_listener_new(u8 extra)
 {
 	struct noxs_listener *listener = kvzalloc(sizeof(*listener), GFP_KERNEL_ACCOUNT);
 
 	if (!listener)
 		return NULL;
+	listener->mask = NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED | NOXS_STATUS_SUSPENDED | extra;
 	init_waitqueue_head(&listener->wait);
 	spin_lock(&status_lock);
 	list_add(&listener->list, &listeners);
@@ -145,7 +157,7 @@ static ssize_t copy_news(struct noxs_listener *listener, char __user *buffer, si
 			break;
 		if (!test_and_clear_bit(domid, listener->ended))
 			continue;
-		ended.how = READ_ONCE(status[domid]) & ~NOXS_STATUS_READY;
+		ended.how = READ_ONCE(status[domid]);
 		if (copy_to_user(buffer + used, &ended, sizeof(ended))) {
 			set_bit(domid, listener->ended);
 			return used ? (ssize_t)used : -EFAULT;

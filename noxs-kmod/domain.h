@@ -14,12 +14,13 @@ void noxs_domains_take_notices(void);
 /* Forget the last domain that had this id. */
 void noxs_domain_begin(domid_t domid);
 void noxs_domain_set_ready(domid_t domid);
+void noxs_domain_forget_suspend(domid_t domid);
 /* As NOXS_IOC_WAIT. */
 long noxs_domain_wait(domid_t domid, unsigned int mask, long timeout);
 
 /* A reader of the ends of domains. */
 struct noxs_listener;
-struct noxs_listener *noxs_listener_new(void);
+struct noxs_listener *noxs_listener_new(u8 extra);
 void noxs_listener_free(struct noxs_listener *listener);
 ssize_t noxs_listener_read(struct noxs_listener *listener, char __user *buffer, size_t size,
 			   bool block);

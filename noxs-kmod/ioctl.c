@@ -56,6 +56,8 @@ static int write_keys(const struct noxs_ioc_device *name, const struct noxs_keys
 
 	if (!backend)
 		return -ENOENT;
+	if (name->type == NOXS_DEVICE_SYSCTL && noxs_keys_get(back, NOXS_SYSCTL_SHUTDOWN_ID))
+		noxs_domain_forget_suspend(name->domid);
 	mutex_lock(&backend->lock);
 	err = atomic_read(&backend->leaving) ? -ENOENT : noxs_control_write(backend, back, hidden);
 	if (!err) {
@@ -178,9 +180,9 @@ static long plug(const struct noxs_ioc_plug *request)
 	return err;
 }
 
-static long listen(struct file *file)
+static long listen(struct file *file, u8 extra)
 {
-	struct noxs_listener *listener = noxs_listener_new();
+	struct noxs_listener *listener = noxs_listener_new(extra);
 
 	if (!listener)
 		return -ENOMEM;
@@ -195,7 +197,7 @@ static long noxs_ioctl(struct file *file, unsigned int command, unsigned long ad
 	union argument argument = {};
 
 	if (command == NOXS_IOC_LISTEN)
-		return address ? -EINVAL : listen(file);
+		return address & ~NOXS_STATUS_READY ? -EINVAL : listen(file, address);
 	if (_IOC_TYPE(command) != _IOC_TYPE(NOXS_IOC_ADD) || _IOC_SIZE(command) > sizeof(argument))
 		return -ENOTTY;
 	if (copy_from_user(&argument, user, _IOC_SIZE(command)))

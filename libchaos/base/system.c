@@ -4,7 +4,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
@@ -52,6 +54,35 @@ void close_fd(int *fd)
 }
 
 /* getrandom() never cuts a read of up to 256 bytes short. */
+int link_open_file(int fd, int dir, const char *path)
+{
+	char self[32];
+
+	if (!linkat(fd, "", dir, path, AT_EMPTY_PATH))
+		return 0;
+	if (errno != ENOENT)
+		return -1;
+	/* The slower way, for a caller without CAP_DAC_READ_SEARCH. */
+	snprintf(self, sizeof(self), "/proc/self/fd/%d", fd);
+	return linkat(AT_FDCWD, self, dir, path, AT_SYMLINK_FOLLOW);
+}
+
+int watch_for_writes(int inotify, int fd)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	return inotify_add_watch(inotify, path, IN_MODIFY | IN_MOVE_SELF);
+}
+
+void discard_input(int fd)
+{
+	char buffer[4096];
+
+	while (read(fd, buffer, sizeof(buffer)) == sizeof(buffer))
+		;
+}
+
 int random_bytes(void *buffer, size_t size)
 {
 	return TEMP_FAILURE_RETRY(getrandom(buffer, size, 0)) == (ssize_t)size ? 0 : -1;

@@ -17,6 +17,14 @@ int write_fully(int fd, const void *buffer, size_t size);
 /* Close a descriptor unless it is -1, make it -1, and leave errno alone. */
 void close_fd(int *fd);
 
+/* Give an open file, such as one made with O_TMPFILE, one more name. */
+int link_open_file(int fd, int dir, const char *path);
+
+/* Have an inotify descriptor report writes to an open file. Returns the watch. */
+int watch_for_writes(int inotify, int fd);
+/* Read all that a non-blocking descriptor holds. */
+void discard_input(int fd);
+
 int random_bytes(void *buffer, size_t size);
 int64_t monotonic_ms(void);
 

@@ -23,6 +23,7 @@
 #define CONFIG_PATH_MAX 4095
 #define CONFIG_IP_MAX 255
 #define CONFIG_RATE_MAX 31
+#define CONFIG_DEVID_MAX 99999 /* so that vifDOMID.N is an interface name */
 /* These two are for the whole config: bytes of disk targets, and runs of adjacent CPUs. */
 #define CONFIG_TARGETS_MAX 8192
 #define CONFIG_CPU_RUNS_MAX 512
@@ -69,8 +70,12 @@ struct config_vif {
 	char mac[18]; /* in lower case; empty to have one made up */
 	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
 	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
+	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE */
 	char *ip; /* or NULL */
 	char *rate; /* as written, or NULL */
+	uint64_t rate_bytes; /* in each interval */
+	uint32_t rate_interval_us;
+	uint32_t devid;
 	uint32_t mtu; /* 0 if not given */
 	enum config_script script;
 };
@@ -115,6 +120,13 @@ const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint
  * printable UTF-8 of at most CONFIG_PATH_MAX bytes.
  */
 char *config_format(const struct chaos_config *config, struct chaos_error *error);
+
+/* Add an item of the vif or the disk list to a resolved config. After a failure, free the config.
+ */
+int config_add_vif(struct chaos_config *config, const char *spec, struct chaos_error *error);
+int config_add_disk(struct chaos_config *config, const char *spec, struct chaos_error *error);
+void config_remove_vif(struct chaos_config *config, uint32_t index);
+void config_remove_disk(struct chaos_config *config, uint32_t index);
 
 /*
  * A name is 1 to CONFIG_NAME_MAX bytes of printable UTF-8 without "/", and is

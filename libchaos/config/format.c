@@ -134,6 +134,8 @@ static void put_vif(struct output *out, const struct config_vif *vif)
 	put_option(out, ",vifname=", vif->vifname);
 	put_option(out, ",ip=", vif->ip);
 	put_option(out, ",rate=", vif->rate);
+	put_option(out, ",gatewaydev=", vif->gatewaydev);
+	put_format(out, ",devid=%u", vif->devid);
 	if (vif->mtu)
 		put_format(out, ",mtu=%u", vif->mtu);
 	put(out, "\",\n");

@@ -22,6 +22,8 @@ static const char *vif_string(const struct config_vif *vif, enum chaos_config_fi
 		return config_script_names[vif->script];
 	case CHAOS_CONFIG_VIF_RATE:
 		return vif->rate;
+	case CHAOS_CONFIG_VIF_GATEWAYDEV:
+		return unless_empty(vif->gatewaydev);
 	default:
 		return NULL;
 	}
@@ -90,6 +92,8 @@ uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_confi
 {
 	if (field == CHAOS_CONFIG_VIF_MTU)
 		return index < config->vif_count ? config->vifs[index].mtu : 0;
+	if (field == CHAOS_CONFIG_VIF_DEVID)
+		return index < config->vif_count ? config->vifs[index].devid : 0;
 	if (index)
 		return 0;
 	switch (field) {

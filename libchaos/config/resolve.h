@@ -49,6 +49,10 @@ int cpus_add(struct chaos_config *config, char *text, struct chaos_error *error)
 /* The first CPU from `from` on that is in the set, or that is not; CONFIG_CPUS_MAX if none. */
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set);
 
+/* rate.c: how many bytes may pass in each interval */
+
+int rate_parse(const char *text, uint64_t *bytes, uint32_t *interval_us, struct chaos_error *error);
+
 /* values.c */
 
 /* Read the digits that start `*text` and move past them. A huge number comes out as 2^32. */

@@ -15,7 +15,6 @@
 /* What an option's setter is given. The value is never empty. */
 struct input {
 	struct config_vif *vif;
-	uint32_t index;
 	const char *name;
 	const char *value;
 	struct chaos_error *error;
@@ -116,27 +115,22 @@ static int set_ip(const struct input *in)
 	return value_copy(&in->vif->ip, in->value, in->error);
 }
 
-/* A number above 0, and then one of the units. */
-static bool is_quantity(const char *text, const char *units, bool unit_is_optional)
-{
-	uint64_t number;
-
-	if (!value_digits(&text, 10, &number) || !number || number > UINT32_MAX)
-		return false;
-	return *text ? words_contain(units, text) : unit_is_optional;
-}
-
 static int set_rate(const struct input *in)
 {
-	char copy[CONFIG_RATE_MAX + 1], *interval = copy;
-
-	if (snprintf(copy, sizeof(copy), "%s", in->value) > CONFIG_RATE_MAX ||
-	    !is_quantity(strsep(&interval, "@"), "b/s B/s Kb/s KB/s Mb/s MB/s Gb/s GB/s", false) ||
-	    (interval && !is_quantity(interval, "s m ms u us", true)))
-		return error_invalid(in->error,
-				     "vif rate \"%.64s\" must be like 10Mb/s or 1MB/s@20ms",
-				     in->value);
+	if (rate_parse(in->value, &in->vif->rate_bytes, &in->vif->rate_interval_us, in->error))
+		return -1;
 	return value_copy(&in->vif->rate, in->value, in->error);
+}
+
+static int set_gatewaydev(const struct input *in)
+{
+	return set_interface(in, in->vif->gatewaydev);
+}
+
+static int set_devid(const struct input *in)
+{
+	return value_number("vif devid", in->value, 0, CONFIG_DEVID_MAX, &in->vif->devid,
+			    in->error);
 }
 
 static int set_mtu(const struct input *in)
@@ -179,15 +173,6 @@ static int check_backend(const struct input *in)
 	return refuse(in, "back ends run in Domain-0, so remove it");
 }
 
-static int check_devid(const struct input *in)
-{
-	uint32_t devid;
-
-	if (!value_number("devid", in->value, in->index, in->index, &devid, NULL))
-		return 0;
-	return refuse(in, "vifs are numbered from 0 in the list's order, so remove it");
-}
-
 /* An option with neither a setter nor advice is ignored. */
 static const struct option {
 	const char *names;
@@ -203,11 +188,11 @@ static const struct option {
 	{ "mtu", set_mtu, NULL },
 	{ "type", check_type, NULL },
 	{ "backend", check_backend, NULL },
-	{ "devid", check_devid, NULL },
+	{ "devid", set_devid, NULL },
+	{ "gatewaydev netdev", set_gatewaydev, NULL },
 	{ "model accel", NULL, NULL },
 	{ "vlan", NULL, "make a bridge for that VLAN and name it with bridge=" },
-	{ "gatewaydev netdev trusted untrusted forwarddev", NULL,
-	  "remove it, or run this guest with xl" },
+	{ "trusted untrusted forwarddev", NULL, "remove it, or run this guest with xl" },
 };
 
 static int refuse_unknown(const struct input *in)
@@ -252,6 +237,8 @@ static int check_unique(const struct chaos_config *config, const struct config_v
 			struct chaos_error *error)
 {
 	for (const struct config_vif *other = config->vifs; other < vif; other++) {
+		if (vif->devid == other->devid)
+			return error_invalid(error, "two vifs have devid %u", vif->devid);
 		if (*vif->vifname && !strcmp(vif->vifname, other->vifname))
 			return error_invalid(error, "two vifs have vifname \"%s\"", vif->vifname);
 		if (*vif->mac && *vif->bridge && !strcmp(vif->mac, other->mac) &&
@@ -265,9 +252,13 @@ static int check_unique(const struct chaos_config *config, const struct config_v
 int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
 {
 	struct config_vif *vif = &config->vifs[config->vif_count];
-	struct input input = { .vif = vif, .index = config->vif_count++, .error = error };
+	struct input input = { .vif = vif, .error = error };
 	unsigned int seen = 0;
 
+	for (const struct config_vif *other = config->vifs; other < vif; other++)
+		if (other->devid >= vif->devid)
+			vif->devid = other->devid + 1;
+	config->vif_count++;
 	while (text) {
 		char *option = value_trim(strsep(&text, ","));
 
@@ -277,6 +268,11 @@ int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
 		if (apply_option(&input, option, &seen))
 			return -1;
 	}
+	if (vif->devid > CONFIG_DEVID_MAX)
+		return error_invalid(error, "no devid follows %d: give this vif one",
+				     CONFIG_DEVID_MAX);
+	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE)
+		return error_invalid(error, "vif gatewaydev needs script=vif-route");
 	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)
 		memcpy(vif->bridge, DEFAULT_BRIDGE, sizeof(DEFAULT_BRIDGE));
 	return check_unique(config, vif, error);

@@ -2,8 +2,10 @@
 /* Reading a guest's log. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,13 +13,13 @@
 #include "base/system.h"
 #include "console/logfile.h"
 #include "console/ring.h"
+#include "domain/domain.h"
+#include "guest/ending.h"
 #include "guest/guest.h"
-#include "guest/reap.h"
-#include "noxs/device.h"
 
 /* A follower drains the ring itself, so that it works without chaosd. */
-#define FOLLOW_PERIOD_MS 100
-#define ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
+#define FOLLOW_PERIOD_MS 50
+#define RECENT_BYTES 4096
 
 struct chaos_log {
 	struct chaos_host *host;
@@ -25,14 +27,26 @@ struct chaos_log {
 	bool following;
 	int fd; /* the part being read, or -1 */
 	int next; /* the part after it, or -1 */
+	int changes; /* inotify, or -1 */
 };
 
-static void collect(struct chaos_log *log)
+/* Returns whether more can come. Whoever destroys a guest has first collected its output. */
+static bool collect(struct chaos_log *log)
 {
+	struct record record;
 	xc_domaininfo_t info;
 
-	if (log->guest.domid && reap_find_domain(log->host, &log->guest, &info) > 0)
-		ring_collect(log->host, &log->guest);
+	if (!log->guest.domid)
+		return false;
+	/* It may have been renamed, or be about to suspend. */
+	if (!record_open(&record, log->host->run, FOLDER_DOMAINS, log->guest.token, RECORD_PEEK)) {
+		log->guest = record.facts;
+		record_close(&record);
+	}
+	if (domain_find(log->host, &log->guest, &info) <= 0)
+		return false;
+	ring_collect(log->host, &log->guest);
+	return !(info.flags & XEN_DOMINF_dying) && !ending_has_come(&log->guest, &info);
 }
 
 static int open_part(const struct chaos_log *log, const char *part)
@@ -48,13 +62,53 @@ static bool same_file(int a, int b)
 	       first.st_ino == second.st_ino;
 }
 
-/* If the log was rotated, queue the new part. The old one may have grown before that. */
+/* If the log was rotated, queue the part after this one, which may have grown before that. */
 static bool find_next_part(struct chaos_log *log)
 {
-	log->next = open_part(log, LOGFILE_CURRENT);
-	if (same_file(log->fd, log->next))
-		close_fd(&log->next);
+	int current = open_part(log, LOGFILE_CURRENT), old = open_part(log, LOGFILE_OLD);
+
+	if (same_file(log->fd, current)) {
+		close_fd(&current);
+		close_fd(&old);
+	}
+	if (same_file(log->fd, old))
+		close_fd(&old);
+	if (old >= 0)
+		close_fd(&current);
+	log->next = old >= 0 ? old : current;
 	return log->next >= 0;
+}
+
+static void move_on(struct chaos_log *log)
+{
+	close_fd(&log->fd);
+	log->fd = log->next;
+	log->next = -1;
+	/* A part's watch goes when the part does. */
+	if (log->changes >= 0)
+		watch_for_writes(log->changes, log->fd);
+}
+
+/* Go to the first line that starts within the last RECENT_BYTES. */
+static void skip_to_recent(struct chaos_log *log)
+{
+	off_t size = lseek(log->fd, 0, SEEK_END), later = 0;
+	char text[RECENT_BYTES], *end;
+	off_t start;
+
+	if (find_next_part(log)) {
+		later = lseek(log->next, 0, SEEK_END);
+		lseek(log->next, 0, SEEK_SET);
+	}
+	if (later >= RECENT_BYTES) {
+		move_on(log);
+		size = later;
+		later = 0;
+	}
+	start = size + later > RECENT_BYTES ? size + later - RECENT_BYTES : 0;
+	size = start ? read_fully(log->fd, text, sizeof(text), start) : 0;
+	end = size > 0 ? memchr(text, '\n', size) : NULL;
+	lseek(log->fd, end ? start + (end + 1 - text) : start, SEEK_SET);
 }
 
 static int find_guest(struct chaos_log *log, const char *name_or_id, struct chaos_error *error)
@@ -84,7 +138,7 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 {
 	struct chaos_log *log;
 
-	if (flags & ~CHAOS_LOG_FOLLOW) {
+	if (flags & ~(CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown log flags %#x", flags);
 		return NULL;
 	}
@@ -95,26 +149,28 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 	}
 	log->host = host;
 	log->following = flags & CHAOS_LOG_FOLLOW;
-	log->fd = log->next = -1;
+	log->fd = log->next = log->changes = -1;
 	if (find_guest(log, name_or_id, error)) {
 		chaos_log_close(log);
 		return NULL;
 	}
-	collect(log);
-	close_fd(&log->next);
-	log->fd = open_part(log, LOGFILE_OLD);
-	find_next_part(log);
+	log->following &= collect(log);
+	if (log->following)
+		log->changes = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	if (log->next >= 0 || find_next_part(log))
+		move_on(log);
+	if (log->fd >= 0 && (flags & CHAOS_LOG_RECENT))
+		skip_to_recent(log);
 	return log;
 }
 
 static void await_more(struct chaos_log *log)
 {
-	int status = device_wait(log->host->noxs, log->guest.domid, ENDED, FOLLOW_PERIOD_MS);
+	struct pollfd source = { .fd = log->changes, .events = POLLIN };
 
-	if (status < 0 || (status & ENDED))
-		log->following = false;
-	collect(log);
-	find_next_part(log);
+	poll(&source, 1, FOLLOW_PERIOD_MS);
+	discard_input(log->changes);
+	log->following = collect(log);
 }
 
 ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error)
@@ -126,15 +182,14 @@ ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct 
 			return error_errno(error, "cannot read the log of %s", log->guest.name);
 		if (count)
 			return count;
-		if (log->next >= 0) {
-			close_fd(&log->fd);
-			log->fd = log->next;
-			log->next = -1;
-		} else if (log->following) {
+		if (log->next >= 0)
+			move_on(log);
+		else if (find_next_part(log))
+			continue;
+		else if (log->following)
 			await_more(log);
-		} else {
+		else
 			break;
-		}
 	}
 	return 0;
 }
@@ -145,5 +200,6 @@ void chaos_log_close(struct chaos_log *log)
 		return;
 	close_fd(&log->fd);
 	close_fd(&log->next);
+	close_fd(&log->changes);
 	free(log);
 }

@@ -53,6 +53,14 @@ void logfile_remove(int logs, const char *name)
 	unlinkat(logs, file_name(name, LOGFILE_CURRENT).text, 0);
 }
 
+void logfile_rename(int logs, const char *from, const char *to)
+{
+	logfile_remove(logs, to);
+	renameat(logs, file_name(from, LOGFILE_OLD).text, logs, file_name(to, LOGFILE_OLD).text);
+	renameat(logs, file_name(from, LOGFILE_CURRENT).text, logs,
+		 file_name(to, LOGFILE_CURRENT).text);
+}
+
 struct ended_log {
 	struct timespec modified;
 	char name[CONFIG_NAME_MAX + 1];

@@ -18,6 +18,8 @@ int logfile_open(int logs, const char *name, const char *part, int flags);
 /* Only one thread at a time may append to a log. */
 int logfile_append(int logs, const char *name, const void *bytes, size_t size);
 void logfile_remove(int logs, const char *name);
+/* In place of any log that has the new name. */
+void logfile_rename(int logs, const char *from, const char *to);
 
 /* Of the logs whose name no guest has, remove all but the latest `keep`. */
 void logfile_prune(int logs, int run, size_t keep);

@@ -11,7 +11,7 @@
 #include "console/logfile.h"
 
 #define OUT_SIZE sizeof(((struct xencons_interface *)0)->out)
-#define LOCK_FILE "consoles.lock"
+#define IN_SIZE sizeof(((struct xencons_interface *)0)->in)
 
 struct xencons_interface *ring_map(struct chaos_host *host, const struct record_facts *guest)
 {
@@ -57,24 +57,46 @@ static void move_output(int logs, const char *name, struct xencons_interface *ri
 	__atomic_store_n(&ring->out_cons, produced, __ATOMIC_RELEASE);
 }
 
+/* Opened each time, because threads that shared a descriptor would share its lock. */
+int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	if (record_open(record, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
+		return -1;
+	if (!TEMP_FAILURE_RETRY(fcntl(record->fd, wait ? F_OFD_SETLKW : F_OFD_SETLK, &lock)) &&
+	    !record_load(record))
+		return 0;
+	record_close(record);
+	return -1;
+}
+
 bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 		struct xencons_interface *ring, bool wait)
 {
-	struct flock lock = { .l_type = F_WRLCK, .l_start = guest->domid, .l_len = 1 };
-	int fd;
+	struct record record;
 
 	if (!used(ring))
 		return true;
-	/* Opened each time, because threads that shared a descriptor would share its lock. */
-	fd = openat(host->run, LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-	if (fd >= 0 && TEMP_FAILURE_RETRY(fcntl(fd, wait ? F_OFD_SETLKW : F_OFD_SETLK, &lock)) &&
-	    errno == EAGAIN) {
-		close_fd(&fd);
+	if (!ring_lock(&record, host, guest->token, wait)) {
+		/* The record has the name that the guest has now. */
+		move_output(host->logs, record.facts.name, ring);
+		record_close(&record);
+	} else if (errno != ENOENT) {
 		return false;
 	}
-	move_output(host->logs, guest->name, ring);
-	close_fd(&fd);
 	return true;
+}
+
+size_t ring_put_input(struct xencons_interface *ring, const char *bytes, size_t size)
+{
+	uint32_t produced = load(&ring->in_prod), waiting = produced - load(&ring->in_cons);
+	size_t count = 0;
+
+	for (; count < size && waiting + count < IN_SIZE; count++)
+		ring->in[(produced + count) % IN_SIZE] = bytes[count];
+	__atomic_store_n(&ring->in_prod, produced + count, __ATOMIC_RELEASE);
+	return count;
 }
 
 void ring_collect(struct chaos_host *host, const struct record_facts *guest)

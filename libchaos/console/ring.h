@@ -20,9 +20,18 @@ void ring_unmap(struct chaos_host *host, struct xencons_interface *ring);
 
 bool ring_is_half_full(const struct xencons_interface *ring);
 
+/*
+ * Open the guest's record with the console's lock, which is apart from the record's own and
+ * ends with record_close(). Returns -1 with errno, which is EAGAIN if it would have to wait.
+ */
+int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait);
+
 /* Unless `wait` is set, return false at once if another process is draining it. */
 bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 		struct xencons_interface *ring, bool wait);
+
+/* Add to the guest's input, under the lock. Returns how many bytes had room. */
+size_t ring_put_input(struct xencons_interface *ring, const char *bytes, size_t size);
 
 /* Map, drain and unmap. */
 void ring_collect(struct chaos_host *host, const struct record_facts *guest);

@@ -28,7 +28,7 @@
 struct flavour flavour_of(const struct chaos_config *config)
 {
 	return (struct flavour){ config->type, config->memory_mib, config->maxmem_mib,
-				 config->vcpus };
+				 config->maxvcpus };
 }
 
 bool flavour_equal(const struct flavour *a, const struct flavour *b)
@@ -152,12 +152,23 @@ static int pin_vcpu(xc_interface *xen, uint32_t domid, uint32_t vcpu,
 int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
 	       struct chaos_error *error)
 {
-	for (uint32_t vcpu = 0; vcpu < config->vcpus; vcpu++) {
+	for (uint32_t vcpu = 0; vcpu < config->maxvcpus; vcpu++) {
 		const struct config_cpus *cpus = config_cpus_of(config, vcpu);
 
 		if (cpus && pin_vcpu(host->xen, domid, vcpu, cpus, error))
 			return -1;
 	}
+	return 0;
+}
+
+int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
+			uint64_t kib, struct chaos_error *error)
+{
+	if (xc_domain_setmaxmem(host->xen, domid, kib + SLACK_KIB))
+		return error_errno(error, "cannot set the memory limit");
+	if (type == CONFIG_PVH &&
+	    xc_domain_set_pod_target(host->xen, domid, kib * 1024 / XC_PAGE_SIZE, NULL, NULL, NULL))
+		return error_errno(error, "Xen cannot set memory aside for the guest");
 	return 0;
 }
 
@@ -167,6 +178,49 @@ bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid)
 
 	uuid_to_text(text, info->handle);
 	return !strcmp(text, uuid);
+}
+
+int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
+		    struct chaos_error *error)
+{
+	xen_domain_handle_t handle;
+
+	uuid_to_bytes(handle, uuid);
+	if (xc_domain_sethandle(host->xen, domid, handle))
+		return error_errno(error, "cannot set the UUID");
+	return 0;
+}
+
+struct search {
+	const char *token;
+	xc_domaininfo_t *found;
+};
+
+static int match_token(const xc_domaininfo_t *info, void *context)
+{
+	struct search *search = context;
+
+	*search->found = *info;
+	return domain_has_uuid(info, search->token);
+}
+
+int domain_find(struct chaos_host *host, const struct record_facts *facts, xc_domaininfo_t *info)
+{
+	struct search search = { facts->token, info };
+
+	/* Only after a kill between making a domain and noting its id. */
+	if (!facts->domid)
+		return domain_visit(host, match_token, &search);
+	if (xc_domain_getinfo_single(host->xen, facts->domid, info))
+		return errno == ESRCH ? 0 : -1;
+	return domain_has_uuid(info, facts->uuid) || domain_has_uuid(info, facts->token);
+}
+
+bool domain_is_alive(struct chaos_host *host, const struct record_facts *facts)
+{
+	xc_domaininfo_t info;
+
+	return domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
 }
 
 int domain_visit(struct chaos_host *host, int (*visit)(const xc_domaininfo_t *info, void *context),

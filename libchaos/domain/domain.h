@@ -3,15 +3,15 @@
 #ifndef DOMAIN_DOMAIN_H
 #define DOMAIN_DOMAIN_H
 
-#include "config/config.h"
 #include "host.h"
+#include "state/record.h"
 
 /* All that is fixed about a domain once it has its memory. */
 struct flavour {
 	enum config_type type;
 	uint32_t memory_mib;
 	uint32_t maxmem_mib;
-	uint32_t vcpus;
+	uint32_t vcpus; /* the config's maxvcpus */
 };
 
 struct flavour flavour_of(const struct chaos_config *config);
@@ -30,7 +30,17 @@ int domain_configure(struct chaos_host *host, const struct flavour *flavour, uin
 int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
 	       struct chaos_error *error);
 
+/* Keep it from growing past this much, and back that much of a PVH guest's memory. */
+int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
+			uint64_t kib, struct chaos_error *error);
+
 bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid);
+int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
+		    struct chaos_error *error);
+/* Returns 1 if the record's domain exists, dying or not, 0 if it does not, and -1 with errno. */
+int domain_find(struct chaos_host *host, const struct record_facts *facts, xc_domaininfo_t *info);
+/* Whether it exists and is not dying. */
+bool domain_is_alive(struct chaos_host *host, const struct record_facts *facts);
 
 /* Call `visit` for each domain, by rising id, until it returns nonzero. Returns that, 0 or -1. */
 int domain_visit(struct chaos_host *host, int (*visit)(const xc_domaininfo_t *info, void *context),

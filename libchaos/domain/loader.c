@@ -134,12 +134,13 @@ static void add_range(struct xc_dom_image *builder, uint64_t start, uint64_t siz
 	builder->e820[builder->e820_entries++] = (struct e820entry){ start, size, type };
 }
 
+/* As with xl, it sees maxmem, is backed on demand up to memory, and must balloon down to that. */
 static int lay_out_pvh(struct xc_dom_image *builder, const struct flavour *flavour)
 {
-	uint64_t size = flavour->memory_mib * MIB;
+	uint64_t size = flavour->maxmem_mib * MIB;
 	uint64_t special = X86_HVM_END_SPECIAL_REGION - X86_HVM_NR_SPECIAL_PAGES;
 
-	builder->target_pages = size / XC_PAGE_SIZE;
+	builder->target_pages = flavour->memory_mib * MIB / XC_PAGE_SIZE;
 	builder->mmio_start = HOLE_START;
 	builder->mmio_size = HOLE_END - HOLE_START;
 	builder->lowmem_end = size < HOLE_START ? size : HOLE_START;
@@ -173,7 +174,8 @@ int loader_add_memory(struct loader *loader, struct chaos_host *host, const stru
 	builder->claim_enabled = 1;
 
 	if ((flavour->type == CONFIG_PVH && lay_out_pvh(builder, flavour)) ||
-	    xc_dom_mem_init(builder, flavour->memory_mib))
+	    xc_dom_mem_init(builder, flavour->type == CONFIG_PVH ? flavour->maxmem_mib :
+								   flavour->memory_mib))
 		return error_errno(error, "cannot lay out the guest's memory");
 	if (xc_dom_boot_mem_init(builder))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
@@ -231,24 +233,28 @@ static int build_failed(const struct flavour *flavour, struct chaos_error *error
 }
 
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
-		      const struct image *image, uint32_t console_port, struct chaos_error *error)
+		      const struct image *image, const struct record_facts *facts,
+		      struct chaos_error *error)
 {
 	struct xc_dom_image *builder = loader->builder;
 	const struct image_part *ramdisk = &image->ramdisk;
 	bool pvh = flavour->type == CONFIG_PVH;
 
-	builder->console_evtchn = console_port;
+	builder->console_evtchn = facts->console_port;
+	builder->xenstore_evtchn = facts->store_port;
 	if (pvh && prepare_pvh(builder, flavour))
 		return error_no_memory(error);
 	errno = 0;
 	if (parse(builder, &image->kernel) ||
 	    (ramdisk->size && xc_dom_module_mem(builder, ramdisk->bytes, ramdisk->size, NULL)) ||
-	    xc_dom_build_image(builder) || xc_dom_boot_image(builder))
+	    xc_dom_build_image(builder) || xc_dom_boot_image(builder) ||
+	    (facts->store_port && xc_dom_gnttab_init(builder)))
 		return build_failed(flavour, error);
 	if (map_cmdline(loader, host, pvh))
 		return error_errno(error, "cannot map the guest's start page");
 
 	loader->console_gfn = xc_dom_p2m(builder, builder->console_pfn);
+	loader->store_gfn = xc_dom_p2m(builder, builder->xenstore_pfn);
 	xc_dom_release(builder);
 	loader->builder = NULL;
 	return 0;

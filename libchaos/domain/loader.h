@@ -13,6 +13,7 @@ struct loader {
 	char *cmdline; /* in that page */
 	size_t cmdline_size;
 	uint64_t console_gfn;
+	uint64_t store_gfn;
 };
 
 /* Check that the image's kernel can boot as its type, decompress it, and fill in the rest. */
@@ -23,7 +24,8 @@ int loader_examine(struct chaos_host *host, struct image *image, const char *pat
 int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      uint32_t domid, struct chaos_error *error);
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
-		      const struct image *image, uint32_t console_port, struct chaos_error *error);
+		      const struct image *image, const struct record_facts *facts,
+		      struct chaos_error *error);
 void loader_set_cmdline(struct loader *loader, const char *cmdline);
 
 /* At any step. The domain cannot be freed until this is called. */

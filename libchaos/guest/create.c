@@ -5,16 +5,27 @@
 
 #include "base/error.h"
 #include "daemon/client.h"
+#include "device/plug.h"
+#include "device/vbd.h"
+#include "device/vif.h"
 #include "guest/anchor.h"
 #include "guest/check.h"
 #include "guest/reap.h"
-#include "noxs/plug.h"
-#include "noxs/sysctl.h"
-#include "noxs/vbd.h"
-#include "noxs/vif.h"
 
-static int check_host(struct chaos_host *host, const struct creation *creation,
-		      struct chaos_error *error)
+struct start creation_start(const struct creation *creation)
+{
+	return (struct start){
+		.config = creation->config,
+		.disks = creation->files.disks,
+		.flags = creation->flags,
+		.lineage = creation->lineage,
+		.predecessor = creation->predecessor,
+		.restarts = creation->restarts,
+	};
+}
+
+int creation_check(struct chaos_host *host, const struct creation *creation,
+		   struct chaos_error *error)
 {
 	const struct chaos_config *config = creation->config;
 
@@ -23,8 +34,7 @@ static int check_host(struct chaos_host *host, const struct creation *creation,
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (vbd_check(&config->disks[i], creation->files.disks[i], error))
 			return -1;
-	if (sysctl_check_host(host, error) ||
-	    (!creation->is_restart && check_identity(host, config, error)))
+	if (!creation->predecessor && check_identity(host, config, error))
 		return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (vif_check(&config->vifs[i], error))
@@ -32,52 +42,61 @@ static int check_host(struct chaos_host *host, const struct creation *creation,
 	return 0;
 }
 
-static struct shell *get_shell(struct chaos_host *host, const struct creation *creation,
-			       struct image *image, struct chaos_error *error)
+static struct shell *take_shell(struct chaos_host *host, const struct creation *creation,
+				const struct start *start)
 {
-	const struct chaos_config *config = creation->config;
-	struct shell *shell = NULL;
+	while (creation->take_shell) {
+		struct shell *shell = creation->take_shell(creation->pools, start);
 
-	if (creation->take_shell)
-		shell = creation->take_shell(creation->pools, config, image);
-	if (shell || ((config->vif_count || config->disk_count) && plug_check_daemon(host, error)))
-		return shell;
-	return shell_prepare(host, config, NULL, error);
+		/* Without the module, nothing tells chaosd that xl has destroyed a shell. */
+		if (!shell || host->noxs >= 0 || domain_is_alive(host, &shell->record.facts))
+			return shell;
+		shell_discard(host, shell);
+	}
+	return NULL;
+}
+
+struct shell *creation_outfit(struct chaos_host *host, const struct creation *creation,
+			      const struct start *start, struct chaos_error *error)
+{
+	const struct chaos_config *config = start->config;
+	const struct shell_plan plan = { .config = config,
+					 .is_empty = !start->image && config->type == CONFIG_PV };
+	struct shell *shell = plan.is_empty ? NULL : take_shell(host, creation, start);
+
+	if (!shell &&
+	    !((config->vif_count || config->disk_count) && plug_check_daemon(host, error)))
+		shell = shell_prepare(host, &plan, error);
+	if (shell && execute_outfit(host, shell, start, error)) {
+		shell_discard(host, shell);
+		return NULL;
+	}
+	return shell;
 }
 
 int create_guest(struct chaos_host *host, const struct creation *creation,
 		 struct guest_status *guest, struct chaos_error *error)
 {
+	enum chaos_event_kind event =
+		creation->predecessor ? CHAOS_EVENT_RESTARTED : CHAOS_EVENT_CREATED;
 	const struct chaos_config *config = creation->config;
-	struct start start = {
-		.config = config,
-		.disks = creation->files.disks,
-		.flags = creation->flags,
-		.lineage = creation->lineage,
-		.restarts = creation->restarts,
-		.is_restart = creation->is_restart,
-	};
+	struct start start = creation_start(creation);
 	struct shell *shell = NULL;
-	struct image *image;
-	int result = -1;
 
-	if (check_complete(config, error) || check_host(host, creation, error))
+	if (check_complete(config, error) || creation_check(host, creation, error))
 		return -1;
-	start.image = image = image_get(host, &creation->files.image, config, error);
-	if (image && !check_image(config, image, creation->flags & CHAOS_CREATE_NEEDS_READY, error))
-		shell = get_shell(host, creation, image, error);
-	if (shell)
-		result = shell_execute(host, shell, &start, &guest->facts, error);
-	image_release(host, image);
-	if (result)
-		return -1;
-
-	/* Not asked of Xen, where the guest may already have come and gone. */
-	guest->state = start.flags & CHAOS_CREATE_PAUSED ? CHAOS_STATE_PAUSED : CHAOS_STATE_RUNNING;
-	guest->memory_kib = config->memory_mib * 1024ULL;
-	guest->vcpus = config->vcpus;
-	guest->cpu_ns = 0;
-	return 0;
+	start.image = image_get(host, &creation->files.image, config, error);
+	if (start.image)
+		start.store = check_store(host, config, start.image,
+					  creation->flags & CHAOS_CREATE_NEEDS_READY, error);
+	if (start.store)
+		shell = creation_outfit(host, creation, &start, error);
+	if (shell && execute_launch(host, shell, &start, event, guest, error)) {
+		shell_discard(host, shell);
+		shell = NULL;
+	}
+	image_release(host, start.image);
+	return shell ? 0 : -1;
 }
 
 /* chaosd may have finished the guest and died before it could say so. */

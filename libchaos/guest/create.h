@@ -3,23 +3,30 @@
 #ifndef GUEST_CREATE_H
 #define GUEST_CREATE_H
 
+#include "guest/execute.h"
 #include "guest/files.h"
-#include "guest/guest.h"
-#include "guest/shell.h"
 
 struct creation {
 	const struct chaos_config *config;
 	struct guest_files files;
 	unsigned int flags; /* CHAOS_CREATE_* */
 	char lineage[UUID_SIZE];
-	bool is_restart; /* as in struct start */
+	const struct record_facts *predecessor; /* as in struct start */
 	uint32_t restarts;
 
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */
-	struct shell *(*take_shell)(void *pools, const struct chaos_config *config,
-				    struct image *image);
+	struct shell *(*take_shell)(void *pools, const struct start *start);
 	void *pools;
 };
+
+/* The steps that a restore shares. */
+struct start creation_start(const struct creation *creation);
+/* Refuse a name, disk or network that is taken or missing. */
+int creation_check(struct chaos_host *host, const struct creation *creation,
+		   struct chaos_error *error);
+/* From the pool, or else built now. It then has been through execute_outfit(). */
+struct shell *creation_outfit(struct chaos_host *host, const struct creation *creation,
+			      const struct start *start, struct chaos_error *error);
 
 /* Messages do not name the guest: the caller does. */
 int create_guest(struct chaos_host *host, const struct creation *creation,

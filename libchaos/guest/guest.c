@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "guest/act.h"
+#include "state/record_config.h"
 
 struct chaos_guest *guest_new(struct chaos_host *host, struct chaos_error *error)
 {
@@ -59,6 +61,11 @@ enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest)
 	return guest->status.facts.shell;
 }
 
+enum chaos_store chaos_guest_store(const struct chaos_guest *guest)
+{
+	return guest->status.facts.store;
+}
+
 uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest)
 {
 	return guest->status.memory_kib;
@@ -72,4 +79,20 @@ uint32_t chaos_guest_vcpus(const struct chaos_guest *guest)
 uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest)
 {
 	return guest->status.cpu_ns;
+}
+
+static int read_config(struct chaos_host *host, struct record *record, void *config,
+		       struct chaos_error *error)
+{
+	(void)host;
+	*(struct chaos_config **)config = record_config(record, error);
+	return *(struct chaos_config **)config ? 0 : -1;
+}
+
+struct chaos_config *chaos_guest_config(const struct chaos_guest *guest, struct chaos_error *error)
+{
+	struct chaos_config *config = NULL;
+
+	act_peek(guest, read_config, &config, error);
+	return config;
 }

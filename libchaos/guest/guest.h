@@ -7,7 +7,7 @@
 #include "state/record.h"
 
 struct guest_status {
-	struct record_facts facts; /* for a domain that is not ours, just its id and UUID */
+	struct record_facts facts; /* for a domain that is not ours, just its id, name and UUID */
 	enum chaos_state state;
 	uint32_t vcpus;
 	uint64_t memory_kib;

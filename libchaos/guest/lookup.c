@@ -9,6 +9,7 @@
 #include "guest/guest.h"
 #include "guest/reap.h"
 #include "domain/domain.h"
+#include "xenstore/foreign.h"
 
 #define DOM0_NAME "Domain-0"
 
@@ -49,14 +50,20 @@ static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
 		record_close(&record);
 		if (record.facts.domid == info->domain) {
 			*facts = record.facts;
+			if (facts->suspension && dominfo_shutdown_with(info, SHUTDOWN_suspend))
+				status->state = CHAOS_STATE_PAUSED;
 			return facts->started_ms != 0;
 		}
 	}
 	/* A shell's UUID is its token. */
-	if (record_open(&record, host->run, FOLDER_DOMAINS, facts->uuid, RECORD_PEEK))
-		return errno == ENOENT ? 1 : -1;
-	record_close(&record);
-	return 0;
+	if (!record_open(&record, host->run, FOLDER_DOMAINS, facts->uuid, RECORD_PEEK)) {
+		record_close(&record);
+		return 0;
+	}
+	if (errno != ENOENT)
+		return -1;
+	foreign_name_of(host, info->domain, facts->name);
+	return 1;
 }
 
 /* A guest that is between two domains keeps the id of the last. */
@@ -76,29 +83,44 @@ static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest
 	return describe(host, &info, status);
 }
 
-static int find_by_name(struct chaos_host *host, const char *name, struct guest_status *status)
+static int find_ours(struct chaos_host *host, const char *name, enum record_lock lock,
+		     struct guest_status *status)
 {
 	struct record record;
 	xc_domaininfo_t info;
+	int found = 0;
+
+	if (record_open(&record, host->run, FOLDER_NAMES, name, lock))
+		return errno == ENOENT ? 0 : -1;
+	if (!record_is_pending(&record))
+		found = domain_find(host, &record.facts, &info);
+	if (found > 0)
+		found = describe(host, &info, status);
+	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
+	if (!found && lock == RECORD_WAIT && reap_if_due(host, &record, NULL) == FATE_RESTART) {
+		*status = between_domains(&record);
+		found = 1;
+	}
+	record_close(&record);
+	/* A rename that was cut short leaves the other name linked. */
+	return found > 0 ? !strcmp(status->facts.name, name) : found;
+}
+
+static int find_by_name(struct chaos_host *host, const char *name, struct guest_status *status)
+{
+	uint32_t domid;
 	int found;
 
 	if (!strcmp(name, DOM0_NAME))
 		return find_by_id(host, 0, status);
 	if (config_check_name(name, NULL))
 		return 0;
-	/* The lock makes this wait for a create or a destroy that is under way. */
-	if (record_open(&record, host->run, FOLDER_NAMES, name, RECORD_WAIT))
-		return errno == ENOENT ? 0 : -1;
-	found = record_is_pending(&record) ? 0 : reap_find_domain(host, &record.facts, &info);
-	if (found > 0)
-		found = describe(host, &info, status);
-	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
-	if (!found && reap_if_due(host, &record, NULL) == FATE_RESTART) {
-		*status = between_domains(&record);
-		found = 1;
-	}
-	record_close(&record);
-	return found;
+	/* The lock makes this wait for a create or a destroy that is under way, but not a save. */
+	found = find_ours(host, name, RECORD_PEEK, status);
+	if (!found)
+		found = find_ours(host, name, RECORD_WAIT, status);
+	domid = found ? 0 : foreign_find(host, name);
+	return domid ? find_by_id(host, domid, status) : found;
 }
 
 struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,

@@ -3,112 +3,95 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
 #include "console/ring.h"
-#include "noxs/device.h"
 #include "domain/domain.h"
+#include "events/journal.h"
+#include "guest/ending.h"
+#include "guest/remnant.h"
+#include "guest/suspend.h"
+#include "state/record_config.h"
+#include "store/store.h"
 
-struct search {
-	const char *token;
-	xc_domaininfo_t *found;
-};
-
-static int match_token(const xc_domaininfo_t *info, void *context)
+/* Paused, the guest cannot add to its console or its status after the last look at them. */
+static void take_last_look(struct chaos_host *host, struct record *record,
+			   const xc_domaininfo_t *info)
 {
-	struct search *search = context;
+	const struct record_facts *facts = &record->facts;
+	const struct store *store = store_of(facts);
+	int status = NOXS_ENDED_DESTROYED;
 
-	*search->found = *info;
-	return domain_has_uuid(info, search->token);
+	xc_domain_pause(host->xen, info->domain);
+	ring_collect(host, facts);
+	ending_announce(host, record, info);
+	if (!store->remember)
+		return;
+	if (facts->noted & NOTED_READY)
+		status |= NOXS_STATUS_READY;
+	if (ending_has_come(facts, info))
+		status |= NOXS_ENDED_SHUTDOWN | dominfo_shutdown_reason(info);
+	store->remember(host, facts, status);
 }
 
-int reap_find_domain(struct chaos_host *host, const struct record_facts *facts,
-		     xc_domaininfo_t *info)
+/* Unless the id has come to be another domain's. */
+static void close_store(struct chaos_host *host, const struct record_facts *facts)
 {
-	struct search search = { facts->token, info };
+	const struct store *store = store_of(facts);
+	xc_domaininfo_t info;
 
-	/* Only after a kill between making a domain and noting its id. */
-	if (!facts->domid)
-		return domain_visit(host, match_token, &search);
-	if (xc_domain_getinfo_single(host->xen, facts->domid, info))
-		return errno == ESRCH ? 0 : -1;
-	return domain_has_uuid(info, facts->uuid) || domain_has_uuid(info, facts->token);
+	if (store && (xc_domain_getinfo_single(host->xen, facts->domid, &info) ||
+		      (info.flags & XEN_DOMINF_dying)))
+		store->close(host, facts->domid);
 }
 
-static int destroy_domain(struct chaos_host *host, const struct record_facts *facts,
-			  const xc_domaininfo_t *info)
+static int remove_domain(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	/* Paused, the guest cannot add to its console after the last look at it. */
-	if (facts->started_ms && !(info->flags & XEN_DOMINF_dying)) {
-		xc_domain_pause(host->xen, info->domain);
-		ring_collect(host, facts);
-	}
+	xc_domaininfo_t info;
+	int found = domain_find(host, &record->facts, &info);
+
+	if (found > 0 && record->facts.started_ms && !(info.flags & XEN_DOMINF_dying))
+		take_last_look(host, record, &info);
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
-	return xc_domain_destroy(host->xen, info->domain) && errno != ESRCH ? -1 : 0;
-}
-
-/* The module removes them by itself, so this is only to wait for that. */
-static void await_devices(struct chaos_host *host, uint32_t domid)
-{
-	xc_domaininfo_t info;
-
-	if (host->noxs >= 0 && domid &&
-	    (xc_domain_getinfo_single(host->xen, domid, &info) || (info.flags & XEN_DOMINF_dying)))
-		device_remove_all(host->noxs, domid);
-}
-
-static int remove_domain(struct chaos_host *host, const struct record_facts *facts,
-			 struct chaos_error *error)
-{
-	xc_domaininfo_t info;
-	int found = reap_find_domain(host, facts, &info);
-
-	if (found < 0 || (found && destroy_domain(host, facts, &info)))
+	if (found < 0 || (found && xc_domain_destroy(host->xen, info.domain) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");
-	await_devices(host, found ? info.domain : facts->domid);
+	close_store(host, &record->facts);
 	return 0;
 }
 
 int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
+	const struct record_facts *facts = &record->facts;
+	bool was_a_guest;
+
 	/* A full /run must not make a guest immortal, so this may fail. */
 	record_begin(record);
-	if (remove_domain(host, &record->facts, error))
+	if (remove_domain(host, record, error))
 		return -1;
+	/* Before the name is free, so that its next holder's events come after. */
+	was_a_guest = facts->started_ms && record_has_link(record, FOLDER_NAMES, facts->name);
+	if (was_a_guest)
+		journal_add(host->run, CHAOS_EVENT_DESTROYED, facts);
 	record_erase(record);
 	return 0;
 }
 
 int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	if (record_link(record, FOLDER_RESTARTING, record->facts.token) && errno != EEXIST)
-		return error_errno(error, "cannot write a record in %s", RUN_FOLDER);
-	return remove_domain(host, &record->facts, error);
-}
+	const struct record_facts *facts = &record->facts;
+	xc_domaininfo_t info;
 
-static enum config_action action_for(const struct record_facts *facts, const xc_domaininfo_t *info)
-{
-	switch (dominfo_shutdown_reason(info)) {
-	case SHUTDOWN_poweroff:
-		return facts->on[CONFIG_ON_POWEROFF];
-	case SHUTDOWN_reboot:
-		return facts->on[CONFIG_ON_REBOOT];
-	case SHUTDOWN_watchdog:
-		return facts->on[CONFIG_ON_WATCHDOG];
-	default:
-		/* Also a suspend or a soft reset, which nobody asked the guest for. */
-		return facts->on[CONFIG_ON_CRASH];
-	}
-}
-
-/* Whoever waited for a guest that never got ready has been told that its creation failed. */
-static bool may_restart(struct chaos_host *host, const struct record_facts *facts)
-{
-	return !facts->needs_ready ||
-	       (device_wait(host->noxs, facts->domid, NOXS_STATUS_READY, 0) & NOXS_STATUS_READY);
+	if (record_link(record, FOLDER_RESTARTING, facts->token) && errno != EEXIST)
+		return record_failed(error);
+	/* If it cannot be kept, it goes: the restart matters more. */
+	if (domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying) &&
+	    ending_action(facts, &info) == CONFIG_RENAME_RESTART)
+		remnant_keep(host, record, NULL);
+	return remove_domain(host, record, error);
 }
 
 /* A restart that was cut short may have moved the name. If a successor has it, all is done. */
@@ -121,8 +104,25 @@ static bool regain_identity(const struct record *record)
 	return record_has_link(record, FOLDER_NAMES, facts->name);
 }
 
+static enum fate fate_after_ending(struct chaos_host *host, struct record *record,
+				   const xc_domaininfo_t *info)
+{
+	const struct record_facts *facts = &record->facts;
+	enum config_action action = ending_action(facts, info);
+
+	if (action == CONFIG_COREDUMP_DESTROY || action == CONFIG_COREDUMP_RESTART)
+		ending_dump_core(host, record);
+	if (action == CONFIG_PRESERVE)
+		return FATE_STAYS;
+	if (action == CONFIG_DESTROY || action == CONFIG_COREDUMP_DESTROY)
+		return FATE_GONE;
+	/* Whoever waited for a guest that never got ready has been told that its creation failed.
+	 */
+	return !facts->needs_ready || (facts->noted & NOTED_READY) ? FATE_RESTART : FATE_GONE;
+}
+
 /* FATE_GONE here means that it is yet to be made so. */
-static enum fate fate_of(struct chaos_host *host, const struct record *record)
+static enum fate fate_of(struct chaos_host *host, struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
 	xc_domaininfo_t info;
@@ -132,16 +132,15 @@ static enum fate fate_of(struct chaos_host *host, const struct record *record)
 		return FATE_GONE;
 	if (record_has_link(record, FOLDER_RESTARTING, facts->token))
 		return regain_identity(record) ? FATE_RESTART : FATE_GONE;
-	found = reap_find_domain(host, facts, &info);
+	if (facts->suspension == SUSPENSION_ASKED)
+		suspend_cancel(host, record, NULL);
+	found = domain_find(host, facts, &info);
 	if (found < 0)
 		return FATE_FAILED;
 	if (!found || (info.flags & XEN_DOMINF_dying))
 		return FATE_GONE;
-	if (!(info.flags & XEN_DOMINF_shutdown) || action_for(facts, &info) == CONFIG_PRESERVE)
-		return FATE_STAYS;
-	return action_for(facts, &info) == CONFIG_RESTART && may_restart(host, facts) ?
-		       FATE_RESTART :
-		       FATE_GONE;
+	ending_announce(host, record, &info);
+	return ending_has_come(facts, &info) ? fate_after_ending(host, record, &info) : FATE_STAYS;
 }
 
 enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error)
@@ -165,6 +164,12 @@ enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
 		return error_errno(error, "cannot read %s/%s/%s", RUN_FOLDER, folder, key);
 	}
 	fate = reap_if_due(host, &record, error);
+	/* A rename that was cut short leaves the other name linked. */
+	if (fate != FATE_GONE && !strcmp(folder, FOLDER_NAMES) &&
+	    strcmp(key, record.facts.name) != 0) {
+		record_unlink(&record, folder, key);
+		fate = FATE_GONE;
+	}
 	record_close(&record);
 	return fate;
 }
@@ -179,6 +184,8 @@ static void reap_pending(const char *token, void *context)
 	/* Its owner may have finished between the open and the lock. */
 	if (record_is_pending(&record))
 		reap_destroy(host, &record, NULL);
+	else if (record_is_suspending(&record))
+		reap_if_due(host, &record, NULL);
 	record_close(&record);
 }
 
@@ -202,8 +209,8 @@ static void kill_shell(const char *token, void *context)
 
 	if (record_open(&record, host->run, FOLDER_SHELLS, token, RECORD_PEEK))
 		return;
-	if (reap_find_domain(host, &record.facts, &info) > 0)
-		destroy_domain(host, &record.facts, &info);
+	if (domain_find(host, &record.facts, &info) > 0)
+		xc_domain_destroy(host->xen, info.domain);
 	record_close(&record);
 }
 

@@ -13,17 +13,16 @@ enum fate {
 	FATE_RESTART, /* it has ended, and waits for chaosd to start it again */
 };
 
-/* Returns 1 if the record's domain exists, dying or not, 0 if it does not, and -1 with errno. */
-int reap_find_domain(struct chaos_host *host, const struct record_facts *facts,
-		     xc_domaininfo_t *info);
-
 /* These need the record locked. */
 
 /* Destroy the domain, wait for its devices to go, and erase the record. */
 int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error);
-/* Destroy the domain, but keep the record and so the name, for a restart. */
+/* Be rid of the domain, but keep the record and so the name, for a restart. */
 int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error);
-/* Destroy it all if the guest is half made, gone, or has ended and is not to be kept. */
+/*
+ * Destroy it all if the guest is half made, gone, or has ended and is not to be kept. Resume
+ * it if it is suspended for a save that has stopped.
+ */
 enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error);
 
 /* Open and lock a record, and reap it if it is due. No record counts as FATE_GONE. */

@@ -7,8 +7,8 @@
 #ifndef GUEST_SHELL_H
 #define GUEST_SHELL_H
 
-#include "state/record.h"
 #include "domain/loader.h"
+#include "store/store.h"
 
 struct shell {
 	TAILQ_ENTRY(shell) link; /* for whoever keeps it */
@@ -16,32 +16,35 @@ struct shell {
 	struct flavour flavour;
 	struct loader loader;
 	bool has_kernel;
-	uint32_t vif_count;
+	uint32_t vif_count; /* blank ones, with the devids from 0 */
 };
 
 TAILQ_HEAD(shell_list, shell);
 
-/* How a guest is to start, beside its config. */
-struct start {
+/* What a shell is to hold. */
+struct shell_plan {
 	const struct chaos_config *config;
+	bool is_empty; /* not even memory, as restoring a PV guest needs */
+	/* With these two, it also gets the kernel, and a back end for each of the config's vifs. */
 	const struct image *image;
-	const int *disks; /* as in struct guest_files */
-	unsigned int flags; /* CHAOS_CREATE_* */
-	const char *lineage;
-	bool is_restart; /* it takes the name and the log of a record that the caller has locked */
-	uint32_t restarts;
+	const struct store *store;
 };
 
-/* With an image, the shell also gets the kernel, and a back end on each of the config's bridges. */
-struct shell *shell_prepare(struct chaos_host *host, const struct chaos_config *config,
-			    const struct image *image, struct chaos_error *error);
+struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,
+			    struct chaos_error *error);
+
+/* The later steps of preparing, for a shell that lacks them. */
+int shell_add_store(struct chaos_host *host, struct shell *shell, const struct store *store,
+		    struct chaos_error *error);
+int shell_add_kernel(struct chaos_host *host, struct shell *shell, const struct image *image,
+		     struct chaos_error *error);
+/* Once `loader` has the frames of its two rings. */
+int shell_introduce(struct chaos_host *host, struct shell *shell, struct chaos_error *error);
 
 /* Hand it to the pool of the running chaosd. Until then it goes if this process does. */
 int shell_park(struct shell *shell, struct chaos_error *error);
-
-/* Turn it into a guest, and free it. On failure its domain is destroyed. */
-int shell_execute(struct chaos_host *host, struct shell *shell, const struct start *start,
-		  struct record_facts *guest, struct chaos_error *error);
+/* Take it back, with its record locked. Returns -1 with errno. */
+int shell_unpark(struct chaos_host *host, struct shell *shell);
 
 void shell_discard(struct chaos_host *host, struct shell *shell);
 /* Much faster than one at a time. The list is left empty. */

@@ -13,6 +13,11 @@
 
 #include "base/system.h"
 
+#define FIRST_CONFIG 1024
+#define SECOND_CONFIG (FIRST_CONFIG + CONFIG_TEXT_MAX + 1)
+
+_Static_assert(sizeof(struct record_facts) <= FIRST_CONFIG, "the facts must fit");
+
 struct path {
 	char text[16 + CONFIG_NAME_MAX + 1];
 };
@@ -21,7 +26,7 @@ static struct path path_of(const char *folder, const char *key)
 {
 	struct path path;
 
-	snprintf(path.text, sizeof(path.text), "%s/%s", folder, key);
+	snprintf(path.text, sizeof(path.text), "%s/%.*s", folder, CONFIG_NAME_MAX, key);
 	return path;
 }
 
@@ -32,7 +37,7 @@ int record_create(struct record *record, int run)
 	memset(record, 0, sizeof(*record));
 	record->run = run;
 	facts->magic = RECORD_MAGIC;
-	facts->config_offset = sizeof(*facts);
+	facts->config_offset = SECOND_CONFIG;
 
 	/* It has no name until it is whole and locked, so nobody takes it for abandoned. */
 	record->fd = openat(run, FOLDER_PENDING, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
@@ -57,7 +62,7 @@ static bool is_terminated(const char *text, size_t size)
 	return memchr(text, '\0', size);
 }
 
-static int load(struct record *record)
+int record_load(struct record *record)
 {
 	struct record_facts *facts = &record->facts;
 	ssize_t size = read_fully(record->fd, facts, sizeof(*facts), 0);
@@ -67,7 +72,8 @@ static int load(struct record *record)
 	if (size == sizeof(*facts) && facts->magic == RECORD_MAGIC &&
 	    is_terminated(facts->token, UUID_SIZE) && is_terminated(facts->uuid, UUID_SIZE) &&
 	    is_terminated(facts->lineage, UUID_SIZE) &&
-	    is_terminated(facts->name, sizeof(facts->name)))
+	    is_terminated(facts->name, sizeof(facts->name)) &&
+	    is_terminated(facts->spare_name, sizeof(facts->spare_name)))
 		return 0;
 	errno = EBADMSG;
 	return -1;
@@ -95,7 +101,7 @@ int record_open(struct record *record, int run, const char *folder, const char *
 			openat(run, path_of(folder, key).text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
 		if (record->fd < 0)
 			return -1;
-		if ((lock == RECORD_PEEK || !take_lock(record->fd, lock)) && !load(record))
+		if ((lock == RECORD_PEEK || !take_lock(record->fd, lock)) && !record_load(record))
 			return 0;
 		record_close(record);
 	} while (errno == ESTALE);
@@ -114,19 +120,32 @@ void record_close(struct record *record)
 	close_fd(&record->fd);
 }
 
-int record_save(const struct record *record, const char *config)
+static int write_at(int fd, const void *bytes, size_t size, off_t offset)
 {
-	const struct iovec parts[] = {
-		{ (void *)&record->facts, sizeof(record->facts) },
-		{ (void *)config, config ? strlen(config) : 0 },
-	};
-	ssize_t written = pwritev(record->fd, parts, COUNT_OF(parts), 0);
+	const struct iovec part = { (void *)bytes, size };
+	ssize_t written = pwritev(fd, &part, 1, offset);
 
-	if (written == (ssize_t)(parts[0].iov_len + parts[1].iov_len))
+	if (written == (ssize_t)size)
 		return 0;
 	if (written >= 0)
 		errno = ENOSPC;
 	return -1;
+}
+
+/* A new config goes beside the old one, and the facts then say which holds. */
+int record_save(struct record *record, const char *config)
+{
+	struct record_facts *facts = &record->facts;
+	uint32_t before = facts->config_offset;
+
+	if (config) {
+		facts->config_offset = before == FIRST_CONFIG ? SECOND_CONFIG : FIRST_CONFIG;
+		if (write_at(record->fd, config, strlen(config) + 1, facts->config_offset)) {
+			facts->config_offset = before;
+			return -1;
+		}
+	}
+	return write_at(record->fd, facts, sizeof(*facts), 0);
 }
 
 char *record_read_config(const struct record *record)
@@ -147,16 +166,7 @@ char *record_read_config(const struct record *record)
 
 int record_link(const struct record *record, const char *folder, const char *key)
 {
-	struct path path = path_of(folder, key);
-	char self[32];
-
-	if (!linkat(record->fd, "", record->run, path.text, AT_EMPTY_PATH))
-		return 0;
-	if (errno != ENOENT)
-		return -1;
-	/* The slower way, for a caller without CAP_DAC_READ_SEARCH. */
-	snprintf(self, sizeof(self), "/proc/self/fd/%d", record->fd);
-	return linkat(AT_FDCWD, self, record->run, path.text, AT_SYMLINK_FOLLOW);
+	return link_open_file(record->fd, record->run, path_of(folder, key).text);
 }
 
 /* Only a rename replaces a link. The spare link is one that record_erase() knows of. */
@@ -201,8 +211,34 @@ bool record_is_pending(const struct record *record)
 	return record_has_link(record, FOLDER_PENDING, record->facts.token);
 }
 
+static struct path suspend_key(const struct record *record)
+{
+	struct path key;
+
+	snprintf(key.text, sizeof(key.text), "%s.suspend", record->facts.token);
+	return key;
+}
+
+int record_begin_suspend(const struct record *record)
+{
+	return record_link(record, FOLDER_PENDING, suspend_key(record).text) && errno != EEXIST ?
+		       -1 :
+		       0;
+}
+
+void record_end_suspend(const struct record *record)
+{
+	record_unlink(record, FOLDER_PENDING, suspend_key(record).text);
+}
+
+bool record_is_suspending(const struct record *record)
+{
+	return record->facts.suspension &&
+	       record_has_link(record, FOLDER_PENDING, suspend_key(record).text);
+}
+
 /* A record may name a key that it failed to claim, which is then another guest's. */
-static void unlink_if_ours(const struct record *record, const char *folder, const char *key)
+void record_unlink(const struct record *record, const char *folder, const char *key)
 {
 	if (record_has_link(record, folder, key))
 		unlinkat(record->run, path_of(folder, key).text, 0);
@@ -213,11 +249,14 @@ void record_erase(const struct record *record)
 	const struct record_facts *facts = &record->facts;
 	int saved = errno;
 
-	unlink_if_ours(record, FOLDER_NAMES, facts->name);
-	unlink_if_ours(record, FOLDER_UUIDS, facts->uuid);
-	unlink_if_ours(record, FOLDER_RESTARTING, facts->token);
-	unlink_if_ours(record, FOLDER_DOMAINS, facts->token);
-	unlink_if_ours(record, FOLDER_SHELLS, facts->token);
+	record_unlink(record, FOLDER_NAMES, facts->name);
+	record_unlink(record, FOLDER_NAMES, facts->spare_name);
+	if (facts->suspension)
+		record_end_suspend(record);
+	record_unlink(record, FOLDER_UUIDS, facts->uuid);
+	record_unlink(record, FOLDER_RESTARTING, facts->token);
+	record_unlink(record, FOLDER_DOMAINS, facts->token);
+	record_unlink(record, FOLDER_SHELLS, facts->token);
 	/* Last, so that an erase that is cut short is finished by the next command. */
 	record_commit(record);
 	errno = saved;

@@ -8,6 +8,7 @@
  *   shells/TOKEN       while it waits in chaosd's pool
  *   pending/TOKEN      while it is being made or destroyed
  *   restarting/TOKEN   from before its domain goes until another has taken its place
+ *   pending/TOKEN.suspend   while a process suspends it
  *
  * The token is the random UUID that the domain is created with, so a domain can
  * be found even if its id was never written down. Whoever changes a domain holds
@@ -26,6 +27,17 @@
 
 #define RECORD_MAGIC 0x31636863 /* "chc1" */
 
+/* What has been announced, or done once, for a guest. */
+#define NOTED_READY (1U << 0)
+#define NOTED_ENDED (1U << 1)
+#define NOTED_DUMPED (1U << 2)
+
+enum suspension {
+	SUSPENSION_NONE,
+	SUSPENSION_ASKED, /* once, so that a guest which obeys too late is resumed */
+	SUSPENSION_HELD, /* another host may be running it, so only the operator resumes it */
+};
+
 /* The start of the file. A guest's config follows as text. Records outlive an upgrade. */
 struct record_facts {
 	uint32_t magic;
@@ -35,14 +47,21 @@ struct record_facts {
 	uint64_t console_gfn;
 	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
 	uint32_t restarts; /* in quick succession, before this start */
+	uint32_t store_port; /* 0 under noxs */
+	uint32_t remnant_domid; /* of the run that rename-restart kept, or 0 */
 	uint8_t shell; /* enum chaos_shell */
+	uint8_t store; /* enum chaos_store; foreign until it has one */
 	uint8_t speaks_noxs;
 	uint8_t needs_ready; /* so that it is not restarted unless it has been */
+	uint8_t is_remnant;
+	uint8_t noted;
+	uint8_t suspension;
 	uint8_t on[CONFIG_EVENTS]; /* enum config_action */
 	char token[UUID_SIZE];
 	char uuid[UUID_SIZE];
 	char lineage[UUID_SIZE]; /* chosen by the creator, and the same after a restart */
 	char name[CONFIG_NAME_MAX + 1]; /* empty for a shell */
+	char spare_name[CONFIG_NAME_MAX + 1]; /* which a rename may have left linked */
 };
 
 struct record {
@@ -66,8 +85,10 @@ int record_open(struct record *record, int run, const char *folder, const char *
 		enum record_lock lock);
 void record_close(struct record *record);
 
-/* Write the facts and, unless it is NULL, the config's text. */
-int record_save(const struct record *record, const char *config);
+/* Read the facts again. */
+int record_load(struct record *record);
+/* Write the facts and, unless it is NULL, the config's text: both or neither. */
+int record_save(struct record *record, const char *config);
 /* The caller frees the text. NULL on failure. */
 char *record_read_config(const struct record *record);
 
@@ -82,6 +103,12 @@ int record_move(const struct record *record, const char *from, const char *to);
 int record_begin(const struct record *record);
 int record_commit(const struct record *record);
 bool record_is_pending(const struct record *record);
+/* The same for a suspend, whose cure is to resume the guest. */
+int record_begin_suspend(const struct record *record);
+void record_end_suspend(const struct record *record);
+bool record_is_suspending(const struct record *record);
+/* Remove a link, unless it is another record's. */
+void record_unlink(const struct record *record, const char *folder, const char *key);
 /* Remove every link to it. */
 void record_erase(const struct record *record);
 

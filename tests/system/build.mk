@@ -6,6 +6,8 @@ include tests/system/guests/build.mk
 TOOL_SOURCES := $(wildcard tests/system/tools/*.c)
 TOOLS := $(patsubst tests/system/tools/%.c,$(O)/tools/%,$(TOOL_SOURCES))
 TIDY_FILES += $(TOOL_SOURCES)
+# These run with each store.
+EITHER_SUITES := $(wildcard tests/system/either/*.sh)
 
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
 	$(call link,-lxenctrl -lxencall)
@@ -20,10 +22,11 @@ test-system: test-noxs test-xenstore test-stock ## Run the system tests in the l
 
 test-noxs: system-test-files
 	tests/system/run --no-linux --timeout 1800 --with "$$(lab/tool source stock-kernel)" \
-		-- tests/system/noxs/*.sh
+		-- tests/system/noxs/*.sh $(EITHER_SUITES)
 
 test-xenstore: system-test-files
 	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh
 
 test-stock: system-test-files
-	tests/system/run --no-linux --xen stock -- tests/system/stock/*.sh
+	tests/system/run --no-linux --timeout 1800 --xen stock \
+		--with "$$(lab/tool source stock-kernel)" -- tests/system/stock/*.sh $(EITHER_SUITES)

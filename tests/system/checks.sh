@@ -105,12 +105,17 @@ tells_the_time() {
 	[[ $answer == "$before "* ]] || contains "$answer" "$after "
 }
 
-# No domain but Dom0, not even a zombie, and no vif, loop device, back end or record.
+# No domain but Dom0, not even a zombie, and no vif, loop device, back end, record or key.
 host_is_clean() {
-	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/noxs/devices/*
+	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/{noxs,xen-backend}/devices/*
 		/run/chaos/{domains,names,uuids,pending,restarting,shells}/*)
 
-	same "${left[*]}" "" && same "$(census domains)" 1
+	same "${left[*]}" "" && same "$(census domains)" 1 && xenstore_is_clean
+}
+
+xenstore_is_clean() {
+	[[ -e /run/xenstore.pid ]] || return 0
+	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" ""
 }
 
 # The id that Xen gives the next domain shows whether any was built in between.

@@ -9,28 +9,29 @@ shopt -s nullglob
 # Programs start much faster from the disk than from the shared folder.
 cp -R /share/tools /share/test-guests /opt
 PATH=/opt/tools:$PATH
+# What a guest gets unless its config chooses.
+export STORE=xenstore
+[[ ! -e /dev/xen/noxs ]] || STORE=noxs
 # shellcheck source=tests/system/checks.sh
 . /share/checks.sh
 
 restore_host() {
 	local names name
 
-	if [[ -e /dev/xen/noxs ]]; then
-		for name in xendevd chaosd; do
-			[[ -e /run/$name.pid ]] || daemon start $name
-		done
-		names=(/run/chaos/pools/*)
-		for name in "${names[@]}"; do
-			chaos pool remove "$name"
-		done
-	fi
-	if [[ -e /run/xenstore.pid ]]; then
+	for name in xendevd chaosd; do
+		[[ -e /run/$name.pid ]] || daemon start $name
+	done
+	names=(/run/chaos/pools/*)
+	for name in "${names[@]}"; do
+		chaos pool remove "$name"
+	done
+	names=(/run/chaos/names/*)
+	((${#names[@]} == 0)) || chaos destroy -- "${names[@]##*/}"
+	if [[ -e /run/xenstore.pid ]] && (($(census domains) > 1)); then
 		for name in $(xl list | awk 'NR > 2 && $1 != "(null)" { print $2 }'); do
 			xl destroy "$name" || true
 		done
 	fi
-	names=(/run/chaos/names/*)
-	((${#names[@]} == 0)) || chaos destroy -- "${names[@]##*/}"
 	[[ ! -e /sys/class/net/other ]] || ip link delete other
 	eventually host_is_clean
 }

@@ -151,7 +151,7 @@ static void the_text_is_plain(UNUSED void **state)
 				  "cpus = \"1-3,5\"\non_poweroff = \"destroy\"\n"
 				  "on_reboot = \"restart\"\non_crash = \"destroy\"\n"
 				  "on_watchdog = \"destroy\"\n"
-				  "vif = [\n\t\"script=vif-bridge,bridge=xenbr0\",\n]\n"
+				  "vif = [\n\t\"script=vif-bridge,bridge=xenbr0,devid=0\",\n]\n"
 				  "disk = [\n\t\"vdev=xvda,access=rw,target=/a\",\n]\n");
 	free(text);
 	chaos_config_free(config);
@@ -197,7 +197,7 @@ static void the_largest_config_fits(UNUSED void **state)
 		fprintf(out, "vif+=['script=vif-openvswitch,mtu=65535,mac=2:0:0:0:0:%d", i);
 		fputs(repeated(",bridge=", "\"", 15, ""), out);
 		fprintf(out, "%s%c", repeated(",vifname=", "\"", 14, ""), "Aa"[i % 2] + i / 2);
-		fputs(repeated(",rate=", "0", CONFIG_RATE_MAX - 4, "1b/s"), out);
+		fputs(repeated(",rate=", "0", CONFIG_RATE_MAX - 5, "1Kb/s"), out);
 		fputs(repeated(",ip=::", " ", CONFIG_IP_MAX - 4, "::']\n"), out);
 	}
 	for (int i = 0; i < CONFIG_DISKS_MAX; i++)

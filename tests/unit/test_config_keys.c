@@ -110,7 +110,12 @@ static void vif_options(UNUSED void **state)
 	UNSUPPORTED("vif=['untrusted']", "untrusted");
 	UNSUPPORTED("vif=['type=ioemu']", "ioemu");
 	UNSUPPORTED("vif=['backend=netvm']", "backend");
-	UNSUPPORTED("vif=['devid=3']", "devid");
+	ACCEPTS("vif=['devid=3', '', 'devid=0,script=vif-route,gatewaydev=eth0']", "vifs=3");
+	INVALID("vif=['devid=3', '', 'devid=4']", "two vifs have devid 4");
+	INVALID("vif=['devid=99999', '']", "no devid follows");
+	INVALID("vif=['gatewaydev=eth0']", "needs script=vif-route");
+	INVALID("vif=['rate=8b/s']", "at least one byte");
+	INVALID("vif=['rate=1Mb/s@5000s']", "at most 4294 s");
 	UNSUPPORTED("vif=['script=vif-nat']", "vif-nat");
 }
 

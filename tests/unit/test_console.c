@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: trusting a guest's ring indices, losing output, or logs that pile up. */
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,7 +11,16 @@
 
 #include <xen/io/console.h>
 
-static const struct record_facts guest = { .domid = 7, .name = "web" };
+static struct record_facts new_guest(const struct chaos_host *host)
+{
+	struct record record;
+
+	assert_int_equal(record_create(&record, host->run), 0);
+	memcpy(record.facts.name, "web", sizeof("web"));
+	assert_int_equal(record_save(&record, NULL), 0);
+	record_close(&record);
+	return record.facts;
+}
 
 static off_t size_of(const struct chaos_host *host, const char *file)
 {
@@ -23,6 +33,7 @@ static void output_that_wraps_around_arrives_in_order(void **state)
 {
 	struct xencons_interface ring = { .out_cons = UINT32_MAX - 1, .out_prod = 2 };
 	struct chaos_host *host = *state;
+	struct record_facts guest = new_guest(host);
 	char text[8] = "";
 	int fd;
 
@@ -42,6 +53,7 @@ static void impossible_indices_give_no_output(void **state)
 {
 	static const uint32_t produced[] = { 5 + 2049, 4, 0x80000005 };
 	struct chaos_host *host = *state;
+	struct record_facts guest = new_guest(host);
 
 	for (size_t i = 0; i < COUNT_OF(produced); i++) {
 		struct xencons_interface ring = { .out_cons = 5, .out_prod = produced[i] };
@@ -54,17 +66,32 @@ static void impossible_indices_give_no_output(void **state)
 
 static void ring_that_another_is_draining_is_left_alone(void **state)
 {
-	struct flock lock = { .l_type = F_WRLCK, .l_start = guest.domid, .l_len = 1 };
 	struct xencons_interface ring = { .out_prod = 3 };
 	struct chaos_host *host = *state;
-	int other = openat(host->run, "consoles.lock", O_RDWR | O_CREAT, 0600);
+	struct record_facts guest = new_guest(host);
+	struct record other;
 
-	assert_int_equal(fcntl(other, F_OFD_SETLK, &lock), 0);
+	assert_int_equal(ring_lock(&other, host, guest.token, false), 0);
 	assert_false(ring_drain(host, &guest, &ring, false));
 	assert_int_equal(ring.out_cons, 0);
-	close_fd(&other);
+	record_close(&other);
 	assert_true(ring_drain(host, &guest, &ring, false));
 	assert_int_equal(size_of(host, "web.log"), 3);
+}
+
+static void input_never_passes_the_ring(void **state)
+{
+	static const char typed[2000] = "abc";
+	struct xencons_interface ring = { .in_cons = UINT32_MAX, .in_prod = UINT32_MAX };
+
+	(void)state;
+	assert_int_equal(ring_put_input(&ring, typed, sizeof(typed)), sizeof(ring.in));
+	assert_int_equal(ring.in[sizeof(ring.in) - 1], 'a');
+	assert_memory_equal(ring.in, "bc", 2);
+	assert_int_equal(ring_put_input(&ring, typed, 1), 0);
+	/* A guest that claims to have read more than was typed. */
+	ring.in_cons = ring.in_prod + 1;
+	assert_int_equal(ring_put_input(&ring, typed, 1), 0);
 }
 
 static void log_is_capped(void **state)
@@ -104,6 +131,7 @@ int main(void)
 		scratch_test(output_that_wraps_around_arrives_in_order),
 		scratch_test(impossible_indices_give_no_output),
 		scratch_test(ring_that_another_is_draining_is_left_alone),
+		scratch_test(input_never_passes_the_ring),
 		scratch_test(log_is_capped),
 		scratch_test(pruning_spares_live_guests_and_the_latest),
 	};

@@ -53,9 +53,8 @@ bad_settings() {
 	refused "absent.cfg" chaos create absent.cfg
 	refused 'no "name"' chaos create /dev/null
 	refused 'no "kernel"' chaos create "$NOOP" kernel=
-	refused '"xenstore"' chaos create "$NOOP" store=xenstore
-	refused '"rate"' chaos create "$DAYTIME" vif=rate=1Mb/s
-	refused "coredump-destroy" chaos create "$NOOP" on_crash=coredump-destroy
+	refused "xenstored is not running" chaos create "$NOOP" store=xenstore
+	refused 'needs an "ip"' chaos create "$DAYTIME" vif=script=vif-route
 }
 
 test_bad_config() {

@@ -6,8 +6,7 @@ test_noxs_is_refused_by_name() {
 	refused "Function not implemented" device-page read 0
 	fails modprobe noxs
 	contains "$(dmesg)" "built without the noxs patches"
-	refused "hypervisor with the noxs patches" chaos create "$NOOP"
-	refused "hypervisor with the noxs patches" chaosd
+	refused "hypervisor with the noxs patches" chaos create "$NOOP" store=noxs
 	has Domain-0 id 0
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "noxs/plug.h"
+#include "device/plug.h"
 
 #include <errno.h>
 #include <string.h>
@@ -17,14 +17,26 @@ int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error)
 			 "xendevd is not running, and vifs and disks need it");
 }
 
-int plug_existing(struct chaos_host *host, struct noxs_ioc_device device, struct chaos_error *error)
+static int no_driver(const struct store *store, struct noxs_ioc_device device,
+		     struct chaos_error *error)
+{
+	return error_set(error, CHAOS_ERROR_UNAVAILABLE, "the %s-%s module is not %s",
+			 store == &noxs_store ? "noxs" : "xen",
+			 device.type == NOXS_DEVICE_VIF ? "netback" : "blkback",
+			 store == &noxs_store ? "installed" : "loaded");
+}
+
+int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+	    struct chaos_error *error)
 {
 	const char *status, *cause;
 	struct device_keys keys;
 
 	if (plug_check_daemon(host, error))
 		return -1;
-	if (device_plug(host->noxs, device, TIMEOUT_MS) || device_read(host->noxs, device, &keys)) {
+	if (store->plug(host, device, TIMEOUT_MS, &keys)) {
+		if (errno == ENODEV)
+			return no_driver(store, device, error);
 		if (errno == ETIMEDOUT)
 			return error_set(error, CHAOS_ERROR_TIMEOUT,
 					 "xendevd did not answer within %d s", TIMEOUT_MS / 1000);
@@ -40,13 +52,11 @@ int plug_existing(struct chaos_host *host, struct noxs_ioc_device device, struct
 			 "%s", cause ? cause : "xendevd gave no reason");
 }
 
-int plug_new(struct chaos_host *host, struct noxs_ioc_device device, const struct device_keys *keys,
-	     struct chaos_error *error)
+int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+	     const struct device_keys *keys, struct chaos_error *error)
 {
-	if (!device_add(host->noxs, device, keys))
-		return plug_existing(host, device, error);
-	if (errno == ENODEV)
-		return error_set(error, CHAOS_ERROR_UNAVAILABLE, "the %s module is not installed",
-				 device.type == NOXS_DEVICE_VIF ? "noxs-netback" : "noxs-blkback");
-	return error_errno(error, "cannot add its back end");
+	if (!store->add(host, device, keys))
+		return 0;
+	return errno == ENODEV ? no_driver(store, device, error) :
+				 error_errno(error, "cannot add its back end");
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "noxs/vbd.h"
+#include "device/vbd.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "config/vdev.h"
-#include "noxs/plug.h"
+#include "device/plug.h"
 
 #define SECTOR_SIZE 512
 
@@ -46,21 +46,28 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	return device_set_number(&keys->back, "virtual-device", number) &&
 	       noxs_keys_set(&keys->back, "device-type", type) &&
 	       noxs_keys_set(&keys->hidden, NOXS_FRONT_DEFAULT "device-type", type) &&
+	       noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
 	       noxs_keys_set(&keys->hidden, "source", source) &&
 	       noxs_keys_set(&keys->hidden, "source-identity", identity);
 }
 
-int vbd_create(struct chaos_host *host, uint32_t domid, const struct config_disk *disk, int fd,
-	       struct chaos_error *error)
+struct noxs_ioc_device vbd_of(uint32_t domid, const struct config_disk *disk)
 {
-	const struct noxs_ioc_device device = { domid, NOXS_DEVICE_VBD, vdev_number(disk->vdev) };
+	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VBD, vdev_number(disk->vdev) };
+}
+
+int vbd_create(struct chaos_host *host, const struct record_facts *guest,
+	       const struct config_disk *disk, int fd, struct chaos_error *error)
+{
+	const struct noxs_ioc_device device = vbd_of(guest->domid, disk);
+	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
 	if (!fill_keys(&keys, disk, device.id, fd))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
-	if (plug_new(host, device, &keys, error))
+	if (plug_add(host, store, device, &keys, error) || plug_in(host, store, device, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
 	return 0;
 }

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "device/vif.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "device/plug.h"
+
+#define INTERFACES "/sys/class/net"
+#define MTU_SIZE 8
+#define BRIDGE_LIST_SIZE 200
+
+static bool interface_has(const char *interface, const char *file)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), INTERFACES "/%s/%s", interface, file);
+	return !access(path, F_OK);
+}
+
+static void list_bridge(const char *interface, void *context)
+{
+	char *list = context;
+	size_t used = strlen(list);
+
+	if (used + strlen(interface) + 2 < BRIDGE_LIST_SIZE && interface_has(interface, "bridge"))
+		snprintf(list + used, BRIDGE_LIST_SIZE - used, "%s%s", used ? ", " : "", interface);
+}
+
+int vif_check(const struct config_vif *vif, struct chaos_error *error)
+{
+	char bridges[BRIDGE_LIST_SIZE] = "";
+
+	if (vif->vifname[0] && interface_has(vif->vifname, ""))
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "vifname \"%s\" is taken by another interface", vif->vifname);
+	if (vif->script == CONFIG_VIF_ROUTE && !vif->ip)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "a vif with script=vif-route needs an \"ip\" to route to it");
+	/* Only xendevd can ask Open vSwitch. */
+	if (vif->script != CONFIG_VIF_BRIDGE || interface_has(vif->bridge, "bridge"))
+		return 0;
+	folder_visit(AT_FDCWD, INTERFACES, list_bridge, bridges);
+	return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" %s (bridges here: %s)",
+			 vif->bridge,
+			 interface_has(vif->bridge, "") ? "is not a bridge" : "does not exist",
+			 bridges[0] ? bridges : "none");
+}
+
+/* Under Xen's prefix there are too few: two of 1,000 guests would clash one time in 17. */
+int vif_choose_mac(struct config_vif *vif, struct chaos_error *error)
+{
+	uint8_t bytes[5];
+
+	if (vif->mac[0])
+		return 0;
+	if (random_bytes(bytes, sizeof(bytes)))
+		return error_errno(error, "cannot make up a MAC address");
+	snprintf(vif->mac, sizeof(vif->mac), "02:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1],
+		 bytes[2], bytes[3], bytes[4]);
+	return 0;
+}
+
+struct noxs_ioc_device vif_of(uint32_t domid, const struct config_vif *vif)
+{
+	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VIF, vif->devid };
+}
+
+static bool set_if_given(struct noxs_keys *keys, const char *key, const char *value)
+{
+	return !value || !*value || noxs_keys_set(keys, key, value);
+}
+
+static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
+{
+	static const char *const networks[] = {
+		[CONFIG_VIF_BRIDGE] = "bridge",
+		[CONFIG_VIF_ROUTE] = "route",
+		[CONFIG_VIF_OPENVSWITCH] = "openvswitch",
+	};
+	char rate[48] = "";
+
+	if (vif->rate)
+		snprintf(rate, sizeof(rate), "%" PRIu64 ",%u", vif->rate_bytes,
+			 vif->rate_interval_us);
+	device_keys_init(keys);
+	if (device_set_number(&keys->back, "handle", vif->devid) &&
+	    noxs_keys_set(&keys->back, "mac", vif->mac) &&
+	    noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
+	    noxs_keys_set(&keys->hidden, "network", networks[vif->script]) &&
+	    noxs_keys_set(&keys->hidden, "bridge", vif->bridge) &&
+	    set_if_given(&keys->hidden, "vifname", vif->vifname) &&
+	    set_if_given(&keys->hidden, "ip", vif->ip) &&
+	    set_if_given(&keys->hidden, "gatewaydev", vif->gatewaydev) &&
+	    set_if_given(&keys->hidden, "rate", rate) &&
+	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
+		return 0;
+	errno = EINVAL;
+	return -1;
+}
+
+static int add(struct chaos_host *host, const struct record_facts *guest,
+	       const struct config_vif *vif, bool plug, struct chaos_error *error)
+{
+	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
+	const struct store *store = store_of(guest);
+	struct device_keys keys;
+
+	if (fill_keys(&keys, vif))
+		return error_errno(error, "cannot set up vif %u", vif->devid);
+	if (plug_add(host, store, device, &keys, error) ||
+	    (plug && plug_in(host, store, device, error)))
+		return error_prefix(error, "vif %u", vif->devid);
+	return 0;
+}
+
+int vif_create(struct chaos_host *host, const struct record_facts *guest,
+	       const struct config_vif *vif, struct chaos_error *error)
+{
+	return add(host, guest, vif, true, error);
+}
+
+int vif_create_blank(struct chaos_host *host, const struct record_facts *shell, uint32_t devid,
+		     const struct config_vif *vif, struct chaos_error *error)
+{
+	struct config_vif blank = { .devid = devid };
+
+	memcpy(blank.bridge, vif->bridge, sizeof(blank.bridge));
+	return add(host, shell, &blank, vif->script == CONFIG_VIF_BRIDGE, error);
+}
+
+static bool read_mtu(const char *interface, char mtu[MTU_SIZE])
+{
+	char path[PATH_MAX];
+	ssize_t size;
+	int fd;
+
+	snprintf(path, sizeof(path), INTERFACES "/%s/mtu", interface);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	size = fd < 0 ? -1 : read(fd, mtu, MTU_SIZE - 1);
+	close_fd(&fd);
+	return size > 0;
+}
+
+/* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
+static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
+{
+	char port[64], port_mtu[MTU_SIZE] = "", bridge_mtu[MTU_SIZE] = "";
+
+	snprintf(port, sizeof(port), "%s/brif/vif%u.%u/..", bridge, domid, index);
+	return read_mtu(port, port_mtu) && read_mtu(bridge, bridge_mtu) &&
+	       !strcmp(port_mtu, bridge_mtu);
+}
+
+int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
+	      const struct config_vif *vif, struct chaos_error *error)
+{
+	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
+	const struct store *store = store_of(guest);
+	struct device_keys keys;
+
+	if (fill_keys(&keys, vif) || store->write(host, device, &keys))
+		return error_errno(error, "cannot set up vif %u", vif->devid);
+	if (vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
+	    fits_bridge(guest->domid, vif->devid, vif->bridge))
+		return 0;
+	if (plug_in(host, store, device, error))
+		return error_prefix(error, "vif %u", vif->devid);
+	return 0;
+}

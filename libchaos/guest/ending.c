@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/ending.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "console/logfile.h"
+#include "console/ring.h"
+#include "events/journal.h"
+#include "store/store.h"
+
+#define SETTLE_MS 1000
+
+/* Any other reason counts as a crash, such as a suspend that nobody asked the guest for. */
+static const struct ending {
+	unsigned int reason;
+	enum config_event key;
+	enum chaos_event_kind event;
+} endings[] = {
+	{ SHUTDOWN_crash, CONFIG_ON_CRASH, CHAOS_EVENT_CRASHED },
+	{ SHUTDOWN_poweroff, CONFIG_ON_POWEROFF, CHAOS_EVENT_POWERED_OFF },
+	{ SHUTDOWN_reboot, CONFIG_ON_REBOOT, CHAOS_EVENT_REBOOTED },
+	{ SHUTDOWN_watchdog, CONFIG_ON_WATCHDOG, CHAOS_EVENT_WATCHDOG },
+};
+
+static const struct ending *ending_of(const xc_domaininfo_t *info)
+{
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (dominfo_shutdown_reason(info) == endings[i].reason)
+			return &endings[i];
+	return &endings[0];
+}
+
+enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info)
+{
+	return facts->is_remnant ? CONFIG_PRESERVE : facts->on[ending_of(info)->key];
+}
+
+bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info)
+{
+	return (info->flags & XEN_DOMINF_shutdown) &&
+	       !(facts->suspension && dominfo_shutdown_reason(info) == SHUTDOWN_suspend);
+}
+
+void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info)
+{
+	struct record_facts *facts = &record->facts;
+	bool ended = ending_has_come(facts, info);
+	uint8_t before = facts->noted;
+
+	if (!facts->started_ms || (before & NOTED_ENDED))
+		return;
+	if (!(before & NOTED_READY)) {
+		/* The module may hear of an end a moment after Xen shows it, and of "ready" with
+		 * it. */
+		bool settle = ended && dominfo_shutdown_reason(info) != SHUTDOWN_suspend;
+		int status = store_of(facts)->wait(host, facts, NOXS_STATUS_READY | STATUS_ENDED,
+						   settle ? SETTLE_MS : 0);
+
+		if (status >= 0 && (status & NOXS_STATUS_READY)) {
+			facts->noted |= NOTED_READY;
+			journal_add(host->run, CHAOS_EVENT_READY, facts);
+		}
+	}
+	if (ended) {
+		facts->noted |= NOTED_ENDED;
+		journal_add(host->run, ending_of(info)->event, facts);
+	}
+	if (facts->noted != before)
+		record_save(record, NULL);
+}
+
+struct dump {
+	int fd;
+	int failure; /* an errno */
+};
+
+static int write_dump(xc_interface *xen, void *context, char *bytes, unsigned int size)
+{
+	struct dump *dump = context;
+
+	(void)xen;
+	if (write_fully(dump->fd, bytes, size))
+		dump->failure = errno;
+	return -dump->failure;
+}
+
+/* It gets its name only once it is whole. Returns an errno. */
+static int dump_core(struct chaos_host *host, const struct record_facts *facts)
+{
+	struct dump dump = { 0 };
+	char path[PATH_MAX];
+
+	mkdir("/var/lib/chaos", 0755);
+	mkdir(DUMP_FOLDER, 0700);
+	dump.fd = open(DUMP_FOLDER, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+	if (dump.fd < 0)
+		return errno;
+	snprintf(path, sizeof(path), DUMP_FOLDER "/%s.core", facts->name);
+	if (xc_domain_dumpcore_via_callback(host->xen, facts->domid, &dump, write_dump)) {
+		if (!dump.failure)
+			dump.failure = errno ? errno : EIO;
+	} else if ((unlink(path) && errno != ENOENT) || link_open_file(dump.fd, AT_FDCWD, path)) {
+		dump.failure = errno;
+	}
+	close_fd(&dump.fd);
+	return dump.failure;
+}
+
+void ending_dump_core(struct chaos_host *host, struct record *record)
+{
+	struct record_facts *facts = &record->facts;
+	char line[256];
+
+	if (facts->noted & NOTED_DUMPED)
+		return;
+	errno = dump_core(host, facts);
+	if (errno) {
+		snprintf(line, sizeof(line), "\nchaos: cannot dump core in " DUMP_FOLDER ": %m\n");
+		ring_collect(host, facts);
+		logfile_append(host->logs, facts->name, line, strlen(line));
+	}
+	facts->noted |= NOTED_DUMPED;
+	record_save(record, NULL);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a guest's end means, and what is kept of it. All of these need its record locked. */
+#ifndef GUEST_ENDING_H
+#define GUEST_ENDING_H
+
+#include "host.h"
+#include "state/record.h"
+
+#define DUMP_FOLDER "/var/lib/chaos/dump"
+
+/* What its config says to do, given a domain that has shut down. */
+enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info);
+/* Whether that domain has ended, and is not just suspended for a save. */
+bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info);
+
+/* Add to the journal, once each, that the guest got ready and that it ended. */
+void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info);
+/* Write its memory to DUMP_FOLDER/NAME.core, once. A failure goes to the guest's log. */
+void ending_dump_core(struct chaos_host *host, struct record *record);
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/execute.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "console/logfile.h"
+#include "device/vbd.h"
+#include "device/vif.h"
+#include "events/journal.h"
+#include "state/record_config.h"
+
+static int claim(struct record *record, const struct start *start, const char *folder,
+		 const char *what, const char *key, struct chaos_error *error)
+{
+	if (!(start->predecessor ? record_take_over : record_link)(record, folder, key))
+		return 0;
+	if (errno == EEXIST)
+		return error_set(error, CHAOS_ERROR_EXISTS, "a guest with this %s already exists",
+				 what);
+	return record_failed(error);
+}
+
+/* Write down who the guest is. */
+static int note_identity(struct record *record, const struct start *start,
+			 struct chaos_config *config, struct chaos_error *error)
+{
+	struct record_facts *facts = &record->facts;
+
+	if (!config->uuid[0])
+		memcpy(config->uuid, facts->token, UUID_SIZE);
+	memcpy(facts->uuid, config->uuid, UUID_SIZE);
+	memcpy(facts->lineage, start->lineage, UUID_SIZE - 1);
+	memcpy(facts->name, config->name, strlen(config->name) + 1);
+	for (int event = 0; event < CONFIG_EVENTS; event++)
+		facts->on[event] = config->on[event];
+	return record_set_config(record, config, error);
+}
+
+static int claim_identity(struct chaos_host *host, struct record *record, const struct start *start,
+			  struct chaos_error *error)
+{
+	const struct record_facts *facts = &record->facts;
+
+	if (claim(record, start, FOLDER_NAMES, "name", facts->name, error) ||
+	    claim(record, start, FOLDER_UUIDS, "UUID", facts->uuid, error))
+		return -1;
+	if (!strcmp(facts->uuid, facts->token))
+		return 0;
+	return domain_set_uuid(host, facts->domid, facts->uuid, error);
+}
+
+static int connect_devices(struct chaos_host *host, const struct shell *shell,
+			   const struct chaos_config *config, const int *disks,
+			   struct chaos_error *error)
+{
+	const struct record_facts *facts = &shell->record.facts;
+
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (vbd_create(host, facts, &config->disks[i], disks[i], error))
+			return -1;
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if ((i < shell->vif_count ? vif_adapt : vif_create)(host, facts, &config->vifs[i],
+								    error))
+			return -1;
+	return 0;
+}
+
+int execute_outfit(struct chaos_host *host, struct shell *shell, const struct start *start,
+		   struct chaos_error *error)
+{
+	/* The record keeps the UUID and the addresses that were chosen, for a restart. */
+	struct chaos_config config = *start->config;
+	struct config_vif vifs[CONFIG_VIFS_MAX];
+	struct record *record = &shell->record;
+
+	for (uint32_t i = 0; i < config.vif_count; i++) {
+		vifs[i] = config.vifs[i];
+		if (vif_choose_mac(&vifs[i], error))
+			return -1;
+	}
+	config.vifs = vifs;
+
+	if (shell_unpark(host, shell))
+		return record_failed(error);
+	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
+	if (note_identity(record, start, &config, error) ||
+	    (!start->predecessor && claim_identity(host, record, start, error)) ||
+	    domain_pin(host, &config, record->facts.domid, error) ||
+	    (!record->facts.store && shell_add_store(host, shell, start->store, error)) ||
+	    (start->image && !shell->has_kernel &&
+	     shell_add_kernel(host, shell, start->image, error)) ||
+	    connect_devices(host, shell, &config, start->disks, error) ||
+	    (start->predecessor && claim_identity(host, record, start, error)))
+		return -1;
+	if (start->image)
+		loader_set_cmdline(&shell->loader, config.cmdline);
+	record->facts.speaks_noxs |= config.store == CONFIG_STORE_NOXS;
+	return 0;
+}
+
+static int launch(struct chaos_host *host, struct record *record, const struct start *start,
+		  struct chaos_error *error)
+{
+	const struct targets targets = targets_of(start->config);
+	struct record_facts *facts = &record->facts;
+
+	if (start->store->start(host, facts, &targets))
+		return error_errno(error, "cannot tell the guest who it is");
+	if (start->predecessor)
+		facts->remnant_domid = start->predecessor->remnant_domid;
+	else if (start->image)
+		logfile_remove(host->logs, facts->name);
+	facts->started_ms = monotonic_ms();
+	facts->restarts = start->restarts;
+	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
+	if (record_save(record, NULL))
+		return record_failed(error);
+	if (!(start->flags & CHAOS_CREATE_PAUSED) && xc_domain_unpause(host->xen, facts->domid))
+		return error_errno(error, "cannot unpause the domain");
+	return record_commit(record) ? record_failed(error) : 0;
+}
+
+int execute_launch(struct chaos_host *host, struct shell *shell, const struct start *start,
+		   enum chaos_event_kind event, struct guest_status *guest,
+		   struct chaos_error *error)
+{
+	if (launch(host, &shell->record, start, error))
+		return -1;
+	journal_add(host->run, event, &shell->record.facts);
+	/* Not asked of Xen, where the guest may already have come and gone. */
+	*guest = (struct guest_status){
+		.facts = shell->record.facts,
+		.state = start->flags & CHAOS_CREATE_PAUSED ? CHAOS_STATE_PAUSED :
+							      CHAOS_STATE_RUNNING,
+		.memory_kib = start->config->memory_mib * 1024ULL,
+		.vcpus = start->config->vcpus,
+	};
+	record_close(&shell->record);
+	loader_finish(&shell->loader, host);
+	free(shell);
+	return 0;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Turning a shell into a guest. */
+#ifndef GUEST_EXECUTE_H
+#define GUEST_EXECUTE_H
+
+#include "guest/guest.h"
+#include "guest/shell.h"
+
+/* How a guest is to start. */
+struct start {
+	const struct chaos_config *config;
+	const struct store *store;
+	struct image *image; /* NULL for a guest that is being restored */
+	const int *disks; /* as in struct guest_files */
+	unsigned int flags; /* CHAOS_CREATE_* */
+	const char *lineage;
+	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
+	const struct record_facts *predecessor;
+	uint32_t restarts;
+};
+
+/* The two halves, between which a restore loads memory. After a failure, discard the shell. */
+
+/* Give it its name, its devices and, if there is one, its kernel. */
+int execute_outfit(struct chaos_host *host, struct shell *shell, const struct start *start,
+		   struct chaos_error *error);
+/* Let it run, announce it as `event`, and free the shell. */
+int execute_launch(struct chaos_host *host, struct shell *shell, const struct start *start,
+		   enum chaos_event_kind event, struct guest_status *guest,
+		   struct chaos_error *error);
+
+#endif

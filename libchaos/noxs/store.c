@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* noxs as a store. All but its devices goes through a guest's sysctl device. */
+#include "store/store.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+
+#define STATE_CLOSING "5"
+
+static struct noxs_ioc_device sysctl_of(uint32_t domid)
+{
+	return (struct noxs_ioc_device){ .domid = domid, .type = NOXS_DEVICE_SYSCTL };
+}
+
+static int open_domain(struct chaos_host *host, struct record_facts *facts, enum config_type type)
+{
+	struct device_keys keys;
+
+	(void)type;
+	device_keys_init(&keys);
+	return device_add(host->noxs, sysctl_of(facts->domid), &keys);
+}
+
+static void set_kib(struct noxs_keys *keys, const char *key, uint64_t kib)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%" PRIu64, kib);
+	noxs_keys_set(keys, key, text);
+}
+
+static int set_targets(struct chaos_host *host, uint32_t domid, const struct targets *targets)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	set_kib(&keys.back, NOXS_SYSCTL_MEMORY_MAX, targets->maxmem_kib);
+	set_kib(&keys.back, NOXS_SYSCTL_MEMORY_TARGET, targets->memory_kib);
+	device_set_number(&keys.back, NOXS_SYSCTL_VCPUS, targets->vcpus);
+	return device_write(host->noxs, sysctl_of(domid), &keys);
+}
+
+static int start(struct chaos_host *host, const struct record_facts *facts,
+		 const struct targets *targets)
+{
+	if (targets->memory_kib == targets->maxmem_kib && targets->vcpus == targets->maxvcpus)
+		return 0;
+	return set_targets(host, facts->domid, targets);
+}
+
+/* The module removes them by itself, so this is only to wait for that. */
+static void remove_devices(struct chaos_host *host, uint32_t domid)
+{
+	device_remove_all(host->noxs, domid);
+}
+
+/* Send the keys, along with a new value for `id_key`. */
+static int signal_guest(struct chaos_host *host, uint32_t domid, struct device_keys *keys,
+			const char *id_key)
+{
+	char id[UUID_SIZE];
+
+	if (uuid_random(id))
+		return -1;
+	noxs_keys_set(&keys->back, id_key, id);
+	return device_write(host->noxs, sysctl_of(domid), keys);
+}
+
+static int request(struct chaos_host *host, uint32_t domid, const char *how)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	noxs_keys_set(&keys.back, NOXS_SYSCTL_SHUTDOWN, how);
+	return signal_guest(host, domid, &keys, NOXS_SYSCTL_SHUTDOWN_ID);
+}
+
+static int announce_devices(struct chaos_host *host, uint32_t domid)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	return signal_guest(host, domid, &keys, NOXS_SYSCTL_DEVICES_ID);
+}
+
+/* The module keeps a status past the guest's end, until the id is reused. */
+static int await_status(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
+			int timeout_ms)
+{
+	return device_wait(host->noxs, facts->domid, mask, timeout_ms);
+}
+
+static int add(struct chaos_host *host, struct noxs_ioc_device device,
+	       const struct device_keys *keys)
+{
+	return device_add(host->noxs, device, keys);
+}
+
+static int write_keys(struct chaos_host *host, struct noxs_ioc_device device,
+		      const struct device_keys *keys)
+{
+	return device_write(host->noxs, device, keys);
+}
+
+static int plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
+		struct device_keys *answer)
+{
+	if (device_plug(host->noxs, device, timeout_ms))
+		return -1;
+	return device_read(host->noxs, device, answer);
+}
+
+static struct noxs_ioc_text room_in(const struct noxs_keys *keys)
+{
+	if (!keys)
+		return (struct noxs_ioc_text){ 0 };
+	return (struct noxs_ioc_text){ .address = (uintptr_t)keys->text, .length = keys->capacity };
+}
+
+static int read_keys(struct chaos_host *host, struct noxs_ioc_device device, struct noxs_keys *back,
+		     struct noxs_keys *front)
+{
+	struct noxs_ioc_keys keys = { device, .back = room_in(back), .front = room_in(front) };
+
+	if (ioctl(host->noxs, NOXS_IOC_READ, &keys))
+		return -1;
+	if (back)
+		back->length = keys.back.length;
+	if (front)
+		front->length = keys.front.length;
+	return 0;
+}
+
+static bool may_suspend(struct chaos_host *host, uint32_t domid)
+{
+	char text[NOXS_FRONT_TEXT];
+	struct noxs_keys front = { .text = text, .capacity = sizeof(text) };
+
+	return !read_keys(host, sysctl_of(domid), NULL, &front) &&
+	       noxs_keys_get(&front, NOXS_SYSCTL_CAN_SUSPEND);
+}
+
+static int ask_to_close(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	noxs_keys_set(&keys.back, "state", STATE_CLOSING);
+	return device_write(host->noxs, device, &keys);
+}
+
+static int remove_device(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	return ioctl(host->noxs, NOXS_IOC_REMOVE, &device);
+}
+
+static void path_of(struct noxs_ioc_device device, char path[STORE_PATH_SIZE])
+{
+	snprintf(path, STORE_PATH_SIZE, "/sys/bus/" NOXS_BUS "/devices/%s-%u-%u",
+		 store_type_name(device.type), device.domid, device.id);
+}
+
+const struct store noxs_store = {
+	.id = CHAOS_STORE_NOXS,
+	.open = open_domain,
+	.start = start,
+	.close = remove_devices,
+	.remove_devices = remove_devices,
+	.set_targets = set_targets,
+	.request = request,
+	.wait = await_status,
+	.may_suspend = may_suspend,
+	.add = add,
+	.write = write_keys,
+	.plug = plug,
+	.read = read_keys,
+	.ask_to_close = ask_to_close,
+	.remove = remove_device,
+	.announce_devices = announce_devices,
+	.path = path_of,
+};

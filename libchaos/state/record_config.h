@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The config in a guest's record, and messages for a record's failures. */
+#ifndef STATE_RECORD_CONFIG_H
+#define STATE_RECORD_CONFIG_H
+
+#include "state/record.h"
+
+/* Free it with chaos_config_free(). */
+struct chaos_config *record_config(const struct record *record, struct chaos_error *error);
+/* Write the facts too. */
+int record_set_config(struct record *record, const struct chaos_config *config,
+		      struct chaos_error *error);
+/* After a failed write, with errno. Returns -1. */
+int record_failed(struct chaos_error *error);
+
+#endif

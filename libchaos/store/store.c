@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "store/store.h"
+
+#include "base/error.h"
+#include "xenstore/connection.h"
+
+#define GET_NOXS "boot the hypervisor with the noxs patches, and run \"modprobe noxs\""
+
+const struct store *store_choose(struct chaos_host *host, enum config_store wanted,
+				 bool speaks_noxs, struct chaos_error *error)
+{
+	bool has_noxs = host->noxs >= 0;
+
+	if (wanted == CONFIG_STORE_XENSTORE)
+		return xenstore_of(host, error) ? &xenstore_store : NULL;
+	if (wanted == CONFIG_STORE_AUTO && !(has_noxs && speaks_noxs) && xenstore_of(host, NULL))
+		return &xenstore_store;
+	if (has_noxs)
+		return &noxs_store;
+	if (wanted == CONFIG_STORE_NOXS)
+		error_set(error, CHAOS_ERROR_UNAVAILABLE, "this host has no %s (" GET_NOXS ")",
+			  NOXS_DEVICE_PATH);
+	else
+		error_set(error, CHAOS_ERROR_UNAVAILABLE,
+			  "this host has neither XenStore nor noxs (start xenstored, or " GET_NOXS
+			  ")");
+	return NULL;
+}
+
+const struct store *store_of(const struct record_facts *facts)
+{
+	if (facts->store == CHAOS_STORE_NOXS)
+		return &noxs_store;
+	return facts->store == CHAOS_STORE_XENSTORE ? &xenstore_store : NULL;
+}
+
+struct targets targets_of(const struct chaos_config *config)
+{
+	return (struct targets){ config->memory_mib * 1024ULL, config->maxmem_mib * 1024ULL,
+				 config->vcpus, config->maxvcpus };
+}
+
+const char *store_type_name(uint16_t type)
+{
+	return type == NOXS_DEVICE_VIF ? "vif" : "vbd";
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The kernel's side of a XenStore device: waiting for its back end to come, be plugged, and go. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "xenstore/xenstore.h"
+
+/* xendevd leaves alone a device that lacks this key. */
+#define PLUG_STATUS "chaos-plug"
+#define PLUG_ERROR "chaos-plug-error"
+#define REMOVAL_MS 10000
+#define FIRST_PAUSE_US 200
+#define LONGEST_PAUSE_US 20000
+
+/* Unlike its link under /sys/bus, this goes only after the driver has let go. */
+static struct xenstore_path in_sysfs(struct noxs_ioc_device device, const char *file)
+{
+	return xenstore_path("/sys/devices/%s-%u-%u/%s", store_type_name(device.type), device.domid,
+			     device.id, file);
+}
+
+/* sysfs gives no notice of a file's coming or going. */
+static int await_file(const char *path, bool wanted, int64_t deadline_ms)
+{
+	for (useconds_t pause = FIRST_PAUSE_US; !access(path, F_OK) != wanted;) {
+		if (monotonic_ms() >= deadline_ms) {
+			errno = ETIMEDOUT;
+			return -1;
+		}
+		usleep(pause);
+		if (pause < LONGEST_PAUSE_US)
+			pause += pause / 4;
+	}
+	return 0;
+}
+
+static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
+{
+	bool is_vif = device.type == NOXS_DEVICE_VIF;
+	int fd, result;
+
+	if (await_file(in_sysfs(device, is_vif ? "net" : "driver").text, true, deadline_ms)) {
+		errno = ENODEV;
+		return -1;
+	}
+	fd = open(in_sysfs(device, "uevent").text, O_WRONLY | O_CLOEXEC);
+	result = fd < 0 ? -1 : write_fully(fd, "change", strlen("change"));
+	close_fd(&fd);
+	return result;
+}
+
+static int await_answer(struct xs_handle *xs, const char *folder, int64_t deadline_ms,
+			struct device_keys *answer)
+{
+	struct xenstore_path path = xenstore_path("%s/" PLUG_STATUS, folder);
+	char text[512];
+
+	if (!xs_watch(xs, path.text, "plug"))
+		return -1;
+	do {
+		int64_t left = deadline_ms - monotonic_ms();
+
+		if (left <= 0) {
+			errno = ETIMEDOUT;
+			return -1;
+		}
+		xenstore_await(xs, left);
+		if (!xenstore_read(xs, path.text, text, sizeof(text)))
+			return -1;
+	} while (!strcmp(text, NOXS_HOTPLUG_PENDING));
+
+	device_keys_init(answer);
+	noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_STATUS, text);
+	if (strcmp(text, NOXS_HOTPLUG_CONNECTED) != 0 &&
+	    xenstore_read(xs, xenstore_path("%s/" PLUG_ERROR, folder).text, text, sizeof(text)))
+		noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_ERROR, text);
+	return 0;
+}
+
+int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
+			  struct device_keys *answer)
+{
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	char folder[STORE_PATH_SIZE];
+	struct xs_handle *xs;
+	int result, saved;
+
+	device_keys_init(answer);
+	noxs_keys_set(&answer->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING);
+	if (xenstore_device_write(host, device, answer) || send_uevent(device, deadline_ms))
+		return -1;
+	xs = xenstore_connect();
+	if (!xs)
+		return -1;
+	xenstore_device_path(device, folder);
+	result = await_answer(xs, folder, deadline_ms, answer);
+	saved = errno;
+	xs_close(xs);
+	errno = saved;
+	return result;
+}
+
+int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	const char *type = store_type_name(device.type);
+	struct xs_handle *xs = xenstore_of(host, NULL);
+	char folder[STORE_PATH_SIZE];
+
+	if (!xs)
+		return -1;
+	xenstore_device_path(device, folder);
+	xs_rm(xs, XBT_NULL,
+	      xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid, type, device.id).text);
+	xs_rm(xs, XBT_NULL, folder);
+	xs_rm(xs, XBT_NULL,
+	      xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid, type, device.id).text);
+	return await_file(in_sysfs(device, "").text, false, monotonic_ms() + REMOVAL_MS);
+}
+
+void xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid)
+{
+	static const uint16_t types[] = { NOXS_DEVICE_VIF, NOXS_DEVICE_VBD };
+	int64_t deadline_ms = monotonic_ms() + REMOVAL_MS;
+	struct xs_handle *xs = xenstore_of(host, NULL);
+
+	for (size_t i = 0; xs && i < COUNT_OF(types); i++) {
+		const char *type = store_type_name(types[i]);
+		struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
+		unsigned int count;
+		char **ids = xs_directory(xs, XBT_NULL, folder.text, &count);
+
+		if (!ids)
+			continue;
+		xs_rm(xs, XBT_NULL, folder.text);
+		for (unsigned int at = 0; at < count; at++) {
+			struct noxs_ioc_device device = { domid, types[i],
+							  strtoul(ids[at], NULL, 10) };
+
+			await_file(in_sysfs(device, "").text, false, deadline_ms);
+		}
+		free(ids);
+		/* Where a back end complains. */
+		xs_rm(xs, XBT_NULL,
+		      xenstore_path("/local/domain/0/error/backend/%s/%u", type, domid).text);
+	}
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The names that other toolstacks have given their guests. */
+#ifndef XENSTORE_FOREIGN_H
+#define XENSTORE_FOREIGN_H
+
+#include "config/config.h"
+#include "host.h"
+
+/* The name is safe to print, and empty if the domain has none or xenstored is not running. */
+void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);
+/* Returns the id of such a guest, or 0. The work grows with their number, not with ours. */
+uint32_t foreign_find(struct chaos_host *host, const char *name);
+
+#endif

@@ -17,14 +17,20 @@ static bool is_spelled(const char *spelling, const char *option)
 	return spelling && !strcmp(spelling, option);
 }
 
+static int find_option(const struct verb *verb, const char *option)
+{
+	for (int i = 0; i < OPTIONS_MAX; i++)
+		if (is_spelled(verb->options[i].letter, option) ||
+		    is_spelled(verb->options[i].name, option))
+			return i;
+	return -1;
+}
+
 const char *option_value(const struct command *command, const char *option)
 {
-	const struct verb_option *options = command->verb->options;
+	int index = find_option(command->verb, option);
 
-	for (size_t i = 0; i < OPTIONS_MAX; i++)
-		if (is_spelled(options[i].letter, option) || is_spelled(options[i].name, option))
-			return command->values[i];
-	return NULL;
+	return index < 0 ? NULL : command->values[index];
 }
 
 bool given(const struct command *command, const char *option)
@@ -83,7 +89,7 @@ static int read_timeout(struct command *command)
 	if (end == text || *end || !(seconds >= 0 && seconds <= TIMEOUT_MAX_S))
 		return fail_usage("--timeout takes seconds, from 0 to %d, not \"%.40s\"",
 				  TIMEOUT_MAX_S, text);
-	if (!given(command, "--wait"))
+	if (find_option(command->verb, "--wait") >= 0 && !given(command, "--wait"))
 		return fail_usage("--timeout needs --wait");
 	command->timeout_ms = (int)(seconds * 1000);
 	return 0;

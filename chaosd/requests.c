@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "chaosd.h"
 #include "pools.h"
+#include "save/restore.h"
 
 struct exchange {
 	struct chaosd *daemon;
@@ -15,19 +16,26 @@ struct exchange {
 	struct message_header reply;
 };
 
+static bool starts_a_guest(const struct message *request)
+{
+	return request->header.kind == REQUEST_CREATE || request->header.kind == REQUEST_RESTORE;
+}
+
 static int create(struct exchange *exchange, const struct chaos_config *config,
 		  struct chaos_error *error)
 {
 	struct creation creation = {
 		.config = config,
 		.files = exchange->request.files,
+		.is_restore = exchange->request.header.kind == REQUEST_RESTORE,
 		.flags = exchange->request.header.number,
 		.take_shell = pools_take,
 		.pools = exchange->daemon->pools,
 	};
 
 	memcpy(creation.lineage, exchange->request.header.lineage, UUID_SIZE - 1);
-	return create_guest(exchange->daemon->host, &creation, &exchange->reply.guest, error);
+	return (creation.is_restore ? restore_guest : create_guest)(
+		exchange->daemon->host, &creation, &exchange->reply.guest, error);
 }
 
 static int list_pools(struct exchange *exchange, struct chaos_error *error)
@@ -56,7 +64,7 @@ static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 
 	if (!config)
 		return -1;
-	if (request->header.kind == REQUEST_CREATE)
+	if (starts_a_guest(request))
 		result = create(exchange, config, error);
 	else if (request->header.kind == REQUEST_POOL_ADD)
 		result = pools_add(pools, config, &request->files.image, request->header.number,
@@ -73,6 +81,7 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 
 	switch (request->header.kind) {
 	case REQUEST_CREATE:
+	case REQUEST_RESTORE:
 	case REQUEST_POOL_ADD:
 	case REQUEST_POOL_REMOVE:
 		return act_on_config(exchange, error);
@@ -104,7 +113,7 @@ void request_serve(struct chaosd *daemon, int client)
 	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
 
 	/* After the reply: the console's ring holds the guest's first output meanwhile. */
-	if (!failed && exchange.request.header.kind == REQUEST_CREATE)
+	if (!failed && starts_a_guest(&exchange.request))
 		guests_watch(daemon, &exchange.reply.guest.facts);
 	message_release(&exchange.request);
 }

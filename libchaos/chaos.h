@@ -33,6 +33,7 @@ enum chaos_error_code {
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,
 	CHAOS_ERROR_ENDED, /* the guest ended first */
+	CHAOS_ERROR_CANCELLED, /* by the caller's progress function */
 };
 
 struct chaos_error {
@@ -230,6 +231,36 @@ int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error);
 
+/* Saving and restoring */
+
+/*
+ * Called on the caller's thread during a long transfer, and ten times a second while that
+ * waits. `done` and `total` are bytes of the guest's memory. Return nonzero to cancel.
+ */
+typedef int chaos_progress(void *context, uint64_t done, uint64_t total);
+
+/* Let the guest go on afterwards, or keep it paused, rather than destroy it. */
+#define CHAOS_SAVE_CONTINUE (1U << 0)
+#define CHAOS_SAVE_PAUSED (1U << 1)
+
+/*
+ * Suspend the guest and write it, with its config, to a file that gets its name only once it
+ * is whole and synced. The guest has `timeout_ms` to obey, or 30 s if that is negative. After
+ * any failure it runs on. `progress` may be NULL.
+ */
+int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned int flags,
+		     int timeout_ms, chaos_progress *progress, void *context,
+		     struct chaos_error *error);
+
+/*
+ * Start a saved guest, as chaos_guest_create() starts a new one. `flags` may have
+ * CHAOS_CREATE_PAUSED. `overrides` is as for a config, and may change all but the guest's type,
+ * maxmem, maxvcpus, store, devids and vdevs.
+ */
+struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *path,
+					const char *const *overrides, unsigned int flags,
+					struct chaos_error *error);
+
 /* Devices */
 
 enum chaos_device_type {
@@ -289,6 +320,8 @@ enum chaos_event_kind {
 	CHAOS_EVENT_WATCHDOG,
 	CHAOS_EVENT_RESTARTED, /* it has the new id */
 	CHAOS_EVENT_DESTROYED, /* always a guest's last */
+	CHAOS_EVENT_SAVED,
+	CHAOS_EVENT_RESTORED, /* in place of CHAOS_EVENT_CREATED */
 };
 
 /* What happens to chaos's guests from now on, whoever causes it, in order. */

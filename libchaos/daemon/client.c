@@ -74,7 +74,9 @@ enum client_result client_receive(int socket, struct message *reply, struct chao
 enum client_result client_create(const struct creation *creation, struct guest_status *guest,
 				 struct chaos_error *error)
 {
-	struct message_header header = { .kind = REQUEST_CREATE, .number = creation->flags };
+	struct message_header header = { .kind = creation->is_restore ? REQUEST_RESTORE :
+									REQUEST_CREATE,
+					 .number = creation->flags };
 	enum client_result result;
 	struct message reply;
 	int socket;

@@ -16,6 +16,7 @@
 
 enum message_kind {
 	REQUEST_CREATE = 1, /* `lineage`; number: flags; text: a config; its files */
+	REQUEST_RESTORE, /* the same, with a saved guest as the kernel */
 	REQUEST_ADOPT, /* text: a token. It has no reply */
 	REQUEST_POOL_ADD, /* number: the count; text: a config; its files */
 	REQUEST_POOL_REMOVE, /* text: a config */

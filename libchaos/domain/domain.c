@@ -172,6 +172,19 @@ int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_typ
 	return 0;
 }
 
+/* The log comes out of the paging pool: a tree of four levels, with a leaf for each 128 MiB. */
+int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour)
+{
+	uint64_t pages = paging_pages(flavour) + 16 + flavour->maxmem_mib / 64;
+
+	if (xc_set_paging_mempool_size(host->xen, domid, pages * XC_PAGE_SIZE))
+		return -1;
+	return xc_shadow_control(host->xen, domid, XEN_DOMCTL_SHADOW_OP_ENABLE_LOGDIRTY, NULL, 0) <
+			       0 ?
+		       -1 :
+		       0;
+}
+
 bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid)
 {
 	char text[UUID_SIZE];

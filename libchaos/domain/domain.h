@@ -34,6 +34,9 @@ int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint3
 int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
 			uint64_t kib, struct chaos_error *error);
 
+/* Have Xen note which pages a PVH guest writes to. Returns -1 with errno. */
+int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour);
+
 bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid);
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 		    struct chaos_error *error);

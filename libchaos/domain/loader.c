@@ -12,10 +12,8 @@
 #include "base/system.h"
 #include "domain/acpi.h"
 #include "domain/elf.h"
+#include "domain/layout.h"
 
-/* A PVH guest's RAM leaves this hole below 4 GiB for the APIC, ACPI and Xen's special pages. */
-#define HOLE_START 0xf0000000ULL
-#define HOLE_END (1ULL << 32)
 #define E820_ENTRIES_MAX 4
 #define NO_ADDRESS UINT64_MAX
 
@@ -129,32 +127,33 @@ int loader_examine(struct chaos_host *host, struct image *image, const char *pat
 	return result;
 }
 
-static void add_range(struct xc_dom_image *builder, uint64_t start, uint64_t size, uint32_t type)
+static void add_range(struct xc_dom_image *builder, struct frame_range range, uint32_t type)
 {
-	builder->e820[builder->e820_entries++] = (struct e820entry){ start, size, type };
+	if (range.end > range.first)
+		builder->e820[builder->e820_entries++] =
+			(struct e820entry){ range.first * XC_PAGE_SIZE,
+					    (range.end - range.first) * XC_PAGE_SIZE, type };
 }
 
 /* As with xl, it sees maxmem, is backed on demand up to memory, and must balloon down to that. */
 static int lay_out_pvh(struct xc_dom_image *builder, const struct flavour *flavour)
 {
-	uint64_t size = flavour->maxmem_mib * MIB;
-	uint64_t special = X86_HVM_END_SPECIAL_REGION - X86_HVM_NR_SPECIAL_PAGES;
+	struct frame_range low = layout_range(flavour, LAYOUT_LOW_RAM);
+	struct frame_range high = layout_range(flavour, LAYOUT_HIGH_RAM);
 
 	builder->target_pages = flavour->memory_mib * MIB / XC_PAGE_SIZE;
 	builder->mmio_start = HOLE_START;
 	builder->mmio_size = HOLE_END - HOLE_START;
-	builder->lowmem_end = size < HOLE_START ? size : HOLE_START;
-	builder->highmem_end = size > HOLE_START ? HOLE_END + size - HOLE_START : 0;
+	builder->lowmem_end = low.end * XC_PAGE_SIZE;
+	builder->highmem_end = high.end > high.first ? high.end * XC_PAGE_SIZE : 0;
 
 	builder->e820 = xc_dom_malloc(builder, E820_ENTRIES_MAX * sizeof(*builder->e820));
 	if (!builder->e820)
 		return -1;
-	add_range(builder, 0, builder->lowmem_end, E820_RAM);
-	add_range(builder, ACPI_ADDRESS, ACPI_SIZE, E820_ACPI);
-	add_range(builder, special * XC_PAGE_SIZE, X86_HVM_NR_SPECIAL_PAGES * XC_PAGE_SIZE,
-		  E820_RESERVED);
-	if (builder->highmem_end)
-		add_range(builder, HOLE_END, builder->highmem_end - HOLE_END, E820_RAM);
+	add_range(builder, low, E820_RAM);
+	add_range(builder, layout_range(flavour, LAYOUT_ACPI), E820_ACPI);
+	add_range(builder, layout_range(flavour, LAYOUT_SPECIAL), E820_RESERVED);
+	add_range(builder, high, E820_RAM);
 	return xc_domain_set_memory_map(builder->xch, builder->guest_domid, builder->e820,
 					builder->e820_entries);
 }

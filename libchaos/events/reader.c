@@ -95,6 +95,8 @@ const char *chaos_event_word(const struct chaos_event *event)
 		[CHAOS_EVENT_WATCHDOG] = "watchdog",
 		[CHAOS_EVENT_RESTARTED] = "restarted",
 		[CHAOS_EVENT_DESTROYED] = "destroyed",
+		[CHAOS_EVENT_SAVED] = "saved",
+		[CHAOS_EVENT_RESTORED] = "restored",
 	};
 
 	/* A process of a later release may have written it. */

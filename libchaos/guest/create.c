@@ -11,6 +11,7 @@
 #include "guest/anchor.h"
 #include "guest/check.h"
 #include "guest/reap.h"
+#include "save/restore.h"
 
 struct start creation_start(const struct creation *creation)
 {
@@ -61,7 +62,9 @@ struct shell *creation_outfit(struct chaos_host *host, const struct creation *cr
 {
 	const struct chaos_config *config = start->config;
 	const struct shell_plan plan = { .config = config,
-					 .is_empty = !start->image && config->type == CONFIG_PV };
+					 .is_empty = !start->image &&
+						     (config->type == CONFIG_PV ||
+						      config->memory_mib < config->maxmem_mib) };
 	struct shell *shell = plan.is_empty ? NULL : take_shell(host, creation, start);
 
 	if (!shell &&
@@ -122,37 +125,46 @@ static int create_anywhere(struct chaos_host *host, const struct creation *creat
 		return was_created(host, creation, guest) ? 0 : -1;
 	if (result != CLIENT_NO_DAEMON)
 		return result == CLIENT_DONE ? 0 : -1;
-	if (create_guest(host, creation, guest, error))
+	if ((creation->is_restore ? restore_guest : create_guest)(host, creation, guest, error))
 		return -1;
 	/* If chaosd started meanwhile, it may have looked for guests too early. */
 	client_adopt(guest->facts.token);
 	return 0;
 }
 
+struct chaos_guest *creation_run(struct chaos_host *host, const struct creation *creation,
+				 struct chaos_error *error)
+{
+	struct chaos_guest *guest = guest_new(host, error);
+	struct anchored_config anchored = { 0 };
+	struct creation whole = *creation;
+	int result = -1;
+
+	whole.config = &anchored.config;
+	if (uuid_random(whole.lineage))
+		error_errno(error, "cannot get random bytes");
+	else if (guest && !config_anchor(&anchored, creation->config, error))
+		result = create_anywhere(host, &whole, &guest->status, error);
+	config_anchor_release(&anchored);
+	if (!result)
+		return guest;
+	chaos_guest_free(guest);
+	return NULL;
+}
+
 struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
 				       unsigned int flags, struct chaos_error *error)
 {
-	struct creation creation = { .flags = flags, .files = GUEST_FILES_NONE };
-	struct chaos_guest *guest = guest_new(host, error);
-	struct anchored_config anchored = { 0 };
-	int result = -1;
+	struct creation creation = { .config = config, .flags = flags, .files = GUEST_FILES_NONE };
+	struct chaos_guest *guest = NULL;
 
-	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY)) {
+	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY))
 		error_set(error, CHAOS_ERROR_INVALID, "unknown create flags %#x", flags);
-	} else if (uuid_random(creation.lineage)) {
-		error_errno(error, "cannot get random bytes");
-	} else if (guest && !check_complete(config, error) &&
-		   !guest_files_open(&creation.files, config, error) &&
-		   !config_anchor(&anchored, config, error)) {
-		creation.config = &anchored.config;
-		result = create_anywhere(host, &creation, &guest->status, error);
-	}
-	config_anchor_release(&anchored);
+	else if (!check_complete(config, error) &&
+		 !guest_files_open(&creation.files, config, error))
+		guest = creation_run(host, &creation, error);
 	guest_files_close(&creation.files);
-	if (!result)
-		return guest;
-	if (config->name)
+	if (!guest && config->name)
 		error_prefix(error, "%s", config->name);
-	chaos_guest_free(guest);
-	return NULL;
+	return guest;
 }

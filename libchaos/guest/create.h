@@ -9,6 +9,7 @@
 struct creation {
 	const struct chaos_config *config;
 	struct guest_files files;
+	bool is_restore; /* the kernel's descriptor is then a saved guest's */
 	unsigned int flags; /* CHAOS_CREATE_* */
 	char lineage[UUID_SIZE];
 	const struct record_facts *predecessor; /* as in struct start */
@@ -27,6 +28,10 @@ int creation_check(struct chaos_host *host, const struct creation *creation,
 /* From the pool, or else built now. It then has been through execute_outfit(). */
 struct shell *creation_outfit(struct chaos_host *host, const struct creation *creation,
 			      const struct start *start, struct chaos_error *error);
+
+/* Have chaosd carry it out, or do so here. This chooses the lineage and anchors the paths. */
+struct chaos_guest *creation_run(struct chaos_host *host, const struct creation *creation,
+				 struct chaos_error *error);
 
 /* Messages do not name the guest: the caller does. */
 int create_guest(struct chaos_host *host, const struct creation *creation,

@@ -12,6 +12,12 @@ int guest_files_open(struct guest_files *files, const struct chaos_config *confi
 	files->disk_count = 0;
 	if (image_files_open(&files->image, config, error))
 		return -1;
+	return guest_files_open_disks(files, config, error);
+}
+
+int guest_files_open_disks(struct guest_files *files, const struct chaos_config *config,
+			   struct chaos_error *error)
+{
 	while (files->disk_count < config->disk_count) {
 		const char *target = config->disks[files->disk_count].target;
 		int fd = open(target, O_PATH | O_CLOEXEC);

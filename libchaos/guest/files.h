@@ -15,6 +15,8 @@ struct guest_files {
 
 int guest_files_open(struct guest_files *files, const struct chaos_config *config,
 		     struct chaos_error *error);
+int guest_files_open_disks(struct guest_files *files, const struct chaos_config *config,
+			   struct chaos_error *error);
 /* Also after a failed open. */
 void guest_files_close(struct guest_files *files);
 

@@ -24,7 +24,7 @@ TAILQ_HEAD(shell_list, shell);
 /* What a shell is to hold. */
 struct shell_plan {
 	const struct chaos_config *config;
-	bool is_empty; /* not even memory, as restoring a PV guest needs */
+	bool is_empty; /* not even memory, as a saved PV or ballooned guest needs */
 	/* With these two, it also gets the kernel, and a back end for each of the config's vifs. */
 	const struct image *image;
 	const struct store *store;

@@ -22,12 +22,18 @@ int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_
 
 	if (facts->suspension == SUSPENSION_HELD && suspend_begin(record, error))
 		return -1;
-	/* A guest that obeys late may have been asked for something else since. */
-	if (record_is_suspending(record) && domain_is_alive(host, facts)) {
+	if (domain_find(host, facts, &info) <= 0)
+		return 0;
+	/* Only the first time: a guest that obeys late may have been asked for more since. */
+	if (record_is_suspending(record)) {
 		store->request(host, facts->domid, "");
-		xc_shadow_control(host->xen, facts->domid, XEN_DOMCTL_SHADOW_OP_OFF, NULL, 0);
+		if (info.flags & XEN_DOMINF_hvm_guest)
+			xc_shadow_control(host->xen, facts->domid, XEN_DOMCTL_SHADOW_OP_OFF, NULL,
+					  0);
+		if (info.flags & XEN_DOMINF_paused)
+			xc_domain_unpause(host->xen, facts->domid);
 	}
-	if (domain_find(host, facts, &info) > 0 && dominfo_shutdown_with(&info, SHUTDOWN_suspend)) {
+	if (dominfo_shutdown_with(&info, SHUTDOWN_suspend)) {
 		if (xc_domain_resume(host->xen, facts->domid, 1))
 			return error_errno(error, "cannot resume the guest");
 		if (store->resumed)

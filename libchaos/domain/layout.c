@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "domain/layout.h"
+
+#include <xenguest.h>
+
+#include "base/system.h"
+#include "domain/acpi.h"
+
+static struct frame_range bytes(uint64_t start, uint64_t size)
+{
+	return (struct frame_range){ start / XC_PAGE_SIZE, (start + size) / XC_PAGE_SIZE };
+}
+
+struct frame_range layout_range(const struct flavour *flavour, enum layout_part part)
+{
+	uint64_t size = flavour->maxmem_mib * MIB, low = size < HOLE_START ? size : HOLE_START;
+
+	switch (part) {
+	case LAYOUT_LOW_RAM:
+		return bytes(0, low);
+	case LAYOUT_HIGH_RAM:
+		return bytes(HOLE_END, size - low);
+	case LAYOUT_ACPI:
+		return bytes(ACPI_ADDRESS, ACPI_SIZE);
+	default:
+		return (struct frame_range){ X86_HVM_END_SPECIAL_REGION - X86_HVM_NR_SPECIAL_PAGES,
+					     X86_HVM_END_SPECIAL_REGION };
+	}
+}

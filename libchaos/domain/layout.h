@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Where a PVH guest's memory lies. */
+#ifndef DOMAIN_LAYOUT_H
+#define DOMAIN_LAYOUT_H
+
+#include "domain/domain.h"
+
+/* RAM leaves this hole below 4 GiB for the APIC, ACPI and Xen's special pages. */
+#define HOLE_START 0xf0000000ULL
+#define HOLE_END (1ULL << 32)
+
+struct frame_range {
+	uint64_t first;
+	uint64_t end;
+};
+
+/* A flavour shell has the first two. Loading a kernel adds the rest. */
+enum layout_part {
+	LAYOUT_LOW_RAM,
+	LAYOUT_HIGH_RAM,
+	LAYOUT_ACPI,
+	LAYOUT_SPECIAL,
+	LAYOUT_PARTS,
+};
+
+struct frame_range layout_range(const struct flavour *flavour, enum layout_part part);
+
+#endif

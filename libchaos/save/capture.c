@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "save/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "console/ring.h"
+#include "domain/domain.h"
+#include "guest/act.h"
+#include "guest/ending.h"
+#include "guest/reap.h"
+#include "guest/suspend.h"
+#include "save/pv.h"
+#include "save/pvh.h"
+#include "state/record_config.h"
+#include "store/store.h"
+
+#define DEFAULT_TIMEOUT_MS 30000
+#define REPORT_MS 100
+
+int capture_check(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	struct chaos_host *host = capture->host;
+	xc_domaininfo_t info;
+
+	if (act_check_listening(host, capture->record, error))
+		return -1;
+	if (domain_find(host, facts, &info) > 0 && (info.flags & XEN_DOMINF_paused))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "the guest is paused, so it cannot suspend (unpause it first)");
+	if (!store_of(facts)->may_suspend(host, facts->domid))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "the guest cannot suspend, or has not yet booted far enough to");
+	capture->config = record_config(capture->record, error);
+	if (!capture->config)
+		return -1;
+	if (capture->config->type == CONFIG_PVH)
+		return pvh_check(host, facts->domid, error);
+	if (capture->is_live)
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "
+				 "paging (leave out --live)");
+	return 0;
+}
+
+int capture_describe(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	const struct save_guest guest = { facts->store, facts->speaks_noxs };
+	char *text = config_format(capture->config, error);
+	int result = text ? stream_put(capture->stream, SAVE_GUEST, &guest, sizeof(guest), text,
+				       strlen(text), error) :
+			    -1;
+
+	free(text);
+	return result;
+}
+
+/* Returns 1 once it is suspended, 0 while it is not, and -1. Xen has the last word. */
+static int await_suspension(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	int status = store_of(facts)->wait(capture->host, facts,
+					   NOXS_STATUS_SUSPENDED | STATUS_ENDED, REPORT_MS);
+	xc_domaininfo_t info;
+	int found = status < 0 ? -1 : domain_find(capture->host, facts, &info);
+
+	if (found < 0)
+		return error_errno(error, "cannot wait for the guest");
+	if (!found || (info.flags & XEN_DOMINF_dying) || ending_has_come(facts, &info))
+		return error_set(error, CHAOS_ERROR_ENDED, "the guest ended before it suspended");
+	if (info.flags & XEN_DOMINF_shutdown)
+		return 1;
+	/* The notice was of an earlier suspend. */
+	if (status & NOXS_STATUS_SUSPENDED)
+		usleep(1000);
+	return 0;
+}
+
+int capture_suspend(struct capture *capture, struct chaos_error *error)
+{
+	int timeout_ms = capture->timeout_ms < 0 ? DEFAULT_TIMEOUT_MS : capture->timeout_ms, result;
+	const struct record_facts *facts = &capture->record->facts;
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+
+	if (stream_report(capture->stream, error))
+		return -1;
+	if (store_of(facts)->request(capture->host, facts->domid, "suspend"))
+		return error_errno(error, "cannot ask the guest to suspend");
+	for (result = await_suspension(capture, error); !result;
+	     result = await_suspension(capture, error)) {
+		if (stream_report(capture->stream, error))
+			return -1;
+		if (monotonic_ms() >= deadline_ms)
+			return error_set(error, CHAOS_ERROR_TIMEOUT,
+					 "the guest did not suspend within %g s",
+					 timeout_ms / 1000.0);
+		/* A guest may wait for room on its console first. */
+		ring_collect(capture->host, facts);
+	}
+	return result < 0 ? -1 : 0;
+}
+
+int capture_memory(struct capture *capture, struct chaos_error *error)
+{
+	capture->has_begun = true;
+	capture->stream->total = capture->config->memory_mib * MIB;
+	if (!suspend_begin(capture->record, error) &&
+	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
+	    !stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error))
+		return 0;
+	capture_resume(capture, false, NULL);
+	return -1;
+}
+
+int capture_hold(struct capture *capture, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+
+	record->facts.suspension = SUSPENSION_HELD;
+	if (record_save(record, NULL)) {
+		record->facts.suspension = SUSPENSION_ASKED;
+		return record_failed(error);
+	}
+	record_end_suspend(record);
+	return 0;
+}
+
+int capture_resume(struct capture *capture, bool paused, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+
+	if (!capture->has_begun)
+		return 0;
+	capture->has_begun = false;
+	if (paused) {
+		record_end_suspend(record);
+		if (xc_domain_pause(capture->host->xen, record->facts.domid))
+			return error_errno(error, "cannot pause the guest");
+	}
+	return suspend_cancel(capture->host, record, error);
+}
+
+int capture_drop(struct capture *capture, struct chaos_error *error)
+{
+	capture->has_begun = false;
+	return reap_destroy(capture->host, capture->record, error);
+}
+
+void capture_release(struct capture *capture)
+{
+	chaos_config_free(capture->config);
+	capture->config = NULL;
+}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "save/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "base/uuid.h"
+
+static int choose_interim(struct output *output)
+{
+	char id[UUID_SIZE];
+
+	if (uuid_random(id))
+		return -1;
+	snprintf(output->interim, sizeof(output->interim), ".chaos-%s", id);
+	return 0;
+}
+
+/* A link is followed, as writing to it would. */
+static int open_folder(struct output *output, const char *path)
+{
+	char full[PATH_MAX], *slash;
+
+	if (!realpath(path, full) && snprintf(full, sizeof(full), "%s", path) >= PATH_MAX)
+		return ENAMETOOLONG;
+	slash = strrchr(full, '/');
+	if (snprintf(output->name, sizeof(output->name), "%.*s", NAME_MAX + 1,
+		     slash ? slash + 1 : full) > NAME_MAX)
+		return ENAMETOOLONG;
+	if (slash)
+		slash[1] = '\0';
+	output->folder = open(slash ? full : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (output->folder < 0)
+		return errno;
+	return output->name[0] ? 0 : ENOENT;
+}
+
+int output_open(struct output *output, const char *path, struct chaos_error *error)
+{
+	struct stat status;
+
+	*output = (struct output){ .fd = -1, .folder = -1 };
+	if (!stat(path, &status) && !S_ISREG(status.st_mode))
+		return error_set(error, CHAOS_ERROR_INVALID, "\"%.400s\" is not a plain file",
+				 path);
+	errno = open_folder(output, path);
+	if (!errno)
+		output->fd = openat(output->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+	/* As on NFS. Only there can a kill leave a part behind. */
+	if (output->fd < 0 && errno == EOPNOTSUPP && !choose_interim(output))
+		output->fd = openat(output->folder, output->interim,
+				    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	return output->fd < 0 ? error_errno(error, "cannot create \"%.400s\"", path) : 0;
+}
+
+/* Only a rename replaces a file, and only a file with a name can be renamed. */
+static int give_name(struct output *output)
+{
+	if (!output->interim[0]) {
+		if (!link_open_file(output->fd, output->folder, output->name))
+			return 0;
+		if (errno != EEXIST || choose_interim(output) ||
+		    link_open_file(output->fd, output->folder, output->interim))
+			return -1;
+	}
+	if (renameat(output->folder, output->interim, output->folder, output->name))
+		return -1;
+	output->interim[0] = '\0';
+	return 0;
+}
+
+int output_commit(struct output *output, struct chaos_error *error)
+{
+	if (fsync(output->fd) || give_name(output) || (fsync(output->folder) && errno != EINVAL))
+		return error_errno(error, "cannot finish the file");
+	return 0;
+}
+
+void output_close(struct output *output)
+{
+	if (output->interim[0])
+		unlinkat(output->folder, output->interim, 0);
+	close_fd(&output->fd);
+	close_fd(&output->folder);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A file that appears under its name only when it is whole and synced. */
+#ifndef SAVE_OUTPUT_H
+#define SAVE_OUTPUT_H
+
+#include <limits.h>
+
+#include "chaos.h"
+
+struct output {
+	int fd;
+	int folder;
+	char name[NAME_MAX + 1];
+	char interim[64]; /* its name until then, or empty while it has none */
+};
+
+/* Close it whether or not this fails. Only its owner can read the file. */
+int output_open(struct output *output, const char *path, struct chaos_error *error);
+int output_commit(struct output *output, struct chaos_error *error);
+/* Without a commit nothing is left, and a file that had the name is as it was. */
+void output_close(struct output *output);
+
+#endif

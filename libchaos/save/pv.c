@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* libxenguest wants a plain descriptor, so it runs on a thread behind a socket. */
+#include "save/pv.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <xenguest.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+#define CHUNK_SIZE (256 * 1024)
+
+struct worker {
+	struct chaos_host *host;
+	const struct record_facts *facts;
+	int (*work)(struct worker *worker);
+	pthread_t thread;
+	int ours, theirs;
+	int result;
+	char complaint[256];
+	unsigned long store_frame, console_frame;
+};
+
+static void *run(void *context)
+{
+	struct worker *worker = context;
+
+	worker->result = worker->work(worker);
+	snprintf(worker->complaint, sizeof(worker->complaint), "%s", xen_complaint());
+	close_fd(&worker->theirs);
+	return NULL;
+}
+
+/* It takes no signal: neither its own SIGPIPE, nor one that is meant for the caller. */
+static int start(struct worker *worker, struct chaos_error *error)
+{
+	const int buffer = CHUNK_SIZE;
+	sigset_t all, before;
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_errno(error, "cannot make a socket");
+	for (int i = 0; i < 2; i++)
+		setsockopt(ends[i], SOL_SOCKET, SO_SNDBUFFORCE, &buffer, sizeof(buffer));
+	worker->ours = ends[0];
+	worker->theirs = ends[1];
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	errno = pthread_create(&worker->thread, NULL, run, worker);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!errno)
+		return 0;
+	close_fd(&worker->ours);
+	close_fd(&worker->theirs);
+	return error_errno(error, "cannot start a thread");
+}
+
+/* A failure of the caller's own is the cause of any that the worker then has. */
+static int finish(struct worker *worker, int result, const char *verb, struct chaos_error *error)
+{
+	close_fd(&worker->ours);
+	pthread_join(worker->thread, NULL);
+	if (result || !worker->result)
+		return result;
+	return error_set(error, CHAOS_ERROR_SYSTEM, "Xen cannot %s the guest: %s", verb,
+			 worker->complaint);
+}
+
+static int is_suspended_already(void *context)
+{
+	(void)context;
+	return 1;
+}
+
+static int save(struct worker *worker)
+{
+	struct save_callbacks callbacks = { .suspend = is_suspended_already };
+
+	return xc_domain_save(worker->host->xen, worker->theirs, worker->facts->domid, 0,
+			      &callbacks, XC_STREAM_PLAIN, -1);
+}
+
+static int copy_out(int from, struct stream *stream, struct chaos_error *error)
+{
+	char *chunk = malloc(CHUNK_SIZE);
+	int result = chunk ? 0 : error_no_memory(error);
+
+	while (!result) {
+		ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
+
+		if (size <= 0)
+			break;
+		stream->done += size;
+		if (stream->done > stream->total)
+			stream->done = stream->total;
+		if (stream_put(stream, SAVE_LIBXC, chunk, size, NULL, 0, error) ||
+		    stream_report(stream, error))
+			result = -1;
+	}
+	free(chunk);
+	return result;
+}
+
+int pv_write(struct capture *capture, struct chaos_error *error)
+{
+	struct worker worker = { .host = capture->host,
+				 .facts = &capture->record->facts,
+				 .work = save };
+	int result;
+
+	if (capture_suspend(capture, error))
+		return -1;
+	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
+	if (xc_domain_pause(worker.host->xen, worker.facts->domid))
+		return error_errno(error, "cannot pause the guest");
+	result = start(&worker, error);
+	if (!result)
+		result = finish(&worker, copy_out(worker.ours, capture->stream, error), "save",
+				error);
+	xc_domain_unpause(worker.host->xen, worker.facts->domid);
+	return result;
+}
+
+static int restore(struct worker *worker)
+{
+	const struct record_facts *facts = worker->facts;
+	struct restore_callbacks callbacks = { 0 };
+
+	return xc_domain_restore(worker->host->xen, worker->theirs, facts->domid, facts->store_port,
+				 &worker->store_frame, 0, facts->console_port,
+				 &worker->console_frame, 0, XC_STREAM_PLAIN, &callbacks, -1);
+}
+
+/* If the worker has stopped, the rest is still read: a damaged record may be the cause. */
+static int copy_in(struct stream *stream, int to, struct chaos_error *error)
+{
+	while (!stream_get(stream, error)) {
+		ssize_t count = 0;
+
+		if (stream->type != SAVE_LIBXC)
+			return stream->type == SAVE_END ? 0 : stream_refuse(stream, error);
+		for (size_t sent = 0; sent < stream->length && count >= 0; sent += count)
+			count = TEMP_FAILURE_RETRY(send(to, (char *)stream->payload + sent,
+							stream->length - sent, MSG_NOSIGNAL));
+	}
+	return -1;
+}
+
+int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
+	    struct chaos_error *error)
+{
+	struct worker worker = { .host = host, .facts = &shell->record.facts, .work = restore };
+
+	if (start(&worker, error) ||
+	    finish(&worker, copy_in(stream, worker.ours, error), "restore", error))
+		return -1;
+	shell->loader.console_gfn = worker.console_frame;
+	shell->loader.store_gfn = worker.store_frame;
+	return 0;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Restoring a guest from a file, in chaosd or in any other process. */
+#ifndef SAVE_RESTORE_H
+#define SAVE_RESTORE_H
+
+#include "guest/create.h"
+
+/* As create_guest(). The creation has the file in place of a kernel. */
+int restore_guest(struct chaos_host *host, const struct creation *creation,
+		  struct guest_status *guest, struct chaos_error *error);
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "save/revive.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "config/vdev.h"
+#include "guest/check.h"
+#include "save/pv.h"
+#include "save/pvh.h"
+
+/* What the guest has already seen of itself, by name, or NULL. */
+static const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config)
+{
+	if (saved->type != config->type)
+		return "type";
+	if (saved->maxmem_mib != config->maxmem_mib)
+		return "maxmem";
+	if (saved->maxvcpus != config->maxvcpus)
+		return "maxvcpus";
+	if (saved->store != config->store)
+		return "store";
+	for (uint32_t i = 0; i < saved->vif_count || i < config->vif_count; i++)
+		if (saved->vif_count != config->vif_count ||
+		    saved->vifs[i].devid != config->vifs[i].devid)
+			return "list of vifs";
+	for (uint32_t i = 0; i < saved->disk_count || i < config->disk_count; i++)
+		if (saved->disk_count != config->disk_count ||
+		    vdev_number(saved->disks[i].vdev) != vdev_number(config->disks[i].vdev))
+			return "list of vdevs";
+	return NULL;
+}
+
+static struct chaos_config * override(struct chaos_config *saved, const char *text,
+				      const char *const *overrides, struct chaos_error *error)
+{
+	struct chaos_config *config =
+		chaos_config_parse(text, "the saved config", overrides, error);
+	const char *part = config ? changed_part(saved, config) : NULL;
+
+	/* The guest goes on using the addresses that it has. */
+	for (uint32_t i = 0; config && !part && i < config->vif_count; i++)
+		if (!config->vifs[i].mac[0])
+			memcpy(config->vifs[i].mac, saved->vifs[i].mac, sizeof(saved->vifs[i].mac));
+	chaos_config_free(saved);
+	if (!part)
+		return config;
+	error_set(error, CHAOS_ERROR_INVALID, "a saved guest's %s cannot change", part);
+	chaos_config_free(config);
+	return NULL;
+}
+
+struct chaos_config *revive_read_config(struct revival *revival, const char *const *overrides,
+					struct chaos_error *error)
+{
+	const struct stream *stream = revival->stream;
+	const struct save_guest *guest = stream->payload;
+	const char *text = (const char *)(guest + 1);
+	struct chaos_config *config;
+
+	if (stream->type != SAVE_GUEST || stream->length < sizeof(*guest) ||
+	    strlen(text) != stream->length - sizeof(*guest) || guest->speaks_noxs > 1 ||
+	    (guest->store != CHAOS_STORE_NOXS && guest->store != CHAOS_STORE_XENSTORE)) {
+		stream_refuse(stream, error);
+		return NULL;
+	}
+	revival->guest = *guest;
+	config = chaos_config_parse(text, "the saved config", NULL, error);
+	if (config && overrides && *overrides)
+		config = override(config, text, overrides, error);
+	if (config && check_complete(config, error)) {
+		chaos_config_free(config);
+		return NULL;
+	}
+	return config;
+}
+
+int revive_prepare(struct revival *revival, const struct creation *creation,
+		   struct chaos_error *error)
+{
+	bool is_noxs = revival->guest.store == CHAOS_STORE_NOXS;
+	struct start *start = &revival->start;
+
+	*start = creation_start(creation);
+	start->store = store_choose(
+		revival->host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE, true, error);
+	if (!start->store)
+		return error_prefix(error, "the guest runs on %s", is_noxs ? "noxs" : "XenStore");
+	if (creation_check(revival->host, creation, error))
+		return -1;
+	revival->shell = creation_outfit(revival->host, creation, start, error);
+	if (!revival->shell)
+		return -1;
+	revival->shell->record.facts.speaks_noxs = revival->guest.speaks_noxs;
+	return 0;
+}
+
+int revive_load(struct revival *revival, struct chaos_error *error)
+{
+	struct shell *shell = revival->shell;
+
+	if ((shell->flavour.type == CONFIG_PVH ? pvh_read : pv_read)(revival->host, shell,
+								     revival->stream, error))
+		return -1;
+	return shell->has_kernel ? 0 : shell_introduce(revival->host, shell, error);
+}
+
+int revive_launch(struct revival *revival, struct guest_status *guest, struct chaos_error *error)
+{
+	if (execute_launch(revival->host, revival->shell, &revival->start, CHAOS_EVENT_RESTORED,
+			   guest, error))
+		return -1;
+	revival->shell = NULL;
+	return 0;
+}
+
+void revive_discard(struct revival *revival)
+{
+	if (revival->shell)
+		shell_discard(revival->host, revival->shell);
+	revival->shell = NULL;
+}

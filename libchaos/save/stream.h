@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Typed, checksummed records over a descriptor: a save file, or one direction of a migration. */
+#ifndef SAVE_STREAM_H
+#define SAVE_STREAM_H
+
+#include <stdbool.h>
+
+#include "chaos.h"
+#include "save/format.h"
+
+/* Fill in the first part and zero the rest. A stream is either written or read. */
+struct stream {
+	int fd; /* borrowed. Unless it is a file, it must be non-blocking for the next two to work
+		 */
+	int timeout_ms; /* the longest that nothing may move, or 0 for no limit */
+	chaos_progress *progress; /* or NULL */
+	void *context;
+	const char *noun; /* for messages, such as "the file" */
+
+	uint64_t done, total; /* for `progress` */
+	bool has_begun; /* the header has passed */
+	uint64_t checksum; /* of the last record */
+	/* The record that was read last. A NUL follows its payload. */
+	uint32_t type;
+	uint32_t length;
+	void *payload;
+	size_t room;
+};
+
+/* Write a record whose payload is two parts, either of which may be empty. Never raises SIGPIPE. */
+int stream_put(struct stream *stream, uint32_t type, const void *head, size_t head_size,
+	       const void *rest, size_t rest_size, struct chaos_error *error);
+/* Read and verify the next record that is not optional. */
+int stream_get(struct stream *stream, struct chaos_error *error);
+/* Refuse the record that was read last, as out of place or malformed. Returns -1. */
+int stream_refuse(const struct stream *stream, struct chaos_error *error);
+/* Report progress, and fail with CHAOS_ERROR_CANCELLED if the answer is to stop. */
+int stream_report(struct stream *stream, struct chaos_error *error);
+void stream_release(struct stream *stream);
+
+#endif

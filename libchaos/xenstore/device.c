@@ -37,6 +37,13 @@ static struct xenstore_path front_of(struct noxs_ioc_device device)
 			     store_type_name(device.type), device.id);
 }
 
+/* What xl lists a device from. */
+static struct xenstore_path libxl_of(struct noxs_ioc_device device)
+{
+	return xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid,
+			     store_type_name(device.type), device.id);
+}
+
 static void put_keys(struct xenstore_writer *writer, const struct noxs_keys *keys)
 {
 	const char *key, *value;
@@ -50,6 +57,8 @@ static void put_keys(struct xenstore_writer *writer, const struct noxs_keys *key
 /* What a noxs front end takes from the back half, this one finds in its own folder. */
 static void put_all_keys(struct xenstore_writer *writer, const struct change *change)
 {
+	writer->folder = libxl_of(change->device);
+	put_keys(writer, &change->keys->back);
 	writer->folder = front_of(change->device);
 	put_keys(writer, &change->keys->back);
 	writer->folder = back_of(change->device);
@@ -63,12 +72,15 @@ static void add(struct xenstore_writer *writer, const void *context)
 	struct noxs_ioc_device device = change->device;
 	struct xenstore_path back = back_of(device), front = front_of(device);
 
-	writer->folder = xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid,
-				       store_type_name(device.type), device.id);
+	writer->folder = libxl_of(device);
 	xenstore_put(writer, "backend", "%s", back.text);
 	xenstore_put(writer, "frontend", "%s", front.text);
-	if (device.type == NOXS_DEVICE_VIF)
-		xenstore_put(writer, "type", "vif");
+	xenstore_put(writer, "type", device.type == NOXS_DEVICE_VIF ? "vif" : "phy");
+	if (device.type == NOXS_DEVICE_VBD) {
+		xenstore_put(writer, "removable", "0");
+		xenstore_put(writer, "dev", "%s", noxs_keys_get(&change->keys->hidden, "dev"));
+		xenstore_put(writer, "mode", "%s", noxs_keys_get(&change->keys->hidden, "mode"));
+	}
 
 	writer->folder = front;
 	xenstore_make(writer, "", device.domid, XENSTORE_GUEST_WRITES);

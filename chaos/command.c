@@ -7,8 +7,8 @@
 
 #include "help.h"
 #include "output.h"
+#include "values.h"
 
-#define TIMEOUT_MAX_S 1000000
 /* What getopt returns for the name at that place in the verb's table, above any letter. */
 #define OPTION_BASE 256
 
@@ -80,19 +80,29 @@ static int refuse_unknown(const struct verb *verb, int code, const char *word)
 static int read_timeout(struct command *command)
 {
 	const char *text = option_value(command, "--timeout");
-	double seconds;
-	char *end;
 
 	if (!text)
 		return 0;
-	seconds = strtod(text, &end);
-	if (end == text || *end || !(seconds >= 0 && seconds <= TIMEOUT_MAX_S))
+	if (!read_seconds(text, &command->timeout_ms))
 		return fail_usage("--timeout takes seconds, from 0 to %d, not \"%.40s\"",
-				  TIMEOUT_MAX_S, text);
+				  SECONDS_MAX, text);
 	if (find_option(command->verb, "--wait") >= 0 && !given(command, "--wait"))
 		return fail_usage("--timeout needs --wait");
-	command->timeout_ms = (int)(seconds * 1000);
 	return 0;
+}
+
+static int act_on_guest(struct command *command)
+{
+	struct chaos_guest *guest;
+	struct chaos_error error;
+	int status;
+
+	command->host = chaos_host_open(&error);
+	guest = command->host ? chaos_guest_find(command->host, command->words[0], &error) : NULL;
+	status = guest ? command->verb->act(command, guest) : fail(&error);
+	chaos_guest_free(guest);
+	chaos_host_close(command->host);
+	return status;
 }
 
 int command_run(const struct verb *verb, int argc, char **argv)
@@ -124,5 +134,5 @@ int command_run(const struct verb *verb, int argc, char **argv)
 	command.words = (const char *const *)argv + optind;
 	if (command.count < verb->least || command.count > verb->most)
 		return fail_usage("usage: chaos %s %s", verb->name, verb->usage);
-	return verb->run(&command);
+	return verb->run ? verb->run(&command) : act_on_guest(&command);
 }

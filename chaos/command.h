@@ -12,6 +12,7 @@
 #define EXIT_USAGE 2
 #define OPTIONS_MAX 16
 #define ANY INT_MAX
+#define UNUSED __attribute__((unused))
 
 struct verb_option {
 	const char *letter; /* such as "-f", or NULL */
@@ -25,6 +26,7 @@ struct verb_option {
 #define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false }
 #define REFUSED(letter, name, value, why) { letter, name, value, why, true }
 /* clang-format on */
+#define IGNORED(letter, name) OPTION(letter, name, NULL, "As for xl. It has no effect")
 #define JSON_OPTION OPTION(NULL, "--json", NULL, "Print JSON")
 #define TIMEOUT_OPTION OPTION(NULL, "--timeout", "SECONDS", "The longest that --wait waits")
 
@@ -35,7 +37,9 @@ struct verb {
 	const char *usage;
 	const char *purpose;
 	int least, most; /* words */
-	int (*run)(const struct command *command); /* returns the exit status */
+	/* One of these two, which return the exit status. `act` gets the first word's guest. */
+	int (*run)(const struct command *command);
+	int (*act)(const struct command *command, const struct chaos_guest *guest);
 	struct verb_option options[OPTIONS_MAX];
 };
 
@@ -45,6 +49,7 @@ struct command {
 	int timeout_ms; /* from TIMEOUT_OPTION, or -1 */
 	int count;
 	const char *const *words; /* the arguments that are not options; ends with NULL */
+	struct chaos_host *host; /* only for `act` */
 };
 
 /* `option` is a letter or a name, with its dashes. The value is NULL if it was not given. */

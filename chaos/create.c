@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The verbs that take a guest's config. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "command.h"
 #include "config_json.h"
+#include "console.h"
 #include "escape.h"
 #include "last_words.h"
 #include "output.h"
 
 #define READY_TIMEOUT_MS 60000
+#define NO_VNC "guests have only a text console (use -c)"
 
 /* A create that fails leaves no guest. Its log stays, to say why. */
 static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
@@ -29,63 +32,120 @@ static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 	return EXIT_FAILURE;
 }
 
+static void warn_of_stall(struct chaos_host *host, const struct chaos_guest *guest)
+{
+	if (chaos_guest_store(guest) == CHAOS_STORE_XENSTORE && !chaos_host_has_daemon(host))
+		fprintf(stderr,
+			"chaos: %s: chaosd is not running, and until it is, an unmodified kernel "
+			"stalls once its console is full\n",
+			chaos_guest_name(guest));
+}
+
 static int finish(const struct command *command, struct chaos_host *host,
 		  const struct chaos_guest *guest)
 {
 	int timeout_ms = command->timeout_ms >= 0 ? command->timeout_ms : READY_TIMEOUT_MS;
 	struct chaos_error error;
 
+	if (given(command, "-c"))
+		return console_from_start(command, host, guest);
+	if (!given(command, "--quiet"))
+		warn_of_stall(host, guest);
 	if (given(command, "--wait") && chaos_guest_wait_ready(guest, timeout_ms, &error))
 		return give_up(host, guest, &error);
 	return given(command, "--json") ? print_json(guest_json(guest)) : EXIT_SUCCESS;
 }
 
-static int run_create(const struct command *command)
+static int start(const struct command *command, const struct chaos_config *config)
 {
 	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
 			     (given(command, "--wait") ? CHAOS_CREATE_NEEDS_READY : 0);
-	struct chaos_config *config;
-	struct chaos_guest *guest;
 	struct chaos_error error;
-	struct chaos_host *host;
-	int status;
+	struct chaos_host *host = chaos_host_open(&error);
+	struct chaos_guest *guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
+	int status = guest ? finish(command, host, guest) : fail(&error);
 
-	if (given(command, "--paused") && given(command, "--wait"))
-		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
-	config = chaos_config_load(command->words[0], command->words + 1, &error);
-	host = config ? chaos_host_open(&error) : NULL;
-	guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
-	status = guest ? finish(command, host, guest) : fail(&error);
 	chaos_guest_free(guest);
 	chaos_host_close(host);
+	return status;
+}
+
+static int print_config(const struct command *command UNUSED, const struct chaos_config *config)
+{
+	return print_json(config_json(config));
+}
+
+/* A path such as "./a=b.cfg" is none. */
+static bool is_setting(const char *word)
+{
+	return word[strcspn(word, "=/")] == '=';
+}
+
+/* As with xl, the file may stand anywhere among the settings, or be left out. */
+static int with_config(const struct command *command,
+		       int (*use)(const struct command *command, const struct chaos_config *config))
+{
+	const char **settings = need_memory(calloc(command->count + 1, sizeof(*settings)));
+	const char *path = option_value(command, "--defconfig");
+	struct chaos_config *config;
+	struct chaos_error error;
+	int status, count = 0;
+
+	for (const char *const *word = command->words; *word; word++) {
+		if (path || is_setting(*word))
+			settings[count++] = *word;
+		else
+			path = *word;
+	}
+	config = path ? chaos_config_load(path, settings, &error) :
+			chaos_config_parse("", "the arguments", settings, &error);
+	free(settings);
+	status = config ? use(command, config) : fail(&error);
 	chaos_config_free(config);
 	return status;
 }
 
+static int run_create(const struct command *command)
+{
+	if (!command->count && !given(command, "--defconfig"))
+		return fail_usage("usage: chaos create %s", command->verb->usage);
+	if (given(command, "--paused") && given(command, "--wait"))
+		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
+	if (given(command, "-c") && (given(command, "--wait") || given(command, "--json")))
+		return fail_usage(
+			"-c shows the console at once: give it without --wait and --json");
+	if (given(command, "--raw") && !given(command, "-c"))
+		return fail_usage("--raw needs -c");
+	return with_config(command, given(command, "--dryrun") ? print_config : start);
+}
+
 static int run_config(const struct command *command)
 {
-	struct chaos_error error;
-	struct chaos_config *config =
-		chaos_config_load(command->words[0], command->words + 1, &error);
-	int status = config ? print_json(config_json(config)) : fail(&error);
-
-	chaos_config_free(config);
-	return status;
+	return with_config(command, print_config);
 }
 
 const struct verb verb_create = {
 	.name = "create",
 	.usage = "FILE [key=value...]",
 	.purpose = "Start a guest",
-	.least = 1,
 	.most = ANY,
 	.run = run_create,
 	.options = {
+		OPTION("-c", NULL, NULL, "Use its console, until it ends or you type Ctrl-]"),
+		OPTION("-f", "--defconfig", "FILE", "Another way to name the config"),
+		OPTION("-n", "--dryrun", NULL, "Only print the resolved config"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused"),
-		OPTION("-q", "--quiet", NULL, "Print no warnings"),
+		OPTION("-q", "--quiet", NULL, "Print no warning"),
 		OPTION("-w", "--wait", NULL, "Return only once the guest is ready"),
 		TIMEOUT_OPTION,
 		JSON_OPTION,
+		RAW_CONSOLE_OPTION,
+		IGNORED("-d", NULL),
+		IGNORED("-e", NULL),
+		IGNORED("-i", "--ignore-global-affinity-masks"),
+		REFUSED("-F", NULL, NULL, "chaosd watches the guest (to stay until it ends, use -c)"),
+		REFUSED("-V", "--vncviewer", NULL, NO_VNC),
+		REFUSED("-A", "--vncviewer-autopass", NULL, NO_VNC),
 	},
 };
 

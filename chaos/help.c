@@ -3,8 +3,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "verbs.h"
+
+#define SPELLING_WIDTH 24
 
 int help_all(void)
 {
@@ -25,9 +28,12 @@ static void print_option(const struct verb_option *option)
 	const char *between = !option->name ? "" : option->letter ? ", " : "    ";
 	char spelling[64];
 
-	snprintf(spelling, sizeof(spelling), "%s%s%s %s", or_nothing(option->letter), between,
-		 or_nothing(option->name), or_nothing(option->value));
-	printf("  %-24s %s\n", spelling, option->text);
+	snprintf(spelling, sizeof(spelling), "%s%s%s%s%s", or_nothing(option->letter), between,
+		 or_nothing(option->name), option->value ? " " : "", or_nothing(option->value));
+	if (strlen(spelling) > SPELLING_WIDTH)
+		printf("  %s\n  %*s %s\n", spelling, SPELLING_WIDTH, "", option->text);
+	else
+		printf("  %-*s %s\n", SPELLING_WIDTH, spelling, option->text);
 }
 
 int help_verb(const struct verb *verb)

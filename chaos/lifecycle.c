@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The verbs that act on guests. One that fails does not keep the rest from being acted on. */
-#include <time.h>
-
 #include "output.h"
 #include "selection.h"
+#include "values.h"
 
-static int act_on_each(const struct command *command,
-		       int (*act)(const struct chaos_guest *guest, struct chaos_error *error))
+typedef int action(const struct chaos_guest *guest, struct chaos_error *error);
+
+static int act_on_each(const struct command *command, action *act)
 {
 	struct selection selection;
 	struct chaos_error error;
@@ -33,16 +33,8 @@ static int run_unpause(const struct command *command)
 	return act_on_each(command, chaos_guest_unpause);
 }
 
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-/* Ask each to shut down, and move those that were asked to the front. Returns how many. */
-static size_t ask_each(struct selection *selection)
+/* Ask each, and move those that were asked to the front. Returns how many. */
+static size_t ask_each(struct selection *selection, action *ask)
 {
 	struct chaos_error error;
 	size_t asked = 0;
@@ -51,9 +43,9 @@ static size_t ask_each(struct selection *selection)
 		struct chaos_guest *guest = *at;
 
 		/* --all passes over the host, other toolstacks' guests, and those just gone. */
-		if (selection->is_listing && (!chaos_guest_id(guest) || !chaos_guest_name(guest)))
+		if (selection->is_listing && chaos_guest_store(guest) == CHAOS_STORE_FOREIGN)
 			continue;
-		if (!chaos_guest_shutdown(guest, &error)) {
+		if (!ask(guest, &error)) {
 			*at = selection->guests[asked];
 			selection->guests[asked++] = guest;
 		} else if (!selection->is_listing || error.code != CHAOS_ERROR_NOT_FOUND) {
@@ -79,19 +71,29 @@ static void wait_for_each(struct selection *selection, size_t count, int timeout
 	}
 }
 
-static int run_shutdown(const struct command *command)
+static int ask_to_end(const struct command *command, action *ask)
 {
 	struct selection selection;
 
 	if (!given(command, "--all") == !command->count)
-		return fail_usage("shutdown takes either guests or --all");
+		return fail_with("%s takes either guests or --all", command->verb->name);
 	if (selection_open(&selection, command)) {
-		size_t asked = ask_each(&selection);
+		size_t asked = ask_each(&selection, ask);
 
 		if (given(command, "--wait"))
 			wait_for_each(&selection, asked, command->timeout_ms);
 	}
 	return selection_close(&selection);
+}
+
+static int run_shutdown(const struct command *command)
+{
+	return ask_to_end(command, chaos_guest_shutdown);
+}
+
+static int run_reboot(const struct command *command)
+{
+	return ask_to_end(command, chaos_guest_reboot);
 }
 
 const struct verb verb_destroy = {
@@ -101,6 +103,7 @@ const struct verb verb_destroy = {
 	.least = 1,
 	.most = ANY,
 	.run = run_destroy,
+	.options = { IGNORED("-f", NULL) },
 };
 
 const struct verb verb_shutdown = {
@@ -113,6 +116,21 @@ const struct verb verb_shutdown = {
 		OPTION("-a", "--all", NULL, "Every guest that chaos created"),
 		OPTION("-w", "--wait", NULL, "Return only once they have ended"),
 		TIMEOUT_OPTION,
+		IGNORED("-F", NULL),
+	},
+};
+
+const struct verb verb_reboot = {
+	.name = "reboot",
+	.usage = "[GUEST...]",
+	.purpose = "Ask guests to reboot",
+	.most = ANY,
+	.run = run_reboot,
+	.options = {
+		OPTION("-a", "--all", NULL, "Every guest that chaos created"),
+		OPTION("-w", "--wait", NULL, "Return only once they have gone down"),
+		TIMEOUT_OPTION,
+		IGNORED("-F", NULL),
 	},
 };
 

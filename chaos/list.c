@@ -3,45 +3,81 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "config_json.h"
 #include "output.h"
 #include "selection.h"
 
-static void print_table(struct chaos_guest **guests)
+#define HEADING "Name                                        ID   Mem VCPUs\tState\tTime(s)"
+#define VERBOSE_HEADING HEADING "   UUID                            Reason-Code\tSecurity Label"
+
+/* xl's letter for each of Xen's codes: poweroff, reboot, suspend, crash, watchdog, soft reset. */
+static char reason_letter(int code)
 {
-	static const char *const states[] = {
-		[CHAOS_STATE_RUNNING] = "r-----", [CHAOS_STATE_BLOCKED] = "-b----",
-		[CHAOS_STATE_PAUSED] = "--p---",  [CHAOS_STATE_SHUTDOWN] = "---s--",
-		[CHAOS_STATE_CRASHED] = "---sc-",
-	};
+	static const char letters[] = "-rscwS?";
 
-	printf("%-40s %5s %5s %5s\t%s\t%s\n", "Name", "ID", "Mem", "VCPUs", "State", "Time(s)");
-	for (; *guests; guests++) {
-		const struct chaos_guest *guest = *guests;
-		const char *name = chaos_guest_name(guest);
-
-		printf("%-40s %5" PRIu32 " %5" PRIu64 " %5" PRIu32 "     %s  %8.1f\n",
-		       name ? name : "(null)", chaos_guest_id(guest),
-		       chaos_guest_memory_kib(guest) / 1024, chaos_guest_vcpus(guest),
-		       states[chaos_guest_state(guest)], (double)chaos_guest_cpu_ns(guest) / 1e9);
-	}
+	return letters[code < 6 ? code : 6];
 }
 
-static void print_array(struct chaos_guest **guests)
+static void print_row(const struct chaos_guest *guest, bool verbose)
 {
-	struct json_object *array = new_array();
+	enum chaos_state state = chaos_guest_state(guest);
+	bool has_ended = state == CHAOS_STATE_SHUTDOWN || state == CHAOS_STATE_CRASHED;
+	int code = has_ended ? chaos_guest_shutdown_code(guest) : -1;
+	char reason[16] = "-";
 
-	for (; *guests; guests++)
-		append(array, guest_json(*guests));
-	print_json(array);
+	printf("%-40s %5" PRIu32 " %5" PRIu64 " %5" PRIu32 "     %c%c%c%c%c-  %8.1f",
+	       shown_name(guest), chaos_guest_id(guest), chaos_guest_memory_kib(guest) / 1024,
+	       chaos_guest_vcpus(guest), state == CHAOS_STATE_RUNNING ? 'r' : '-',
+	       state == CHAOS_STATE_BLOCKED ? 'b' : '-', state == CHAOS_STATE_PAUSED ? 'p' : '-',
+	       has_ended ? 's' : '-', code < 0 ? '-' : reason_letter(code),
+	       (double)chaos_guest_cpu_ns(guest) / 1e9);
+	if (code >= 0)
+		snprintf(reason, sizeof(reason), "%x", code);
+	/* chaos knows no security labels. */
+	if (verbose)
+		printf(" %s %8s %16s", chaos_guest_uuid(guest), reason, "-");
+	putchar('\n');
+}
+
+static int add_details(const struct chaos_guest *guest, struct json_object *array,
+		       struct chaos_error *error)
+{
+	struct chaos_config *config = NULL;
+	struct json_object *object;
+
+	if (chaos_guest_store(guest) != CHAOS_STORE_FOREIGN) {
+		config = chaos_guest_config(guest, error);
+		if (!config)
+			return -1;
+	}
+	object = guest_json(guest);
+	put_number(object, "domid", chaos_guest_id(guest));
+	if (config)
+		put_value(object, "config", config_json(config));
+	else
+		put_string(object, "config", NULL);
+	append(array, object);
+	chaos_config_free(config);
+	return 0;
+}
+
+static int add_guest(const struct command *command, const struct chaos_guest *guest,
+		     struct json_object *array, struct chaos_error *error)
+{
+	if (given(command, "--long"))
+		return add_details(guest, array, error);
+	if (array)
+		append(array, guest_json(guest));
+	else
+		print_row(guest, given(command, "--verbose"));
+	return 0;
 }
 
 static int run_list(const struct command *command)
 {
-	struct selection selection;
+	const char *heading = given(command, "--verbose") ? VERBOSE_HEADING "\n" : HEADING "\n";
 
-	if (selection_open(&selection, command))
-		(given(command, "--json") ? print_array : print_table)(selection.guests);
-	return selection_close(&selection);
+	return tabulate(command, given(command, "--long") ? NULL : heading, add_guest);
 }
 
 const struct verb verb_list = {
@@ -50,5 +86,12 @@ const struct verb verb_list = {
 	.purpose = "Show the guests",
 	.most = ANY,
 	.run = run_list,
-	.options = { JSON_OPTION },
+	.options = {
+		OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
+		OPTION("-v", "--verbose", NULL, "Also show UUIDs, and why a guest shut down"),
+		JSON_OPTION,
+		REFUSED("-Z", "--context", NULL, "chaos knows no security labels (use xl)"),
+		REFUSED("-c", "--cpupool", NULL, "chaos knows no CPU pools (use xl)"),
+		REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)"),
+	},
 };

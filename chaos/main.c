@@ -7,11 +7,14 @@
 
 #include "help.h"
 #include "output.h"
+#include "unknown.h"
 #include "verbs.h"
 
 /* A verb is one word or two. `used` gets how many. */
 static const struct verb *find_verb(char **words, int *used)
 {
+	const struct verb *short_for;
+
 	for (const struct verb *const *verb = verbs; *verb; verb++) {
 		const char *name = (*verb)->name;
 		size_t length = strcspn(name, " ");
@@ -22,7 +25,10 @@ static const struct verb *find_verb(char **words, int *used)
 		if (!name[length] || (words[1] && !strcmp(words[1], name + length + 1)))
 			return *verb;
 	}
-	return NULL;
+	short_for = unknown_expand(words[0]);
+	if (short_for)
+		*used = 1;
+	return short_for;
 }
 
 static bool asks_for_help(const char *word)
@@ -38,11 +44,13 @@ static int run(int argc, char **argv)
 	int used = 0;
 
 	if (argc < 2)
-		return fail_usage("no verb was given (see \"chaos help\")");
+		return fail_with("no verb was given (see \"chaos help\")");
 	if (!strcmp(argv[1], "--version")) {
 		puts("chaos " CHAOS_VERSION);
 		return EXIT_SUCCESS;
 	}
+	if (!strcmp(argv[1], "-N"))
+		return fail_with("xl's -N is not supported: use \"chaos create --dryrun\"");
 	verb = words[0] ? find_verb(words, &used) : NULL;
 	if (verb)
 		return help ? help_verb(verb) : command_run(verb, argc - used, argv + used);
@@ -50,13 +58,22 @@ static int run(int argc, char **argv)
 		return help_all();
 	if (used)
 		return fail_usage("%s takes add, list or remove", words[0]);
-	return fail_usage("unknown verb \"%.40s\" (see \"chaos help\")", words[0]);
+	return unknown_refuse(words[0]);
+}
+
+/* xl takes these before the verb. They only change what it logs, or mean nothing today. */
+static bool is_ignored(const char *word)
+{
+	return word[0] == '-' && word[1] && !word[1 + strspn(word + 1, "vftT")];
 }
 
 int main(int argc, char **argv)
 {
-	int status = run(argc, argv);
+	int status;
 
+	for (; argc > 1 && is_ignored(argv[1]); argc--)
+		argv++;
+	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout)) {
 		fprintf(stderr, "chaos: cannot write the output: %s\n", strerror(errno));
 		return EXIT_FAILURE;

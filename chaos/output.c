@@ -8,26 +8,39 @@
 #include "command.h"
 #include "escape.h"
 
-#define JSON_STYLE \
-	(JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
-
 int fail(const struct chaos_error *error)
 {
 	fprintf(stderr, "chaos: %s\n", error->message);
 	return EXIT_FAILURE;
 }
 
-int fail_usage(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
 	char message[512];
-	va_list arguments;
 
-	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
-	va_end(arguments);
 	fputs("chaos: ", stderr);
 	escape_line(stderr, message);
 	fputc('\n', stderr);
+}
+
+int fail_with(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	complain(format, arguments);
+	va_end(arguments);
+	return EXIT_FAILURE;
+}
+
+int fail_usage(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	complain(format, arguments);
+	va_end(arguments);
 	return EXIT_USAGE;
 }
 
@@ -39,15 +52,16 @@ static void check_memory(bool enough)
 	}
 }
 
-static struct json_object *checked(struct json_object *value)
+void *need_memory(void *allocated)
 {
-	check_memory(value);
-	return value;
+	check_memory(allocated);
+	return allocated;
 }
 
-int print_json(struct json_object *value)
+static int print_styled(struct json_object *value, int style)
 {
-	const char *text = json_object_to_json_string_ext(checked(value), JSON_STYLE);
+	const char *text = json_object_to_json_string_ext(need_memory(value),
+							  style | JSON_C_TO_STRING_NOSLASHESCAPE);
 
 	check_memory(text);
 	escape_json(stdout, text);
@@ -56,31 +70,63 @@ int print_json(struct json_object *value)
 	return EXIT_SUCCESS;
 }
 
+int print_json(struct json_object *value)
+{
+	return print_styled(value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
+}
+
+int print_json_line(struct json_object *value)
+{
+	return print_styled(value, JSON_C_TO_STRING_PLAIN);
+}
+
 struct json_object *new_object(void)
 {
-	return checked(json_object_new_object());
+	return need_memory(json_object_new_object());
+}
+
+struct json_object *new_object_about(const struct chaos_guest *guest)
+{
+	struct json_object *object = new_object();
+
+	put_string(object, "name", chaos_guest_name(guest));
+	put_number(object, "id", chaos_guest_id(guest));
+	return object;
 }
 
 struct json_object *new_array(void)
 {
-	return checked(json_object_new_array());
+	return need_memory(json_object_new_array());
 }
 
 void put_string(struct json_object *object, const char *key, const char *value)
 {
-	struct json_object *string = value ? checked(json_object_new_string(value)) : NULL;
+	struct json_object *string = value ? need_memory(json_object_new_string(value)) : NULL;
 
 	check_memory(!json_object_object_add(object, key, string));
 }
 
 void put_number(struct json_object *object, const char *key, uint64_t value)
 {
-	check_memory(!json_object_object_add(object, key, checked(json_object_new_uint64(value))));
+	put_value(object, key, json_object_new_uint64(value));
+}
+
+void put_known(struct json_object *object, const char *key, int64_t value)
+{
+	if (value < 0)
+		put_string(object, key, NULL);
+	else
+		put_number(object, key, value);
+}
+
+void put_value(struct json_object *object, const char *key, struct json_object *value)
+{
+	check_memory(!json_object_object_add(object, key, need_memory(value)));
 }
 
 void append(struct json_object *array, struct json_object *value)
 {
-	check_memory(!json_object_array_add(array, checked(value)));
+	check_memory(!json_object_array_add(array, need_memory(value)));
 }
 
 struct json_object *guest_json(const struct chaos_guest *guest)
@@ -95,15 +141,24 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 		[CHAOS_SHELL_FLAVOUR] = "flavour",
 		[CHAOS_SHELL_IMAGE] = "image",
 	};
-	struct json_object *object = new_object();
+	static const char *const stores[] = {
+		[CHAOS_STORE_FOREIGN] = NULL,
+		[CHAOS_STORE_NOXS] = "noxs",
+		[CHAOS_STORE_XENSTORE] = "xenstore",
+	};
+	struct json_object *object = new_object_about(guest);
 
-	put_string(object, "name", chaos_guest_name(guest));
-	put_number(object, "id", chaos_guest_id(guest));
 	put_string(object, "uuid", chaos_guest_uuid(guest));
 	put_string(object, "state", states[chaos_guest_state(guest)]);
 	put_number(object, "memory_mib", chaos_guest_memory_kib(guest) / 1024);
 	put_number(object, "vcpus", chaos_guest_vcpus(guest));
 	put_number(object, "cpu_ns", chaos_guest_cpu_ns(guest));
 	put_string(object, "shell", shells[chaos_guest_shell(guest)]);
+	put_string(object, "store", stores[chaos_guest_store(guest)]);
 	return object;
+}
+
+const char *shown_name(const struct chaos_guest *guest)
+{
+	return chaos_guest_name(guest) ? chaos_guest_name(guest) : "(null)";
 }

@@ -2,11 +2,11 @@
 /* chaos pool add, remove and list */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "command.h"
 #include "escape.h"
 #include "output.h"
+#include "values.h"
 
 /* A count of NULL removes the pool. */
 static int change(const char *path, const char *const *overrides, const uint32_t *count)
@@ -25,10 +25,9 @@ static int change(const char *path, const char *const *overrides, const uint32_t
 static int run_pool_add(const struct command *command)
 {
 	const char *text = command->words[1];
-	unsigned long long number = strtoull(text, NULL, 10);
-	uint32_t count = number < UINT32_MAX ? number : UINT32_MAX;
+	uint32_t count;
 
-	if (!*text || text[strspn(text, "0123456789")])
+	if (!read_number(text, &count))
 		return fail_usage("COUNT must be a whole number, not \"%.40s\"", text);
 	return change(command->words[0], command->words + 2, &count);
 }

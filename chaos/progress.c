@@ -4,8 +4,9 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "values.h"
 
 #define FIRST_MS 500
 #define PERIOD_MS 200
@@ -18,20 +19,12 @@ static void note_signal(int number)
 	interrupted = number;
 }
 
-static int64_t clock_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void progress_start(struct progress *progress, const char *doing)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
 	const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
 
-	*progress = (struct progress){ doing, isatty(STDERR_FILENO), false, clock_ms() + FIRST_MS };
+	*progress = (struct progress){ doing, isatty(STDERR_FILENO), false, now_ms() + FIRST_MS };
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
 		struct sigaction before;
 
@@ -46,11 +39,11 @@ int progress_report(void *context, uint64_t done, uint64_t total)
 {
 	struct progress *progress = context;
 
-	if (progress->has_terminal && total && clock_ms() >= progress->next_ms) {
+	if (progress->has_terminal && total && now_ms() >= progress->next_ms) {
 		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " of %" PRIu64 " MiB (%" PRIu64 "%%)",
 			progress->doing, done >> 20, total >> 20, 100 * done / total);
 		progress->is_shown = true;
-		progress->next_ms = clock_ms() + PERIOD_MS;
+		progress->next_ms = now_ms() + PERIOD_MS;
 	}
 	return interrupted;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "selection.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "output.h"
@@ -50,4 +51,26 @@ int selection_close(struct selection *selection)
 	}
 	chaos_host_close(selection->host);
 	return selection->status;
+}
+
+int tabulate(const struct command *command, const char *heading, add_rows *add)
+{
+	struct json_object *array = NULL;
+	struct selection selection;
+	struct chaos_error error;
+
+	if (!selection_open(&selection, command))
+		return selection_close(&selection);
+	if (!heading || given(command, "--json"))
+		array = new_array();
+	else
+		fputs(heading, stdout);
+	/* A listing passes over a guest that has just gone. */
+	for (struct chaos_guest **guest = selection.guests; *guest; guest++)
+		if (add(command, *guest, array, &error) &&
+		    (!selection.is_listing || error.code != CHAOS_ERROR_NOT_FOUND))
+			selection.status = fail(&error);
+	if (array)
+		print_json(array);
+	return selection_close(&selection);
 }

@@ -3,18 +3,27 @@
 #include "verbs.h"
 
 extern const struct verb verb_create, verb_config;
-extern const struct verb verb_list;
-extern const struct verb verb_destroy, verb_shutdown, verb_pause, verb_unpause;
-extern const struct verb verb_logs;
+extern const struct verb verb_list, verb_domid, verb_domname, verb_uptime, verb_top, verb_events;
+extern const struct verb verb_destroy, verb_shutdown, verb_reboot, verb_pause, verb_unpause;
+extern const struct verb verb_rename;
+extern const struct verb verb_console, verb_logs;
+extern const struct verb verb_mem_set, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_set;
+extern const struct verb verb_network_attach, verb_network_detach, verb_network_list;
+extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
+extern const struct verb verb_info, verb_doctor;
 extern const struct verb verb_save, verb_restore;
 extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
 	&verb_create, &verb_config,
-	&verb_list,
-	&verb_destroy, &verb_shutdown, &verb_pause, &verb_unpause,
-	&verb_logs,
+	&verb_list, &verb_domid, &verb_domname, &verb_uptime, &verb_top, &verb_events,
+	&verb_destroy, &verb_shutdown, &verb_reboot, &verb_pause, &verb_unpause, &verb_rename,
+	&verb_console, &verb_logs,
+	&verb_mem_set, &verb_vcpu_list, &verb_vcpu_pin, &verb_vcpu_set,
+	&verb_network_attach, &verb_network_detach, &verb_network_list,
+	&verb_block_attach, &verb_block_detach, &verb_block_list,
+	&verb_info, &verb_doctor,
 	&verb_save, &verb_restore,
 	&verb_pool_add, &verb_pool_list, &verb_pool_remove,
 	NULL,

@@ -395,6 +395,105 @@ uint32_t chaos_pool_ready(const struct chaos_pool *pool);
 /* How many guests were made from its shells. */
 uint64_t chaos_pool_hits(const struct chaos_pool *pool);
 
+/* vCPUs and other facts of a domain. These take Domain-0 and other toolstacks' guests too. */
+
+/* Since it last started, or -1. */
+int64_t chaos_guest_uptime_ms(const struct chaos_guest *guest, struct chaos_error *error);
+/* Why it has shut down, as one of Xen's SHUTDOWN_ codes. -1 if it has not, or is gone. */
+int chaos_guest_shutdown_code(const struct chaos_guest *guest);
+
+/* A vCPU as it was when the handle was made. */
+struct chaos_vcpu;
+
+enum chaos_vcpu_state {
+	CHAOS_VCPU_OFFLINE,
+	CHAOS_VCPU_RUNNING,
+	CHAOS_VCPU_RUNNABLE, /* waiting for a CPU, or paused */
+	CHAOS_VCPU_BLOCKED,
+};
+
+/* From vCPU 0 on, online or not. The array ends with NULL. */
+struct chaos_vcpu **chaos_vcpu_list(const struct chaos_guest *guest, struct chaos_error *error);
+void chaos_vcpu_list_free(struct chaos_vcpu **vcpus);
+
+enum chaos_vcpu_state chaos_vcpu_state(const struct chaos_vcpu *vcpu);
+/* The host CPU that it last ran on. */
+uint32_t chaos_vcpu_cpu(const struct chaos_vcpu *vcpu);
+uint64_t chaos_vcpu_cpu_ns(const struct chaos_vcpu *vcpu);
+/* The CPUs that it may use, and that it prefers: "0-2,5", "all" or "none". */
+const char *chaos_vcpu_hard_affinity(const struct chaos_vcpu *vcpu);
+const char *chaos_vcpu_soft_affinity(const struct chaos_vcpu *vcpu);
+
+#define CHAOS_ALL_VCPUS UINT32_MAX
+
+/*
+ * Set a vCPU's affinity until the guest restarts. Each set is written as in a
+ * config's "cpus", or is NULL to stay as it is.
+ */
+int chaos_vcpu_pin(const struct chaos_guest *guest, uint32_t vcpu, const char *hard,
+		   const char *soft, struct chaos_error *error);
+
+/* Usage */
+
+/* Every domain's counters, read in one pass. */
+struct chaos_usage;
+
+/* Each is summed over the devices that the domain has now. Later releases may add counters. */
+enum chaos_counter {
+	CHAOS_COUNTER_MAXMEM_KIB, /* Xen's limit, or 0 if there is none */
+	CHAOS_COUNTER_VIFS,
+	CHAOS_COUNTER_BYTES_TO_GUEST,
+	CHAOS_COUNTER_BYTES_FROM_GUEST,
+	CHAOS_COUNTER_DISKS,
+	CHAOS_COUNTER_DISK_STALLS, /* times that a back end ran out of requests */
+	CHAOS_COUNTER_DISK_READS,
+	CHAOS_COUNTER_DISK_WRITES,
+	CHAOS_COUNTER_SECTORS_READ, /* of 512 bytes */
+	CHAOS_COUNTER_SECTORS_WRITTEN,
+};
+
+struct chaos_usage *chaos_usage_read(struct chaos_host *host, struct chaos_error *error);
+void chaos_usage_free(struct chaos_usage *usage);
+/* 0 for an unknown id or counter. */
+uint64_t chaos_usage_get(const struct chaos_usage *usage, uint32_t id, enum chaos_counter counter);
+
+/* Whether chaosd is running: 1 or 0. */
+int chaos_host_has_daemon(const struct chaos_host *host);
+
+/* The host's facts, with the names and the values that "xl info" prints. */
+
+struct chaos_info;
+
+struct chaos_info *chaos_info_read(struct chaos_host *host, struct chaos_error *error);
+void chaos_info_free(struct chaos_info *info);
+
+/* Strings belong to the handle. The name is NULL past the last, and the text if it is unknown. */
+const char *chaos_info_name(const struct chaos_info *info, uint32_t index);
+const char *chaos_info_text(const struct chaos_info *info, const char *name);
+/* -1 unless that fact is a whole number, as "free_memory" is. */
+int64_t chaos_info_number(const struct chaos_info *info, const char *name);
+
+/* What this machine lacks. This needs no Xen and no root. */
+
+struct chaos_finding;
+
+enum chaos_verdict {
+	CHAOS_VERDICT_OK,
+	CHAOS_VERDICT_NOTE, /* guests run, with a limit */
+	CHAOS_VERDICT_FAULT,
+};
+
+/* A check that an earlier fault rules out is left out. The array ends with NULL. */
+struct chaos_finding **chaos_finding_list(struct chaos_error *error);
+void chaos_finding_list_free(struct chaos_finding **findings);
+
+enum chaos_verdict chaos_finding_verdict(const struct chaos_finding *finding);
+/* One word, such as "xenstored". Strings belong to the handle. */
+const char *chaos_finding_subject(const struct chaos_finding *finding);
+const char *chaos_finding_text(const struct chaos_finding *finding);
+/* What mends it, a command where there is one. NULL if the verdict is OK. */
+const char *chaos_finding_remedy(const struct chaos_finding *finding);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -27,8 +27,6 @@ def test_config_opens_nothing_that_it_names(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ([], "no verb"),
-        (["\x1b[2J\n"], r'unknown verb "\x1b[2J\x0a"'),
         (["create"], "usage: chaos create FILE"),
         (["create", "-z", "x"], 'no option "-z"'),
         (["list", "--wait"], 'no option "--wait"'),
@@ -36,7 +34,14 @@ def test_config_opens_nothing_that_it_names(tmp_path):
         (["create", "--wait", "x", "--timeout"], "needs a value"),
         (["create", "--wait", "--timeout", "nan", "x"], "takes seconds"),
         (["create", "--timeout", "1", "x"], "needs --wait"),
-        (["shutdown"], "either guests or --all"),
+        (["create", "-f"], "needs a value"),
+        (["create", "-c", "--json", "x"], "without --wait and --json"),
+        (["create", "--raw", "x"], "needs -c"),
+        (["create", "-V", "x"], "create -V is not supported: guests have only a text console"),
+        (["list", "--numa"], "list --numa is not supported"),
+        (["rename", "x"], "usage: chaos rename GUEST NAME"),
+        (["top", "-d", "soon"], "takes seconds"),
+        (["top", "-i", "0"], "above 0"),
         (["pool"], "add, list or remove"),
         (["pool", "add", "x", "3x"], "whole number"),
     ],
@@ -47,11 +52,77 @@ def test_misuse_gets_one_line_and_status_2(words, cause):
     assert cause in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "no verb"),
+        (["\x1b[2J\n"], r'unknown verb "\x1b[2J\x0a"'),
+        (["lsit"], 'did you mean "list"?'),
+        (["vcpu_lits"], 'did you mean "vcpu-list"?'),
+        (["x" * 100], 'see "chaos help"'),
+        (["re"], "unknown verb"),
+        (["mem"], "unknown verb"),
+        (["-N", "create", "x"], "--dryrun"),
+        (["shutdown"], "either guests or --all"),
+        (["reboot", "-a", "x"], "either guests or --all"),
+    ],
+)
+def test_what_xl_fails_with_status_1_gets_one_line(words, cause):
+    done = chaos(*words)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert cause in done.stderr
+
+
+def test_dry_run_finds_the_file_among_the_settings(tmp_path):
+    config = tmp_path / "a=b.cfg"
+    config.write_text('name = "web"\nmemory = 8\n')
+    for words in (
+        ["create", "-n", "memory=16", config],
+        ["-vv", "cr", "-qn", "-f", config, "memory=16"],
+        ["create", "--dryrun", "name=web", "memory=16"],
+    ):
+        resolved = json.loads(chaos(*words).stdout)
+        assert (resolved["name"], resolved["memory_mib"]) == ("web", 16)
+
+
+def verbs():
+    found = re.findall(r"^  ([-a-z]+(?: [a-z]+)?) +[A-Z]", chaos("help").stdout, re.MULTILINE)
+    assert {"create", "pool add", "vcpu-pin"} <= set(found)
+    return found
+
+
+def documented_verbs():
+    """Return the status that docs/xl.md gives each verb."""
+    table = (CHECKOUT / "docs/xl.md").read_text().split("**Verbs**")[1].split("**Keys**")[0]
+    rows = re.findall(r"^\| (`.*?`) \| (\w+) \|", table, re.MULTILINE)
+    return {verb: status for names, status in rows for verb in re.findall(r"`(.*?)`", names)}
+
+
 def test_every_verb_has_help():
-    verbs = re.findall(r"^  ([a-z]+(?: [a-z]+)?) +[A-Z]", chaos("help").stdout, re.MULTILINE)
-    assert {"create", "pool add", "pool remove"} <= set(verbs)
-    for verb in verbs:
+    for verb in verbs():
         assert chaos(*verb.split(), "--help").stdout.startswith(f"usage: chaos {verb}")
+        assert chaos("help", *verb.split()).stdout.startswith(f"usage: chaos {verb}")
+
+
+def test_docs_list_the_verbs_that_there_are():
+    offered = {verb for verb, status in documented_verbs().items() if status != "Refused"}
+    assert offered >= {verb.split()[0] for verb in verbs()}
+
+
+def test_xl_verbs_that_chaos_lacks_are_refused_by_name():
+    refused = [verb for verb, status in documented_verbs().items() if status == "Refused"]
+    assert "pci-attach" in refused
+    for verb in refused:
+        done = chaos(verb, "x")
+        assert done.returncode == 1
+        assert done.stderr.startswith(f"chaos: xl's {verb} is not supported: ")
+
+
+def test_doctor_needs_no_xen():
+    done = chaos("doctor", "--json")
+    first = json.loads(done.stdout)[0]
+    assert (done.returncode, first["subject"], first["verdict"]) == (1, "xen", "fault")
+    assert first["remedy"] in chaos("doctor").stdout
 
 
 def test_machine_without_xen_is_told_so():
@@ -74,7 +145,7 @@ def symbols(*words):
 
 def test_library_exports_its_header_and_the_command_uses_no_more():
     header = re.sub(r"/\*.*?\*/", "", (CHECKOUT / "libchaos/chaos.h").read_text(), flags=re.DOTALL)
-    declared = set(re.findall(r"\b(chaos_\w+)\(", header))
+    declared = set(re.findall(r"\b(chaos_\w+)\(", re.sub(r"typedef .*", "", header)))
     library = CHECKOUT / "build/lib/libchaos.so.1"
     assert symbols("-D", "--defined-only", library) - {"CHAOS_1"} == declared
 

@@ -28,5 +28,5 @@ test-xenstore: system-test-files
 	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh
 
 test-stock: system-test-files
-	tests/system/run --no-linux --timeout 1800 --xen stock \
+	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/xl.md \
 		--with "$$(lab/tool source stock-kernel)" -- tests/system/stock/*.sh $(EITHER_SUITES)

@@ -25,6 +25,8 @@ $(SCRATCH_TESTS): $(call sanitized,tests/unit/scratch.c)
 $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat
 
 $(O)/unit/test_escape: $(call sanitized,chaos/escape.c)
+$(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
+$(O)/unit/test_arguments: $(call sanitized,chaos/values.c)
 
 .PHONY: test-unit run-unit-tests
 test-unit: ## Run the unit tests under ASan and UBSan

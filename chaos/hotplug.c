@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaos network-attach, network-detach, block-attach and block-detach */
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "output.h"
+
+/* A disk's "target=" takes the rest of its word, and so must end what the words are joined into. */
+static bool goes_last(const char *word)
+{
+	return !strncmp(word, "target=", strlen("target=")) || strstr(word, ",target=");
+}
+
+/* The caller frees the result. */
+static char *join_with_commas(const char *const *words)
+{
+	size_t size = 1, count = 0;
+	char *spec, *end;
+
+	for (const char *const *word = words; *word; word++)
+		size += strlen(*word) + 1;
+	end = spec = need_memory(calloc(1, size));
+	for (int last = 0; last <= 1; last++)
+		for (const char *const *word = words; *word; word++)
+			if (goes_last(*word) == last)
+				end = stpcpy(stpcpy(end, count++ ? "," : ""), *word);
+	return spec;
+}
+
+static int attach(const struct command *command, const struct chaos_guest *guest,
+		  enum chaos_device_type type)
+{
+	char *spec = join_with_commas(command->words + 1);
+	struct chaos_error error;
+	int id = chaos_device_attach(guest, type, spec, &error);
+
+	free(spec);
+	return id < 0 ? fail(&error) : EXIT_SUCCESS;
+}
+
+static int detach(const struct command *command, const struct chaos_guest *guest,
+		  enum chaos_device_type type)
+{
+	unsigned int flags = given(command, "--force") ? CHAOS_DETACH_FORCE : 0;
+	struct chaos_error error;
+
+	if (chaos_device_detach(guest, type, command->words[1], flags, &error))
+		return fail(&error);
+	return EXIT_SUCCESS;
+}
+
+static int attach_vif(const struct command *command, const struct chaos_guest *guest)
+{
+	return attach(command, guest, CHAOS_DEVICE_VIF);
+}
+
+static int attach_disk(const struct command *command, const struct chaos_guest *guest)
+{
+	return attach(command, guest, CHAOS_DEVICE_DISK);
+}
+
+static int detach_vif(const struct command *command, const struct chaos_guest *guest)
+{
+	return detach(command, guest, CHAOS_DEVICE_VIF);
+}
+
+static int detach_disk(const struct command *command, const struct chaos_guest *guest)
+{
+	return detach(command, guest, CHAOS_DEVICE_DISK);
+}
+
+const struct verb verb_network_attach = {
+	.name = "network-attach",
+	.usage = "GUEST [key=value...]",
+	.purpose = "Give a guest one more vif",
+	.least = 1,
+	.most = ANY,
+	.act = attach_vif,
+};
+
+const struct verb verb_network_detach = {
+	.name = "network-detach",
+	.usage = "GUEST DEVID|MAC",
+	.purpose = "Take a vif from a guest",
+	.least = 2,
+	.most = 2,
+	.act = detach_vif,
+	.options = { OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it") },
+};
+
+const struct verb verb_block_attach = {
+	.name = "block-attach",
+	.usage = "GUEST DISK...",
+	.purpose = "Give a guest one more disk, written as in a config",
+	.least = 2,
+	.most = ANY,
+	.act = attach_disk,
+};
+
+const struct verb verb_block_detach = {
+	.name = "block-detach",
+	.usage = "GUEST VDEV",
+	.purpose = "Take a disk from a guest",
+	.least = 2,
+	.most = 2,
+	.act = detach_disk,
+	.options = { OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it") },
+};

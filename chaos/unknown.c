@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "unknown.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "output.h"
+#include "verbs.h"
+
+#define WORD_MAX 32
+
+/* The verbs of xl that chaos lacks. */
+static const struct lack {
+	const char *advice;
+	const char *verbs[16];
+} lacks[] = {
+	{ "use \"chaos list -v\"", { "vm-list" } },
+	{ "destroy the guest, and create it from the new config", { "config-update" } },
+	{ "set maxmem in the guest's config", { "mem-max" } },
+	{ "use \"chaos block-detach\" and \"chaos block-attach\"", { "cd-insert", "cd-eject" } },
+	{ "use \"chaos pause\" and \"chaos unpause\", or \"chaos save\" and \"chaos restore\"",
+	  { "suspend", "resume" } },
+	{ "use \"chaos shutdown\" or \"chaos reboot\"", { "button-press", "trigger", "sysrq" } },
+	{ "set on_crash = \"coredump-destroy\", or use xl", { "dump-core" } },
+	{ "use \"chaos console\"", { "vncviewer" } },
+	{ "xendevd plugs devices in", { "devd" } },
+	{ "use \"chaos save -c\" for checkpoints, or run the guest with xl", { "remus" } },
+	{ "guests get no host hardware, so run this one with xl",
+	  { "pci-attach", "pci-detach", "pci-list", "pci-assignable-add", "pci-assignable-remove",
+	    "pci-assignable-list", "usbctrl-attach", "usbctrl-detach", "usbdev-attach",
+	    "usbdev-detach", "usb-list", "dt-overlay" } },
+	{ "vifs and disks are the only devices, so run this guest with xl",
+	  { "channel-list", "vtpm-attach", "vtpm-detach", "vtpm-list", "vkb-attach", "vkb-detach",
+	    "vkb-list", "vdispl-attach", "vdispl-detach", "vdispl-list", "vsnd-attach",
+	    "vsnd-detach", "vsnd-list", "qemu-monitor-command" } },
+	{ "use xl to tune Xen's schedulers, and \"chaos vcpu-pin\" to place a guest",
+	  { "sched-credit", "sched-credit2", "sched-rtds", "cpupool-create", "cpupool-list",
+	    "cpupool-destroy", "cpupool-rename", "cpupool-cpu-add", "cpupool-cpu-remove",
+	    "cpupool-migrate", "cpupool-numa-split" } },
+	{ "use xl to share out caches and memory bandwidth",
+	  { "psr-hwinfo", "psr-cmt-attach", "psr-cmt-detach", "psr-cmt-show", "psr-cat-set",
+	    "psr-cat-show", "psr-mba-set", "psr-mba-show" } },
+	{ "use xl to manage the hypervisor itself",
+	  { "dmesg", "debug-keys", "set-parameters", "getenforce", "setenforce", "loadpolicy",
+	    "claims", "sharing" } },
+};
+
+static bool starts_with(const char *name, const char *word)
+{
+	return !strncmp(name, word, strlen(word));
+}
+
+const struct verb *unknown_expand(const char *word)
+{
+	const struct verb *found = NULL;
+	int count = 0;
+
+	for (const struct verb *const *verb = verbs; *verb; verb++) {
+		if (starts_with((*verb)->name, word)) {
+			found = *verb;
+			count++;
+		}
+	}
+	for (size_t i = 0; i < COUNT_OF(lacks); i++)
+		for (const char *const *name = lacks[i].verbs; *name; name++)
+			count += starts_with(*name, word);
+	return count == 1 && found && !strchr(found->name, ' ') ? found : NULL;
+}
+
+/* How many characters to add, drop, change or swap. Both lengths are at most WORD_MAX. */
+static int distance(const char *typo, size_t rows, const char *name, size_t columns)
+{
+	int cost[WORD_MAX + 1][WORD_MAX + 1];
+
+	for (size_t i = 0; i <= rows; i++) {
+		for (size_t j = 0; j <= columns; j++) {
+			int *best = &cost[i][j];
+
+			*best = (int)(i + j);
+			if (!i || !j)
+				continue;
+			*best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+			*best = MIN(*best,
+				    cost[i - 1][j - 1] +
+					    (tolower((unsigned char)typo[i - 1]) != name[j - 1]));
+			if (i > 1 && j > 1 && typo[i - 1] == name[j - 2] &&
+			    typo[i - 2] == name[j - 1])
+				*best = MIN(*best, cost[i - 2][j - 2] + 1);
+		}
+	}
+	return cost[rows][columns];
+}
+
+static int refuse_typo(const char *word)
+{
+	size_t length = strlen(word);
+	int best = length < 5 ? 2 : 3;
+	const char *closest = NULL;
+
+	for (const struct verb *const *verb = verbs; *verb && length <= WORD_MAX; verb++) {
+		const char *name = (*verb)->name;
+		int cost = distance(word, length, name, MIN(strcspn(name, " "), WORD_MAX));
+
+		if (cost < best) {
+			best = cost;
+			closest = name;
+		}
+	}
+	if (!closest)
+		return fail_with("unknown verb \"%.40s\" (see \"chaos help\")", word);
+	return fail_with("unknown verb \"%.40s\" (did you mean \"%.*s\"?)", word,
+			 (int)strcspn(closest, " "), closest);
+}
+
+int unknown_refuse(const char *word)
+{
+	for (size_t i = 0; i < COUNT_OF(lacks); i++)
+		for (const char *const *name = lacks[i].verbs; *name; name++)
+			if (!strcmp(*name, word))
+				return fail_with("xl's %s is not supported: %s", word,
+						 lacks[i].advice);
+	return refuse_typo(word);
+}

@@ -11,7 +11,7 @@ extern const struct verb verb_mem_set, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_
 extern const struct verb verb_network_attach, verb_network_detach, verb_network_list;
 extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
 extern const struct verb verb_info, verb_doctor;
-extern const struct verb verb_save, verb_restore;
+extern const struct verb verb_save, verb_restore, verb_migrate, verb_migrate_receive;
 extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
 
 /* clang-format off */
@@ -24,7 +24,7 @@ const struct verb *const verbs[] = {
 	&verb_network_attach, &verb_network_detach, &verb_network_list,
 	&verb_block_attach, &verb_block_detach, &verb_block_list,
 	&verb_info, &verb_doctor,
-	&verb_save, &verb_restore,
+	&verb_save, &verb_restore, &verb_migrate, &verb_migrate_receive,
 	&verb_pool_add, &verb_pool_list, &verb_pool_remove,
 	NULL,
 };

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-CHAOSD_SOURCES := $(wildcard chaosd/*.c)
+CHAOSD_SOURCES := $(wildcard chaosd/*.c chaosd/*/*.c)
 TIDY_FILES += $(CHAOSD_SOURCES)
 
 all: $(O)/bin/chaosd
 
 $(O)/bin/chaosd: $(call objects,$(CHAOSD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,$(LIBCHAOS_LIBS))
+	$(call link,$(LIBCHAOS_LIBS) -lssl -lcrypto)
 
 install: install-chaosd
 .PHONY: install-chaosd

@@ -6,18 +6,22 @@
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
+ *   others    the TLS listener, and one or two for each migration (migration/)
  *
  * Each part has its own lock, and none calls another while holding it.
  */
 #ifndef CHAOSD_H
 #define CHAOSD_H
 
+#include "conf.h"
 #include "daemon/protocol.h"
 #include "guest/create.h"
 
 struct chaosd {
+	struct conf conf;
 	struct chaos_host *host;
 	struct guests *guests;
+	struct migrations *migrations;
 	struct notices *notices;
 	struct pools *pools;
 	struct reaper *reaper;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* chaosd: the shell pool, console logs, and what happens when a guest ends. */
+/* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -7,6 +7,7 @@
 #include "base/system.h"
 #include "chaosd.h"
 #include "guest/reap.h"
+#include "migration/migrations.h"
 #include "pools.h"
 #include "service.h"
 
@@ -44,7 +45,8 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || guests_open(daemon, error) ||
-	    reaper_start(daemon, error) || server_start(daemon, error))
+	    reaper_start(daemon, error) || migrations_start(daemon, error) ||
+	    server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
@@ -57,22 +59,26 @@ int main(int argc, char **argv)
 {
 	struct chaosd daemon = { 0 };
 	struct chaos_error error;
-	struct service service;
+	struct service service = { .usual_config = CONF_PATH };
 
-	service_start(&service, argc, argv,
-		      "Keeps the pool of shells, logs consoles, and reaps guests that end.");
-	if (start(&daemon, &error))
+	service_start(
+		&service, argc, argv,
+		"Keeps the pool of shells, logs consoles, reaps ended guests, and takes migrations.");
+	if (conf_load(&daemon.conf, service.config, &error) || start(&daemon, &error))
 		service_fail(&error);
 	service_ready(&service);
 	guests_serve(&daemon, service.signals);
 
 	/* Guests run on. Shells cannot outlive the process that built them. */
 	pools_interrupt(daemon.pools);
+	migrations_interrupt(daemon.migrations);
 	server_stop(daemon.server);
+	migrations_stop(daemon.migrations);
 	reaper_stop(daemon.reaper);
 	guests_close(&daemon);
 	notices_close(daemon.notices);
 	pools_stop(daemon.pools);
 	chaos_host_close(daemon.host);
+	conf_release(&daemon.conf);
 	return EXIT_SUCCESS;
 }

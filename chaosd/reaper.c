@@ -8,6 +8,7 @@
 #include "chaosd.h"
 #include "console/logfile.h"
 #include "guest/reap.h"
+#include "migration/policy.h"
 #include "pools.h"
 #include "service.h"
 #include "state/record_config.h"
@@ -107,7 +108,10 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 
 	memcpy(creation.lineage, record->facts.lineage, UUID_SIZE);
 	creation.config = config;
-	if (config && !guest_files_open(&creation.files, config, error) &&
+	if (config &&
+	    !(record->facts.is_from_peer ?
+		      policy_reopen(&daemon->conf, config, &creation.files, error) :
+		      guest_files_open(&creation.files, config, error)) &&
 	    !reap_for_restart(daemon->host, record, error) &&
 	    !create_guest(daemon->host, &creation, &guest, error)) {
 		record_erase(record);

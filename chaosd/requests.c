@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "chaosd.h"
+#include "migration/migrations.h"
 #include "pools.h"
 #include "save/restore.h"
 
@@ -77,7 +78,9 @@ static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 
 static int act(struct exchange *exchange, struct chaos_error *error)
 {
-	const struct message *request = &exchange->request;
+	struct migrations *migrations = exchange->daemon->migrations;
+	struct message *request = &exchange->request;
+	struct image_files *ends = &request->files.image;
 
 	switch (request->header.kind) {
 	case REQUEST_CREATE:
@@ -87,6 +90,11 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 		return act_on_config(exchange, error);
 	case REQUEST_POOL_LIST:
 		return list_pools(exchange, error);
+	case REQUEST_TUNNEL:
+		return migrations_tunnel(migrations, request->text, &ends->kernel, error);
+	case REQUEST_RECEIVE:
+		return migrations_receive(migrations, ends->kernel, ends->ramdisk, "the sender",
+					  error);
 	case REQUEST_ADOPT:
 		if (!strchr(request->text, '/'))
 			guests_adopt(exchange->daemon, FOLDER_DOMAINS, request->text);

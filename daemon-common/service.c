@@ -57,6 +57,7 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 {
 	static const struct option options[] = {
 		{ "ready-fd", required_argument, NULL, 'r' },
+		{ "config", required_argument, NULL, 'c' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
@@ -69,11 +70,19 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 		case 'r':
 			service->ready_fd = parse_descriptor(optarg);
 			break;
+		case 'c':
+			if (!service->usual_config)
+				refuse("--config");
+			service->config = optarg;
+			break;
 		case 'h':
-			printf("usage: %s [--ready-fd FD]\n\n%s\n"
+			printf("usage: %s [OPTION...]\n\n%s\n"
 			       "It stays in the foreground, logs to standard error, and stops on SIGTERM.\n\n"
 			       "  --ready-fd FD   once serving, write READY=1 to FD and close it\n",
 			       program_invocation_short_name, purpose);
+			if (service->usual_config)
+				printf("  --config FILE   read FILE rather than %s\n",
+				       service->usual_config);
 			exit(EXIT_SUCCESS);
 		case 'V':
 			printf("%s %s\n", program_invocation_short_name, CHAOS_VERSION);

@@ -5,7 +5,10 @@
 
 #include "chaos.h"
 
+/* Fill in the first field and zero the rest. */
 struct service {
+	const char *usual_config; /* NULL if the daemon has no --config */
+	const char *config; /* NULL unless it was given */
 	int signals; /* readable once the daemon should stop */
 	int ready_fd; /* or -1 */
 };

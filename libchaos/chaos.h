@@ -34,6 +34,7 @@ enum chaos_error_code {
 	CHAOS_ERROR_TIMEOUT,
 	CHAOS_ERROR_ENDED, /* the guest ended first */
 	CHAOS_ERROR_CANCELLED, /* by the caller's progress function */
+	CHAOS_ERROR_IN_DOUBT, /* a migration's hand-over broke off. The message says what to do */
 };
 
 struct chaos_error {
@@ -261,6 +262,29 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 					const char *const *overrides, unsigned int flags,
 					struct chaos_error *error);
 
+/* Migrating */
+
+/* Copy a PVH guest's memory while it runs. */
+#define CHAOS_MIGRATE_LIVE (1U << 0)
+/* Leave it paused at the destination. */
+#define CHAOS_MIGRATE_PAUSED (1U << 1)
+
+/*
+ * Move the guest to another host's chaosd. With a `link` of -1, this host's chaosd reaches
+ * `destination`, which is HOST or HOST:PORT, over TLS. Otherwise `link` is a stream socket that
+ * leads to chaos_migration_receive() there, and is left open and non-blocking. The rest is as
+ * for a save. After any failure but CHAOS_ERROR_IN_DOUBT the guest runs on here.
+ */
+int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
+			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
+			struct chaos_error *error);
+
+/*
+ * Have this host's chaosd take one guest from a sender that the caller has authenticated, as far
+ * as chaosd.conf allows. The descriptors may be the same, and are left open and non-blocking.
+ */
+int chaos_migration_receive(int in, int out, struct chaos_error *error);
+
 /* Devices */
 
 enum chaos_device_type {
@@ -322,6 +346,7 @@ enum chaos_event_kind {
 	CHAOS_EVENT_DESTROYED, /* always a guest's last */
 	CHAOS_EVENT_SAVED,
 	CHAOS_EVENT_RESTORED, /* in place of CHAOS_EVENT_CREATED */
+	CHAOS_EVENT_MIGRATED, /* away from this host. Where it arrives, it is restored */
 };
 
 /* What happens to chaos's guests from now on, whoever causes it, in order. */

@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 {
 	struct udev_monitor *monitor;
 	struct chaos_error error;
-	struct service service;
+	struct service service = { 0 };
 	int run;
 
 	service_start(&service, argc, argv,

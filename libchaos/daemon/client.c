@@ -32,19 +32,26 @@ static enum client_result not_sent(struct chaos_error *error)
 	return CLIENT_FAILED;
 }
 
+enum client_result client_send_text(int *socket, struct message_header header, const char *text,
+				    const struct guest_files *files, struct chaos_error *error)
+{
+	*socket = connect_to_daemon();
+	if (*socket < 0 || message_send(*socket, &header, text, files))
+		return not_sent(error);
+	return CLIENT_DONE;
+}
+
 enum client_result client_send(int *socket, struct message_header header,
 			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error)
 {
-	enum client_result result = CLIENT_DONE;
+	enum client_result result;
 	char *text = config ? config_format(config, error) : NULL;
 
 	*socket = -1;
 	if (config && !text)
 		return CLIENT_FAILED;
-	*socket = connect_to_daemon();
-	if (*socket < 0 || message_send(*socket, &header, text, files))
-		result = not_sent(error);
+	result = client_send_text(socket, header, text, files, error);
 	free(text);
 	return result;
 }

@@ -19,6 +19,8 @@ enum client_result {
 enum client_result client_send(int *socket, struct message_header header,
 			       const struct chaos_config *config, const struct guest_files *files,
 			       struct chaos_error *error);
+enum client_result client_send_text(int *socket, struct message_header header, const char *text,
+				    const struct guest_files *files, struct chaos_error *error);
 /* Receive a reply that is not an error. The caller releases it. */
 enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error);
 

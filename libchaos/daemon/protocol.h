@@ -21,6 +21,8 @@ enum message_kind {
 	REQUEST_POOL_ADD, /* number: the count; text: a config; its files */
 	REQUEST_POOL_REMOVE, /* text: a config */
 	REQUEST_POOL_LIST,
+	REQUEST_TUNNEL, /* text: HOST[:PORT]; a socket as the kernel */
+	REQUEST_RECEIVE, /* a link's input as the kernel, and its output as the ramdisk */
 	REPLY_DONE, /* after REQUEST_CREATE, with `guest` */
 	REPLY_ERROR, /* number: the code; text: the message */
 	REPLY_POOL, /* `pool`; text: its config. One for each pool, before REPLY_DONE */

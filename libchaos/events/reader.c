@@ -97,6 +97,7 @@ const char *chaos_event_word(const struct chaos_event *event)
 		[CHAOS_EVENT_DESTROYED] = "destroyed",
 		[CHAOS_EVENT_SAVED] = "saved",
 		[CHAOS_EVENT_RESTORED] = "restored",
+		[CHAOS_EVENT_MIGRATED] = "migrated",
 	};
 
 	/* A process of a later release may have written it. */

@@ -114,6 +114,7 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 		facts->remnant_domid = start->predecessor->remnant_domid;
 	else if (start->image)
 		logfile_remove(host->logs, facts->name);
+	facts->is_from_peer |= start->predecessor && start->predecessor->is_from_peer;
 	facts->started_ms = monotonic_ms();
 	facts->restarts = start->restarts;
 	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);

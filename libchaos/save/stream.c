@@ -66,6 +66,7 @@ static int write_parts(struct stream *stream, struct iovec *parts, int count,
 	while (count) {
 		ssize_t written = write_quietly(stream->fd, parts, count);
 
+		stream->is_cut = written < 0 && (errno == EPIPE || errno == ECONNRESET);
 		if (written < 0 && errno != EAGAIN && errno != EINTR)
 			return error_errno(error, "cannot write to %s", stream->noun);
 		if (written < 0 && await_ready(stream, POLLOUT, error))
@@ -120,6 +121,7 @@ static int read_exactly(struct stream *stream, void *buffer, size_t size, struct
 	for (size_t done = 0; done < size;) {
 		ssize_t count = read(stream->fd, (char *)buffer + done, size - done);
 
+		stream->is_cut = !count || (count < 0 && errno == ECONNRESET);
 		if (count > 0)
 			done += count;
 		else if (!count)

@@ -19,6 +19,7 @@ struct stream {
 
 	uint64_t done, total; /* for `progress` */
 	bool has_begun; /* the header has passed */
+	bool is_cut; /* the other end has gone, or the file has ended */
 	uint64_t checksum; /* of the last record */
 	/* The record that was read last. A NUL follows its payload. */
 	uint32_t type;

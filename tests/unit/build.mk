@@ -28,6 +28,11 @@ $(O)/unit/test_escape: $(call sanitized,chaos/escape.c)
 $(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
 $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)
 
+$(O)/unit/test_conf: $(call sanitized,chaosd/conf.c $(addprefix chaosd/migration/,address.c policy.c))
+$(O)/unit/test_tls: $(call sanitized,daemon-common/service.c \
+	$(addprefix chaosd/migration/,address.c listener.c pump.c tls.c))
+$(O)/unit/test_tls: UNIT_LINK = -lssl -lcrypto
+
 .PHONY: test-unit run-unit-tests
 test-unit: ## Run the unit tests under ASan and UBSan
 	$(ENTER) $(MAKE) $(JOBS) --output-sync run-unit-tests

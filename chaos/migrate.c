@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The two ends of a migration. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "output.h"
+#include "progress.h"
+#include "transport.h"
+
+static int migrate(const struct command *command, const struct chaos_guest *guest)
+{
+	unsigned int flags = (given(command, "--live") ? CHAOS_MIGRATE_LIVE : 0) |
+			     (given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0);
+	const char *through = option_value(command, "-s"), *host = command->words[1];
+	struct transport transport = { .link = -1 };
+	struct progress progress;
+	struct chaos_error error;
+	int result;
+
+	if (through && transport_start(&transport, through, host)) {
+		fprintf(stderr, "chaos: cannot start the command of -s: %s\n", strerror(errno));
+		return EXIT_FAILURE;
+	}
+	progress_start(&progress, "migrating");
+	result = chaos_guest_migrate(guest, host, transport.link, flags, command->timeout_ms,
+				     progress_report, &progress, &error);
+	progress_finish(&progress);
+	transport_finish(&transport);
+	return result ? fail(&error) : EXIT_SUCCESS;
+}
+
+static int run_migrate(const struct command *command)
+{
+	const char *through = option_value(command, "-s");
+	struct chaos_guest *guest;
+	struct chaos_error error;
+	struct chaos_host *host;
+	int status;
+
+	if (through && !through[strspn(through, " \t")])
+		return fail_usage("-s needs a command, such as ssh");
+	if (!command->words[1][0] || command->words[1][0] == '-')
+		return fail_usage("\"%.40s\" is not a host", command->words[1]);
+	host = chaos_host_open(&error);
+	guest = host ? chaos_guest_find(host, command->words[0], &error) : NULL;
+	status = guest ? migrate(command, guest) : fail(&error);
+	chaos_guest_free(guest);
+	chaos_host_close(host);
+	return status;
+}
+
+/* The sender prints what went wrong, and chaosd logs it. */
+static int run_receive(const struct command *command)
+{
+	(void)command;
+	if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
+		return fail_usage(
+			"migrate-receive is for \"chaos migrate -s\", and not for a terminal");
+	return chaos_migration_receive(STDIN_FILENO, STDOUT_FILENO, NULL) ? EXIT_FAILURE :
+									    EXIT_SUCCESS;
+}
+
+const struct verb verb_migrate = {
+	.name = "migrate",
+	.usage = "GUEST HOST[:PORT]",
+	.purpose = "Move a guest to another host",
+	.least = 2,
+	.most = 2,
+	.run = run_migrate,
+	.options = {
+		OPTION(NULL, "--live", NULL, "Copy a PVH guest's memory while it runs"),
+		OPTION("-p", "--paused", NULL, "Leave the guest paused there"),
+		OPTION("-s", NULL, "COMMAND", "Go through ssh or the like, rather than TLS"),
+		OPTION(NULL, "--timeout", "SECONDS", "How long the guest has to suspend (30)"),
+		OPTION("-e", NULL, NULL, "As for xl; no process waits for the guest anyway"),
+		REFUSED("-C", NULL, "FILE", "a guest keeps its config (save it, and restore it with key=value)"),
+		REFUSED("-D", NULL, NULL, "Xen chooses the id there (the name and the UUID stay)"),
+		REFUSED(NULL, "--debug", NULL, "the other host's chaosd logs what went wrong"),
+	},
+};
+
+const struct verb verb_migrate_receive = {
+	.name = "migrate-receive",
+	.usage = "",
+	.purpose = "Take a guest from \"chaos migrate -s\" on standard input and output",
+	.run = run_receive,
+};

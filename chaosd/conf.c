@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "conf.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "config/ascii.h"
+#include "config/resolve.h"
+
+#define DEFAULT_TIMEOUT_S 30
+#define TIMEOUT_MAX_S 3600
+#define DEFAULT_INCOMING 4
+#define INCOMING_MAX 32
+#define KEY_DIGITS (2 * (size_t)CONF_KEY_SIZE)
+
+static int check_absolute(const char *key, const char *path, struct chaos_error *error)
+{
+	if (*path != '/')
+		return error_invalid(error, "%s needs an absolute path, not \"%.200s\"", key, path);
+	return value_check_path(key, path, error);
+}
+
+static bool decode_key(uint8_t *key, const char *text)
+{
+	if (strlen(text) != KEY_DIGITS || strspn(text, "0123456789abcdefABCDEF") != KEY_DIGITS)
+		return false;
+	for (size_t i = 0; i < CONF_KEY_SIZE; i++)
+		key[i] = ascii_digit(text[2 * i]) << 4 | ascii_digit(text[2 * i + 1]);
+	return true;
+}
+
+static int take_key(struct conf *conf, const char *key, char *path, struct chaos_error *error)
+{
+	char text[2 * KEY_DIGITS] = "";
+	struct stat status;
+	int fd, result = 0;
+
+	if (check_absolute(key, path, error))
+		return -1;
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	if (fd < 0 || fstat(fd, &status) || read_fully(fd, text, sizeof(text) - 1, 0) < 0)
+		result = error_errno(error, "cannot read \"%.400s\"", path);
+	else if (status.st_uid != geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)))
+		result = error_invalid(
+			error, "\"%.400s\" is open to others: give it to root, with mode 600",
+			path);
+	else if (!decode_key(conf->key, value_trim(text)))
+		result = error_invalid(
+			error, "\"%.400s\" must hold %zu hex digits, as from: openssl rand -hex %d",
+			path, KEY_DIGITS, CONF_KEY_SIZE);
+	explicit_bzero(text, sizeof(text));
+	close_fd(&fd);
+	conf->has_key = !result;
+	return result;
+}
+
+static int take_listen(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	struct network address;
+
+	if (endpoint_parse(&conf->listen, text, error))
+		return error_prefix(error, "%s", key);
+	if (strchr(conf->listen.host, '/') || !network_parse(&address, conf->listen.host))
+		return error_invalid(error,
+				     "%s needs an IP address, such as \"0.0.0.0\", not \"%.64s\"",
+				     key, conf->listen.host);
+	return 0;
+}
+
+static int take_timeout(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return value_number(key, text, 1, TIMEOUT_MAX_S, &conf->timeout_s, error);
+}
+
+static int take_max(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return value_number(key, text, 0, INCOMING_MAX, &conf->incoming_max, error);
+}
+
+static int take_memory(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return value_mib(key, text, &conf->memory_max_mib, error);
+}
+
+static int append(struct conf_list *list, const char *text, struct chaos_error *error)
+{
+	char **items = reallocarray(list->items, list->count + 1, sizeof(*items));
+
+	if (!items)
+		return error_no_memory(error);
+	list->items = items;
+	return value_copy(&items[list->count++], text, error);
+}
+
+static int add_path(struct conf_list *list, const char *key, char *path, struct chaos_error *error)
+{
+	size_t length = 0;
+	char *rest = path, *part;
+
+	if (check_absolute(key, path, error))
+		return -1;
+	while ((part = strsep(&rest, "/"))) {
+		size_t size = strlen(part);
+
+		if (!strcmp(part, ".."))
+			return error_invalid(error, "%s needs paths without \"..\"", key);
+		if (!size || !strcmp(part, "."))
+			continue;
+		path[length++] = '/';
+		memmove(path + length, part, size);
+		length += size;
+	}
+	path[length] = '\0';
+	return append(list, length ? path : "/", error);
+}
+
+static int take_kernel(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return add_path(&conf->kernels, key, text, error);
+}
+
+static int take_disk(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return add_path(&conf->disks, key, text, error);
+}
+
+static int add_pattern(struct conf_list *list, const char *key, const char *text,
+		       struct chaos_error *error)
+{
+	if (!*text || strpbrk(text, " ,/"))
+		return error_invalid(error, "%s needs one name in each item, not \"%.64s\"", key,
+				     text);
+	return append(list, text, error);
+}
+
+static int take_bridge(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return add_pattern(&conf->bridges, key, text, error);
+}
+
+static int take_vifname(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return add_pattern(&conf->vifnames, key, text, error);
+}
+
+static int take_address(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	struct network network;
+
+	if (!network_parse(&network, text))
+		return error_invalid(error,
+				     "%s needs networks such as \"192.0.2.0/24\", not \"%.64s\"",
+				     key, text);
+	return append(&conf->addresses, text, error);
+}
+
+static const struct key {
+	const char *name;
+	int (*take)(struct conf *conf, const char *key, char *text, struct chaos_error *error);
+	bool is_list; /* a string stands for a list of one */
+} keys[] = {
+	{ "migration_key", take_key, false },	      { "migration_listen", take_listen, false },
+	{ "migration_timeout", take_timeout, false }, { "incoming_max", take_max, false },
+	{ "incoming_maxmem", take_memory, false },    { "incoming_kernels", take_kernel, true },
+	{ "incoming_disks", take_disk, true },	      { "incoming_bridges", take_bridge, true },
+	{ "incoming_addresses", take_address, true }, { "incoming_vifnames", take_vifname, true },
+};
+
+static int take(struct conf *conf, const struct key *key, const struct setting *setting,
+		struct chaos_error *error)
+{
+	char *text;
+	int result;
+
+	if (key->is_list) {
+		for (struct setting_value *item = setting->values; item; item = item->next)
+			if (key->take(conf, key->name, item->text, error))
+				return place_prefix(error, item->place);
+		return 0;
+	}
+	text = setting_string(setting, error);
+	if (!text)
+		return -1;
+	result = key->take(conf, key->name, text, error) ? place_prefix(error, setting->place) : 0;
+	free(text);
+	return result;
+}
+
+static int resolve(struct conf *conf, const struct setting *setting, struct chaos_error *error)
+{
+	struct suggestion suggestion = { .typo = setting->key };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		if (!strcmp(keys[i].name, setting->key))
+			return take(conf, &keys[i], setting, error);
+		suggestion_offer(&suggestion, keys[i].name);
+	}
+	return error_invalid_at(error, setting->place, "unknown key \"%.64s\"%s", setting->key,
+				suggestion.hint);
+}
+
+int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
+{
+	struct settings settings = { 0 };
+	int result;
+
+	*conf = (struct conf){ .timeout_s = DEFAULT_TIMEOUT_S, .incoming_max = DEFAULT_INCOMING };
+	if (!path && access(CONF_PATH, F_OK) && errno == ENOENT)
+		return 0;
+	result = syntax_read_file(&settings, path ? path : CONF_PATH, error);
+	for (const struct setting *at = settings.first; at && !result; at = at->next)
+		result = resolve(conf, at, error);
+	if (!result && conf->listen.host[0] && !conf->has_key)
+		result =
+			error_invalid_at(error, settings_find(&settings, "migration_listen")->place,
+					 "migration_listen needs a migration_key");
+	settings_free(&settings);
+	return result;
+}
+
+void conf_release(struct conf *conf)
+{
+	struct conf_list *lists[] = { &conf->kernels, &conf->disks, &conf->bridges,
+				      &conf->addresses, &conf->vifnames };
+
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		while (lists[i]->count)
+			free(lists[i]->items[--lists[i]->count]);
+		free(lists[i]->items);
+	}
+	explicit_bzero(conf, sizeof(*conf));
+}

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "migrations.h"
+
+#include <netinet/in.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
+#include "../pools.h"
+#include "base/system.h"
+#include "listener.h"
+#include "migrate/receive.h"
+#include "policy.h"
+#include "service.h"
+#include "thread.h"
+
+/* A link to another host takes one, and a guest that comes over it another. */
+#define THREADS_MAX 128
+
+struct migrations {
+	struct chaosd *daemon;
+	SSL_CTX *tls; /* NULL without a key */
+	struct listener *listener;
+	int stop;
+	atomic_bool stopping;
+
+	pthread_mutex_t lock;
+	pthread_cond_t ended;
+	unsigned int threads;
+	unsigned int incoming;
+};
+
+/* With a session, a pump. Without one, a reception. */
+struct task {
+	struct migrations *migrations;
+	SSL *tls;
+	int plain;
+	char peer[INET6_ADDRSTRLEN];
+};
+
+struct visit {
+	struct migrations *migrations;
+	const char *peer;
+	bool is_counted;
+};
+
+static bool count_in(struct migrations *migrations, unsigned int *count, unsigned int most)
+{
+	bool has_room;
+
+	pthread_mutex_lock(&migrations->lock);
+	has_room = *count < most;
+	*count += has_room;
+	pthread_mutex_unlock(&migrations->lock);
+	return has_room;
+}
+
+static void count_out(struct migrations *migrations, unsigned int *count)
+{
+	pthread_mutex_lock(&migrations->lock);
+	--*count;
+	pthread_cond_signal(&migrations->ended);
+	pthread_mutex_unlock(&migrations->lock);
+}
+
+static int admit(void *context, struct creation *creation, struct chaos_error *error)
+{
+	struct visit *visit = context;
+	struct migrations *migrations = visit->migrations;
+	const struct conf *conf = &migrations->daemon->conf;
+
+	visit->is_counted = count_in(migrations, &migrations->incoming, conf->incoming_max);
+	if (!visit->is_counted)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "it takes %u guests at a time (incoming_max in chaosd.conf)",
+				 conf->incoming_max);
+	creation->take_shell = pools_take;
+	creation->pools = migrations->daemon->pools;
+	return policy_admit(conf, creation->config, &creation->files, error);
+}
+
+static void arrived(void *context, const struct record_facts *guest)
+{
+	const struct visit *visit = context;
+
+	guests_watch(visit->migrations->daemon, guest);
+	service_log("%s: came from %s", guest->name, visit->peer);
+}
+
+static int is_stopping(void *context, uint64_t done, uint64_t total)
+{
+	(void)done;
+	(void)total;
+	return ((const struct visit *)context)->migrations->stopping;
+}
+
+int migrations_receive(struct migrations *migrations, int in, int out, const char *peer,
+		       struct chaos_error *error)
+{
+	struct visit visit = { migrations, peer, false };
+	const struct reception reception = {
+		migrations->daemon->host, peer, in, out, &visit, admit, arrived, is_stopping,
+	};
+	int result = receive_guest(&reception, error);
+
+	if (visit.is_counted)
+		count_out(migrations, &migrations->incoming);
+	if (result)
+		service_log("a migration from %s failed: %s", peer, error->message);
+	return result;
+}
+
+static void *run_task(void *context)
+{
+	struct task *task = context;
+	struct migrations *migrations = task->migrations;
+	struct chaos_error error;
+
+	if (task->tls) {
+		tls_pump(task->tls, task->plain, migrations->stop);
+	} else {
+		migrations_receive(migrations, task->plain, task->plain, task->peer, &error);
+		close_fd(&task->plain);
+	}
+	free(task);
+	/* Or else it would do so while the process exits. */
+	OPENSSL_thread_stop();
+	count_out(migrations, &migrations->threads);
+	return NULL;
+}
+
+/* It takes over the session and the socket, even if it fails. */
+static int start_task(struct migrations *migrations, SSL *tls, int plain, const char *peer,
+		      struct chaos_error *error)
+{
+	struct task *task = malloc(sizeof(*task));
+	pthread_t thread;
+
+	if (!task) {
+		error_no_memory(error);
+	} else if (!count_in(migrations, &migrations->threads, THREADS_MAX)) {
+		error_set(error, CHAOS_ERROR_UNAVAILABLE, "too many migrations are under way");
+	} else {
+		*task = (struct task){ migrations, tls, plain, "" };
+		snprintf(task->peer, sizeof(task->peer), "%s", peer);
+		if (!thread_start(&thread, run_task, task, error))
+			return pthread_detach(thread);
+		count_out(migrations, &migrations->threads);
+	}
+	free(task);
+	SSL_free(tls);
+	close_fd(&plain);
+	return -1;
+}
+
+static void take_call(void *context, SSL *tls, const char *address)
+{
+	struct chaos_error error;
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
+		error_errno(&error, "cannot make a socket");
+		SSL_free(tls);
+	} else if (start_task(context, tls, ends[0], address, &error)) {
+		close_fd(&ends[1]);
+	} else if (!start_task(context, NULL, ends[1], address, &error)) {
+		return;
+	}
+	service_log("turned %s away: %s", address, error.message);
+}
+
+int migrations_tunnel(struct migrations *migrations, const char *destination, int *plain,
+		      struct chaos_error *error)
+{
+	struct endpoint peer;
+	int socket = *plain;
+	SSL *tls;
+
+	if (!migrations->tls)
+		return error_set(
+			error, CHAOS_ERROR_UNAVAILABLE,
+			"this host's chaosd.conf has no migration_key (set one, or use -s ssh)");
+	if (endpoint_parse(&peer, destination, error))
+		return -1;
+	tls = tls_dial(migrations->tls, &peer, migrations->stop, error);
+	if (!tls)
+		return error_prefix(error, "cannot connect to %s", peer.host);
+	*plain = -1;
+	return start_task(migrations, tls, socket, "", error);
+}
+
+int migrations_start(struct chaosd *daemon, struct chaos_error *error)
+{
+	struct migrations *migrations = calloc(1, sizeof(*migrations));
+
+	if (!migrations)
+		return error_no_memory(error);
+	daemon->migrations = migrations;
+	migrations->daemon = daemon;
+	pthread_mutex_init(&migrations->lock, NULL);
+	pthread_cond_init(&migrations->ended, NULL);
+	migrations->stop = eventfd(0, EFD_CLOEXEC);
+	if (migrations->stop < 0)
+		return error_errno(error, "cannot make an eventfd");
+	if (!daemon->conf.has_key)
+		return 0;
+	migrations->tls = tls_context(&daemon->conf, error);
+	if (!migrations->tls)
+		return -1;
+	if (!daemon->conf.listen.host[0])
+		return 0;
+	migrations->listener = listener_start(&daemon->conf, migrations->tls, migrations->stop,
+					      take_call, migrations, error);
+	return migrations->listener ? 0 : -1;
+}
+
+void migrations_interrupt(struct migrations *migrations)
+{
+	migrations->stopping = true;
+	eventfd_write(migrations->stop, 1);
+	listener_join(migrations->listener);
+}
+
+void migrations_stop(struct migrations *migrations)
+{
+	pthread_mutex_lock(&migrations->lock);
+	while (migrations->threads)
+		pthread_cond_wait(&migrations->ended, &migrations->lock);
+	pthread_mutex_unlock(&migrations->lock);
+	SSL_CTX_free(migrations->tls);
+	close_fd(&migrations->stop);
+	free(migrations);
+}

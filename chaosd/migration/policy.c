@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "policy.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <linux/openat2.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+/* A kind of file that a config names, and where it may be. */
+struct role {
+	const char *name;
+	const char *key;
+	const struct conf_list *allowed;
+};
+
+#define KERNEL(conf, name) (&(struct role){ name, "incoming_kernels", &(conf)->kernels })
+#define DISK(conf) (&(struct role){ "disk", "incoming_disks", &(conf)->disks })
+
+static int forbid(struct chaos_error *error, const char *what, const char *value, const char *key)
+{
+	return error_set(error, CHAOS_ERROR_UNAVAILABLE, "%s \"%.400s\" is not in chaosd.conf's %s",
+			 what, value, key);
+}
+
+/* The longest allowed path that this one is or starts in, by its text alone. */
+static const char *find_place(const struct conf_list *allowed, const char *path)
+{
+	const char *best = NULL;
+
+	for (size_t i = 0; i < allowed->count; i++) {
+		const char *place = allowed->items[i];
+		size_t length = strlen(place);
+
+		if (!strncmp(path, place, length) &&
+		    (length == 1 || !path[length] || path[length] == '/') &&
+		    (!best || length > strlen(best)))
+			best = place;
+	}
+	return best;
+}
+
+/* udev and LVM fill folders in /dev with links to the devices, and nobody else can. */
+static int open_device_link(int folder, const char *place, const char *name)
+{
+	struct stat devices, status;
+	int fd = -1;
+
+	if (!strncmp(place, "/dev/", 5) && !strchr(name, '/') && !stat("/dev", &devices) &&
+	    !fstat(folder, &status) && status.st_dev == devices.st_dev)
+		fd = openat(folder, name, O_PATH | O_CLOEXEC);
+	if (fd >= 0 && (fstat(fd, &status) || !S_ISBLK(status.st_mode)))
+		close_fd(&fd);
+	errno = EXDEV;
+	return fd;
+}
+
+/* With O_PATH. It fails with EXDEV if a link or ".." leads out of the place. */
+static int open_in(const char *place, const char *path)
+{
+	const struct open_how how = { .flags = O_PATH | O_CLOEXEC,
+				      .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS };
+	const char *rest = path + strlen(place);
+	int folder = open(place, O_PATH | O_CLOEXEC), fd;
+
+	rest += strspn(rest, "/");
+	if (folder < 0 || !*rest)
+		return folder;
+	fd = syscall(SYS_openat2, folder, rest, &how, sizeof(how));
+	if (fd < 0 && errno == EXDEV)
+		fd = open_device_link(folder, place, rest);
+	close_fd(&folder);
+	return fd;
+}
+
+static int cannot_open(const struct role *role, const char *place, const char *path,
+		       struct chaos_error *error)
+{
+	if (place && errno == EXDEV)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "%s \"%.400s\" leads out of \"%.400s\" in chaosd.conf's %s",
+				 role->name, path, place, role->key);
+	return error_errno(error, "cannot open %s \"%.400s\"", role->name, path);
+}
+
+static int open_path(const struct role *role, const char *path, struct chaos_error *error)
+{
+	const char *place = find_place(role->allowed, path);
+	int fd = place ? open_in(place, path) : open(path, O_PATH | O_CLOEXEC);
+
+	return fd < 0 ? cannot_open(role, place, path, error) : fd;
+}
+
+static int open_disks(const struct conf *conf, const struct chaos_config *config,
+		      struct guest_files *files, struct chaos_error *error)
+{
+	while (files->disk_count < config->disk_count) {
+		int fd = open_path(DISK(conf), config->disks[files->disk_count].target, error);
+
+		if (fd < 0)
+			return -1;
+		files->disks[files->disk_count++] = fd;
+	}
+	return 0;
+}
+
+static int check_kernel(const struct role *role, const char *path, struct chaos_error *error)
+{
+	const char *place = path ? find_place(role->allowed, path) : NULL;
+	int fd;
+
+	if (!place)
+		return path ? forbid(error, role->name, path, role->key) : 0;
+	fd = open_in(place, path);
+	if (fd < 0 && errno != ENOENT)
+		return cannot_open(role, place, path, error);
+	close_fd(&fd);
+	return 0;
+}
+
+static int check_name(const struct conf_list *allowed, const char *what, const char *name,
+		      const char *key, struct chaos_error *error)
+{
+	for (size_t i = 0; i < allowed->count; i++)
+		if (!fnmatch(allowed->items[i], name, 0))
+			return 0;
+	return *name ? forbid(error, what, name, key) : 0;
+}
+
+static bool may_route(const struct conf_list *allowed, const char *address)
+{
+	struct network outer, inner;
+
+	for (size_t i = 0; i < allowed->count; i++)
+		if (network_parse(&inner, address) && network_parse(&outer, allowed->items[i]) &&
+		    network_contains(&outer, &inner))
+			return true;
+	return false;
+}
+
+static int check_routes(const struct conf *conf, const char *addresses, struct chaos_error *error)
+{
+	char copy[CONFIG_IP_MAX + 1], *rest = copy, *address;
+
+	/* Even with no route to it, such a vif lets the guest talk to this host. */
+	if (!conf->addresses.count)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "a routed vif needs incoming_addresses in chaosd.conf");
+	snprintf(copy, sizeof(copy), "%s", addresses ? addresses : "");
+	while ((address = strsep(&rest, " ")))
+		if (*address && !may_route(&conf->addresses, address))
+			return forbid(error, "address", address, "incoming_addresses");
+	return 0;
+}
+
+static int check_vif(const struct conf *conf, const struct config_vif *vif,
+		     struct chaos_error *error)
+{
+	if (check_name(&conf->vifnames, "vifname", vif->vifname, "incoming_vifnames", error))
+		return -1;
+	if (check_name(&conf->bridges, "gatewaydev", vif->gatewaydev, "incoming_bridges", error))
+		return -1;
+	if (vif->script == CONFIG_VIF_ROUTE)
+		return check_routes(conf, vif->ip, error);
+	return check_name(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
+}
+
+int policy_admit(const struct conf *conf, const struct chaos_config *config,
+		 struct guest_files *files, struct chaos_error *error)
+{
+	*files = GUEST_FILES_NONE;
+	if (conf->memory_max_mib && config->maxmem_mib > conf->memory_max_mib)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "its %u MiB are more than chaosd.conf's incoming_maxmem of %u",
+				 config->maxmem_mib, conf->memory_max_mib);
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if (check_vif(conf, &config->vifs[i], error))
+			return -1;
+	if (check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
+	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error))
+		return -1;
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (!find_place(&conf->disks, config->disks[i].target))
+			return forbid(error, "disk", config->disks[i].target, "incoming_disks");
+	return open_disks(conf, config, files, error);
+}
+
+/* Only a regular file is opened in earnest, as opening a device can set it off. */
+static int open_image(int *fd, const struct role *role, const char *path, struct chaos_error *error)
+{
+	int found = path ? open_path(role, path, error) : -1, result = 0;
+	struct stat status;
+	char link[32];
+
+	if (found < 0)
+		return path ? -1 : 0;
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", found);
+	if (!fstat(found, &status) && !S_ISREG(status.st_mode)) {
+		result = error_set(error, CHAOS_ERROR_INVALID, "%s \"%.400s\" is not a file",
+				   role->name, path);
+	} else {
+		*fd = open(link, O_RDONLY | O_CLOEXEC);
+		result = *fd < 0 ? cannot_open(role, NULL, path, error) : 0;
+	}
+	close_fd(&found);
+	return result;
+}
+
+int policy_reopen(const struct conf *conf, const struct chaos_config *config,
+		  struct guest_files *files, struct chaos_error *error)
+{
+	*files = GUEST_FILES_NONE;
+	if (open_image(&files->image.kernel, KERNEL(conf, "kernel"), config->kernel, error) ||
+	    open_image(&files->image.ramdisk, KERNEL(conf, "ramdisk"), config->ramdisk, error))
+		return -1;
+	return open_disks(conf, config, files, error);
+}

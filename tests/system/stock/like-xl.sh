@@ -15,6 +15,7 @@ test_tables_are_xls() {
 
 	truncate -s 1M disk
 	chaos create --wait "$DAYTIME" name=ours "disk=$PWD/disk,raw,xvdb,r" maxvcpus=2
+	ping -q -c 1 -s 1400 -w "$PATIENCE" 198.18.0.2
 	chaos pause ours
 	probe crashed crash on_crash=preserve
 	xl create -qp "$NOOP" 'name="theirs"'
@@ -32,8 +33,9 @@ test_tables_are_xls() {
 	agree 's/[0-9]:[0-9]{2}$/M:SS/' uptime
 	agree "" network-list ours
 	agree "" block-list ours
-	diff <(xentop -bfi 1 | awk '/NAME|ours/ { NF--; $2 = ""; print }') \
-		<(chaos top -bi 1 | awk '/NAME|ours/ { $2 = ""; print }')
+	# But for the state, the vCPUs and the last column.
+	diff <(xentop -bfi 1 | awk '/NAME|ours/ { NF--; $2 = $9 = ""; print }') \
+		<(chaos top -bi 1 | awk '/NAME|ours/ { $2 = $9 = ""; print }')
 }
 
 test_exit_statuses_are_xls() {
@@ -67,15 +69,15 @@ test_exit_statuses_are_xls() {
 	END
 }
 
-test_doctor_notes_netbacks_stall_detection() {
-	local rx_stall='.[] | select(.subject == "rx-stall").remedy' remedy
-
-	rmmod xen-netback
+test_doctor_notes_what_is_amiss_with_the_back_ends() {
+	rmmod xen-netback xen-blkback
 	modprobe xen-netback
-	remedy=$(chaos doctor --json | jq -r "$rx_stall")
+	chaos doctor >report
 	rmmod xen-netback
 	modprobe xen-netback rx_stall_timeout_msecs=0
-	contains "$remedy" rx_stall_timeout_msecs=0
+	modprobe xen-blkback
+	contains "$(<report)" "to mend it: modprobe xen-blkback"
+	contains "$(<report)" "rx_stall_timeout_msecs=0"
 }
 
 test_every_verb_of_xl_is_known() {

@@ -48,6 +48,9 @@ static struct chaos_device **describe_all(struct chaos_host *host, const struct 
 			chaos_device_list_free(devices);
 			return NULL;
 		}
+		/* Under noxs this key is not among those that the guest sees. */
+		if (!vifs)
+			noxs_keys_set(&devices[i]->back, "dev", config->disks[i].vdev);
 	}
 	return devices;
 }

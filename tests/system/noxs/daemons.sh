@@ -121,23 +121,6 @@ test_xendevd_finds_a_request_whose_uevent_it_missed() {
 	tells_the_time 198.18.0.2
 }
 
-is_traced() {
-	! grep -q 'TracerPid:.0$' "/proc/$1/status"
-}
-
-test_xendevd_never_forks() {
-	local tracer
-
-	strace -o calls -e trace=%process,sendmsg -p "$(</run/xendevd.pid)" &
-	tracer=$!
-	eventually is_traced "$(</run/xendevd.pid)"
-	chaos create --wait "$DAYTIME"
-	kill $tracer
-	wait $tracer || true
-	grep -q ^sendmsg calls
-	same "$(grep -v ^sendmsg calls)" ""
-}
-
 test_modules_unload_only_when_unused() {
 	chaos create --wait "$DAYTIME"
 	daemon stop chaosd

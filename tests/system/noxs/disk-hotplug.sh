@@ -1,74 +1,10 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# It would be wrong if two guests could write to one disk, or a loop device outlived its guest.
-# These guests never read their disks. The Linux suites show that the data gets through.
+# It would be wrong if a bad disk cost a domain, or a race gave a guest another's loop device.
 
 # with_disk NAME TARGET ACCESS [ARGUMENT...]
 with_disk() {
 	chaos create "$NOOP" "name=$1" "disk=vdev=xvda,access=$3,target=$2" "${@:4}"
-}
-
-loops_are() {
-	same "$(losetup --noheadings --output RO,BACK-FILE | tr -s " " | sed "s,^ ,," | sort)" "$1"
-}
-
-# has_one_writer_or_many_readers TARGET [ANOTHER-NAME-FOR-IT]
-has_one_writer_or_many_readers() {
-	with_disk a "$1" rw
-	refused "in use" with_disk b "${2:-$1}" rw
-	refused "in use" with_disk b "${2:-$1}" ro
-	chaos destroy a
-
-	with_disk a "$1" ro
-	with_disk b "${2:-$1}" ro
-	refused "in use" with_disk c "$1" rw
-	chaos destroy a
-	refused "in use" with_disk c "$1" rw
-	chaos destroy b
-	with_disk c "$1" rw
-	chaos destroy c
-}
-
-test_file_has_one_writer_or_many_readers() {
-	truncate -s 1M disk
-	ln disk link
-	has_one_writer_or_many_readers disk link
-	loops_are ""
-}
-
-test_block_device_has_one_writer_or_many_readers() {
-	local device
-
-	truncate -s 1M disk
-	device=$(losetup --find --show disk)
-	has_one_writer_or_many_readers "$device"
-	# losetup takes no lock, any more than xl does.
-	refused "in use for writing" with_disk a disk ro
-	losetup --detach "$device"
-
-	device=$(losetup --find --show --read-only disk)
-	refused "it is read-only" with_disk a "$device" rw
-	losetup --detach "$device"
-}
-
-test_loop_devices_go_with_their_guest() {
-	truncate -s 1M one "twö, 'too'"
-	chaos pool add "$NOOP" 1
-	chaos create --wait "$NOOP" \
-		"disk=[\"one,raw,xvda,rw\", \"vdev=xvdb,access=ro,target=twö, 'too'\"]"
-	has noop shell image
-	loops_are "0 $PWD/one"$'\n'"1 $PWD/twö, 'too'"
-	same "$(device-page read "$(field noop id)")" "6 1:0 3:51712 3:51728"
-
-	daemon kill xendevd chaosd
-	chaos shutdown -w noop
-	loops_are ""
-}
-
-test_restarted_guest_gets_its_disk_back() {
-	truncate -s 1M disk
-	probe p "sleep=300 reboot" disk=disk,raw,xvda,rw
-	eventually booted_three_times p
 }
 
 test_loop_devices_are_claimed_without_a_race() {

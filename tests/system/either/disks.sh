@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if two guests could write to one disk, or a loop device outlived its guest.
+# These guests never read their disks. The Linux suites show that the data gets through.
+
+# with_disk NAME TARGET ACCESS [ARGUMENT...]
+with_disk() {
+	chaos create "$NOOP" "name=$1" "disk=vdev=xvda,access=$3,target=$2" "${@:4}"
+}
+
+loops_are() {
+	same "$(losetup --noheadings --output RO,BACK-FILE | tr -s " " | sed "s,^ ,," | sort)" "$1"
+}
+
+# has_one_writer_or_many_readers TARGET [ANOTHER-NAME-FOR-IT]
+has_one_writer_or_many_readers() {
+	with_disk a "$1" rw
+	refused "in use" with_disk b "${2:-$1}" rw
+	refused "in use" with_disk b "${2:-$1}" ro
+	chaos destroy a
+
+	with_disk a "$1" ro
+	with_disk b "${2:-$1}" ro
+	refused "in use" with_disk c "$1" rw
+	chaos destroy a
+	refused "in use" with_disk c "$1" rw
+	chaos destroy b
+	with_disk c "$1" rw
+	chaos destroy c
+}
+
+test_file_has_one_writer_or_many_readers() {
+	truncate -s 1M disk
+	ln disk link
+	has_one_writer_or_many_readers disk link
+	eventually loops_are ""
+}
+
+test_block_device_has_one_writer_or_many_readers() {
+	local device
+
+	truncate -s 1M disk
+	device=$(losetup --find --show disk)
+	has_one_writer_or_many_readers "$device"
+	# losetup takes no lock, any more than xl does.
+	refused "in use for writing" with_disk a disk ro
+	losetup --detach "$device"
+
+	device=$(losetup --find --show --read-only disk)
+	refused "it is read-only" with_disk a "$device" rw
+	losetup --detach "$device"
+}
+
+test_loop_devices_go_with_their_guest() {
+	truncate -s 1M one "twö, 'too'"
+	chaos pool add "$NOOP" 1
+	chaos create --wait "$NOOP" \
+		"disk=[\"one,raw,xvda,rw\", \"vdev=xvdb,access=ro,target=twö, 'too'\"]"
+	has noop shell image
+	loops_are "0 $PWD/one"$'\n'"1 $PWD/twö, 'too'"
+	[[ $STORE != noxs ]] || same "$(device-page read "$(field noop id)")" "6 1:0 3:51712 3:51728"
+
+	daemon kill xendevd chaosd
+	chaos shutdown -w noop
+	eventually loops_are ""
+}
+
+test_restarted_guest_gets_its_disk_back() {
+	truncate -s 1M disk
+	probe p "sleep=300 reboot" disk=disk,raw,xvda,rw
+	eventually booted_three_times p
+}
+
+test_mounted_and_overlapping_devices_are_refused() {
+	local device entry='\0\0\0\0\x83\0\0\0'
+
+	# Two partitions of 1 MiB.
+	truncate -s 446 disk
+	printf '%b' "$entry\0\x08\0\0\0\x08\0\0" "$entry\0\x10\0\0\0\x08\0\0" >>disk
+	truncate -s 510 disk
+	printf '\x55\xaa' >>disk
+	truncate -s 3M disk
+	device=$(losetup --find --show --partscan disk)
+	with_disk a "${device}p1" rw
+	refused "in use" with_disk b "$device" ro
+
+	busybox mke2fs "${device}p2"
+	mount -t ext4 "${device}p2" /mnt
+	refused "or it is mounted" with_disk b "${device}p2" ro
+	umount /mnt
+	with_disk b "${device}p2" rw
+	losetup --detach "$device"
+}
+
+test_killed_xendevd_finishes_a_disk() {
+	local tracer create
+
+	truncate -s 1M disk
+	trace_xendevd -e trace=flock -e inject=flock:signal=KILL
+	with_disk a disk rw &
+	create=$!
+	wait "$tracer" || true
+	daemon start xendevd
+	wait $create
+	loops_are "0 $PWD/disk"
+}

@@ -1,0 +1,264 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a guest were on another network than its config names, if a port,
+# route or proxy outlived it, or if any of that took a new process.
+
+# on NAME ADDRESS VIF [ARGUMENT...]: a daytime guest with that vif.
+on() {
+	chaos create --wait "$DAYTIME" "name=$1" "extra=ip=$2" "vif=[\"$3\"]" "${@:4}"
+}
+
+# routed NAME IP [OPTIONS]: a guest that never brings its routed vif up.
+routed() {
+	chaos create "$NOOP" "name=$1" "vif=[\"script=vif-route,ip=$2,${3:-}\"]"
+}
+
+# switched NAME BRIDGE [OPTIONS]: the same on Open vSwitch.
+switched() {
+	chaos create "$NOOP" "name=$1" "vif=[\"script=vif-openvswitch,bridge=$2,${3:-}\"]"
+}
+
+mtu_is() {
+	same "$(<"/sys/class/net/$1/mtu")" "$2"
+}
+
+ovs_start() {
+	case $1 in
+	ovsdb-server) set -- "$1" /run/openvswitch/conf.db --remote=punix:/run/openvswitch/db.sock ;;
+	esac
+	"$@" --pidfile --detach --no-chdir -vconsole:off
+}
+
+ovs_signal() {
+	kill "-$1" "$(<"/run/openvswitch/$2.pid")"
+}
+
+ovs_stop() {
+	ovs_signal TERM "$1"
+	eventually test ! -e "/run/openvswitch/$1.pid"
+}
+
+# The first test that needs Open vSwitch starts it, and the last stops it.
+need_ovs() {
+	if [[ ! -e /run/openvswitch/conf.db ]]; then
+		modprobe openvswitch
+		mkdir -p /run/openvswitch
+		ovsdb-tool create /run/openvswitch/conf.db
+	fi
+	[[ -e /run/openvswitch/ovsdb-server.pid ]] || ovs_start ovsdb-server
+	[[ -e /run/openvswitch/ovs-vswitchd.pid ]] || ovs_start ovs-vswitchd
+	[[ ! -e /sys/class/net/ovs0 ]] || return 0
+	ovs-vsctl init -- add-br ovs0 -- set interface ovs0 mtu_request=1400 \
+		-- add-port ovs0 vlan7 tag=7 -- set interface vlan7 type=internal
+	ip -batch - <<-END
+		address add 198.19.0.1/24 dev ovs0
+		address add 198.19.7.1/24 dev vlan7
+		link set ovs0 up
+		link set vlan7 up
+	END
+}
+
+ports_are() {
+	same "$(ovs-vsctl list-ports ovs0)" "$(printf '%s\n' "$@" vlan7)"
+}
+
+proxies_are() {
+	same "$(ip -6 neighbour show proxy | cut -d ' ' -f 1,3 | sort)" "$(printf '%s\n' "$@")"
+}
+
+test_bridge_with_vifname_and_mtu() {
+	ip link add other mtu 1400 up type bridge
+	ip address add 198.19.1.1/24 dev other
+	on a 198.19.1.2/24 bridge=other,vifname=guest-a
+	on b 198.19.1.3/24 bridge=other,vifname=guest-b,mtu=1300
+	tells_the_time 198.19.1.2
+	tells_the_time 198.19.1.3
+	same "$(echo /sys/class/net/other/brif/*)" "$(echo /sys/class/net/other/brif/guest-{a,b})"
+	mtu_is guest-b 1300
+	mtu_is other 1400
+	if [[ $STORE == xenstore ]]; then
+		same "$(xenstore-read "/local/domain/$(field a id)/device/vif/0/mtu")" 1400
+	fi
+	chaos destroy a b
+	[[ ! -e /sys/class/net/guest-a ]]
+}
+
+# flood ADDRESS INTERFACE: ask for 280 kB of echoes, and print how many bytes the guest sent.
+flood() {
+	ping -q -c 200 -i 0.005 -s 1400 -W 0.5 "$1" >&2 || true
+	cat "/sys/class/net/$2/statistics/rx_bytes"
+}
+
+test_rate_limits_what_a_guest_sends() {
+	local started=$SECONDS slow fast allowed
+
+	on slow 198.18.0.2/16 vifname=slow,rate=3KB/s@500ms
+	slow=$(flood 198.18.0.2 slow)
+	allowed=$((3000 * (SECONDS - started + 3)))
+	on fast 198.18.0.3/16 vifname=fast
+	fast=$(flood 198.18.0.3 fast)
+	((1400 < slow && slow < allowed && allowed < fast)) ||
+		fail "sent $slow bytes where $allowed were allowed, and $fast without a limit"
+}
+
+# A neighbour is outside, behind the interface "other".
+test_routed_guest_is_reached_from_outside() {
+	local outside=(ip netns exec outside)
+
+	ip netns add outside
+	trap 'ip netns delete outside; echo 0 >/proc/sys/net/ipv4/ip_forward' EXIT
+	ip link add other address 02:00:00:00:00:07 type veth peer name eth netns outside
+	sysctl -q net.ipv6.conf.other.{disable_ipv6=0,accept_dad=0,proxy_ndp=1,forwarding=1} \
+		net.ipv4.conf.other.proxy_arp=1
+	ip -batch - <<-END
+		address add 198.19.2.1/24 dev other
+		address add 2001:db8::1/64 dev other
+		link set other up
+	END
+	ip -netns outside -batch - <<-END
+		address add 198.19.2.9/24 dev eth
+		address add 2001:db8::9/64 dev eth nodad
+		link set eth up
+	END
+
+	on a 198.19.2.2/24 "script=vif-route,gatewaydev=other,vifname=a,ip=198.19.2.2/24 2001:db8::2"
+	tells_the_time 198.19.2.2
+	same "$(ip route show dev a)" "198.19.2.2 scope link src 198.19.2.1 metric 2 "
+	contains "$(ip -6 route get 2001:db8::2)" "dev a src 2001:db8::1"
+	same "$(sysctl -n net.ipv4.ip_forward net.ipv6.conf.a.accept_ra)" $'0\n0'
+
+	echo 1 >/proc/sys/net/ipv4/ip_forward
+	"${outside[@]}" ping -q -c 1 -w "$PATIENCE" 198.19.2.2
+	# The unikernel has no IPv6, but Dom0 answers for it.
+	eventually outside_finds 2001:db8::2
+
+	ip -6 neighbour add proxy 2001:db8::77 dev other
+	chaos destroy a
+	eventually proxies_are "2001:db8::77 other"
+}
+
+outside_finds() {
+	ip netns exec outside ping -q -c 1 -W 0.1 "$1" || true
+	contains "$(ip -netns outside neighbour show "$1")" "lladdr 02:00:00:00:00:07"
+}
+
+test_routed_address_belongs_to_one_guest() {
+	routed a "198.19.3.2 198.19.4.0/24 2001:db8::2" vifname=a
+	refused "ip 198.19.3.2 is already routed to another guest, on a" routed b "198.19.3.9 198.19.3.2"
+	refused "ip 198.19.4.5 is already routed to another guest" routed b 198.19.4.5
+	refused "ip 2001:db8::/64 is already routed to another guest" routed b 2001:db8::/64
+	refused "ip 198.18.0.1 is Domain-0's own" routed b 198.18.0.1
+	refused "ip 198.18.0.0/16 is" routed b 198.18.0.0/16
+	refused "ip 0.0.0.0/0 cannot be a guest's" routed b 0.0.0.0/0
+	refused 'gatewaydev "absent" does not exist' routed b 198.19.3.9 gatewaydev=absent
+	refused 'gatewaydev "lo" has no IPv4 address' routed b 198.19.3.9 gatewaydev=lo
+	same "$(ip route show root 198.19.3.0/24 | cut -d ' ' -f 1-3)" "198.19.3.2 dev a"
+	chaos destroy a
+	routed b 198.19.3.2
+}
+
+test_open_vswitch_ports_come_and_go() {
+	local name="a \"b\" 'c'" mac=02:00:00:00:00:08
+
+	refused "Open vSwitch is not running" switched a ovs0
+	need_ovs
+	on "$name" 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a,mac=$mac
+	on b 198.19.7.2/24 script=vif-openvswitch,bridge=ovs0.7,vifname=b
+	tells_the_time 198.19.0.2
+	tells_the_time 198.19.7.2
+	mtu_is a 1400
+	same "$(ovs-vsctl get port b tag)" 7
+	same "$(ovs-vsctl -f json --columns external_ids list interface a | jq -r '.data[0][0][1][][]')" \
+		"$(printf '%s\n' attached-mac $mac xen-vm-name "$name" xen-vm-uuid "$(field "$name" uuid)")"
+
+	refused 'no bridge "absent" (bridges there: ovs0)' switched c absent
+	refused "with VLANs up to 4095" switched c ovs0.4096
+	ovs-vsctl add-port ovs0 c -- set interface c type=patch options:peer=none 2>/dev/null
+	refused '"c" is taken in Open vSwitch' switched c ovs0 vifname=c
+	chaos shutdown -w -a
+	eventually ports_are c
+	ovs-vsctl del-port c
+}
+
+test_shells_move_to_any_network_without_a_fork() {
+	local tracer name
+
+	need_ovs
+	ip link add other mtu 1300 up type bridge
+	truncate -s 1M disk
+	chaos pool add "$DAYTIME" 3 vif=bridge=other
+	trace_xendevd -e trace=%process,sendmsg,flock
+	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a disk=disk,raw,xvda,rw
+	on b 198.18.0.3/16 script=vif-route,ip=198.18.0.3,gatewaydev=xenbr0,vifname=b
+	on c 198.18.0.4/16 vifname=c
+	for name in a b c; do
+		has $name shell image
+	done
+	tells_the_time 198.19.0.2
+	tells_the_time 198.18.0.3
+	tells_the_time 198.18.0.4
+	same "$(cat /sys/class/net/[abc]/mtu)" $'1400\n1500\n1500'
+	chaos destroy a b c
+	eventually ports_are
+	kill "$tracer"
+	wait "$tracer" || true
+	same "$(grep -oP '^\d+ +\K\w+' calls | sort -u)" $'flock\nsendmsg'
+}
+
+test_killed_xendevd_finishes_a_routed_vif() {
+	local tracer create
+
+	# By then it has the route, and has not answered.
+	trace_xendevd -e trace=sendmsg -e inject=sendmsg:signal=KILL:when=6
+	on a 198.18.0.2/16 script=vif-route,ip=198.18.0.2,gatewaydev=xenbr0,vifname=a &
+	create=$!
+	wait "$tracer" || true
+	contains "$(ip route show dev a)" 198.18.0.2
+	daemon start xendevd
+	wait $create
+	tells_the_time 198.18.0.2
+}
+
+test_killed_xendevd_finishes_and_sweeps_ports() {
+	local create
+
+	need_ovs
+	switched b ovs0 vifname=b
+	ovs_signal STOP ovs-vswitchd
+	trap 'ovs_signal CONT ovs-vswitchd' EXIT
+	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a &
+	create=$!
+	eventually ports_are a b
+	daemon kill xendevd
+	ovs_signal CONT ovs-vswitchd
+	daemon start xendevd
+	wait $create
+
+	# A new interface with the old name is not the guest's.
+	daemon kill xendevd
+	chaos destroy b
+	ip link add b type veth peer name other
+	ovs_stop ovsdb-server
+	daemon start xendevd
+	ovs_start ovsdb-server
+	eventually ports_are a
+	tells_the_time 198.19.0.2
+	chaos destroy a
+	eventually ports_are
+}
+
+test_stopped_switch_is_named() {
+	local create
+
+	need_ovs
+	ovs_stop ovs-vswitchd
+	refused "ovs-vswitchd did not take the port" switched a ovs0 vifname=a &
+	create=$!
+	eventually ports_are a
+	# Meanwhile other networks work.
+	on b 198.18.0.2/16 bridge=xenbr0
+	wait $create
+	eventually ports_are
+	ovs_stop ovsdb-server
+	ip address flush to 198.19.0.0/16
+}

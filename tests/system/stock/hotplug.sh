@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if xendevd touched xl's devices, brought back a folder, or let go of a
+# loop device before the stock blkback had it.
+
+readonly STOCK_BUS=/sys/bus/xen-backend
+
+test_devices_of_xl_are_left_alone_and_its_disks_respected() {
+	local device id before
+
+	truncate -s 1M disk file
+	device=$(losetup --find --show disk)
+	xl create -q "$DAYTIME" "disk=['$device,raw,xvda,rw', '$PWD/file,raw,xvdb,ro']"
+	losetup --detach "$device"
+	id=$(xl domid daytime)
+	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2
+	before=$(xenstore-ls /local/domain/0/backend)
+	daemon stop xendevd
+	daemon start xendevd
+	refused "in use by domain $id" chaos create "$NOOP" "disk=$device,raw,xvda,ro"
+	refused "in use by domain $id" chaos create "$NOOP" disk=file,raw,xvda,rw
+	same "$(xenstore-ls /local/domain/0/backend)" "$before"
+	chaos create "$NOOP" disk=file,raw,xvda,ro
+}
+
+test_removed_folder_stays_removed() {
+	local tracer create
+
+	trace_xendevd -e trace=sendmsg -e inject=sendmsg:signal=STOP:when=1
+	fails chaos create "$DAYTIME" &
+	create=$!
+	eventually grep -q "stopped by SIGSTOP" calls
+	xenstore-rm /local/domain/0/backend/vif
+	wait $create
+	kill -CONT "$(</run/xendevd.pid)"
+	daemon stop xendevd
+	wait "$tracer" || true
+	fails xenstore-exists /local/domain/0/backend/vif
+}
+
+has_loop() {
+	contains "$(losetup)" "$PWD/disk"
+}
+
+# create_without_blkback COMMAND...: sets `create`, and returns once it has a loop device.
+create_without_blkback() {
+	truncate -s 1M disk
+	trap 'echo 1 >$STOCK_BUS/drivers_autoprobe' EXIT
+	echo 0 >$STOCK_BUS/drivers_autoprobe
+	"$@" chaos create "$NOOP" disk=disk,raw,xvda,rw &
+	create=$!
+	eventually has_loop
+	echo 1 >$STOCK_BUS/drivers_autoprobe
+}
+
+let_blkback_in() {
+	local device=("$STOCK_BUS"/devices/vbd-*)
+
+	echo "${device[0]##*/}" >$STOCK_BUS/drivers_probe
+}
+
+test_loop_device_waits_for_a_late_blkback() {
+	local create
+
+	create_without_blkback command
+	chaos create "$DAYTIME"
+	let_blkback_in
+	wait $create
+	has_loop
+}
+
+test_loop_device_lost_with_xendevd_fails_the_create() {
+	local create
+
+	create_without_blkback refused "xendevd was killed while it set the disk up"
+	daemon kill xendevd
+	let_blkback_in
+	daemon start xendevd
+	wait $create
+}

@@ -12,3 +12,6 @@ install: install-xendevd
 .PHONY: install-xendevd
 install-xendevd: $(O)/bin/xendevd
 	install -D -t $(DESTDIR)$(SBINDIR) $<
+
+$(O)/unit/test_ovsdb: $(call sanitized,xendevd/ovsdb.c)
+$(O)/unit/test_ovsdb: UNIT_LINK = -ljson-c

@@ -42,6 +42,12 @@ has_loop() {
 	contains "$(losetup)" "$PWD/disk"
 }
 
+# libchaos would wait for the driver before it sends this uevent.
+takes_loop() {
+	echo change | tee "$STOCK_BUS"/devices/vbd-*/uevent
+	has_loop
+}
+
 # create_without_blkback COMMAND...: sets `create`, and returns once it has a loop device.
 create_without_blkback() {
 	truncate -s 1M disk
@@ -49,7 +55,7 @@ create_without_blkback() {
 	echo 0 >$STOCK_BUS/drivers_autoprobe
 	"$@" chaos create "$NOOP" disk=disk,raw,xvda,rw &
 	create=$!
-	eventually has_loop
+	eventually takes_loop
 	echo 1 >$STOCK_BUS/drivers_autoprobe
 }
 

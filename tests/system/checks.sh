@@ -123,3 +123,14 @@ next_domid() {
 	chaos create --json $NOOP name=marker | jq .id
 	chaos destroy marker
 }
+
+is_traced() {
+	! grep -q 'TracerPid:.0$' "/proc/$1/task/"*/status
+}
+
+# trace_xendevd STRACE-OPTION...: sets `tracer`.
+trace_xendevd() {
+	strace -f -qq -o calls "$@" -p "$(</run/xendevd.pid)" &
+	tracer=$!
+	eventually is_traced "$(</run/xendevd.pid)"
+}

@@ -208,12 +208,12 @@ test_shells_move_to_any_network_without_a_fork() {
 test_killed_xendevd_finishes_a_routed_vif() {
 	local tracer create
 
-	# By then it has the route, and has not answered.
-	trace_xendevd -e trace=sendmsg -e inject=sendmsg:signal=KILL:when=6
-	on a 198.18.0.2/16 script=vif-route,ip=198.18.0.2,gatewaydev=xenbr0,vifname=a &
+	# Between its two routes.
+	trace_xendevd -P /proc/sys/net/ipv4/conf/a/proxy_arp -e inject=openat:signal=KILL:when=2
+	on a 198.18.0.2/16 "script=vif-route,ip=198.18.0.9 198.18.0.2,gatewaydev=xenbr0,vifname=a" &
 	create=$!
 	wait "$tracer" || true
-	contains "$(ip route show dev a)" 198.18.0.2
+	same "$(ip route show dev a | cut -d ' ' -f 1)" 198.18.0.9
 	daemon start xendevd
 	wait $create
 	tells_the_time 198.18.0.2

@@ -8,34 +8,35 @@ readonly STOCK_BUS=/sys/bus/xen-backend
 test_devices_of_xl_are_left_alone_and_its_disks_respected() {
 	local device id before
 
-	truncate -s 1M disk file
-	device=$(losetup --find --show disk)
-	xl create -q "$DAYTIME" "disk=['$device,raw,xvda,rw', '$PWD/file,raw,xvdb,ro']"
+	truncate -s 1M file
+	device=$(losetup --find --show --read-only file)
+	xl create -q -p "$DAYTIME" "disk=['$device,raw,xvda,ro']"
 	losetup --detach "$device"
 	id=$(xl domid daytime)
-	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2
 	before=$(xenstore-ls /local/domain/0/backend)
 	daemon stop xendevd
 	daemon start xendevd
-	refused "in use by domain $id" chaos create "$NOOP" "disk=$device,raw,xvda,ro"
+	refused "in use by domain $id" chaos create "$NOOP" "disk=$device,raw,xvda,rw"
 	refused "in use by domain $id" chaos create "$NOOP" disk=file,raw,xvda,rw
 	same "$(xenstore-ls /local/domain/0/backend)" "$before"
 	chaos create "$NOOP" disk=file,raw,xvda,ro
 }
 
 test_removed_folder_stays_removed() {
-	local tracer create
+	local tracer create folder
 
-	trace_xendevd -e trace=sendmsg -e inject=sendmsg:signal=STOP:when=1
+	trace_xendevd -e trace=ioctl -e inject=ioctl:signal=STOP:when=1
 	fails chaos create "$DAYTIME" &
 	create=$!
 	eventually grep -q "stopped by SIGSTOP" calls
-	xenstore-rm /local/domain/0/backend/vif
+	folder=/local/domain/0/$(dirname "$(cat $STOCK_BUS/devices/vif-*/nodename)")
+	xenstore-rm "$folder"
 	wait $create
 	kill -CONT "$(</run/xendevd.pid)"
 	daemon stop xendevd
 	wait "$tracer" || true
-	fails xenstore-exists /local/domain/0/backend/vif
+	contains "$(</var/log/xendevd.log)" "No such device"
+	fails xenstore-exists "$folder"
 }
 
 has_loop() {

@@ -164,12 +164,16 @@ int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
 {
 	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
+	bool fits = vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
+		    fits_bridge(guest->domid, vif->devid, vif->bridge);
 	struct device_keys keys;
 
-	if (fill_keys(&keys, vif) || store->write(host, device, &keys))
+	/* In XenStore the MTU of the first plug's answer would pass for a request. */
+	if (fill_keys(&keys, vif) ||
+	    (!fits && !vif->mtu && !noxs_keys_set(&keys.hidden, "mtu", "")) ||
+	    store->write(host, device, &keys))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
-	if (vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
-	    fits_bridge(guest->domid, vif->devid, vif->bridge))
+	if (fits)
 		return 0;
 	if (plug_in(host, store, device, error))
 		return error_prefix(error, "vif %u", vif->devid);

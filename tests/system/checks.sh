@@ -132,5 +132,7 @@ is_traced() {
 trace_xendevd() {
 	strace -f -qq -o calls "$@" -p "$(</run/xendevd.pid)" &
 	tracer=$!
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $tracer 2>/dev/null || true" EXIT
 	eventually is_traced "$(</run/xendevd.pid)"
 }

@@ -83,9 +83,9 @@ test_bridge_with_vifname_and_mtu() {
 	[[ ! -e /sys/class/net/guest-a ]]
 }
 
-# flood ADDRESS INTERFACE: ask for 280 kB of echoes, and print how many bytes the guest sent.
+# flood ADDRESS INTERFACE SECONDS: ask for 280 kB of echoes, and print what the guest sent.
 flood() {
-	ping -q -c 200 -i 0.005 -s 1400 -W 0.5 "$1" >&2 || true
+	ping -q -c 200 -i 0.005 -s 1400 -w "$3" "$1" >&2 || true
 	cat "/sys/class/net/$2/statistics/rx_bytes"
 }
 
@@ -93,10 +93,10 @@ test_rate_limits_what_a_guest_sends() {
 	local started=$SECONDS slow fast allowed
 
 	on slow 198.18.0.2/16 vifname=slow,rate=3KB/s@500ms
-	slow=$(flood 198.18.0.2 slow)
+	slow=$(flood 198.18.0.2 slow 2)
 	allowed=$((3000 * (SECONDS - started + 3)))
 	on fast 198.18.0.3/16 vifname=fast
-	fast=$(flood 198.18.0.3 fast)
+	fast=$(flood 198.18.0.3 fast "$PATIENCE")
 	((1400 < slow && slow < allowed && allowed < fast)) ||
 		fail "sent $slow bytes where $allowed were allowed, and $fast without a limit"
 }
@@ -237,7 +237,7 @@ test_killed_xendevd_finishes_and_sweeps_ports() {
 	# A new interface with the old name is not the guest's.
 	daemon kill xendevd
 	chaos destroy b
-	ip link add b type veth peer name other
+	ip link add name b type veth peer name other
 	ovs_stop ovsdb-server
 	daemon start xendevd
 	ovs_start ovsdb-server

@@ -104,3 +104,18 @@ test_killed_xendevd_finishes_a_disk() {
 	wait $create
 	loops_are "0 $PWD/disk"
 }
+
+test_stuck_disk_holds_up_no_vif() {
+	local tracer create
+
+	truncate -s 1M disk
+	trace_xendevd -e trace=flock -e inject=flock:delay_enter=1000s
+	with_disk a disk rw &
+	create=$!
+	eventually grep -q flock calls
+	chaos create "$DAYTIME"
+	lacks "$(<calls)" " = "
+	kill "$tracer"
+	# It may have run out of time.
+	wait $create || true
+}

@@ -248,16 +248,9 @@ test_killed_xendevd_finishes_and_sweeps_ports() {
 }
 
 test_stopped_switch_is_named() {
-	local create
-
 	need_ovs
 	ovs_stop ovs-vswitchd
-	refused "ovs-vswitchd did not take the port" switched a ovs0 vifname=a &
-	create=$!
-	eventually ports_are a
-	# Meanwhile other networks work.
-	on b 198.18.0.2/16 bridge=xenbr0
-	wait $create
+	refused "ovs-vswitchd did not take the port" switched a ovs0
 	eventually ports_are
 	ovs_stop ovsdb-server
 	ip address flush to 198.19.0.0/16

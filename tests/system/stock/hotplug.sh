@@ -40,12 +40,18 @@ test_removed_folder_stays_removed() {
 }
 
 has_loop() {
-	contains "$(losetup)" "$PWD/disk"
+	local files=(/sys/block/loop*/loop/backing_fil[e])
+
+	((${#files[@]} == 1))
 }
 
 # libchaos would wait for the driver before it sends this uevent.
 takes_loop() {
-	echo change | tee "$STOCK_BUS"/devices/vbd-*/uevent
+	local device
+
+	for device in "$STOCK_BUS"/devices/vbd-*; do
+		echo change >"$device/uevent"
+	done
 	has_loop
 }
 
@@ -70,7 +76,8 @@ test_loop_device_waits_for_a_late_blkback() {
 	local create
 
 	create_without_blkback command
-	chaos create "$DAYTIME"
+	sleep 0.5
+	has_loop
 	let_blkback_in
 	wait $create
 	has_loop

@@ -119,7 +119,7 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
 	struct users users = { 0 };
 
 	close_fd(&probe);
-	/* noxs guests do claim. A reader of the same device shows that only readers have it. */
+	/* noxs guests do claim. If one of them reads it, the claim is the readers'. */
 	if (claimed && find_users(&users, path, NOXS_BUS, error))
 		return -1;
 	if (claimed && (writable || users.writer != NOBODY || users.reader == NOBODY))

@@ -219,6 +219,10 @@ test_killed_xendevd_finishes_a_routed_vif() {
 	tells_the_time 198.18.0.2
 }
 
+database_has() {
+	[[ $(</run/openvswitch/conf.db) == *"$1"* ]]
+}
+
 test_killed_xendevd_finishes_and_sweeps_ports() {
 	local create
 
@@ -226,9 +230,9 @@ test_killed_xendevd_finishes_and_sweeps_ports() {
 	switched b ovs0 vifname=b
 	ovs_signal STOP ovs-vswitchd
 	trap 'ovs_signal CONT ovs-vswitchd' EXIT
-	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a &
+	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a,mac=02:00:00:00:00:09 &
 	create=$!
-	eventually ports_are a b
+	eventually database_has 02:00:00:00:00:09
 	daemon kill xendevd
 	ovs_signal CONT ovs-vswitchd
 	daemon start xendevd

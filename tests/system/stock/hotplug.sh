@@ -31,7 +31,7 @@ test_removed_folder_stays_removed() {
 	eventually grep -q "stopped by SIGSTOP" calls
 	folder=/local/domain/0/$(dirname "$(cat $STOCK_BUS/devices/vif-*/nodename)")
 	xenstore-rm "$folder"
-	wait $create
+	wait "$create"
 	kill -CONT "$(</run/xendevd.pid)"
 	daemon stop xendevd
 	wait "$tracer" || true
@@ -79,7 +79,7 @@ test_loop_device_waits_for_a_late_blkback() {
 	sleep 0.5
 	has_loop
 	let_blkback_in
-	wait $create
+	wait "$create"
 	has_loop
 }
 
@@ -90,5 +90,5 @@ test_loop_device_lost_with_xendevd_fails_the_create() {
 	daemon kill xendevd
 	let_blkback_in
 	daemon start xendevd
-	wait $create
+	wait "$create"
 }

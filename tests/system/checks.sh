@@ -118,6 +118,29 @@ xenstore_is_clean() {
 	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" ""
 }
 
+grants_in_use() {
+	[[ -s /run/grant-symbols ]] ||
+		grep -wE 'nr_grant_frames|gnttab_free_count' /proc/kallsyms | sort -rk 3 |
+		cut -d ' ' -f 1 >/run/grant-symbols
+	# shellcheck disable=SC2046 # Two addresses.
+	census grants $(</run/grant-symbols)
+}
+
+resources() {
+	echo "domains $(census domains), channels $(census channels), grants $(grants_in_use)"
+}
+
+resources_are() {
+	same "$(resources)" "$1"
+}
+
+free_pages_are_at_least() {
+	local free
+
+	free=$(census free-pages)
+	((free >= $1)) || fail "$free pages are free, not $1"
+}
+
 # The id that Xen gives the next domain shows whether any was built in between.
 next_domid() {
 	chaos create --json $NOOP name=marker | jq .id

@@ -2,21 +2,6 @@
 # shellcheck shell=bash
 # It would be wrong if 100 guests could not serve at once, or if anything of theirs outlived them.
 
-resources() {
-	echo "domains $(census domains), channels $(census channels), grants $(census grants "${symbols[@]}")"
-}
-
-resources_are() {
-	same "$(resources)" "$1"
-}
-
-free_pages_are_at_least() {
-	local free
-
-	free=$(census free-pages)
-	((free >= $1)) || fail "$free pages are free, not $1"
-}
-
 # round BEFORE: 100 guests answer, and then they go.
 round() {
 	local before=$1
@@ -24,7 +9,7 @@ round() {
 	same "$(crowd "$DAYTIME" 100 | grep -cE ' [0-9]{4}-[0-9]{2}-[0-9]{2} ')" 100
 	same "$(chaos list --json | jq 'map(select(.name | startswith("crowd-"))) | length')" 100
 	# The counts do move, so their coming back means something.
-	(($(census grants "${symbols[@]}") >= ${before##* } + 200))
+	(($(grants_in_use) >= ${before##* } + 200))
 	(($(census channels) > 300))
 
 	chaos destroy crowd-{1..50}
@@ -34,10 +19,8 @@ round() {
 }
 
 test_100_guests_answer_and_leave_nothing() {
-	local symbols before free
+	local before free
 
-	mapfile -t symbols < <(grep -wE 'nr_grant_frames|gnttab_free_count' /proc/kallsyms |
-		sort -rk 3 | cut -d ' ' -f 1)
 	before=$(resources)
 	free=$(census free-pages)
 

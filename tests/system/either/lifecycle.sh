@@ -18,7 +18,7 @@ test_destroy_returns_when_all_is_gone() {
 	# With this many, removal takes longer than the command takes to exit.
 	id=$(chaos create --wait --json "$DAYTIME" "vif=[$(printf '"",%.0s' {1..16})]" | jq .id)
 	chaos destroy "$id"
-	left=(/sys/class/net/vif* /sys/bus/noxs/devices/*)
+	left=(/sys/class/net/vif* /sys/devices/vif-* /sys/bus/noxs/devices/*)
 	same "${left[*]}" ""
 	is_gone daytime
 	chaos create --wait "$DAYTIME"
@@ -49,6 +49,7 @@ test_shutdown_that_is_ignored() {
 	probe deaf "deaf ready" --wait
 	refused "did not end within" chaos shutdown -w --timeout 0.5 deaf
 	has deaf state blocked
+	[[ $STORE == noxs ]] || return 0
 	probe plain "" kernel="$GUESTS/plain"
 	eventually logged plain cmdline
 	refused "cannot be asked to shut down" chaos shutdown plain

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * usage: saver rounds GUEST FILE COUNT    save and restore it, again and again
+ *        saver cancel GUEST FILE          cancel a save at each of its reports in turn
+ *        saver limit GUEST FILE           run out of room at each record of that file
+ *        saver damage FILE COPY           restore copies that are cut or changed at each record
+ *
+ * Bulk work that would take minutes with a process for each step. It prints the steps.
+ */
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "chaos.h"
+#include "save/format.h"
+
+#define PATIENCE_MS 60000
+#define PLACES_MAX 256
+
+static struct chaos_host *host;
+static struct chaos_error error;
+
+static struct chaos_guest *find(const char *name)
+{
+	struct chaos_guest *guest = chaos_guest_find(host, name, &error);
+
+	if (!guest)
+		errx(EXIT_FAILURE, "%s", error.message);
+	return guest;
+}
+
+static int rounds(const char *name, const char *path, int count)
+{
+	struct chaos_guest *guest = find(name);
+
+	for (int round = 0; round < count; round++) {
+		if (chaos_guest_save(guest, path, 0, PATIENCE_MS, NULL, NULL, &error))
+			errx(EXIT_FAILURE, "%s", error.message);
+		chaos_guest_free(guest);
+		guest = chaos_guest_restore(host, path, NULL, 0, &error);
+		if (!guest || chaos_guest_wait_ready(guest, PATIENCE_MS, &error))
+			errx(EXIT_FAILURE, "%s", error.message);
+	}
+	return count;
+}
+
+/* The save has failed. That must be for this cause, and leave no file and the same domain. */
+static void check_failure(const struct chaos_guest *guest, const char *path, const char *cause)
+{
+	struct chaos_guest *now;
+
+	if (!strstr(error.message, cause) || !access(path, F_OK))
+		errx(EXIT_FAILURE, "wrong failure, or a file is left: %s", error.message);
+	now = find(chaos_guest_name(guest));
+	if (chaos_guest_id(now) != chaos_guest_id(guest))
+		errx(EXIT_FAILURE, "the guest has another id");
+	chaos_guest_free(now);
+}
+
+static int count_down(void *left, uint64_t done, uint64_t total)
+{
+	if (done > total)
+		errx(EXIT_FAILURE, "more is done than there is");
+	return --*(int *)left <= 0;
+}
+
+static int cancel(const char *name, const char *path)
+{
+	struct chaos_guest *guest = find(name);
+	int step = 1;
+
+	for (int left = step; chaos_guest_save(guest, path, CHAOS_SAVE_CONTINUE, PATIENCE_MS,
+					       count_down, &left, &error);
+	     left = step += 1 + step / 4)
+		check_failure(guest, path, "interrupted");
+	return step;
+}
+
+/* Map a saved guest, and list offsets: in its header, and in each record's header and payload. */
+static char *read_places(const char *path, size_t *size, size_t places[PLACES_MAX], int *count)
+{
+	int fd = open(path, O_RDONLY);
+	struct stat status;
+	char *bytes;
+
+	if (fd < 0 || fstat(fd, &status))
+		err(EXIT_FAILURE, "%s", path);
+	*size = status.st_size;
+	bytes = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
+	*count = 0;
+	places[(*count)++] = 3;
+	for (size_t at = sizeof(struct save_header); at < *size && *count < PLACES_MAX - 2;) {
+		struct save_record record;
+
+		memcpy(&record, bytes + at, sizeof(record));
+		places[(*count)++] = at;
+		at += sizeof(record) + record.length;
+		places[(*count)++] = at - 1 - record.length / 2;
+	}
+	return bytes;
+}
+
+static int limit(const char *name, const char *path)
+{
+	struct chaos_guest *guest = find(name);
+	size_t size, places[PLACES_MAX];
+	int count, failures = 0;
+
+	read_places(path, &size, places, &count);
+	unlink(path);
+	for (int i = 0; i < count; i++) {
+		/* The limit is on every file, and a guest's record needs this much. */
+		struct rlimit most = { places[i] < 80000 ? 80000 : places[i], RLIM_INFINITY };
+
+		setrlimit(RLIMIT_FSIZE, &most);
+		if (chaos_guest_save(guest, path, CHAOS_SAVE_CONTINUE, PATIENCE_MS, NULL, NULL, &error)) {
+			check_failure(guest, path, "cannot write to the file: File too large");
+			failures++;
+		}
+		unlink(path);
+	}
+	return failures;
+}
+
+static void refuse(const char *copy, const char *bytes, size_t size, const char *what, size_t place)
+{
+	FILE *out = fopen(copy, "w");
+
+	if (!out || fwrite(bytes, 1, size, out) != size || fclose(out))
+		err(EXIT_FAILURE, "%s", copy);
+	if (chaos_guest_restore(host, copy, NULL, 0, &error))
+		errx(EXIT_FAILURE, "a file that is %s at %zu was restored", what, place);
+	if (error.code != CHAOS_ERROR_INVALID)
+		errx(EXIT_FAILURE, "%s at %zu: %s", what, place, error.message);
+}
+
+static int damage(const char *path, const char *copy)
+{
+	size_t size, places[PLACES_MAX];
+	int count;
+	char *bytes = read_places(path, &size, places, &count);
+
+	for (int i = 0; i < count; i++) {
+		refuse(copy, bytes, places[i], "cut", places[i]);
+		bytes[places[i]] ^= 1;
+		refuse(copy, bytes, size, "changed", places[i]);
+		bytes[places[i]] ^= 1;
+	}
+	return count;
+}
+
+int main(int argc, char **argv)
+{
+	int steps;
+
+	host = chaos_host_open(&error);
+	if (!host)
+		errx(EXIT_FAILURE, "%s", error.message);
+	if (argc == 5 && !strcmp(argv[1], "rounds"))
+		steps = rounds(argv[2], argv[3], strtol(argv[4], NULL, 10));
+	else if (argc == 4 && !strcmp(argv[1], "cancel"))
+		steps = cancel(argv[2], argv[3]);
+	else if (argc == 4 && !strcmp(argv[1], "limit"))
+		steps = limit(argv[2], argv[3]);
+	else if (argc == 4 && !strcmp(argv[1], "damage"))
+		steps = damage(argv[2], argv[3]);
+	else
+		errx(2, "usage: saver rounds|cancel|limit|damage ...");
+	printf("%d\n", steps);
+	return EXIT_SUCCESS;
+}

@@ -45,5 +45,5 @@ lint-shell:
 
 lint-licence:
 	@! grep -L SPDX-License-Identifier \
-		$(filter-out %.md %.patch .git% LICENSES/% tests/configs/%,$(TRACKED)) | \
+		$(filter-out %.md %.patch .git% LICENSES/% tests/configs/% tests/system/saved/%,$(TRACKED)) | \
 		sed 's/$$/: no SPDX line/' | grep .

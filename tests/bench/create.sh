@@ -11,12 +11,12 @@ readonly CONFIG=/tmp/daytime.cfg
 sed "s/bridge=xenbr0/&,mac=$MAC/" /usr/share/chaos/examples/daytime.cfg >$CONFIG
 ip neighbour replace $ADDRESS lladdr $MAC dev xenbr0 nud permanent
 
-# measure CASE TOOLSTACK [OPTION...]
+# measure CASE TOOLSTACK [KEY=VALUE...]
 measure() {
 	local result
 
 	sleep 0.5 # for work left over from the last case
-	result=$(first-answer xenbr0 $ADDRESS "$2" create "${@:3}" $CONFIG)
+	result=$(first-answer xenbr0 $ADDRESS "$2" create -q $CONFIG "${@:3}")
 	if [[ $2 == chaos ]]; then
 		[[ $(chaos list --json daytime | jq -r '.[0].shell') == "$shell" ]]
 	fi
@@ -26,7 +26,7 @@ measure() {
 }
 
 for ((round = 0; round <= ROUNDS; round++)); do
-	measure xl xl -q
+	measure xl xl
 
 	shell=null
 	daemon stop chaosd
@@ -46,4 +46,11 @@ for ((round = 0; round <= ROUNDS; round++)); do
 	chaos pool add $CONFIG 2
 	measure pooled chaos
 	chaos pool remove $CONFIG
+
+	shell=null
+	measure xenstore-cold chaos store=xenstore
+	shell=image
+	chaos pool add $CONFIG 2 store=xenstore
+	measure xenstore-pooled chaos store=xenstore
+	chaos pool remove $CONFIG store=xenstore
 done

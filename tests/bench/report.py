@@ -14,6 +14,8 @@ LABELS = {
     "cold": "chaos create, cold",
     "flavour-shell": "chaos create, from a flavour shell",
     "pooled": "chaos create, from an image shell",
+    "xenstore-cold": "chaos create, XenStore, cold",
+    "xenstore-pooled": "chaos create, XenStore, image shell",
 }
 
 

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/ending.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/system.h"
 #include "console/logfile.h"
 #include "console/ring.h"
 #include "events/journal.h"
+#include "save/core.h"
 #include "store/store.h"
 
 #define SETTLE_MS 1000
@@ -76,53 +72,16 @@ void ending_announce(struct chaos_host *host, struct record *record, const xc_do
 		record_save(record, NULL);
 }
 
-struct dump {
-	int fd;
-	int failure; /* an errno */
-};
-
-static int write_dump(xc_interface *xen, void *context, char *bytes, unsigned int size)
-{
-	struct dump *dump = context;
-
-	(void)xen;
-	if (write_fully(dump->fd, bytes, size))
-		dump->failure = errno;
-	return -dump->failure;
-}
-
-/* It gets its name only once it is whole. Returns an errno. */
-static int dump_core(struct chaos_host *host, const struct record_facts *facts)
-{
-	struct dump dump = { 0 };
-	char path[PATH_MAX];
-
-	mkdir("/var/lib/chaos", 0755);
-	mkdir(DUMP_FOLDER, 0700);
-	dump.fd = open(DUMP_FOLDER, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
-	if (dump.fd < 0)
-		return errno;
-	snprintf(path, sizeof(path), DUMP_FOLDER "/%s.core", facts->name);
-	if (xc_domain_dumpcore_via_callback(host->xen, facts->domid, &dump, write_dump)) {
-		if (!dump.failure)
-			dump.failure = errno ? errno : EIO;
-	} else if ((unlink(path) && errno != ENOENT) || link_open_file(dump.fd, AT_FDCWD, path)) {
-		dump.failure = errno;
-	}
-	close_fd(&dump.fd);
-	return dump.failure;
-}
-
 void ending_dump_core(struct chaos_host *host, struct record *record)
 {
 	struct record_facts *facts = &record->facts;
-	char line[256];
+	struct chaos_error error;
+	char line[sizeof(error.message) + 32];
 
 	if (facts->noted & NOTED_DUMPED)
 		return;
-	errno = dump_core(host, facts);
-	if (errno) {
-		snprintf(line, sizeof(line), "\nchaos: cannot dump core in " DUMP_FOLDER ": %m\n");
+	if (core_dump(host, record, &error)) {
+		snprintf(line, sizeof(line), "\nchaos: no core dump: %s\n", error.message);
 		ring_collect(host, facts);
 		logfile_append(host->logs, facts->name, line, strlen(line));
 	}

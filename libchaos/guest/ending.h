@@ -6,8 +6,6 @@
 #include "host.h"
 #include "state/record.h"
 
-#define DUMP_FOLDER "/var/lib/chaos/dump"
-
 /* What its config says to do, given a domain that has shut down. */
 enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info);
 /* Whether that domain has ended, and is not just suspended for a save. */
@@ -15,7 +13,7 @@ bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *in
 
 /* Add to the journal, once each, that the guest got ready and that it ended. */
 void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info);
-/* Write its memory to DUMP_FOLDER/NAME.core, once. A failure goes to the guest's log. */
+/* Dump its core, once. A failure goes to the guest's log. */
 void ending_dump_core(struct chaos_host *host, struct record *record);
 
 #endif

@@ -62,7 +62,7 @@ test_coredump_actions() {
 	eventually is_gone full
 	same "$(ls -A $DUMPS)" ""
 	umount $DUMPS
-	logged full "cannot dump core in $DUMPS: No space left"
+	logged full "no core dump: cannot write to $DUMPS: No space left"
 }
 
 has_new_id() {

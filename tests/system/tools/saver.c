@@ -119,7 +119,8 @@ static int limit(const char *name, const char *path)
 		struct rlimit most = { places[i] < 80000 ? 80000 : places[i], RLIM_INFINITY };
 
 		setrlimit(RLIMIT_FSIZE, &most);
-		if (chaos_guest_save(guest, path, CHAOS_SAVE_CONTINUE, PATIENCE_MS, NULL, NULL, &error)) {
+		if (chaos_guest_save(guest, path, CHAOS_SAVE_CONTINUE, PATIENCE_MS, NULL, NULL,
+				     &error)) {
 			check_failure(guest, path, "cannot write to the file: File too large");
 			failures++;
 		}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Writing an ended guest's memory for a debugger. */
+#ifndef SAVE_CORE_H
+#define SAVE_CORE_H
+
+#include "host.h"
+#include "state/record.h"
+
+#define CORE_FOLDER "/var/lib/chaos/dump"
+
+/* To CORE_FOLDER/NAME.core, which appears only when it is whole. */
+int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error);
+
+#endif

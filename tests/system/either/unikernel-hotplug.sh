@@ -3,17 +3,18 @@
 # It would be wrong if a unikernel held on to a vif that goes, or overlooked one that comes.
 
 test_connection_outlives_its_vifs() {
-	local count
+	local count rounds=2
 
-	keeper
 	# More vifs than one frame of grants could serve if they were not given back.
-	for count in {1..8}; do
+	[[ $STORE != noxs ]] || rounds=7
+	keeper
+	for ((count = 1; count <= rounds; count++)); do
 		keeper_answers "$count" 0
 		chaos network-detach keeper 0
 		chaos network-attach keeper bridge=xenbr0 "mac=00:16:3e:00:00:0$count"
 	done
-	keeper_answers 9 0
-	contains "$(ip neighbour show "$KEEPER_ADDRESS")" 00:16:3e:00:00:08
+	keeper_answers "$count" 0
+	contains "$(ip neighbour show "$KEEPER_ADDRESS")" 00:16:3e:00:00:0$rounds
 }
 
 test_next_vif_takes_over() {

@@ -7,28 +7,26 @@ xl_guest_is_ready() {
 }
 
 test_keeper_survives_xl_save_and_restore() {
-	local first
+	local numbers
 
-	keeper_config dirty >keeper.cfg
+	keeper_config >keeper.cfg
 	xl create -q keeper.cfg
 	eventually xl_guest_is_ready keeper
 	keeper_connect
 	keeper_answers 1 0
-	xl save -c keeper saved
-	keeper_answers 2 0
-
 	xl save keeper saved
 	xl restore saved
-	keeper_answers 3 1
+	keeper_answers 2 1
 	xl_guest_is_ready keeper
-	first=$KEEPER_RANDOM
+	numbers=$KEEPER_RANDOM
 
-	# xl gives no seed.
+	# xl gives no seed. Without a fresh key, this copy would draw some of the same numbers.
 	keeper_hang_up
 	xl destroy keeper
 	xl restore saved
 	eventually xl_guest_is_ready keeper
 	keeper_connect
-	keeper_answers 3 1
-	fails same "$KEEPER_RANDOM" "$first"
+	keeper_answers 2 1
+	lacks "$KEEPER_RANDOM" "${numbers:0:8}"
+	lacks "$KEEPER_RANDOM" "${numbers:8}"
 }

@@ -104,10 +104,11 @@ static int watch(struct top *top, struct chaos_host *host, struct chaos_error *e
 		terminal_on_leave(LEAVE_SCREEN);
 		fputs(ENTER_SCREEN, stdout);
 	}
-	do
+	for (uint64_t sample = 1;; sample++) {
 		result = top_sample(&top->table, host, error);
-	while (!result && show(top) && (!top->iterations || --top->iterations) &&
-	       await_next_sample(top));
+		if (result || !show(top) || sample == top->iterations || !await_next_sample(top))
+			break;
+	}
 	fflush(stdout);
 	terminal_leave();
 	top_release(&top->table);

@@ -106,7 +106,7 @@ def test_every_verb_has_help():
 
 def test_docs_list_the_verbs_that_there_are():
     offered = {verb for verb, status in documented_verbs().items() if status != "Refused"}
-    assert offered >= {verb.split()[0] for verb in verbs()}
+    assert offered == {verb.split()[0] for verb in verbs()}
 
 
 def test_xl_verbs_that_chaos_lacks_are_refused_by_name():

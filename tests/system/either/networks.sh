@@ -187,7 +187,7 @@ test_shells_move_to_any_network_without_a_fork() {
 	ip link add other mtu 1300 up type bridge
 	truncate -s 1M disk
 	chaos pool add "$DAYTIME" 3 vif=bridge=other
-	trace_xendevd -e trace=%process,sendmsg,flock
+	trace_xendevd -e trace=%process,connect,flock
 	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a disk=disk,raw,xvda,rw
 	on b 198.18.0.3/16 script=vif-route,ip=198.18.0.3,gatewaydev=xenbr0,vifname=b
 	on c 198.18.0.4/16 vifname=c
@@ -202,7 +202,7 @@ test_shells_move_to_any_network_without_a_fork() {
 	eventually ports_are
 	kill "$tracer"
 	wait "$tracer" || true
-	same "$(grep -oP '^\d+ +\K\w+' calls | sort -u)" $'flock\nsendmsg'
+	same "$(grep -oP '^\d+ +\K\w+' calls | sort -u)" $'connect\nflock'
 }
 
 test_killed_xendevd_finishes_a_routed_vif() {

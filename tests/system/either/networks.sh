@@ -180,6 +180,19 @@ test_open_vswitch_ports_come_and_go() {
 	ovs-vsctl del-port c
 }
 
+# Unlike a strace that attaches, this stops xendevd only at these calls. Sets `tracer`.
+restart_xendevd_under_strace() {
+	local pid
+
+	daemon stop xendevd
+	strace -f --seccomp-bpf -qq -o calls -e trace=%process,flock xendevd --ready-fd 3 3>ready &
+	tracer=$!
+	eventually test -s ready
+	read -r pid _ <calls
+	echo "$pid" >/run/xendevd.pid
+	trap 'daemon stop xendevd' EXIT
+}
+
 test_shells_move_to_any_network_without_a_fork() {
 	local tracer name
 
@@ -187,7 +200,7 @@ test_shells_move_to_any_network_without_a_fork() {
 	ip link add other mtu 1300 up type bridge
 	truncate -s 1M disk
 	chaos pool add "$DAYTIME" 3 vif=bridge=other
-	trace_xendevd -e trace=%process,connect,flock
+	restart_xendevd_under_strace
 	on a 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a disk=disk,raw,xvda,rw
 	on b 198.18.0.3/16 script=vif-route,ip=198.18.0.3,gatewaydev=xenbr0,vifname=b
 	on c 198.18.0.4/16 vifname=c
@@ -200,9 +213,10 @@ test_shells_move_to_any_network_without_a_fork() {
 	same "$(cat /sys/class/net/[abc]/mtu)" $'1400\n1500\n1500'
 	chaos destroy a b c
 	eventually ports_are
-	kill "$tracer"
-	wait "$tracer" || true
-	same "$(grep -oP '^\d+ +\K\w+' calls | sort -u)" $'connect\nflock'
+	daemon stop xendevd
+	wait "$tracer"
+	same "$(grep -v CLONE_THREAD calls | grep -oP '^\d+ +\K\w+(?=\()' | uniq)" \
+		$'execve\nflock\nexit_group'
 }
 
 test_killed_xendevd_finishes_a_routed_vif() {

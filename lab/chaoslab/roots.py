@@ -10,7 +10,7 @@ from .common import LAB, Command, read_list, run
 DOWNLOAD = LAB / "download"
 
 
-def _bootstrap(target: Path, packages: list[str], options: Command) -> None:
+def bootstrap(target: Path, packages: list[str], options: Command) -> None:
     host.install_packages()
     command: Command = [
         "mmdebstrap",
@@ -42,7 +42,7 @@ def build_root() -> Path:
 
     def build(out: Path) -> None:
         hooks = [f"--customize-hook={DOWNLOAD}"]
-        _bootstrap(out / "root", packages, hooks)
+        bootstrap(out / "root", packages, hooks)
 
     return cache.entry("build-root", [*packages, DOWNLOAD], build) / "root"
 
@@ -56,6 +56,6 @@ def dom0_archive() -> Path:
     packages = read_list(LAB / "dom0.packages")
 
     def build(out: Path) -> None:
-        _bootstrap(out / "root.tar", packages, [])
+        bootstrap(out / "root.tar", packages, [])
 
     return cache.entry("dom0-root", packages, build) / "root.tar"

@@ -1,12 +1,19 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# Linux guests: one boot without XenStore, and one with it for xl.
+# Linux guests: one boot without XenStore, and one on Debian's Xen. either/ runs in both.
 
-.PHONY: test-linux linux-test-images
+LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh
 
-test-linux: system-test-files ## Run the Linux guests' tests in the lab
-	images=$$(lab/tool images tests) && \
-		tests/system/run --timeout 1800 --with "$$images/linux" -- tests/system/linux/*.sh
-	tests/system/run --xenstore on -- tests/system/linux/xl/*.sh
+.PHONY: test-linux test-linux-noxs test-linux-stock linux-test-images
+
+test-linux: test-linux-noxs test-linux-stock ## Run the Linux guests' tests in the lab
+
+test-linux-noxs: system-test-files
+	images=$$(lab/tool images tests) && $(LINUX_RUN) --with "$$images/linux" \
+		-- tests/system/linux/*.sh tests/system/linux/either/*.sh
+
+test-linux-stock: system-test-files
+	debian=$$(lab/tool source debian-guest) && $(LINUX_RUN) --with "$$debian" --xen stock \
+		-- tests/system/linux/xl/*.sh tests/system/linux/either/*.sh
 
 linux-test-images: $(O)/bin/tinyx
 	tests/system/linux/images/make-oci $(LINUX_IMAGE_FOLDER)/oci.tar

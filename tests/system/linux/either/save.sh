@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # The guest's shell expands these.
+# It would be wrong if a save lost anything, or if two restores of it shared their secrets.
+
+# shellcheck source=tests/system/linux/shared/live-guest.sh
+. /share/live-guest.sh
+
+readonly NUMBERS='seq 1 100000000'
+
+# The writes are direct and never pause, so a suspend finds one under way.
+start_writing() {
+	in_guest "$NUMBERS | dd of=/dev/xvda bs=512 iflag=fullblock oflag=direct & writer=\$!"
+}
+
+bytes_written() {
+	in_guest 'read -r _ position </proc/$writer/fdinfo/1 && echo $position'
+}
+
+has_written_more_than() {
+	(($(bytes_written) > $1))
+}
+
+guest_goes_on() {
+	local written
+
+	guest_has_lost_nothing
+	written=$(bytes_written)
+	eventually has_written_more_than "$written"
+}
+
+disk_has_every_write() {
+	local size
+
+	size=$(bytes_written)
+	in_guest 'kill $writer; wait' >/dev/null
+	cmp -n "$size" disk <($NUMBERS || true)
+}
+
+failed_save_does_no_harm() {
+	local status=0
+
+	mkdir full
+	mount -t tmpfs -o size=1m none full
+	refused "No space left" chaos save g full/saved || status=$?
+	umount full
+	return $status
+}
+
+knows_the_guests_mac() {
+	lacks "$(ip neighbour show $GUEST_ADDRESS)" 02:00:00:00:00:ff
+}
+
+# Nothing here talks to the guest, so only its announcement can correct us.
+restore_is_announced() {
+	ip neighbour replace $GUEST_ADDRESS dev xenbr0 lladdr 02:00:00:00:00:ff nud stale
+	chaos restore --wait saved
+	eventually knows_the_guests_mac
+}
+
+draw_from_a_restored_copy() {
+	chaos restore --wait saved >&2
+	connect_to_guest
+	in_guest 'xxd -p -l 16 /dev/urandom'
+	chaos destroy g
+}
+
+restored_copies_draw_different_bytes() {
+	local first second
+
+	first=$(draw_from_a_restored_copy)
+	second=$(draw_from_a_restored_copy)
+	same "${#first} ${#second}" "32 32"
+	lacks "$first" "$second"
+}
+
+survives_saving() {
+	truncate -s 1G disk
+	start_live_guest "$1" vcpus=2 disk=disk,raw,xvda,rw extra+=random.trust_cpu=off
+	# Only the toolstack's seed can have done this before init.
+	guest_says 'dmesg | grep -oE "crng init done|Run /init"' $'crng init done\nRun /init'
+	guest_has_lost_nothing
+	start_writing
+
+	failed_save_does_no_harm
+	guest_goes_on
+	chaos save -c g saved
+	guest_goes_on
+
+	chaos save g saved
+	is_gone g
+	trap 'date -s "1 hour ago" >/dev/null' EXIT
+	date -s "1 hour" >/dev/null
+	restore_is_announced
+	guest_has_the_time
+	guest_goes_on
+	disk_has_every_write
+	guest_says 'cat /sys/devices/system/cpu/online' 0-1
+	guest_kernel_is_untroubled
+
+	chaos save g saved
+	restored_copies_draw_different_bytes
+}
+
+test_pv_guest_survives_saving() {
+	survives_saving pv
+}
+
+test_pvh_guest_survives_saving() {
+	survives_saving pvh
+}

@@ -19,7 +19,7 @@ TIDY_FILES += tests/unit/config_checks.c
 $(CONFIG_TESTS): $(call sanitized,tests/unit/config_checks.c chaos/config_json.c)
 $(CONFIG_TESTS): UNIT_LINK = -ljson-c
 
-SCRATCH_TESTS := $(addprefix $(O)/unit/,test_console test_record)
+SCRATCH_TESTS := $(addprefix $(O)/unit/,test_console test_events test_record)
 TIDY_FILES += tests/unit/scratch.c
 $(SCRATCH_TESTS): $(call sanitized,tests/unit/scratch.c)
 $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat

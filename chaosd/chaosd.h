@@ -52,6 +52,11 @@ void notices_read(struct chaosd *daemon);
 void notices_watch_ready(struct notices *notices, const struct record_facts *guest, bool on);
 void notices_close(struct notices *notices);
 
+/* pv_helper.c: restoring a PV guest in another process */
+#define PV_HELPER_ARGUMENT "--restore-pv"
+void pv_helper_run(int fd, struct pv_job *job);
+int pv_helper_main(void);
+
 /* reaper.c */
 int reaper_start(struct chaosd *daemon, struct chaos_error *error);
 /* Have a look taken at a guest that may have got ready or ended. */

@@ -25,6 +25,7 @@
 
 #define TICK_MS 20
 #define DRAINS_PER_TICK 16
+#define FALSE_ALARMS_MAX 1000
 #define PORTS_MAX (1 << 17) /* the FIFO event channel ABI's limit */
 
 struct watched {
@@ -35,6 +36,7 @@ struct watched {
 	unsigned int drains; /* in that tick */
 	bool deferred;
 	bool awaits_ready; /* through XenStore */
+	unsigned int false_alarms;
 	bool has_ended;
 	TAILQ_ENTRY(watched) link;
 };
@@ -280,7 +282,8 @@ void guests_check_ready(struct chaosd *daemon, uint32_t domid)
 	pthread_mutex_lock(&guests->lock);
 	guest = guests->by_domid[domid];
 	ready = guest && guest->awaits_ready && is_ready(daemon->host, &guest->facts);
-	if (ready) {
+	/* Past that, only whoever waits for it or next acts on it finds that it is ready. */
+	if (ready || (guest && guest->awaits_ready && ++guest->false_alarms > FALSE_ALARMS_MAX)) {
 		guest->awaits_ready = false;
 		notices_watch_ready(guests->notices, &guest->facts, false);
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "base/error.h"
@@ -40,6 +41,7 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	if (!daemon->host || !store_choose(daemon->host, CONFIG_STORE_AUTO, true, error) ||
 	    daemon_claim(daemon->host->run, "chaosd", error) < 0)
 		return -1;
+	daemon->host->pv_restore_apart = pv_helper_run;
 	if (reap_claim_shells(daemon->host, true) < 0)
 		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
 
@@ -61,6 +63,8 @@ int main(int argc, char **argv)
 	struct chaos_error error;
 	struct service service = { .usual_config = CONF_PATH };
 
+	if (argc == 2 && !strcmp(argv[1], PV_HELPER_ARGUMENT))
+		return pv_helper_main();
 	service_start(
 		&service, argc, argv,
 		"Keeps the pool of shells, logs consoles, reaps ended guests, and takes migrations.");

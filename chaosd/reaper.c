@@ -146,7 +146,7 @@ static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *r
 	if (fate == FATE_STAYS || fate == FATE_GONE)
 		return true;
 	if (fate == FATE_RESTART) {
-		if (!job->tries && monotonic_ms() - facts->started_ms < SHORT_LIFE_MS) {
+		if (!job->tries && facts->ended_ms - facts->started_ms < SHORT_LIFE_MS) {
 			job->tries = facts->restarts;
 			if (put_off(job))
 				return false;
@@ -194,6 +194,23 @@ static bool reap(struct chaosd *daemon, struct job *job)
 	return done;
 }
 
+/* The end of an old domain is news too, and must not start a second series of tries. */
+static void put_back(struct reaper *reaper, struct job *job)
+{
+	struct job *other;
+
+	pthread_mutex_lock(&reaper->lock);
+	TAILQ_FOREACH(other, &reaper->jobs, link) {
+		if (other->due_ms && !strcmp(other->token, job->token))
+			break;
+	}
+	pthread_mutex_unlock(&reaper->lock);
+	if (other)
+		free(job);
+	else
+		enqueue(reaper, job);
+}
+
 static void *work(void *context)
 {
 	struct reaper *reaper = context;
@@ -204,7 +221,7 @@ static void *work(void *context)
 		if (reap(reaper->daemon, job))
 			free(job);
 		else
-			enqueue(reaper, job);
+			put_back(reaper, job);
 		if (reaper->ends++ % ENDS_PER_PRUNE == 0)
 			logfile_prune(host->logs, host->run, ENDED_LOGS_KEPT);
 	}

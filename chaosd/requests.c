@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* One client's request, from reading it to answering it. */
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,16 @@ static bool starts_a_guest(const struct message *request)
 	return request->header.kind == REQUEST_CREATE || request->header.kind == REQUEST_RESTORE;
 }
 
+/* A restore stops once nobody waits for it. */
+static int client_has_gone(void *exchange, uint64_t done, uint64_t total)
+{
+	struct pollfd client = { .fd = ((struct exchange *)exchange)->client, .events = POLLRDHUP };
+
+	(void)done;
+	(void)total;
+	return poll(&client, 1, 0) > 0;
+}
+
 static int create(struct exchange *exchange, const struct chaos_config *config,
 		  struct chaos_error *error)
 {
@@ -32,6 +43,8 @@ static int create(struct exchange *exchange, const struct chaos_config *config,
 		.flags = exchange->request.header.number,
 		.take_shell = pools_take,
 		.pools = exchange->daemon->pools,
+		.progress = client_has_gone,
+		.context = exchange,
 	};
 
 	memcpy(creation.lineage, exchange->request.header.lineage, UUID_SIZE - 1);

@@ -11,6 +11,8 @@
 #include "chaos.h"
 #include "domain/logger.h"
 
+struct pv_job;
+
 struct chaos_host {
 	xentoollog_logger logger;
 	xc_interface *xen;
@@ -18,6 +20,9 @@ struct chaos_host {
 	int noxs; /* /dev/xen/noxs, or -1 on a host without it */
 	int run; /* the folder of records and locks */
 	int logs; /* the folder of console logs */
+
+	/* In place of pv_restore_here(), for a program that may start processes. Or NULL. */
+	void (*pv_restore_apart)(int fd, struct pv_job *job);
 
 	pthread_mutex_t xenstore_lock;
 	struct xs_handle *xenstore; /* see xenstore_of() */

@@ -65,8 +65,9 @@ static bool release(struct chaos_host *host, const struct record_facts *guest,
 	const struct store *store = store_of(guest);
 	int64_t deadline_ms = monotonic_ms() + PATIENCE_MS;
 
-	if (back_state(host, store, device) == XenbusStateConnected)
-		store->ask_to_close(host, device);
+	if (back_state(host, store, device) == XenbusStateConnected &&
+	    store->ask_to_close(host, device) && errno != ENOENT)
+		return false;
 	while (back_state(host, store, device) == XenbusStateClosing) {
 		if (monotonic_ms() >= deadline_ms)
 			return false;
@@ -91,7 +92,7 @@ static int remove_from(struct chaos_host *host, struct record *record, struct ch
 	if (!(detachment->flags & CHAOS_DETACH_FORCE) && !release(host, facts, device) && !is_vif)
 		return error_set(
 			error, CHAOS_ERROR_TIMEOUT,
-			"it did not let go of disk %s within %d s (try again, or force it)",
+			"it did not let go of disk %s within %d s (it may yet: detach it again, or force it)",
 			config->disks[index].vdev, PATIENCE_MS / 1000);
 	if (store->remove(host, device))
 		return error_errno(error, "cannot remove the back end");

@@ -18,6 +18,8 @@ struct creation {
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */
 	struct shell *(*take_shell)(void *pools, const struct start *start);
 	void *pools;
+	chaos_progress *progress; /* of a restore, or NULL */
+	void *context;
 };
 
 /* The steps that a restore shares. */

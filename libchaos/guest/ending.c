@@ -66,25 +66,31 @@ void ending_announce(struct chaos_host *host, struct record *record, const xc_do
 	}
 	if (ended) {
 		facts->noted |= NOTED_ENDED;
+		facts->ended_ms = monotonic_ms();
 		journal_add(host->run, ending_of(info)->event, facts);
 	}
 	if (facts->noted != before)
 		record_save(record, NULL);
 }
 
+void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
+		     const struct chaos_error *error)
+{
+	char line[sizeof(error->message) + 64];
+
+	snprintf(line, sizeof(line), "\nchaos: %s: %s\n", what, error->message);
+	ring_collect(host, facts);
+	logfile_append(host->logs, facts->name, line, strlen(line));
+}
+
 void ending_dump_core(struct chaos_host *host, struct record *record)
 {
-	struct record_facts *facts = &record->facts;
 	struct chaos_error error;
-	char line[sizeof(error.message) + 32];
 
-	if (facts->noted & NOTED_DUMPED)
+	if (record->facts.noted & NOTED_DUMPED)
 		return;
-	if (core_dump(host, record, &error)) {
-		snprintf(line, sizeof(line), "\nchaos: no core dump: %s\n", error.message);
-		ring_collect(host, facts);
-		logfile_append(host->logs, facts->name, line, strlen(line));
-	}
-	facts->noted |= NOTED_DUMPED;
+	if (core_dump(host, record, &error))
+		ending_complain(host, &record->facts, "no core dump", &error);
+	record->facts.noted |= NOTED_DUMPED;
 	record_save(record, NULL);
 }

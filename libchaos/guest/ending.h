@@ -13,7 +13,10 @@ bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *in
 
 /* Add to the journal, once each, that the guest got ready and that it ended. */
 void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info);
-/* Dump its core, once. A failure goes to the guest's log. */
+/* Say in the guest's log that an action failed, as any process may be the one to try it. */
+void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
+		     const struct chaos_error *error);
+/* Dump its core, once. */
 void ending_dump_core(struct chaos_host *host, struct record *record);
 
 #endif

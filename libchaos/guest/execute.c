@@ -34,6 +34,8 @@ static int note_identity(struct record *record, const struct start *start,
 		memcpy(config->uuid, facts->token, UUID_SIZE);
 	memcpy(facts->uuid, config->uuid, UUID_SIZE);
 	memcpy(facts->lineage, start->lineage, UUID_SIZE - 1);
+	if (start->predecessor)
+		memcpy(facts->predecessor, start->predecessor->token, UUID_SIZE);
 	memcpy(facts->name, config->name, strlen(config->name) + 1);
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		facts->on[event] = config->on[event];

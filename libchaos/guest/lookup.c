@@ -72,15 +72,42 @@ static struct guest_status between_domains(const struct record *record)
 	return (struct guest_status){ .facts = record->facts, .state = CHAOS_STATE_SHUTDOWN };
 }
 
+struct id_search {
+	int run;
+	uint32_t domid;
+	struct guest_status *status;
+	bool found;
+};
+
+static void match_restarting(const char *token, void *context)
+{
+	struct id_search *search = context;
+	struct record record;
+
+	if (record_open(&record, search->run, FOLDER_RESTARTING, token, RECORD_PEEK))
+		return;
+	if (record.facts.domid == search->domid) {
+		*search->status = between_domains(&record);
+		search->found = true;
+	}
+	record_close(&record);
+}
+
 static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest_status *status)
 {
+	struct id_search search = { host->run, domid, status, false };
 	xc_domaininfo_t info;
+	int found;
 
 	if (domid >= DOMID_FIRST_RESERVED)
 		return 0;
 	if (xc_domain_getinfo_single(host->xen, domid, &info))
-		return errno == ESRCH ? 0 : -1;
-	return describe(host, &info, status);
+		found = errno == ESRCH ? 0 : -1;
+	else
+		found = describe(host, &info, status);
+	if (!found)
+		folder_visit(host->run, FOLDER_RESTARTING, match_restarting, &search);
+	return search.found ? 1 : found;
 }
 
 static int find_ours(struct chaos_host *host, const char *name, enum record_lock lock,

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "console/logfile.h"
 #include "console/ring.h"
 #include "domain/domain.h"
 #include "events/journal.h"
@@ -28,6 +29,8 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 
 	xc_domain_pause(host->xen, info->domain);
 	ring_collect(host, facts);
+	/* Even a silent guest leaves a log, for whoever is about to read it. */
+	logfile_append(host->logs, facts->name, "", 0);
 	ending_announce(host, record, info);
 	if (!store->remember)
 		return;
@@ -63,37 +66,6 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 	return 0;
 }
 
-int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
-{
-	const struct record_facts *facts = &record->facts;
-	bool was_a_guest;
-
-	/* A full /run must not make a guest immortal, so this may fail. */
-	record_begin(record);
-	if (remove_domain(host, record, error))
-		return -1;
-	/* Before the name is free, so that its next holder's events come after. */
-	was_a_guest = facts->started_ms && record_has_link(record, FOLDER_NAMES, facts->name);
-	if (was_a_guest)
-		journal_add(host->run, CHAOS_EVENT_DESTROYED, facts);
-	record_erase(record);
-	return 0;
-}
-
-int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error)
-{
-	const struct record_facts *facts = &record->facts;
-	xc_domaininfo_t info;
-
-	if (record_link(record, FOLDER_RESTARTING, facts->token) && errno != EEXIST)
-		return record_failed(error);
-	/* If it cannot be kept, it goes: the restart matters more. */
-	if (domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying) &&
-	    ending_action(facts, &info) == CONFIG_RENAME_RESTART)
-		remnant_keep(host, record, NULL);
-	return remove_domain(host, record, error);
-}
-
 /* A restart that was cut short may have moved the name. If a successor has it, all is done. */
 static bool regain_identity(const struct record *record)
 {
@@ -102,6 +74,59 @@ static bool regain_identity(const struct record *record)
 	record_link(record, FOLDER_NAMES, facts->name);
 	record_link(record, FOLDER_UUIDS, facts->uuid);
 	return record_has_link(record, FOLDER_NAMES, facts->name);
+}
+
+/* The earlier run's record, if a restart has yet to erase it. Its restarter may hold its lock. */
+static bool open_predecessor(struct chaos_host *host, const struct record *record,
+			     struct record *predecessor)
+{
+	const char *token = record->facts.predecessor;
+
+	predecessor->fd = -1;
+	return *token &&
+	       !record_open(predecessor, host->run, FOLDER_RESTARTING, token, RECORD_PEEK);
+}
+
+int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	const struct record_facts *facts = &record->facts;
+	struct record predecessor;
+	bool is_failed_restart = open_predecessor(host, record, &predecessor);
+	int result;
+
+	if (is_failed_restart && !record_is_pending(record)) {
+		record_erase(&predecessor);
+		is_failed_restart = false;
+	}
+	/* A full /run must not make a guest immortal, so this may fail. */
+	record_begin(record);
+	result = remove_domain(host, record, error);
+	/* Before the name is free, so that its next holder's events come after. */
+	if (!result && !is_failed_restart && facts->started_ms &&
+	    record_has_link(record, FOLDER_NAMES, facts->name))
+		journal_add(host->run, CHAOS_EVENT_DESTROYED, facts);
+	if (!result)
+		record_erase(record);
+	if (!result && is_failed_restart)
+		regain_identity(&predecessor);
+	record_close(&predecessor);
+	return result;
+}
+
+int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	const struct record_facts *facts = &record->facts;
+	struct chaos_error failure;
+	xc_domaininfo_t info;
+
+	if (record_link(record, FOLDER_RESTARTING, facts->token) && errno != EEXIST)
+		return record_failed(error);
+	/* If it cannot be kept, it goes: the restart matters more. */
+	if (domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying) &&
+	    ending_action(facts, &info) == CONFIG_RENAME_RESTART &&
+	    remnant_keep(host, record, &failure))
+		ending_complain(host, facts, "the ended domain is not kept", &failure);
+	return remove_domain(host, record, error);
 }
 
 static enum fate fate_after_ending(struct chaos_host *host, struct record *record,

@@ -27,14 +27,20 @@ static void name_remnant(char name[CONFIG_NAME_MAX + 1], const char *guest, uint
 /* One that the operator has renamed is theirs. */
 static void drop_earlier(struct chaos_host *host, const struct record_facts *guest)
 {
-	char name[CONFIG_NAME_MAX + 1];
+	char uuid[UUID_SIZE], suffix[16];
 	struct record earlier;
+	xc_domaininfo_t info;
+	const char *end;
 
-	name_remnant(name, guest->name, guest->remnant_domid);
 	if (!guest->remnant_domid ||
-	    record_open(&earlier, host->run, FOLDER_NAMES, name, RECORD_WAIT))
+	    xc_domain_getinfo_single(host->xen, guest->remnant_domid, &info))
 		return;
-	if (earlier.facts.is_remnant)
+	uuid_to_text(uuid, info.handle);
+	if (record_open(&earlier, host->run, FOLDER_UUIDS, uuid, RECORD_WAIT))
+		return;
+	snprintf(suffix, sizeof(suffix), "-%u", guest->remnant_domid);
+	end = strrchr(earlier.facts.name, '-');
+	if (earlier.facts.is_remnant && end && !strcmp(end, suffix))
 		reap_destroy(host, &earlier, NULL);
 	record_close(&earlier);
 }
@@ -51,6 +57,7 @@ static int describe(struct record *remnant, const struct record *guest, struct c
 	facts->config_offset = fresh.config_offset;
 	facts->is_remnant = true;
 	facts->remnant_domid = 0;
+	facts->predecessor[0] = '\0';
 	memcpy(facts->token, fresh.token, UUID_SIZE);
 	memcpy(facts->uuid, fresh.token, UUID_SIZE);
 	memcpy(facts->lineage, fresh.token, UUID_SIZE);

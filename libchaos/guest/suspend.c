@@ -40,5 +40,10 @@ int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_
 			store->resumed(host, facts->domid);
 	}
 	record_end_suspend(record);
+	/* It is owed no further resume. */
+	if (dominfo_shutdown_with(&info, SHUTDOWN_suspend)) {
+		facts->suspension = SUSPENSION_NONE;
+		record_save(record, NULL);
+	}
 	return 0;
 }

@@ -57,6 +57,9 @@ int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 	if (status >= 0 && !(status & NOXS_STATUS_READY))
 		status = error_set(error, CHAOS_ERROR_ENDED, "the guest %s before it was ready",
 				   ending_of(status));
+	/* An unmodified guest stops looking ready as it shuts down, and chaosd may not be there. */
+	if (status >= 0 && !guest->status.facts.speaks_noxs)
+		reap_key(guest->host, FOLDER_DOMAINS, guest->status.facts.token, NULL);
 	return named(guest, status < 0, error);
 }
 

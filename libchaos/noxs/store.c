@@ -133,12 +133,12 @@ static int read_keys(struct chaos_host *host, struct noxs_ioc_device device, str
 	return 0;
 }
 
-static bool may_suspend(struct chaos_host *host, uint32_t domid)
+static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
 {
 	char text[NOXS_FRONT_TEXT];
 	struct noxs_keys front = { .text = text, .capacity = sizeof(text) };
 
-	return !read_keys(host, sysctl_of(domid), NULL, &front) &&
+	return !read_keys(host, sysctl_of(facts->domid), NULL, &front) &&
 	       noxs_keys_get(&front, NOXS_SYSCTL_CAN_SUSPEND);
 }
 

@@ -13,6 +13,7 @@
 #include "guest/ending.h"
 #include "guest/reap.h"
 #include "guest/suspend.h"
+#include "save/cpu_policy.h"
 #include "save/pv.h"
 #include "save/pvh.h"
 #include "state/record_config.h"
@@ -32,7 +33,7 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 	if (domain_find(host, facts, &info) > 0 && (info.flags & XEN_DOMINF_paused))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is paused, so it cannot suspend (unpause it first)");
-	if (!store_of(facts)->may_suspend(host, facts->domid))
+	if (!store_of(facts)->may_suspend(host, facts))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "the guest cannot suspend, or has not yet booted far enough to");
 	capture->config = record_config(capture->record, error);
@@ -50,7 +51,9 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 int capture_describe(struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
-	const struct save_guest guest = { facts->store, facts->speaks_noxs };
+	const struct save_guest guest = { facts->store,
+					  (facts->speaks_noxs ? SAVE_SPEAKS_NOXS : 0) |
+						  (facts->is_from_peer ? SAVE_FROM_PEER : 0) };
 	char *text = config_format(capture->config, error);
 	int result = text ? stream_put(capture->stream, SAVE_GUEST, &guest, sizeof(guest), text,
 				       strlen(text), error) :
@@ -109,7 +112,9 @@ int capture_memory(struct capture *capture, struct chaos_error *error)
 {
 	capture->has_begun = true;
 	capture->stream->total = capture->config->memory_mib * MIB;
-	if (!suspend_begin(capture->record, error) &&
+	if (!cpu_policy_write(capture->host, capture->record->facts.domid, capture->stream,
+			      error) &&
+	    !suspend_begin(capture->record, error) &&
 	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
 	    !stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error))
 		return 0;

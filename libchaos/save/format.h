@@ -36,9 +36,12 @@ enum save_type {
 /* A reader passes over a record with this bit if it does not know the type. */
 #define SAVE_OPTIONAL (1U << 31)
 
+#define SAVE_SPEAKS_NOXS (1U << 0)
+#define SAVE_FROM_PEER (1U << 1) /* its config came by migration, and is trusted no more now */
+
 struct save_guest {
 	uint32_t store; /* enum chaos_store */
-	uint32_t speaks_noxs;
+	uint32_t flags;
 };
 
 struct save_policy {

@@ -78,8 +78,11 @@ static int give_name(struct output *output)
 
 int output_commit(struct output *output, struct chaos_error *error)
 {
-	if (fsync(output->fd) || give_name(output) || (fsync(output->folder) && errno != EINVAL))
+	if (fsync(output->fd) || give_name(output))
 		return error_errno(error, "cannot finish the file");
+	if (fsync(output->folder) && errno != EINVAL)
+		return error_errno(error,
+				   "the file is whole, but its name may not outlast a power cut");
 	return 0;
 }
 

@@ -17,21 +17,23 @@
 
 struct worker {
 	struct chaos_host *host;
-	const struct record_facts *facts;
-	int (*work)(struct worker *worker);
+	void (*work)(struct worker *worker);
+	struct pv_job job;
 	pthread_t thread;
 	int ours, theirs;
-	int result;
-	char complaint[256];
-	unsigned long store_frame, console_frame;
 };
+
+static void note_result(struct pv_job *job, int result)
+{
+	job->result = result;
+	snprintf(job->complaint, sizeof(job->complaint), "%s", xen_complaint());
+}
 
 static void *run(void *context)
 {
 	struct worker *worker = context;
 
-	worker->result = worker->work(worker);
-	snprintf(worker->complaint, sizeof(worker->complaint), "%s", xen_complaint());
+	worker->work(worker);
 	close_fd(&worker->theirs);
 	return NULL;
 }
@@ -65,10 +67,10 @@ static int finish(struct worker *worker, int result, const char *verb, struct ch
 {
 	close_fd(&worker->ours);
 	pthread_join(worker->thread, NULL);
-	if (result || !worker->result)
+	if (result || !worker->job.result)
 		return result;
 	return error_set(error, CHAOS_ERROR_SYSTEM, "Xen cannot %s the guest: %s", verb,
-			 worker->complaint);
+			 worker->job.complaint);
 }
 
 static int is_suspended_already(void *context)
@@ -77,12 +79,13 @@ static int is_suspended_already(void *context)
 	return 1;
 }
 
-static int save(struct worker *worker)
+static void save(struct worker *worker)
 {
 	struct save_callbacks callbacks = { .suspend = is_suspended_already };
 
-	return xc_domain_save(worker->host->xen, worker->theirs, worker->facts->domid, 0,
-			      &callbacks, XC_STREAM_PLAIN, -1);
+	note_result(&worker->job,
+		    xc_domain_save(worker->host->xen, worker->theirs, worker->job.domid, 0,
+				   &callbacks, XC_STREAM_PLAIN, -1));
 }
 
 static int copy_out(int from, struct stream *stream, struct chaos_error *error)
@@ -109,31 +112,38 @@ static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 int pv_write(struct capture *capture, struct chaos_error *error)
 {
 	struct worker worker = { .host = capture->host,
-				 .facts = &capture->record->facts,
+				 .job.domid = capture->record->facts.domid,
 				 .work = save };
 	int result;
 
 	if (capture_suspend(capture, error))
 		return -1;
 	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
-	if (xc_domain_pause(worker.host->xen, worker.facts->domid))
+	if (xc_domain_pause(worker.host->xen, worker.job.domid))
 		return error_errno(error, "cannot pause the guest");
 	result = start(&worker, error);
 	if (!result)
 		result = finish(&worker, copy_out(worker.ours, capture->stream, error), "save",
 				error);
-	xc_domain_unpause(worker.host->xen, worker.facts->domid);
+	xc_domain_unpause(worker.host->xen, worker.job.domid);
 	return result;
 }
 
-static int restore(struct worker *worker)
+void pv_restore_here(xc_interface *xen, int fd, struct pv_job *job)
 {
-	const struct record_facts *facts = worker->facts;
 	struct restore_callbacks callbacks = { 0 };
 
-	return xc_domain_restore(worker->host->xen, worker->theirs, facts->domid, facts->store_port,
-				 &worker->store_frame, 0, facts->console_port,
-				 &worker->console_frame, 0, XC_STREAM_PLAIN, &callbacks, -1);
+	note_result(job, xc_domain_restore(xen, fd, job->domid, job->store_port, &job->store_frame,
+					   0, job->console_port, &job->console_frame, 0,
+					   XC_STREAM_PLAIN, &callbacks, -1));
+}
+
+static void restore(struct worker *worker)
+{
+	if (worker->host->pv_restore_apart)
+		worker->host->pv_restore_apart(worker->theirs, &worker->job);
+	else
+		pv_restore_here(worker->host->xen, worker->theirs, &worker->job);
 }
 
 /* If the worker has stopped, the rest is still read: a damaged record may be the cause. */
@@ -154,12 +164,18 @@ static int copy_in(struct stream *stream, int to, struct chaos_error *error)
 int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
 	    struct chaos_error *error)
 {
-	struct worker worker = { .host = host, .facts = &shell->record.facts, .work = restore };
+	const struct record_facts *facts = &shell->record.facts;
+	struct worker worker = { .host = host,
+				 .work = restore,
+				 .job = { .domid = facts->domid,
+					  .maxmem_mib = shell->flavour.maxmem_mib,
+					  .store_port = facts->store_port,
+					  .console_port = facts->console_port } };
 
 	if (start(&worker, error) ||
 	    finish(&worker, copy_in(stream, worker.ours, error), "restore", error))
 		return -1;
-	shell->loader.console_gfn = worker.console_frame;
-	shell->loader.store_gfn = worker.store_frame;
+	shell->loader.console_gfn = worker.job.console_frame;
+	shell->loader.store_gfn = worker.job.store_frame;
 	return 0;
 }

@@ -30,11 +30,7 @@ int pvh_write(struct capture *capture, struct chaos_error *error);
 int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
 	     struct chaos_error *error);
 
-/* pvh_state.c: all but the memory. The readers take the stream's last record. */
-int pvh_write_policy(struct chaos_host *host, uint32_t domid, struct stream *stream,
-		     struct chaos_error *error);
-int pvh_read_policy(struct chaos_host *host, uint32_t domid, const struct stream *stream,
-		    struct chaos_error *error);
+/* pvh_state.c: the clock and the vCPUs. The reader takes the stream's last record. */
 int pvh_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
 		    struct chaos_error *error);
 int pvh_read_state(struct chaos_host *host, struct shell *shell, const struct stream *stream,

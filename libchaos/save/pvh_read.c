@@ -103,6 +103,17 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 	return fill(reader, run) ? error_errno(error, "cannot write the guest's memory") : 0;
 }
 
+/* A release that builds guests differently has frames in its shells that an older file lacks. */
+static int remove_unwritten(struct reader *reader)
+{
+	for (xen_pfn_t frame = frames_next(&reader->unwritten, 0); frame < reader->unwritten.limit;
+	     frame = frames_next(&reader->unwritten, frame + 1))
+		if (xc_domain_decrease_reservation_exact(reader->host->xen, reader->domid, 1, 0,
+							 &frame))
+			return -1;
+	return 0;
+}
+
 static int expect(struct stream *stream, uint32_t type, struct chaos_error *error)
 {
 	if (stream_get(stream, error))
@@ -112,17 +123,15 @@ static int expect(struct stream *stream, uint32_t type, struct chaos_error *erro
 
 static int read_all(struct reader *reader, struct stream *stream, struct chaos_error *error)
 {
-	if (expect(stream, SAVE_CPU_POLICY, error) ||
-	    pvh_read_policy(reader->host, reader->domid, stream, error))
-		return -1;
 	do {
 		if (stream_get(stream, error) ||
 		    (stream->type == SAVE_PAGES && read_run(reader, stream, error)))
 			return -1;
 	} while (stream->type == SAVE_PAGES);
-	if (stream->type != SAVE_STATE ||
-	    frames_next(&reader->unwritten, 0) < reader->unwritten.limit)
+	if (stream->type != SAVE_STATE)
 		return stream_refuse(stream, error);
+	if (remove_unwritten(reader))
+		return error_errno(error, "cannot take memory from the domain");
 	if (pvh_read_state(reader->host, reader->shell, stream, error))
 		return -1;
 	return expect(stream, SAVE_END, error);

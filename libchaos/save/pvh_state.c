@@ -14,59 +14,6 @@ static const uint32_t params[] = PVH_PARAMS;
 _Static_assert(sizeof(((struct save_state *)0)->params) == COUNT_OF(params) * sizeof(uint64_t),
 	       "the save format");
 
-int pvh_write_policy(struct chaos_host *host, uint32_t domid, struct stream *stream,
-		     struct chaos_error *error)
-{
-	xc_cpu_policy_t *policy = xc_cpu_policy_init();
-	struct save_policy counts = { 0 };
-	xen_cpuid_leaf_t *leaves = NULL;
-	int result;
-
-	if (policy && !xc_cpu_policy_get_size(host->xen, &counts.leaves, &counts.msrs))
-		leaves = calloc(1, counts.leaves * sizeof(*leaves) +
-					   counts.msrs * sizeof(xen_msr_entry_t));
-	if (!leaves || xc_cpu_policy_get_domain(host->xen, domid, policy)) {
-		result = -1;
-	} else {
-		xen_msr_entry_t *msrs = (xen_msr_entry_t *)(leaves + counts.leaves);
-
-		result = xc_cpu_policy_serialise(host->xen, policy, leaves, &counts.leaves, msrs,
-						 &counts.msrs);
-		/* There may be fewer leaves than there was room for. */
-		memmove(leaves + counts.leaves, msrs, counts.msrs * sizeof(*msrs));
-	}
-	if (result)
-		result = error_errno(error, "cannot read the guest's CPU features");
-	else
-		result = stream_put(stream, SAVE_CPU_POLICY, &counts, sizeof(counts), leaves,
-				    counts.leaves * sizeof(*leaves) +
-					    counts.msrs * sizeof(xen_msr_entry_t),
-				    error);
-	free(leaves);
-	xc_cpu_policy_destroy(policy);
-	return result;
-}
-
-int pvh_read_policy(struct chaos_host *host, uint32_t domid, const struct stream *stream,
-		    struct chaos_error *error)
-{
-	struct save_policy *counts = stream->payload;
-	xen_cpuid_leaf_t *leaves = (xen_cpuid_leaf_t *)(counts + 1);
-	uint32_t leaf = UINT32_MAX, subleaf = UINT32_MAX, msr = UINT32_MAX;
-
-	if (stream->length < sizeof(*counts) ||
-	    stream->length - sizeof(*counts) !=
-		    counts->leaves * sizeof(*leaves) + counts->msrs * sizeof(xen_msr_entry_t))
-		return stream_refuse(stream, error);
-	if (!xc_set_domain_cpu_policy(host->xen, domid, counts->leaves, leaves, counts->msrs,
-				      (xen_msr_entry_t *)(leaves + counts->leaves), &leaf, &subleaf,
-				      &msr))
-		return 0;
-	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			 "this host lacks CPU features that the guest had (%s %#x)",
-			 msr == UINT32_MAX ? "CPUID leaf" : "MSR", msr == UINT32_MAX ? leaf : msr);
-}
-
 int pvh_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
 		    struct chaos_error *error)
 {

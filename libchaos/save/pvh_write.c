@@ -177,8 +177,7 @@ static int write_all(struct writer *writer, struct chaos_error *error)
 	/* The reader may start with any RAM or none, so it is told of each frame. */
 	for (int part = 0; part < LAYOUT_PARTS; part++)
 		frames_add_range(&writer->due, layout_range(&writer->flavour, part));
-	if (pvh_write_policy(writer->host, writer->domid, capture->stream, error) ||
-	    (capture->is_live && write_live(writer, error)) || capture_suspend(capture, error))
+	if ((capture->is_live && write_live(writer, error)) || capture_suspend(capture, error))
 		return -1;
 	writer->is_suspended = true;
 	if ((capture->is_live && take_dirty(writer, error)) || write_round(writer, error))

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "migrate/disks.h"
 #include "save/revive.h"
 
 #define NOUN "the file"
@@ -34,14 +35,21 @@ static int check_end(int fd, struct chaos_error *error)
 int restore_guest(struct chaos_host *host, const struct creation *creation,
 		  struct guest_status *guest, struct chaos_error *error)
 {
-	struct stream stream = { .fd = creation->files.image.kernel, .noun = NOUN };
+	struct stream stream = { .fd = creation->files.image.kernel,
+				 .progress = creation->progress,
+				 .context = creation->context,
+				 .noun = NOUN };
 	struct revival revival = { .host = host, .stream = &stream };
 	/* The creation has this config already, with the caller's changes. */
 	struct chaos_config *saved = read_config(&revival, NULL, error);
 	bool failed = !saved || revive_prepare(&revival, creation, error) ||
 		      revive_load(&revival, error) || check_end(stream.fd, error) ||
-		      revive_launch(&revival, guest, error);
+		      stream_report(&stream, error);
 
+	if (!failed) {
+		disks_forget(&creation->files);
+		failed = revive_launch(&revival, guest, error);
+	}
 	revive_discard(&revival);
 	chaos_config_free(saved);
 	stream_release(&stream);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "config/vdev.h"
 #include "guest/check.h"
+#include "save/cpu_policy.h"
 #include "save/pv.h"
 #include "save/pvh.h"
 
@@ -42,6 +43,10 @@ static struct chaos_config * override(struct chaos_config *saved, const char *te
 	for (uint32_t i = 0; config && !part && i < config->vif_count; i++)
 		if (!config->vifs[i].mac[0])
 			memcpy(config->vifs[i].mac, saved->vifs[i].mac, sizeof(saved->vifs[i].mac));
+	/* Under another name it is another guest, which may run beside the first. */
+	if (config && config->name && saved->name && strcmp(config->name, saved->name) != 0 &&
+	    !strcmp(config->uuid, saved->uuid))
+		config->uuid[0] = '\0';
 	chaos_config_free(saved);
 	if (!part)
 		return config;
@@ -59,7 +64,8 @@ struct chaos_config *revive_read_config(struct revival *revival, const char *con
 	struct chaos_config *config;
 
 	if (stream->type != SAVE_GUEST || stream->length < sizeof(*guest) ||
-	    strlen(text) != stream->length - sizeof(*guest) || guest->speaks_noxs > 1 ||
+	    strlen(text) != stream->length - sizeof(*guest) ||
+	    (guest->flags & ~(SAVE_SPEAKS_NOXS | SAVE_FROM_PEER)) ||
 	    (guest->store != CHAOS_STORE_NOXS && guest->store != CHAOS_STORE_XENSTORE)) {
 		stream_refuse(stream, error);
 		return NULL;
@@ -91,7 +97,8 @@ int revive_prepare(struct revival *revival, const struct creation *creation,
 	revival->shell = creation_outfit(revival->host, creation, start, error);
 	if (!revival->shell)
 		return -1;
-	revival->shell->record.facts.speaks_noxs = revival->guest.speaks_noxs;
+	revival->shell->record.facts.speaks_noxs = !!(revival->guest.flags & SAVE_SPEAKS_NOXS);
+	revival->shell->record.facts.is_from_peer = !!(revival->guest.flags & SAVE_FROM_PEER);
 	return 0;
 }
 
@@ -99,7 +106,8 @@ int revive_load(struct revival *revival, struct chaos_error *error)
 {
 	struct shell *shell = revival->shell;
 
-	if ((shell->flavour.type == CONFIG_PVH ? pvh_read : pv_read)(revival->host, shell,
+	if (cpu_policy_read(revival->host, shell->record.facts.domid, revival->stream, error) ||
+	    (shell->flavour.type == CONFIG_PVH ? pvh_read : pv_read)(revival->host, shell,
 								     revival->stream, error))
 		return -1;
 	return shell->has_kernel ? 0 : shell_introduce(revival->host, shell, error);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "events/journal.h"
 #include "guest/act.h"
+#include "migrate/disks.h"
 #include "save/capture.h"
 #include "save/output.h"
 
@@ -20,7 +21,7 @@ static int write_file(struct capture *capture, const char *path, struct chaos_er
 
 	capture->stream->fd = output.fd;
 	if (result || capture_describe(capture, error) || capture_memory(capture, error) ||
-	    output_commit(&output, error))
+	    disks_flush(capture->config, error) || output_commit(&output, error))
 		result = -1;
 	output_close(&output);
 	return result;
@@ -43,6 +44,9 @@ static int save(struct chaos_host *host, struct record *record, void *context,
 		journal_add(host->run, CHAOS_EVENT_SAVED, &record->facts);
 		result = saving->flags ? capture_resume(&capture, paused, error) :
 					 capture_drop(&capture, error);
+		/* Its back ends may have had writes under way until now. */
+		if (!result && !saving->flags)
+			result = disks_flush(capture.config, error);
 		if (result)
 			error_prefix(error, "the file is whole");
 		else if (paused)

@@ -71,6 +71,7 @@ int record_load(struct record *record)
 		return -1;
 	if (size == sizeof(*facts) && facts->magic == RECORD_MAGIC &&
 	    is_terminated(facts->token, UUID_SIZE) && is_terminated(facts->uuid, UUID_SIZE) &&
+	    is_terminated(facts->predecessor, UUID_SIZE) &&
 	    is_terminated(facts->lineage, UUID_SIZE) &&
 	    is_terminated(facts->name, sizeof(facts->name)) &&
 	    is_terminated(facts->spare_name, sizeof(facts->spare_name)))

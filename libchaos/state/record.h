@@ -34,7 +34,7 @@
 
 enum suspension {
 	SUSPENSION_NONE,
-	SUSPENSION_ASKED, /* once, so that a guest which obeys too late is resumed */
+	SUSPENSION_ASKED, /* and not yet resumed, so that a guest which obeys too late is */
 	SUSPENSION_HELD, /* another host may be running it, so only the operator resumes it */
 };
 
@@ -46,6 +46,7 @@ struct record_facts {
 	uint32_t console_port;
 	uint64_t console_gfn;
 	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
+	int64_t ended_ms; /* when its end was first seen, or 0 */
 	uint32_t restarts; /* in quick succession, before this start */
 	uint32_t store_port; /* 0 under noxs */
 	uint32_t remnant_domid; /* of the run that rename-restart kept, or 0 */
@@ -60,6 +61,7 @@ struct record_facts {
 	uint8_t on[CONFIG_EVENTS]; /* enum config_action */
 	char token[UUID_SIZE];
 	char uuid[UUID_SIZE];
+	char predecessor[UUID_SIZE]; /* the token of the run that it took over from, or empty */
 	char lineage[UUID_SIZE]; /* chosen by the creator, and the same after a restart */
 	char name[CONFIG_NAME_MAX + 1]; /* empty for a shell */
 	char spare_name[CONFIG_NAME_MAX + 1]; /* which a rename may have left linked */

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "xenstore/connection.h"
 
-#define GET_NOXS "boot the hypervisor with the noxs patches, and run \"modprobe noxs\""
+#define GET_NOXS \
+	"boot the hypervisor with the noxs patches, run \"modprobe noxs\", and restart chaosd"
 
 const struct store *store_choose(struct chaos_host *host, enum config_store wanted,
 				 bool speaks_noxs, struct chaos_error *error)

@@ -45,7 +45,7 @@ struct store {
 	int (*wait)(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		    int timeout_ms);
 	/* False only if the guest is known not to obey "suspend". */
-	bool (*may_suspend)(struct chaos_host *host, uint32_t domid);
+	bool (*may_suspend)(struct chaos_host *host, const struct record_facts *facts);
 	/* Optional. After a cancelled suspend. */
 	void (*resumed)(struct chaos_host *host, uint32_t domid);
 

@@ -92,6 +92,7 @@ static void add(struct xenstore_writer *writer, const void *context)
 	xenstore_make(writer, "", device.domid, XENSTORE_GUEST_READS);
 	xenstore_put(writer, "frontend", "%s", front.text);
 	xenstore_put(writer, "frontend-id", "%u", device.domid);
+	xenstore_put(writer, "type", device.type == NOXS_DEVICE_VIF ? "vif" : "phy");
 	xenstore_put(writer, "online", "1");
 	xenstore_put(writer, "state", "1");
 	put_all_keys(writer, change);

@@ -129,12 +129,15 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	return xenstore_result(&writer);
 }
 
-/* Guests need not announce it. */
-static bool may_suspend(struct chaos_host *host, uint32_t domid)
+/* An unmodified guest need not announce it. */
+static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
 {
-	(void)host;
-	(void)domid;
-	return true;
+	struct xenstore_path path =
+		xenstore_path(XENSTORE_HOME "/control/" NOXS_SYSCTL_CAN_SUSPEND, facts->domid);
+	char value[8];
+
+	return !facts->speaks_noxs ||
+	       xenstore_read(xenstore_of(host, NULL), path.text, value, sizeof(value));
 }
 
 /* Otherwise xenstored would not report the guest's next shutdown. */

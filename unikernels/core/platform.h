@@ -7,6 +7,8 @@
 
 #include <xen/event_channel.h>
 
+#include "noxs_domain.h"
+
 /* A ring that the toolstack set up. The port is 0 if it did not. */
 struct channel {
 	void *page;
@@ -31,6 +33,9 @@ const char *platform_cmdline(void);
 
 /* An address that no RAM is lost at when a page of Xen's or of another domain is mapped there. */
 void *platform_spare_page(void);
+
+/* The same address each time, or NULL on a hypervisor without noxs. A suspend unmaps it. */
+const struct noxs_device_page *platform_map_device_page(void);
 
 /* Stop until the toolstack lets the guest go on. True if that is in a new domain. */
 bool platform_suspend(void);

@@ -2,6 +2,7 @@
 /* How a PVH guest finds the pages that Xen and the toolstack keep for it. */
 #include "core/platform.h"
 
+#include <xen/errno.h>
 #include <xen/hvm/hvm_op.h>
 #include <xen/hvm/params.h>
 #include <xen/memory.h>
@@ -74,6 +75,23 @@ struct channel platform_xenstore(void)
 const char *platform_cmdline(void)
 {
 	return start_info->cmdline_paddr ? (const char *)start_info->cmdline_paddr : "";
+}
+
+const struct noxs_device_page *platform_map_device_page(void)
+{
+	static const struct noxs_device_page *page;
+	struct noxs_op_map op;
+	long error;
+
+	if (!page)
+		page = platform_spare_page();
+	op.frame = frame_of(page);
+	error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_MAP, &op);
+	if (error == -XEN_ENOSYS)
+		return NULL;
+	if (error)
+		panic("cannot map the device page: error %ld", error);
+	return page;
 }
 
 static void map_shared_info(void)

@@ -2,27 +2,37 @@
 /* Devices through the device page and their control pages. Nothing here asks Dom0 and waits. */
 #include "store/store.h"
 
-#include <xen/errno.h>
 #include <xen/grant_table.h>
 
 #include "core/event.h"
 #include "core/platform.h"
 #include "core/power.h"
 
-/* A copy of the device page, which unlike a mapping needs no care at a suspend. */
-static struct noxs_op_read listing __noinit;
+static const struct noxs_device_page *device_page;
+/* A consistent copy of it. */
+static struct noxs_device_page listing __noinit;
+
+static void read_listing(void)
+{
+	uint32_t generation;
+
+	do {
+		generation = READ_ONCE(device_page->generation);
+		xen_rmb();
+		listing.count = READ_ONCE(device_page->count);
+		for (uint32_t i = 0; i < listing.count && i < NOXS_MAX_DEVICES; i++)
+			listing.devices[i] = device_page->devices[i];
+		xen_rmb();
+	} while ((generation & 1) || READ_ONCE(device_page->generation) != generation);
+}
 
 /* False on a hypervisor without noxs. */
-static bool read_listing(void)
+static bool map_listing(void)
 {
-	long error;
-
-	listing.domid = DOMID_SELF;
-	memset(listing.zero, 0, sizeof(listing.zero));
-	error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_READ, &listing);
-	if (error && error != -XEN_ENOSYS)
-		panic("cannot read the device page: error %ld", error);
-	return !error;
+	device_page = platform_map_device_page();
+	if (device_page)
+		read_listing();
+	return device_page;
 }
 
 /* The device of that type with the lowest id from this one up, or NULL. */
@@ -30,8 +40,8 @@ static const struct noxs_device *find_from(uint16_t type, uint32_t id)
 {
 	const struct noxs_device *best = NULL;
 
-	for (uint32_t i = 0; i < listing.page.count && i < NOXS_MAX_DEVICES; i++) {
-		const struct noxs_device *entry = &listing.page.devices[i];
+	for (uint32_t i = 0; i < listing.count && i < NOXS_MAX_DEVICES; i++) {
+		const struct noxs_device *entry = &listing.devices[i];
 
 		if (entry->type == type && entry->id >= id && (!best || entry->id < best->id))
 			best = entry;
@@ -194,7 +204,7 @@ static void noxs_write(struct device *device, const struct key_value *pairs, siz
 /* The device may have gone meanwhile, and its grant passed to another. */
 static void noxs_cancel_suspend(struct device *device)
 {
-	read_listing();
+	map_listing();
 	if (is_listed(device))
 		map_control_page(device);
 	event_raise(device->noxs.port);
@@ -212,5 +222,5 @@ const struct store_ops *noxs_probe(void)
 		.cancel_suspend = noxs_cancel_suspend,
 	};
 
-	return read_listing() && find(NOXS_DEVICE_SYSCTL, 0) ? &ops : NULL;
+	return map_listing() && find(NOXS_DEVICE_SYSCTL, 0) ? &ops : NULL;
 }

@@ -5,9 +5,9 @@
 
 readonly DUMPS=/var/lib/chaos/dump
 
-# The events from now on go to ./events, until the test's subshell ends.
+# The events from now on go to ./stream, until the test's subshell ends.
 follow_events() {
-	chaos events --json >events &
+	chaos events --json >stream &
 	# shellcheck disable=SC2064 # The id is wanted as it is now.
 	trap "kill $!" EXIT
 	eventually is_following $!
@@ -19,7 +19,7 @@ is_following() {
 
 # events_are NAME WORDS
 events_are() {
-	same "$(jq -rs --arg name "$1" 'map(select(.name == $name).event) | join(" ")' events)" "$2"
+	same "$(jq -rs --arg name "$1" 'map(select(.name == $name).event) | join(" ")' stream)" "$2"
 }
 
 test_events_tell_each_guests_life() {
@@ -82,11 +82,12 @@ test_rename_restart_keeps_the_last_run() {
 	eventually tells_the_time 198.18.0.2
 
 	second=$(field daytime id)
-	chaos reboot daytime
-	eventually has "daytime-$second" id "$second"
+	chaos rename daytime other
+	chaos reboot other
+	eventually has "other-$second" id "$second"
 	is_gone "daytime-$first"
-	eventually has_new_id daytime "$second"
-	chaos destroy "daytime-$second"
+	eventually has_new_id other "$second"
+	chaos destroy "other-$second"
 	eventually tells_the_time 198.18.0.2
 }
 
@@ -111,8 +112,8 @@ booted_twice() {
 test_killed_rename_strands_no_name() {
 	local call name other
 
-	for call in linkat pwritev:when=2 pwritev:when=3 renameat; do
-		probe one ready
+	for call in pwritev:when=2 renameat; do
+		probe one ready -p
 		fails strace -o /dev/null -e "inject=$call:signal=KILL" chaos rename one two
 		name=$(chaos list --json | jq -r '.[1].name')
 		other=one

@@ -115,7 +115,7 @@ test_restart_that_fails_is_tried_again_even_by_the_next_chaosd() {
 
 test_guest_can_be_destroyed_between_two_domains() {
 	stall_a_restart
-	chaos destroy daytime
+	chaos destroy "$(field daytime id)"
 	daemon start xendevd
 	sleep 3
 	host_is_clean

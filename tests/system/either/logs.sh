@@ -41,6 +41,13 @@ test_new_guest_starts_a_new_log() {
 	lacks "$(chaos logs p)" first
 }
 
+test_silent_guest_leaves_an_empty_log() {
+	chaos create -p "$NOOP"
+	chaos destroy noop
+	chaos logs noop >shown
+	[[ ! -s shown ]]
+}
+
 test_control_characters_are_escaped() {
 	probe p "escape ready" --wait
 	chaos logs --raw p | grep -qa $'\e'

@@ -61,10 +61,8 @@ test_guest_that_does_not_suspend() {
 
 	probe greedy ready --wait maxmem=8
 	refused "has not ballooned down" chaos save greedy file
-	if [[ $STORE == noxs ]]; then
-		probe unable "nosuspend ready" --wait
-		refused "cannot suspend" chaos save unable file
-	fi
+	probe unable "nosuspend ready" --wait
+	refused "cannot suspend" chaos save unable file
 	[[ ! -e file ]]
 	chaos shutdown -a -w
 }
@@ -84,6 +82,10 @@ test_damaged_file_is_refused() {
 
 	pv_probe pv ready --wait
 	chaos save pv file
+	saver forge file copy cpu >/dev/null
+	refused "lacks CPU features that the guest had (CPUID leaf 0x1)" chaos restore copy
+	saver forge file copy pv >/dev/null
+	refused "Xen cannot restore the guest: Failed to (re)alloc" chaos restore copy
 	head -c -20 file >copy
 	refused "cut short" chaos restore copy
 	printf x | dd of=file bs=1 seek=2000000 conv=notrunc status=none
@@ -97,6 +99,8 @@ test_restore_takes_a_shell_and_changes() {
 	same "$(stat -c %a file)" 600
 	has keeper state paused
 	refused "already exists" chaos restore file
+	chaos restore -p file name=twin
+	chaos destroy twin
 	chaos unpause keeper
 	keeper_answers 1 0
 
@@ -120,6 +124,17 @@ test_restore_takes_a_shell_and_changes() {
 	chaos save other file
 	chaos restore file
 	keeper_answers 4 3
+}
+
+test_interrupted_restore_starts_nothing() {
+	probe p ready --wait
+	chaos save p file
+	kill -STOP "$(</run/chaosd.pid)"
+	fails timeout -s INT 2 chaos restore file
+	kill -CONT "$(</run/chaosd.pid)"
+	# It finishes with its clients first.
+	daemon stop chaosd
+	host_is_clean
 }
 
 test_50_round_trips_leak_nothing() {

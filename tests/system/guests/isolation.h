@@ -14,9 +14,6 @@ void isolation_report(const char *name, bool passed);
 /* Whether READ and the mapping both show what READ gave before the first check. */
 bool isolation_is_intact(const struct noxs_device_page *mapping);
 
-/* The same address each time, or NULL on a hypervisor without noxs. */
-const struct noxs_device_page *platform_map_device_page(void);
-
 /* The checks of the mapping, which differ between PVH and PV. */
 void platform_check_mapping(const struct noxs_device_page *mapping);
 

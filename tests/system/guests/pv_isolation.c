@@ -10,23 +10,6 @@
 #define ENTRIES_PER_TABLE 512
 #define PTE_ADDRESS 0x000ffffffffff000UL
 
-const struct noxs_device_page *platform_map_device_page(void)
-{
-	static const struct noxs_device_page *page;
-	struct noxs_op_map op = { 0 };
-	long error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_MAP, &op);
-
-	if (error == -XEN_ENOSYS)
-		return NULL;
-	if (!page)
-		page = platform_spare_page();
-	if (!error)
-		error = pv_map(page, op.frame, PTE_READ_ONLY);
-	if (error)
-		panic("cannot map the device page: error %ld", error);
-	return page;
-}
-
 /* The page tables that the toolstack built are mapped, read-only, with the rest of memory. */
 static uint64_t entry_machine_address(const void *address)
 {

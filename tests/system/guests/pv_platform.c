@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* There are no trap handlers: Xen crashes a PV guest that faults without one. */
+#include <xen/errno.h>
+
 #include "core/platform.h"
 #include "core/power.h"
 #include "pv.h"
@@ -72,6 +74,24 @@ const char *platform_cmdline(void)
 	return memcpy(cmdline, start_info->cmd_line, MAX_GUEST_CMDLINE);
 }
 
+static const struct noxs_device_page *device_page;
+
+const struct noxs_device_page *platform_map_device_page(void)
+{
+	struct noxs_op_map op = { 0 };
+	long error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_MAP, &op);
+
+	if (error == -XEN_ENOSYS)
+		return NULL;
+	if (!device_page)
+		device_page = platform_spare_page();
+	if (!error)
+		error = pv_map(device_page, op.frame, PTE_READ_ONLY);
+	if (error)
+		panic("cannot map the device page: error %ld", error);
+	return device_page;
+}
+
 static xen_pfn_t machine_frame(uintptr_t address)
 {
 	return ((const xen_pfn_t *)start_info->mfn_list)[address >> PAGE_SHIFT];
@@ -96,6 +116,8 @@ bool platform_suspend(void)
 	start_info->console.domU.mfn = machine_to_phys_mapping[console];
 	start_info->store_mfn = machine_to_phys_mapping[store];
 	pv_map(shared_info, 0, 0);
+	if (device_page)
+		pv_map(device_page, 0, 0);
 	cancelled = hypercall(__HYPERVISOR_sched_op, SCHEDOP_shutdown, (uintptr_t)&op,
 			      machine_frame((uintptr_t)start_info), 0);
 	if (cancelled) {

@@ -14,23 +14,6 @@
 #define SCRIBBLE 0x5c21bb1e
 #define FRAME_OUT_OF_RANGE (1UL << 52)
 
-const struct noxs_device_page *platform_map_device_page(void)
-{
-	static const struct noxs_device_page *page;
-	struct noxs_op_map op;
-	long error;
-
-	if (!page)
-		page = platform_spare_page();
-	op.frame = frame_of(page);
-	error = hypercall_op(NOXS_HYPERCALL, NOXS_OP_MAP, &op);
-	if (error == -XEN_ENOSYS)
-		return NULL;
-	if (error)
-		panic("cannot map the device page: error %ld", error);
-	return page;
-}
-
 static void scribble_on(const void *page)
 {
 	*(volatile uint32_t *)page = SCRIBBLE;

@@ -4,6 +4,7 @@
  *        saver cancel GUEST FILE          cancel a save at each of its reports in turn
  *        saver limit GUEST FILE           run out of room at each record of that file
  *        saver damage FILE COPY           restore copies that are cut or changed at each record
+ *        saver forge FILE COPY cpu|pv     write a hostile copy whose checksums are right
  *
  * Bulk work that would take minutes with a process for each step. It prints the steps.
  */
@@ -16,6 +17,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "chaos.h"
 #include "save/format.h"
@@ -156,6 +160,57 @@ static int damage(const char *path, const char *copy)
 	return count;
 }
 
+/* Returns whether it changed the record. */
+static int tamper(const struct save_record *record, char *payload, const char *how)
+{
+	/* The second of the leaves, each of six words, gets every feature in ECX. */
+	if (!strcmp(how, "cpu") && record->type == SAVE_CPU_POLICY) {
+		memset(payload + sizeof(struct save_policy) + (6 + 4) * sizeof(uint32_t), 0xff, 4);
+		return 1;
+	}
+	/* libxenguest's records follow 40 bytes of headers. Its P2M_FRAMES gets an absurd range. */
+	for (size_t at = 40;
+	     !strcmp(how, "pv") && record->type == SAVE_LIBXC && at < record->length;) {
+		uint32_t words[4];
+
+		memcpy(words, payload + at, sizeof(words));
+		if (words[0] == 3) {
+			words[2] += 1 << 28;
+			words[3] += 1 << 28;
+			memcpy(payload + at, words, sizeof(words));
+			return 1;
+		}
+		at += 8 + (words[1] + 7) / 8 * 8;
+	}
+	return 0;
+}
+
+/* The checksums are made as docs/save.md says, and not by libchaos. */
+static int forge(const char *path, const char *copy, const char *how)
+{
+	size_t size, places[PLACES_MAX];
+	int count, changes = 0;
+	char *bytes = read_places(path, &size, places, &count);
+	FILE *out = fopen(copy, "w");
+	struct save_record record = { 0 };
+
+	for (size_t at = sizeof(struct save_header); at < size;
+	     at += sizeof(record) + record.length) {
+		uint64_t before = record.checksum;
+
+		memcpy(&record, bytes + at, sizeof(record));
+		if (!changes)
+			changes = tamper(&record, bytes + at + sizeof(record), how);
+		memcpy(bytes + at, &before, 8);
+		memcpy(bytes + at + 8, &record, 8);
+		record.checksum = XXH3_64bits(bytes + at, sizeof(record) + record.length);
+		memcpy(bytes + at, &record, sizeof(record));
+	}
+	if (!changes || !out || fwrite(bytes, 1, size, out) != size || fclose(out))
+		errx(EXIT_FAILURE, "cannot forge %s", copy);
+	return changes;
+}
+
 int main(int argc, char **argv)
 {
 	int steps;
@@ -171,8 +226,10 @@ int main(int argc, char **argv)
 		steps = limit(argv[2], argv[3]);
 	else if (argc == 4 && !strcmp(argv[1], "damage"))
 		steps = damage(argv[2], argv[3]);
+	else if (argc == 5 && !strcmp(argv[1], "forge"))
+		steps = forge(argv[2], argv[3], argv[4]);
 	else
-		errx(2, "usage: saver rounds|cancel|limit|damage ...");
+		errx(2, "usage: saver rounds|cancel|limit|damage|forge ...");
 	printf("%d\n", steps);
 	return EXIT_SUCCESS;
 }

@@ -73,9 +73,21 @@ static int set_interface(const struct input *in, char name[static IFNAMSIZ])
 	return 0;
 }
 
+/* Open vSwitch's trunks follow the name, as in "ovs0:7:8". */
 static int set_bridge(const struct input *in)
 {
-	return set_interface(in, in->vif->bridge);
+	const char *trunks = strchrnul(in->value, ':');
+	struct input name = *in;
+	char head[IFNAMSIZ];
+
+	if (strlen(in->value) >= IFNAMSIZ || trunks[strspn(trunks, ":0123456789")])
+		return set_interface(in, in->vif->bridge);
+	snprintf(head, sizeof(head), "%.*s", (int)(trunks - in->value), in->value);
+	name.value = head;
+	if (set_interface(&name, in->vif->bridge))
+		return -1;
+	memcpy(in->vif->bridge, in->value, strlen(in->value) + 1);
+	return 0;
 }
 
 static int set_vifname(const struct input *in)
@@ -271,6 +283,10 @@ int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
 	if (vif->devid > CONFIG_DEVID_MAX)
 		return error_invalid(error, "no devid follows %d: give this vif one",
 				     CONFIG_DEVID_MAX);
+	if (strchr(vif->bridge, ':') && vif->script != CONFIG_VIF_OPENVSWITCH)
+		return error_invalid(
+			error, "vif bridge \"%s\" has trunks, which need script=vif-openvswitch",
+			vif->bridge);
 	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE)
 		return error_invalid(error, "vif gatewaydev needs script=vif-route");
 	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)

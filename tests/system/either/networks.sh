@@ -162,16 +162,17 @@ test_open_vswitch_ports_come_and_go() {
 
 	refused "Open vSwitch is not running" switched a ovs0
 	need_ovs
-	on "$name" 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0,vifname=a,mac=$mac
+	on "$name" 198.19.0.2/24 script=vif-openvswitch,bridge=ovs0:0:8,vifname=a,mac=$mac
 	on b 198.19.7.2/24 script=vif-openvswitch,bridge=ovs0.7,vifname=b
 	tells_the_time 198.19.0.2
 	tells_the_time 198.19.7.2
 	mtu_is a 1400
-	same "$(ovs-vsctl get port b tag)" 7
+	same "$(ovs-vsctl get port b tag -- get port a trunks)" $'7\n[0, 8]'
 	same "$(ovs-vsctl -f json --columns external_ids list interface a | jq -r '.data[0][0][1][][]')" \
 		"$(printf '%s\n' attached-mac $mac xen-vm-name "$name" xen-vm-uuid "$(field "$name" uuid)")"
 
 	refused 'no bridge "absent" (bridges there: ovs0)' switched c absent
+	refused "need script=vif-openvswitch" chaos config "$NOOP" vif=bridge=xenbr0:7
 	refused "with VLANs up to 4095" switched c ovs0.4096
 	ovs-vsctl add-port ovs0 c -- set interface c type=patch options:peer=none 2>/dev/null
 	refused '"c" is taken in Open vSwitch' switched c ovs0 vifname=c

@@ -128,11 +128,15 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
 	return check_stock_guests(path, writable, error);
 }
 
-/* Linux refuses a read lease on a file that is open for writing, and a write lease on any. */
+/*
+ * Linux refuses a read lease on a file that is open for writing, and a write lease on any.
+ * A network file system also refuses one that its server has not delegated.
+ */
 static bool refuses_lease(const char *path, int lease)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	bool refused = fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
+	bool refused =
+		fd >= 0 && !is_on_network(fd) && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
 
 	close_fd(&fd);
 	return refused;

@@ -113,7 +113,9 @@ static bool is_closing(struct hotplug *request)
 	struct noxs_keys keys = { .text = text, .capacity = sizeof(text) };
 	const char *state;
 
-	if (request->store->read(request, (const char *[]){ "state", NULL }, &keys))
+	/* A guest can make its back end go and leave its state behind. */
+	if (access(request->folder, F_OK) ||
+	    request->store->read(request, (const char *[]){ "state", NULL }, &keys))
 		return true;
 	state = noxs_keys_get(&keys, "state");
 	return !state || strtoul(state, NULL, 10) >= XenbusStateClosing;

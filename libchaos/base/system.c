@@ -4,10 +4,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/gfs2_ondisk.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/random.h>
+#include <sys/statfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -54,6 +57,22 @@ void close_fd(int *fd)
 }
 
 /* getrandom() never cuts a read of up to 256 bytes short. */
+bool is_on_network(int fd)
+{
+	static const unsigned long types[] = { NFS_SUPER_MAGIC,	 CEPH_SUPER_MAGIC,
+					       CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+					       FUSE_SUPER_MAGIC, OCFS2_SUPER_MAGIC,
+					       GFS2_MAGIC,	 V9FS_MAGIC };
+	struct statfs status;
+
+	if (fstatfs(fd, &status))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(types); i++)
+		if ((unsigned long)status.f_type == types[i])
+			return true;
+	return false;
+}
+
 int link_open_file(int fd, int dir, const char *path)
 {
 	char self[32];

@@ -3,6 +3,7 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -16,6 +17,9 @@ int write_fully(int fd, const void *buffer, size_t size);
 
 /* Close a descriptor unless it is -1, make it -1, and leave errno alone. */
 void close_fd(int *fd);
+
+/* Whether a file is on a file system that other hosts may share, and lock. */
+bool is_on_network(int fd);
 
 /* Give an open file, such as one made with O_TMPFILE, one more name. */
 int link_open_file(int fd, int dir, const char *path);

@@ -68,6 +68,10 @@ int act_check_listening(struct chaos_host *host, struct record *record, struct c
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is held after a migration that was cut off "
 				 "(unpause or destroy it first)");
+	if (facts->late_disks)
+		return error_set(
+			error, CHAOS_ERROR_INVALID,
+			"the guest has just migrated, and gets its disks when it is unpaused");
 	if (info.flags & XEN_DOMINF_shutdown)
 		return error_set(error, CHAOS_ERROR_ENDED, "the guest has ended");
 	if (facts->store == CHAOS_STORE_NOXS && !facts->speaks_noxs)

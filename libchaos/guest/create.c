@@ -19,6 +19,7 @@ struct start creation_start(const struct creation *creation)
 		.config = creation->config,
 		.disks = creation->files.disks,
 		.flags = creation->flags,
+		.is_arrival = creation->is_arrival,
 		.lineage = creation->lineage,
 		.predecessor = creation->predecessor,
 		.restarts = creation->restarts,

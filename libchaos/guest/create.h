@@ -10,6 +10,7 @@ struct creation {
 	const struct chaos_config *config;
 	struct guest_files files;
 	bool is_restore; /* the kernel's descriptor is then a saved guest's */
+	bool is_arrival; /* as in struct start */
 	unsigned int flags; /* CHAOS_CREATE_* */
 	char lineage[UUID_SIZE];
 	const struct record_facts *predecessor; /* as in struct start */

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "console/logfile.h"
+#include "device/late.h"
 #include "device/vbd.h"
 #include "device/vif.h"
 #include "events/journal.h"
@@ -55,14 +56,16 @@ static int claim_identity(struct chaos_host *host, struct record *record, const 
 	return domain_set_uuid(host, facts->domid, facts->uuid, error);
 }
 
-static int connect_devices(struct chaos_host *host, const struct shell *shell,
-			   const struct chaos_config *config, const int *disks,
+static int connect_devices(struct chaos_host *host, struct shell *shell,
+			   const struct chaos_config *config, const struct start *start,
 			   struct chaos_error *error)
 {
-	const struct record_facts *facts = &shell->record.facts;
+	struct record_facts *facts = &shell->record.facts;
 
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (vbd_create(host, facts, &config->disks[i], disks[i], error))
+		if (start->is_arrival ?
+			    late_disk_create(host, facts, config, i, start->disks[i], error) :
+			    vbd_create(host, facts, &config->disks[i], start->disks[i], error))
 			return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if ((i < shell->vif_count ? vif_adapt : vif_create)(host, facts, &config->vifs[i],
@@ -95,7 +98,7 @@ int execute_outfit(struct chaos_host *host, struct shell *shell, const struct st
 	    (!record->facts.store && shell_add_store(host, shell, start->store, error)) ||
 	    (start->image && !shell->has_kernel &&
 	     shell_add_kernel(host, shell, start->image, error)) ||
-	    connect_devices(host, shell, &config, start->disks, error) ||
+	    connect_devices(host, shell, &config, start, error) ||
 	    (start->predecessor && claim_identity(host, record, start, error)))
 		return -1;
 	if (start->image)

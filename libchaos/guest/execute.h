@@ -13,6 +13,7 @@ struct start {
 	struct image *image; /* NULL for a guest that is being restored */
 	const int *disks; /* as in struct guest_files */
 	unsigned int flags; /* CHAOS_CREATE_* */
+	bool is_arrival; /* from another host, and so paused */
 	const char *lineage;
 	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
 	const struct record_facts *predecessor;

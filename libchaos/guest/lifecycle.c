@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Pausing, stopping and ending a guest. */
 #include "base/error.h"
+#include "device/late.h"
 #include "events/journal.h"
 #include "guest/act.h"
 #include "guest/reap.h"
@@ -13,7 +14,8 @@ static int set_paused(struct chaos_host *host, struct record *record, void *cont
 	bool paused = *(bool *)context;
 	xc_domaininfo_t info;
 
-	if (act_check_present(host, record, &info, error))
+	if (act_check_present(host, record, &info, error) ||
+	    (!paused && late_disks_plug(host, record, error)))
 		return -1;
 	if (record->facts.suspension == SUSPENSION_HELD) {
 		if (paused)

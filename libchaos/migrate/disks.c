@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "migrate/disks.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -10,14 +12,29 @@
 
 #define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
 
+/* Only a disk is opened in earnest, as opening another device can set it off. */
+static int reopen(int pin)
+{
+	struct stat status;
+	char path[32];
+
+	if (fstat(pin, &status))
+		return -1;
+	errno = ENOTBLK;
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", pin);
+	return S_ISREG(status.st_mode) || S_ISBLK(status.st_mode) ? open(path, OPEN_FLAGS) : -1;
+}
+
 int disks_flush(const struct chaos_config *config, struct chaos_error *error)
 {
 	for (uint32_t i = 0; i < config->disk_count; i++) {
 		const struct config_disk *disk = &config->disks[i];
-		int fd = disk->writable ? open(disk->target, OPEN_FLAGS) : -1;
+		int pin = disk->writable ? open(disk->target, O_PATH | O_CLOEXEC) : -1;
+		int fd = pin < 0 ? -1 : reopen(pin);
 		bool failed = disk->writable && (fd < 0 || fdatasync(fd));
 
 		close_fd(&fd);
+		close_fd(&pin);
 		if (failed)
 			return error_errno(error, "cannot flush disk \"%.400s\"", disk->target);
 	}
@@ -27,11 +44,8 @@ int disks_flush(const struct chaos_config *config, struct chaos_error *error)
 void disks_forget(const struct guest_files *files)
 {
 	for (uint32_t i = 0; i < files->disk_count; i++) {
-		char path[32];
-		int fd;
+		int fd = reopen(files->disks[i]);
 
-		snprintf(path, sizeof(path), "/proc/self/fd/%d", files->disks[i]);
-		fd = open(path, OPEN_FLAGS);
 		posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
 		close_fd(&fd);
 	}

@@ -121,7 +121,9 @@ int receive_guest(const struct reception *reception, struct chaos_error *error)
 {
 	struct arrival arrival = {
 		.reception = reception,
-		.creation = { .files = GUEST_FILES_NONE, .flags = CHAOS_CREATE_PAUSED },
+		.creation = { .files = GUEST_FILES_NONE,
+			      .is_arrival = true,
+			      .flags = CHAOS_CREATE_PAUSED },
 		.revival = { .host = reception->host, .stream = &arrival.link.in },
 		.guest.host = reception->host,
 	};

@@ -20,6 +20,7 @@
 #include "store/store.h"
 
 #define DEFAULT_TIMEOUT_MS 30000
+#define DRAIN_MS 30000
 #define REPORT_MS 100
 
 int capture_check(struct capture *capture, struct chaos_error *error)
@@ -150,10 +151,30 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 	return suspend_cancel(capture->host, record, error);
 }
 
+/* The stock blkback goes with writes still under way. Those keep the domain's pages. */
+static int await_drained(struct capture *capture, struct chaos_error *error)
+{
+	int64_t deadline_ms = monotonic_ms() + DRAIN_MS;
+	xc_domaininfo_t info;
+
+	while (domain_find(capture->host, &capture->record->facts, &info)) {
+		if (monotonic_ms() >= deadline_ms)
+			return error_set(error, CHAOS_ERROR_TIMEOUT,
+					 "its disks were still busy %d s after it was destroyed",
+					 DRAIN_MS / 1000);
+		usleep(1000);
+	}
+	return 0;
+}
+
 int capture_drop(struct capture *capture, struct chaos_error *error)
 {
 	capture->has_begun = false;
-	return reap_destroy(capture->host, capture->record, error);
+	if (reap_destroy(capture->host, capture->record, error))
+		return -1;
+	if (capture->record->facts.store != CHAOS_STORE_XENSTORE || !capture->config->disk_count)
+		return 0;
+	return await_drained(capture, error);
 }
 
 void capture_release(struct capture *capture)

@@ -210,7 +210,11 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 	chaos_config_free(config);
 	mkdir("/var/lib/chaos", 0755);
 	mkdir(CORE_FOLDER, 0700);
-	snprintf(path, sizeof(path), CORE_FOLDER "/%s.core", record->facts.name);
+	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */
+	if (record->facts.is_from_peer)
+		snprintf(path, sizeof(path), CORE_FOLDER "/migrated");
+	else
+		snprintf(path, sizeof(path), CORE_FOLDER "/%s.core", record->facts.name);
 	result = output_open(&output, path, error);
 	dump.fd = output.fd;
 	if (result || write_dump(&dump, &flavour, error) || output_commit(&output, error))

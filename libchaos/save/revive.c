@@ -98,6 +98,7 @@ int revive_prepare(struct revival *revival, const struct creation *creation,
 	if (!revival->shell)
 		return -1;
 	revival->shell->record.facts.speaks_noxs = !!(revival->guest.flags & SAVE_SPEAKS_NOXS);
+	revival->shell->record.facts.was_restored = true;
 	revival->shell->record.facts.is_from_peer = !!(revival->guest.flags & SAVE_FROM_PEER);
 	return 0;
 }

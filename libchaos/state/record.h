@@ -57,6 +57,7 @@ struct record_facts {
 	uint8_t speaks_noxs;
 	uint8_t needs_ready; /* so that it is not restarted unless it has been */
 	uint8_t is_remnant;
+	uint8_t was_restored;
 	uint8_t is_from_peer; /* so that a restart opens its files as warily as its arrival did */
 	uint8_t noted;
 	uint8_t suspension;

@@ -129,14 +129,14 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	return xenstore_result(&writer);
 }
 
-/* An unmodified guest need not announce it. */
+/* An unmodified guest need not announce it, and Linux does so only when it boots. */
 static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
 {
 	struct xenstore_path path =
 		xenstore_path(XENSTORE_HOME "/control/" NOXS_SYSCTL_CAN_SUSPEND, facts->domid);
 	char value[8];
 
-	return !facts->speaks_noxs ||
+	return !facts->speaks_noxs || facts->was_restored ||
 	       xenstore_read(xenstore_of(host, NULL), path.text, value, sizeof(value));
 }
 

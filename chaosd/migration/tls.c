@@ -21,7 +21,7 @@ static const unsigned char identity[] = "chaos-migration";
 
 static const struct conf *conf_of(const SSL_CTX *context)
 {
-	return SSL_CTX_get_app_data(context);
+	return SSL_CTX_get_ex_data(context, 0);
 }
 
 /* The key is bound to its suite's hash, which both suites share. */
@@ -72,7 +72,7 @@ SSL_CTX *tls_context(const struct conf *conf, struct chaos_error *error)
 
 	if (!context || !SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) ||
 	    !SSL_CTX_set_ciphersuites(context, suites) || !SSL_CTX_set_num_tickets(context, 0) ||
-	    !SSL_CTX_set_app_data(context, (void *)conf)) {
+	    !SSL_CTX_set_ex_data(context, 0, (void *)conf)) {
 		error_set(error, CHAOS_ERROR_SYSTEM, "cannot set up TLS: %s", last_reason());
 		SSL_CTX_free(context);
 		return NULL;

@@ -16,8 +16,8 @@ LINUX_OPTIONS = [
 ]
 # The first host runs the script. lab/dom0/init knows them by these names.
 HOSTS = ("lab", "peer")
-# Between two hosts: the bridge's segment, and a link of its own for `on`.
-LINKS = ("segment", "control")
+# Between two hosts: eth0 for the bridges, eth1 for `on`, and eth2 for migrations.
+LINKS = ("segment", "control", "migration")
 
 
 def _quote(path: Path) -> str:

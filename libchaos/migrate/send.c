@@ -82,17 +82,16 @@ static int copy(struct departure *departure, struct chaos_error *error)
 static int stay(struct departure *departure, struct chaos_error *error)
 {
 	struct chaos_error failure;
-	int result = capture_resume(&departure->capture, false, &failure);
 
-	explain(departure, error);
-	return result ? error_prefix(error, "%s, after", failure.message) : -1;
+	if (capture_resume(&departure->capture, false, &failure))
+		error_prefix(error, "%s, after", failure.message);
+	return -1;
 }
 
 static int hold(struct departure *departure, struct chaos_error *error)
 {
 	struct chaos_error cause = *error;
 
-	explain(departure, &cause);
 	journal_add(departure->capture.host->run, CHAOS_EVENT_PAUSED,
 		    &departure->capture.record->facts);
 	return error_set(
@@ -127,12 +126,13 @@ static int leave(struct departure *departure, struct chaos_error *error)
 static int move(struct departure *departure, struct chaos_error *error)
 {
 	struct link *link = &departure->link;
+	bool is_copied = !copy(departure, error);
 
-	if (copy(departure, error))
-		return stay(departure, error);
-	if (link_say(link, MIGRATE_COMMIT, error) || link_hear(link, MIGRATE_COMMITTED, error))
-		return link->was_refused ? stay(departure, error) : hold(departure, error);
-	return leave(departure, error);
+	if (is_copied && !link_say(link, MIGRATE_COMMIT, error) &&
+	    !link_hear(link, MIGRATE_COMMITTED, error))
+		return leave(departure, error);
+	explain(departure, error);
+	return is_copied && !link->was_refused ? hold(departure, error) : stay(departure, error);
 }
 
 static int depart(struct chaos_host *host, struct record *record, void *context,

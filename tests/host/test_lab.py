@@ -39,8 +39,8 @@ def test_panic_has_its_own_status(tmp_path):
 def test_two_hosts_share_a_segment_and_a_crash_of_the_peer_ends_the_run(tmp_path):
     script = """printf 'in\\0put' | on peer sh -c 'cat; uname -n; echo "$0" >&2; exit 7' 'a  b'
         echo "status $?"
-        on peer ping -qc 1 -W 60 lab >/dev/null && echo joined
-        ip link set eth0 down
+        on peer ping -qc 1 -W 60 198.18.0.1 >/dev/null && echo joined
+        ip link set eth2 down
         on peer on lab ping -qc 1 -W 1 peer >/dev/null || echo "cut $?"
         on peer sh -c 'echo c >/proc/sysrq-trigger'"""
     done = lab(tmp_path, script, "--hosts", "2", "--memory", "1024")

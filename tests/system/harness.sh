@@ -36,6 +36,9 @@ restore_host() {
 	eventually host_is_clean
 }
 
+# Suites may replace this.
+after_test() { :; }
+
 run_test() {
 	local status
 
@@ -53,7 +56,7 @@ run_test() {
 		chaos list | tail -n 6
 		tail -qn 3 /var/log/xen/console/* /dev/null
 	fi
-	restore_host && return $status
+	restore_host && after_test && return $status
 }
 
 passed=0 failed=0

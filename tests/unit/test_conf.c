@@ -30,7 +30,8 @@ static void put(const char *name, const char *text, mode_t mode)
 	int fd = open(name, O_WRONLY | O_CREAT | O_TRUNC, mode);
 
 	text = expand(text);
-	assert_int_equal(write_fully(fd, text, strlen(text)) || fchmod(fd, mode) || close(fd), 0);
+	assert_false(fd < 0 || write_fully(fd, text, strlen(text)) || fchmod(fd, mode) ||
+		     close(fd));
 }
 
 static int load(const char *text)

@@ -54,6 +54,8 @@ static int socket_at(unsigned int host, struct sockaddr_in *own)
 	int fd = socket(AF_INET, SOCK_STREAM, 0);
 	socklen_t size = sizeof(*own);
 
+	if (fd < 0)
+		abort();
 	*own = (struct sockaddr_in){ AF_INET, 0, { htonl(INADDR_LOOPBACK - 1 + host) }, { 0 } };
 	assert_int_equal(bind(fd, (struct sockaddr *)own, size), 0);
 	assert_int_equal(getsockname(fd, (struct sockaddr *)own, &size), 0);
@@ -187,7 +189,8 @@ static void a_certificate_does_not_stand_in_for_the_key(void **state UNUSED)
 	pthread_t thread;
 
 	snprintf(endpoint.port, sizeof(endpoint.port), "%u", ntohs(own.sin_port));
-	assert_int_equal(listen(fd, 1) || pthread_create(&thread, NULL, serve_without_key, &fd), 0);
+	assert_int_equal(listen(fd, 1), 0);
+	assert_int_equal(pthread_create(&thread, NULL, serve_without_key, &fd), 0);
 	assert_null(tls_dial(context, &endpoint, stop, &error));
 	assert_non_null(strstr(error.message, "certificate verify failed"));
 	pthread_join(thread, NULL);

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: BSD-2-Clause
+
+TIDY_FILES += tests/bench/longest-silence.c
+
+.PHONY: bench-migrate
+
+bench: bench-migrate
+bench-migrate: ## Time migrations under xl and chaos, always on the real clock
+	@mkdir -p $(O)/bench
+	lab/run --hosts 2 --xenstore on --memory 2048 --timeout 1800 \
+		tests/bench/migrate.sh >$(O)/bench/migrate-real.txt
+	@python3 tests/bench/migrate_report.py $(O)/bench/migrate-real.txt
+
+$(O)/tools/longest-silence: $(call objects,tests/bench/longest-silence.c)
+	$(call link,)
+
+install-bench-tools: $(O)/tools/longest-silence

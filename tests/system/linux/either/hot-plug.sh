@@ -95,8 +95,12 @@ reboot_boots_it_anew() {
 
 sees_each_change() {
 	start_live_guest "$1" memory=40 maxmem=44 vcpus=1 maxvcpus=2
-	vcpus_come_and_go
+	online_vcpus_are 0
 	memory_comes_and_goes
+	# The rest must also work in a guest that has been restored.
+	chaos save g saved
+	chaos restore --wait saved
+	vcpus_come_and_go
 	vif_comes_and_goes
 	disk_comes_and_goes
 	console_takes_typing

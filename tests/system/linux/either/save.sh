@@ -48,30 +48,32 @@ failed_save_does_no_harm() {
 }
 
 knows_the_guests_mac() {
-	lacks "$(ip neighbour show $GUEST_ADDRESS)" 02:00:00:00:00:ff
+	contains "$(ip neighbour show $GUEST_ADDRESS)" lladdr
 }
 
-# Nothing here talks to the guest, so only its announcement can correct us.
+# Nothing here talks to the guest, so only its announcement can tell us.
 restore_is_announced() {
-	ip neighbour replace $GUEST_ADDRESS dev xenbr0 lladdr 02:00:00:00:00:ff nud stale
+	local learn=/proc/sys/net/ipv4/conf/xenbr0/arp_accept
+
+	ip neighbour flush dev xenbr0
+	echo 1 >$learn
 	chaos restore --wait saved
 	eventually knows_the_guests_mac
+	echo 0 >$learn
 }
 
+# Each read takes the generator's next key, so copies that are only out of step still share lines.
 draw_from_a_restored_copy() {
 	chaos restore --wait saved >&2
 	connect_to_guest
-	in_guest 'xxd -p -l 16 /dev/urandom'
+	in_guest 'taskset 1 dd if=/dev/urandom bs=16 count=200 status=none | xxd -p -c 16'
 	chaos destroy g
 }
 
 restored_copies_draw_different_bytes() {
-	local first second
-
-	first=$(draw_from_a_restored_copy)
-	second=$(draw_from_a_restored_copy)
-	same "${#first} ${#second}" "32 32"
-	lacks "$first" "$second"
+	draw_from_a_restored_copy >drawn
+	draw_from_a_restored_copy >>drawn
+	same "$(sort -u drawn | wc -l)" 400
 }
 
 survives_saving() {

@@ -28,7 +28,7 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@mk/tidy $*.c $(TIDY_FLAGS)
 
 # Debian 13 has no ruff package.
 $(RUFF):

@@ -11,9 +11,14 @@ include tests/bench/migrate.mk
 
 .PHONY: test test-host
 
-# One after another: each lab wants a core and its memory to itself.
-test: ## Run every test
-	$(MAKE) -j1 test-unit test-system test-host test-linux test-peer test-tinyx
+# The longest first. Each wants a core, and a lab up to 4 GiB.
+TEST_GROUPS := test-stock test-noxs test-linux-noxs test-peer-noxs test-linux-stock test-tinyx \
+	test-peer-stock test-xenstore test-host test-unit
+TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
+
+test: ## Run every test, TEST_JOBS groups at a time
+	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx
+	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going $(TEST_GROUPS)
 
 test-host: ## Test the lab itself, and the command where it needs no Xen
 	$(ENTER) sh -c '$(MAKE) $(JOBS) all && pytest -q tests/host'

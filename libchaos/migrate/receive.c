@@ -104,6 +104,7 @@ static int start(struct arrival *arrival, struct chaos_error *error)
 	link_set_progress(link, NULL, NULL);
 	reception->arrived(reception->context, &arrival->guest.status.facts);
 	if (link_say(link, MIGRATE_COMMITTED, error) || link_hear(link, MIGRATE_START, error)) {
+		disks_forget(&arrival->creation.files);
 		link_explain(link, error);
 		return error_prefix(error, "it stays paused, as the hand-over did not finish");
 	}

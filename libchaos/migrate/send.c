@@ -73,7 +73,10 @@ static int copy(struct departure *departure, struct chaos_error *error)
 		return -1;
 	link->in.done = link->out.done;
 	link->in.total = link->out.total;
-	if (link_hear(link, MIGRATE_LOADED, error) || stream_report(&link->out, error))
+	/* If the hand-over is cut, the operator may start the guest there with this cache as it is.
+	 */
+	if (link_hear(link, MIGRATE_LOADED, error) ||
+	    disks_flush(departure->capture.config, error) || stream_report(&link->out, error))
 		return -1;
 	link_set_progress(link, NULL, NULL);
 	return capture_hold(&departure->capture, error);
@@ -96,8 +99,8 @@ static int hold(struct departure *departure, struct chaos_error *error)
 		    &departure->capture.record->facts);
 	return error_set(
 		error, CHAOS_ERROR_IN_DOUBT,
-		"%.400s during the hand-over, so the guest stays paused here. Unpause it on %.80s: "
-		"if that works, destroy it here; if there is no such guest, unpause it here",
+		"%.400s during the hand-over, so the guest stays paused here. If \"chaos list\" on "
+		"%.80s shows it, destroy it here and then unpause it there; if not, unpause it here",
 		cause.message, departure->destination);
 }
 

@@ -29,7 +29,7 @@ test_cut_link_leaves_the_guest_running() {
 
 test_cut_before_the_commit_arrives_leaves_the_guest_paused_here() {
 	keeper
-	refused "stays paused here. Unpause it on peer" chaos migrate -s "relay 5 0 cut on" keeper peer
+	refused 'stays paused here. If "chaos list" on peer shows it' chaos migrate -s "relay 5 0 cut on" keeper peer
 	daemon kill chaosd
 	daemon start chaosd
 	is keeper paused
@@ -44,8 +44,8 @@ test_cut_after_the_commit_arrives_leaves_it_paused_on_both() {
 	refused "stays paused here" chaos migrate -s "relay 6 0 cut on" keeper peer
 	is keeper paused
 	on_peer is keeper paused
-	on peer chaos unpause keeper
 	chaos destroy keeper
+	on peer chaos unpause keeper
 	keeper_goes_on
 }
 
@@ -129,6 +129,25 @@ test_guest_that_will_not_suspend_stays() {
 	refused "did not suspend within 0.5 s" chaos migrate --live --timeout 0.5 stubborn peer
 	is stubborn running
 	on_peer eventually host_is_clean
+}
+
+# The peer's own lock stands in for the source's, as NFS would show it there.
+test_disk_that_is_locked_across_hosts_is_plugged_in_last() {
+	local holder
+
+	truncate -s 1M /share/disk
+	keeper "" disk=/share/disk,raw,xvda,rw
+	on_peer configure 'incoming_disks = [ "/share" ]'
+	on peer flock -s /share/disk sh -c 'until [ -e /tmp/let-go ]; do sleep 0.2; done' &
+	holder=$!
+	on_peer eventually is_locked /share/disk
+	chaos migrate -p keeper peer
+	on_peer refused "in use" chaos unpause keeper
+	on peer touch /tmp/let-go
+	wait $holder
+	on peer chaos unpause keeper
+	keeper_goes_on
+	same "$(on peer sh -c 'cat /sys/block/loop*/loop/backing_file')" /share/disk
 }
 
 test_slow_transfer_shows_progress_on_a_terminal() {

@@ -93,3 +93,7 @@ has_another_id_than() {
 
 	id=$(field "$1" id) && ((id != $2))
 }
+
+is_locked() {
+	fails flock -n "$1" true
+}

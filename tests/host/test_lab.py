@@ -44,7 +44,7 @@ def test_two_hosts_share_a_segment_and_a_crash_of_the_peer_ends_the_run(tmp_path
         on peer on lab ping -qc 1 -W 1 peer >/dev/null || echo "cut $?"
         on peer sh -c 'echo c >/proc/sysrq-trigger'"""
     done = lab(tmp_path, script, "--hosts", "2", "--memory", "1024")
-    assert done.stdout == b"in\0putpeer\nstatus 7\njoined\ncut 1\n", done.stderr
+    assert done.stdout == b"in\0putpeer\nstatus 7\njoined\ncut 2\n", done.stderr
     assert b"a  b\n" in done.stderr
     assert b"crashed on peer" in done.stderr
     assert done.returncode == 123

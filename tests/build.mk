@@ -17,8 +17,8 @@ TEST_GROUPS := test-stock test-noxs test-linux-noxs test-peer-noxs test-linux-st
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 
 test: ## Run every test, TEST_JOBS groups at a time
-	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx
-	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going $(TEST_GROUPS)
+	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
+	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o system-test-files $(TEST_GROUPS)
 
 test-host: ## Test the lab itself, and the command where it needs no Xen
 	$(ENTER) sh -c '$(MAKE) $(JOBS) all && pytest -q tests/host'

@@ -7,7 +7,7 @@ TIDY_FILES += tests/bench/longest-silence.c
 bench: bench-migrate
 bench-migrate: ## Time migrations under xl and chaos, always on the real clock
 	@mkdir -p $(O)/bench
-	lab/run --hosts 2 --xenstore on --memory 2048 --timeout 1800 \
+	lab/run --hosts 2 --no-linux --xenstore on --memory 2048 --timeout 1800 \
 		tests/bench/migrate.sh >$(O)/bench/migrate-real.txt
 	@python3 tests/bench/migrate_report.py $(O)/bench/migrate-real.txt
 

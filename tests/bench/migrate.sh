@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: BSD-2-Clause
-# Runs on the first of two hosts. Prints "GUEST/CASE TIME DOWNTIME", in microseconds, for each
-# migration to the second. The cases take turns, so that a drift affects them all alike.
+# Runs on the first of two hosts. Prints "CASE TIME DOWNTIME", in microseconds, for each
+# migration of daytime to the second. The cases take turns, so a drift affects all alike.
 set -euo pipefail
 
 readonly ROUNDS=3 ADDRESS=198.18.0.2 MAC=00:16:3e:00:00:02 CONFIG=/tmp/guest.cfg
@@ -12,22 +12,20 @@ measure() {
 
 	"$2" create -q $CONFIG
 	until ping -qc 1 -W 1 $ADDRESS >/dev/null; do :; done
-	sleep 1 # for the rest of its boot
-	result=$(longest-silence $ADDRESS "$2" migrate "${@:3}" "$guest" peer 2>/tmp/log) ||
+	sleep 1 # for work left over from the create
+	result=$(longest-silence $ADDRESS "$2" migrate "${@:3}" daytime peer 2>/tmp/log) ||
 		{ cat /tmp/log >&2 && false; }
-	on peer "$2" destroy "$guest"
+	on peer "$2" destroy daytime
 	# The first round fills the caches.
-	((round == 0)) || echo "$guest/$1 $result"
+	((round == 0)) || echo "$1 $result"
 }
 
 # A fixed neighbour entry keeps ARP's retries out of the times.
 ip neighbour replace $ADDRESS lladdr $MAC dev xenbr0 nud permanent
-for guest in daytime tinyx-noop; do
-	sed "s/bridge=xenbr0/&,mac=$MAC/" "/usr/share/chaos/examples/$guest.cfg" >$CONFIG
-	for ((round = 0; round <= ROUNDS; round++)); do
-		measure xl xl -s on
-		measure plain-live chaos -s on --live
-		measure tls-live chaos --live
-		measure tls chaos
-	done
+sed "s/bridge=xenbr0/&,mac=$MAC/" /usr/share/chaos/examples/daytime.cfg >$CONFIG
+for ((round = 0; round <= ROUNDS; round++)); do
+	measure xl xl -s on
+	measure plain-live chaos -s on --live
+	measure tls-live chaos --live
+	measure tls chaos
 done

@@ -27,12 +27,11 @@ def main(path: Path) -> None:
         for measure, value in zip(MEASURES, microseconds, strict=True):
             samples[case][measure].append(int(value) / 1000)
 
-    print("Migration between two hosts: emulated, real clock, one CPU each\n")
-    print(f"{'':40} {'time':>26} {'downtime':>26}")
+    print("Migration of daytime between two hosts: emulated, real clock, one CPU each\n")
+    print(f"{'':27} {'time':>26} {'downtime':>26}")
     for case, measures in samples.items():
-        guest, way = case.split("/")
         columns = " ".join(f"{summary(measures[measure]):>26}" for measure in MEASURES)
-        print(f"{guest:12} {LABELS[way]:27} {columns}")
+        print(f"{LABELS[case]:27} {columns}")
     result = {"clock": "real", "samples": samples}
     path.with_suffix(".json").write_text(json.dumps(result, indent=2) + "\n")
 

@@ -168,9 +168,11 @@ static void await_more(struct chaos_log *log)
 {
 	struct pollfd source = { .fd = log->changes, .events = POLLIN };
 
-	poll(&source, 1, FOLLOW_PERIOD_MS);
-	discard_input(log->changes);
-	log->following = collect(log);
+	/* While chaosd keeps writing, there is no need to map the ring here too. */
+	if (poll(&source, 1, FOLLOW_PERIOD_MS) > 0)
+		discard_input(log->changes);
+	else
+		log->following = collect(log);
 }
 
 ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error)

@@ -64,7 +64,15 @@ refused() {
 
 # field GUEST NAME: one of a guest's JSON fields.
 field() {
-	chaos list --json -- "$1" | jq -r ".[0].$2"
+	local json pattern="\"$2\": (\"([^\"\\]*)\"|([0-9a-z]+))[,"$'\n'"]"
+
+	json=$(chaos list --json -- "$1") || return
+	# jq takes several times as long to start as chaos does, so it gets only the hard cases.
+	if [[ $json =~ $pattern ]]; then
+		echo "${BASH_REMATCH[2]}${BASH_REMATCH[3]}"
+	else
+		jq -r ".[0].$2" <<<"$json"
+	fi
 }
 
 # has GUEST NAME VALUE

@@ -136,7 +136,7 @@ static bool refuses_lease(const char *path, int lease)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	bool refused =
-		fd >= 0 && !is_on_network(fd) && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
+		fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN && !is_on_network(fd);
 
 	close_fd(&fd);
 	return refused;

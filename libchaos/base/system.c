@@ -4,13 +4,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/gfs2_ondisk.h>
-#include <linux/magic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/random.h>
-#include <sys/statfs.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -57,20 +56,33 @@ void close_fd(int *fd)
 }
 
 /* getrandom() never cuts a read of up to 256 bytes short. */
+/* By name, as statfs() may give the type that the server has underneath. */
 bool is_on_network(int fd)
 {
-	static const unsigned long types[] = { NFS_SUPER_MAGIC,	 CEPH_SUPER_MAGIC,
-					       CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
-					       FUSE_SUPER_MAGIC, OCFS2_SUPER_MAGIC,
-					       GFS2_MAGIC,	 V9FS_MAGIC };
-	struct statfs status;
+	static const char *const types[] = { "nfs",  "ceph", "cifs",  "smb",
+					     "fuse", "gfs2", "ocfs2", "9p" };
+	FILE *mounts = fopen("/proc/self/mountinfo", "re");
+	struct statx status = { 0 };
+	bool found = false;
+	char *line = NULL;
+	size_t room = 0;
 
-	if (fstatfs(fd, &status))
+	if (!mounts)
 		return false;
-	for (size_t i = 0; i < COUNT_OF(types); i++)
-		if ((unsigned long)status.f_type == types[i])
-			return true;
-	return false;
+	statx(fd, "", AT_EMPTY_PATH, STATX_MNT_ID, &status);
+	while (getline(&line, &room, mounts) > 0) {
+		const char *type = strstr(line, " - ");
+
+		if (!type || strtoull(line, NULL, 10) != status.stx_mnt_id)
+			continue;
+		for (size_t i = 0; i < COUNT_OF(types); i++)
+			found |= !strncmp(type + 3, types[i], strlen(types[i]));
+		/* A local disk behind FUSE. */
+		found &= strncmp(type + 3, "fuseblk", 7) != 0;
+	}
+	free(line);
+	fclose(mounts);
+	return found;
 }
 
 int link_open_file(int fd, int dir, const char *path)

@@ -45,11 +45,13 @@ def unpack_linux(package: str, target: Path) -> None:
     shell(script, download(f"{package}-*.deb"), target)
 
 
-def lwip() -> Path:
-    def build(out: Path) -> None:
-        unpack_source("lwip", out / "lwip")
+def library(package: str) -> Path:
+    """Return the source of a library that the unikernels are built from."""
 
-    return cache.entry("lwip", [HERE, download("lwip_*.dsc")], build) / "lwip"
+    def build(out: Path) -> None:
+        unpack_source(package, out / package)
+
+    return cache.entry(package, [HERE, download(f"{package}_*.dsc")], build) / package
 
 
 def linux_backends() -> Path:

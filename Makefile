@@ -15,6 +15,9 @@ SBINDIR ?= $(PREFIX)/sbin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+# chaosd reads /etc/chaos whatever PREFIX is.
+SYSCONFDIR ?= /etc
 
 include mk/compile.mk
 include libchaos/build.mk
@@ -22,6 +25,7 @@ include chaos/build.mk
 include daemon-common/build.mk
 include chaosd/build.mk
 include xendevd/build.mk
+include services/build.mk
 include noxs-kmod/build.mk
 include unikernels/build.mk
 include tinyx/build.mk

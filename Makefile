@@ -29,6 +29,7 @@ include services/build.mk
 include noxs-kmod/build.mk
 include unikernels/build.mk
 include tinyx/build.mk
+include man/build.mk
 include lab/build.mk
 include tests/build.mk
 include mk/lint.mk

@@ -188,6 +188,7 @@ static void revoke_rings(struct netfront *vif)
 
 static void offer_rings(struct netfront *vif)
 {
+	static const struct key_value no_offload = { "feature-no-csum-offload", "1" };
 	char tx[NUMBER_SIZE], rx[NUMBER_SIZE], port[NUMBER_SIZE];
 	const struct key_value keys[] = {
 		{ "tx-ring-ref", tx },	      { "rx-ring-ref", rx },
@@ -198,6 +199,8 @@ static void offer_rings(struct netfront *vif)
 	format_text(tx, sizeof(tx), "%u", vif->tx.ring_grant);
 	format_text(rx, sizeof(rx), "%u", vif->rx.ring_grant);
 	format_text(port, sizeof(port), "%u", vif->port);
+	if (vif->wants_checksums)
+		device_write(&vif->device, &no_offload, 1);
 	device_write(&vif->device, keys, ARRAY_SIZE(keys));
 	vif->state = NETFRONT_OFFERED;
 }
@@ -297,13 +300,15 @@ bool netfront_open(struct netfront *vif)
 {
 	vif->state = NETFRONT_ABSENT;
 	/* Asking for the list costs a wait under XenStore, and the first vif is nearly always 0. */
-	return take_up(vif, 0) || netfront_look(vif);
+	return take_up(vif, vif->pinned_id) || netfront_look(vif);
 }
 
 bool netfront_look(struct netfront *vif)
 {
 	uint32_t id;
 
-	return vif->state != NETFRONT_ABSENT ||
-	       (device_first(NOXS_DEVICE_VIF, &id) && take_up(vif, id));
+	if (vif->state != NETFRONT_ABSENT)
+		return true;
+	return device_first(NOXS_DEVICE_VIF, vif->pinned_id, &id) &&
+	       (!vif->pinned || id == vif->pinned_id) && take_up(vif, id);
 }

@@ -29,6 +29,10 @@ struct netfront {
 	 * is trusted, its TCP or UDP checksum has been checked or was never filled in.
 	 */
 	void (*received)(struct netfront *vif, const void *frame, size_t size, bool trusted);
+	/* The owner may set these. */
+	bool pinned; /* to the vif with that id, and no other */
+	uint32_t pinned_id;
+	bool wants_checksums; /* so none is left blank, as forwarding needs */
 
 	/* The owner may read these. */
 	enum netfront_state state;

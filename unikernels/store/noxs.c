@@ -138,9 +138,9 @@ static void on_event(void *context)
 	store_changed();
 }
 
-static bool noxs_first(uint16_t type, uint32_t *id)
+static bool noxs_first(uint16_t type, uint32_t from, uint32_t *id)
 {
-	const struct noxs_device *entry = find_from(type, 0);
+	const struct noxs_device *entry = find_from(type, from);
 
 	if (entry)
 		*id = entry->id;

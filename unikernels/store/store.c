@@ -59,9 +59,9 @@ void store_changed(void)
 	hooks_run(change_hooks);
 }
 
-bool device_first(uint16_t type, uint32_t *id)
+bool device_first(uint16_t type, uint32_t from, uint32_t *id)
 {
-	return ops && ops->first(type, id);
+	return ops && ops->first(type, from, id);
 }
 
 bool device_open(struct device *device)

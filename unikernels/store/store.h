@@ -51,7 +51,7 @@ struct device {
 };
 
 struct store_ops {
-	bool (*first)(uint16_t type, uint32_t *id);
+	bool (*first)(uint16_t type, uint32_t from, uint32_t *id);
 	bool (*open)(struct device *device);
 	void (*close)(struct device *device);
 	bool (*read)(struct device *device, const char *key, char *value, size_t size);
@@ -80,8 +80,8 @@ void store_cancel_suspend(void);
 /* The hook runs from event_dispatch() whenever the toolstack may have changed something. */
 void store_on_change(struct hook *hook);
 
-/* The lowest id of that type. From then on, a new device of that type counts as a change. */
-bool device_first(uint16_t type, uint32_t *id);
+/* The lowest id of that type, from that one up. From then on, a new one counts as a change. */
+bool device_first(uint16_t type, uint32_t from, uint32_t *id);
 
 /* False if there is no such device, or no store. */
 bool device_open(struct device *device);

@@ -17,7 +17,7 @@ static bool has_backend(uint32_t id)
 	       xenbus_read(back, "state", state, sizeof(state));
 }
 
-static bool xenstore_first(uint16_t type, uint32_t *id)
+static bool xenstore_first(uint16_t type, uint32_t from, uint32_t *id)
 {
 	bool found = false;
 	struct span names;
@@ -32,7 +32,7 @@ static bool xenstore_first(uint16_t type, uint32_t *id)
 		uint32_t number;
 
 		if (span_to_number(span_of(names.text + at), UINT32_MAX, &number) &&
-		    (!found || number < *id)) {
+		    number >= from && (!found || number < *id)) {
 			*id = number;
 			found = true;
 		}

@@ -16,7 +16,8 @@ SECTIONS
 {
 	. = 0x1000;
 	.noinit (NOLOAD) : {
-		. += 32K;
+		stack_bottom = .;
+		. += DEFINED(stack_kib) ? stack_kib * 1K : 32K;
 		stack_top = .;
 		*(.noinit)
 	} :NONE

@@ -7,6 +7,7 @@
 
 #include <xen/event_channel.h>
 
+#include "core/span.h"
 #include "noxs_domain.h"
 
 /* A ring that the toolstack set up. The port is 0 if it did not. */
@@ -30,6 +31,9 @@ struct channel platform_xenstore(void);
 
 /* Never NULL. */
 const char *platform_cmdline(void);
+
+/* Empty without one. Guests use ramdisk.h. */
+struct span platform_ramdisk(void);
 
 /* An address that no RAM is lost at when a page of Xen's or of another domain is mapped there. */
 void *platform_spare_page(void);

@@ -23,7 +23,7 @@ static union {
 
 static uint32_t block[BLOCK_WORDS];
 static unsigned int words_left;
-static bool keyed;
+static bool keyed, has_entropy;
 
 static uint64_t rdrand(void)
 {
@@ -32,6 +32,8 @@ static uint64_t rdrand(void)
 
 	for (int i = 0; i < RDRAND_TRIES && !valid; i++)
 		__asm__ __volatile__("rdrand %0" : "=r"(value), "=@ccc"(valid));
+	if (!valid)
+		has_entropy = false;
 	return value;
 }
 
@@ -40,6 +42,7 @@ static void seed_from_cpu(uint64_t *seed)
 	unsigned int eax, ebx, ecx, edx;
 
 	__cpuid(1, eax, ebx, ecx, edx);
+	has_entropy = ecx & bit_RDRND;
 	for (size_t i = 0; i < ARRAY_SIZE(state.key); i++)
 		seed[i] = clock_cycles() ^ (ecx & bit_RDRND ? rdrand() : 0);
 	state.nonce = clock_wall();
@@ -50,7 +53,8 @@ static void take_seed(void)
 {
 	uint64_t seed[ARRAY_SIZE(state.key)];
 
-	if (!sysctl_seed((uint8_t *)seed))
+	has_entropy = sysctl_seed((uint8_t *)seed);
+	if (!has_entropy)
 		seed_from_cpu(seed);
 	for (size_t i = 0; i < ARRAY_SIZE(state.key); i++)
 		state.key[i] ^= seed[i];
@@ -97,6 +101,23 @@ uint32_t random_u32(void)
 		words_left = BLOCK_WORDS;
 	}
 	return block[--words_left];
+}
+
+void random_bytes(void *bytes, size_t size)
+{
+	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+		uint32_t word = random_u32();
+
+		memcpy((char *)bytes + at, &word,
+		       size - at < sizeof(word) ? size - at : sizeof(word));
+	}
+}
+
+bool random_has_entropy(void)
+{
+	if (!keyed)
+		take_seed();
+	return has_entropy;
 }
 
 void random_resume(void)

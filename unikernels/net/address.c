@@ -63,3 +63,22 @@ struct address address_from_cmdline(void)
 		      text.length, text.text);
 	return address;
 }
+
+int address_name_servers(uint32_t servers[ADDRESS_NAME_SERVERS])
+{
+	struct span text, rest;
+
+	if (!cmdline_find("dns=", &text))
+		return 0;
+	rest = text;
+	for (int count = 0; count < ADDRESS_NAME_SERVERS; count++) {
+		if ((count && !span_take(&rest, ",")) ||
+		    !take_dotted_quad(&rest, &servers[count]) ||
+		    !can_be_a_host(servers[count], UINT32_MAX))
+			break;
+		if (!rest.length)
+			return count + 1;
+	}
+	panic("bad name server \"dns=%.*s\": give one or two addresses, as in dns=198.18.0.1",
+	      text.length, text.text);
+}

@@ -12,6 +12,11 @@ struct address {
 	uint32_t gateway; /* 0 for none */
 };
 
+#define ADDRESS_NAME_SERVERS 2
+
+/* dns=ADDRESS[,ADDRESS]. Returns how many there are. A bad one is fatal. */
+int address_name_servers(uint32_t servers[ADDRESS_NAME_SERVERS]);
+
 /* Settings that are missing or wrong are fatal. */
 struct address address_from_cmdline(void);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "net/net.h"
 
+#include <lwip/dns.h>
 #include <lwip/etharp.h>
 #include <lwip/init.h>
 #include <lwip/priv/tcp_priv.h>
@@ -37,13 +38,26 @@ static err_t transmit(struct netif *netif, struct pbuf *packet)
 
 	if (size > NETFRONT_TX_SIZE)
 		return ERR_BUF;
-	buffer = netfront_tx_buffer(vif);
+	buffer = netfront_await_tx_buffer(vif);
 	if (!buffer)
 		return ERR_MEM;
 	pbuf_copy_partial(packet, buffer, size, ETH_PAD_SIZE);
 	netfront_send(vif, buffer, size);
 	return ERR_OK;
 }
+
+#ifdef NET_SERVER
+static void set_name_servers(void)
+{
+	uint32_t servers[ADDRESS_NAME_SERVERS];
+
+	for (int i = address_name_servers(servers); i--;)
+		dns_setserver(i, &(ip_addr_t){ lwip_htonl(servers[i]) });
+}
+#else
+#define set_name_servers()
+#define limits_admit(frame) true
+#endif
 
 static void on_frame(struct netfront *vif, const void *frame, size_t size, bool trusted)
 {
@@ -58,7 +72,7 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 	/* lwIP is done with one frame before it gets the next, so this holds for just this one. */
 	NETIF_SET_CHECKSUM_CTRL(netif, trusted ? NETIF_CHECKSUM_ENABLE_ALL & ~TRANSPORT_CHECKS :
 						 NETIF_CHECKSUM_ENABLE_ALL);
-	if (netif->input(packet, netif) != ERR_OK)
+	if (!limits_admit(packet) || netif->input(packet, netif) != ERR_OK)
 		pbuf_free(packet);
 }
 
@@ -136,6 +150,8 @@ void net_init(void)
 	netif_add(&first.netif, &host, &netmask, &gateway, &first.vif, describe, ethernet_input);
 	netif_set_default(&first.netif);
 	netif_set_up(&first.netif);
+	set_name_servers();
+	timers_run();
 }
 
 void net_listen(uint16_t port, tcp_accept_fn on_accept)
@@ -156,10 +172,16 @@ void net_await_link(void)
 		event_dispatch(CLOCK_NEVER);
 }
 
+void net_poll(uint64_t deadline)
+{
+	uint64_t next = timers_deadline();
+
+	event_dispatch(next < deadline ? next : deadline);
+	timers_run();
+}
+
 void net_serve(void)
 {
-	for (;;) {
-		timers_run();
-		event_dispatch(timers_deadline());
-	}
+	for (;;)
+		net_poll(CLOCK_NEVER);
 }

@@ -14,6 +14,10 @@ void net_listen(uint16_t port, tcp_accept_fn on_accept);
 /* Sleep until the link is up and the guest has announced its address. */
 void net_await_link(void);
 
+/* Handle what has happened, or else sleep until something does or the deadline passes. */
+void net_poll(uint64_t deadline);
+
+/* net_poll() for ever. */
 _Noreturn void net_serve(void);
 
 #endif /* NET_NET_H */

@@ -16,6 +16,7 @@
 
 #define MIN_MTU 68
 #define ETHERNET_HEADER_SIZE 14
+#define TX_PATIENCE (100 * MILLISECOND)
 #define NUMBER_SIZE sizeof("4294967295")
 
 _Static_assert(NETFRONT_TX_BUFFERS == 64, "tx.busy is one word");
@@ -117,6 +118,24 @@ void *netfront_tx_buffer(struct netfront *vif)
 	if (!~vif->tx.busy)
 		return NULL;
 	return vif->tx.buffers + __builtin_ctzl(~vif->tx.busy) * NETFRONT_TX_SIZE;
+}
+
+void *netfront_await_tx_buffer(struct netfront *vif)
+{
+	void *buffer = netfront_tx_buffer(vif);
+	uint64_t deadline;
+
+	if (!buffer && !vif->tx.stalled && vif->state == NETFRONT_CONNECTED) {
+		deadline = clock_now() + TX_PATIENCE;
+		vif->tx.ring.sring->rsp_event = vif->tx.ring.rsp_cons + 1;
+		xen_mb();
+		while (!(buffer = netfront_tx_buffer(vif)) && clock_now() < deadline)
+			event_await(vif->port, deadline);
+		/* The event may have been for received frames as well. */
+		event_raise(vif->port);
+	}
+	vif->tx.stalled = !buffer;
+	return buffer;
 }
 
 void netfront_send(struct netfront *vif, const void *buffer, size_t size)

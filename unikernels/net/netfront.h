@@ -55,6 +55,7 @@ struct netfront {
 		char *buffers;
 		grant_ref_t grants[NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE / PAGE_SIZE];
 		uint64_t busy; /* a bit for each buffer */
+		bool stalled; /* the last wait for a buffer was in vain */
 	} tx;
 };
 
@@ -66,6 +67,9 @@ bool netfront_look(struct netfront *vif);
 
 /* A buffer of NETFRONT_TX_SIZE bytes, or NULL if none is free or the link is down. */
 void *netfront_tx_buffer(struct netfront *vif);
+
+/* The same, but wait a little for the back end to return one. No handler runs. */
+void *netfront_await_tx_buffer(struct netfront *vif);
 
 /* Send the frame in the buffer that netfront_tx_buffer() last gave. */
 void netfront_send(struct netfront *vif, const void *buffer, size_t size);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "net/timers.h"
 
+#include <lwip/dns.h>
 #include <lwip/etharp.h>
 #include <lwip/priv/tcp_priv.h>
+#include <lwip/udp.h>
 
 #include "core/clock.h"
 
@@ -59,6 +61,29 @@ static void run_arp(uint64_t ticks)
 		etharp_tmr();
 }
 
+#if LWIP_DNS
+#define DNS_TICK (DNS_TMR_INTERVAL * MILLISECOND)
+
+static uint64_t next_dns_tick;
+
+static void run_dns(uint64_t now)
+{
+	uint64_t ticks = take_ticks(&next_dns_tick, DNS_TICK, now);
+
+	for (ticks = LWIP_MIN(ticks, DNS_MAX_TTL); ticks; ticks--)
+		dns_tmr();
+}
+
+/* The resolver has a socket for as long as a question is open. */
+static uint64_t dns_deadline(void)
+{
+	return udp_pcbs && !ip_addr_isany(dns_getserver(0)) ? next_dns_tick : CLOCK_NEVER;
+}
+#else
+#define run_dns(now)
+#define dns_deadline() CLOCK_NEVER
+#endif
+
 void timers_run(void)
 {
 	uint64_t now = clock_now();
@@ -69,11 +94,19 @@ void timers_run(void)
 	}
 	run_arp(take_ticks(&next_arp_tick, ARP_TICK, now));
 	run_tcp(take_ticks(&next_tcp_tick, TCP_TICK, now));
+	run_dns(now);
 }
 
-uint64_t timers_deadline(void)
+static uint64_t tcp_deadline(void)
 {
 	if (!tcp_active_pcbs)
 		return CLOCK_NEVER;
 	return next_tcp_tick + (connections_are_quiet() ? (QUIET_TICKS - 1) * TCP_TICK : 0);
+}
+
+uint64_t timers_deadline(void)
+{
+	uint64_t tcp = tcp_deadline(), dns = dns_deadline();
+
+	return tcp < dns ? tcp : dns;
 }

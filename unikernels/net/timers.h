@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * lwIP's timers, without a periodic tick. Only an open TCP connection is worth
- * waking up for. ARP entries and TIME-WAIT age when the guest next runs.
+ * lwIP's timers, without a periodic tick. Only an open TCP connection or DNS question
+ * is worth waking up for. ARP entries and TIME-WAIT age when the guest next runs.
  */
 #ifndef NET_TIMERS_H
 #define NET_TIMERS_H

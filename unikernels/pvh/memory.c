@@ -30,6 +30,17 @@ uint64_t memory_total(void)
 	return total;
 }
 
+struct span platform_ramdisk(void)
+{
+	const struct hvm_modlist_entry *module = (const void *)start_info->modlist_paddr;
+
+	if (!start_info->nr_modules)
+		return (struct span){ 0 };
+	if (module->paddr + module->size > MAPPED_END)
+		panic("ramdisk: it does not fit in the guest's first GiB");
+	return (struct span){ (const char *)module->paddr, (int)module->size };
+}
+
 static void keep(uintptr_t start, size_t size)
 {
 	if (start < free_end && start + size > free_start)

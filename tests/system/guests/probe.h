@@ -15,7 +15,4 @@ struct probe_word {
 /* The words that only this kind of domain knows, up to one without a name. */
 extern const struct probe_word platform_words[];
 
-/* Its text is NULL if there is none. */
-struct span platform_ramdisk(void);
-
 #endif /* PROBE_H */

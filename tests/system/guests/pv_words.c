@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* What the probe can tell of a PV guest's start_info. */
+#include "core/platform.h"
 #include "probe.h"
 #include "pv.h"
 

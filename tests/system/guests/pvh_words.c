@@ -37,15 +37,6 @@ struct madt_entry {
 	uint32_t flags;
 } __attribute__((packed));
 
-struct span platform_ramdisk(void)
-{
-	const struct hvm_modlist_entry *module = (const void *)start_info->modlist_paddr;
-
-	if (!start_info->nr_modules)
-		return (struct span){ 0 };
-	return (struct span){ (const char *)module->paddr, (int)module->size };
-}
-
 static void print_memory(void)
 {
 	console_line("memory: %lu KiB", memory_total() >> 10);

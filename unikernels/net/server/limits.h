@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What keeps peers from using up a server's connections or its memory. */
+#ifndef NET_SERVER_LIMITS_H
+#define NET_SERVER_LIMITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define LIMIT_CONNECTIONS 512
+#define LIMIT_HALF_OPEN 256
+#define LIMIT_TIME_WAIT 64
+
+struct pbuf;
+
+/* Make room for a frame that lwIP is about to see. False if it is to be dropped. */
+bool limits_admit(const struct pbuf *frame);
+
+/* lwIP's malloc(). */
+void *limits_allocate(size_t size);
+
+#endif /* NET_SERVER_LIMITS_H */

@@ -6,9 +6,11 @@ TIDY_FILES += $(CHAOSD_SOURCES)
 all: $(O)/bin/chaosd
 
 $(O)/bin/chaosd: $(call objects,$(CHAOSD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,$(LIBCHAOS_LIBS) -lssl -lcrypto)
+	$(call link,$(LIBCHAOS_LIBS) -lssl -lcrypto -lsystemd)
 
 install: install-chaosd
 .PHONY: install-chaosd
 install-chaosd: $(O)/bin/chaosd
 	install -D -t $(DESTDIR)$(SBINDIR) $<
+	$(call install_unit,chaosd/chaosd.service)
+	$(call install_setting,chaosd/chaosd.conf,chaos/chaosd.conf)

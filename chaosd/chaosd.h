@@ -6,6 +6,7 @@
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
+ *   metrics   writes the metrics file (metrics.c)
  *   others    the TLS listener, and one or two for each migration (migration/)
  *
  * Each part has its own lock, and none calls another while holding it.
@@ -13,12 +14,10 @@
 #ifndef CHAOSD_H
 #define CHAOSD_H
 
-#include "conf.h"
 #include "daemon/protocol.h"
 #include "guest/create.h"
 
 struct chaosd {
-	struct conf conf;
 	struct chaos_host *host;
 	struct guests *guests;
 	struct migrations *migrations;

@@ -159,6 +159,18 @@ static int take_address(struct conf *conf, const char *key, char *text, struct c
 	return append(&conf->addresses, text, error);
 }
 
+static int take_metrics(struct conf *conf, const char *key, char *path, struct chaos_error *error)
+{
+	const char *suffix = strrchr(path, '.');
+
+	if (check_absolute(key, path, error))
+		return -1;
+	if (!suffix || strcmp(suffix, ".prom") != 0)
+		return error_invalid(error, "%s needs a name that ends in .prom, not \"%.200s\"",
+				     key, path);
+	return value_copy(&conf->metrics_file, path, error);
+}
+
 static const struct key {
 	const char *name;
 	int (*take)(struct conf *conf, const char *key, char *text, struct chaos_error *error);
@@ -169,6 +181,7 @@ static const struct key {
 	{ "incoming_maxmem", take_memory, false },    { "incoming_kernels", take_kernel, true },
 	{ "incoming_disks", take_disk, true },	      { "incoming_bridges", take_bridge, true },
 	{ "incoming_addresses", take_address, true }, { "incoming_vifnames", take_vifname, true },
+	{ "metrics_file", take_metrics, false },
 };
 
 static int take(struct conf *conf, const struct key *key, const struct setting *setting,
@@ -233,5 +246,6 @@ void conf_release(struct conf *conf)
 			free(lists[i]->items[--lists[i]->count]);
 		free(lists[i]->items);
 	}
+	free(conf->metrics_file);
 	explicit_bzero(conf, sizeof(*conf));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* chaosd.conf. docs/migration.md describes its keys. */
+/* chaosd.conf. docs/daemons.md describes its keys. */
 #ifndef CHAOSD_CONF_H
 #define CHAOSD_CONF_H
 
@@ -27,6 +27,8 @@ struct conf {
 	/* Paths are absolute, and have no "." or ".." and no slash to spare. */
 	struct conf_list kernels, disks;
 	struct conf_list bridges, addresses, vifnames;
+
+	char *metrics_file; /* or NULL */
 };
 
 /* NULL stands for CONF_PATH, which need not exist. Release the conf even after a failure. */

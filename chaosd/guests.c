@@ -19,6 +19,7 @@
 #include "chaosd.h"
 #include "console/ring.h"
 #include "domain/domain.h"
+#include "metrics.h"
 #include "pools.h"
 #include "service.h"
 #include "thread.h"
@@ -87,6 +88,7 @@ static void forget(struct guests *guests, struct watched *guest)
 		ring_unmap(guests->host, guest->ring);
 	}
 	guests->by_domid[guest->facts.domid] = NULL;
+	metrics_count_guest(guest->facts.store, -1);
 	free(guest);
 }
 
@@ -110,6 +112,7 @@ static void attach(struct guests *guests, struct watched *guest)
 	const struct record_facts *facts = &guest->facts;
 
 	guests->by_domid[facts->domid] = guest;
+	metrics_count_guest(facts->store, 1);
 	guest->ring = ring_map(guests->host, facts);
 	guest->port = guest->ring ? bind_console(guests, facts) : -1;
 	if (guest->port >= 0)

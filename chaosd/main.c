@@ -7,10 +7,13 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "chaosd.h"
+#include "daemon/client.h"
 #include "guest/reap.h"
+#include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
 #include "service.h"
+#include "setup.h"
 
 static void adopt(const char *name, void *daemon)
 {
@@ -33,6 +36,18 @@ static void raise_file_limit(void)
 	}
 }
 
+/* Guests matter more than figures, so a file that cannot be written stops nothing. */
+static int start_metrics(struct chaosd *daemon, struct chaos_error *error)
+{
+	struct setup *setup = setup_hold();
+	int result = metrics_start(daemon->pools, error);
+
+	if (!result && metrics_set_file(setup->conf.metrics_file, error))
+		service_log("%s", error->message);
+	setup_drop(setup);
+	return result;
+}
+
 /* The two locks stay with the process until it exits. */
 static int start(struct chaosd *daemon, struct chaos_error *error)
 {
@@ -48,13 +63,43 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || guests_open(daemon, error) ||
 	    reaper_start(daemon, error) || migrations_start(daemon, error) ||
-	    server_start(daemon, error))
+	    start_metrics(daemon, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
 	    folder_visit(daemon->host->run, FOLDER_RESTARTING, resume_restart, daemon))
 		return error_errno(error, "cannot list the guests");
 	return 0;
+}
+
+/* Unlike a signal, this tells the caller how it went. */
+static int ask_to_reload(void)
+{
+	const struct message_header header = { .kind = REQUEST_RELOAD };
+	struct chaos_error error;
+	struct message reply;
+	int socket;
+
+	if (client_send(&socket, header, NULL, NULL, &error) != CLIENT_DONE ||
+	    client_receive(socket, &reply, &error) != CLIENT_DONE)
+		service_fail(&error);
+	message_release(&reply);
+	close_fd(&socket);
+	return EXIT_SUCCESS;
+}
+
+static void serve(struct chaosd *daemon, struct service *service)
+{
+	struct chaos_error error;
+
+	for (;;) {
+		service_ready(service);
+		guests_serve(daemon, service->signals);
+		if (!service_wants_reload(service))
+			return;
+		if (setup_reload(daemon, &error))
+			log_line(LOG_ERR, "%s", error.message);
+	}
 }
 
 int main(int argc, char **argv)
@@ -68,10 +113,11 @@ int main(int argc, char **argv)
 	service_start(
 		&service, argc, argv,
 		"Keeps the pool of shells, logs consoles, reaps ended guests, and takes migrations.");
-	if (conf_load(&daemon.conf, service.config, &error) || start(&daemon, &error))
+	if (service.only_reload)
+		return ask_to_reload();
+	if (setup_open(service.config, &error) || start(&daemon, &error))
 		service_fail(&error);
-	service_ready(&service);
-	guests_serve(&daemon, service.signals);
+	serve(&daemon, &service);
 
 	/* Guests run on. Shells cannot outlive the process that built them. */
 	pools_interrupt(daemon.pools);
@@ -79,10 +125,11 @@ int main(int argc, char **argv)
 	server_stop(daemon.server);
 	migrations_stop(daemon.migrations);
 	reaper_stop(daemon.reaper);
+	metrics_stop();
 	guests_close(&daemon);
 	notices_close(daemon.notices);
 	pools_stop(daemon.pools);
 	chaos_host_close(daemon.host);
-	conf_release(&daemon.conf);
+	setup_close();
 	return EXIT_SUCCESS;
 }

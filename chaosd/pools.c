@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "metrics.h"
 #include "pool.h"
 #include "thread.h"
 
@@ -153,6 +154,7 @@ struct shell *pools_take(void *context, const struct start *start)
 
 	pthread_mutex_lock(&pools->lock);
 	pool = best_pool(pools, start);
+	metrics_count_take(pool);
 	pools->last_take_ms = monotonic_ms();
 	if (pool) {
 		shell = TAILQ_FIRST(&pool->shells);

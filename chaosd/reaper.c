@@ -11,6 +11,7 @@
 #include "migration/policy.h"
 #include "pools.h"
 #include "service.h"
+#include "setup.h"
 #include "state/record_config.h"
 #include "thread.h"
 
@@ -103,6 +104,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 		.pools = daemon->pools,
 	};
 	struct chaos_config *config = record_config(record, error);
+	struct setup *setup = setup_hold();
 	struct guest_status guest;
 	int result = -1;
 
@@ -110,7 +112,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 	creation.config = config;
 	if (config &&
 	    !(record->facts.is_from_peer ?
-		      policy_reopen(&daemon->conf, config, &creation.files, error) :
+		      policy_reopen(&setup->conf, config, &creation.files, error) :
 		      guest_files_open(&creation.files, config, error)) &&
 	    !reap_for_restart(daemon->host, record, error) &&
 	    !create_guest(daemon->host, &creation, &guest, error)) {
@@ -121,6 +123,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 	}
 	guest_files_close(&creation.files);
 	chaos_config_free(config);
+	setup_drop(setup);
 	return result;
 }
 

@@ -8,6 +8,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "guest/check.h"
+#include "metrics.h"
 #include "pool.h"
 #include "service.h"
 #include "thread.h"
@@ -140,6 +141,7 @@ void *refill_run(void *context)
 					  pools->first_take_ms + LONGEST_WAIT_MS);
 		struct pool *pool = neediest(pools, now, &retry_ms);
 
+		metrics_changed(); /* Each change to a pool wakes this thread. */
 		if (!pool && TAILQ_EMPTY(&pools->stale)) {
 			pools->first_take_ms = 0;
 			wait_until(&pools->wanted, &pools->lock, retry_ms);

@@ -6,10 +6,13 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "chaosd.h"
+#include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
 #include "save/restore.h"
+#include "setup.h"
 
 struct exchange {
 	struct chaosd *daemon;
@@ -112,6 +115,8 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 		if (!strchr(request->text, '/'))
 			guests_adopt(exchange->daemon, FOLDER_DOMAINS, request->text);
 		return 0;
+	case REQUEST_RELOAD:
+		return setup_reload(exchange->daemon, error);
 	default:
 		return error_set(error, CHAOS_ERROR_INVALID, "chaosd knows no request %u",
 				 request->header.kind);
@@ -123,6 +128,7 @@ void request_serve(struct chaosd *daemon, int client)
 	struct exchange exchange = { .daemon = daemon, .client = client, .reply.kind = REPLY_DONE };
 	struct chaos_error error;
 	int failed = message_receive(client, &exchange.request);
+	int64_t began_ns = monotonic_ns(), took_ns;
 
 	if (failed)
 		error_errno(&error, "chaosd cannot read the request");
@@ -131,10 +137,13 @@ void request_serve(struct chaosd *daemon, int client)
 	if (failed)
 		exchange.reply =
 			(struct message_header){ .kind = REPLY_ERROR, .number = error.code };
+	took_ns = monotonic_ns() - began_ns;
 	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
 
 	/* After the reply: the console's ring holds the guest's first output meanwhile. */
 	if (!failed && starts_a_guest(&exchange.request))
 		guests_watch(daemon, &exchange.reply.guest.facts);
+	if (exchange.request.header.kind == REQUEST_CREATE)
+		metrics_count_create(failed ? NULL : &exchange.reply.guest.facts, took_ns);
 	message_release(&exchange.request);
 }

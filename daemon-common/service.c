@@ -6,40 +6,27 @@
 #include <getopt.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
-#include "base/text.h"
 
 #define EXIT_USAGE 2
-#define LINE_SIZE 2048
-
-void service_log(const char *format, ...)
-{
-	char raw[LINE_SIZE], line[LINE_SIZE];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
-	va_end(arguments);
-	text_escape(line, sizeof(line), raw);
-	fprintf(stderr, "%s: %s\n", program_invocation_short_name, line);
-}
 
 void service_fail(const struct chaos_error *error)
 {
-	service_log("%s", error->message);
+	log_line(LOG_ERR, "%s", error->message);
 	exit(EXIT_FAILURE);
 }
 
 static _Noreturn void refuse(const char *argument)
 {
-	service_log("bad argument \"%s\" (see --help)", argument);
+	log_line(LOG_ERR, "bad argument \"%s\" (see --help)", argument);
 	exit(EXIT_USAGE);
 }
 
@@ -58,6 +45,7 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 	static const struct option options[] = {
 		{ "ready-fd", required_argument, NULL, 'r' },
 		{ "config", required_argument, NULL, 'c' },
+		{ "reload", no_argument, NULL, 'R' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
@@ -75,13 +63,20 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 				refuse("--config");
 			service->config = optarg;
 			break;
+		case 'R':
+			if (!service->usual_config)
+				refuse("--reload");
+			service->only_reload = true;
+			break;
 		case 'h':
 			printf("usage: %s [OPTION...]\n\n%s\n"
-			       "It stays in the foreground, logs to standard error, and stops on SIGTERM.\n\n"
+			       "It stays in the foreground, logs to standard error, reloads on SIGHUP and stops\n"
+			       "on SIGTERM.\n\n"
 			       "  --ready-fd FD   once serving, write READY=1 to FD and close it\n",
 			       program_invocation_short_name, purpose);
 			if (service->usual_config)
-				printf("  --config FILE   read FILE rather than %s\n",
+				printf("  --config FILE   read FILE rather than %s\n"
+				       "  --reload        have the running daemon read its file again, and exit\n",
 				       service->usual_config);
 			exit(EXIT_SUCCESS);
 		case 'V':
@@ -98,16 +93,17 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 void service_start(struct service *service, int argc, char **argv, const char *purpose)
 {
 	struct chaos_error error;
-	sigset_t stop;
+	sigset_t heeded;
 
 	parse_arguments(service, argc, argv, purpose);
 	umask(0077);
 	signal(SIGPIPE, SIG_IGN);
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGTERM);
-	sigaddset(&stop, SIGINT);
-	sigprocmask(SIG_BLOCK, &stop, NULL);
-	service->signals = signalfd(-1, &stop, SFD_CLOEXEC);
+	sigemptyset(&heeded);
+	sigaddset(&heeded, SIGTERM);
+	sigaddset(&heeded, SIGINT);
+	sigaddset(&heeded, SIGHUP);
+	sigprocmask(SIG_BLOCK, &heeded, NULL);
+	service->signals = signalfd(-1, &heeded, SFD_CLOEXEC);
 	if (service->signals < 0) {
 		error_errno(&error, "cannot watch for signals");
 		service_fail(&error);
@@ -119,4 +115,18 @@ void service_ready(struct service *service)
 	if (service->ready_fd >= 0)
 		dprintf(service->ready_fd, "READY=1\n");
 	close_fd(&service->ready_fd);
+	sd_notify(0, "READY=1");
+}
+
+bool service_wants_reload(struct service *service)
+{
+	struct signalfd_siginfo taken;
+
+	if (read(service->signals, &taken, sizeof(taken)) != sizeof(taken) ||
+	    taken.ssi_signo != SIGHUP) {
+		sd_notify(0, "STOPPING=1");
+		return false;
+	}
+	sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)monotonic_ns() / 1000);
+	return true;
 }

@@ -3,22 +3,28 @@
 #ifndef SERVICE_H
 #define SERVICE_H
 
+#include <stdbool.h>
+
 #include "chaos.h"
+#include "log.h"
 
 /* Fill in the first field and zero the rest. */
 struct service {
 	const char *usual_config; /* NULL if the daemon has no --config */
 	const char *config; /* NULL unless it was given */
-	int signals; /* readable once the daemon should stop */
+	bool only_reload; /* --reload was given */
+	int signals; /* readable once the daemon should stop or reload */
 	int ready_fd; /* or -1 */
 };
 
 /* Call this before starting threads. It exits on --help, --version and bad arguments. */
 void service_start(struct service *service, int argc, char **argv, const char *purpose);
 void service_ready(struct service *service);
+/* Take a signal. After true, reload and call service_ready() again. After false, stop. */
+bool service_wants_reload(struct service *service);
 
-/* One line on standard error. It may quote anything. */
-__attribute__((format(printf, 1, 2))) void service_log(const char *format, ...);
+/* For trouble that the daemon outlives. */
+#define service_log(...) log_line(LOG_WARNING, __VA_ARGS__)
 _Noreturn void service_fail(const struct chaos_error *error);
 
 #endif

@@ -6,12 +6,13 @@ TIDY_FILES += $(XENDEVD_SOURCES)
 all: $(O)/bin/xendevd
 
 $(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,-ludev -lnl-3 -ljson-c -lxenstore -lxenctrl)
+	$(call link,-ludev -lnl-3 -ljson-c -lxenstore -lxenctrl -lsystemd)
 
 install: install-xendevd
 .PHONY: install-xendevd
 install-xendevd: $(O)/bin/xendevd
 	install -D -t $(DESTDIR)$(SBINDIR) $<
+	$(call install_unit,xendevd/xendevd.service)
 
 $(O)/unit/test_ovsdb: $(call sanitized,xendevd/ovsdb.c)
 $(O)/unit/test_ovsdb: UNIT_LINK = -ljson-c

@@ -50,7 +50,8 @@ static void take_uevent(struct udev_device *device)
 		sweeper_wake();
 }
 
-static void serve(struct service *service, struct udev_monitor *monitor)
+/* Returns true for a signal. */
+static bool serve(struct service *service, struct udev_monitor *monitor)
 {
 	struct pollfd sources[] = { { .fd = service->signals, .events = POLLIN },
 				    { .fd = udev_monitor_get_fd(monitor), .events = POLLIN } };
@@ -68,6 +69,7 @@ static void serve(struct service *service, struct udev_monitor *monitor)
 			sweeper_wake();
 		}
 	}
+	return sources[0].revents;
 }
 
 int main(int argc, char **argv)
@@ -90,7 +92,12 @@ int main(int argc, char **argv)
 
 	lanes_offer_all();
 	service_ready(&service);
-	serve(&service, monitor);
+	while (serve(&service, monitor) && service_wants_reload(&service)) {
+		log_line(LOG_INFO, "reloading: looking at every device");
+		lanes_offer_all();
+		sweeper_wake();
+		service_ready(&service);
+	}
 	lanes_stop();
 	/* A thread may still be inside a library, whose destructors must then not run. */
 	_exit(EXIT_SUCCESS);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
@@ -21,10 +22,13 @@
 
 struct migrations {
 	struct chaosd *daemon;
-	SSL_CTX *tls; /* NULL without a key */
-	struct listener *listener;
 	int stop;
 	atomic_bool stopping;
+
+	pthread_mutex_t listener_lock; /* these three */
+	struct listener *listener;
+	struct setup *listener_setup;
+	int listener_stop;
 
 	pthread_mutex_t lock;
 	pthread_cond_t ended;
@@ -42,6 +46,7 @@ struct task {
 
 struct visit {
 	struct migrations *migrations;
+	struct setup *setup;
 	const char *peer;
 	bool is_counted;
 };
@@ -69,7 +74,7 @@ static int admit(void *context, struct creation *creation, struct chaos_error *e
 {
 	struct visit *visit = context;
 	struct migrations *migrations = visit->migrations;
-	const struct conf *conf = &migrations->daemon->conf;
+	const struct conf *conf = &visit->setup->conf;
 
 	visit->is_counted = count_in(migrations, &migrations->incoming, conf->incoming_max);
 	if (!visit->is_counted)
@@ -86,7 +91,7 @@ static void arrived(void *context, const struct record_facts *guest)
 	const struct visit *visit = context;
 
 	guests_watch(visit->migrations->daemon, guest);
-	service_log("%s: came from %s", guest->name, visit->peer);
+	log_line(LOG_INFO, "%s: came from %s", guest->name, visit->peer);
 }
 
 static int is_stopping(void *context, uint64_t done, uint64_t total)
@@ -99,12 +104,13 @@ static int is_stopping(void *context, uint64_t done, uint64_t total)
 int migrations_receive(struct migrations *migrations, int in, int out, const char *peer,
 		       struct chaos_error *error)
 {
-	struct visit visit = { migrations, peer, false };
+	struct visit visit = { migrations, setup_hold(), peer, false };
 	const struct reception reception = {
 		migrations->daemon->host, peer, in, out, &visit, admit, arrived, is_stopping,
 	};
 	int result = receive_guest(&reception, error);
 
+	setup_drop(visit.setup);
 	if (visit.is_counted)
 		count_out(migrations, &migrations->incoming);
 	if (result)
@@ -171,56 +177,116 @@ static void take_call(void *context, SSL *tls, const char *address)
 	service_log("turned %s away: %s", address, error.message);
 }
 
+static SSL *dial(struct migrations *migrations, SSL_CTX *context, const char *destination,
+		 struct chaos_error *error)
+{
+	struct endpoint peer;
+	SSL *tls;
+
+	if (!context) {
+		error_set(error, CHAOS_ERROR_UNAVAILABLE,
+			  "this host's chaosd.conf has no migration_key (set one, or use -s ssh)");
+		return NULL;
+	}
+	if (endpoint_parse(&peer, destination, error))
+		return NULL;
+	tls = tls_dial(context, &peer, migrations->stop, error);
+	if (!tls)
+		error_prefix(error, "cannot connect to %s", peer.host);
+	return tls;
+}
+
 int migrations_tunnel(struct migrations *migrations, const char *destination, int *plain,
 		      struct chaos_error *error)
 {
-	struct endpoint peer;
+	struct setup *setup = setup_hold();
+	SSL *tls = dial(migrations, setup->tls, destination, error);
 	int socket = *plain;
-	SSL *tls;
 
-	if (!migrations->tls)
-		return error_set(
-			error, CHAOS_ERROR_UNAVAILABLE,
-			"this host's chaosd.conf has no migration_key (set one, or use -s ssh)");
-	if (endpoint_parse(&peer, destination, error))
-		return -1;
-	tls = tls_dial(migrations->tls, &peer, migrations->stop, error);
+	setup_drop(setup);
 	if (!tls)
-		return error_prefix(error, "cannot connect to %s", peer.host);
+		return -1;
 	*plain = -1;
 	return start_task(migrations, tls, socket, "", error);
+}
+
+/* These two need the listener's lock. */
+static void stop_listening(struct migrations *migrations)
+{
+	eventfd_t count;
+
+	eventfd_write(migrations->listener_stop, 1);
+	listener_join(migrations->listener);
+	eventfd_read(migrations->listener_stop, &count);
+	setup_drop(migrations->listener_setup);
+	migrations->listener = NULL;
+	migrations->listener_setup = NULL;
+}
+
+static int start_listening(struct migrations *migrations, struct setup *setup,
+			   struct chaos_error *error)
+{
+	if (migrations->stopping || !setup->conf.listen.host[0])
+		return 0;
+	migrations->listener = listener_start(&setup->conf, setup->tls, migrations->listener_stop,
+					      take_call, migrations, error);
+	if (!migrations->listener)
+		return -1;
+	setup->holders++;
+	migrations->listener_setup = setup;
+	return 0;
+}
+
+static bool listen_alike(const struct conf *a, const struct conf *b)
+{
+	return !strcmp(a->listen.host, b->listen.host) && !strcmp(a->listen.port, b->listen.port) &&
+	       !memcmp(a->key, b->key, sizeof(a->key)) && a->timeout_s == b->timeout_s;
+}
+
+int migrations_listen(struct migrations *migrations, struct setup *setup, struct chaos_error *error)
+{
+	int result = 0;
+
+	pthread_mutex_lock(&migrations->listener_lock);
+	if (!migrations->listener ||
+	    !listen_alike(&migrations->listener_setup->conf, &setup->conf)) {
+		stop_listening(migrations);
+		result = start_listening(migrations, setup, error);
+	}
+	pthread_mutex_unlock(&migrations->listener_lock);
+	return result;
 }
 
 int migrations_start(struct chaosd *daemon, struct chaos_error *error)
 {
 	struct migrations *migrations = calloc(1, sizeof(*migrations));
+	struct setup *setup;
+	int result;
 
 	if (!migrations)
 		return error_no_memory(error);
 	daemon->migrations = migrations;
 	migrations->daemon = daemon;
 	pthread_mutex_init(&migrations->lock, NULL);
+	pthread_mutex_init(&migrations->listener_lock, NULL);
 	pthread_cond_init(&migrations->ended, NULL);
 	migrations->stop = eventfd(0, EFD_CLOEXEC);
-	if (migrations->stop < 0)
+	migrations->listener_stop = eventfd(0, EFD_CLOEXEC);
+	if (migrations->stop < 0 || migrations->listener_stop < 0)
 		return error_errno(error, "cannot make an eventfd");
-	if (!daemon->conf.has_key)
-		return 0;
-	migrations->tls = tls_context(&daemon->conf, error);
-	if (!migrations->tls)
-		return -1;
-	if (!daemon->conf.listen.host[0])
-		return 0;
-	migrations->listener = listener_start(&daemon->conf, migrations->tls, migrations->stop,
-					      take_call, migrations, error);
-	return migrations->listener ? 0 : -1;
+	setup = setup_hold();
+	result = migrations_listen(migrations, setup, error);
+	setup_drop(setup);
+	return result;
 }
 
 void migrations_interrupt(struct migrations *migrations)
 {
 	migrations->stopping = true;
 	eventfd_write(migrations->stop, 1);
-	listener_join(migrations->listener);
+	pthread_mutex_lock(&migrations->listener_lock);
+	stop_listening(migrations);
+	pthread_mutex_unlock(&migrations->listener_lock);
 }
 
 void migrations_stop(struct migrations *migrations)
@@ -229,7 +295,7 @@ void migrations_stop(struct migrations *migrations)
 	while (migrations->threads)
 		pthread_cond_wait(&migrations->ended, &migrations->lock);
 	pthread_mutex_unlock(&migrations->lock);
-	SSL_CTX_free(migrations->tls);
+	close_fd(&migrations->listener_stop);
 	close_fd(&migrations->stop);
 	free(migrations);
 }

@@ -4,8 +4,12 @@
 #define CHAOSD_MIGRATIONS_H
 
 #include "../chaosd.h"
+#include "../setup.h"
 
 int migrations_start(struct chaosd *daemon, struct chaos_error *error);
+/* Listen as this setup says. After a failure there is no listener. Transfers go on. */
+int migrations_listen(struct migrations *migrations, struct setup *setup,
+		      struct chaos_error *error);
 /* Have the transfers give up, before the workers are stopped. Then wait for the rest. */
 void migrations_interrupt(struct migrations *migrations);
 void migrations_stop(struct migrations *migrations);

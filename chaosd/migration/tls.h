@@ -10,7 +10,7 @@
 
 #include "../conf.h"
 
-/* The conf must outlive it. */
+/* The conf must last until each of its sessions has shaken hands. */
 SSL_CTX *tls_context(const struct conf *conf, struct chaos_error *error);
 
 /* It takes over the socket, which must not block, even if it fails. Free with SSL_free(). */

@@ -10,6 +10,7 @@
 #include <sys/inotify.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -55,25 +56,28 @@ void close_fd(int *fd)
 	errno = saved;
 }
 
-/* getrandom() never cuts a read of up to 256 bytes short. */
-/* By name, as statfs() may give the type that the server has underneath. */
+/*
+ * By name, as statfs() may give the type that the server has underneath. The mount is found by
+ * its device, as its id is another in each mount namespace.
+ */
 bool is_on_network(int fd)
 {
 	static const char *const types[] = { "nfs",  "ceph", "cifs",  "smb",
 					     "fuse", "gfs2", "ocfs2", "9p" };
 	FILE *mounts = fopen("/proc/self/mountinfo", "re");
-	struct statx status = { 0 };
+	struct stat status = { 0 };
 	bool found = false;
-	char *line = NULL;
+	char device[32], *line = NULL;
 	size_t room = 0;
 
 	if (!mounts)
 		return false;
-	statx(fd, "", AT_EMPTY_PATH, STATX_MNT_ID, &status);
+	fstat(fd, &status);
+	snprintf(device, sizeof(device), " %u:%u ", major(status.st_dev), minor(status.st_dev));
 	while (getline(&line, &room, mounts) > 0) {
 		const char *type = strstr(line, " - ");
 
-		if (!type || strtoull(line, NULL, 10) != status.stx_mnt_id)
+		if (!type || !strstr(line, device))
 			continue;
 		for (size_t i = 0; i < COUNT_OF(types); i++)
 			found |= !strncmp(type + 3, types[i], strlen(types[i]));
@@ -114,17 +118,23 @@ void discard_input(int fd)
 		;
 }
 
+/* getrandom() never cuts a read of up to 256 bytes short. */
 int random_bytes(void *buffer, size_t size)
 {
 	return TEMP_FAILURE_RETRY(getrandom(buffer, size, 0)) == (ssize_t)size ? 0 : -1;
 }
 
-int64_t monotonic_ms(void)
+int64_t monotonic_ns(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t monotonic_ms(void)
+{
+	return monotonic_ns() / 1000000;
 }
 
 int folder_visit(int dir, const char *folder, void (*visit)(const char *name, void *context),

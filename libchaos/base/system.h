@@ -30,6 +30,7 @@ int watch_for_writes(int inotify, int fd);
 void discard_input(int fd);
 
 int random_bytes(void *buffer, size_t size);
+int64_t monotonic_ns(void);
 int64_t monotonic_ms(void);
 
 /*

@@ -26,6 +26,7 @@ enum message_kind {
 	REPLY_DONE, /* after REQUEST_CREATE, with `guest` */
 	REPLY_ERROR, /* number: the code; text: the message */
 	REPLY_POOL, /* `pool`; text: its config. One for each pool, before REPLY_DONE */
+	REQUEST_RELOAD,
 };
 
 struct pool_status {

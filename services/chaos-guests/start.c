@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* At boot: restore what was saved, and then create the rest of AUTO_FOLDER. */
+#include <errno.h>
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "guests.h"
+
+#define CONFIG_SUFFIX ".cfg"
+
+/* These signals are blocked, so that a guest under way is finished first. */
+static bool is_interrupted(void)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	return sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT);
+}
+
+static int is_fatal(const char *folder, int number)
+{
+	(void)folder;
+	errno = number;
+	return number != ENOENT;
+}
+
+/* Sorted, and empty if there is no such folder. Free it even after a failure. */
+static bool list(struct run *run, glob_t *found, const char *pattern, int flags)
+{
+	int result = glob(pattern, flags, is_fatal, found);
+
+	if (result && result != GLOB_NOMATCH)
+		complain(run, "cannot list %s: %m", pattern);
+	return !result || result == GLOB_NOMATCH;
+}
+
+/* It runs only once its file is gone for good, so no crash can have it restored twice. */
+static void restore(struct run *run, void *item)
+{
+	const char *path = item, *file = basename(path);
+	struct chaos_guest *guest;
+	struct chaos_error error;
+	char name[NAME_MAX + 1];
+
+	if (is_interrupted())
+		return;
+	snprintf(name, sizeof(name), "%.*s", (int)(strlen(file) - strlen(TO_RESTORE)), file);
+	guest = chaos_guest_restore(run->host, path, NULL, CHAOS_CREATE_PAUSED, &error);
+	if (!guest) {
+		complain(run, "cannot restore %s", error.message);
+		save_set_aside(run, name);
+	} else if (save_remove(name)) {
+		complain(run, "%s: stays paused, as %s cannot be removed: %m", name, path);
+	} else if (chaos_guest_unpause(guest, &error)) {
+		complain(run, "%s", error.message);
+	} else {
+		log_line(LOG_INFO, "%s: restored", name);
+	}
+	chaos_guest_free(guest);
+}
+
+static bool was_saved(const glob_t *saves, const char *name)
+{
+	struct path path = save_path(name, TO_RESTORE);
+
+	for (size_t i = 0; i < saves->gl_pathc; i++)
+		if (!strcmp(saves->gl_pathv[i], path.text))
+			return true;
+	return false;
+}
+
+static bool is_due(struct run *run, const glob_t *saves, const char *path, const char *name)
+{
+	struct path kept = save_path(name, SET_ASIDE);
+	struct chaos_guest *guest = chaos_guest_find(run->host, name, NULL);
+	/* If another toolstack has the name, the create says so. */
+	bool exists = guest && chaos_guest_store(guest) != CHAOS_STORE_FOREIGN;
+
+	chaos_guest_free(guest);
+	if (!exists && !access(kept.text, F_OK)) {
+		complain(run, "%s: not started: restore or remove %s first", name, kept.text);
+		return false;
+	}
+	if (was_saved(saves, name))
+		return false;
+	if (exists)
+		log_line(LOG_INFO, "%s: %s is there already", path, name);
+	return !exists;
+}
+
+/* A config's relative paths start from where it really is. */
+static int enter_folder_of(const char *path)
+{
+	char real[PATH_MAX];
+
+	if (!realpath(path, real))
+		return -1;
+	strrchr(real, '/')[1] = '\0';
+	return chdir(real);
+}
+
+static bool is_config(struct run *run, const char *path)
+{
+	const char *suffix = strrchr(path, '.');
+	struct stat status;
+
+	if (!suffix || strcmp(suffix, CONFIG_SUFFIX) != 0)
+		log_line(LOG_NOTICE, "%s: passed over, as it does not end in " CONFIG_SUFFIX, path);
+	else if (stat(path, &status) || enter_folder_of(path))
+		complain(run, "%s: %m", path);
+	else if (!S_ISREG(status.st_mode))
+		complain(run, "%s: it is not a plain file", path);
+	else
+		return true;
+	return false;
+}
+
+static void create(struct run *run, const glob_t *saves, const char *path)
+{
+	struct chaos_error error;
+	struct chaos_config *config = chaos_config_load(path, NULL, &error);
+	const char *name = config ? chaos_config_string(config, CHAOS_CONFIG_NAME, 0) : NULL;
+
+	if (!config) {
+		complain(run, "%s", error.message);
+	} else if (!name || is_due(run, saves, path, name)) {
+		struct chaos_guest *guest = chaos_guest_create(run->host, config, 0, &error);
+
+		if (guest)
+			log_line(LOG_INFO, "%s: started", chaos_guest_name(guest));
+		else
+			complain(run, "%s: %s", path, error.message);
+		chaos_guest_free(guest);
+	}
+	chaos_config_free(config);
+}
+
+void start_guests(struct run *run)
+{
+	glob_t saves = { 0 }, configs = { 0 };
+	sigset_t stops;
+
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGTERM);
+	sigaddset(&stops, SIGINT);
+	sigprocmask(SIG_BLOCK, &stops, NULL);
+
+	/* Without that list, any config might be a saved guest's. */
+	if (list(run, &saves, SAVE_FOLDER "/*" TO_RESTORE, GLOB_PERIOD)) {
+		if (saves.gl_pathc)
+			in_parallel(run, saves.gl_pathv, restore);
+		list(run, &configs, AUTO_FOLDER "/*", 0);
+	}
+	for (size_t i = 0; i < configs.gl_pathc && !is_interrupted(); i++)
+		if (is_config(run, configs.gl_pathv[i]))
+			create(run, &saves, configs.gl_pathv[i]);
+	if (is_interrupted())
+		complain(run, "interrupted");
+	globfree(&configs);
+	globfree(&saves);
+}

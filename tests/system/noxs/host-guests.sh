@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# chaos-guests. It would be wrong for one guest to hold up the rest, for a save to be lost or
+# restored twice, or for a saved guest to be started anew.
+
+readonly AUTO=/etc/chaos/auto SAVES=/var/lib/chaos/saved
+
+clear_auto_afterwards() {
+	trap 'rm -rf $AUTO/* $SAVES' EXIT
+}
+
+# probe_config NAME WORDS
+probe_config() {
+	printf '%s\n' "name = \"$1\"" 'type = "pvh"' "kernel = \"$GUESTS/probe\"" 'memory = 2' \
+		"extra = \"$2\""
+}
+
+guests_are() {
+	local names=(/run/chaos/names/*)
+
+	same "${names[*]##*/}" "$1"
+}
+
+test_bad_configs_do_not_stop_the_others() {
+	local said
+
+	clear_auto_afterwards
+	echo 'memroy = 2' >$AUTO/a.cfg
+	ln -s /nowhere $AUTO/$'b\n.cfg'
+	mkfifo $AUTO/c.cfg
+	printf '%s\n' 'name = "lost"' 'kernel = "/nowhere"' >$AUTO/d.cfg
+	probe_config old ready >$AUTO/e.cfg.bak
+	probe_config one ready >$AUTO/f.cfg
+	cp $GUESTS/probe kernel
+	printf '%s\n' 'name = "two"' 'type = "pvh"' 'kernel = "kernel"' 'memory = 2' >two.cfg
+	ln -s "$PWD/two.cfg" $AUTO
+
+	said=$(cd / && fails chaos-guests start 2>&1)
+	guests_are "one two"
+	contains "$said" 'a.cfg:1: unknown key "memroy"'
+	contains "$said" 'b\x0a.cfg: No such file'
+	contains "$said" 'c.cfg: it is not a plain file'
+	contains "$said" 'd.cfg: lost: cannot open kernel "/nowhere"'
+	contains "$said" 'e.cfg.bak: passed over'
+
+	rm $AUTO/[a-e]*
+	said=$(chaos-guests start 2>&1)
+	contains "$said" 'f.cfg: one is there already'
+	chaos-guests shutdown
+	guests_are ""
+}
+
+test_shutdown_leaves_no_guest() {
+	local said
+
+	probe deaf 'deaf ready' --wait
+	probe willing ready --wait
+	probe kept ready --wait on_poweroff=preserve
+	probe again ready --wait on_poweroff=restart
+	probe asleep ready -p
+	said=$(fails chaos-guests shutdown --timeout 3 2>&1)
+	guests_are ""
+	contains "$said" 'willing: ended'
+	# The first guest holds up none of the others, and so has the last line.
+	contains "${said##*$'\n'}" 'deaf: did not shut down within 3 s'
+	contains "$said" 'kept: ended'
+	contains "$said" 'asleep: destroyed, as it was paused'
+	lacks "$(chaos logs asleep)" cmdline
+}
+
+test_saved_guests_come_back_once() {
+	local said
+
+	clear_auto_afterwards
+	keeper_config >$AUTO/keeper.cfg
+	probe_config torn ready >$AUTO/torn.cfg
+	chaos-guests start
+	probe stubborn 'stubborn ready' --wait
+	probe .by-hand ready --wait
+	keeper_connect
+	keeper_answers 1 0
+
+	said=$(fails chaos-guests save --timeout 3 2>&1)
+	guests_are ""
+	contains "$said" 'cannot save stubborn within 3 s'
+	contains "$said" 'stubborn: ended'
+	truncate -s -100 $SAVES/torn.save
+
+	said=$(fails chaos-guests start 2>&1)
+	keeper_answers 2 1
+	fails is_gone .by-hand
+	contains "$said" 'cut short'
+	contains "$said" "torn: its save is kept as $SAVES/torn.failed"
+	same "$(ls -A $SAVES)" torn.failed
+	contains "$(fails chaos-guests start 2>&1)" 'torn: not started: restore or remove'
+	guests_are keeper
+
+	rm $SAVES/torn.failed
+	chaos-guests start
+	guests_are "keeper torn"
+
+	chaos save -c keeper $SAVES/keeper.save
+	fails chaos-guests shutdown
+	same "$(ls -A $SAVES)" keeper.failed
+}

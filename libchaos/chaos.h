@@ -2,10 +2,19 @@
 /*
  * libchaos: create and manage Xen guests.
  *
- * A function that can fail returns NULL or -1 and fills in its last argument,
- * which may be NULL. Nothing here exits, prints, forks or handles signals.
- * Threads may share every handle but a log and an event stream.
- * Each _free and _close takes NULL.
+ * These hold for every function, unless its comment says otherwise:
+ *
+ * - One that can fail returns NULL or -1 and fills in its last argument, which may be NULL.
+ *   An int is 0 after a success. "Errors:" lists the codes that a caller may want to tell
+ *   apart, without their CHAOS_ERROR_. Any may also give SYSTEM or NO_MEMORY, and INVALID
+ *   for an unknown flag.
+ * - One that acts on a guest gives NOT_FOUND once the guest is gone, UNSUPPORTED for another
+ *   toolstack's guest, and INVALID for Domain-0.
+ * - Arguments stay the caller's, and are not needed after the call. A string that is returned
+ *   belongs to the handle that it came from. An array ends with NULL.
+ * - Each _free and _close takes NULL.
+ * - Threads may share every handle but a log and an event stream.
+ * - Nothing exits, prints, forks or handles signals.
  */
 #ifndef CHAOS_H
 #define CHAOS_H
@@ -48,16 +57,21 @@ struct chaos_error {
 struct chaos_config;
 
 /*
- * Read an xl.cfg file. `overrides` is NULL or a NULL-terminated list of
- * "key=value" settings, which win over the file. Free with chaos_config_free().
+ * Read an xl.cfg file. `overrides` is NULL or a NULL-terminated list of "key=value" settings,
+ * which win over the file. Free with chaos_config_free().
+ * Errors: NOT_FOUND, INVALID, and UNSUPPORTED for what only xl can do.
  */
 struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
 				       struct chaos_error *error);
 
-/* The same for text in memory. `origin` stands for the file's name in messages. */
+/*
+ * The same for text in memory. `origin` stands for the file's name in messages. Free with
+ * chaos_config_free().
+ */
 struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 					const char *const *overrides, struct chaos_error *error);
 
+/* Free a config. Guests and pools that were made from it are not affected. */
 void chaos_config_free(struct chaos_config *config);
 
 /* Each field is a string unless it says otherwise. Later releases may add fields at the end. */
@@ -95,13 +109,14 @@ enum chaos_config_field {
 };
 
 /*
- * `index` picks a vif or a disk, from 0, and is 0 for every other field. The
- * result is NULL or 0 for a field that was not given and has no default, is of
- * the other kind or is unknown, and for an index out of range. Strings are
- * UTF-8 and belong to the config.
+ * A field as UTF-8. `index` picks a vif or a disk, from 0, and is 0 for every other field. NULL
+ * for a field that was not given and has no default, is a number or is unknown, and for an
+ * index out of range.
  */
 const char *chaos_config_string(const struct chaos_config *config, enum chaos_config_field field,
 				uint32_t index);
+
+/* The same for a field that is a number, with 0 in place of NULL. */
 uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_config_field field,
 			     uint32_t index);
 
@@ -117,10 +132,13 @@ int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint
 struct chaos_host;
 
 /*
- * Needs root in Dom0. It also clears up after any operation whose process was
- * killed. Free every handle that came from the host before you close it.
+ * Reach Xen, and clear up after any operation whose process was killed. Close with
+ * chaos_host_close().
+ * Errors: UNAVAILABLE without root, or outside a Dom0.
  */
 struct chaos_host *chaos_host_open(struct chaos_error *error);
+
+/* Free every handle that came from the host first. Guests and pools stay. */
 void chaos_host_close(struct chaos_host *host);
 
 /* Guests */
@@ -160,35 +178,51 @@ enum chaos_store {
 #define CHAOS_CREATE_NEEDS_READY (1U << 1)
 
 /*
- * Start a guest: through chaosd and its pool if that is running, and in this
- * process if not. A failure leaves nothing behind. Free with chaos_guest_free().
+ * Start a guest: through chaosd and its pool if that is running, and in this process if not. It
+ * returns once the guest may run, before it has booted. Relative paths start from the current
+ * folder. A failure leaves nothing behind. Free with chaos_guest_free().
+ * Errors: EXISTS, NOT_FOUND for a file or a bridge, NO_MEMORY, INVALID, UNSUPPORTED, and
+ * UNAVAILABLE if it needs xendevd or a store that is not there.
  */
 struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
 				       unsigned int flags, struct chaos_error *error);
 
-/* Look a guest up by its name or its decimal id. Free with chaos_guest_free(). */
+/*
+ * Look a guest up by its name or its decimal id. Free with chaos_guest_free().
+ * Errors: NOT_FOUND.
+ */
 struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,
 				     struct chaos_error *error);
 
 /*
- * Every domain but the pool's shells, by rising id and so with Domain-0 first.
- * The array ends with NULL. Free it and its guests with chaos_guest_list_free().
+ * Every domain but the pool's shells, by rising id and so with Domain-0 first. Free with
+ * chaos_guest_list_free().
  */
 struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_error *error);
+
+/* Free the array and its handles. */
 void chaos_guest_list_free(struct chaos_guest **guests);
 
 /* Free the handle. The guest runs on. */
 void chaos_guest_free(struct chaos_guest *guest);
 
-/* Strings belong to the handle. The name is NULL if another toolstack gave the guest none. */
+/* Its name, or NULL if another toolstack gave it none. */
 const char *chaos_guest_name(const struct chaos_guest *guest);
+/* Its UUID in lower case, which outlasts a restart and a migration. */
 const char *chaos_guest_uuid(const struct chaos_guest *guest);
+/* Its domain's id. Each run has a new one, and Xen reuses them. */
 uint32_t chaos_guest_id(const struct chaos_guest *guest);
+/* What it was doing. Find the guest again for a later state. */
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
+/* Which kind of shell it was made from, if any. */
 enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest);
+/* Which store it uses. CHAOS_STORE_FOREIGN marks a guest that is not chaos's. */
 enum chaos_store chaos_guest_store(const struct chaos_guest *guest);
+/* The memory that Xen had given it. */
 uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
+/* How many of its vCPUs were online. */
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
+/* The CPU time that its vCPUs had used in this run. */
 uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
 
 /*
@@ -197,24 +231,36 @@ uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
  */
 struct chaos_config *chaos_guest_config(const struct chaos_guest *guest, struct chaos_error *error);
 
-/* Pausing a paused guest, or unpausing a running one, does nothing. */
+/* Keep the guest from running. Pauses do not nest. Errors: ENDED if it waits to restart. */
 int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error);
+/* Let a paused guest run. For a running one it does nothing. Errors: as for a pause. */
 int chaos_guest_unpause(const struct chaos_guest *guest, struct chaos_error *error);
 
-/* Ask the guest to power off, or to reboot, and return at once. */
+/*
+ * Ask the guest to power off, and return at once. One that has ended already is no error.
+ * Errors: UNSUPPORTED if its kernel has no store to hear through.
+ */
 int chaos_guest_shutdown(const struct chaos_guest *guest, struct chaos_error *error);
+
+/* Ask the guest to reboot, and return at once. Errors: ENDED, and as for a shutdown. */
 int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *error);
 
-/* Its log moves with it. Handles keep the old name, and still reach the guest. */
+/*
+ * Give the guest another name. Its log moves with it. Handles keep the old name, and still
+ * reach the guest.
+ * Errors: EXISTS, INVALID.
+ */
 int chaos_guest_rename(const struct chaos_guest *guest, const char *name,
 		       struct chaos_error *error);
 
 /*
- * Ask the guest to use this much, up to its maxmem or maxvcpus, and return at once. Memory
- * is rounded up to whole MiB.
+ * Ask the guest to use this much memory, rounded up to whole MiB, and return at once.
+ * Errors: INVALID for 0 or more than its maxmem, and as for a reboot.
  */
 int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib,
 			   struct chaos_error *error);
+
+/* The same for its vCPUs, from 1 to its maxvcpus. */
 int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
 			  struct chaos_error *error);
 
@@ -222,13 +268,18 @@ int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error);
 
 /*
- * Wait until the guest has reported ready, even if it has ended since. A
- * negative timeout means no limit.
+ * Wait until the guest has reported ready, even if it has ended since. A negative timeout means
+ * no limit.
+ * Errors: TIMEOUT, which leaves it running, and ENDED.
  */
 int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error);
 
-/* Wait until the guest has ended and, if its config says "destroy", is gone. */
+/*
+ * Wait until the guest has ended and, if its config says "destroy", is gone. One that is gone
+ * already is no error. A negative timeout means no limit.
+ * Errors: TIMEOUT.
+ */
 int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error);
 
@@ -245,18 +296,21 @@ typedef int chaos_progress(void *context, uint64_t done, uint64_t total);
 #define CHAOS_SAVE_PAUSED (1U << 1)
 
 /*
- * Suspend the guest and write it, with its config, to a file that gets its name only once it
- * is whole and synced. The guest has `timeout_ms` to obey, or 30 s if that is negative. After
- * any failure it runs on. `progress` may be NULL.
+ * Suspend the guest, write it with its config to a file, and destroy it. The file gets its name
+ * only once it is whole and synced. The guest has `timeout_ms` to obey, or 30 s if that is
+ * negative. After any failure it runs on. `progress` may be NULL.
+ * Errors: TIMEOUT, CANCELLED, ENDED, INVALID if it is paused, and UNSUPPORTED if it cannot
+ * suspend.
  */
 int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned int flags,
 		     int timeout_ms, chaos_progress *progress, void *context,
 		     struct chaos_error *error);
 
 /*
- * Start a saved guest, as chaos_guest_create() starts a new one. `flags` may have
- * CHAOS_CREATE_PAUSED. `overrides` is as for a config, and may change all but the guest's type,
- * maxmem, maxvcpus, store, devids and vdevs.
+ * Start a saved guest, as chaos_guest_create() starts a new one. The file stays. `flags` may
+ * have CHAOS_CREATE_PAUSED. `overrides` is as for a config, and may change all but the guest's
+ * type, maxmem, maxvcpus, store, devids and vdevs. Free with chaos_guest_free().
+ * Errors: as for a create, with INVALID for a damaged file.
  */
 struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *path,
 					const char *const *overrides, unsigned int flags,
@@ -273,15 +327,18 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
  * Move the guest to another host's chaosd. With a `link` of -1, this host's chaosd reaches
  * `destination`, which is HOST or HOST:PORT, over TLS. Otherwise `link` is a stream socket that
  * leads to chaos_migration_receive() there, and is left open and non-blocking. The rest is as
- * for a save. After any failure but CHAOS_ERROR_IN_DOUBT the guest runs on here.
+ * for a save. After any failure but IN_DOUBT the guest runs on here.
+ * Errors: IN_DOUBT, UNAVAILABLE for a cut link, those of a save, and those of the destination.
  */
 int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
 			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
 			struct chaos_error *error);
 
 /*
- * Have this host's chaosd take one guest from a sender that the caller has authenticated, as far
- * as chaosd.conf allows. The descriptors may be the same, and are left open and non-blocking.
+ * Have this host's chaosd take one guest from a sender that the caller has authenticated, as
+ * far as chaosd.conf allows, and return when that is over. The descriptors may be the same, and
+ * are left open and non-blocking.
+ * Errors: UNAVAILABLE without chaosd, or if chaosd.conf refuses the guest.
  */
 int chaos_migration_receive(int in, int out, struct chaos_error *error);
 
@@ -293,8 +350,10 @@ enum chaos_device_type {
 };
 
 /*
- * Give a running guest one more device. `spec` is an item of a config's vif or disk
- * list. Returns the device's id once its back end is plugged in, or -1.
+ * Give a running guest one more device. `spec` is an item of a config's vif or disk list.
+ * Returns the device's id once its back end is plugged in.
+ * Errors: INVALID, ENDED, EXISTS for a disk or a vifname in use, NOT_FOUND for a file or a
+ * bridge, and UNAVAILABLE without xendevd.
  */
 int chaos_device_attach(const struct chaos_guest *guest, enum chaos_device_type type,
 			const char *spec, struct chaos_error *error);
@@ -303,8 +362,9 @@ int chaos_device_attach(const struct chaos_guest *guest, enum chaos_device_type 
 #define CHAOS_DETACH_FORCE (1U << 0)
 
 /*
- * Ask the guest to let go of a device, and return when it is gone. `which` is a vif's id
- * or MAC address, or a disk's vdev. After 10 s a vif goes anyway, and a disk is a timeout.
+ * Ask the guest to let go of a device, and return when it is gone. `which` is a vif's id or MAC
+ * address, or a disk's vdev. After 10 s a vif goes anyway.
+ * Errors: NOT_FOUND, and TIMEOUT for a disk that the guest still holds then.
  */
 int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type type,
 			const char *which, unsigned int flags, struct chaos_error *error);
@@ -312,20 +372,19 @@ int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type 
 /* A device as it was when the handle was made. */
 struct chaos_device;
 
-/* In the order of the guest's config. The array ends with NULL. */
+/* The guest's devices of one type, in its config's order. Free with chaos_device_list_free(). */
 struct chaos_device **chaos_device_list(const struct chaos_guest *guest,
 					enum chaos_device_type type, struct chaos_error *error);
+/* Free the array and its handles. The devices stay. */
 void chaos_device_list_free(struct chaos_device **devices);
 
 /* A vif's devid, or a disk's number, such as 51712 for xvda. */
 uint32_t chaos_device_id(const struct chaos_device *device);
 /* Where its back end is: a folder of XenStore, or of sysfs under noxs. */
 const char *chaos_device_path(const struct chaos_device *device);
-/*
- * A key of Xen's netif or blkif protocol, such as "state", or NULL. The values are
- * printable ASCII and belong to the handle. The front end's are the guest's: trust none.
- */
+/* A key of Xen's netif or blkif protocol, such as "state", as printable ASCII, or NULL. */
 const char *chaos_device_back_key(const struct chaos_device *device, const char *key);
+/* The same for the front end. Its values are the guest's: trust none. */
 const char *chaos_device_front_key(const struct chaos_device *device, const char *key);
 
 /* Events */
@@ -353,27 +412,47 @@ enum chaos_event_kind {
 struct chaos_events;
 struct chaos_event;
 
+/*
+ * Start a stream. It needs no chaosd, but without one a guest's readiness and its end are
+ * reported only when something next acts on the guest. Close with chaos_events_close().
+ */
 struct chaos_events *chaos_events_open(struct chaos_host *host, struct chaos_error *error);
+
+/* Close the stream, with its descriptor and its last event. */
 void chaos_events_close(struct chaos_events *events);
 
-/* For poll(). Once it is readable, call chaos_events_next() until that gives 0. */
+/*
+ * The stream's own descriptor, for poll(): neither read nor close it. Once it is readable, call
+ * chaos_events_next() until that gives 0.
+ */
 int chaos_events_fd(const struct chaos_events *events);
-/* Never waits. Returns 1 with an event, which lasts until the next call, or 0, or -1. */
+
+/*
+ * Take the next event, and never wait. Returns 1 with an event, which lasts until the next
+ * call, or 0 if there is none yet.
+ */
 int chaos_events_next(struct chaos_events *events, const struct chaos_event **event,
 		      struct chaos_error *error);
 
+/* What happened. Pass over a kind that you do not know. */
 enum chaos_event_kind chaos_event_kind(const struct chaos_event *event);
 /* The kind as one word, such as "powered-off". */
 const char *chaos_event_word(const struct chaos_event *event);
-/* Since 1970. */
+/* When it happened, since 1970. */
 uint64_t chaos_event_time_ns(const struct chaos_event *event);
+/* The guest's name at that time. NULL for CHAOS_EVENT_LOST. */
 const char *chaos_event_guest_name(const struct chaos_event *event);
+/* The guest's UUID. NULL for CHAOS_EVENT_LOST. */
 const char *chaos_event_guest_uuid(const struct chaos_event *event);
+/* The guest's id at that time. 0 for CHAOS_EVENT_LOST. */
 uint32_t chaos_event_guest_id(const struct chaos_event *event);
 
 /* Consoles */
 
-/* Type on the guest's console. Returns how many bytes it had room for, which may be 0. */
+/*
+ * Type on the guest's console. Returns how many bytes it had room for, which may be 0.
+ * Errors: ENDED.
+ */
 ssize_t chaos_guest_type(const struct chaos_guest *guest, const void *bytes, size_t size,
 			 struct chaos_error *error);
 
@@ -384,45 +463,56 @@ struct chaos_log;
 /* Leave out all but the lines in the last 4 KiB of what the guest has written so far. */
 #define CHAOS_LOG_RECENT (1U << 1)
 
-/* Open a guest's console output. One that has ended is found by its name. */
+/*
+ * Open a guest's console output. One that has ended is found by its name. Close with
+ * chaos_log_close().
+ * Errors: NOT_FOUND.
+ */
 struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,
 				 unsigned int flags, struct chaos_error *error);
 
-/* Return the number of bytes read, or 0 at the end. The bytes are the guest's: trust none. */
+/* Read up to `size` bytes. Returns how many, or 0 at the end. They are the guest's: trust none. */
 ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error);
+/* Close the handle. The log stays. */
 void chaos_log_close(struct chaos_log *log);
 
-/* Pools. These need chaosd. */
+/* Pools. Without chaosd, these give UNAVAILABLE. */
 
 struct chaos_pool;
 
 /*
- * Keep `count` shells ready for configs like this one, and return when they
- * are. With a kernel in the config they are image shells, and without one
- * flavour shells. Adding a pool again changes its count.
+ * Keep `count` shells ready for configs like this one, and return when they are. With a kernel
+ * in the config they are image shells, and without one flavour shells. Adding a pool again
+ * changes its count. A failure changes nothing.
+ * Errors: NO_MEMORY, NOT_FOUND for a file or a bridge, and INVALID for a count of 0 or past the
+ * limits.
  */
 int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
 		   struct chaos_error *error);
 
-/* Stop keeping that pool, and return when its shells are gone. */
+/* Stop keeping that pool, and return when its shells are gone. Errors: NOT_FOUND. */
 int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config,
 		      struct chaos_error *error);
 
-/* The array ends with NULL. Free it and its pools with chaos_pool_list_free(). */
+/* Every pool, as it is now. Free with chaos_pool_list_free(). */
 struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its handles. The pools stay. */
 void chaos_pool_list_free(struct chaos_pool **pools);
 
-/* These belong to the pool. The failure says why it cannot be refilled, or is NULL. */
+/* The config that it was added with, which belongs to the handle. */
 const struct chaos_config *chaos_pool_config(const struct chaos_pool *pool);
+/* Why it cannot be refilled, or NULL. */
 const char *chaos_pool_failure(const struct chaos_pool *pool);
+/* How many shells it is to hold. */
 uint32_t chaos_pool_target(const struct chaos_pool *pool);
+/* How many shells it held. */
 uint32_t chaos_pool_ready(const struct chaos_pool *pool);
-/* How many guests were made from its shells. */
+/* How many guests were made from its shells since chaosd started. */
 uint64_t chaos_pool_hits(const struct chaos_pool *pool);
 
 /* vCPUs and other facts of a domain. These take Domain-0 and other toolstacks' guests too. */
 
-/* Since it last started, or -1. */
+/* The time since it last started. Errors: NOT_FOUND if another toolstack did not note that. */
 int64_t chaos_guest_uptime_ms(const struct chaos_guest *guest, struct chaos_error *error);
 /* Why it has shut down, as one of Xen's SHUTDOWN_ codes. -1 if it has not, or is gone. */
 int chaos_guest_shutdown_code(const struct chaos_guest *guest);
@@ -437,23 +527,28 @@ enum chaos_vcpu_state {
 	CHAOS_VCPU_BLOCKED,
 };
 
-/* From vCPU 0 on, online or not. The array ends with NULL. */
+/* Its vCPUs from 0 on, online or not. Free with chaos_vcpu_list_free(). Errors: ENDED. */
 struct chaos_vcpu **chaos_vcpu_list(const struct chaos_guest *guest, struct chaos_error *error);
+/* Free the array and its handles. */
 void chaos_vcpu_list_free(struct chaos_vcpu **vcpus);
 
+/* What it was doing. */
 enum chaos_vcpu_state chaos_vcpu_state(const struct chaos_vcpu *vcpu);
 /* The host CPU that it last ran on. */
 uint32_t chaos_vcpu_cpu(const struct chaos_vcpu *vcpu);
+/* The CPU time that it had used. */
 uint64_t chaos_vcpu_cpu_ns(const struct chaos_vcpu *vcpu);
-/* The CPUs that it may use, and that it prefers: "0-2,5", "all" or "none". */
+/* The host CPUs that it may use: "0-2,5", "all" or "none". */
 const char *chaos_vcpu_hard_affinity(const struct chaos_vcpu *vcpu);
+/* The host CPUs that it prefers, written in the same way. */
 const char *chaos_vcpu_soft_affinity(const struct chaos_vcpu *vcpu);
 
 #define CHAOS_ALL_VCPUS UINT32_MAX
 
 /*
- * Set a vCPU's affinity until the guest restarts. Each set is written as in a
- * config's "cpus", or is NULL to stay as it is.
+ * Set the affinity of a vCPU, or of CHAOS_ALL_VCPUS, until the guest restarts. Each set is
+ * written as in a config's "cpus", or is NULL to stay as it is.
+ * Errors: INVALID, and NOT_FOUND for the vCPU.
  */
 int chaos_vcpu_pin(const struct chaos_guest *guest, uint32_t vcpu, const char *hard,
 		   const char *soft, struct chaos_error *error);
@@ -477,9 +572,11 @@ enum chaos_counter {
 	CHAOS_COUNTER_SECTORS_WRITTEN,
 };
 
+/* Read the counters as they are now. Free with chaos_usage_free(). */
 struct chaos_usage *chaos_usage_read(struct chaos_host *host, struct chaos_error *error);
+/* Free one reading. */
 void chaos_usage_free(struct chaos_usage *usage);
-/* 0 for an unknown id or counter. */
+/* One counter of the domain with this id. 0 for an unknown id or counter. */
 uint64_t chaos_usage_get(const struct chaos_usage *usage, uint32_t id, enum chaos_counter counter);
 
 /* Whether chaosd is running: 1 or 0. */
@@ -489,13 +586,16 @@ int chaos_host_has_daemon(const struct chaos_host *host);
 
 struct chaos_info;
 
+/* Read the facts as they are now. Free with chaos_info_free(). */
 struct chaos_info *chaos_info_read(struct chaos_host *host, struct chaos_error *error);
+/* Free one reading, with its strings. */
 void chaos_info_free(struct chaos_info *info);
 
-/* Strings belong to the handle. The name is NULL past the last, and the text if it is unknown. */
+/* The name of each fact, from index 0 on, and NULL past the last. */
 const char *chaos_info_name(const struct chaos_info *info, uint32_t index);
+/* A fact as text, or NULL for an unknown name. */
 const char *chaos_info_text(const struct chaos_info *info, const char *name);
-/* -1 unless that fact is a whole number, as "free_memory" is. */
+/* A fact as a number. -1 unless it is a whole number, as "free_memory" is. */
 int64_t chaos_info_number(const struct chaos_info *info, const char *name);
 
 /* What this machine lacks. This needs no Xen and no root. */
@@ -508,13 +608,20 @@ enum chaos_verdict {
 	CHAOS_VERDICT_FAULT,
 };
 
-/* A check that an earlier fault rules out is left out. The array ends with NULL. */
+/*
+ * Run the checks, but for those that an earlier fault rules out. A fault is a finding, not a
+ * failure. Free with chaos_finding_list_free().
+ */
 struct chaos_finding **chaos_finding_list(struct chaos_error *error);
+
+/* Free the array and its handles. */
 void chaos_finding_list_free(struct chaos_finding **findings);
 
+/* How much it matters. */
 enum chaos_verdict chaos_finding_verdict(const struct chaos_finding *finding);
-/* One word, such as "xenstored". Strings belong to the handle. */
+/* What was checked, as one word, such as "xenstored". */
 const char *chaos_finding_subject(const struct chaos_finding *finding);
+/* What was found, as one line. */
 const char *chaos_finding_text(const struct chaos_finding *finding);
 /* What mends it, a command where there is one. NULL if the verdict is OK. */
 const char *chaos_finding_remedy(const struct chaos_finding *finding);

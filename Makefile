@@ -21,6 +21,8 @@ SYSCONFDIR ?= /etc
 
 include mk/compile.mk
 include libchaos/build.mk
+include libchaos/abi/build.mk
+include examples/build.mk
 include chaos/build.mk
 include daemon-common/build.mk
 include chaosd/build.mk

@@ -1,0 +1,1092 @@
+<abi-corpus version='2.4' architecture='elf-amd-x86_64' soname='libchaos.so.1'>
+<!-- SPDX-License-Identifier: BSD-2-Clause -->
+  <elf-function-symbols>
+    <elf-symbol name='chaos_config_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_config_load' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_config_next_cpu' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_config_number' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_config_parse' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_config_string' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_attach' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_back_key' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_detach' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_front_key' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_device_path' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_kind' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_time_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_word' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_events_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_events_fd' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_events_next' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_events_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_remedy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_subject' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_finding_verdict' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_destroy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_memory_kib' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_migrate' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_pause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_reboot' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_rename' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_save' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_set_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_set_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_shell' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_shutdown' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_shutdown_code' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_store' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_type' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_unpause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_uptime_ms' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_wait_ended' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_wait_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_host_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_host_has_daemon' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_host_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_info_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_info_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_info_number' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_info_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_info_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_log_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_log_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_log_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_migration_receive' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_hits' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_pool_target' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_usage_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_usage_get' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_usage_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_cpu' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_hard_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_pin' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_soft_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-function-symbols>
+  <undefined-elf-function-symbols>
+    <elf-symbol name='__cxa_finalize' type='func-type' binding='weak-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__errno_location' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__getdelim' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__isoc23_sscanf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__isoc23_strtol' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__isoc23_strtoul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__isoc23_strtoull' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__stack_chk_fail' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__tls_get_addr' version='GLIBC_2.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='access' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='asprintf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='calloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='clock_gettime' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='closedir' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='connect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='faccessat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fallocate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fclose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fcntl' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fdatasync' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fdopendir' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='flock' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fopen' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fprintf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fputs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fstat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fstatat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='fsync' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='getcwd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='geteuid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='getpid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='getrandom' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='inet_pton' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='inotify_add_watch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='inotify_init1' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='ioctl' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='linkat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='lseek' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='malloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='memchr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='memcmp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='memcpy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='memmove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='memset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='mkdir' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='mkdirat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='open_memstream' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='openat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='poll' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='posix_fadvise' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pread' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_join' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_mutex_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_mutex_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_mutex_lock' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_mutex_unlock' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pthread_sigmask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pwrite' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='pwritev' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='qsort' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='readdir' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='realloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='reallocarray' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='realpath' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='recv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='recvmsg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='renameat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='send' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='sendmsg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='setsockopt' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='sigaddset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='sigemptyset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='sigfillset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='sigtimedwait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='snprintf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='socket' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='socketpair' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='stat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='stpcpy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strcasecmp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strchr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strchrnul' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strcmp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strcspn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strdup' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strerror_r' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strlen' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strncmp' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strncpy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strnlen' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strpbrk' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strrchr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strsep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strspn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='strstr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='time' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='uname' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='unlinkat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='usleep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='vsnprintf' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='writev' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc__hypercall_buffer_alloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc__hypercall_buffer_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpu_policy_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpu_policy_get_domain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpu_policy_get_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpu_policy_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpu_policy_serialise' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpuid_apply_policy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpumap_alloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_cpupool_freeinfo' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_allocate' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_boot_image' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_boot_mem_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_boot_xen_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_build_image' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_gnttab_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_gnttab_seed' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_kernel_max_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_kernel_mem' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_malloc' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_mem_init' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_module_max_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_module_mem' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_parse_image' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_translated' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_dom_virt_base' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_decrease_reservation_exact' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_dumpcore_via_callback' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_get_pod_target' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_get_tsc_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_getinfo_single' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_getinfolist' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_hvm_getcontext' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_hvm_setcontext' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_max_vcpus' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_nr_gpfns' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_pause' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_populate_physmap_exact' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_restore' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_resume' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_set_memmap_limit' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_set_memory_map' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_set_pod_target' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_set_tsc_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_sethandle' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_setmaxmem' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domain_unpause' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_domctl' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_evtchn_alloc_unbound' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_evtchn_status' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_get_cpumap_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_get_max_cpus' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_hvm_param_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_hvm_param_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_interface_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_interface_fmem_handle' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_interface_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_interface_xcall_handle' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_logdirty_control' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_physinfo' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_sched_id' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_set_domain_cpu_policy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_set_paging_mempool_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_shadow_control' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_sharing_freed_pages' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_sharing_used_frames' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_vcpu_getaffinity' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_vcpu_getcontext' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_vcpu_getinfo' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_vcpu_setaffinity' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_xenver_buildid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_xenver_capabilities' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_xenver_changeset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_xenver_commandline' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xc_xenver_extraversion' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xencall2' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xencall_alloc_buffer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xencall_free_buffer' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenevtchn_bind_interdomain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenevtchn_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenevtchn_notify' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenevtchn_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenforeignmemory_map' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xenforeignmemory_unmap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_check_watch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_daemon_socket' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_directory' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_fileno' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_introduce_domain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_mkdir' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_resume_domain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_rm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_set_permissions' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_transaction_end' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_transaction_start' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_unwatch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_watch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='xs_write' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='no'/>
+  </undefined-elf-function-symbols>
+  <undefined-elf-variable-symbols>
+    <elf-symbol name='_ITM_deregisterTMCloneTable' type='no-type' binding='weak-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='_ITM_registerTMCloneTable' type='no-type' binding='weak-binding' visibility='default-visibility' is-defined='no'/>
+    <elf-symbol name='__gmon_start__' type='no-type' binding='weak-binding' visibility='default-visibility' is-defined='no'/>
+  </undefined-elf-variable-symbols>
+  <abi-instr address-size='64' path='libchaos/config/config.c' language='LANG_C11'>
+    <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
+    <qualified-type-def type-id='80f4b756' const='yes' hash='ec42cf78a9d93a8c' id='b99c00c9'/>
+    <pointer-type-def type-id='b99c00c9' size-in-bits='64' hash='b529075cb120abc3' id='13956559'/>
+    <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2c'/>
+    <function-decl name='chaos_config_load' mangled-name='chaos_config_load' visibility='default' binding='global' elf-symbol-id='chaos_config_load@@CHAOS_1' hash='859620d225c9692d'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='2769ec2c'/>
+    </function-decl>
+    <function-decl name='chaos_config_parse' mangled-name='chaos_config_parse' visibility='default' binding='global' elf-symbol-id='chaos_config_parse@@CHAOS_1' hash='58854ef696e8e9a6'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='2769ec2c'/>
+    </function-decl>
+    <function-decl name='chaos_config_free' mangled-name='chaos_config_free' visibility='default' binding='global' elf-symbol-id='chaos_config_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='2769ec2c'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <class-decl name='chaos_config' is-struct='yes' visibility='default' is-declaration-only='yes' id='a2752796'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/config/getters.c' language='LANG_C11'>
+    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='184ff748d51c3063' id='bb9cd154'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_CONFIG_NAME' value='0'/>
+      <enumerator name='CHAOS_CONFIG_UUID' value='1'/>
+      <enumerator name='CHAOS_CONFIG_TYPE' value='2'/>
+      <enumerator name='CHAOS_CONFIG_STORE' value='3'/>
+      <enumerator name='CHAOS_CONFIG_KERNEL' value='4'/>
+      <enumerator name='CHAOS_CONFIG_RAMDISK' value='5'/>
+      <enumerator name='CHAOS_CONFIG_CMDLINE' value='6'/>
+      <enumerator name='CHAOS_CONFIG_MEMORY_MIB' value='7'/>
+      <enumerator name='CHAOS_CONFIG_MAXMEM_MIB' value='8'/>
+      <enumerator name='CHAOS_CONFIG_VCPUS' value='9'/>
+      <enumerator name='CHAOS_CONFIG_MAXVCPUS' value='10'/>
+      <enumerator name='CHAOS_CONFIG_ON_POWEROFF' value='11'/>
+      <enumerator name='CHAOS_CONFIG_ON_REBOOT' value='12'/>
+      <enumerator name='CHAOS_CONFIG_ON_CRASH' value='13'/>
+      <enumerator name='CHAOS_CONFIG_ON_WATCHDOG' value='14'/>
+      <enumerator name='CHAOS_CONFIG_VIF_COUNT' value='15'/>
+      <enumerator name='CHAOS_CONFIG_VIF_MAC' value='16'/>
+      <enumerator name='CHAOS_CONFIG_VIF_BRIDGE' value='17'/>
+      <enumerator name='CHAOS_CONFIG_VIF_IP' value='18'/>
+      <enumerator name='CHAOS_CONFIG_VIF_VIFNAME' value='19'/>
+      <enumerator name='CHAOS_CONFIG_VIF_SCRIPT' value='20'/>
+      <enumerator name='CHAOS_CONFIG_VIF_RATE' value='21'/>
+      <enumerator name='CHAOS_CONFIG_VIF_MTU' value='22'/>
+      <enumerator name='CHAOS_CONFIG_DISK_COUNT' value='23'/>
+      <enumerator name='CHAOS_CONFIG_DISK_TARGET' value='24'/>
+      <enumerator name='CHAOS_CONFIG_DISK_VDEV' value='25'/>
+      <enumerator name='CHAOS_CONFIG_DISK_ACCESS' value='26'/>
+      <enumerator name='CHAOS_CONFIG_DISK_DEVTYPE' value='27'/>
+      <enumerator name='CHAOS_CONFIG_VIF_DEVID' value='28'/>
+      <enumerator name='CHAOS_CONFIG_VIF_GATEWAYDEV' value='29'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eeb' size-in-bits='32' hash='e66b43f97c38e87a' id='62f1140c'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eec' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' size-in-bits='32' hash='e66b43f97c38e87a' id='8f92235e'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' size-in-bits='64' hash='8fdc5eea2983a729' id='9c313c2d'/>
+    <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eeb'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
+    <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
+    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='9d3d2c3d2cd88f96'>
+      <parameter type-id='4e3d897b'/>
+      <parameter type-id='bb9cd154'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='650918de554bc1e1'>
+      <parameter type-id='4e3d897b'/>
+      <parameter type-id='bb9cd154'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_config_next_cpu' mangled-name='chaos_config_next_cpu' visibility='default' binding='global' elf-symbol-id='chaos_config_next_cpu@@CHAOS_1' hash='54152ac49ee16d47'>
+      <parameter type-id='4e3d897b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/console/input.c' language='LANG_C11'>
+    <type-decl name='long int' size-in-bits='64' hash='b119fe0931d2ee10#2' id='95e97e5f'/>
+    <typedef-decl name='__ssize_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='41060289'/>
+    <typedef-decl name='size_t' type-id='f0981eec' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
+    <typedef-decl name='ssize_t' type-id='41060289' size-in-bits='64' hash='b119fe0931d2ee10' id='79a0948f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d7'/>
+    <pointer-type-def type-id='139d52d7' size-in-bits='64' id='dda9a447'/>
+    <function-decl name='chaos_guest_type' mangled-name='chaos_guest_type' visibility='default' binding='global' elf-symbol-id='chaos_guest_type@@CHAOS_1' hash='c67166d4b880643c'>
+      <parameter type-id='dda9a447'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='79a0948f'/>
+    </function-decl>
+    <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
+    <pointer-type-def type-id='48b5725f' id='eaa32e2f'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/console/log.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f828'/>
+    <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
+    <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
+    <function-decl name='chaos_log_open' mangled-name='chaos_log_open' visibility='default' binding='global' elf-symbol-id='chaos_log_open@@CHAOS_1' hash='96abd06e70e673f7'>
+      <parameter type-id='1566f828'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='8b679138'/>
+    </function-decl>
+    <function-decl name='chaos_log_read' mangled-name='chaos_log_read' visibility='default' binding='global' elf-symbol-id='chaos_log_read@@CHAOS_1' hash='c67166d4b880643c'>
+      <parameter type-id='8b679138'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='79a0948f'/>
+    </function-decl>
+    <function-decl name='chaos_log_close' mangled-name='chaos_log_close' visibility='default' binding='global' elf-symbol-id='chaos_log_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='8b679138'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/daemon/pool.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
+    <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
+    <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae954'/>
+    <pointer-type-def type-id='f5bae954' size-in-bits='64' id='4e3d897c'/>
+    <qualified-type-def type-id='9a8929a6' const='yes' id='9728ec37'/>
+    <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
+    <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
+    <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='4e3d897c'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='4e3d897c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='4f401d02'/>
+    </function-decl>
+    <function-decl name='chaos_pool_list_free' mangled-name='chaos_pool_list_free' visibility='default' binding='global' elf-symbol-id='chaos_pool_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='4f401d02'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_pool_config' mangled-name='chaos_pool_config' visibility='default' binding='global' elf-symbol-id='chaos_pool_config@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='126bb1a7'/>
+      <return type-id='4e3d897c'/>
+    </function-decl>
+    <function-decl name='chaos_pool_failure' mangled-name='chaos_pool_failure' visibility='default' binding='global' elf-symbol-id='chaos_pool_failure@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='126bb1a7'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_pool_target' mangled-name='chaos_pool_target' visibility='default' binding='global' elf-symbol-id='chaos_pool_target@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='126bb1a7'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_pool_ready' mangled-name='chaos_pool_ready' visibility='default' binding='global' elf-symbol-id='chaos_pool_ready@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='126bb1a7'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_pool_hits' mangled-name='chaos_pool_hits' visibility='default' binding='global' elf-symbol-id='chaos_pool_hits@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='126bb1a7'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/device/attach.c' language='LANG_C11'>
+    <enum-decl name='chaos_device_type' size-in-bits='32' alignment-in-bits='32' hash='80170ebf709aeb75' id='d457071c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_DEVICE_VIF' value='0'/>
+      <enumerator name='CHAOS_DEVICE_DISK' value='1'/>
+    </enum-decl>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d8'/>
+    <pointer-type-def type-id='139d52d8' size-in-bits='64' id='dda9a448'/>
+    <function-decl name='chaos_device_attach' mangled-name='chaos_device_attach' visibility='default' binding='global' elf-symbol-id='chaos_device_attach@@CHAOS_1' hash='e6a872dd228422d3'>
+      <parameter type-id='dda9a448'/>
+      <parameter type-id='d457071c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/device/detach.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
+    <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
+    <function-decl name='chaos_device_detach' mangled-name='chaos_device_detach' visibility='default' binding='global' elf-symbol-id='chaos_device_detach@@CHAOS_1' hash='edeb5bce2da93bcb'>
+      <parameter type-id='dda9a449'/>
+      <parameter type-id='d457071c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/device/list.c' language='LANG_C11'>
+    <pointer-type-def type-id='4199af92' size-in-bits='64' id='64c94160'/>
+    <pointer-type-def type-id='64c94160' size-in-bits='64' id='f2d1c77e'/>
+    <qualified-type-def type-id='4199af92' const='yes' id='0ac3343f'/>
+    <pointer-type-def type-id='0ac3343f' size-in-bits='64' id='064afd0f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52da'/>
+    <pointer-type-def type-id='139d52da' size-in-bits='64' id='dda9a44a'/>
+    <class-decl name='chaos_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='4199af92'/>
+    <function-decl name='chaos_device_list' mangled-name='chaos_device_list' visibility='default' binding='global' elf-symbol-id='chaos_device_list@@CHAOS_1' hash='5e1f4296aab53399'>
+      <parameter type-id='dda9a44a'/>
+      <parameter type-id='d457071c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='f2d1c77e'/>
+    </function-decl>
+    <function-decl name='chaos_device_list_free' mangled-name='chaos_device_list_free' visibility='default' binding='global' elf-symbol-id='chaos_device_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='f2d1c77e'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_device_id' mangled-name='chaos_device_id' visibility='default' binding='global' elf-symbol-id='chaos_device_id@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='064afd0f'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_device_path' mangled-name='chaos_device_path' visibility='default' binding='global' elf-symbol-id='chaos_device_path@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='064afd0f'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_device_back_key' mangled-name='chaos_device_back_key' visibility='default' binding='global' elf-symbol-id='chaos_device_back_key@@CHAOS_1' hash='3d5693612af11c46'>
+      <parameter type-id='064afd0f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_device_front_key' mangled-name='chaos_device_front_key' visibility='default' binding='global' elf-symbol-id='chaos_device_front_key@@CHAOS_1' hash='3d5693612af11c46'>
+      <parameter type-id='064afd0f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/events/reader.c' language='LANG_C11'>
+    <enum-decl name='chaos_event_kind' size-in-bits='32' alignment-in-bits='32' hash='4f7a8bc51e6b8d63' id='357248b2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_EVENT_LOST' value='0'/>
+      <enumerator name='CHAOS_EVENT_CREATED' value='1'/>
+      <enumerator name='CHAOS_EVENT_READY' value='2'/>
+      <enumerator name='CHAOS_EVENT_PAUSED' value='3'/>
+      <enumerator name='CHAOS_EVENT_UNPAUSED' value='4'/>
+      <enumerator name='CHAOS_EVENT_RENAMED' value='5'/>
+      <enumerator name='CHAOS_EVENT_POWERED_OFF' value='6'/>
+      <enumerator name='CHAOS_EVENT_REBOOTED' value='7'/>
+      <enumerator name='CHAOS_EVENT_CRASHED' value='8'/>
+      <enumerator name='CHAOS_EVENT_WATCHDOG' value='9'/>
+      <enumerator name='CHAOS_EVENT_RESTARTED' value='10'/>
+      <enumerator name='CHAOS_EVENT_DESTROYED' value='11'/>
+      <enumerator name='CHAOS_EVENT_SAVED' value='12'/>
+      <enumerator name='CHAOS_EVENT_RESTORED' value='13'/>
+      <enumerator name='CHAOS_EVENT_MIGRATED' value='14'/>
+    </enum-decl>
+    <pointer-type-def type-id='15456ee9' size-in-bits='64' id='74f0c471'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
+    <qualified-type-def type-id='257c0b60' const='yes' id='a43ced8b'/>
+    <pointer-type-def type-id='a43ced8b' size-in-bits='64' id='2cea1473'/>
+    <pointer-type-def type-id='2cea1473' size-in-bits='64' id='0d7e081b'/>
+    <qualified-type-def type-id='15456ee9' const='yes' id='83ea9d68'/>
+    <pointer-type-def type-id='83ea9d68' size-in-bits='64' id='ec558ee6'/>
+    <class-decl name='chaos_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='257c0b60'/>
+    <class-decl name='chaos_events' is-struct='yes' visibility='default' is-declaration-only='yes' id='15456ee9'/>
+    <function-decl name='chaos_events_open' mangled-name='chaos_events_open' visibility='default' binding='global' elf-symbol-id='chaos_events_open@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82a'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='74f0c471'/>
+    </function-decl>
+    <function-decl name='chaos_events_close' mangled-name='chaos_events_close' visibility='default' binding='global' elf-symbol-id='chaos_events_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='74f0c471'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_events_fd' mangled-name='chaos_events_fd' visibility='default' binding='global' elf-symbol-id='chaos_events_fd@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='ec558ee6'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_events_next' mangled-name='chaos_events_next' visibility='default' binding='global' elf-symbol-id='chaos_events_next@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='74f0c471'/>
+      <parameter type-id='0d7e081b'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_event_kind' mangled-name='chaos_event_kind' visibility='default' binding='global' elf-symbol-id='chaos_event_kind@@CHAOS_1' hash='8fe785c538b86185'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='357248b2'/>
+    </function-decl>
+    <function-decl name='chaos_event_word' mangled-name='chaos_event_word' visibility='default' binding='global' elf-symbol-id='chaos_event_word@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_event_time_ns' mangled-name='chaos_event_time_ns' visibility='default' binding='global' elf-symbol-id='chaos_event_time_ns@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_event_guest_name' mangled-name='chaos_event_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_event_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_event_guest_uuid' mangled-name='chaos_event_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_event_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_event_guest_id' mangled-name='chaos_event_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_event_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/create.c' language='LANG_C11'>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82b'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae955'/>
+    <pointer-type-def type-id='f5bae955' size-in-bits='64' id='4e3d897d'/>
+    <function-decl name='chaos_guest_create' mangled-name='chaos_guest_create' visibility='default' binding='global' elf-symbol-id='chaos_guest_create@@CHAOS_1' hash='70a6fec26b4c3658'>
+      <parameter type-id='1566f82b'/>
+      <parameter type-id='4e3d897d'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='680a7d7e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/guest.c' language='LANG_C11'>
+    <enum-decl name='chaos_shell' size-in-bits='32' alignment-in-bits='32' hash='52e8c1fb70793056' id='b6903f91'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_SHELL_NONE' value='0'/>
+      <enumerator name='CHAOS_SHELL_FLAVOUR' value='1'/>
+      <enumerator name='CHAOS_SHELL_IMAGE' value='2'/>
+    </enum-decl>
+    <enum-decl name='chaos_state' size-in-bits='32' alignment-in-bits='32' hash='de51ea672b774de1' id='d7a54e86'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_STATE_RUNNING' value='0'/>
+      <enumerator name='CHAOS_STATE_BLOCKED' value='1'/>
+      <enumerator name='CHAOS_STATE_PAUSED' value='2'/>
+      <enumerator name='CHAOS_STATE_SHUTDOWN' value='3'/>
+      <enumerator name='CHAOS_STATE_CRASHED' value='4'/>
+    </enum-decl>
+    <enum-decl name='chaos_store' size-in-bits='32' alignment-in-bits='32' hash='4b079529a7a7525e' id='275bd7be'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_STORE_FOREIGN' value='0'/>
+      <enumerator name='CHAOS_STORE_NOXS' value='1'/>
+      <enumerator name='CHAOS_STORE_XENSTORE' value='2'/>
+    </enum-decl>
+    <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2d'/>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
+    <pointer-type-def type-id='139d52db' size-in-bits='64' id='dda9a44b'/>
+    <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='680a7d7f'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='d7a54e86'/>
+    </function-decl>
+    <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='b6903f91'/>
+    </function-decl>
+    <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='275bd7be'/>
+    </function-decl>
+    <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='dda9a44b'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='2769ec2d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/lifecycle.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
+    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_unpause' mangled-name='chaos_guest_unpause' visibility='default' binding='global' elf-symbol-id='chaos_guest_unpause@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_shutdown' mangled-name='chaos_guest_shutdown' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_reboot' mangled-name='chaos_guest_reboot' visibility='default' binding='global' elf-symbol-id='chaos_guest_reboot@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_destroy' mangled-name='chaos_guest_destroy' visibility='default' binding='global' elf-symbol-id='chaos_guest_destroy@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/lookup.c' language='LANG_C11'>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
+    <pointer-type-def type-id='680a7d80' size-in-bits='64' id='1c834b3c'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82c'/>
+    <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='680a7d80'/>
+    </function-decl>
+    <function-decl name='chaos_guest_list' mangled-name='chaos_guest_list' visibility='default' binding='global' elf-symbol-id='chaos_guest_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='1c834b3c'/>
+    </function-decl>
+    <function-decl name='chaos_guest_list_free' mangled-name='chaos_guest_list_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='1c834b3c'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/rename.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
+    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
+    <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='dda9a44d'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/resize.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
+      <parameter type-id='dda9a44e'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
+      <parameter type-id='dda9a44e'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/wait.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
+      <parameter type-id='dda9a44f'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
+      <parameter type-id='dda9a44f'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/host.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' hash='65b2d157027b431a' id='a84c031d'/>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8160' hash='042e9d1d2447b4d2' id='b54257c4'>
+      <subrange length='1020' lower-bound='0' upper-bound='1019' type-id='f0981eec' size-in-bits='64' is-anonymous='yes' hash='953e7b5d899882ed' id='c5fb4c9c'/>
+    </array-type-def>
+    <enum-decl name='chaos_error_code' size-in-bits='32' alignment-in-bits='32' hash='b02d0b59b0c6a363' id='35517597'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_ERROR_SYSTEM' value='1'/>
+      <enumerator name='CHAOS_ERROR_INVALID' value='2'/>
+      <enumerator name='CHAOS_ERROR_UNSUPPORTED' value='3'/>
+      <enumerator name='CHAOS_ERROR_NOT_FOUND' value='4'/>
+      <enumerator name='CHAOS_ERROR_EXISTS' value='5'/>
+      <enumerator name='CHAOS_ERROR_NO_MEMORY' value='6'/>
+      <enumerator name='CHAOS_ERROR_UNAVAILABLE' value='7'/>
+      <enumerator name='CHAOS_ERROR_TIMEOUT' value='8'/>
+      <enumerator name='CHAOS_ERROR_ENDED' value='9'/>
+      <enumerator name='CHAOS_ERROR_CANCELLED' value='10'/>
+      <enumerator name='CHAOS_ERROR_IN_DOUBT' value='11'/>
+    </enum-decl>
+    <class-decl name='chaos_error' is-struct='yes' visibility='default' size-in-bits='8192' hash='39a3bdf00790a141' id='56a6d21e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='code' type-id='35517597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='message' type-id='b54257c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <type-decl name='unnamed-enum-underlying-type-32' size-in-bits='32' alignment-in-bits='32' is-anonymous='yes' hash='5181a58e665b3619' id='9cac1fee'/>
+    <type-decl name='unsigned long int' size-in-bits='64' hash='8fdc5eea2983a729#2' id='f0981eec'/>
+    <pointer-type-def type-id='56a6d21e' size-in-bits='64' hash='ff0323cda0e03385' id='9a2dd424'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82d'/>
+    <function-decl name='chaos_host_open' mangled-name='chaos_host_open' visibility='default' binding='global' elf-symbol-id='chaos_host_open@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='1566f82d'/>
+    </function-decl>
+    <function-decl name='chaos_host_close' mangled-name='chaos_host_close' visibility='default' binding='global' elf-symbol-id='chaos_host_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='1566f82d'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758a'/>
+    <type-decl name='void' id='48b5725f'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/doctor.c' language='LANG_C11'>
+    <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b5'/>
+    <pointer-type-def type-id='b309b2b5' size-in-bits='64' id='7744304d'/>
+    <qualified-type-def type-id='1a04758a' const='yes' id='c76c850b'/>
+    <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
+    <class-decl name='chaos_finding' is-struct='yes' visibility='default' is-declaration-only='yes' id='2c84fe45'/>
+    <function-decl name='chaos_host_has_daemon' mangled-name='chaos_host_has_daemon' visibility='default' binding='global' elf-symbol-id='chaos_host_has_daemon@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='10d592f3'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_finding_list' mangled-name='chaos_finding_list' visibility='default' binding='global' elf-symbol-id='chaos_finding_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='7744304d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/findings.c' language='LANG_C11'>
+    <enum-decl name='chaos_verdict' size-in-bits='32' alignment-in-bits='32' hash='babf7b29ee324ae6' id='94568ca6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_VERDICT_OK' value='0'/>
+      <enumerator name='CHAOS_VERDICT_NOTE' value='1'/>
+      <enumerator name='CHAOS_VERDICT_FAULT' value='2'/>
+    </enum-decl>
+    <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b6'/>
+    <pointer-type-def type-id='b309b2b6' size-in-bits='64' id='7744304e'/>
+    <qualified-type-def type-id='2c84fe45' const='yes' id='800465d2'/>
+    <pointer-type-def type-id='800465d2' size-in-bits='64' id='7eec8568'/>
+    <function-decl name='chaos_finding_list_free' mangled-name='chaos_finding_list_free' visibility='default' binding='global' elf-symbol-id='chaos_finding_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='7744304e'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_finding_verdict' mangled-name='chaos_finding_verdict' visibility='default' binding='global' elf-symbol-id='chaos_finding_verdict@@CHAOS_1' hash='0818cbbb06de4543'>
+      <parameter type-id='7eec8568'/>
+      <return type-id='94568ca6'/>
+    </function-decl>
+    <function-decl name='chaos_finding_subject' mangled-name='chaos_finding_subject' visibility='default' binding='global' elf-symbol-id='chaos_finding_subject@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='7eec8568'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_finding_text' mangled-name='chaos_finding_text' visibility='default' binding='global' elf-symbol-id='chaos_finding_text@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='7eec8568'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_finding_remedy' mangled-name='chaos_finding_remedy' visibility='default' binding='global' elf-symbol-id='chaos_finding_remedy@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='7eec8568'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/info.c' language='LANG_C11'>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
+    <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
+    <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
+    <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
+    <class-decl name='chaos_info' is-struct='yes' visibility='default' is-declaration-only='yes' id='5f8cb344'/>
+    <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='74513aa2'/>
+    </function-decl>
+    <function-decl name='chaos_info_free' mangled-name='chaos_info_free' visibility='default' binding='global' elf-symbol-id='chaos_info_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='74513aa2'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_info_name' mangled-name='chaos_info_name' visibility='default' binding='global' elf-symbol-id='chaos_info_name@@CHAOS_1' hash='cf5212e813271279'>
+      <parameter type-id='f1498639'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_info_text' mangled-name='chaos_info_text' visibility='default' binding='global' elf-symbol-id='chaos_info_text@@CHAOS_1' hash='3d5693612af11c46'>
+      <parameter type-id='f1498639'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_info_number' mangled-name='chaos_info_number' visibility='default' binding='global' elf-symbol-id='chaos_info_number@@CHAOS_1' hash='37acfa132d6f01f2'>
+      <parameter type-id='f1498639'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/pin.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
+      <parameter type-id='dda9a450'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/times.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
+      <parameter type-id='dda9a451'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='chaos_guest_shutdown_code' mangled-name='chaos_guest_shutdown_code' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown_code@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='dda9a451'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/usage.c' language='LANG_C11'>
+    <enum-decl name='chaos_counter' size-in-bits='32' alignment-in-bits='32' hash='562c45091ae0d9d7' id='95dd2af3'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_COUNTER_MAXMEM_KIB' value='0'/>
+      <enumerator name='CHAOS_COUNTER_VIFS' value='1'/>
+      <enumerator name='CHAOS_COUNTER_BYTES_TO_GUEST' value='2'/>
+      <enumerator name='CHAOS_COUNTER_BYTES_FROM_GUEST' value='3'/>
+      <enumerator name='CHAOS_COUNTER_DISKS' value='4'/>
+      <enumerator name='CHAOS_COUNTER_DISK_STALLS' value='5'/>
+      <enumerator name='CHAOS_COUNTER_DISK_READS' value='6'/>
+      <enumerator name='CHAOS_COUNTER_DISK_WRITES' value='7'/>
+      <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
+      <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
+    </enum-decl>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
+    <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
+    <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
+    <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
+    <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
+    <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='62afacb7'/>
+    </function-decl>
+    <function-decl name='chaos_usage_free' mangled-name='chaos_usage_free' visibility='default' binding='global' elf-symbol-id='chaos_usage_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='62afacb7'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_usage_get' mangled-name='chaos_usage_get' visibility='default' binding='global' elf-symbol-id='chaos_usage_get@@CHAOS_1' hash='424fe816e45c5cc6'>
+      <parameter type-id='30436e7a'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='95dd2af3'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/vcpus.c' language='LANG_C11'>
+    <enum-decl name='chaos_vcpu_state' size-in-bits='32' alignment-in-bits='32' hash='7f30274e205ad39e' id='8bdb9d9b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_VCPU_OFFLINE' value='0'/>
+      <enumerator name='CHAOS_VCPU_RUNNING' value='1'/>
+      <enumerator name='CHAOS_VCPU_RUNNABLE' value='2'/>
+      <enumerator name='CHAOS_VCPU_BLOCKED' value='3'/>
+    </enum-decl>
+    <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
+    <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
+    <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
+    <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
+    <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='dda9a452'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='67975580'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_list_free' mangled-name='chaos_vcpu_list_free' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='67975580'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_state' mangled-name='chaos_vcpu_state' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_state@@CHAOS_1' hash='6973f1916522b8a4'>
+      <parameter type-id='7f373b39'/>
+      <return type-id='8bdb9d9b'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_cpu' mangled-name='chaos_vcpu_cpu' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_cpu@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='7f373b39'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_cpu_ns' mangled-name='chaos_vcpu_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='7f373b39'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_hard_affinity' mangled-name='chaos_vcpu_hard_affinity' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_hard_affinity@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='7f373b39'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_vcpu_soft_affinity' mangled-name='chaos_vcpu_soft_affinity' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_soft_affinity@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='7f373b39'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/migrate/relay.c' language='LANG_C11'>
+    <function-decl name='chaos_migration_receive' mangled-name='chaos_migration_receive' visibility='default' binding='global' elf-symbol-id='chaos_migration_receive@@CHAOS_1' hash='2b7d9d2f2ddd7f24'>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/migrate/send.c' language='LANG_C11'>
+    <typedef-decl name='chaos_progress' type-id='3e8fd9d5' size-in-bits='64' id='9a4c04ea'/>
+    <pointer-type-def type-id='9a4c04ea' size-in-bits='64' hash='6997d085e2dd8245' id='4a78a76b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
+      <parameter type-id='dda9a453'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-type size-in-bits='64' hash='ccc0e5595ea688d4' id='3e8fd9d5'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/save/restore.c' language='LANG_C11'>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
+    <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
+      <parameter type-id='1566f830'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='680a7d81'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/save/save.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
+      <parameter type-id='dda9a454'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='f0981eeb'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+</abi-corpus>

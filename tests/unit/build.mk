@@ -29,6 +29,7 @@ $(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
 $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)
 
 $(O)/unit/test_conf: $(call sanitized,chaosd/conf.c $(addprefix chaosd/migration/,address.c policy.c))
+$(O)/unit/test_metrics: $(call sanitized,chaosd/metrics_text.c)
 $(O)/unit/test_tls: $(call sanitized,daemon-common/log.c \
 	$(addprefix chaosd/migration/,address.c listener.c pump.c tls.c))
 $(O)/unit/test_tls: UNIT_LINK = -lssl -lcrypto

@@ -97,6 +97,8 @@ static void mistakes_are_refused_by_line(void **state UNUSED)
 		{ "incoming_kernels = '/a/../b'", "without \"..\"" },
 		{ "incoming_bridges = 'a, b'", "one name in each item" },
 		{ "incoming_addresses = '192.0.2.0/33'", "needs networks" },
+		{ "metrics_file = 'a.prom'", "needs an absolute path" },
+		{ "metrics_file = '/a.prom/b'", "ends in .prom" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -24,7 +24,8 @@
 
 #define INSTALL_XEN "apt install xen-system-amd64, then reboot into Xen"
 #define INSTALL_KERNEL "apt install --reinstall linux-image-$(uname -r)"
-#define INSTALL_NOXS "make modules install-modules in chaos's source, then depmod"
+#define LOAD_NOXS "modprobe noxs && systemctl restart chaosd"
+#define INSTALL_NOXS "apt install linux-headers-$(uname -r) chaos-dkms"
 
 static bool check_dom0(struct findings *findings)
 {
@@ -130,11 +131,12 @@ static void check_noxs(struct findings *findings, struct chaos_host *host, bool 
 	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
 
 	if (xencall2(calls, NOXS_HYPERCALL, NOXS_OP_VERSION, 0) < NOXS_VERSION) {
-		note(findings, "noxs", "boot a Xen that is built with chaos's hypervisor-patches",
+		note(findings, "noxs",
+		     "apt install chaos-hypervisor chaos-dkms, then reboot into it",
 		     "this is a stock hypervisor, so every guest uses XenStore");
 	} else if (host->noxs < 0) {
 		findings_add(findings, has_xenstore ? CHAOS_VERDICT_NOTE : CHAOS_VERDICT_FAULT,
-			     "noxs", module_is_installed("noxs") ? "modprobe noxs" : INSTALL_NOXS,
+			     "noxs", module_is_installed("noxs") ? LOAD_NOXS : INSTALL_NOXS,
 			     "Xen has the noxs patches, but the module is not loaded");
 	} else {
 		ok(findings, "noxs", "Xen has the patches, and the module is loaded");
@@ -175,12 +177,12 @@ static void check_daemons(struct findings *findings, const struct chaos_host *ho
 	if (daemon_is_running(host->run, "xendevd"))
 		ok(findings, "xendevd", "it is running");
 	else
-		fault(findings, "xendevd", "setsid -f xendevd",
+		fault(findings, "xendevd", "systemctl enable --now xendevd",
 		      "it is not running, and vifs and disks need it");
 	if (chaos_host_has_daemon(host))
 		ok(findings, "chaosd", "it is running");
 	else
-		note(findings, "chaosd", "setsid -f chaosd",
+		note(findings, "chaosd", "systemctl enable --now chaosd",
 		     "it is not running, and pools, restarts and whole console logs need it");
 }
 
@@ -190,7 +192,7 @@ static void check_bridge(struct findings *findings)
 	if (sysfs_exists("/sys/class/net/xenbr0"))
 		ok(findings, "bridge", "xenbr0 is there");
 	else
-		note(findings, "bridge", "ip link add xenbr0 up type bridge",
+		note(findings, "bridge", "systemctl enable --now chaos-bridge, or make your own",
 		     "there is no xenbr0, so each vif must name its bridge or be routed");
 }
 

@@ -7,7 +7,8 @@
 $(O)/abi/symbols.xml: $(O)/lib/libchaos.so.1 libchaos/abi/build.mk
 	$(call announce,ABI)
 	$(Q)abidw --header-file libchaos/chaos.h --drop-private-types --drop-undefined-syms \
-		--exported-interfaces-only --no-corpus-path --no-comp-dir-path --no-show-locs \
+		--no-load-undefined-interfaces --exported-interfaces-only \
+		--no-corpus-path --no-comp-dir-path --no-show-locs \
 		--no-elf-needed --no-parameter-names --no-write-default-sizes \
 		--type-id-style hash -o $@ $<
 	$(Q)grep -q '<function-decl' $@ || { echo "$< was built without -g" >&2; exit 1; }

@@ -81,14 +81,21 @@ static void put_in_buffer(struct sink *sink, char c)
 		*buffer->at++ = c;
 }
 
-size_t format_text(char *buffer, size_t size, const char *format, ...)
+size_t format_vtext(char *buffer, size_t size, const char *format, va_list *arguments)
 {
 	struct buffer_sink sink = { { put_in_buffer }, buffer, buffer + size - 1 };
+
+	format_to_sink(&sink.sink, format, arguments);
+	*sink.at = '\0';
+	return sink.at - buffer;
+}
+
+size_t format_text(char *buffer, size_t size, const char *format, ...)
+{
 	va_list arguments;
 
 	va_start(arguments, format);
-	format_to_sink(&sink.sink, format, &arguments);
+	size = format_vtext(buffer, size, format, &arguments);
 	va_end(arguments);
-	*sink.at = '\0';
-	return sink.at - buffer;
+	return size;
 }

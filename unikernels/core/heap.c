@@ -9,7 +9,7 @@
 #define HEADER_SIZE offsetof(struct chunk, next)
 #define MIN_CHUNK sizeof(struct chunk)
 #define GROWTH (64 * 1024UL)
-#define VIF_RESERVE (320 * 1024UL)
+#define VIF_RESERVE (400 * 1024UL)
 /* Four bins for each power of two from MIN_CHUNK on. The last holds all that is larger. */
 #define BINS 64
 #define MIN_CHUNK_SHIFT 5

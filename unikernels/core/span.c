@@ -23,6 +23,14 @@ bool span_is(struct span span, const char *text)
 	return span_take(&span, text) && !span.length;
 }
 
+bool span_is_any_case(struct span span, const char *text)
+{
+	for (int at = 0; at < span.length; at++)
+		if (!text[at] || lower_case(span.text[at]) != lower_case(text[at]))
+			return false;
+	return !text[span.length];
+}
+
 bool span_take_number(struct span *span, uint32_t max, uint32_t *number)
 {
 	uint64_t value = 0;

@@ -20,6 +20,12 @@ static inline struct span span_of(const char *text)
 bool span_take(struct span *span, const char *prefix);
 
 bool span_is(struct span span, const char *text);
+bool span_is_any_case(struct span span, const char *text);
+
+static inline uint8_t lower_case(uint8_t c)
+{
+	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
 
 /* Take off the digits of a decimal number. False if there are none, or it is above max. */
 bool span_take_number(struct span *span, uint32_t max, uint32_t *number);

@@ -38,6 +38,8 @@
 #define MEM_CUSTOM_FREE free
 
 #define ARP_TABLE_SIZE 64
+/* offload.c leaves this to the back end. */
+#define CHECKSUM_GEN_TCP 0
 #define SO_REUSE 1
 #define TCP_WND (44 * TCP_MSS)
 #define TCP_SND_BUF (44 * TCP_MSS)

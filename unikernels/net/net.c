@@ -13,6 +13,7 @@
 #include "core/suspend.h"
 #include "net/address.h"
 #include "net/netfront.h"
+#include "net/server/offload.h"
 #include "net/timers.h"
 #include "store/sysctl.h"
 
@@ -30,22 +31,6 @@ static struct netif *netif_of(struct netfront *vif)
 	return &container_of(vif, struct interface, vif)->netif;
 }
 
-static err_t transmit(struct netif *netif, struct pbuf *packet)
-{
-	struct netfront *vif = netif->state;
-	uint16_t size = packet->tot_len - ETH_PAD_SIZE;
-	void *buffer;
-
-	if (size > NETFRONT_TX_SIZE)
-		return ERR_BUF;
-	buffer = netfront_await_tx_buffer(vif);
-	if (!buffer)
-		return ERR_MEM;
-	pbuf_copy_partial(packet, buffer, size, ETH_PAD_SIZE);
-	netfront_send(vif, buffer, size);
-	return ERR_OK;
-}
-
 #ifdef NET_SERVER
 static void set_name_servers(void)
 {
@@ -57,7 +42,28 @@ static void set_name_servers(void)
 #else
 #define set_name_servers()
 #define limits_admit(frame) true
+#define offload_take(vif, packet) false
+#define offload_hold()
+#define offload_release(vif)
 #endif
+
+static err_t transmit(struct netif *netif, struct pbuf *packet)
+{
+	struct netfront *vif = netif->state;
+	uint16_t size = packet->tot_len - ETH_PAD_SIZE;
+	void *buffer;
+
+	if (offload_take(vif, packet))
+		return ERR_OK;
+	if (size > NETFRONT_TX_SIZE)
+		return ERR_BUF;
+	buffer = netfront_await_tx_buffer(vif);
+	if (!buffer)
+		return ERR_MEM;
+	pbuf_copy_partial(packet, buffer, size, ETH_PAD_SIZE);
+	netfront_send(vif, buffer, size);
+	return ERR_OK;
+}
 
 static void on_frame(struct netfront *vif, const void *frame, size_t size, bool trusted)
 {
@@ -72,8 +78,10 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 	/* lwIP is done with one frame before it gets the next, so this holds for just this one. */
 	NETIF_SET_CHECKSUM_CTRL(netif, trusted ? NETIF_CHECKSUM_ENABLE_ALL & ~TRANSPORT_CHECKS :
 						 NETIF_CHECKSUM_ENABLE_ALL);
+	offload_hold();
 	if (!limits_admit(packet) || netif->input(packet, netif) != ERR_OK)
 		pbuf_free(packet);
+	offload_release(vif);
 }
 
 /* What was in flight on the last link is lost, and a timeout would take up to seconds. */
@@ -154,7 +162,7 @@ void net_init(void)
 	timers_run();
 }
 
-void net_listen(uint16_t port, tcp_accept_fn on_accept)
+struct tcp_pcb *net_listen(uint16_t port, tcp_accept_fn on_accept)
 {
 	struct tcp_pcb *listener = tcp_new();
 
@@ -164,6 +172,7 @@ void net_listen(uint16_t port, tcp_accept_fn on_accept)
 	if (!listener)
 		panic("cannot listen on port %u", port);
 	tcp_accept(listener, on_accept);
+	return listener;
 }
 
 void net_await_link(void)

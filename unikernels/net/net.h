@@ -9,7 +9,7 @@
 void net_init(void);
 
 /* Take TCP connections. Failure is fatal. */
-void net_listen(uint16_t port, tcp_accept_fn on_accept);
+struct tcp_pcb *net_listen(uint16_t port, tcp_accept_fn on_accept);
 
 /* Sleep until the link is up and the guest has announced its address. */
 void net_await_link(void);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * Buffers stay granted while a back end is there, and frames are copied in and out
- * of them. No feature that spreads a frame over several slots is negotiated.
+ * of them. No feature that spreads a received frame over several slots is negotiated.
  */
 #include "net/netfront.h"
 
@@ -100,62 +100,131 @@ static void reclaim_tx_buffers(struct netfront *vif)
 	netif_tx_front_ring_t *ring = &vif->tx.ring;
 	RING_IDX produced = READ_ONCE(ring->sring->rsp_prod);
 
+	if (produced - ring->rsp_cons > ring->req_prod_pvt - ring->rsp_cons)
+		reject(vif, "returned more buffers than it has");
 	xen_rmb();
 	for (; ring->rsp_cons != produced; ring->rsp_cons++) {
-		uint16_t id = READ_ONCE(RING_GET_RESPONSE(ring, ring->rsp_cons)->id);
+		const struct netif_tx_response *response = RING_GET_RESPONSE(ring, ring->rsp_cons);
+		uint16_t id = READ_ONCE(response->id);
 
+		if (READ_ONCE(response->status) == NETIF_RSP_NULL)
+			continue;
 		if (id >= NETFRONT_TX_BUFFERS || !(vif->tx.busy >> id & 1))
 			reject(vif, "returned a buffer that it does not have");
 		vif->tx.busy &= ~(1UL << id);
 	}
 }
 
+static bool has_tx_buffers(struct netfront *vif, size_t count)
+{
+	uint64_t idle;
+
+	reclaim_tx_buffers(vif);
+	for (idle = ~vif->tx.busy; count > 1; count--)
+		idle &= idle - 1;
+	return idle;
+}
+
+static bool await_tx_buffers(struct netfront *vif, size_t count)
+{
+	uint64_t deadline;
+
+	if (vif->state != NETFRONT_CONNECTED)
+		return false;
+	if (has_tx_buffers(vif, count)) {
+		vif->tx.stalled = false;
+		return true;
+	}
+	for (deadline = clock_now() + TX_PATIENCE; !vif->tx.stalled;) {
+		vif->tx.ring.sring->rsp_event = vif->tx.ring.rsp_cons + 1;
+		xen_mb();
+		if (READ_ONCE(vif->tx.ring.sring->rsp_prod) == vif->tx.ring.rsp_cons)
+			event_await(vif->port, deadline);
+		if (has_tx_buffers(vif, count))
+			break;
+		vif->tx.stalled = clock_now() >= deadline;
+	}
+	/* An event may have been for received frames as well. */
+	event_raise(vif->port);
+	return !vif->tx.stalled;
+}
+
+static void *first_idle_buffer(struct netfront *vif)
+{
+	return vif->tx.buffers + __builtin_ctzl(~vif->tx.busy) * NETFRONT_TX_SIZE;
+}
+
 void *netfront_tx_buffer(struct netfront *vif)
 {
-	if (vif->state != NETFRONT_CONNECTED)
+	if (vif->state != NETFRONT_CONNECTED || !has_tx_buffers(vif, 1))
 		return NULL;
-	reclaim_tx_buffers(vif);
-	if (!~vif->tx.busy)
-		return NULL;
-	return vif->tx.buffers + __builtin_ctzl(~vif->tx.busy) * NETFRONT_TX_SIZE;
+	return first_idle_buffer(vif);
 }
 
 void *netfront_await_tx_buffer(struct netfront *vif)
 {
-	void *buffer = netfront_tx_buffer(vif);
-	uint64_t deadline;
+	return await_tx_buffers(vif, 1) ? first_idle_buffer(vif) : NULL;
+}
 
-	if (!buffer && !vif->tx.stalled && vif->state == NETFRONT_CONNECTED) {
-		deadline = clock_now() + TX_PATIENCE;
-		vif->tx.ring.sring->rsp_event = vif->tx.ring.rsp_cons + 1;
-		xen_mb();
-		while (!(buffer = netfront_tx_buffer(vif)) && clock_now() < deadline)
-			event_await(vif->port, deadline);
-		/* The event may have been for received frames as well. */
-		event_raise(vif->port);
-	}
-	vif->tx.stalled = !buffer;
-	return buffer;
+static void *next_tx_slot(struct netfront *vif)
+{
+	RING_IDX index = vif->tx.ring.req_prod_pvt++;
+
+	return RING_GET_REQUEST(&vif->tx.ring, index);
+}
+
+static void queue_buffer(struct netfront *vif, const void *buffer, size_t size, uint16_t flags)
+{
+	size_t offset = (const char *)buffer - vif->tx.buffers;
+	uint16_t id = offset / NETFRONT_TX_SIZE;
+
+	vif->tx.busy |= 1UL << id;
+	*(struct netif_tx_request *)next_tx_slot(vif) = (struct netif_tx_request){
+		.gref = vif->tx.grants[offset / PAGE_SIZE],
+		.offset = offset % PAGE_SIZE,
+		.flags = flags,
+		.id = id,
+		.size = size,
+	};
+}
+
+static void push_tx_slots(struct netfront *vif)
+{
+	bool notify;
+
+	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(&vif->tx.ring, notify);
+	if (notify)
+		event_notify(vif->port);
 }
 
 void netfront_send(struct netfront *vif, const void *buffer, size_t size)
 {
-	size_t offset = (const char *)buffer - vif->tx.buffers;
-	netif_tx_front_ring_t *ring = &vif->tx.ring;
-	uint16_t id = offset / NETFRONT_TX_SIZE;
-	bool notify;
+	queue_buffer(vif, buffer, size, 0);
+	push_tx_slots(vif);
+}
 
-	vif->tx.busy |= 1UL << id;
-	*RING_GET_REQUEST(ring, ring->req_prod_pvt) = (struct netif_tx_request){
-		.gref = vif->tx.grants[offset / PAGE_SIZE],
-		.offset = offset % PAGE_SIZE,
-		.id = id,
-		.size = size,
-	};
-	ring->req_prod_pvt++;
-	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(ring, notify);
-	if (notify)
-		event_notify(vif->port);
+void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, size_t segment_size)
+{
+	uint16_t first_flags =
+		NETTXF_csum_blank | NETTXF_data_validated | (segment_size ? NETTXF_extra_info : 0);
+
+	if (!await_tx_buffers(vif, (size + NETFRONT_TX_SIZE - 1) / NETFRONT_TX_SIZE))
+		return;
+	for (size_t at = 0; at < size; at += NETFRONT_TX_SIZE) {
+		bool more = size - at > NETFRONT_TX_SIZE;
+		size_t part = more ? NETFRONT_TX_SIZE : size - at;
+		void *buffer = memcpy(first_idle_buffer(vif), (const char *)frame + at, part);
+
+		/* The first slot gives the size of the whole frame. */
+		queue_buffer(vif, buffer, at ? part : size,
+			     (at ? 0 : first_flags) | (more ? NETTXF_more_data : 0));
+		if (!at && segment_size)
+			*(struct netif_extra_info *)next_tx_slot(vif) = (struct netif_extra_info){
+				.type = XEN_NETIF_EXTRA_TYPE_GSO,
+				.u.gso = { .size = segment_size, .type = XEN_NETIF_GSO_TYPE_TCPV4 },
+			};
+	}
+	push_tx_slots(vif);
 }
 
 static void make_rx_ring(struct netfront *vif)
@@ -205,6 +274,13 @@ static void revoke_rings(struct netfront *vif)
 		grant_revoke(vif->tx.grants[i]);
 }
 
+static inline bool backend_has(struct netfront *vif, const char *feature)
+{
+	uint32_t value;
+
+	return device_read_number(&vif->device, feature, 1, &value) && value;
+}
+
 static void offer_rings(struct netfront *vif)
 {
 	static const struct key_value no_offload = { "feature-no-csum-offload", "1" };
@@ -218,6 +294,10 @@ static void offer_rings(struct netfront *vif)
 	format_text(tx, sizeof(tx), "%u", vif->tx.ring_grant);
 	format_text(rx, sizeof(rx), "%u", vif->rx.ring_grant);
 	format_text(port, sizeof(port), "%u", vif->port);
+#ifdef NET_SERVER
+	vif->cuts_segments =
+		backend_has(vif, "feature-sg") && backend_has(vif, "feature-gso-tcpv4");
+#endif
 	if (vif->wants_checksums)
 		device_write(&vif->device, &no_offload, 1);
 	device_write(&vif->device, keys, ARRAY_SIZE(keys));

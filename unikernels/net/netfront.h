@@ -11,7 +11,11 @@
 #define NETFRONT_MAX_MTU 1500
 #define NETFRONT_RX_BUFFERS 32 /* a page each; a power of two */
 #define NETFRONT_TX_BUFFERS 64
+#ifdef NET_SERVER
+#define NETFRONT_TX_SIZE PAGE_SIZE
+#else
 #define NETFRONT_TX_SIZE 2048
+#endif
 
 enum netfront_state {
 	NETFRONT_ABSENT,
@@ -38,6 +42,7 @@ struct netfront {
 	enum netfront_state state;
 	uint8_t mac[NETFRONT_MAC_SIZE];
 	uint32_t mtu;
+	bool cuts_segments; /* the back end does; asked only with NET_SERVER */
 
 	struct device device;
 	evtchn_port_t port;
@@ -73,5 +78,11 @@ void *netfront_await_tx_buffer(struct netfront *vif);
 
 /* Send the frame in the buffer that netfront_tx_buffer() last gave. */
 void netfront_send(struct netfront *vif, const void *buffer, size_t size);
+
+/*
+ * Copy and send a TCP frame whose checksum covers only the pseudo-header, or drop it if no
+ * buffers come. With a segment size, it can have up to 16 buffers' worth, and the back end cuts it.
+ */
+void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, size_t segment_size);
 
 #endif /* NET_NETFRONT_H */

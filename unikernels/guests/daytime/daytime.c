@@ -2,6 +2,7 @@
 /* The daytime service of RFC 867, over TCP. */
 #include <lwip/tcp.h>
 
+#include "core/calendar.h"
 #include "core/clock.h"
 #include "core/console.h"
 #include "core/platform.h"
@@ -9,34 +10,15 @@
 #include "store/sysctl.h"
 
 #define PORT 13
-#define SECONDS_PER_DAY 86400
 /* How long a client may take to close its side, in lwIP's half seconds. */
 #define LINGER 20
 
-static uint32_t days_in_year(uint32_t year)
-{
-	return 365 + (year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
-}
-
-static uint32_t days_in_month(uint32_t year, uint32_t month)
-{
-	static const uint8_t days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
-
-	return days[month - 1] + (month == 2 ? days_in_year(year) - 365 : 0);
-}
-
 static size_t format_now(char *line, size_t size)
 {
-	uint64_t now = clock_wall() / SECOND;
-	uint32_t second = now % SECONDS_PER_DAY, day = now / SECONDS_PER_DAY;
-	uint32_t year = 1970, month = 1;
+	struct date now = date_of(clock_wall() / SECOND);
 
-	for (; day >= days_in_year(year); year++)
-		day -= days_in_year(year);
-	for (; day >= days_in_month(year, month); month++)
-		day -= days_in_month(year, month);
-	return format_text(line, size, "%u-%02u-%02u %02u:%02u:%02u UTC\r\n", year, month, day + 1,
-			   second / 3600, second / 60 % 60, second % 60);
+	return format_text(line, size, "%u-%02u-%02u %02u:%02u:%02u UTC\r\n", now.year, now.month,
+			   now.day, now.hour, now.minute, now.second);
 }
 
 static err_t give_up(void *context, struct tcp_pcb *connection)

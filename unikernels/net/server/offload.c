@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "net/server/offload.h"
+
+#include <lwip/inet_chksum.h>
+#include <lwip/prot/ethernet.h>
+#include <lwip/prot/ip.h>
+#include <lwip/prot/ip4.h>
+#include <lwip/prot/tcp.h>
+
+/* lwIP sends no IP options, and keeps all of a segment's headers in its first buffer. */
+struct headers {
+	struct eth_hdr ethernet;
+	struct ip_hdr ip;
+	struct tcp_hdr tcp;
+} __attribute__((packed));
+
+/* Two of these fill the send buffer, so that one is on its way while the other is acknowledged. */
+#define MAX_PAYLOAD (TCP_SND_BUF / 2)
+
+static union {
+	struct headers headers;
+	char bytes[sizeof(struct headers) + MAX_PAYLOAD];
+} frame __noinit;
+
+/* What follows the frame's headers, and how much of it came with its first segment. */
+static size_t payload, segment_size;
+static bool waiting, holding;
+
+static uint16_t pseudo_header_sum(const struct ip_hdr *ip, uint32_t tcp_size)
+{
+	uint32_t sum = FOLD_U32T(ip->src.addr) + FOLD_U32T(ip->dest.addr) + PP_HTONS(IP_PROTO_TCP) +
+		       lwip_htons(tcp_size);
+
+	sum = FOLD_U32T(sum);
+	return FOLD_U32T(sum);
+}
+
+static void flush(struct netfront *vif)
+{
+	struct headers *headers = &frame.headers;
+	bool is_large = payload > segment_size;
+
+	if (!waiting)
+		return;
+	waiting = false;
+	if (is_large) {
+		IPH_LEN_SET(&headers->ip, lwip_htons(IP_HLEN + TCP_HLEN + payload));
+		IPH_CHKSUM_SET(&headers->ip, 0);
+		IPH_CHKSUM_SET(&headers->ip, inet_chksum(&headers->ip, IP_HLEN));
+	}
+	headers->tcp.chksum = pseudo_header_sum(&headers->ip, TCP_HLEN + payload);
+	netfront_send_tcp(vif, frame.bytes + ETH_PAD_SIZE,
+			  sizeof(*headers) - ETH_PAD_SIZE + payload, is_large ? segment_size : 0);
+}
+
+static bool is_plain_data(const struct tcp_hdr *tcp)
+{
+	return TCPH_HDRLEN_BYTES(tcp) == TCP_HLEN && (TCPH_FLAGS(tcp) & ~TCP_PSH) == TCP_ACK;
+}
+
+static bool continues_frame(const struct headers *next, size_t size)
+{
+	const struct headers *first = &frame.headers;
+
+	return waiting && size && payload && payload + size <= MAX_PAYLOAD &&
+	       is_plain_data(&first->tcp) && is_plain_data(&next->tcp) &&
+	       first->ip.dest.addr == next->ip.dest.addr && first->tcp.src == next->tcp.src &&
+	       first->tcp.dest == next->tcp.dest && first->tcp.ackno == next->tcp.ackno &&
+	       lwip_ntohl(next->tcp.seqno) - lwip_ntohl(first->tcp.seqno) == payload &&
+	       size <= segment_size && segment_size >= TCP_MSS / 4;
+}
+
+bool offload_take(struct netfront *vif, const struct pbuf *packet)
+{
+	const struct headers *next = packet->payload;
+	size_t size = packet->tot_len - sizeof(*next);
+
+	if (packet->len < sizeof(*next) || next->ethernet.type != PP_HTONS(ETHTYPE_IP) ||
+	    IPH_PROTO(&next->ip) != IP_PROTO_TCP || size > MAX_PAYLOAD)
+		return false;
+	if (continues_frame(next, size)) {
+		pbuf_copy_partial(packet, frame.bytes + sizeof(*next) + payload, size,
+				  sizeof(*next));
+		payload += size;
+		TCPH_SET_FLAG(&frame.headers.tcp, TCPH_FLAGS(&next->tcp));
+		frame.headers.tcp.wnd = next->tcp.wnd;
+	} else {
+		flush(vif);
+		pbuf_copy_partial(packet, frame.bytes, packet->tot_len, 0);
+		payload = segment_size = size;
+		waiting = true;
+	}
+	if (!holding || !vif->cuts_segments)
+		flush(vif);
+	return true;
+}
+
+void offload_hold(void)
+{
+	holding = true;
+}
+
+void offload_release(struct netfront *vif)
+{
+	holding = false;
+	flush(vif);
+}

@@ -11,6 +11,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define EXIT_USAGE 2
 #define OPTIONS_MAX 16
+#define READY_TIMEOUT_MS 60000 /* for --wait, unless --timeout says otherwise */
 #define ANY INT_MAX
 #define UNUSED __attribute__((unused))
 

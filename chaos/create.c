@@ -10,7 +10,6 @@
 #include "last_words.h"
 #include "output.h"
 
-#define READY_TIMEOUT_MS 60000
 #define NO_VNC "guests have only a text console (use -c)"
 
 /* A create that fails leaves no guest. Its log stays, to say why. */

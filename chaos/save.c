@@ -7,8 +7,6 @@
 #include "output.h"
 #include "progress.h"
 
-#define READY_TIMEOUT_MS 60000
-
 static int run_save(const struct command *command)
 {
 	unsigned int flags = (given(command, "--continue") ? CHAOS_SAVE_CONTINUE : 0) |

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,25 +23,6 @@ struct users {
 	int reader, writer;
 };
 
-__attribute__((format(printf, 2, 3))) static bool read_line(char line[LINE_SIZE],
-							    const char *format, ...)
-{
-	char path[PATH_MAX];
-	va_list arguments;
-	ssize_t size;
-	int fd;
-
-	va_start(arguments, format);
-	vsnprintf(path, sizeof(path), format, arguments);
-	va_end(arguments);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	size = fd < 0 ? -1 : read_fully(fd, line, LINE_SIZE - 1, 0);
-	close_fd(&fd);
-	if (size > 0)
-		line[size - 1] = '\0';
-	return size > 0;
-}
-
 static dev_t parse_device(const char *text, int base)
 {
 	char *end;
@@ -56,7 +36,8 @@ static bool is_part_of(dev_t part, dev_t whole)
 {
 	char line[LINE_SIZE];
 
-	return read_line(line, "/sys/dev/block/%u:%u/../dev", major(part), minor(part)) &&
+	return read_line(line, sizeof(line), "/sys/dev/block/%u:%u/../dev", major(part),
+			 minor(part)) &&
 	       parse_device(line, 10) == whole;
 }
 
@@ -69,8 +50,8 @@ bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 	if (S_ISBLK(disk->st_mode))
 		return device == disk->st_rdev || is_part_of(device, disk->st_rdev) ||
 		       is_part_of(disk->st_rdev, device);
-	return read_line(path, "/sys/dev/block/%u:%u/loop/backing_file", major(device),
-			 minor(device)) &&
+	return read_line(path, sizeof(path), "/sys/dev/block/%u:%u/loop/backing_file",
+			 major(device), minor(device)) &&
 	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
 }
 
@@ -80,9 +61,10 @@ static void note_user(const char *sysname, void *context)
 	char line[LINE_SIZE];
 
 	if (strncmp(sysname, "vbd-", 4) != 0 ||
-	    !read_line(line, "/sys/bus/%s/devices/%s/physical_device", users->bus, sysname) ||
+	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", users->bus,
+		       sysname) ||
 	    !sharing_is_served_by(&users->disk, line) ||
-	    !read_line(line, "/sys/bus/%s/devices/%s/mode", users->bus, sysname))
+	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", users->bus, sysname))
 		return;
 	*(strchr(line, 'w') ? &users->writer : &users->reader) = strtoul(sysname + 4, NULL, 10);
 }

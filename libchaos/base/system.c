@@ -4,6 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +46,23 @@ int write_fully(int fd, const void *buffer, size_t size)
 			done += count;
 	}
 	return 0;
+}
+
+bool read_line(char *line, size_t size, const char *format, ...)
+{
+	char path[PATH_MAX];
+	va_list arguments;
+	ssize_t length;
+	int fd;
+
+	va_start(arguments, format);
+	vsnprintf(path, sizeof(path), format, arguments);
+	va_end(arguments);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	length = fd < 0 ? -1 : read(fd, line, size - 1);
+	close_fd(&fd);
+	line[length > 0 ? length - (line[length - 1] == '\n') : 0] = '\0';
+	return length > 0;
 }
 
 void close_fd(int *fd)

@@ -15,6 +15,13 @@
 ssize_t read_fully(int fd, void *buffer, size_t size, off_t offset);
 int write_fully(int fd, const void *buffer, size_t size);
 
+/*
+ * Read a file of one line, as sysfs has them, without its newline. `format` makes its path.
+ * False, with the line empty, if there is nothing to read.
+ */
+__attribute__((format(printf, 3, 4))) bool read_line(char *line, size_t size, const char *format,
+						     ...);
+
 /* Close a descriptor unless it is -1, make it -1, and leave errno alone. */
 void close_fd(int *fd);
 

@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "device/disks.h"
 #include "device/vbd.h"
 #include "guest/files.h"
-#include "migrate/disks.h"
 #include "state/record_config.h"
 
 _Static_assert(CONFIG_DISKS_MAX <= 32, "late_disks has a bit for each");

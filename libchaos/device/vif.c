@@ -136,26 +136,14 @@ int vif_create_blank(struct chaos_host *host, const struct record_facts *shell, 
 	return add(host, shell, &blank, vif->script == CONFIG_VIF_BRIDGE, error);
 }
 
-static bool read_mtu(const char *interface, char mtu[MTU_SIZE])
-{
-	char path[PATH_MAX];
-	ssize_t size;
-	int fd;
-
-	snprintf(path, sizeof(path), INTERFACES "/%s/mtu", interface);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	size = fd < 0 ? -1 : read(fd, mtu, MTU_SIZE - 1);
-	close_fd(&fd);
-	return size > 0;
-}
-
 /* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
 static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 {
-	char port[64], port_mtu[MTU_SIZE] = "", bridge_mtu[MTU_SIZE] = "";
+	char port[64], port_mtu[MTU_SIZE], bridge_mtu[MTU_SIZE];
 
 	snprintf(port, sizeof(port), "%s/brif/vif%u.%u/..", bridge, domid, index);
-	return read_mtu(port, port_mtu) && read_mtu(bridge, bridge_mtu) &&
+	return read_line(port_mtu, MTU_SIZE, INTERFACES "/%s/mtu", port) &&
+	       read_line(bridge_mtu, MTU_SIZE, INTERFACES "/%s/mtu", bridge) &&
 	       !strcmp(port_mtu, bridge_mtu);
 }
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "migrate/disks.h"
+#include "device/disks.h"
 #include "migrate/link.h"
 #include "save/revive.h"
 

@@ -9,8 +9,6 @@
 #include "daemon/client.h"
 #include "migrate/link.h"
 
-#define REPORT_MS 100
-
 static int hand_over(int *socket, enum message_kind kind, const char *text, int in, int out,
 		     struct chaos_error *error)
 {
@@ -27,7 +25,7 @@ static int await_reply(int socket, chaos_progress *progress, void *context,
 	struct pollfd source = { .fd = socket, .events = POLLIN };
 	struct message reply;
 
-	while (progress && poll(&source, 1, REPORT_MS) <= 0)
+	while (progress && poll(&source, 1, STREAM_REPORT_MS) <= 0)
 		if (stream_report(&reporter, error))
 			return -1;
 	if (client_receive(socket, &reply, error) != CLIENT_DONE)

@@ -7,14 +7,13 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "device/disks.h"
 #include "events/journal.h"
 #include "guest/act.h"
-#include "migrate/disks.h"
 #include "migrate/link.h"
 #include "migrate/relay.h"
 #include "save/capture.h"
 
-#define DEFAULT_SUSPEND_MS 30000
 #define LAST_WORDS_MS 1000
 
 struct departure {
@@ -174,7 +173,7 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 		.destination = destination,
 		.fd = link,
 		.flags = flags,
-		.timeout_ms = timeout_ms < 0 ? DEFAULT_SUSPEND_MS : timeout_ms,
+		.timeout_ms = timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : timeout_ms,
 		.progress = progress,
 		.context = context,
 	};

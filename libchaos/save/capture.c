@@ -19,9 +19,7 @@
 #include "state/record_config.h"
 #include "store/store.h"
 
-#define DEFAULT_TIMEOUT_MS 30000
 #define DRAIN_MS 30000
-#define REPORT_MS 100
 
 int capture_check(struct capture *capture, struct chaos_error *error)
 {
@@ -69,7 +67,7 @@ static int await_suspension(struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
 	int status = store_of(facts)->wait(capture->host, facts,
-					   NOXS_STATUS_SUSPENDED | STATUS_ENDED, REPORT_MS);
+					   NOXS_STATUS_SUSPENDED | STATUS_ENDED, STREAM_REPORT_MS);
 	xc_domaininfo_t info;
 	int found = status < 0 ? -1 : domain_find(capture->host, facts, &info);
 
@@ -87,9 +85,10 @@ static int await_suspension(struct capture *capture, struct chaos_error *error)
 
 int capture_suspend(struct capture *capture, struct chaos_error *error)
 {
-	int timeout_ms = capture->timeout_ms < 0 ? DEFAULT_TIMEOUT_MS : capture->timeout_ms, result;
+	int timeout_ms = capture->timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : capture->timeout_ms;
 	const struct record_facts *facts = &capture->record->facts;
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	int result;
 
 	if (stream_report(capture->stream, error))
 		return -1;

@@ -7,6 +7,8 @@
 #include "save/stream.h"
 #include "state/record.h"
 
+#define CAPTURE_DEFAULT_TIMEOUT_MS 30000
+
 /* Fill in the first part and zero the rest. */
 struct capture {
 	struct chaos_host *host;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "migrate/disks.h"
+#include "device/disks.h"
 #include "save/revive.h"
 
 #define NOUN "the file"

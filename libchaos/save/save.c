@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Saving a guest to a file. */
 #include "base/error.h"
+#include "device/disks.h"
 #include "events/journal.h"
 #include "guest/act.h"
-#include "migrate/disks.h"
 #include "save/capture.h"
 #include "save/output.h"
 

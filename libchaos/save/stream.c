@@ -16,8 +16,6 @@
 #include "base/error.h"
 #include "base/system.h"
 
-#define REPORT_MS 100
-
 int stream_report(struct stream *stream, struct chaos_error *error)
 {
 	if (!stream->progress || !stream->progress(stream->context, stream->done, stream->total))
@@ -30,7 +28,7 @@ static int await_ready(struct stream *stream, short event, struct chaos_error *e
 	struct pollfd source = { .fd = stream->fd, .events = event };
 	int64_t deadline_ms = monotonic_ms() + stream->timeout_ms;
 
-	while (poll(&source, 1, REPORT_MS) <= 0) {
+	while (poll(&source, 1, STREAM_REPORT_MS) <= 0) {
 		if (stream_report(stream, error))
 			return -1;
 		if (stream->timeout_ms && monotonic_ms() >= deadline_ms)

@@ -8,6 +8,9 @@
 #include "chaos.h"
 #include "save/format.h"
 
+/* How often progress is reported during a wait. */
+#define STREAM_REPORT_MS 100
+
 /* Fill in the first part and zero the rest. A stream is either written or read. */
 struct stream {
 	int fd; /* borrowed. Unless it is a file, it must be non-blocking for the next two to work

@@ -74,14 +74,9 @@ signal_daemon() {
 
 # What a leak would show in.
 holdings() {
-	local symbols files
+	local files=(/proc/"$(</run/chaosd.pid)"/fd/*)
 
-	mapfile -t symbols < <(grep -wE 'nr_grant_frames|gnttab_free_count' /proc/kallsyms |
-		sort -rk 3 | cut -d ' ' -f 1)
-	files=(/proc/"$(</run/chaosd.pid)"/fd/*)
-	echo "domains $(census domains), channels $(census channels)," \
-		"grants $(census grants "${symbols[@]}"), free pages $(census free-pages)," \
-		"chaosd's files ${#files[@]}"
+	echo "$(resources), free pages $(census free-pages), chaosd's files ${#files[@]}"
 }
 
 holds() {

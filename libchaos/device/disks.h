@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Keeping two hosts' caches of a shared disk from hiding a write. */
-#ifndef MIGRATE_DISKS_H
-#define MIGRATE_DISKS_H
+#ifndef DEVICE_DISKS_H
+#define DEVICE_DISKS_H
 
 #include "guest/files.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "migrate/disks.h"
+#include "device/disks.h"
 
 #include <errno.h>
 #include <fcntl.h>

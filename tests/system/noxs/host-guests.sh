@@ -31,7 +31,7 @@ test_bad_configs_do_not_stop_the_others() {
 	printf '%s\n' 'name = "lost"' 'kernel = "/nowhere"' >$AUTO/d.cfg
 	probe_config old ready >$AUTO/e.cfg.bak
 	probe_config one ready >$AUTO/f.cfg
-	cp $GUESTS/probe kernel
+	cp "$GUESTS/probe" kernel
 	printf '%s\n' 'name = "two"' 'type = "pvh"' 'kernel = "kernel"' 'memory = 2' >two.cfg
 	ln -s "$PWD/two.cfg" $AUTO
 

@@ -38,14 +38,14 @@ test_metrics_follow_guests_and_pools() {
 
 	pool+='kernel="/usr/share/chaos/images/noop",ramdisk="",store="auto",bridges=""'
 	configure "metrics_file = \"$PWD/chaos.prom\""
-	chaos create $NOOP name=early
+	chaos create "$NOOP" name=early
 	daemon stop chaosd
 	daemon start chaosd
 	same "$(stat -c %a chaos.prom)" 644
-	chaos pool add $NOOP 2
-	chaos create $NOOP name=hit
-	chaos create $NOOP name=miss memory=3
-	fails chaos create $NOOP name=hit
+	chaos pool add "$NOOP" 2
+	chaos create "$NOOP" name=hit
+	chaos create "$NOOP" name=miss memory=3
+	fails chaos create "$NOOP" name=hit
 	eventually measures 'chaos_guests{store="noxs"} 3' 'chaos_guests{store="xenstore"} 0' \
 		'chaos_pool_hits_total 1' 'chaos_pool_misses_total 1' 'chaos_create_failures_total 1' \
 		"chaos_pool_shells_ready{$pool} 2" "chaos_pool_shells_target{$pool} 2" \
@@ -57,7 +57,7 @@ test_metrics_follow_guests_and_pools() {
 	chaos destroy early miss
 	eventually measures 'chaos_guests{store="noxs"} 1'
 	eventually sleeps_for_two_seconds
-	chaos pool add $NOOP 1
+	chaos pool add "$NOOP" 1
 	eventually measures "chaos_pool_shells_ready{$pool} 1"
 }
 

@@ -3,10 +3,10 @@
 # It would be wrong for chaos-guests and Debian's xendomains to act on one another's guests.
 
 test_chaos_guests_and_xendomains_keep_to_their_own() {
-	xl create -q $NOOP 'name="theirs"'
-	chaos pool add $NOOP 1 store=xenstore
-	chaos create --wait $NOOP name=stored store=xenstore
-	chaos create --wait $NOOP name=direct
+	xl create -q "$NOOP" 'name="theirs"'
+	chaos pool add "$NOOP" 1 store=xenstore
+	chaos create --wait "$NOOP" name=stored store=xenstore
+	chaos create --wait "$NOOP" name=direct
 	# What xendomains would stop.
 	same "$(/usr/lib/xen-common/bin/xen-init-list | cut -d ' ' -f 2)" theirs
 

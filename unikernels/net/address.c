@@ -30,6 +30,11 @@ static bool can_be_a_host(uint32_t address, uint32_t netmask)
 	return hosts <= 1 || ((address & hosts) && (address & hosts) != hosts);
 }
 
+bool address_take_host(struct span *text, uint32_t *address)
+{
+	return take_dotted_quad(text, address) && can_be_a_host(*address, UINT32_MAX);
+}
+
 static bool parse_ip(struct span text, struct address *address)
 {
 	uint32_t prefix;

@@ -3,7 +3,7 @@
 #ifndef NET_ADDRESS_H
 #define NET_ADDRESS_H
 
-#include <stdint.h>
+#include "core/span.h"
 
 /* In host byte order. */
 struct address {
@@ -11,6 +11,9 @@ struct address {
 	uint32_t netmask;
 	uint32_t gateway; /* 0 for none */
 };
+
+/* Take off a dotted quad that can be some host's address. */
+bool address_take_host(struct span *text, uint32_t *address);
 
 #define ADDRESS_NAME_SERVERS 2
 

@@ -175,6 +175,13 @@ struct tcp_pcb *net_listen(uint16_t port, tcp_accept_fn on_accept)
 	return listener;
 }
 
+void net_output(struct tcp_pcb *pcb)
+{
+	offload_hold();
+	tcp_output(pcb);
+	offload_release(&first.vif);
+}
+
 void net_await_link(void)
 {
 	while (!netif_is_link_up(&first.netif))

@@ -11,6 +11,9 @@ void net_init(void);
 /* Take TCP connections. Failure is fatal. */
 struct tcp_pcb *net_listen(uint16_t port, tcp_accept_fn on_accept);
 
+/* tcp_output() for use outside lwIP's callbacks, which sends runs of segments as one frame. */
+void net_output(struct tcp_pcb *pcb);
+
 /* Sleep until the link is up and the guest has announced its address. */
 void net_await_link(void);
 

@@ -4,6 +4,7 @@ include tests/unit/build.mk
 include tests/system/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk
+include tests/network-guests.mk
 include tests/tinyx/build.mk
 include tests/bench/build.mk
 include tests/bench/linux.mk

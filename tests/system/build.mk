@@ -10,7 +10,7 @@ TIDY_FILES += $(TOOL_SOURCES)
 EITHER_SUITES := $(wildcard tests/system/either/*.sh)
 
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
-	$(call link,-lxenctrl -lxencall)
+	$(call link,-lxenctrl -lxencall -lssl -lcrypto)
 
 .PHONY: system-test-files build-system-test-files test-system test-noxs test-xenstore test-stock
 

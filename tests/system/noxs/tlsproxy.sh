@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if tlsproxy lost data, let one client stop it, or gave its key away.
+
+readonly TLSPROXY=/usr/share/chaos/examples/tlsproxy.cfg KEYS=$GUESTS/keys
+
+# tlsproxy WORDS [ARGUMENT...]: in front of tls-ends.
+tlsproxy() {
+	ip neighbour flush to 198.18.0.5
+	chaos create --wait $TLSPROXY ramdisk="$KEYS/ecdsa.pem" \
+		"extra+= backend=198.18.0.1:8005 handshake=$PATIENCE $1" "${@:2}"
+}
+
+# keeps_secret FILE: no line of that key is in anything that the host shows or keeps.
+keeps_secret() {
+	sed -n '/BEGIN.*PRIVATE/,/END/{/^-----/!p}' "$1" >secret
+	[[ -s secret ]] && chaos list --json >listing &&
+		fails grep -rlaFf secret -D skip listing /run/chaos /var/log
+}
+
+test_curl_reaches_httpd() {
+	local url=https://198.18.0.5/large get=(-fsS -m "$PATIENCE" -w '%{num_certs} ')
+
+	head -c 1M /dev/urandom >large
+	echo small >small
+	tar -cf site.tar large small
+	chaos create --wait /usr/share/chaos/examples/httpd.cfg ramdisk="$PWD/site.tar"
+
+	trap 'rm /etc/chaos/tlsproxy.pem' EXIT
+	sed -n 's/^#   //p' $TLSPROXY | bash -e
+	chaos create --wait $TLSPROXY
+	curl "${get[@]}" --cacert /etc/chaos/tlsproxy.pem --tlsv1.3 $url -o got
+	cmp got large
+	keeps_secret /etc/chaos/tlsproxy.pem
+	chaos destroy tlsproxy
+
+	# An archive, with a chain that the client needs.
+	tar -cf keys.tar -C "$KEYS" rsa.crt middle.crt rsa.key
+	chaos create --wait $TLSPROXY ramdisk="$PWD/keys.tar"
+	get+=(--cacert "$KEYS/root.crt" "${url/large/small}")
+	same "$(curl "${get[@]}" --tlsv1.3 --next "${get[@]}" --tls-max 1.2)" $'small\n2 small\n2 '
+}
+
+test_relays_follow_both_ends() {
+	tlsproxy ""
+	tls-ends malformed half-close resets back-pressure
+}
+
+test_connections_and_their_time_are_bounded() {
+	local served
+
+	tlsproxy "" memory=3
+	served=$(tls-ends crowd)
+	logged tlsproxy "for $served connections"
+	chaos destroy tlsproxy
+	tlsproxy "idle=1"
+	tls-ends idle
+	chaos destroy tlsproxy
+	tlsproxy "handshake=1"
+	tls-ends silent
+}
+
+test_twins_keep_connections_and_share_no_random_number() {
+	local first
+
+	tlsproxy ""
+	first=$(MEANWHILE='chaos save tlsproxy saved && chaos restore saved' tls-ends outlast random)
+	chaos destroy tlsproxy
+	chaos restore saved
+	lacks "$(tls-ends random)" "$first"
+}
+
+test_tlsproxy_names_its_faults() {
+	local name
+
+	cat "$KEYS"/{rsa.key,ecdsa.crt} >mismatched
+	fails tlsproxy "" name=mismatched ramdisk="$PWD/mismatched"
+	logged mismatched "bad ramdisk: the private key does not match the certificate"
+	keeps_secret mismatched
+	fails tlsproxy "backend=198.18.0.1" name=portless
+	logged portless 'bad backend "backend=198.18.0.1"'
+
+	cat "$KEYS"/expired.{key,crt} >expired
+	tlsproxy "" ramdisk="$PWD/expired"
+	fails curl -ksS -m "$PATIENCE" --tls-max 1.2 https://198.18.0.5/
+	for name in "warning: certificate 1 has expired" "198.18.0.1:8005 refuses connections"; do
+		eventually logged tlsproxy "$name"
+	done
+}

@@ -6,7 +6,8 @@
 readonly AUTO=/etc/chaos/auto SAVES=/var/lib/chaos/saved
 
 clear_auto_afterwards() {
-	trap 'rm -rf $AUTO/* $SAVES' EXIT
+	# The harness overlooks a name that starts with a dot.
+	trap 'rm -rf $AUTO/* $SAVES; is_gone .by-hand || chaos destroy .by-hand' EXIT
 }
 
 # probe_config NAME WORDS

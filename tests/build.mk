@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 include tests/unit/build.mk
+include tests/unit/unikernels.mk
 include tests/system/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk

@@ -31,7 +31,7 @@ UK_PVH := $(call uk_objects,$(UK_PVH_SOURCES))
 UK_NET := $(call uk_objects,$(UK_NET_SOURCES)) $(UK_LWIP_PARTS:%=$(UK)/lwip-obj/%.o)
 UK_SERVER := $(patsubst %.c,$(UK)/server-obj/%.o,$(UK_NET_SOURCES) $(UK_SERVER_SOURCES)) \
 	$(patsubst %,$(UK)/lwip-server-obj/%.o,$(UK_LWIP_PARTS) core/dns core/udp)
-UK_LWIP_PORT := $(UK)/lwip.stamp unikernels/net/lwipopts.h unikernels/net/arch/cc.h
+UK_LWIP_PORT := $(UK)/lwip.stamp $(addprefix unikernels/net/,lwipopts.h guard.h arch/cc.h)
 
 # What each value of NAME_NETWORK links, compiles with, and needs first.
 UK_OBJECTS_vif := $(call uk_objects,unikernels/net/netfront.c)

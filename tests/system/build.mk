@@ -12,6 +12,10 @@ EITHER_SUITES := $(wildcard tests/system/either/*.sh)
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
 	$(call link,-lxenctrl -lxencall -lssl -lcrypto)
 
+WIRE_SOURCES := $(wildcard tests/system/wire/*.c)
+TIDY_FILES += $(WIRE_SOURCES)
+$(O)/tools/mangle $(O)/tools/visit: $(call objects,$(WIRE_SOURCES))
+
 .PHONY: system-test-files build-system-test-files test-system test-noxs test-xenstore test-stock
 
 system-test-files:

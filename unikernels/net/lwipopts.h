@@ -70,6 +70,7 @@
 
 #define LWIP_CHECKSUM_CTRL_PER_NETIF 1
 #define LWIP_CHKSUM_ALGORITHM 3
+#define LWIP_HOOK_FILENAME "net/guard.h"
 #define LWIP_HOOK_TCP_ISN(local_ip, local_port, remote_ip, remote_port) random_u32()
 
 #endif /* NET_LWIPOPTS_H */

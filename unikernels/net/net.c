@@ -17,6 +17,8 @@
 #include "net/timers.h"
 #include "store/sysctl.h"
 
+/* A vif does not pad frames as a wire does, and lwIP would read past a short ARP packet. */
+#define MIN_FRAME_SIZE 60
 #define TRANSPORT_CHECKS (NETIF_CHECKSUM_CHECK_TCP | NETIF_CHECKSUM_CHECK_UDP)
 
 struct interface {
@@ -71,9 +73,11 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 	struct pbuf *packet;
 
 	timers_run();
-	packet = pbuf_alloc(PBUF_RAW, ETH_PAD_SIZE + size, PBUF_RAM);
+	packet = pbuf_alloc(PBUF_RAW, ETH_PAD_SIZE + LWIP_MAX(size, MIN_FRAME_SIZE), PBUF_RAM);
 	if (!packet)
 		return;
+	if (size < MIN_FRAME_SIZE)
+		memset(packet->payload, 0, packet->len);
 	memcpy((char *)packet->payload + ETH_PAD_SIZE, frame, size);
 	/* lwIP is done with one frame before it gets the next, so this holds for just this one. */
 	NETIF_SET_CHECKSUM_CTRL(netif, trusted ? NETIF_CHECKSUM_ENABLE_ALL & ~TRANSPORT_CHECKS :

@@ -185,9 +185,15 @@ static err_t on_sent(void *context, struct tcp_pcb *pcb, uint16_t size)
 static err_t on_tick(void *context, struct tcp_pcb *pcb)
 {
 	struct stream *stream = context;
-	bool is_idle = pcb->prio == TCP_PRIO_MIN && !stream->shut_down;
+	uint64_t now = clock_now();
 
-	return clock_now() < stream->deadline ? advance(stream) : let_go(stream, is_idle);
+	if (now >= stream->deadline) {
+		if (stream->finished || pcb->prio != TCP_PRIO_MIN)
+			return let_go(stream, false);
+		stream->finished = true;
+		stream->deadline = now + patience;
+	}
+	return advance(stream);
 }
 
 static err_t on_accept(void *context, struct tcp_pcb *pcb, err_t error)

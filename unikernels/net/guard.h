@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* lwIP includes this for its hooks. It stops a peer from making lwIP fail its own assertions. */
+#ifndef NET_GUARD_H
+#define NET_GUARD_H
+
+#include <lwip/prot/tcp.h>
+#include <lwip/tcp.h>
+
+/* lwIP takes it that the size which it cuts segments to never shrinks, and then lets it. */
+static inline err_t guard_segment_size(struct tcp_pcb *pcb, struct tcp_hdr *header,
+				       uint16_t options_size)
+{
+	if (pcb->state == LISTEN || pcb->state == SYN_SENT)
+		return ERR_OK;
+	/* It would obey an MSS option after the handshake. No other option is in use. */
+	if (options_size)
+		*(uint8_t *)(header + 1) = 0;
+	/* The size is half the largest window so far, but the whole MSS while that half is 0. */
+	if (pcb->snd_wnd_max < 2)
+		pcb->snd_wnd_max = 2 * TCP_MSS;
+	return ERR_OK;
+}
+
+#define LWIP_HOOK_TCP_INPACKET_PCB(pcb, header, size, first_size, rest, packet) \
+	guard_segment_size(pcb, header, first_size)
+
+#endif /* NET_GUARD_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* lwIP includes this for its hooks. It stops a peer from making lwIP fail its own assertions. */
+/* What stops a peer from making lwIP fail its own assertions. lwIP includes this for its hooks. */
 #ifndef NET_GUARD_H
 #define NET_GUARD_H
 
@@ -19,6 +19,15 @@ static inline err_t guard_segment_size(struct tcp_pcb *pcb, struct tcp_hdr *head
 	if (pcb->snd_wnd_max < 2)
 		pcb->snd_wnd_max = 2 * TCP_MSS;
 	return ERR_OK;
+}
+
+/* Before each tick: lwIP goes on probing a closed window after a late ACK has left nothing to send.
+ */
+static inline void guard_window_probes(struct tcp_pcb *list)
+{
+	for (struct tcp_pcb *pcb = list; pcb; pcb = pcb->next)
+		if (!pcb->unsent || pcb->unacked)
+			pcb->persist_backoff = 0;
 }
 
 #define LWIP_HOOK_TCP_INPACKET_PCB(pcb, header, size, first_size, rest, packet) \

@@ -7,6 +7,7 @@
 #include <lwip/udp.h>
 
 #include "core/clock.h"
+#include "net/guard.h"
 
 #define TCP_TICK (TCP_TMR_INTERVAL * MILLISECOND)
 #define TCP_TICKS_PER_SLOW_TICK (TCP_SLOW_INTERVAL / TCP_TMR_INTERVAL)
@@ -44,6 +45,7 @@ static void run_tcp(uint64_t ticks)
 		tcp_slowtmr();
 	} else if (ticks) {
 		ticks = LWIP_MIN(ticks, QUIET_TICKS);
+		guard_window_probes(tcp_active_pcbs);
 		do
 			tcp_tmr();
 		while (--ticks && connections_are_quiet());

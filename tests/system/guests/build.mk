@@ -24,3 +24,14 @@ $(O)/test-guests/%: $(UK)/%.elf
 
 TIDY_FILES += $(wildcard tests/system/guests/*.c)
 tidy/tests/system/guests/%: TIDY_FLAGS = $(UK_FLAGS) $(UK_INCLUDES)
+
+# The guide's example, built by the guide's command.
+HELLO := unikernels/examples/hello
+test-guests: $(O)/test-guests/hello
+$(O)/test-guests/hello: $(wildcard $(HELLO)/*) $(UK_PVH) $(UK_NOXS_NOTE) $(UK_SERVER)
+	$(Q)$(MAKE) -o find-lwip $(O)/images/hello EXTRA_GUESTS=$(abspath $(HELLO))
+	$(Q)mkdir -p $(@D) && mv $(O)/images/hello $@
+
+TIDY_FILES += $(HELLO)/hello.c
+tidy/$(HELLO)/hello.c: $(UK_LWIP_PORT)
+tidy/$(HELLO)/hello.c: UK_INCLUDES = $(UK_SERVER_FLAGS)

@@ -13,7 +13,7 @@
 
 #include "../wire/link.h"
 
-#define AT_ONCE 32
+#define AT_ONCE 100
 #define FIRST_PORT 1024
 #define MAX_COUNT 60000
 

@@ -6,6 +6,7 @@
 #include <linux/if_packet.h>
 #include <net/if.h>
 #include <net/if_arp.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -37,26 +38,40 @@ void link_open(struct link *link, const char *vif, const char *address)
 	set_option(link->fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	set_option(link->fd, SOL_SOCKET, SO_RCVBUFFORCE, &(int){ BUFFER_SIZE }, sizeof(int));
 	set_option(link->fd, SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){ 1 }, sizeof(int));
+	/* Or else the back end's thread would take over after each frame. */
+	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
 	link_catch_up(link);
+}
+
+static void flush(struct link *link)
+{
+	struct mmsghdr messages[LINK_BATCH];
+	struct iovec parts[LINK_BATCH];
+	int count = link->waiting_count;
+
+	for (int i = 0; i < count; i++) {
+		parts[i] = (struct iovec){ link->waiting[i].bytes, link->waiting[i].size };
+		messages[i].msg_hdr = (struct msghdr){ .msg_iov = &parts[i], .msg_iovlen = 1 };
+	}
+	if (count && sendmmsg(link->fd, messages, count, 0) != count)
+		err(EXIT_FAILURE, "cannot send frames");
+	link->waiting_count = 0;
 }
 
 void link_send(struct link *link, const struct frame *frame)
 {
-	if (send(link->fd, frame->bytes, frame->size, 0) < 0)
-		err(EXIT_FAILURE, "cannot send a frame");
+	if (link->waiting_count == LINK_BATCH)
+		flush(link);
+	link->waiting[link->waiting_count].size = frame->size;
+	memcpy(link->waiting[link->waiting_count++].bytes, frame->bytes, frame->size);
 }
 
-bool link_receive(struct link *link)
+static bool handle(struct link *link, const uint8_t *bytes, size_t size)
 {
-	static uint8_t bytes[ETH_HLEN + UINT16_MAX];
-	ssize_t size = recv(link->fd, bytes, sizeof(bytes), 0);
+	uint16_t operation = frame_read_arp(bytes, size, &link->route);
 	struct segment segment;
 	struct frame frame;
-	uint16_t operation;
 
-	if (size < 0)
-		err(EXIT_FAILURE, "the guest does not answer");
-	operation = frame_read_arp(bytes, size, &link->route);
 	if (operation == ARPOP_REQUEST) {
 		frame_arp(&frame, &link->route, ARPOP_REPLY);
 		link_send(link, &frame);
@@ -64,6 +79,27 @@ bool link_receive(struct link *link)
 		link->heard(&segment);
 	}
 	return operation == ARPOP_REPLY;
+}
+
+bool link_receive(struct link *link)
+{
+	static uint8_t buffers[LINK_BATCH][ETH_HLEN + UINT16_MAX];
+	struct mmsghdr messages[LINK_BATCH];
+	struct iovec parts[LINK_BATCH];
+	bool answered = false;
+	int count;
+
+	flush(link);
+	for (int i = 0; i < LINK_BATCH; i++) {
+		parts[i] = (struct iovec){ buffers[i], sizeof(buffers[i]) };
+		messages[i].msg_hdr = (struct msghdr){ .msg_iov = &parts[i], .msg_iovlen = 1 };
+	}
+	count = recvmmsg(link->fd, messages, LINK_BATCH, MSG_WAITFORONE, NULL);
+	if (count < 0)
+		err(EXIT_FAILURE, "the guest does not answer");
+	for (int i = 0; i < count; i++)
+		answered |= handle(link, buffers[i], messages[i].msg_len);
+	return answered;
 }
 
 void link_catch_up(struct link *link)

@@ -32,6 +32,7 @@ include noxs-kmod/build.mk
 include unikernels/build.mk
 include tinyx/build.mk
 include man/build.mk
+include completion/build.mk
 include lab/build.mk
 include tests/build.mk
 include mk/lint.mk

@@ -6,7 +6,7 @@ RUFF_VERSION := 0.14.0
 RUFF = $(CHAOS_CACHE)/ruff-$(RUFF_VERSION)/bin/ruff
 TRACKED = $(wildcard $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n'))
 C_FILES = $(filter %.c %.h,$(TRACKED))
-SHELL_FILES = $(sort $(filter %.sh,$(TRACKED)) $(shell grep -lsE '^.!.*/(ba)?sh$$' $(TRACKED)))
+SHELL_FILES = $(sort $(filter %.sh %.bash,$(TRACKED)) $(shell grep -lsE '^.!.*/(ba)?sh$$' $(TRACKED)))
 TIDY_FLAGS = $(HOST_FLAGS)
 
 .PHONY: lint format lint-all lint-format lint-python lint-shell lint-licence lint-sparse

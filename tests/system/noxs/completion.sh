@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if the installed completion did not know the guests, or ran one's name.
+
+# completes LINE REPLY...
+completes() {
+	local COMP_LINE="chaos $1" COMP_POINT COMPREPLY
+
+	COMP_POINT=${#COMP_LINE}
+	_chaos chaos "${1##* }" || return
+	same "${COMPREPLY[*]}" "${*:2}"
+}
+
+# shellcheck disable=SC2016 # The name must not expand.
+test_completion_knows_guests_and_ended_guests_logs() {
+	# shellcheck source=/dev/null
+	. /usr/share/bash-completion/completions/chaos
+	probe 'tab \"$(>owned)' ready --wait
+	completes "destroy " Domain-0 'tab\ \\\"\$\(\>owned\)'
+	chaos destroy 'tab \"$(>owned)'
+	completes "destroy tab"
+	completes "logs tab" 'tab\ \\\"\$\(\>owned\)'
+	[[ ! -e owned ]]
+}

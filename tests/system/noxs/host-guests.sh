@@ -51,22 +51,31 @@ test_bad_configs_do_not_stop_the_others() {
 	guests_are ""
 }
 
-test_shutdown_leaves_no_guest() {
-	local said
+test_a_deaf_guest_holds_up_no_other() {
+	local stopper
 
 	probe deaf 'deaf ready' --wait
-	probe willing ready --wait
 	probe kept ready --wait on_poweroff=preserve
 	probe again ready --wait on_poweroff=restart
 	probe asleep ready -p
-	said=$(fails chaos-guests shutdown --timeout 3 2>&1)
-	guests_are ""
-	contains "$said" 'willing: ended'
-	# The first guest holds up none of the others, and so has the last line.
-	contains "${said##*$'\n'}" 'deaf: did not shut down within 3 s'
-	contains "$said" 'kept: ended'
-	contains "$said" 'asleep: destroyed, as it was paused'
+	chaos-guests shutdown --timeout 600 2>said &
+	stopper=$!
+	eventually guests_are deaf
+	chaos destroy deaf
+	fails wait $stopper
+	contains "$(<said)" 'kept: ended'
+	contains "$(<said)" 'asleep: destroyed, as it was paused'
 	lacks "$(chaos logs asleep)" cmdline
+}
+
+test_the_time_limits_end_any_guest() {
+	local said
+
+	probe stubborn 'deaf stubborn ready' --wait
+	said=$(fails chaos-guests save --timeout 1 2>&1)
+	contains "$said" 'cannot save stubborn within 1 s'
+	contains "$said" 'stubborn: did not shut down within 1 s'
+	guests_are ""
 }
 
 test_saved_guests_come_back_once() {
@@ -76,15 +85,13 @@ test_saved_guests_come_back_once() {
 	keeper_config >$AUTO/keeper.cfg
 	probe_config torn ready >$AUTO/torn.cfg
 	chaos-guests start
-	probe stubborn 'stubborn ready' --wait
 	probe .by-hand ready --wait
 	keeper_connect
 	keeper_answers 1 0
+	eventually logged torn cmdline
 
-	said=$(fails chaos-guests save --timeout 3 2>&1)
+	chaos-guests save
 	guests_are ""
-	contains "$said" 'cannot save stubborn within 3 s'
-	contains "$said" 'stubborn: ended'
 	truncate -s -100 $SAVES/torn.save
 
 	said=$(fails chaos-guests start 2>&1)

@@ -68,6 +68,12 @@ test_a_reload_takes_effect_whole_or_not_at_all() {
 	configure "$key" 'migration_listen = "198.18.0.1"' "$metrics"
 	chaosd --reload
 	listens_on 198.18.0.1:8002
+	# A migration to this host shows how far its settings let a guest in.
+	chaos create --wait "$NOOP"
+	refused "is not in chaosd.conf's incoming_kernels" chaos migrate noop 198.18.0.1
+	printf '%064d\n' 2 >key
+	echo 'incoming_kernels = "/usr"' >>/etc/chaos/chaosd.conf
+	chaosd --reload
 
 	configure 'metrics_flie = 1'
 	refused 'keeping the old settings: /etc/chaos/chaosd.conf:1: unknown key' chaosd --reload
@@ -77,6 +83,7 @@ test_a_reload_takes_effect_whole_or_not_at_all() {
 	refused 'cannot write "/nowhere/a.prom"' chaosd --reload
 	listens_on 198.18.0.1:8002
 	test -s chaos.prom
+	refused "already exists" chaos migrate noop 198.18.0.1
 
 	configure ''
 	kill -HUP "$(</run/chaosd.pid)"

@@ -33,7 +33,9 @@ include unikernels/build.mk
 include tinyx/build.mk
 include man/build.mk
 include completion/build.mk
+include mk/install.mk
 include lab/build.mk
+include debian/build.mk
 include tests/build.mk
 include mk/lint.mk
 

@@ -6,7 +6,9 @@ PKG_CONFIG ?= pkg-config
 Q := $(if $(V),,@)
 announce = @mkdir -p $(@D) && printf '  %-4s %s\n' $(1) $@
 
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
+# Another compiler's new warning is no reason to stop a user's build.
+WERROR ?= $(if $(CHAOS_IN_BUILD_ROOT),-Werror)
+WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes
 HOST_FLAGS := -std=gnu11 -D_GNU_SOURCE -DCHAOS_VERSION='"$(VERSION)"' -pthread \
 	-D__XEN_TOOLS__ -iquote libchaos -Inoxs-abi -isystem /usr/include/libnl3
@@ -16,7 +18,11 @@ SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 sanitized = $(patsubst %.c,$(O)/asan/%.o,$(1))
 
-$(O)/obj/%.o: %.c mk/compile.mk
+$(O)/dependencies-found: mk/dependencies
+	@mk/dependencies $(CC) $(HOST_FLAGS) $(CPPFLAGS) $(CFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+$(O)/obj/%.o: %.c mk/compile.mk | $(O)/dependencies-found
 	$(call announce,CC)
 	$(Q)$(CC) $(HOST_FLAGS) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -6,6 +6,7 @@ include tests/system/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk
 include tests/network-guests.mk
+include tests/system/install/build.mk
 include tests/tinyx/build.mk
 include tests/bench/build.mk
 include tests/bench/linux.mk
@@ -14,7 +15,7 @@ include tests/bench/migrate.mk
 .PHONY: test test-host
 
 # The longest first. Each wants a core, and a lab up to 4 GiB.
-TEST_GROUPS := test-stock test-noxs test-linux-noxs test-peer-noxs test-linux-stock test-tinyx \
+TEST_GROUPS := test-stock test-noxs test-install test-linux-noxs test-peer-noxs test-linux-stock test-tinyx \
 	test-peer-stock test-xenstore test-host test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 

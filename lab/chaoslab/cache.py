@@ -27,16 +27,21 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+def digest(inputs: Iterable[str | Path]) -> str:
+    """A Path stands for its file's content."""
+    total = hashlib.sha256()
+    for item in inputs:
+        content = item.read_bytes() if isinstance(item, Path) else item.encode()
+        total.update(hashlib.sha256(content).digest())
+    return total.hexdigest()[:16]
+
+
 def entry(name: str, inputs: Iterable[str | Path], build: Callable[[Path], None]) -> Path:
     """Return the folder that `build` fills from these inputs, building it if it is new.
 
-    A Path stands for its file's content. The folder appears only when whole.
+    The folder appears only when whole.
     """
-    digest = hashlib.sha256()
-    for item in inputs:
-        content = item.read_bytes() if isinstance(item, Path) else item.encode()
-        digest.update(hashlib.sha256(content).digest())
-    path = directory() / f"{name}-{digest.hexdigest()[:16]}"
+    path = directory() / f"{name}-{digest(inputs)}"
     if path.exists():
         return path
     with locked(directory() / f".{path.name}.lock"):

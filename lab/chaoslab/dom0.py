@@ -86,21 +86,26 @@ def _install_product(overlay: Path, linux_images: Path | None) -> None:
         sources.shell(script, overlay, base() / "extra", sources.kernel_release(), *more)
 
 
+def write_lab_folder(folder: Path, settings: dict[str, str], script: bytes | None) -> None:
+    folder.mkdir(exist_ok=True)
+    shutil.copy(FILES / "session.sh", folder)
+    lines = [f"{name}={shlex.quote(value)}\n" for name, value in settings.items()]
+    (folder / "settings").write_text("".join(lines))
+    if script is not None:
+        (folder / "script").write_bytes(script)
+
+
 def initrd(
     scratch: Path, settings: dict[str, str], script: bytes | None, linux_images: Path | None
 ) -> Path:
     """Write this run's initrd into `scratch`."""
     overlay = scratch / "tree/overlay"
     _install_product(overlay, linux_images)
-    (overlay / "lab").mkdir()
+    write_lab_folder(overlay / "lab", settings, script)
     for name in "init", "fstab":
         shutil.copy(FILES / name, overlay / "lab")
     (overlay / "usr/sbin").mkdir(exist_ok=True)
     shutil.copy(FILES / "daemon", overlay / "usr/sbin")
-    lines = [f"{name}={shlex.quote(value)}\n" for name, value in settings.items()]
-    (overlay / "lab/settings").write_text("".join(lines))
-    if script is not None:
-        (overlay / "lab/script").write_bytes(script)
     shutil.copy(base() / "initrd", scratch)
     _append_cpio(scratch / "tree", scratch / "initrd")
     return scratch / "initrd"

@@ -24,13 +24,24 @@ def _quote(path: Path) -> str:
     return str(path).replace(",", ",,")
 
 
+def xen_options(memory_mib: int) -> str:
+    dom0_mib = min(max(memory_mib // 4, 512), 4096)
+    return f"{XEN_OPTIONS} dom0_mem={dom0_mib}M,max:{dom0_mib}M"
+
+
+@dataclass(frozen=True)
+class BootFiles:
+    xen: Path
+    kernel: Path
+    initrd: Path
+
+
 @dataclass(frozen=True)
 class Machine:
     name: str
     has_neighbour: bool
-    xen: Path
-    kernel: Path
-    initrd: Path
+    # Without these, the machine boots from its disk, and may reboot.
+    boot_files: BootFiles | None
     disk: Path
     memory_mib: int
     counted: bool
@@ -41,18 +52,13 @@ class Machine:
 
         Each host has a `scratch` of its own, beside the initrd and the links' sockets.
         """
-        dom0_mib = min(max(self.memory_mib // 4, 512), 4096)
-        # QEMU splits a module's path from its arguments at the first space.
-        (scratch / "vmlinux").symlink_to(self.kernel)
         console = "stdio,signal=off" if interactive else "null"
         line: list[str | Path] = ["env", "-C", scratch, f"TMPDIR={scratch}", "qemu-system-x86_64"]
         line += ["-accel", "tcg", "-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", CPU]
         line += ["-smp", "1", "-m", str(self.memory_mib)]
-        line += ["-nodefaults", "-display", "none", "-nic", "none", "-no-reboot"]
-        line += ["-kernel", self.xen]
-        line += ["-append", f"{XEN_OPTIONS} dom0_mem={dom0_mib}M,max:{dom0_mib}M"]
-        options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
-        line += ["-initrd", f"vmlinux {options},../{self.initrd.name}"]
+        line += ["-nodefaults", "-display", "none", "-nic", "none"]
+        if self.boot_files:
+            line += self._direct_boot(self.boot_files, scratch)
         line += ["-drive", f"file={_quote(self.disk)},format=raw,if=none,id=root,snapshot=on"]
         line += ["-device", "virtio-blk-pci,drive=root", "-device", "virtio-serial-pci,max_ports=3"]
         line += ["-chardev", f"{console},id=console,logfile=console", "-serial", "chardev:console"]
@@ -68,6 +74,14 @@ class Machine:
         if self.counted:
             line += ["-icount", "shift=0,sleep=off"]
         return line
+
+    def _direct_boot(self, files: BootFiles, scratch: Path) -> list[str | Path]:
+        # QEMU splits a module's path from its arguments at the first space.
+        (scratch / "vmlinux").symlink_to(files.kernel)
+        options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
+        line: list[str | Path] = ["-no-reboot", "-kernel", files.xen]
+        line += ["-append", xen_options(self.memory_mib)]
+        return [*line, "-initrd", f"vmlinux {options},../{files.initrd.name}"]
 
     def _links(self) -> list[str]:
         index = HOSTS.index(self.name)

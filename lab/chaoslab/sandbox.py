@@ -52,9 +52,7 @@ def wrap(
     if as_root and os.geteuid():
         owner = f"{os.getuid()}:{os.getgid()}"
         line += ["--", "sh", "-c", GIVE_BACK, "sh", owner, *command]
-        return list(
-            map(str, host.as_root(line, "for tinyx, which installs packages on an overlay"))
-        )
+        return list(map(str, host.as_root(line, "to install packages in a scratch root")))
     if _needs_sudo():
         drop = ["setpriv", f"--reuid={os.getuid()}", f"--regid={os.getgid()}", "--clear-groups"]
         purpose = "to enter the build root, as user namespaces are turned off"

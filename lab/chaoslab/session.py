@@ -17,7 +17,9 @@ from .machine import HOSTS
 CRASHED = 123
 TIMED_OUT = 124
 STATUS_DIGITS = 3
-CRASH = re.compile(rb"Kernel panic - not syncing|\(XEN\) Panic on CPU|Hardware Dom0 crashed")
+CRASH = re.compile(
+    rb"Kernel panic - not syncing|\(XEN\) Panic on CPU|Hardware Dom0 crashed|due to panic= boot"
+)
 
 
 class Stream:

@@ -62,6 +62,8 @@ def test_time_out_has_its_own_status(tmp_path):
         (["--xen", "stock", "--xenstore", "off"], b"needs --xenstore on"),
         (["--memory", "99999999"], b"more than this machine"),
         (["--hosts", "2", "--clock", "counted"], b"needs --clock real"),
+        (["--hosts", "2", "--init", "systemd"], b"needs --init minimal"),
+        (["--setup", "/dev/null"], b"needs --init systemd"),
         (["--share", "/absent"], b"not a folder"),
         (["--clock", "fast"], b"invalid choice"),
     ],

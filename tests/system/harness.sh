@@ -3,6 +3,9 @@
 # Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
 # first failing command, in an empty folder. Afterwards its guests, pools and the bridge
 # "other" are removed, and it also fails if that does not leave the host clean.
+#
+# Under systemd, every before_reboot_* function runs next, then the host reboots, and then every
+# after_reboot_* function runs. Nothing is removed after these.
 set -uo pipefail
 shopt -s nullglob
 
@@ -18,9 +21,13 @@ export STORE=xenstore
 restore_host() {
 	local names name
 
-	for name in xendevd chaosd; do
-		[[ -e /run/$name.pid ]] || daemon start $name
-	done
+	if [[ -v LAB_BOOT ]]; then
+		systemctl start xendevd chaosd
+	else
+		for name in xendevd chaosd; do
+			[[ -e /run/$name.pid ]] || daemon start $name
+		done
+	fi
 	names=(/run/chaos/pools/*)
 	for name in "${names[@]}"; do
 		chaos pool remove "$name"
@@ -55,29 +62,49 @@ run_test() {
 	if ((status)); then
 		chaos list | tail -n 6
 		tail -qn 3 /var/log/xen/console/* /dev/null
+		[[ ! -v LAB_BOOT ]] || journalctl --lines=15 --unit='chaos*' --unit=xendevd
 	fi
+	[[ $1 == test_* ]] || return $status
 	restore_host && after_test && return $status
 }
 
-passed=0 failed=0
-for suite in /share/suites/*.sh; do
-	# shellcheck source=/dev/null
-	. "$suite"
-	while read -r test; do
-		[[ ${suite##*/}:$test =~ $1 ]] || continue
-		started=$SECONDS
-		# Not inside an `if`, which would turn `set -e` off.
-		run_test "$test" >/tmp/output 2>&1 </dev/null
-		status=$?
-		if ((status == 0)); then
-			echo "ok      ${suite##*/}: ${test#test_} ($((SECONDS - started)) s)"
-			passed=$((passed + 1))
-		else
-			echo "FAILED  ${suite##*/}: ${test#test_}"
-			tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
-			failed=$((failed + 1))
-		fi
-	done < <(sed -n 's/^\(test_[a-z0-9_]*\)() {$/\1/p' "$suite")
-done
+# run_tests PREFIX
+run_tests() {
+	local suite test started status
+
+	for suite in /share/suites/*.sh; do
+		# shellcheck source=/dev/null
+		. "$suite"
+		while read -r test; do
+			[[ ${suite##*/}:$test =~ $picked ]] || continue
+			started=$SECONDS
+			# Not inside an `if`, which would turn `set -e` off.
+			run_test "$test" >/tmp/output 2>&1 </dev/null
+			status=$?
+			if ((status == 0)); then
+				echo "ok      ${suite##*/}: ${test#test_} ($((SECONDS - started)) s)"
+				passed=$((passed + 1))
+			else
+				echo "FAILED  ${suite##*/}: ${test#test_}"
+				tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
+				failed=$((failed + 1))
+			fi
+		done < <(sed -n "s/^\($1_[a-z0-9_]*\)() {$/\1/p" "$suite")
+	done
+}
+
+picked=$1 passed=0 failed=0
+if ((${LAB_BOOT:-1} == 1)); then
+	run_tests test
+	before=$((passed + failed))
+	run_tests before_reboot
+	if ((passed + failed > before)); then
+		echo "$passed $failed" >/root/results
+		exec systemctl reboot
+	fi
+else
+	read -r passed failed </root/results
+	run_tests after_reboot
+fi
 echo "$passed passed, $failed failed"
 ((passed > 0 && failed == 0))

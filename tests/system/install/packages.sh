@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if the README's commands failed on the installed server, or if restarting or
+# upgrading the toolstack, or rebooting the host, lost a guest.
+
+follow_the_readme() {
+	/share/steps/from-readme /share/README.md use >commands
+	bash -e commands >said
+}
+
+both_guests_answer() {
+	tells_the_time 198.18.0.2
+	tells_the_time 198.18.0.3
+	same "$(chaos list --json daytime old | jq -c 'map([.name, .id, .store])')" "$1"
+}
+
+daemon_pids() {
+	systemctl show --value --property=MainPID chaosd xendevd | xargs
+}
+
+test_guests_of_both_stores_outlive_a_restart_and_an_upgrade() {
+	local guests before after
+
+	follow_the_readme
+	rm /etc/chaos/auto/daytime.cfg
+	contains "$(<said)" "Xen has the patches, and the module is loaded"
+	same "$(grep -E '^(note|fault)' said | grep -v 'xen-...back')" ""
+	chaos create --wait "$DAYTIME" name=old store=xenstore extra=ip=198.18.0.3/16
+	guests=$(chaos list --json daytime old | jq -c 'map([.name, .id, .store])')
+	same "$(jq -c 'map(.[2])' <<<"$guests")" '["noxs","xenstore"]'
+
+	systemctl restart chaosd xendevd
+	both_guests_answer "$guests"
+
+	read -ra before < <(daemon_pids)
+	dpkg --install /root/chaos/build/deb/chaos_*.deb
+	read -ra after < <(daemon_pids)
+	((after[0] && after[1] && after[0] != before[0] && after[1] != before[1])) ||
+		fail "the upgrade did not restart the daemons: ${before[*]}, then ${after[*]}"
+	both_guests_answer "$guests"
+}
+
+test_the_example_runs() {
+	/root/fleet "$NOOP" >said
+	contains "$(<said)" "8 of 8 guests got ready"
+}
+
+before_reboot_the_readme_leaves_a_guest_to_start_at_boot() {
+	follow_the_readme
+}
+
+after_reboot_that_guest_is_back() {
+	eventually tells_the_time 198.18.0.2
+	has daytime store noxs
+	same "$(systemctl is-system-running)" running
+}

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if the README's commands did not install the packages on a server that has
+# nothing else of ours, if an update of Debian's broke or went unnoticed, or if a purge left anything.
+# None of this needs Xen, so it runs in the server's root before that boots, at native speed.
+set -Euo pipefail
+# shellcheck source=tests/system/checks.sh
+. /share/checks.sh
+
+readonly OURS=(chaos chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev tinyx)
+readonly NEXT_KERNEL=6.12.999+deb13-amd64
+
+# All but what apt, dpkg, ldconfig and GRUB note for themselves.
+list_files() {
+	find / -xdev \( -path /var/lib/dpkg -o -path /var/log/apt -o -path /var/cache -o -path /boot/grub \
+		-o -path /tmp -o -path /var/lib/apt \) -prune -o -print | sort
+}
+
+# Which hypervisors GRUB's menu has, in order.
+hypervisors() {
+	awk '$1 == "multiboot2" && $2 ~ /gz$/ && !seen[$2]++ { print $2 }' /boot/grub/grub.cfg | xargs
+}
+
+# update PACKAGE VERSION: install the tree /run/PACKAGE as if Debian had released it.
+update() {
+	mkdir -p "/run/$1/DEBIAN"
+	printf '%s\n' "Package: $1" "Version: $2" "Architecture: all" "Maintainer: none" "Description: none" \
+		>"/run/$1/DEBIAN/control"
+	dpkg-deb -Znone --build "/run/$1" "/run/$1.deb"
+	dpkg --install "/run/$1.deb" 2>&1
+}
+
+check_the_readme_installs_on_a_clean_server() {
+	same "$(dpkg-query -W '*chaos*' tinyx 2>/dev/null || true)" ""
+	same "$(find . -type f ! -path './build/deb/*.deb')" ""
+	list_files >/run/files-before
+	/share/steps/from-readme /share/README.md install >/run/commands
+	bash -e /run/commands
+	same "$(dpkg-query -W -f '${db:Status-Status}\n' "${OURS[@]}" | uniq -c | xargs)" "${#OURS[@]} installed"
+	contains "$(dkms status chaos)" ": installed"
+	same "$(find /etc/systemd/system/*.wants -name 'chaos*' -printf '%f\n' -o -name 'xendevd*' -printf '%f\n' | sort | xargs)" \
+		"chaos-bridge.service chaos-guests.service chaosd.service xendevd.service"
+}
+
+check_grub_has_our_hypervisor_before_debians() {
+	same "$(hypervisors)" "/boot/xen-4.20-noxs-amd64.gz /boot/xen-4.20-amd64.gz"
+}
+
+check_every_image_has_an_example_whose_files_are_there() {
+	local image file
+
+	for image in /usr/share/chaos/images/*; do
+		chaos config "/usr/share/chaos/examples/${image##*/}.cfg" |
+			jq -r '.kernel, .ramdisk // empty' >/run/named
+		contains "$(</run/named)" "$image"
+		while read -r file; do
+			[[ -s $file ]] || fail "$file is missing"
+		done </run/named
+	done
+}
+
+check_tinyx_runs_installed() {
+	contains "$(tinyx size /usr/share/chaos/images/tinyx-nginx)" /usr/sbin/nginx
+}
+
+check_the_example_compiles_with_pkg_config_alone() {
+	# shellcheck disable=SC2046 # Several flags.
+	cc -o /root/fleet /usr/share/doc/libchaos-dev/examples/fleet.c $(pkg-config --cflags --libs chaos)
+}
+
+# The rest change the server, so each runs in a copy.
+
+copy_a_kernel_is_skipped_until_its_source_arrives() {
+	local headers=/run/linux-headers-$NEXT_KERNEL/usr/lib/modules/$NEXT_KERNEL output
+	local drivers=linux-source-6.12/drivers
+
+	mkdir -p "$headers" /run/linux-source-6.12/usr/src /run/source/$drivers/{block,net}
+	ln -s /usr/src/linux-headers-*-amd64 "$headers/build"
+	update "linux-headers-$NEXT_KERNEL" 6.12.999-1
+	output=$(/etc/kernel/postinst.d/dkms $NEXT_KERNEL 2>&1)
+	contains "$output" "no noxs modules for Linux $NEXT_KERNEL: they need linux-source-6.12 6.12.999-1, and 6.12."
+	lacks "$(dkms status -k $NEXT_KERNEL)" installed
+
+	cp -R /var/lib/chaos-dkms/*/xen-blkback /run/source/$drivers/block
+	cp -R /var/lib/chaos-dkms/*/xen-netback /run/source/$drivers/net
+	echo 'MODULE_INFO(source, "next");' >>/run/source/$drivers/net/xen-netback/netback.c
+	tar -caf /run/linux-source-6.12/usr/src/linux-source-6.12.tar.xz -C /run/source $drivers
+	update linux-source-6.12 6.12.999-1
+	same "$(modinfo -F source /usr/lib/modules/$NEXT_KERNEL/updates/dkms/noxs-netback.ko*)" next
+	# The old kernel's source is gone, and its modules can still be rebuilt.
+	sh /usr/src/chaos-*/backends check "$(basename /boot/vmlinuz-* | cut -d - -f 2-)"
+}
+
+copy_an_update_of_debians_xen_brings_a_warning() {
+	mkdir -p /run/xen-hypervisor-4.20-amd64/boot
+	cp /boot/xen-4.20-amd64.gz /run/xen-hypervisor-4.20-amd64/boot
+	rm /var/lib/dpkg/info/xen-hypervisor-4.20-amd64.post*
+	contains "$(update xen-hypervisor-4.20-amd64 4.20.99-1)" "lacks the fixes of Debian's 4.20.99-1"
+}
+
+copy_a_purge_leaves_nothing() {
+	mkdir -p /var/lib/chaos/dump /var/log/chaos
+	rm -f /root/fleet
+	apt-get purge "${OURS[@]}"
+	same "$(hypervisors)" /boot/xen-4.20-amd64.gz
+	list_files | diff /run/files-before -
+}
+
+# The mounts end with the lab's sandbox.
+in_a_copy() {
+	local copy=/run/$1
+
+	mkdir -p "$copy"/{upper,work,root} &&
+		mount -t overlay -o "lowerdir=/,upperdir=$copy/upper,workdir=$copy/work" overlay "$copy/root" &&
+		mount --rbind /dev "$copy/root/dev" &&
+		mount --rbind /proc "$copy/root/proc" &&
+		mount --bind /run "$copy/root/run" &&
+		mount --bind /share "$copy/root/share" &&
+		chroot "$copy/root" bash -e /lab/setup "$1"
+}
+
+if (($#)); then
+	trap 'echo "before-boot.sh:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+	"$1"
+	exit
+fi
+
+set +e
+failed=0
+while read -r name; do
+	started=$SECONDS
+	if [[ $name == check_* ]]; then
+		bash -e /lab/setup "$name"
+	else
+		in_a_copy "$name"
+	fi >/run/output 2>&1 </dev/null
+	# shellcheck disable=SC2181 # Of the whole if.
+	if (($?)); then
+		echo "FAILED  before-boot.sh: ${name#*_}"
+		tail -n 40 /run/output | sed 's/^/        /'
+		failed=1
+	else
+		echo "ok      before-boot.sh: ${name#*_} ($((SECONDS - started)) s)"
+	fi
+done < <(sed -nE 's/^((check|copy)_[a-z_]*)\(\) \{$/\1/p' /lab/setup)
+exit $failed

@@ -34,7 +34,7 @@ static DEFINE_SPINLOCK(bus_lock);
 static struct xenbus_driver *drivers[ARRAY_SIZE(type_names)];
 static DEFINE_HASHTABLE(backends, HASH_ORDER);
 
-/* Removals wait for RCU, and must not use up the workers that connect new guests. */
+/* Removals sleep, and must not use up the workers that connect new guests. */
 static struct workqueue_struct *event_queue, *remove_queue;
 
 /* The event channel code can hold a back end for a while after its removal. */
@@ -170,6 +170,7 @@ static void remove_backend(struct work_struct *work)
 		disable_irq(backend->irq);
 	disable_work_sync(&backend->event_work);
 	noxs_control_close(backend);
+	noxs_pages_release(backend);
 	if (device_is_registered(&dev->dev))
 		device_del(&dev->dev);
 

@@ -34,6 +34,8 @@ struct noxs_backend {
 	bool listed; /* in the device page */
 	enum xenbus_state front_state;
 	struct list_head watches;
+	struct page **spare_pages;
+	unsigned int spare_count;
 
 	/* Nests inside `lock`. The keys are private: the page is only ever a copy. */
 	struct mutex keys_lock;
@@ -99,6 +101,13 @@ struct noxs_backend *noxs_store_resolve(const char *path, const char **key);
 /* watch.c: xenbus's watches. Both need `lock`. */
 void noxs_watches_mark(struct noxs_backend *backend, char side);
 void noxs_watches_run(struct noxs_backend *backend);
+
+/* pages.c */
+void noxs_pages_release(struct noxs_backend *backend);
+
+/* netdev.c */
+int noxs_netdevs_init(void);
+void noxs_netdevs_exit(void);
 
 /* sysctl.c */
 extern struct xenbus_driver noxs_sysctl_driver;

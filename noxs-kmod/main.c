@@ -20,9 +20,12 @@ static int __init noxs_init(void)
 		return -ENODEV;
 	}
 
-	err = noxs_bus_init();
+	err = noxs_netdevs_init();
 	if (err)
 		return err;
+	err = noxs_bus_init();
+	if (err)
+		goto exit_netdevs;
 	err = xenbus_register_backend(&noxs_sysctl_driver);
 	if (err)
 		goto exit_bus;
@@ -38,6 +41,8 @@ exit_domains:
 	noxs_domains_exit();
 exit_bus:
 	noxs_bus_exit();
+exit_netdevs:
+	noxs_netdevs_exit();
 	return err;
 }
 module_init(noxs_init);
@@ -48,6 +53,7 @@ static void __exit noxs_exit(void)
 	misc_deregister(&noxs_miscdevice);
 	noxs_domains_exit();
 	noxs_bus_exit();
+	noxs_netdevs_exit();
 }
 module_exit(noxs_exit);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Close two races in how netback connects, which fast guests run into. */
+/* Make netback quick to connect and to remove, and close two races that fast guests run into. */
 #include "netback_glue.h"
 
 #include <linux/ethtool.h>
@@ -12,6 +12,8 @@
 
 /* The carrier needs receive buffers, which a front end may post only later. */
 #define CARRIER_WAIT_MS 100
+/* One queue, with its two rings. */
+#define RESERVED_PAGES (MAX_PENDING_REQS + 2)
 
 /*
  * A new channel has an event pending, which netback leaves to its receive thread
@@ -34,6 +36,20 @@ int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler
 		queue->rx_irq = irq;
 	enable_irq(irq);
 	return irq;
+}
+
+void noxs_netback_napi_del(struct napi_struct *napi)
+{
+	__netif_napi_del(napi);
+	synchronize_rcu_expedited();
+}
+
+void noxs_netback_free(struct net_device *netdev)
+{
+	if (netdev->reg_state == NETREG_REGISTERED)
+		noxs_netdev_retire(netdev, THIS_MODULE);
+	else
+		free_netdev(netdev);
 }
 
 void noxs_netback_carrier_on(struct net_device *netdev)
@@ -65,6 +81,8 @@ int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state
 {
 	struct backend_info *info = dev_get_drvdata(&dev->dev);
 
+	if (state == XenbusStateInitWait)
+		noxs_pages_reserve(dev, RESERVED_PAGES);
 	if (state == XenbusStateConnected && dev->state != state && info->vif)
 		wait_for_link(info->vif);
 	return xenbus_switch_state(dev, state);

@@ -8,9 +8,12 @@
 #include <linux/interrupt.h>
 #include <linux/netdevice.h>
 #include <xen/events.h>
+#include <xen/grant_table.h>
 
 int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler_t handler,
 		      unsigned long flags, const char *name, void *data);
+void noxs_netback_napi_del(struct napi_struct *napi);
+void noxs_netback_free(struct net_device *netdev);
 void noxs_netback_carrier_on(struct net_device *netdev);
 int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state);
 

@@ -11,6 +11,17 @@
 #undef xenbus_switch_state
 #define xenbus_switch_state noxs_netback_switch_state
 
+/* Its one call of this is for a queue. */
+#define gnttab_alloc_pages(count, pages) \
+	noxs_pages_take(xenvif_to_xenbus_device(queue->vif), count, pages)
+
+/* A destroy would otherwise sleep through four RCU grace periods or more. */
+#define synchronize_net synchronize_rcu_expedited
+#define netif_napi_del noxs_netback_napi_del
+/* netback calls these two together, and the second does the work of both. */
+#define unregister_netdev(netdev) ((void)(netdev))
+#define free_netdev noxs_netback_free
+
 /* The stock module owns the alias and the debugfs folder. debugfs skips a parent that failed. */
 #undef MODULE_ALIAS
 #define MODULE_ALIAS(alias)

@@ -62,7 +62,7 @@ int xenbus_map_ring_valloc(struct xenbus_device *dev, grant_ref_t *grants, unsig
 	if (!count || count > XENBUS_MAX_RING_GRANTS)
 		return -EINVAL;
 	ring = kzalloc(sizeof(*ring), GFP_KERNEL);
-	if (!ring || gnttab_alloc_pages(count, ring->pages)) {
+	if (!ring || noxs_pages_take(dev, count, ring->pages)) {
 		kfree(ring);
 		return -ENOMEM;
 	}

@@ -35,4 +35,12 @@ void noxs_device_unregister(struct device *dev);
 /* For a driver that unmaps its rings only after its remove() has returned. */
 void noxs_rings_wait_unmapped(struct xenbus_device *dev);
 
+/* Only from a driver's callbacks. Taking is gnttab_alloc_pages(), from the reserve if it can. */
+void noxs_pages_reserve(struct xenbus_device *dev, unsigned int count);
+int noxs_pages_take(struct xenbus_device *dev, unsigned int count, struct page **pages);
+
+/* unregister_netdev() and free_netdev(). It returns once the interface is gone from the host. */
+struct net_device;
+void noxs_netdev_retire(struct net_device *netdev, struct module *owner);
+
 #endif

@@ -13,6 +13,7 @@
 #include "migration/migrations.h"
 #include "pools.h"
 #include "service.h"
+#include "xenstore/foreign.h"
 #include "setup.h"
 
 static void adopt(const char *name, void *daemon)
@@ -57,6 +58,7 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	    daemon_claim(daemon->host->run, "chaosd", error) < 0)
 		return -1;
 	daemon->host->pv_restore_apart = pv_helper_run;
+	foreign_watch(daemon->host);
 	if (reap_claim_shells(daemon->host, true) < 0)
 		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
 

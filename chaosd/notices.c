@@ -77,10 +77,14 @@ int notices_fd(const struct notices *notices)
 void notices_watch_ready(struct notices *notices, const struct record_facts *guest, bool on)
 {
 	struct xs_handle *xs = connect_xenstore(notices);
+	const struct ready_keys keys = xenstore_ready_keys(guest);
+	bool done = xs;
 	char token[16];
 
 	snprintf(token, sizeof(token), "%u", guest->domid);
-	if ((!xs || !xenstore_watch_ready(xs, guest, token, on)) && on)
+	for (size_t i = 0; xs && i < keys.count; i++)
+		done &= (on ? xs_watch : xs_unwatch)(xs, keys.paths[i].text, token);
+	if (!done && on)
 		service_log("%s: cannot watch for the guest to get ready: %m", guest->name);
 }
 

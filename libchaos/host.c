@@ -44,7 +44,7 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	host->noxs = host->run = host->logs = -1;
+	host->noxs = host->run = host->logs = host->foreign_watcher = -1;
 	pthread_mutex_init(&host->images_lock, NULL);
 	pthread_mutex_init(&host->xenstore_lock, NULL);
 	TAILQ_INIT(&host->images);
@@ -69,6 +69,7 @@ void chaos_host_close(struct chaos_host *host)
 	pthread_mutex_destroy(&host->images_lock);
 	if (host->xenstore)
 		xs_close(host->xenstore);
+	close_fd(&host->foreign_watcher);
 	pthread_mutex_destroy(&host->xenstore_lock);
 	close_fd(&host->logs);
 	close_fd(&host->run);

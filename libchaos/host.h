@@ -4,6 +4,7 @@
 #define HOST_H
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <sys/queue.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
@@ -26,6 +27,10 @@ struct chaos_host {
 
 	pthread_mutex_t xenstore_lock;
 	struct xs_handle *xenstore; /* see xenstore_of() */
+	/* These three are for xenstore/foreign.c, under the same lock. */
+	int foreign_watcher; /* or -1 */
+	uint64_t foreign_changes;
+	bool has_no_foreign;
 
 	/* Kernels that were read before, the latest first. */
 	pthread_mutex_t images_lock;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "xenstore/watcher.h"
 #include "xenstore/xenstore.h"
 
 /* xendevd leaves alone a device that lacks this key. */
@@ -53,13 +54,13 @@ static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 	return result;
 }
 
-static int await_answer(struct xs_handle *xs, const char *folder, int64_t deadline_ms,
+static int await_answer(struct xs_handle *xs, int watcher, const char *folder, int64_t deadline_ms,
 			struct device_keys *answer)
 {
 	struct xenstore_path path = xenstore_path("%s/" PLUG_STATUS, folder);
 	char text[512];
 
-	if (!xs_watch(xs, path.text, "plug"))
+	if (watcher_add(watcher, path.text))
 		return -1;
 	do {
 		int64_t left = deadline_ms - monotonic_ms();
@@ -68,7 +69,7 @@ static int await_answer(struct xs_handle *xs, const char *folder, int64_t deadli
 			errno = ETIMEDOUT;
 			return -1;
 		}
-		xenstore_await(xs, left);
+		watcher_await(watcher, left);
 		if (!xenstore_read(xs, path.text, text, sizeof(text)))
 			return -1;
 	} while (!strcmp(text, NOXS_HOTPLUG_PENDING));
@@ -86,21 +87,18 @@ int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device
 {
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
 	char folder[STORE_PATH_SIZE];
-	struct xs_handle *xs;
-	int result, saved;
+	int watcher, result;
 
 	device_keys_init(answer);
 	noxs_keys_set(&answer->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING);
 	if (xenstore_device_write(host, device, answer) || send_uevent(device, deadline_ms))
 		return -1;
-	xs = xenstore_connect();
-	if (!xs)
+	watcher = watcher_open();
+	if (watcher < 0)
 		return -1;
 	xenstore_device_path(device, folder);
-	result = await_answer(xs, folder, deadline_ms, answer);
-	saved = errno;
-	xs_close(xs);
-	errno = saved;
+	result = await_answer(xenstore_of(host, NULL), watcher, folder, deadline_ms, answer);
+	close_fd(&watcher);
 	return result;
 }
 

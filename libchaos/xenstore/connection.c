@@ -2,16 +2,14 @@
 #include "xenstore/connection.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 #include "base/error.h"
 #include "base/system.h"
+#include "xenstore/watcher.h"
 
 #define VALUE_SIZE 1024
 #define TRANSACTION_TRIES 1000
@@ -19,14 +17,12 @@
 /* Without the socket, libxenstore would use /dev/xen/xenbus, and wait there for ever. */
 struct xs_handle *xenstore_connect(void)
 {
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), failed;
+	int probe = watcher_open();
 
-	snprintf(address.sun_path, sizeof(address.sun_path), "%s", xs_daemon_socket());
-	failed = probe < 0 || TEMP_FAILURE_RETRY(connect(probe, (const struct sockaddr *)&address,
-							 sizeof(address)));
+	if (probe < 0)
+		return NULL;
 	close_fd(&probe);
-	return failed ? NULL : xs_open(0);
+	return xs_open(0);
 }
 
 struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error)
@@ -69,21 +65,6 @@ bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t s
 		memcpy(value, found, length + 1);
 	free(found);
 	return fits;
-}
-
-void xenstore_await(struct xs_handle *xs, int timeout_ms)
-{
-	struct pollfd source = { .fd = xs_fileno(xs), .events = POLLIN };
-
-	poll(&source, 1, timeout_ms);
-	/* Bounded, since a guest can make events as fast as they are taken. */
-	for (int i = 0; i < 1000; i++) {
-		char **event = xs_check_watch(xs);
-
-		if (!event)
-			break;
-		free(event);
-	}
 }
 
 static bool may_go_on(struct xenstore_writer *writer)

@@ -11,7 +11,7 @@
 
 /* The host's connection, made when it is first wanted. NULL if xenstored is not running. */
 struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error);
-/* One of the caller's own, as watches need. Close it with xs_close(). NULL with errno. */
+/* One of the caller's own. Close it with xs_close(). NULL with errno. */
 struct xs_handle *xenstore_connect(void);
 
 struct xenstore_path {
@@ -22,9 +22,6 @@ __attribute__((format(printf, 1, 2))) struct xenstore_path xenstore_path(const c
 
 /* Copy a value, and return false if it is missing or does not fit. */
 bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t size);
-
-/* Return once a watch has fired or the time is up, having taken every event. */
-void xenstore_await(struct xs_handle *xs, int timeout_ms);
 
 /* Changes below one folder. After a failure the rest do nothing, so only the end needs a check. */
 struct xenstore_writer {

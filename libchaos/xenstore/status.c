@@ -8,6 +8,7 @@
 
 #include "base/system.h"
 #include "domain/domain.h"
+#include "xenstore/watcher.h"
 #include "xenstore/xenstore.h"
 
 /* An entry for each domain id, so that a status outlives its guest and its keys. */
@@ -101,35 +102,34 @@ static int status_now(struct chaos_host *host, const struct record_facts *facts)
 	return status | remembered(host, facts);
 }
 
-bool xenstore_watch_ready(struct xs_handle *xs, const struct record_facts *facts, const char *token,
-			  bool on)
+struct ready_keys xenstore_ready_keys(const struct record_facts *facts)
 {
-	bool (*change)(struct xs_handle *, const char *, const char *) = on ? xs_watch : xs_unwatch;
-	const struct xenstore_path paths[] = {
-		xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, facts->domid),
-		xenstore_path(XENSTORE_HOME "/control/feature-poweroff", facts->domid),
-		xenstore_path(XENSTORE_BACKENDS, "vif", facts->domid),
-		xenstore_path(XENSTORE_BACKENDS, "vbd", facts->domid),
+	return (struct ready_keys){
+		.count = facts->speaks_noxs ? 1 : READY_KEYS_MAX,
+		.paths = {
+			xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, facts->domid),
+			xenstore_path(XENSTORE_HOME "/control/feature-poweroff", facts->domid),
+			xenstore_path(XENSTORE_BACKENDS, "vif", facts->domid),
+			xenstore_path(XENSTORE_BACKENDS, "vbd", facts->domid),
+		},
 	};
-	bool done = true;
-
-	for (size_t i = 0; i < (facts->speaks_noxs ? 1 : COUNT_OF(paths)); i++)
-		done &= change(xs, paths[i].text, token);
-	return done;
 }
 
-static int watch_status(struct xs_handle *xs, struct chaos_host *host,
-			const struct record_facts *facts, uint16_t mask, int timeout_ms)
+static int watch_status(int watcher, struct chaos_host *host, const struct record_facts *facts,
+			uint16_t mask, int timeout_ms)
 {
 	int64_t deadline_ms = timeout_ms < 0 ? INT64_MAX : monotonic_ms() + timeout_ms, left;
+	const struct ready_keys keys = xenstore_ready_keys(facts);
 	int status;
 
-	if (!xs_watch(xs, XENSTORE_ENDINGS_WATCH, "ended") ||
-	    ((mask & NOXS_STATUS_READY) && !xenstore_watch_ready(xs, facts, "ready", true)))
+	if (watcher_add(watcher, XENSTORE_ENDINGS_WATCH))
 		return -1;
+	for (size_t i = 0; (mask & NOXS_STATUS_READY) && i < keys.count; i++)
+		if (watcher_add(watcher, keys.paths[i].text))
+			return -1;
 	do {
 		left = deadline_ms - monotonic_ms();
-		xenstore_await(xs, left < 0 ? 0 : left < RECHECK_MS ? left : RECHECK_MS);
+		watcher_await(watcher, left < 0 ? 0 : left < RECHECK_MS ? left : RECHECK_MS);
 		status = status_now(host, facts);
 	} while (status >= 0 && !(status & mask) && left > 0);
 	return status;
@@ -138,17 +138,14 @@ static int watch_status(struct xs_handle *xs, struct chaos_host *host,
 int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		  int timeout_ms)
 {
-	int status = status_now(host, facts), saved;
-	struct xs_handle *xs;
+	int status = status_now(host, facts), watcher;
 
 	if (status < 0 || (status & mask) || !timeout_ms)
 		return status;
-	xs = xenstore_connect();
-	if (!xs)
+	watcher = watcher_open();
+	if (watcher < 0)
 		return -1;
-	status = watch_status(xs, host, facts, mask, timeout_ms);
-	saved = errno;
-	xs_close(xs);
-	errno = saved;
+	status = watch_status(watcher, host, facts, mask, timeout_ms);
+	close_fd(&watcher);
 	return status;
 }

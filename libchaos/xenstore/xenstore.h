@@ -35,8 +35,15 @@ void xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
 int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		  int timeout_ms);
 void xenstore_remember(struct chaos_host *host, const struct record_facts *facts, int status);
-/* Start or stop watching the keys that show whether the guest is ready. */
-bool xenstore_watch_ready(struct xs_handle *xs, const struct record_facts *facts, const char *token,
-			  bool on);
+
+#define READY_KEYS_MAX 4
+
+/* The keys to watch, which show whether a guest is ready. */
+struct ready_keys {
+	size_t count;
+	struct xenstore_path paths[READY_KEYS_MAX];
+};
+
+struct ready_keys xenstore_ready_keys(const struct record_facts *facts);
 
 #endif

@@ -5,8 +5,15 @@ TIDY_FILES += $(CHAOS_SOURCES)
 
 all: $(O)/bin/chaos
 
+# Loading its 15 shared libraries takes longer than a whole create. STATIC= uses them anyway.
+STATIC ?= yes
+# libxenguest's loaders register themselves, and nothing refers to them.
+CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs \
+	-Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
+	$(LIBCHAOS_LIBS) -lxengnttab -lxendevicemodel -lxentoolcore -llzma -lzstd -lz
+
 $(O)/bin/chaos: $(call objects,$(CHAOS_SOURCES)) $(O)/lib/libchaos.a
-	$(call link,$(LIBCHAOS_LIBS) -ljson-c)
+	$(call link,$(if $(STATIC),$(CHAOS_STATIC_LINK),$(LIBCHAOS_LIBS)) -ljson-c)
 
 install: install-chaos
 .PHONY: install-chaos

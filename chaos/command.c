@@ -19,7 +19,7 @@ static bool is_spelled(const char *spelling, const char *option)
 
 static int find_option(const struct verb *verb, const char *option)
 {
-	for (int i = 0; i < OPTIONS_MAX; i++)
+	for (int i = 0; i < verb->option_count; i++)
 		if (is_spelled(verb->options[i].letter, option) ||
 		    is_spelled(verb->options[i].name, option))
 			return i;
@@ -44,7 +44,7 @@ static void describe_options(const struct verb *verb, char *letters, struct opti
 	*letters++ = ':';
 	*letters++ = 'h';
 	*names++ = (struct option){ "help", no_argument, NULL, 'h' };
-	for (int i = 0; i < OPTIONS_MAX; i++) {
+	for (int i = 0; i < verb->option_count; i++) {
 		const struct verb_option *option = &verb->options[i];
 
 		if (option->letter)
@@ -60,7 +60,7 @@ static void describe_options(const struct verb *verb, char *letters, struct opti
 
 static int index_of(const struct verb *verb, int code)
 {
-	for (int i = 0; i < OPTIONS_MAX; i++)
+	for (int i = 0; i < verb->option_count; i++)
 		if (code == OPTION_BASE + i ||
 		    (verb->options[i].letter && code == verb->options[i].letter[1]))
 			return i;

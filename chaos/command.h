@@ -26,6 +26,11 @@ struct verb_option {
 /* clang-format off */
 #define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false }
 #define REFUSED(letter, name, value, why) { letter, name, value, why, true }
+/* As a verb's last fields. Arrays of the full size would cost each start a dozen page faults. */
+#define OPTIONS(...) \
+	.options = (const struct verb_option[]){ __VA_ARGS__ }, \
+	.option_count = OPTIONS_FIT(COUNT_OF(((struct verb_option[]){ __VA_ARGS__ })))
+#define OPTIONS_FIT(count) sizeof(char[(count) <= OPTIONS_MAX ? (int)(count) : -1])
 /* clang-format on */
 #define IGNORED(letter, name) OPTION(letter, name, NULL, "As for xl. It has no effect")
 #define JSON_OPTION OPTION(NULL, "--json", NULL, "Print JSON")
@@ -41,7 +46,8 @@ struct verb {
 	/* One of these two, which return the exit status. `act` gets the first word's guest. */
 	int (*run)(const struct command *command);
 	int (*act)(const struct command *command, const struct chaos_guest *guest);
-	struct verb_option options[OPTIONS_MAX];
+	const struct verb_option *options; /* see OPTIONS() */
+	int option_count;
 };
 
 struct command {

@@ -37,6 +37,7 @@ static const struct member vif_members[] = {
 	{ "script", CHAOS_CONFIG_VIF_SCRIPT, false },
 	{ "rate", CHAOS_CONFIG_VIF_RATE, false },
 	{ "mtu", CHAOS_CONFIG_VIF_MTU, true },
+	{ "isolated", CHAOS_CONFIG_VIF_ISOLATED, true },
 	{ 0 },
 };
 

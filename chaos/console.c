@@ -104,10 +104,7 @@ const struct verb verb_console = {
 	.least = 1,
 	.most = 1,
 	.act = attach,
-	.options = {
-		OPTION("-e", NULL, "KEY", "Detach with another key, such as ^A"),
-		RAW_CONSOLE_OPTION,
-		OPTION("-t", NULL, "pv", "As for xl. There is no other type"),
-		OPTION("-n", NULL, "0", "As for xl. There is no other console"),
-	},
+	OPTIONS(OPTION("-e", NULL, "KEY", "Detach with another key, such as ^A"),
+		RAW_CONSOLE_OPTION, OPTION("-t", NULL, "pv", "As for xl. There is no other type"),
+		OPTION("-n", NULL, "0", "As for xl. There is no other console")),
 };

@@ -9,6 +9,7 @@
 #include "escape.h"
 #include "last_words.h"
 #include "output.h"
+#include "timing.h"
 
 #define NO_VNC "guests have only a text console (use -c)"
 
@@ -41,37 +42,39 @@ static void warn_of_stall(struct chaos_host *host, const struct chaos_guest *gue
 }
 
 static int finish(const struct command *command, struct chaos_host *host,
-		  const struct chaos_guest *guest)
+		  const struct chaos_guest *guest, const struct timing *timing)
 {
 	int timeout_ms = command->timeout_ms >= 0 ? command->timeout_ms : READY_TIMEOUT_MS;
 	struct chaos_error error;
 
-	if (given(command, "-c"))
-		return console_from_start(command, host, guest);
-	if (!given(command, "--quiet"))
+	if (!given(command, "-c") && !given(command, "--quiet"))
 		warn_of_stall(host, guest);
 	if (given(command, "--wait") && chaos_guest_wait_ready(guest, timeout_ms, &error))
 		return give_up(host, guest, &error);
+	if (given(command, "--verbose"))
+		timing_print(timing, guest, given(command, "--wait"));
+	if (given(command, "-c"))
+		return console_from_start(command, host, guest);
 	return given(command, "--json") ? print_json(guest_json(guest)) : EXIT_SUCCESS;
 }
 
-static int start(const struct command *command, const struct chaos_config *config)
+static int start(const struct command *command, const struct chaos_config *config, uint64_t began)
 {
 	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
 			     (given(command, "--wait") ? CHAOS_CREATE_NEEDS_READY : 0);
+	struct timing timing = { .began = began, .configured = timing_now() };
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_guest *guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
-	int status = guest ? finish(command, host, guest) : fail(&error);
+	struct chaos_guest *guest;
+	int status;
 
+	timing.opened = timing_now();
+	guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
+	timing.created = timing_now();
+	status = guest ? finish(command, host, guest, &timing) : fail(&error);
 	chaos_guest_free(guest);
 	chaos_host_close(host);
 	return status;
-}
-
-static int print_config(const struct command *command UNUSED, const struct chaos_config *config)
-{
-	return print_json(config_json(config));
 }
 
 /* A path such as "./a=b.cfg" is none. */
@@ -81,9 +84,9 @@ static bool is_setting(const char *word)
 }
 
 /* As with xl, the file may stand anywhere among the settings, or be left out. */
-static int with_config(const struct command *command,
-		       int (*use)(const struct command *command, const struct chaos_config *config))
+static int with_config(const struct command *command, bool only_print)
 {
+	uint64_t began = timing_now();
 	const char **settings = need_memory(calloc(command->count + 1, sizeof(*settings)));
 	const char *path = option_value(command, "--defconfig");
 	struct chaos_config *config;
@@ -99,7 +102,9 @@ static int with_config(const struct command *command,
 	config = path ? chaos_config_load(path, settings, &error) :
 			chaos_config_parse("", "the arguments", settings, &error);
 	free(settings);
-	status = config ? use(command, config) : fail(&error);
+	if (!config)
+		return fail(&error);
+	status = only_print ? print_json(config_json(config)) : start(command, config, began);
 	chaos_config_free(config);
 	return status;
 }
@@ -115,12 +120,12 @@ static int run_create(const struct command *command)
 			"-c shows the console at once: give it without --wait and --json");
 	if (given(command, "--raw") && !given(command, "-c"))
 		return fail_usage("--raw needs -c");
-	return with_config(command, given(command, "--dryrun") ? print_config : start);
+	return with_config(command, given(command, "--dryrun"));
 }
 
 static int run_config(const struct command *command)
 {
-	return with_config(command, print_config);
+	return with_config(command, true);
 }
 
 const struct verb verb_create = {
@@ -129,23 +134,19 @@ const struct verb verb_create = {
 	.purpose = "Start a guest",
 	.most = ANY,
 	.run = run_create,
-	.options = {
-		OPTION("-c", NULL, NULL, "Use its console, until it ends or you type Ctrl-]"),
+	OPTIONS(OPTION("-c", NULL, NULL, "Use its console, until it ends or you type Ctrl-]"),
 		OPTION("-f", "--defconfig", "FILE", "Another way to name the config"),
 		OPTION("-n", "--dryrun", NULL, "Only print the resolved config"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused"),
 		OPTION("-q", "--quiet", NULL, "Print no warning"),
-		OPTION("-w", "--wait", NULL, "Return only once the guest is ready"),
-		TIMEOUT_OPTION,
-		JSON_OPTION,
-		RAW_CONSOLE_OPTION,
-		IGNORED("-d", NULL),
-		IGNORED("-e", NULL),
+		OPTION("-v", "--verbose", NULL, "Print where the time went, to standard error"),
+		OPTION("-w", "--wait", NULL, "Return only once the guest is ready"), TIMEOUT_OPTION,
+		JSON_OPTION, RAW_CONSOLE_OPTION, IGNORED("-d", NULL), IGNORED("-e", NULL),
 		IGNORED("-i", "--ignore-global-affinity-masks"),
-		REFUSED("-F", NULL, NULL, "chaosd watches the guest (to stay until it ends, use -c)"),
+		REFUSED("-F", NULL, NULL,
+			"chaosd watches the guest (to stay until it ends, use -c)"),
 		REFUSED("-V", "--vncviewer", NULL, NO_VNC),
-		REFUSED("-A", "--vncviewer-autopass", NULL, NO_VNC),
-	},
+		REFUSED("-A", "--vncviewer-autopass", NULL, NO_VNC)),
 };
 
 const struct verb verb_config = {
@@ -155,5 +156,5 @@ const struct verb verb_config = {
 	.least = 1,
 	.most = ANY,
 	.run = run_config,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };

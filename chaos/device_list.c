@@ -108,7 +108,7 @@ const struct verb verb_network_list = {
 	.least = 1,
 	.most = ANY,
 	.run = run_network_list,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };
 
 const struct verb verb_block_list = {
@@ -118,5 +118,5 @@ const struct verb verb_block_list = {
 	.least = 1,
 	.most = ANY,
 	.run = run_block_list,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };

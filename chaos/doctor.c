@@ -60,5 +60,5 @@ const struct verb verb_doctor = {
 	.usage = "",
 	.purpose = "Say what this host lacks, and how to mend it",
 	.run = run_doctor,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };

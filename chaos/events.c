@@ -129,5 +129,5 @@ const struct verb verb_events = {
 	.purpose = "Print what happens to the guests from now on, one event a line",
 	.most = ANY,
 	.run = run_events,
-	.options = { OPTION(NULL, "--json", NULL, "Print one JSON object a line") },
+	OPTIONS(OPTION(NULL, "--json", NULL, "Print one JSON object a line")),
 };

@@ -39,12 +39,12 @@ static void print_option(const struct verb_option *option)
 int help_verb(const struct verb *verb)
 {
 	/* Those that are refused come last. */
-	bool has_options = verb->options[0].text && !verb->options[0].is_refused;
+	bool has_options = verb->option_count && !verb->options[0].is_refused;
 
 	printf("usage: chaos %s%s%s%s\n\n%s.\n%s", verb->name, has_options ? " [OPTION...]" : "",
 	       verb->usage[0] ? " " : "", verb->usage, verb->purpose, has_options ? "\n" : "");
-	for (size_t i = 0; i < OPTIONS_MAX; i++)
-		if (verb->options[i].text && !verb->options[i].is_refused)
+	for (int i = 0; i < verb->option_count; i++)
+		if (!verb->options[i].is_refused)
 			print_option(&verb->options[i]);
 	return EXIT_SUCCESS;
 }

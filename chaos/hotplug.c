@@ -86,7 +86,7 @@ const struct verb verb_network_detach = {
 	.least = 2,
 	.most = 2,
 	.act = detach_vif,
-	.options = { OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it") },
+	OPTIONS(OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it")),
 };
 
 const struct verb verb_block_attach = {
@@ -105,5 +105,5 @@ const struct verb verb_block_detach = {
 	.least = 2,
 	.most = 2,
 	.act = detach_disk,
-	.options = { OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it") },
+	OPTIONS(OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it")),
 };

@@ -57,8 +57,5 @@ const struct verb verb_info = {
 	.purpose = "Show the host's CPUs, memory and hypervisor",
 	.most = 1,
 	.run = run_info,
-	.options = {
-		JSON_OPTION,
-		REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)"),
-	},
+	OPTIONS(JSON_OPTION, REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)")),
 };

@@ -103,7 +103,7 @@ const struct verb verb_destroy = {
 	.least = 1,
 	.most = ANY,
 	.run = run_destroy,
-	.options = { IGNORED("-f", NULL) },
+	OPTIONS(IGNORED("-f", NULL)),
 };
 
 const struct verb verb_shutdown = {
@@ -112,12 +112,9 @@ const struct verb verb_shutdown = {
 	.purpose = "Ask guests to power off",
 	.most = ANY,
 	.run = run_shutdown,
-	.options = {
-		OPTION("-a", "--all", NULL, "Every guest that chaos created"),
-		OPTION("-w", "--wait", NULL, "Return only once they have ended"),
-		TIMEOUT_OPTION,
-		IGNORED("-F", NULL),
-	},
+	OPTIONS(OPTION("-a", "--all", NULL, "Every guest that chaos created"),
+		OPTION("-w", "--wait", NULL, "Return only once they have ended"), TIMEOUT_OPTION,
+		IGNORED("-F", NULL)),
 };
 
 const struct verb verb_reboot = {
@@ -126,12 +123,9 @@ const struct verb verb_reboot = {
 	.purpose = "Ask guests to reboot",
 	.most = ANY,
 	.run = run_reboot,
-	.options = {
-		OPTION("-a", "--all", NULL, "Every guest that chaos created"),
+	OPTIONS(OPTION("-a", "--all", NULL, "Every guest that chaos created"),
 		OPTION("-w", "--wait", NULL, "Return only once they have gone down"),
-		TIMEOUT_OPTION,
-		IGNORED("-F", NULL),
-	},
+		TIMEOUT_OPTION, IGNORED("-F", NULL)),
 };
 
 const struct verb verb_pause = {

@@ -86,12 +86,10 @@ const struct verb verb_list = {
 	.purpose = "Show the guests",
 	.most = ANY,
 	.run = run_list,
-	.options = {
-		OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
+	OPTIONS(OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
 		OPTION("-v", "--verbose", NULL, "Also show UUIDs, and why a guest shut down"),
 		JSON_OPTION,
 		REFUSED("-Z", "--context", NULL, "chaos knows no security labels (use xl)"),
 		REFUSED("-c", "--cpupool", NULL, "chaos knows no CPU pools (use xl)"),
-		REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)"),
-	},
+		REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)")),
 };

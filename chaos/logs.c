@@ -46,8 +46,6 @@ const struct verb verb_logs = {
 	.least = 1,
 	.most = 1,
 	.run = run_logs,
-	.options = {
-		OPTION("-f", "--follow", NULL, "Go on until the guest ends"),
-		OPTION(NULL, "--raw", NULL, "Do not escape control characters"),
-	},
+	OPTIONS(OPTION("-f", "--follow", NULL, "Go on until the guest ends"),
+		OPTION(NULL, "--raw", NULL, "Do not escape control characters")),
 };

@@ -71,16 +71,15 @@ const struct verb verb_migrate = {
 	.least = 2,
 	.most = 2,
 	.run = run_migrate,
-	.options = {
-		OPTION(NULL, "--live", NULL, "Copy a PVH guest's memory while it runs"),
+	OPTIONS(OPTION(NULL, "--live", NULL, "Copy a PVH guest's memory while it runs"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused there"),
 		OPTION("-s", NULL, "COMMAND", "Go through ssh or the like, rather than TLS"),
 		OPTION(NULL, "--timeout", "SECONDS", "How long the guest has to suspend (30)"),
 		OPTION("-e", NULL, NULL, "As for xl; no process waits for the guest anyway"),
-		REFUSED("-C", NULL, "FILE", "a guest keeps its config (save it, and restore it with key=value)"),
+		REFUSED("-C", NULL, "FILE",
+			"a guest keeps its config (save it, and restore it with key=value)"),
 		REFUSED("-D", NULL, NULL, "Xen chooses the id there (the name and the UUID stay)"),
-		REFUSED(NULL, "--debug", NULL, "the other host's chaosd logs what went wrong"),
-	},
+		REFUSED(NULL, "--debug", NULL, "the other host's chaosd logs what went wrong")),
 };
 
 const struct verb verb_migrate_receive = {

@@ -49,7 +49,7 @@ const struct verb verb_domid = {
 	.least = 1,
 	.most = 1,
 	.act = print_id,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };
 
 const struct verb verb_domname = {
@@ -59,7 +59,7 @@ const struct verb verb_domname = {
 	.least = 1,
 	.most = 1,
 	.act = print_name,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };
 
 const struct verb verb_rename = {

@@ -135,7 +135,7 @@ const struct verb verb_pool_list = {
 	.usage = "",
 	.purpose = "Show the pools",
 	.run = run_pool_list,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };
 
 const struct verb verb_pool_remove = {

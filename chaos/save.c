@@ -67,12 +67,10 @@ const struct verb verb_save = {
 	.least = 2,
 	.most = 2,
 	.run = run_save,
-	.options = {
-		OPTION("-c", "--continue", NULL, "Let the guest go on instead"),
+	OPTIONS(OPTION("-c", "--continue", NULL, "Let the guest go on instead"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused instead"),
 		OPTION(NULL, "--timeout", "SECONDS", "How long the guest may take to suspend (30)"),
-		REFUSED("-D", NULL, NULL, "a restored guest gets a new id"),
-	},
+		REFUSED("-D", NULL, NULL, "a restored guest gets a new id")),
 };
 
 const struct verb verb_restore = {
@@ -82,12 +80,9 @@ const struct verb verb_restore = {
 	.least = 1,
 	.most = ANY,
 	.run = run_restore,
-	.options = {
-		OPTION("-p", "--paused", NULL, "Leave the guest paused"),
+	OPTIONS(OPTION("-p", "--paused", NULL, "Leave the guest paused"),
 		OPTION("-w", "--wait", NULL, "Return only once the guest is ready again"),
-		TIMEOUT_OPTION,
-		JSON_OPTION,
+		TIMEOUT_OPTION, JSON_OPTION,
 		OPTION("-e", NULL, NULL, "As for xl; chaos leaves no process anyway"),
-		REFUSED("-c", NULL, NULL, "run \"chaos console\" afterwards"),
-	},
+		REFUSED("-c", NULL, NULL, "run \"chaos console\" afterwards")),
 };

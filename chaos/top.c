@@ -155,8 +155,7 @@ const struct verb verb_top = {
 	.usage = "",
 	.purpose = "Watch the guests' use of CPUs, memory, vifs and disks",
 	.run = run_top,
-	.options = {
-		OPTION("-b", "--batch", NULL, "Print one table after another, and read no keys"),
+	OPTIONS(OPTION("-b", "--batch", NULL, "Print one table after another, and read no keys"),
 		OPTION("-d", "--delay", "SECONDS", "The time between samples; 3 by default"),
 		OPTION("-i", "--iterations", "COUNT", "Stop after so many samples"),
 		OPTION("-z", "--dom0-first", NULL, "Keep Domain-0 at the top"),
@@ -165,6 +164,5 @@ const struct verb verb_top = {
 		REFUSED("-n", "--networks", NULL, "the columns sum a guest's vifs"),
 		REFUSED("-x", "--vbds", NULL, "the columns sum a guest's disks"),
 		REFUSED("-v", "--vcpus", NULL, "use \"chaos vcpu-list\""),
-		REFUSED("-r", "--repeat-header", NULL, "each sample has one heading"),
-	},
+		REFUSED("-r", "--repeat-header", NULL, "each sample has one heading")),
 };

@@ -67,8 +67,5 @@ const struct verb verb_uptime = {
 	.purpose = "Show how long the guests have been up",
 	.most = ANY,
 	.run = run_uptime,
-	.options = {
-		OPTION("-s", NULL, NULL, "Print lines like those of uptime(1)"),
-		JSON_OPTION,
-	},
+	OPTIONS(OPTION("-s", NULL, NULL, "Print lines like those of uptime(1)"), JSON_OPTION),
 };

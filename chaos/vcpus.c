@@ -104,7 +104,7 @@ const struct verb verb_vcpu_list = {
 	.purpose = "Show the vCPUs, and where they run",
 	.most = ANY,
 	.run = run_vcpu_list,
-	.options = { JSON_OPTION },
+	OPTIONS(JSON_OPTION),
 };
 
 const struct verb verb_vcpu_pin = {
@@ -114,10 +114,8 @@ const struct verb verb_vcpu_pin = {
 	.least = 3,
 	.most = 4,
 	.act = pin,
-	.options = {
-		IGNORED("-i", "--ignore-global-affinity-masks"),
-		REFUSED("-f", "--force", NULL, "use xl to undo a pin that Dom0's kernel made"),
-	},
+	OPTIONS(IGNORED("-i", "--ignore-global-affinity-masks"),
+		REFUSED("-f", "--force", NULL, "use xl to undo a pin that Dom0's kernel made")),
 };
 
 const struct verb verb_vcpu_set = {
@@ -127,5 +125,5 @@ const struct verb verb_vcpu_set = {
 	.least = 2,
 	.most = 2,
 	.act = set_count,
-	.options = { IGNORED("-i", "--ignore-host") },
+	OPTIONS(IGNORED("-i", "--ignore-host")),
 };

@@ -55,7 +55,8 @@ static bool same_bridges(const struct chaos_config *a, const struct chaos_config
 	if (a->vif_count != b->vif_count)
 		return false;
 	for (uint32_t i = 0; i < a->vif_count; i++)
-		if (strcmp(a->vifs[i].bridge, b->vifs[i].bridge) != 0)
+		if (strcmp(a->vifs[i].bridge, b->vifs[i].bridge) != 0 ||
+		    a->vifs[i].isolated != b->vifs[i].isolated)
 			return false;
 	return true;
 }

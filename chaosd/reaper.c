@@ -26,7 +26,7 @@
 #define BUSY_RETRY_MS 200
 
 #define ENDED_LOGS_KEPT 1000
-#define ENDS_PER_PRUNE 256
+#define JOBS_PER_PRUNE 256
 
 struct job {
 	TAILQ_ENTRY(job) link;
@@ -41,7 +41,7 @@ struct reaper {
 	pthread_cond_t changed;
 	TAILQ_HEAD(, job) jobs;
 	bool stopping;
-	atomic_uint ends;
+	atomic_long jobs_to_prune;
 	pthread_t threads[REAPERS];
 };
 
@@ -225,8 +225,12 @@ static void *work(void *context)
 			free(job);
 		else
 			put_back(reaper, job);
-		if (reaper->ends++ % ENDS_PER_PRUNE == 0)
-			logfile_prune(host->logs, host->run, ENDED_LOGS_KEPT);
+		/* A prune looks at the log of every guest, so the more there are, the rarer it is.
+		 */
+		if (reaper->jobs_to_prune-- == 0)
+			reaper->jobs_to_prune =
+				JOBS_PER_PRUNE +
+				logfile_prune(host->logs, host->run, ENDED_LOGS_KEPT);
 	}
 	return NULL;
 }

@@ -2,6 +2,7 @@
 /* One client's request, from reading it to answering it. */
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@
 #include "pools.h"
 #include "save/restore.h"
 #include "setup.h"
+
+#define BOOT_MS 2
 
 struct exchange {
 	struct chaosd *daemon;
@@ -44,12 +47,14 @@ static int create(struct exchange *exchange, const struct chaos_config *config,
 		.files = exchange->request.files,
 		.is_restore = exchange->request.header.kind == REQUEST_RESTORE,
 		.flags = exchange->request.header.number,
+		.steps = &exchange->reply.steps,
 		.take_shell = pools_take,
 		.pools = exchange->daemon->pools,
 		.progress = client_has_gone,
 		.context = exchange,
 	};
 
+	exchange->reply.steps = steps_begin();
 	memcpy(creation.lineage, exchange->request.header.lineage, UUID_SIZE - 1);
 	return (creation.is_restore ? restore_guest : create_guest)(
 		exchange->daemon->host, &creation, &exchange->reply.guest, error);
@@ -123,6 +128,19 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 	}
 }
 
+/* A small guest boots first, and its client hears of that first. Its console's ring has room. */
+static void watch_after_boot(struct chaosd *daemon, const struct guest_status *guest)
+{
+	const struct record_facts *facts = &guest->facts;
+
+	if (facts->store == CHAOS_STORE_NOXS && guest->state != CHAOS_STATE_PAUSED) {
+		store_of(facts)->wait(daemon->host, facts, NOXS_STATUS_READY | STATUS_ENDED,
+				      BOOT_MS);
+		sched_yield();
+	}
+	guests_watch(daemon, facts);
+}
+
 void request_serve(struct chaosd *daemon, int client)
 {
 	struct exchange exchange = { .daemon = daemon, .client = client, .reply.kind = REPLY_DONE };
@@ -140,10 +158,9 @@ void request_serve(struct chaosd *daemon, int client)
 	took_ns = monotonic_ns() - began_ns;
 	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
 
-	/* After the reply: the console's ring holds the guest's first output meanwhile. */
-	if (!failed && starts_a_guest(&exchange.request))
-		guests_watch(daemon, &exchange.reply.guest.facts);
 	if (exchange.request.header.kind == REQUEST_CREATE)
 		metrics_count_create(failed ? NULL : &exchange.reply.guest.facts, took_ns);
+	if (!failed && starts_a_guest(&exchange.request))
+		watch_after_boot(daemon, &exchange.reply.guest);
 	message_release(&exchange.request);
 }

@@ -106,6 +106,7 @@ enum chaos_config_field {
 	CHAOS_CONFIG_DISK_DEVTYPE, /* "disk" or "cdrom" */
 	CHAOS_CONFIG_VIF_DEVID, /* a number */
 	CHAOS_CONFIG_VIF_GATEWAYDEV,
+	CHAOS_CONFIG_VIF_ISOLATED, /* a number: 0 or 1 */
 };
 
 /*
@@ -224,6 +225,13 @@ uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
 /* The CPU time that its vCPUs had used in this run. */
 uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest);
+
+/*
+ * Where the time went in the create or restore that returned this handle. Returns the name of a
+ * step, such as "kernel", and its nanoseconds, or NULL past the last. Steps that were not needed
+ * are left out, and later releases may name others.
+ */
+const char *chaos_guest_step(const struct chaos_guest *guest, uint32_t index, uint64_t *ns);
 
 /*
  * The guest's config as it now stands: with the UUID and the addresses that were made

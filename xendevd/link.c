@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <linux/if_link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -103,4 +104,23 @@ int link_bring_up(struct link *link, const char *bridge, struct chaos_error *err
 		return error_set(error, CHAOS_ERROR_SYSTEM,
 				 "bridge \"%s\" is full (a Linux bridge holds 1023 ports)", bridge);
 	return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u", bridge, link->mtu);
+}
+
+int link_isolate(const struct link *link, bool isolated)
+{
+	const struct ifinfomsg header = { .ifi_family = AF_BRIDGE, .ifi_index = link->index };
+	const struct {
+		struct nlattr head;
+		uint8_t value[NLA_ALIGN(1)];
+	} flag = { { NLA_HDRLEN + 1, IFLA_BRPORT_ISOLATED }, { isolated } };
+	const struct netlink_attribute attributes[] = {
+		{ IFLA_PROTINFO | NLA_F_NESTED, &flag, sizeof(flag) },
+		{ 0 },
+	};
+	const struct netlink_request request = { .type = RTM_SETLINK,
+						 .header = &header,
+						 .header_size = sizeof(header),
+						 .attributes = attributes };
+
+	return netlink_call(link->netlink, &request);
 }

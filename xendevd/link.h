@@ -30,5 +30,7 @@ bool link_is_vif(const char *name);
  * NULL on none. Doing it again is harmless.
  */
 int link_bring_up(struct link *link, const char *bridge, struct chaos_error *error);
+/* Whether its Linux bridge keeps it from the other isolated ports. */
+int link_isolate(const struct link *link, bool isolated);
 
 #endif

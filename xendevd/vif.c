@@ -11,12 +11,13 @@
 #include "netlink.h"
 #include "network.h"
 
-const char *const vif_keys[] = { "network", "bridge", "vifname",    "mtu",
-				 "mac",	    "ip",     "gatewaydev", NULL };
+const char *const vif_keys[] = { "network", "bridge",	  "vifname",  "mtu", "mac",
+				 "ip",	    "gatewaydev", "isolated", NULL };
 
 static int bridge_join(const struct hotplug *request, struct link *link, struct chaos_error *error)
 {
 	const char *bridge = hotplug_key(request, "bridge");
+	const char *isolated = hotplug_key(request, "isolated");
 	int bridge_mtu;
 
 	if (!bridge)
@@ -32,6 +33,8 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 	/* A bridge follows its smallest port, and one guest must not change it for all. */
 	if (link->mtu != (uint32_t)bridge_mtu)
 		link_set_mtu(link->netlink, bridge, bridge_mtu);
+	if (isolated && link_isolate(link, !strcmp(isolated, "1")))
+		return error_errno(error, "cannot isolate it on bridge \"%s\"", bridge);
 	return 0;
 }
 

@@ -77,6 +77,7 @@ struct config_vif {
 	uint32_t rate_interval_us;
 	uint32_t devid;
 	uint32_t mtu; /* 0 if not given */
+	uint32_t isolated; /* 0 or 1; only with CONFIG_VIF_BRIDGE */
 	enum config_script script;
 };
 

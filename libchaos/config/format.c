@@ -138,6 +138,8 @@ static void put_vif(struct output *out, const struct config_vif *vif)
 	put_format(out, ",devid=%u", vif->devid);
 	if (vif->mtu)
 		put_format(out, ",mtu=%u", vif->mtu);
+	if (vif->isolated)
+		put(out, ",isolated=1");
 	put(out, "\",\n");
 }
 

@@ -92,6 +92,8 @@ uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_confi
 {
 	if (field == CHAOS_CONFIG_VIF_MTU)
 		return index < config->vif_count ? config->vifs[index].mtu : 0;
+	if (field == CHAOS_CONFIG_VIF_ISOLATED)
+		return index < config->vif_count ? config->vifs[index].isolated : 0;
 	if (field == CHAOS_CONFIG_VIF_DEVID)
 		return index < config->vif_count ? config->vifs[index].devid : 0;
 	if (index)

@@ -150,6 +150,11 @@ static int set_mtu(const struct input *in)
 	return value_number("vif mtu", in->value, MTU_LEAST, MTU_MOST, &in->vif->mtu, in->error);
 }
 
+static int set_isolated(const struct input *in)
+{
+	return value_number("vif isolated", in->value, 0, 1, &in->vif->isolated, in->error);
+}
+
 static int set_script(const struct input *in)
 {
 	const char *name = in->value;
@@ -198,6 +203,7 @@ static const struct option {
 	{ "script", set_script, NULL },
 	{ "rate", set_rate, NULL },
 	{ "mtu", set_mtu, NULL },
+	{ "isolated", set_isolated, NULL },
 	{ "type", check_type, NULL },
 	{ "backend", check_backend, NULL },
 	{ "devid", set_devid, NULL },
@@ -287,6 +293,8 @@ int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
 		return error_invalid(
 			error, "vif bridge \"%s\" has trunks, which need script=vif-openvswitch",
 			vif->bridge);
+	if (vif->isolated && vif->script != CONFIG_VIF_BRIDGE)
+		return error_invalid(error, "vif isolated needs script=vif-bridge");
 	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE)
 		return error_invalid(error, "vif gatewaydev needs script=vif-route");
 	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)

@@ -72,6 +72,7 @@ struct census {
 	struct ended_log *ended;
 	size_t count;
 	size_t room;
+	size_t in_use;
 };
 
 static bool name_is_in_use(int run, const char *name)
@@ -92,7 +93,11 @@ static void count_log(const char *file, void *context)
 	if (!part || strcmp(part, LOGFILE_CURRENT) != 0 || part - file > CONFIG_NAME_MAX)
 		return;
 	memcpy(log.name, file, part - file);
-	if (name_is_in_use(census->run, log.name) || fstatat(census->logs, file, &status, 0))
+	if (name_is_in_use(census->run, log.name)) {
+		census->in_use++;
+		return;
+	}
+	if (fstatat(census->logs, file, &status, 0))
 		return;
 	if (census->count == census->room) {
 		size_t room = 2 * census->room + 64;
@@ -117,7 +122,7 @@ static int latest_first(const void *left, const void *right)
 	return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
 }
 
-void logfile_prune(int logs, int run, size_t keep)
+size_t logfile_prune(int logs, int run, size_t keep)
 {
 	struct census census = { .logs = logs, .run = run };
 
@@ -128,4 +133,5 @@ void logfile_prune(int logs, int run, size_t keep)
 		if (!name_is_in_use(run, census.ended[i].name))
 			logfile_remove(logs, census.ended[i].name);
 	free(census.ended);
+	return census.in_use;
 }

@@ -21,7 +21,7 @@ void logfile_remove(int logs, const char *name);
 /* In place of any log that has the new name. */
 void logfile_rename(int logs, const char *from, const char *to);
 
-/* Of the logs whose name no guest has, remove all but the latest `keep`. */
-void logfile_prune(int logs, int run, size_t keep);
+/* Of the logs whose name no guest has, remove all but the latest `keep`. Counts the others. */
+size_t logfile_prune(int logs, int run, size_t keep);
 
 #endif

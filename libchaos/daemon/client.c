@@ -94,6 +94,7 @@ enum client_result client_create(const struct creation *creation, struct guest_s
 		result = client_receive(socket, &reply, error);
 	if (result == CLIENT_DONE) {
 		*guest = reply.header.guest;
+		steps_include(creation->steps, &reply.header.steps);
 		message_release(&reply);
 	}
 	close_fd(&socket);

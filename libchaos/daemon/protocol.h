@@ -11,7 +11,7 @@
 #include "guest/guest.h"
 
 #define PROTOCOL_SOCKET RUN_FOLDER "/chaosd.sock"
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 #define POOLS_MAX 256
 
 enum message_kind {
@@ -23,7 +23,7 @@ enum message_kind {
 	REQUEST_POOL_LIST,
 	REQUEST_TUNNEL, /* text: HOST[:PORT]; a socket as the kernel */
 	REQUEST_RECEIVE, /* a link's input as the kernel, and its output as the ramdisk */
-	REPLY_DONE, /* after REQUEST_CREATE, with `guest` */
+	REPLY_DONE, /* after REQUEST_CREATE, with `guest` and `steps` */
 	REPLY_ERROR, /* number: the code; text: the message */
 	REPLY_POOL, /* `pool`; text: its config. One for each pool, before REPLY_DONE */
 	REQUEST_RELOAD,
@@ -43,7 +43,10 @@ struct message_header {
 	uint32_t has_ramdisk; /* the files are the kernel, perhaps the ramdisk, and the disks */
 	union {
 		char lineage[UUID_SIZE];
-		struct guest_status guest;
+		struct {
+			struct guest_status guest;
+			struct steps steps;
+		};
 		struct pool_status pool;
 	};
 };

@@ -100,6 +100,7 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 	    set_if_given(&keys->hidden, "ip", vif->ip) &&
 	    set_if_given(&keys->hidden, "gatewaydev", vif->gatewaydev) &&
 	    set_if_given(&keys->hidden, "rate", rate) &&
+	    (!vif->isolated || noxs_keys_set(&keys->hidden, "isolated", "1")) &&
 	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
 		return 0;
 	errno = EINVAL;
@@ -130,7 +131,7 @@ int vif_create(struct chaos_host *host, const struct record_facts *guest,
 int vif_create_blank(struct chaos_host *host, const struct record_facts *shell, uint32_t devid,
 		     const struct config_vif *vif, struct chaos_error *error)
 {
-	struct config_vif blank = { .devid = devid };
+	struct config_vif blank = { .devid = devid, .isolated = vif->isolated };
 
 	memcpy(blank.bridge, vif->bridge, sizeof(blank.bridge));
 	return add(host, shell, &blank, vif->script == CONFIG_VIF_BRIDGE, error);
@@ -148,17 +149,19 @@ static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 }
 
 int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
-	      const struct config_vif *vif, struct chaos_error *error)
+	      const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
 {
 	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	bool fits = vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
+		    vif->isolated == was_isolated &&
 		    fits_bridge(guest->domid, vif->devid, vif->bridge);
 	struct device_keys keys;
 
 	/* In XenStore the MTU of the first plug's answer would pass for a request. */
 	if (fill_keys(&keys, vif) ||
 	    (!fits && !vif->mtu && !noxs_keys_set(&keys.hidden, "mtu", "")) ||
+	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")) ||
 	    store->write(host, device, &keys))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (fits)

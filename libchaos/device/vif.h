@@ -16,11 +16,11 @@ int vif_choose_mac(struct config_vif *vif, struct chaos_error *error);
 /* Make the back end and plug it in. */
 int vif_create(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_vif *vif, struct chaos_error *error);
-/* Make a shell's back end, with nothing of this vif but its Linux bridge, if it has one. */
+/* Make a shell's back end, with nothing of this vif but its port on a Linux bridge, if any. */
 int vif_create_blank(struct chaos_host *host, const struct record_facts *shell, uint32_t devid,
 		     const struct config_vif *vif, struct chaos_error *error);
 /* Make a blank back end into this vif, before the guest runs. */
 int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
-	      const struct config_vif *vif, struct chaos_error *error);
+	      const struct config_vif *vif, bool was_isolated, struct chaos_error *error);
 
 #endif

@@ -23,6 +23,7 @@ struct start creation_start(const struct creation *creation)
 		.lineage = creation->lineage,
 		.predecessor = creation->predecessor,
 		.restarts = creation->restarts,
+		.steps = creation->steps,
 	};
 }
 
@@ -63,11 +64,13 @@ struct shell *creation_outfit(struct chaos_host *host, const struct creation *cr
 {
 	const struct chaos_config *config = start->config;
 	const struct shell_plan plan = { .config = config,
+					 .steps = start->steps,
 					 .is_empty = !start->image &&
 						     (config->type == CONFIG_PV ||
 						      config->memory_mib < config->maxmem_mib) };
 	struct shell *shell = plan.is_empty ? NULL : take_shell(host, creation, start);
 
+	steps_note(start->steps, STEP_CHECK);
 	if (!shell &&
 	    !((config->vif_count || config->disk_count) && plug_check_daemon(host, error)))
 		shell = shell_prepare(host, &plan, error);
@@ -126,6 +129,7 @@ static int create_anywhere(struct chaos_host *host, const struct creation *creat
 		return was_created(host, creation, guest) ? 0 : -1;
 	if (result != CLIENT_NO_DAEMON)
 		return result == CLIENT_DONE ? 0 : -1;
+	steps_note(creation->steps, STEP_REQUEST);
 	if ((creation->is_restore ? restore_guest : create_guest)(host, creation, guest, error))
 		return -1;
 	/* If chaosd started meanwhile, it may have looked for guests too early. */
@@ -147,8 +151,10 @@ struct chaos_guest *creation_run(struct chaos_host *host, const struct creation 
 	else if (guest && !config_anchor(&anchored, creation->config, error))
 		result = create_anywhere(host, &whole, &guest->status, error);
 	config_anchor_release(&anchored);
-	if (!result)
+	if (!result) {
+		guest->steps = *creation->steps;
 		return guest;
+	}
 	chaos_guest_free(guest);
 	return NULL;
 }
@@ -156,7 +162,10 @@ struct chaos_guest *creation_run(struct chaos_host *host, const struct creation 
 struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
 				       unsigned int flags, struct chaos_error *error)
 {
-	struct creation creation = { .config = config, .flags = flags, .files = GUEST_FILES_NONE };
+	struct steps steps = steps_begin();
+	struct creation creation = {
+		.config = config, .flags = flags, .files = GUEST_FILES_NONE, .steps = &steps
+	};
 	struct chaos_guest *guest = NULL;
 
 	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY))

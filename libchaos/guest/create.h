@@ -15,6 +15,7 @@ struct creation {
 	char lineage[UUID_SIZE];
 	const struct record_facts *predecessor; /* as in struct start */
 	uint32_t restarts;
+	struct steps *steps; /* or NULL */
 
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */
 	struct shell *(*take_shell)(void *pools, const struct start *start);
@@ -32,7 +33,10 @@ int creation_check(struct chaos_host *host, const struct creation *creation,
 struct shell *creation_outfit(struct chaos_host *host, const struct creation *creation,
 			      const struct start *start, struct chaos_error *error);
 
-/* Have chaosd carry it out, or do so here. This chooses the lineage and anchors the paths. */
+/*
+ * Have chaosd carry it out, or do so here. This chooses the lineage and anchors the paths.
+ * The creation must have begun its steps.
+ */
 struct chaos_guest *creation_run(struct chaos_host *host, const struct creation *creation,
 				 struct chaos_error *error);
 

@@ -68,9 +68,27 @@ static int connect_devices(struct chaos_host *host, struct shell *shell,
 			    vbd_create(host, facts, &config->disks[i], start->disks[i], error))
 			return -1;
 	for (uint32_t i = 0; i < config->vif_count; i++)
-		if ((i < shell->vif_count ? vif_adapt : vif_create)(host, facts, &config->vifs[i],
-								    error))
+		if (i < shell->vif_count ?
+			    vif_adapt(host, facts, &config->vifs[i], shell->is_isolated[i], error) :
+			    vif_create(host, facts, &config->vifs[i], error))
 			return -1;
+	return 0;
+}
+
+/* What a shell from the pool may have had done already. */
+static int complete_shell(struct chaos_host *host, struct shell *shell, const struct start *start,
+			  struct chaos_error *error)
+{
+	if (!shell->record.facts.store) {
+		if (shell_add_store(host, shell, start->store, error))
+			return -1;
+		steps_note(start->steps, STEP_STORE);
+	}
+	if (start->image && !shell->has_kernel) {
+		if (shell_add_kernel(host, shell, start->image, error))
+			return -1;
+		steps_note(start->steps, STEP_KERNEL);
+	}
 	return 0;
 }
 
@@ -94,13 +112,15 @@ int execute_outfit(struct chaos_host *host, struct shell *shell, const struct st
 	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
 	if (note_identity(record, start, &config, error) ||
 	    (!start->predecessor && claim_identity(host, record, start, error)) ||
-	    domain_pin(host, &config, record->facts.domid, error) ||
-	    (!record->facts.store && shell_add_store(host, shell, start->store, error)) ||
-	    (start->image && !shell->has_kernel &&
-	     shell_add_kernel(host, shell, start->image, error)) ||
+	    domain_pin(host, &config, record->facts.domid, error))
+		return -1;
+	steps_note(start->steps, STEP_RECORD);
+	if (complete_shell(host, shell, start, error) ||
 	    connect_devices(host, shell, &config, start, error) ||
 	    (start->predecessor && claim_identity(host, record, start, error)))
 		return -1;
+	if (config.vif_count || config.disk_count)
+		steps_note(start->steps, STEP_DEVICES);
 	if (start->image)
 		loader_set_cmdline(&shell->loader, config.cmdline);
 	record->facts.speaks_noxs |= config.store == CONFIG_STORE_NOXS;
@@ -148,5 +168,6 @@ int execute_launch(struct chaos_host *host, struct shell *shell, const struct st
 	record_close(&shell->record);
 	loader_finish(&shell->loader, host);
 	free(shell);
+	steps_note(start->steps, STEP_START);
 	return 0;
 }

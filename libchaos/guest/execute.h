@@ -18,6 +18,7 @@ struct start {
 	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
 	const struct record_facts *predecessor;
 	uint32_t restarts;
+	struct steps *steps; /* or NULL */
 };
 
 /* The two halves, between which a restore loads memory. After a failure, discard the shell. */

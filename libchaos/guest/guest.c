@@ -81,6 +81,17 @@ uint64_t chaos_guest_cpu_ns(const struct chaos_guest *guest)
 	return guest->status.cpu_ns;
 }
 
+const char *chaos_guest_step(const struct chaos_guest *guest, uint32_t index, uint64_t *ns)
+{
+	for (int step = 0; step < STEP_COUNT; step++) {
+		if (guest->steps.ns[step] && !index--) {
+			*ns = guest->steps.ns[step];
+			return step_name(step);
+		}
+	}
+	return NULL;
+}
+
 static int read_config(struct chaos_host *host, struct record *record, void *config,
 		       struct chaos_error *error)
 {

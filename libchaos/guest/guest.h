@@ -3,6 +3,7 @@
 #ifndef GUEST_GUEST_H
 #define GUEST_GUEST_H
 
+#include "base/steps.h"
 #include "host.h"
 #include "state/record.h"
 
@@ -17,6 +18,7 @@ struct guest_status {
 struct chaos_guest {
 	struct chaos_host *host;
 	struct guest_status status;
+	struct steps steps; /* of the create that made the handle, or zero */
 };
 
 struct chaos_guest *guest_new(struct chaos_host *host, struct chaos_error *error);

@@ -12,8 +12,8 @@
 
 /* Prepare */
 
-static int build_flavour(struct chaos_host *host, struct shell *shell, bool is_empty,
-			 struct chaos_error *error)
+static int build_flavour(struct chaos_host *host, struct shell *shell,
+			 const struct shell_plan *plan, struct chaos_error *error)
 {
 	struct record_facts *facts = &shell->record.facts;
 	int port;
@@ -22,14 +22,17 @@ static int build_flavour(struct chaos_host *host, struct shell *shell, bool is_e
 		return -1;
 	if (record_save(&shell->record, NULL))
 		return record_failed(error);
-	if (domain_configure(host, &shell->flavour, facts->domid, error) ||
-	    (!is_empty &&
-	     loader_add_memory(&shell->loader, host, &shell->flavour, facts->domid, error)))
+	if (domain_configure(host, &shell->flavour, facts->domid, error))
 		return -1;
 	port = xc_evtchn_alloc_unbound(host->xen, facts->domid, 0);
 	if (port < 0)
 		return error_errno(error, "cannot make the console's event channel");
 	facts->console_port = port;
+	steps_note(plan->steps, STEP_DOMAIN);
+	if (!plan->is_empty &&
+	    loader_add_memory(&shell->loader, host, &shell->flavour, facts->domid, error))
+		return -1;
+	steps_note(plan->steps, STEP_MEMORY);
 	return 0;
 }
 
@@ -76,10 +79,13 @@ static int build_image(struct chaos_host *host, struct shell *shell, const struc
 	if (shell_add_store(host, shell, plan->store, error) ||
 	    shell_add_kernel(host, shell, plan->image, error))
 		return -1;
-	for (; shell->vif_count < plan->config->vif_count; shell->vif_count++)
-		if (vif_create_blank(host, &shell->record.facts, shell->vif_count,
-				     &plan->config->vifs[shell->vif_count], error))
+	for (; shell->vif_count < plan->config->vif_count; shell->vif_count++) {
+		const struct config_vif *vif = &plan->config->vifs[shell->vif_count];
+
+		shell->is_isolated[shell->vif_count] = vif->isolated;
+		if (vif_create_blank(host, &shell->record.facts, shell->vif_count, vif, error))
 			return -1;
+	}
 	return 0;
 }
 
@@ -102,7 +108,7 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 		free(shell);
 		return NULL;
 	}
-	if (build_flavour(host, shell, plan->is_empty, error) ||
+	if (build_flavour(host, shell, plan, error) ||
 	    (plan->image && build_image(host, shell, plan, error))) {
 		shell_discard(host, shell);
 		return NULL;

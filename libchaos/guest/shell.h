@@ -7,6 +7,7 @@
 #ifndef GUEST_SHELL_H
 #define GUEST_SHELL_H
 
+#include "base/steps.h"
 #include "domain/loader.h"
 #include "store/store.h"
 
@@ -17,6 +18,7 @@ struct shell {
 	struct loader loader;
 	bool has_kernel;
 	uint32_t vif_count; /* blank ones, with the devids from 0 */
+	bool is_isolated[CONFIG_VIFS_MAX];
 };
 
 TAILQ_HEAD(shell_list, shell);
@@ -28,6 +30,7 @@ struct shell_plan {
 	/* With these two, it also gets the kernel, and a back end for each of the config's vifs. */
 	const struct image *image;
 	const struct store *store;
+	struct steps *steps; /* or NULL */
 };
 
 struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,

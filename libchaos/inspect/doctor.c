@@ -8,6 +8,7 @@
 #include <xencall.h>
 
 #include "host.h"
+#include "inspect/density.h"
 #include "inspect/findings.h"
 #include "inspect/sysfs.h"
 #include "noxs_domain.h"
@@ -214,6 +215,7 @@ static void check_host(struct findings *findings)
 		check_daemons(findings, host);
 		check_module(findings, "loop", "disks that are files", INSTALL_KERNEL);
 		check_bridge(findings);
+		density_check(findings, host);
 	}
 	chaos_host_close(host);
 }

@@ -48,6 +48,7 @@ int restore_guest(struct chaos_host *host, const struct creation *creation,
 
 	if (!failed) {
 		disks_forget(&creation->files);
+		steps_note(creation->steps, STEP_LOAD);
 		failed = revive_launch(&revival, guest, error);
 	}
 	revive_discard(&revival);
@@ -73,9 +74,10 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 					const char *const *overrides, unsigned int flags,
 					struct chaos_error *error)
 {
-	struct creation creation = { .flags = flags,
-				     .files = GUEST_FILES_NONE,
-				     .is_restore = true };
+	struct steps steps = steps_begin();
+	struct creation creation = {
+		.flags = flags, .steps = &steps, .files = GUEST_FILES_NONE, .is_restore = true
+	};
 	struct stream stream = { .fd = -1, .noun = NOUN };
 	struct revival revival = { .host = host, .stream = &stream };
 	struct chaos_config *config = NULL;

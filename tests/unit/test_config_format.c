@@ -61,6 +61,7 @@ static const char *const patterns[] = {
 	"vif+=bridge=b*,mac=%2:%:%%:A%:b:%",
 	"vif+=vifname=v*,script=vif-route,ip=192.0.2.%  2001:db8::%/6%",
 	"vif+=script=vif-openvswitch,rate=1%Mb/s@1%ms,mtu=1%%%",
+	"vif+=isolated=1",
 	"disk+=vdev=xvd?,access=r,target=*",
 	"disk+=/*,,xvd?%,cdrom",
 	"disk+=phy:/*,sd?,w",

@@ -114,6 +114,8 @@ static void vif_options(UNUSED void **state)
 	INVALID("vif=['devid=3', '', 'devid=4']", "two vifs have devid 4");
 	INVALID("vif=['devid=99999', '']", "no devid follows");
 	INVALID("vif=['gatewaydev=eth0']", "needs script=vif-route");
+	INVALID("vif=['isolated=1,script=vif-route']", "needs script=vif-bridge");
+	INVALID("vif=['isolated=2']", "vif isolated");
 	INVALID("vif=['rate=8b/s']", "at least one byte");
 	INVALID("vif=['rate=1Mb/s@5000s']", "at most 4294 s");
 	UNSUPPORTED("vif=['script=vif-nat']", "vif-nat");

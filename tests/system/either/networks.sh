@@ -83,6 +83,42 @@ test_bridge_with_vifname_and_mtu() {
 	[[ ! -e /sys/class/net/guest-a ]]
 }
 
+frames_to() {
+	cat "/sys/class/net/$1/statistics/tx_packets"
+}
+
+has_had_more_frames() {
+	(($(frames_to "$1") > $2))
+}
+
+isolation_is() {
+	same "$(<"/sys/class/net/vif$(field "$1" id).0/brport/isolated")" "$2"
+}
+
+# Each guest broadcasts its address as it starts.
+test_isolated_guests_hear_only_the_others() {
+	on open 198.18.0.2/16 vifname=open
+	on alone 198.18.0.3/16 vifname=alone,isolated=1
+	chaos pool add "$DAYTIME" 1 vif=isolated=1
+	local before=("$(frames_to open)" "$(frames_to alone)")
+	on pooled 198.18.0.4/16 isolated=1
+	has pooled shell image
+	eventually has_had_more_frames open "${before[0]}"
+	same "$(frames_to alone)" "${before[1]}"
+	tells_the_time 198.18.0.4
+
+	# A shell's port is made to fit, either way.
+	chaos pool add "$DAYTIME" 1 vif=isolated=1
+	on opened 198.18.0.5/16 ""
+	has opened shell image
+	isolation_is opened 0
+	chaos pool remove "$DAYTIME" vif=isolated=1
+	chaos pool add "$DAYTIME" 1
+	on closed 198.18.0.6/16 isolated=1
+	has closed shell image
+	isolation_is closed 1
+}
+
 # flood ADDRESS INTERFACE SECONDS: ask for 280 kB of echoes, and print what the guest sent.
 flood() {
 	ping -q -c 200 -i 0.005 -s 1400 -w "$3" "$1" >&2 || true

@@ -6,6 +6,30 @@ pool_has() {
 	same "$(chaos pool list --json | jq -r ".[0].$1")" "$2"
 }
 
+# steps_are STEPS [ARGUMENT...]: those of a create, which add up to its total.
+steps_are() {
+	local step ms names=() sum=0
+
+	chaos create -v --wait "$DAYTIME" "${@:2}" 2>steps
+	while read -r step ms _; do
+		names+=("$step")
+		[[ $step == total ]] || sum=$((sum + 10#${ms/./}))
+		[[ $step != total ]] || ((sum <= 10#${ms/./} + 12 && sum > 10#${ms/./} / 2))
+	done <steps
+	same "${names[*]}" "$1"
+	chaos destroy daytime
+}
+
+test_verbose_create_shows_the_steps_that_were_left() {
+	local all="config open request check domain memory record store kernel devices start ready total"
+
+	steps_are "$all"
+	chaos pool add "$DAYTIME" 1
+	steps_are "config open request check record devices start ready total"
+	daemon stop chaosd
+	steps_are "$all"
+}
+
 test_image_shells_serve_and_refill() {
 	chaos pool add "$DAYTIME" 2
 	pool_has ready 2

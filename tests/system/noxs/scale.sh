@@ -18,6 +18,19 @@ round() {
 	eventually resources_are "$before"
 }
 
+# Its interface is freed only later, and that must hold up neither its name nor the module.
+test_destroy_returns_with_the_vif_gone() {
+	local round
+
+	for round in 1 2 3; do
+		chaos create --wait "$DAYTIME" vif=vifname=again
+		chaos destroy daytime
+		same "$round $(echo /sys/class/net/agai[n] /sys/bus/noxs/devices/*)" "$round "
+	done
+	eventually rmmod noxs-netback
+	modprobe noxs-netback
+}
+
 test_100_guests_answer_and_leave_nothing() {
 	local before free
 
@@ -31,4 +44,18 @@ test_100_guests_answer_and_leave_nothing() {
 	free=$(census free-pages)
 	round "$before"
 	eventually free_pages_are_at_least "$free"
+}
+
+test_doctor_names_a_limit_and_warns_when_it_is_near() {
+	local most=/proc/sys/net/ipv4/neigh/default/gc_thresh3
+
+	chaos create "$DAYTIME"
+	chaos doctor >report
+	contains "$(<report)" "gnttab_max_frames leaves room for about 16384 guests, and the host has 1"
+	lacks "$(<report)" "gc_thresh{2,3}="
+	trap 'echo 1024 >/proc/sys/net/ipv4/neigh/default/gc_thresh3' EXIT
+	echo 2 >$most
+	chaos doctor >report
+	contains "$(<report)" "gc_thresh3 leaves room for about 2 vifs, and the host has 1"
+	contains "$(<report)" "gc_thresh{2,3}="
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The settings of a host that limit how many guests it holds. */
+#ifndef INSPECT_DENSITY_H
+#define INSPECT_DENSITY_H
+
+#include "host.h"
+#include "inspect/findings.h"
+
+/* Name each with its limit. It becomes a note once the host is half way there. */
+void density_check(struct findings *findings, struct chaos_host *host);
+
+#endif

@@ -38,6 +38,7 @@ lint-python: $(RUFF)
 	@$(RUFF) check -q
 	@$(RUFF) format -q --diff
 	@mypy --no-error-summary lab/chaoslab $(wildcard lab/enter lab/run lab/tool tests/bench/*.py)
+	@mypy --no-error-summary tests/bench/toolstack/*.py
 	@MYPYPATH=tinyx mypy --no-error-summary tinyx/tinyx tinyx/launcher tests/tinyx
 
 lint-shell:

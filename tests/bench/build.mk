@@ -1,27 +1,48 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 CLOCK ?= counted
-TIDY_FILES += tests/bench/first-answer.c
+SIZE ?= quick
+BENCH_TOOLS := creates first-answer gauge stopwatch
+BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
+TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 
-.PHONY: bench bench-create bench-save install-bench-tools
+.PHONY: bench bench-full bench-latency bench-density bench-host install-bench-tools
 
-bench: bench-create bench-save ## Time xl and chaos (CLOCK=counted or real)
+# $(call toolstack_bench,NAME,SCRIPT AND ARGUMENTS,LAB'S MEMORY)
+define toolstack_bench
+@mkdir -p $(O)/bench
+@echo 'exec bash /share/$(2)' >$(O)/bench/$(1)-$(CLOCK).sh
+lab/run --no-linux --xenstore on --clock $(CLOCK) --memory $(3) --timeout 14400 \
+	--share tests/bench/toolstack $(O)/bench/$(1)-$(CLOCK).sh >$(O)/bench/$(1)-$(CLOCK).txt
+@$(ENTER) python3 tests/bench/toolstack/report.py $(O)/bench/$(1)-$(CLOCK).txt $(CLOCK)
+endef
 
-bench-create:
-	@mkdir -p $(O)/bench
-	lab/run --no-linux --xenstore on --clock $(CLOCK) --timeout 1800 tests/bench/create.sh \
-		>$(O)/bench/create-$(CLOCK).txt
-	@python3 tests/bench/report.py $(O)/bench/create-$(CLOCK).txt $(CLOCK)
+bench: bench-latency bench-density ## Time xl and chaos (CLOCK=counted or real)
 
-bench-save:
-	@mkdir -p $(O)/bench
-	lab/run --no-linux --xenstore on --clock $(CLOCK) --timeout 1800 tests/bench/save.sh \
-		>$(O)/bench/save-$(CLOCK).txt
-	@python3 tests/bench/save_report.py $(O)/bench/save-$(CLOCK).txt $(CLOCK)
+bench-latency:
+	$(call toolstack_bench,latency,latency.sh,4096)
 
-$(O)/tools/first-answer: $(call objects,tests/bench/first-answer.c)
-	$(call link,)
+bench-density:
+	$(call toolstack_bench,density,density.sh quick,4096)
+
+bench-full: ## Time chaos up to 1,100 networked guests and 10,000 others, in 18 GiB
+	$(call toolstack_bench,density-full,density.sh full,18432)
+
+# In the Dom0 of a real host, as root, with chaos and its guests installed.
+bench-host: $(BENCH_PROGRAMS) ## Time xl and chaos on this Xen host (SIZE=quick or full)
+	for script in latency density; do \
+		PATH=$(abspath $(O)/bench/bin):$$PATH bash tests/bench/toolstack/$$script.sh $(SIZE) \
+			>$(O)/bench/$$script-host.txt && \
+		python3 tests/bench/toolstack/report.py $(O)/bench/$$script-host.txt host || exit; \
+	done
+
+$(BENCH_TOOLS:%=$(O)/bench/bin/%): $(O)/bench/bin/%: $(call objects,tests/bench/%.c tests/bench/timing.c) \
+		$(O)/lib/libchaos.so
+	$(call link,-lxenctrl)
+
+$(O)/bench/bin/empty: $(call objects,tests/bench/empty.c)
+	$(call link,-static)
 
 install-lab: install-bench-tools
-install-bench-tools: $(O)/tools/first-answer
+install-bench-tools: $(BENCH_PROGRAMS)
 	install -D -t $(DESTDIR)$(BINDIR) $^

@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# Each operation on a host with no other guest. Sample 0 fills the caches, and is not counted.
+# shellcheck source=tests/bench/toolstack/host.sh
+. "${BASH_SOURCE[0]%/*}/host.sh"
+
+# xl is slow to emulate, and varies little. A 99th percentile needs a hundred samples.
+readonly FEW=4 SOME=12 MANY=101 BURST=100 BURST_POOL=16
+
+# The arguments are those of `creates`.
+daytime() {
+	creates -b bench0 -a $ADDRESS "$@"
+}
+
+# breakdown CASE [KEY=VALUE...]
+breakdown() {
+	local round step ms
+
+	for ((round = 0; round < FEW; round++)); do
+		sleep 0.3
+		chaos create -v --wait $DAYTIME "${@:2}" 2>$WORK/steps
+		while read -r step ms _; do
+			echo "step-$step/$1 $round $((10#${ms/./}))"
+		done <$WORK/steps
+		chaos destroy bench-one
+	done
+}
+
+# saves CASE COUNT TOOLSTACK [KEY=VALUE...]
+saves() {
+	local round
+
+	answered "$3" create -q $DAYTIME "${@:4}" >/dev/null
+	for ((round = 0; round < $2; round++)); do
+		save_and_restore "$1" $round "$3"
+	done
+	"$3" destroy bench-one
+}
+
+# migrations CASE COUNT TOOLSTACK [OPTION...]
+migrations() {
+	local round
+
+	for ((round = 0; round < $2; round++)); do
+		answered "$3" create -q $DAYTIME >/dev/null
+		migrate "$1" $round "${@:3}"
+	done
+}
+
+# burst CASE CONFIG KEY=VALUE [OPTION...]: creates with no pause, and more of them than the pool holds.
+burst() {
+	pool_add $BURST_POOL "$2" "$3"
+	creates -p 0 -k 0 "${@:4}" "$1" $BURST "$2" "$3"
+	destroy_all
+}
+
+echo "memory/before 0 $(gauge 0 | cut -d ' ' -f 1)"
+timed start/empty 1 $MANY empty
+
+daytime -c xl xl $FEW $DAYTIME
+creates -c xl noop-xl $FEW $NOOP
+saves xl $FEW xl
+migrations xl $FEW xl
+
+daytime -c chaos -s $COLD xenstore-cold $SOME $DAYTIME store=xenstore
+breakdown xenstore-cold store=xenstore
+saves xenstore-cold $FEW chaos store=xenstore
+pool_add 2 $DAYTIME store=xenstore
+daytime -c chaos -s $IMAGE xenstore-pooled $SOME $DAYTIME store=xenstore
+breakdown xenstore-pooled store=xenstore
+
+pool_remove
+daytime -c chaos -s $COLD cold $MANY $DAYTIME
+breakdown cold
+saves cold $SOME chaos
+migrations cold $SOME chaos --live
+pool_add 2 $DAYTIME kernel=
+daytime -c chaos -s $FLAVOUR flavour $SOME $DAYTIME
+
+pool_add 2 $DAYTIME
+daytime -c chaos -s $IMAGE pooled $MANY $DAYTIME
+daytime -s $IMAGE library $MANY $DAYTIME
+breakdown pooled
+saves pooled $SOME chaos
+pool_add 2 $NOOP
+creates -s $IMAGE noop $MANY $NOOP
+
+burst noop-burst $NOOP 'vif=[]'
+burst burst $DAYTIME 'vif=["bridge=bench0,isolated=1"]' -b bench0 -a "${SUBNETS[0]}.2"
+pool_remove
+echo "memory/after 0 $(gauge 1 | cut -d ' ' -f 1)"

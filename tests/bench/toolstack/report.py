@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: BSD-2-Clause
+"""usage: report.py SAMPLES counted|real|host
+
+Print the tables for the samples of latency.sh or density.sh, and write JSON and figures beside
+them. On the counted clock, fail if a ratio has fallen below its floor.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import tables
+from figures import Drawing
+from samples import Samples
+
+METHODS = {
+    "counted": "emulated, counted clock, one CPU",
+    "real": "emulated, real clock, one CPU",
+    "host": "on this Xen host",
+}
+# How many times faster than xl each must stay.
+FLOORS = {
+    "create, pooled": 80,
+    "create, pooled, libchaos": 150,
+    "create, cold": 25,
+    "create noop, pooled, libchaos": 100,
+    "destroy": 20,
+    "save": 10,
+    "restore, pooled": 50,
+    "migrate --live": 10,
+}
+
+
+def cell(value: str | float | None) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return "" if value is None else str(value)
+
+
+def print_table(rows: list[tables.Row]) -> None:
+    lines = [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print()
+    for first, *rest in lines:
+        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+
+
+def misses(rows: list[tables.Row]) -> list[str]:
+    ratios = {str(row["work"]): float(row["vs_xl"] or 0) for row in rows}
+    return [
+        f'"{work}" is less than {floor} times faster than xl'
+        for work, floor in FLOORS.items()
+        if ratios[work] < floor
+    ]
+
+
+def main(path: Path, clock: str) -> str | None:
+    samples = Samples(path)
+    is_latency = "start/empty" in samples
+    results = tables.latency(samples) if is_latency else tables.density(samples)
+    print(f"\n{path.stem}: {METHODS[clock]}")
+    for rows in filter(None, results.values()):
+        print_table(rows)
+
+    whole = {"method": METHODS[clock], **results, "samples": samples.all}
+    path.with_suffix(".json").write_text(json.dumps(whole) + "\n")
+    drawing = Drawing(samples, path.with_suffix(""), METHODS[clock])
+    (drawing.latency if is_latency else drawing.density)()
+    if is_latency and clock == "counted":
+        return "\n".join(misses(results["latency"])) or None
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), sys.argv[2]))

@@ -331,6 +331,19 @@ TEST(trickling_clients_are_cut_off)
 	assert_false(clients[3].reset);
 }
 
+TEST(stalled_downloads_cannot_fill_the_heap)
+{
+	heap_size -= 4 << 20;
+	open_connection(1);
+	say(1, GET);
+	for (uint16_t port = 1000; port < 1000 + LIMIT_CONNECTIONS; port++) {
+		knock(port, UINT16_MAX);
+		say(port, GET);
+	}
+	fetch_pages(1, "", 1);
+	heap_size += 4 << 20;
+}
+
 TEST(segments_out_of_order_cannot_fill_the_heap)
 {
 	char filler[FRAME_MAX_DATA] = "";
@@ -396,6 +409,7 @@ int main(void)
 		cmocka_unit_test(a_syn_flood_displaces_only_itself),
 		cmocka_unit_test(idle_connections_make_way_and_busy_ones_do_not),
 		cmocka_unit_test(trickling_clients_are_cut_off),
+		cmocka_unit_test(stalled_downloads_cannot_fill_the_heap),
 		cmocka_unit_test(segments_out_of_order_cannot_fill_the_heap),
 		cmocka_unit_test(a_window_or_segment_size_that_changes_does_no_harm),
 		cmocka_unit_test(malformed_frames_do_no_harm),

@@ -6,6 +6,9 @@
 #include <lwip/prot/tcp.h>
 #include <lwip/tcp.h>
 
+/* Or a peer could ask for a frame for each byte. */
+#define LEAST_MSS 64
+
 /* lwIP takes it that the size which it cuts segments to never shrinks, and then lets it. */
 static inline err_t guard_segment_size(struct tcp_pcb *pcb, struct tcp_hdr *header,
 				       uint16_t options_size)
@@ -15,6 +18,7 @@ static inline err_t guard_segment_size(struct tcp_pcb *pcb, struct tcp_hdr *head
 	/* It would obey an MSS option after the handshake. No other option is in use. */
 	if (options_size)
 		*(uint8_t *)(header + 1) = 0;
+	pcb->mss = LWIP_MAX(pcb->mss, LEAST_MSS);
 	/* The size is half the largest window so far, but the whole MSS while that half is 0. */
 	if (pcb->snd_wnd_max < 2)
 		pcb->snd_wnd_max = 2 * TCP_MSS;

@@ -9,7 +9,6 @@
 /* The last of the heap is for small blocks, so that acknowledgements flow and free the rest. */
 #define LAST_BYTES (64 * 1024UL)
 #define SMALL_BLOCK 192
-#define SCARCE_BYTES (4 * LAST_BYTES)
 
 void *limits_allocate(size_t size)
 {
@@ -75,7 +74,7 @@ static bool make_room(const struct tcp_hdr *tcp, ip4_addr_t source)
 		}
 	}
 	if (half_open_count < LIMIT_HALF_OPEN && count < LIMIT_CONNECTIONS &&
-	    heap_free_bytes() >= SCARCE_BYTES)
+	    heap_free_bytes() >= LIMIT_SCARCE_MEMORY)
 		return true;
 	/* A flood displaces its own kind, and a few clients at once do not displace each other. */
 	if (half_open && (half_open_count >= LIMIT_HALF_OPEN / 4 || !dispensable))
@@ -92,7 +91,7 @@ bool limits_admit(const struct pbuf *frame)
 	const struct tcp_hdr *tcp;
 	ip4_addr_t source;
 
-	if (heap_free_bytes() < SCARCE_BYTES)
+	if (heap_free_bytes() < LIMIT_SCARCE_MEMORY)
 		for (struct tcp_pcb *pcb = tcp_active_pcbs; pcb; pcb = pcb->next)
 			tcp_free_ooseq(pcb);
 	tcp = syn_for_listener(frame, &source);

@@ -9,6 +9,8 @@
 #define LIMIT_CONNECTIONS 512
 #define LIMIT_HALF_OPEN 256
 #define LIMIT_TIME_WAIT 64
+/* With less free heap than this, connections make do with as little as they can. */
+#define LIMIT_SCARCE_MEMORY (256 * 1024UL)
 /* A server that starts with less free heap than this cannot work well. */
 #define LIMIT_LEAST_MEMORY (512 * 1024UL)
 

@@ -10,6 +10,7 @@
 #define MAX_IDLE_SECONDS 86400
 #define TIME_PER_BYTE (SECOND / 1024)
 #define MAX_QUEUED_SEGMENTS 32
+#define BUFFERS_PER_SEGMENT 2
 /* RFC 6928. lwIP's own is 3. */
 #define INITIAL_SEGMENTS 10
 
@@ -56,13 +57,25 @@ static err_t let_go(struct stream *stream, bool cleanly)
 	return ERR_ABRT;
 }
 
+/* A write that fails costs lwIP as much as one that does not, so ask only for what fits. */
+static int room_to_write(const struct tcp_pcb *pcb)
+{
+	int segments = (TCP_SND_QUEUELEN - tcp_sndqueuelen(pcb)) / BUFFERS_PER_SEGMENT - 1;
+
+	if (heap_free_bytes() < LIMIT_SCARCE_MEMORY)
+		segments = tcp_sndqueuelen(pcb) < BUFFERS_PER_SEGMENT;
+	if (segments <= 0)
+		return 0;
+	return LWIP_MIN(tcp_sndbuf(pcb), segments * LWIP_MIN(pcb->mss, pcb->snd_wnd_max / 2));
+}
+
 /* True once nothing is left. */
 static bool write_some(struct tcp_pcb *pcb, struct span *bytes, uint8_t flags)
 {
-	int size = LWIP_MIN(bytes->length, tcp_sndbuf(pcb));
+	int size = bytes->length ? LWIP_MIN(bytes->length, room_to_write(pcb)) : 0;
 
-	while (size && tcp_write(pcb, bytes->text, size, flags) != ERR_OK)
-		size = size > TCP_MSS ? TCP_MSS : 0;
+	if (size && tcp_write(pcb, bytes->text, size, flags) != ERR_OK)
+		return false;
 	bytes->text += size;
 	bytes->length -= size;
 	return !bytes->length;

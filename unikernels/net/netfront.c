@@ -70,6 +70,15 @@ static void receive_slot(struct netfront *vif, RING_IDX index)
 		      response.flags & (NETRXF_csum_blank | NETRXF_data_validated));
 }
 
+static void push_tx_slots(struct netfront *vif)
+{
+	bool notify;
+
+	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(&vif->tx.ring, notify);
+	if (notify)
+		event_notify(vif->port);
+}
+
 /* One batch for each event, so that a flood starves neither timers nor other devices. */
 static void on_event(void *context)
 {
@@ -83,8 +92,12 @@ static void on_event(void *context)
 	if (produced - ring->rsp_cons > ring->req_prod_pvt - ring->rsp_cons)
 		reject(vif, "filled more buffers than it has");
 	xen_rmb();
+	/* The answers to one batch wake the back end once. */
+	vif->tx.deferring = true;
 	for (; ring->rsp_cons != produced; ring->rsp_cons++)
 		receive_slot(vif, ring->rsp_cons);
+	vif->tx.deferring = false;
+	push_tx_slots(vif);
 
 	post_rx_buffers(vif);
 	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(ring, notify);
@@ -135,6 +148,7 @@ static bool await_tx_buffers(struct netfront *vif, size_t count)
 		vif->tx.stalled = false;
 		return true;
 	}
+	push_tx_slots(vif);
 	for (deadline = clock_now() + TX_PATIENCE; !vif->tx.stalled;) {
 		vif->tx.ring.sring->rsp_event = vif->tx.ring.rsp_cons + 1;
 		xen_mb();
@@ -188,19 +202,16 @@ static void queue_buffer(struct netfront *vif, const void *buffer, size_t size, 
 	};
 }
 
-static void push_tx_slots(struct netfront *vif)
+static void end_tx_frame(struct netfront *vif)
 {
-	bool notify;
-
-	RING_PUSH_REQUESTS_AND_CHECK_NOTIFY(&vif->tx.ring, notify);
-	if (notify)
-		event_notify(vif->port);
+	if (!vif->tx.deferring)
+		push_tx_slots(vif);
 }
 
 void netfront_send(struct netfront *vif, const void *buffer, size_t size)
 {
 	queue_buffer(vif, buffer, size, 0);
-	push_tx_slots(vif);
+	end_tx_frame(vif);
 }
 
 void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, size_t segment_size)
@@ -224,7 +235,7 @@ void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, siz
 				.u.gso = { .size = segment_size, .type = XEN_NETIF_GSO_TYPE_TCPV4 },
 			};
 	}
-	push_tx_slots(vif);
+	end_tx_frame(vif);
 }
 
 static void make_rx_ring(struct netfront *vif)

@@ -60,6 +60,7 @@ struct netfront {
 		char *buffers;
 		grant_ref_t grants[NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE / PAGE_SIZE];
 		uint64_t busy; /* a bit for each buffer */
+		bool deferring;
 		bool stalled; /* the last wait for a buffer was in vain */
 	} tx;
 };

@@ -13,7 +13,7 @@
 
 #include "../wire/link.h"
 
-#define AT_ONCE 100
+#define AT_ONCE 32
 #define FIRST_PORT 1024
 #define MAX_COUNT 60000
 
@@ -26,7 +26,7 @@ enum ending {
 
 static struct link vif;
 static unsigned long wanted, started, ended, served;
-static bool is_over[FIRST_PORT + MAX_COUNT];
+static bool is_served[FIRST_PORT + MAX_COUNT], is_over[FIRST_PORT + MAX_COUNT];
 
 static void send_segment(struct segment segment)
 {
@@ -49,7 +49,10 @@ static void heard(const struct segment *got)
 	if (got->flags & TH_RST)
 		errx(EXIT_FAILURE, "connection %u was reset", got->own_port - FIRST_PORT);
 	next.ack = got->seq + got->size + !!(got->flags & (TH_SYN | TH_FIN));
-	served += got->size >= strlen(ok) && !memcmp(got->data, ok, strlen(ok));
+	if (got->size >= strlen(ok) && !memcmp(got->data, ok, strlen(ok))) {
+		served += !is_served[got->own_port];
+		is_served[got->own_port] = true;
+	}
 
 	if (got->flags & TH_SYN) {
 		next.data = ending == SERVER_CLOSES ? "HEAD / HTTP/1.0\r\n\r\n" :

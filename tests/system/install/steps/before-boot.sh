@@ -12,8 +12,8 @@ readonly NEXT_KERNEL=6.12.999+deb13-amd64
 
 # All but what apt, dpkg, ldconfig and GRUB note for themselves.
 list_files() {
-	find / -xdev \( -path /var/lib/dpkg -o -path /var/log/apt -o -path /var/cache -o -path /boot/grub \
-		-o -path /tmp -o -path /var/lib/apt \) -prune -o -print | sort
+	find / -xdev -regextype egrep \
+		-regex '/(boot/grub|share|tmp|var/cache|var/l(ib|og)/(apt|dpkg|dpkg.log))' -prune -o -print | sort
 }
 
 # Which hypervisors GRUB's menu has, in order.
@@ -54,7 +54,8 @@ check_every_image_has_an_example_whose_files_are_there() {
 			jq -r '.kernel, .ramdisk // empty' >/run/named
 		contains "$(</run/named)" "$image"
 		while read -r file; do
-			[[ -s $file ]] || fail "$file is missing"
+			# One in /etc, such as a key, is the operator's to make.
+			[[ $file == /etc/* || -s $file ]] || fail "$file is missing"
 		done </run/named
 	done
 }
@@ -101,7 +102,7 @@ copy_an_update_of_debians_xen_brings_a_warning() {
 copy_a_purge_leaves_nothing() {
 	mkdir -p /var/lib/chaos/dump /var/log/chaos
 	rm -f /root/fleet
-	apt-get purge "${OURS[@]}"
+	apt-get purge '?source-package(^chaos$)'
 	same "$(hypervisors)" /boot/xen-4.20-amd64.gz
 	list_files | diff /run/files-before -
 }

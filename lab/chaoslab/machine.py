@@ -6,7 +6,11 @@ from pathlib import Path
 
 # "-cpu max" crashes Dom0. This one has nested paging, which PVH guests need.
 CPU = "qemu64,+svm,+npt,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+fsgsbase"
-XEN_OPTIONS = "console=com1 com1=115200,8n1 dom0_max_vcpus=1 spec-ctrl=no xpti=false"
+XEN_OPTIONS = [
+    "console=com1 com1=115200,8n1 dom0_max_vcpus=1 spec-ctrl=no xpti=false",
+    # QEMU's memory starts as zeros, and takes none of the machine's until it is written.
+    "bootscrub=off",
+]
 LINUX_OPTIONS = [
     "console=hvc0 loglevel=5 mitigations=off",
     # Whatever the kernel complains of ends the run.
@@ -26,7 +30,7 @@ def _quote(path: Path) -> str:
 
 def xen_options(memory_mib: int) -> str:
     dom0_mib = min(max(memory_mib // 4, 512), 4096)
-    return f"{XEN_OPTIONS} dom0_mem={dom0_mib}M,max:{dom0_mib}M"
+    return " ".join([*XEN_OPTIONS, f"dom0_mem={dom0_mib}M,max:{dom0_mib}M"])
 
 
 @dataclass(frozen=True)

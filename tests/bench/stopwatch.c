@@ -5,6 +5,7 @@
  * Run a command COUNT times without its output, and print the microseconds of each run.
  */
 #include <err.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@
 
 int main(int argc, char **argv)
 {
-	int results = dup(STDOUT_FILENO);
+	int results = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 
 	if (argc < 3)
 		errx(2, "usage: stopwatch COUNT COMMAND [ARG...]");

@@ -61,9 +61,8 @@ set_up() {
 	sed "s/bridge=xenbr0/bridge=bench0,mac=$MAC/; s,ip=[0-9./]*,ip=$ADDRESS/20,; /^name/s/daytime/bench-one/" \
 		"$EXAMPLES/daytime.cfg" >$DAYTIME
 	cp "$EXAMPLES/noop.cfg" $NOOP
-	# A host that has just booted is still writing its files, and scrubbing a GiB in half a second.
+	# Writing the files of a host that has just booted would get into the times.
 	sync
-	sleep $(($(chaos info --json | jq .free_memory) / 1024))
 }
 
 # Two hosts cannot share a counted clock. So a guest migrates to a second chaosd on this one,

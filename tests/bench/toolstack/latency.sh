@@ -59,8 +59,8 @@ timed start/empty 1 $MANY empty
 
 daytime -c xl xl $FEW $DAYTIME
 creates -c xl noop-xl $FEW $NOOP
-saves xl $FEW xl
-migrations xl $FEW xl
+saves xl 3 xl
+migrations xl 2 xl
 
 daytime -c chaos -s $COLD xenstore-cold $SOME $DAYTIME store=xenstore
 breakdown xenstore-cold store=xenstore

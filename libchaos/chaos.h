@@ -177,6 +177,8 @@ enum chaos_store {
 #define CHAOS_CREATE_PAUSED (1U << 0)
 /* Refuse a kernel that cannot report ready, and do not restart a guest that never has. */
 #define CHAOS_CREATE_NEEDS_READY (1U << 1)
+/* Throw its console output away, also after a restart, so that it leaves no log. */
+#define CHAOS_CREATE_NO_LOG (1U << 2)
 
 /*
  * Start a guest: through chaosd and its pool if that is running, and in this process if not. It
@@ -271,6 +273,20 @@ int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib,
 /* The same for its vCPUs, from 1 to its maxvcpus. */
 int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
 			  struct chaos_error *error);
+
+/*
+ * Copy from a PVH guest's memory, at a physical address. This also works before a paused
+ * guest has first run, and once one has ended if its config says "preserve". After a failure, a
+ * part may have been copied. The bytes that are read are the guest's: trust none.
+ * Errors: INVALID for a range that is not all the guest's, UNSUPPORTED for a PV guest, ENDED
+ * while it waits to restart.
+ */
+int chaos_guest_read_memory(const struct chaos_guest *guest, uint64_t address, void *buffer,
+			    size_t size, struct chaos_error *error);
+
+/* The same the other way. */
+int chaos_guest_write_memory(const struct chaos_guest *guest, uint64_t address, const void *bytes,
+			     size_t size, struct chaos_error *error);
 
 /* End the guest now. On return its name is free and its devices are gone. */
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error);

@@ -42,17 +42,17 @@ bool ring_is_half_full(const struct xencons_interface *ring)
 }
 
 /* The guest can write both indices, so each is fetched once and then checked. */
-static void move_output(int logs, const char *name, struct xencons_interface *ring)
+static void move_output(int logs, const struct record_facts *guest, struct xencons_interface *ring)
 {
 	uint32_t consumed = load(&ring->out_cons), produced = load(&ring->out_prod);
 	uint32_t count = produced - consumed;
 	char copy[OUT_SIZE];
 
-	if (count && count <= OUT_SIZE) {
+	if (count && count <= OUT_SIZE && !(guest->noted & NOTED_NO_LOG)) {
 		for (uint32_t i = 0; i < count; i++)
 			copy[i] = ring->out[(consumed + i) % OUT_SIZE];
 		/* On a full disk the output is lost, which is better than stalling the guest. */
-		logfile_append(logs, name, copy, count);
+		logfile_append(logs, guest->name, copy, count);
 	}
 	__atomic_store_n(&ring->out_cons, produced, __ATOMIC_RELEASE);
 }
@@ -80,7 +80,7 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 		return true;
 	if (!ring_lock(&record, host, guest->token, wait)) {
 		/* The record has the name that the guest has now. */
-		move_output(host->logs, record.facts.name, ring);
+		move_output(host->logs, &record.facts, ring);
 		record_close(&record);
 	} else if (errno != ENOENT) {
 		return false;

@@ -168,7 +168,7 @@ struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct cha
 	};
 	struct chaos_guest *guest = NULL;
 
-	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY))
+	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG))
 		error_set(error, CHAOS_ERROR_INVALID, "unknown create flags %#x", flags);
 	else if (!check_complete(config, error) &&
 		 !guest_files_open(&creation.files, config, error))

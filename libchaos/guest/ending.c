@@ -78,6 +78,8 @@ void ending_complain(struct chaos_host *host, const struct record_facts *facts, 
 {
 	char line[sizeof(error->message) + 64];
 
+	if (facts->noted & NOTED_NO_LOG)
+		return;
 	snprintf(line, sizeof(line), "\nchaos: %s: %s\n", what, error->message);
 	ring_collect(host, facts);
 	logfile_append(host->logs, facts->name, line, strlen(line));

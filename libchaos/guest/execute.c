@@ -140,6 +140,9 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 	else if (start->image)
 		logfile_remove(host->logs, facts->name);
 	facts->is_from_peer |= start->predecessor && start->predecessor->is_from_peer;
+	if ((start->flags & CHAOS_CREATE_NO_LOG) ||
+	    (start->predecessor && (start->predecessor->noted & NOTED_NO_LOG)))
+		facts->noted |= NOTED_NO_LOG;
 	facts->started_ms = monotonic_ms();
 	facts->restarts = start->restarts;
 	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);

@@ -28,9 +28,11 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 	int status = NOXS_ENDED_DESTROYED;
 
 	xc_domain_pause(host->xen, info->domain);
-	ring_collect(host, facts);
-	/* Even a silent guest leaves a log, for whoever is about to read it. */
-	logfile_append(host->logs, facts->name, "", 0);
+	if (!(facts->noted & NOTED_NO_LOG)) {
+		ring_collect(host, facts);
+		/* Even a silent guest leaves a log, for whoever is about to read it. */
+		logfile_append(host->logs, facts->name, "", 0);
+	}
 	ending_announce(host, record, info);
 	if (!store->remember)
 		return;

@@ -31,6 +31,8 @@
 #define NOTED_READY (1U << 0)
 #define NOTED_ENDED (1U << 1)
 #define NOTED_DUMPED (1U << 2)
+/* What its creator asked for. */
+#define NOTED_NO_LOG (1U << 3)
 
 enum suspension {
 	SUSPENSION_NONE,

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a Python program gave a wrong result or status, or could crash its guest
+# or make it deaf.
+
+MINIPYTHON=/usr/share/chaos/examples/minipython.cfg
+
+# python_output [KEY=VALUE...]: run the example to its end.
+python_output() {
+	chaos create "$MINIPYTHON" "$@"
+	timeout "$PATIENCE" chaos logs -f minipython
+}
+
+test_minipython_example_prints_e_and_powers_off() {
+	(($(stat -c %s /usr/share/chaos/images/minipython) <= 1000000))
+	same "$(python_output on_crash=preserve)" \
+		"e = 2.71828182845904523536028747135266249775724709369995
+minipython: exit status 0"
+	eventually is_gone minipython
+}
+
+test_minipython_language_and_modules() {
+	tar -cf features.tar -C /share/python/features .
+	same "$(python_output ramdisk=features.tar 'vif=[]' "extra=-- $((EPOCHSECONDS - 60))")" \
+		$'all is well\nminipython: exit status 42'
+}
+
+test_minipython_names_a_missing_program() {
+	refused "no program" chaos create --wait "$MINIPYTHON" ramdisk= 'vif=[]'
+}
+
+test_minipython_sockets() {
+	local answer
+
+	socat TCP-LISTEN:7007,bind=198.18.0.1,reuseaddr,fork EXEC:cat,nofork &
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $! 2>/dev/null || true" EXIT
+	eventually grep -q ':1B5F 00000000:0000 0A' /proc/net/tcp
+	chaos create --wait /usr/share/chaos/examples/dnsd.cfg
+	chaos create "$MINIPYTHON" ramdisk=/share/python/sockets.py "extra=ip=198.18.0.6/16 dns=198.18.0.4"
+	eventually logged minipython listening
+
+	exec 3<>/dev/udp/198.18.0.6/7
+	printf one >&3
+	printf two >&3
+	exec 4<>/dev/tcp/198.18.0.6/7
+	echo hello >&4
+	same "$(timeout "$PATIENCE" grep -cx HELLO <&4)" 20000
+	answer=$(timeout "$PATIENCE" head -c 6 <&3)
+	same "$answer" twoone
+	same "$(timeout "$PATIENCE" chaos logs -f minipython)" $'listening\nminipython: exit status 0'
+}
+
+test_endless_python_obeys_suspend_and_shutdown() {
+	local name loops=(
+		'while True: pass'
+		'sum(range(1 << 60))'
+		'import re; re.match("(a|a)*b", "a" * 80)'
+		'pow(3, 1 << 8000000, (1 << 4000) + 1)'
+	)
+
+	for name in "${!loops[@]}"; do
+		printf 'print("looping")\n%s\n' "${loops[name]}" >"$name.py"
+		chaos create "$MINIPYTHON" "name=loop$name" "ramdisk=$name.py" 'vif=[]'
+		eventually logged "loop$name" looping
+		if ((name == 0)); then
+			chaos save loop0 saved
+			chaos restore saved
+		fi
+		chaos shutdown -w --timeout "$PATIENCE" "loop$name"
+		lacks "$(</var/log/chaos/loop"$name".log)" "exit status"
+	done
+}

@@ -24,6 +24,9 @@ TIDY_FILES += tests/unit/scratch.c
 $(SCRATCH_TESTS): $(call sanitized,tests/unit/scratch.c)
 $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat
 
+$(O)/unit/test_compute: $(call sanitized,$(addprefix services/compute/,options.c outcome.c))
+$(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto
+
 $(O)/unit/test_escape: $(call sanitized,chaos/escape.c)
 $(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
 $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "instance.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* options.c has checked that none of the values holds a quote or a space. */
+static void print_network(FILE *text, const struct options *options, uint32_t slot)
+{
+	uint32_t ip = options->first_ip + slot;
+	uint8_t a = ip >> 24, b = ip >> 16, c = ip >> 8, d = ip;
+
+	/* An address keeps its MAC address, so that no neighbour's cache goes stale. */
+	fprintf(text, "vif = [ 'bridge=%s,isolated=1,mac=02:63:%02x:%02x:%02x:%02x' ]\n",
+		options->bridge, a, b, c, d);
+	fprintf(text, "extra += ' ip=%u.%u.%u.%u/%u'\n", a, b, c, d, options->prefix);
+	if (options->gateway)
+		fprintf(text, "extra += ' gw=%s'\n", options->gateway);
+	if (options->dns)
+		fprintf(text, "extra += ' dns=%s'\n", options->dns);
+}
+
+struct chaos_config *instance_config(const struct instance *instance, uint32_t slot,
+				     const char *word, struct chaos_error *error)
+{
+	char buffer[1024];
+	FILE *text = fmemopen(buffer, sizeof(buffer), "w");
+
+	if (!text) {
+		*error = (struct chaos_error){ CHAOS_ERROR_NO_MEMORY, "out of memory" };
+		return NULL;
+	}
+	/* However it ends, its memory is yet to be read. */
+	fprintf(text,
+		"name = '%s.%u'\ntype = 'pvh'\nkernel = '%s'\nmemory = %u\nextra = '%s'\n"
+		"on_poweroff = 'preserve'\non_reboot = 'preserve'\n"
+		"on_crash = 'preserve'\non_watchdog = 'preserve'\n",
+		instance->name, slot, instance->kernel, instance->options->memory_mib, word);
+	if (instance->options->bridge)
+		print_network(text, instance->options, slot);
+	fclose(text);
+	return chaos_config_parse(buffer, PROGRAM, NULL, error);
+}
+
+int instance_destroy_guest(const struct chaos_guest *guest)
+{
+	struct chaos_error error;
+
+	if (chaos_guest_destroy(guest, &error) && error.code != CHAOS_ERROR_NOT_FOUND)
+		return report("%s", error.message);
+	return 0;
+}
+
+void instance_evict(const struct instance *instance, const struct chaos_config *config)
+{
+	struct chaos_guest *guest = chaos_guest_find(
+		instance->host, chaos_config_string(config, CHAOS_CONFIG_NAME, 0), NULL);
+
+	if (guest)
+		instance_destroy_guest(guest);
+	chaos_guest_free(guest);
+}
+
+static bool owns_guest(const struct instance *instance, const char *name)
+{
+	size_t length = strlen(instance->name);
+	uint32_t slot;
+
+	return name && !strncmp(name, instance->name, length) && name[length] == '.' &&
+	       parse_number(name + length + 1, 0, UINT32_MAX, &slot);
+}
+
+static int remove_guests(const struct instance *instance)
+{
+	struct chaos_error error;
+	struct chaos_guest **guests = chaos_guest_list(instance->host, &error);
+	int result = guests ? 0 : report("%s", error.message);
+
+	for (size_t i = 0; guests && guests[i]; i++)
+		if (owns_guest(instance, chaos_guest_name(guests[i])))
+			result |= instance_destroy_guest(guests[i]);
+	chaos_guest_list_free(guests);
+	return result;
+}
+
+static int remove_pools(const struct instance *instance)
+{
+	struct chaos_error error;
+	struct chaos_pool **pools;
+	int result;
+
+	if (!instance->options->pool && !chaos_host_has_daemon(instance->host))
+		return 0;
+	pools = chaos_pool_list(instance->host, &error);
+	result = pools ? 0 : -1;
+	for (size_t i = 0; !result && pools[i]; i++) {
+		const struct chaos_config *config = chaos_pool_config(pools[i]);
+		const char *kernel = chaos_config_string(config, CHAOS_CONFIG_KERNEL, 0);
+
+		if (kernel && !strcmp(kernel, instance->kernel))
+			result = chaos_pool_remove(instance->host, config, &error);
+	}
+	chaos_pool_list_free(pools);
+	return result ? report("cannot remove the pool: %s", error.message) : 0;
+}
+
+static int add_pool(const struct instance *instance)
+{
+	struct chaos_error error;
+	struct chaos_config *config = instance_config(instance, 0, "", &error);
+	bool failed =
+		!config || chaos_pool_add(instance->host, config, instance->options->pool, &error);
+
+	chaos_config_free(config);
+	return failed ? report("cannot fill the pool: %s", error.message) : 0;
+}
+
+static int lock_folder(struct instance *instance)
+{
+	struct stat status;
+	int fd, result = 0;
+
+	if (mkdir(instance->folder, 0700) && errno != EEXIST)
+		return report("cannot make %s: %m", instance->folder);
+	fd = open(instance->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd < 0)
+		return report("cannot open %s: %m", instance->folder);
+	/* A service that is stopping removes the folder before it lets go. */
+	if (flock(fd, LOCK_EX | LOCK_NB) || fstat(fd, &status) || !status.st_nlink) {
+		result = report("another %s is running (give this one its own --instance)",
+				instance->name);
+		close(fd);
+	} else {
+		instance->lock = fd;
+	}
+	return result;
+}
+
+static int link_image(const struct instance *instance)
+{
+	const char *image = instance->options->image;
+	char *path = realpath(image, NULL);
+	int result = path ? 0 : report("cannot find the image \"%s\": %m", image);
+
+	unlink(instance->kernel);
+	if (path && symlink(path, instance->kernel))
+		result = report("cannot make %s: %m", instance->kernel);
+	free(path);
+	return result;
+}
+
+int instance_open(struct instance *instance, const struct options *options)
+{
+	struct chaos_error error;
+
+	*instance = (struct instance){ .options = options, .name = PROGRAM, .lock = -1 };
+	if (options->instance)
+		snprintf(instance->name, sizeof(instance->name), PROGRAM "@%s", options->instance);
+	snprintf(instance->folder, sizeof(instance->folder), "/run/%s", instance->name);
+	snprintf(instance->kernel, sizeof(instance->kernel), "/run/%s/minipython", instance->name);
+
+	instance->host = chaos_host_open(&error);
+	if (!instance->host)
+		return report("%s", error.message);
+	if (options->pool && !chaos_host_has_daemon(instance->host))
+		return report("chaosd is not running (start it, or do without a pool: --pool 0)");
+	if (lock_folder(instance) || remove_guests(instance) || remove_pools(instance) ||
+	    link_image(instance))
+		return -1;
+	return options->pool ? add_pool(instance) : 0;
+}
+
+int instance_close(struct instance *instance)
+{
+	int result = 0;
+
+	if (instance->lock >= 0) {
+		result = remove_guests(instance);
+		result |= remove_pools(instance);
+		unlink(instance->kernel);
+		rmdir(instance->folder);
+		close(instance->lock);
+	}
+	chaos_host_close(instance->host);
+	return result;
+}

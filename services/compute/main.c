@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaos-compute: run each Python program that comes by HTTP in a VM of its own. */
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "http.h"
+
+#define EXIT_USAGE 2
+#define FILES_PER_VM 8
+#define SPARE_FILES 64
+
+/* So that clients can never take the descriptors that destroying a VM needs. */
+static int reserve_files(const struct options *options)
+{
+	rlim_t needed = options->connections + options->vms * FILES_PER_VM + SPARE_FILES;
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) || limit.rlim_cur >= needed)
+		return 0;
+	limit.rlim_cur = needed;
+	if (setrlimit(RLIMIT_NOFILE, &limit))
+		return report("--connections and --vms need %lu open files, and the limit is %lu",
+			      needed, limit.rlim_max);
+	return 0;
+}
+
+static int serve(const struct instance *instance, int listener, const sigset_t *stop)
+{
+	struct workers *workers = workers_start(instance);
+	struct http http;
+	int result, caught;
+
+	if (!workers)
+		return -1;
+	result = http_start(&http, listener, instance->options, workers);
+	if (!result) {
+		sd_notify(0, "READY=1");
+		sigwait(stop, &caught);
+		sd_notify(0, "STOPPING=1");
+	}
+	workers_stop(workers);
+	if (!result)
+		http_stop(&http);
+	workers_free(workers);
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct instance instance;
+	struct options options;
+	int result = options_parse(&options, argc, argv), listener;
+	sigset_t stop;
+
+	if (result)
+		return result < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+	signal(SIGPIPE, SIG_IGN);
+	sigemptyset(&stop);
+	sigaddset(&stop, SIGTERM);
+	sigaddset(&stop, SIGINT);
+	sigaddset(&stop, SIGHUP);
+	sigprocmask(SIG_BLOCK, &stop, NULL);
+
+	listener = reserve_files(&options) ? -1 : http_listen(&options);
+	if (listener < 0)
+		return EXIT_FAILURE;
+	result = instance_open(&instance, &options) || serve(&instance, listener, &stop);
+	return instance_close(&instance) || result ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The command line. */
+#ifndef COMPUTE_OPTIONS_H
+#define COMPUTE_OPTIONS_H
+
+#include <netinet/in.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MEBIBYTE (1024UL * 1024)
+#define INSTANCE_MAX 32
+
+struct options {
+	const char *listen;
+	const char *image;
+	const char *instance; /* or NULL, as are the next four */
+	const char *bridge;
+	const char *ip;
+	const char *gateway;
+	const char *dns;
+	uint32_t time_ms;
+	uint32_t memory_mib;
+	uint32_t output_bytes;
+	uint32_t program_bytes;
+	uint32_t vms;
+	uint32_t pool;
+	uint32_t queue;
+	uint32_t connections;
+
+	/* What `listen` and `ip` say. */
+	union {
+		struct sockaddr any;
+		struct sockaddr_in v4;
+		struct sockaddr_in6 v6;
+	} address;
+	uint32_t first_ip; /* in the host's byte order */
+	uint32_t prefix;
+};
+
+/* Returns 0 to go on, 1 after --help or --version, or -1 once it has said what is wrong. */
+int options_parse(struct options *options, int argc, char **argv);
+
+/* Decimal digits and nothing else. */
+bool parse_number(const char *text, uint32_t least, uint32_t most, uint32_t *number);
+
+#endif

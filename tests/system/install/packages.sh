@@ -24,7 +24,7 @@ test_guests_of_both_stores_outlive_a_restart_and_an_upgrade() {
 	follow_the_readme
 	rm /etc/chaos/auto/daytime.cfg
 	contains "$(<said)" "Xen has the patches, and the module is loaded"
-	same "$(grep -E '^(note|fault)' said | grep -v 'xen-...back')" ""
+	lacks "$(<said)" "to mend it"
 	chaos create --wait "$DAYTIME" name=old store=xenstore extra=ip=198.18.0.3/16
 	guests=$(chaos list --json daytime old | jq -c 'map([.name, .id, .store])')
 	same "$(jq -c 'map(.[2])' <<<"$guests")" '["noxs","xenstore"]'

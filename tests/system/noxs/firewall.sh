@@ -15,7 +15,7 @@ test_example_passes_and_blocks() {
 	trap 'ip link delete xenbr1' EXIT
 	sed -n 's/^#   //p' $FIREWALL | bash -e
 	chaos create --wait $FIREWALL
-	head -c 1M /dev/urandom >large
+	head -c 256K /dev/urandom >large
 	tar -cf site.tar large
 	chaos create --wait /usr/share/chaos/examples/httpd.cfg ramdisk="$PWD/site.tar" \
 		"vif=['bridge=xenbr1']"

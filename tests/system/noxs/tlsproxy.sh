@@ -6,7 +6,6 @@ readonly TLSPROXY=/usr/share/chaos/examples/tlsproxy.cfg KEYS=$GUESTS/keys
 
 # tlsproxy WORDS [ARGUMENT...]: in front of tls-ends.
 tlsproxy() {
-	ip neighbour flush to 198.18.0.5
 	chaos create --wait $TLSPROXY ramdisk="$KEYS/ecdsa.pem" \
 		"extra+= backend=198.18.0.1:8005 handshake=$PATIENCE $1" "${@:2}"
 }
@@ -38,7 +37,8 @@ test_curl_reaches_httpd() {
 	tar -cf keys.tar -C "$KEYS" rsa.crt middle.crt rsa.key
 	chaos create --wait $TLSPROXY ramdisk="$PWD/keys.tar"
 	get+=(--cacert "$KEYS/root.crt" "${url/large/small}")
-	same "$(curl "${get[@]}" --tlsv1.3 --next "${get[@]}" --tls-max 1.2)" $'small\n2 small\n2 '
+	same "$(curl "${get[@]}" --tlsv1.3 --curves P-256 --next "${get[@]}" --tls-max 1.2 \
+		--ciphers ECDHE-RSA-CHACHA20-POLY1305)" $'small\n2 small\n2 '
 }
 
 test_relays_follow_both_ends() {
@@ -61,17 +61,18 @@ test_connections_and_their_time_are_bounded() {
 }
 
 test_twins_keep_connections_and_share_no_random_number() {
-	local first
+	local first second
 
 	tlsproxy ""
 	first=$(MEANWHILE='chaos save tlsproxy saved && chaos restore saved' tls-ends outlast random)
 	chaos destroy tlsproxy
 	chaos restore saved
-	lacks "$(tls-ends random)" "$first"
+	second=$(tls-ends random)
+	lacks "$second" "$first"
 }
 
 test_tlsproxy_names_its_faults() {
-	local name
+	local line
 
 	cat "$KEYS"/{rsa.key,ecdsa.crt} >mismatched
 	fails tlsproxy "" name=mismatched ramdisk="$PWD/mismatched"
@@ -83,7 +84,7 @@ test_tlsproxy_names_its_faults() {
 	cat "$KEYS"/expired.{key,crt} >expired
 	tlsproxy "" ramdisk="$PWD/expired"
 	fails curl -ksS -m "$PATIENCE" --tls-max 1.2 https://198.18.0.5/
-	for name in "warning: certificate 1 has expired" "198.18.0.1:8005 refuses connections"; do
-		eventually logged tlsproxy "$name"
+	for line in "warning: certificate 1 has expired" "198.18.0.1:8005 refuses connections"; do
+		eventually logged tlsproxy "$line"
 	done
 }

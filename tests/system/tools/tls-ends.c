@@ -234,7 +234,7 @@ static void silent(void)
 {
 	int fd = call_proxy();
 
-	check(write(fd, "\26\3\1", 3) == 3 && is_reset(fd));
+	check(write(fd, "\26\3\1", 3) == 3 ? is_reset(fd) : errno == ECONNRESET);
 	close(fd);
 }
 

@@ -5,7 +5,7 @@
 
 #include "guests/firewall/packet.h"
 
-#define FLOW_WAYS 8
+#define FLOW_WAYS 16
 
 enum flow_end {
 	OPENER,

@@ -3,13 +3,16 @@
 # Looked up once, and only if a recipe needs it.
 MBEDTLS_SOURCE ?= $(eval MBEDTLS_SOURCE := $$(shell lab/tool source mbedtls))$(MBEDTLS_SOURCE)
 
-MBEDTLS_FLAGS := -isystem $(UK)/mbedtls/include -iquote $(tlsproxy_FOLDER) \
-	-DMBEDTLS_CONFIG_FILE='"mbedtls_options.h"'
+EVEREST := $(UK)/mbedtls/3rdparty/everest
+MBEDTLS_FLAGS := -isystem $(UK)/mbedtls/include -isystem $(EVEREST)/include \
+	-isystem $(EVEREST)/include/everest -isystem $(EVEREST)/include/everest/kremlib \
+	-iquote $(tlsproxy_FOLDER) -DMBEDTLS_CONFIG_FILE='"mbedtls_options.h"'
 MBEDTLS_PORT := $(UK)/mbedtls.stamp $(tlsproxy_FOLDER)/mbedtls_options.h
 
 # Only the arithmetic is worth the compiler's time.
+EVEREST_PARTS := everest x25519 Hacl_Curve25519_joined
 MBEDTLS_HOT := aes aesni bignum bignum_core chacha20 constant_time ecp_curves gcm poly1305 \
-	sha256 sha512
+	sha256 sha512 $(EVEREST_PARTS)
 MBEDTLS_COLD := asn1parse asn1write base64 chachapoly cipher cipher_wrap ecdh ecdsa ecp md oid pem \
 	pk pk_ecc pk_wrap pkparse platform_util rsa rsa_alt_helpers sha1 x509 x509_crt \
 	$(addprefix psa_,crypto crypto_aead crypto_cipher crypto_client crypto_ecp crypto_hash \
@@ -22,6 +25,7 @@ tlsproxy_NETWORK := server
 tlsproxy_FLAGS := $(MBEDTLS_FLAGS)
 tlsproxy_NEEDS := $(MBEDTLS_PORT)
 tlsproxy_OBJECTS := $(MBEDTLS_OBJECTS)
+tlsproxy_LINK := --wrap=mbedtls_ecp_mul
 tlsproxy_STACK_KIB := 64
 
 .PHONY: find-mbedtls
@@ -38,4 +42,5 @@ $(call mbedtls_objects,$(MBEDTLS_COLD)): MBEDTLS_LEVEL := -O1
 $(UK)/mbedtls-obj/%.o: $(MBEDTLS_PORT) $(tlsproxy_FOLDER)/guest.mk
 	$(call announce,CC)
 	$(Q)$(CC) $(filter-out -mgeneral-regs-only,$(UK_FLAGS)) -fbuiltin $(MBEDTLS_FLAGS) \
-		$(MBEDTLS_LEVEL) -c -o $@ $(UK)/mbedtls/library/$*.c
+		-I$(UK)/mbedtls/library $(MBEDTLS_LEVEL) -c -o $@ \
+		$(if $(filter $*,$(EVEREST_PARTS)),$(EVEREST),$(UK)/mbedtls)/library/$*.c

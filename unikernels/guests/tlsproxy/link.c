@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guests/tlsproxy/link.h"
 
+#include "core/clock.h"
 #include "core/heap.h"
 #include "net/net.h"
 
@@ -10,6 +11,8 @@
 /* With less memory or fewer places in lwIP's queue than this, a write might fail. */
 #define WRITE_RESERVE (128 * 1024UL)
 #define QUEUE_RESERVE 16
+/* lwIP would wait up to 250 ms, and so would a peer that follows Nagle's rule. */
+#define ACKNOWLEDGEMENT_DELAY MILLISECOND
 /* RFC 6928. lwIP's own is 3. */
 #define INITIAL_SEGMENTS 10
 
@@ -59,6 +62,7 @@ static err_t on_input(void *context, struct tcp_pcb *pcb, struct pbuf *data, err
 	pbuf_copy_partial(data, link->input + end, first, 0);
 	pbuf_copy_partial(data, link->input, data->tot_len - first, first);
 	link->length += data->tot_len;
+	link->acknowledge_at = clock_now() + ACKNOWLEDGEMENT_DELAY;
 	pbuf_free(data);
 	return ERR_OK;
 }
@@ -166,6 +170,17 @@ void link_flush(struct link *link)
 {
 	if (link->pcb)
 		net_output(link->pcb);
+}
+
+uint64_t link_acknowledge(struct link *link, uint64_t now)
+{
+	if (!link->pcb || !tcp_is_flag_set(link->pcb, TF_ACK_DELAY))
+		return CLOCK_NEVER;
+	if (now < link->acknowledge_at)
+		return link->acknowledge_at;
+	tcp_set_flags(link->pcb, TF_ACK_NOW);
+	net_output(link->pcb);
+	return CLOCK_NEVER;
 }
 
 void link_end_output(struct link *link)

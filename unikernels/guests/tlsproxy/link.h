@@ -19,6 +19,7 @@ struct link {
 	bool connected;
 	bool input_ended, output_ended;
 	bool lost; /* by a reset or a time-out. What had come can still be read */
+	uint64_t acknowledge_at;
 	size_t start, length;
 	uint8_t input[LINK_WINDOW];
 };
@@ -37,6 +38,10 @@ size_t link_room(const struct link *link, size_t budget);
 /* All or nothing. */
 bool link_write(struct link *link, const void *bytes, size_t size);
 void link_flush(struct link *link);
+
+/* Send an acknowledgement that is due. Returns when to call this again. */
+uint64_t link_acknowledge(struct link *link, uint64_t now);
+
 void link_end_output(struct link *link);
 
 /* Leave what was written to lwIP, for a bounded time. */

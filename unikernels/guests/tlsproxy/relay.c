@@ -15,6 +15,11 @@
 /* Less room than this is not worth a record, unless the data is as short. */
 #define LEAST_RECORD 4096
 
+static bool has_ended(const struct link *link)
+{
+	return link->input_ended && !link->length;
+}
+
 static int send_to_client(void *context, const unsigned char *bytes, size_t size)
 {
 	return link_write(context, bytes, size) ? (int)size : MBEDTLS_ERR_SSL_INTERNAL_ERROR;
@@ -26,7 +31,7 @@ static int receive_from_client(void *context, unsigned char *bytes, size_t size)
 	const uint8_t *input;
 	size_t length = link_peek(client, &input);
 
-	if (!length && client->input_ended)
+	if (has_ended(client))
 		return 0;
 	if (!length)
 		return client->lost ? MBEDTLS_ERR_SSL_INTERNAL_ERROR : MBEDTLS_ERR_SSL_WANT_READ;
@@ -121,9 +126,9 @@ static bool pass_request(struct relay *relay, size_t budget)
 	while (!relay->request_ended && (room = link_room(&relay->backend, budget))) {
 		int size = mbedtls_ssl_read(&relay->tls, plain, LWIP_MIN(room, sizeof(plain)));
 
-		/* It also says this after a record that it ignores. */
-		if (size == MBEDTLS_ERR_SSL_WANT_READ) {
-			if (!relay->client.length)
+		/* It can also give these after a record that is empty, or that it ignores. */
+		if (size == MBEDTLS_ERR_SSL_WANT_READ || (!size && !has_ended(&relay->client))) {
+			if (!relay->client.length && !relay->client.input_ended)
 				break;
 		} else if (!size || size == MBEDTLS_ERR_SSL_PEER_CLOSE_NOTIFY) {
 			relay->request_ended = true;
@@ -181,6 +186,11 @@ static bool pass_data(struct relay *relay, size_t budget)
 	return !relay->client.lost;
 }
 
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
 bool relay_run(struct relay *relay, size_t budget, uint64_t now)
 {
 	if (relay->client.changed || relay->backend.changed) {
@@ -192,6 +202,8 @@ bool relay_run(struct relay *relay, size_t budget, uint64_t now)
 		link_flush(&relay->client);
 		link_flush(&relay->backend);
 	}
+	relay->next_run = earlier(relay->deadline, earlier(link_acknowledge(&relay->client, now),
+							   link_acknowledge(&relay->backend, now)));
 	if (now < relay->deadline)
 		return true;
 	if (relay->stage == RELAY_CONNECTING)

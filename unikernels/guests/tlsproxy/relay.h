@@ -20,6 +20,7 @@ struct relay {
 		RELAY_OPEN
 	} stage;
 	uint64_t started, deadline;
+	uint64_t next_run; /* at the latest */
 	bool request_ended, answer_ended;
 	mbedtls_ssl_context tls;
 	struct link client, backend;

@@ -136,7 +136,7 @@ static uint64_t run_relays(void)
 
 	for (struct relay **place = &relays; *place;) {
 		if (relay_run(*place, budget(), now)) {
-			deadline = LWIP_MIN(deadline, (*place)->deadline);
+			deadline = LWIP_MIN(deadline, (*place)->next_run);
 			place = &(*place)->next;
 		} else {
 			drop(place);

@@ -12,6 +12,7 @@ include tests/bench/build.mk
 include tests/bench/compute.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
+include tests/bench/services.mk
 
 .PHONY: test test-host
 

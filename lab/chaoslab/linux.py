@@ -24,6 +24,7 @@ SETS = {
     "shipped": ("linux-images", []),
     "tests": ("linux-test-images", ["tests/system/linux/build.mk", "tests/system/linux/images/*"]),
     "bench": ("linux-bench-images", ["tests/bench/linux.mk"]),
+    "services": ("service-bench-images", ["tests/bench/services.mk", "tests/bench/services/*"]),
 }
 
 

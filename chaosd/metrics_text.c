@@ -61,6 +61,7 @@ static void print_labels(FILE *out, const struct chaos_config *config)
 		fputs(i ? " " : "", out);
 		/* No interface has a colon in its name. */
 		print_escaped(out, config->vifs[i].bridge[0] ? config->vifs[i].bridge : ":routed");
+		fputs(config->vifs[i].isolated ? ":isolated" : "", out);
 	}
 	fputc('"', out);
 }

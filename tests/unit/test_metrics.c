@@ -81,6 +81,8 @@ static void pools_differ_in_their_labels_and_text_stays_text(void **state UNUSED
 		{ .config = "kernel = '/k'; ramdisk = '/\"'" },
 		{ .config = "kernel = '/k'; store = 'noxs'" },
 		{ .config = "kernel = '/k'; vif = [ 'script=vif-route' ]" },
+		{ .config = "kernel = '/k'; vif = [ 'isolated=0' ]" },
+		{ .config = "kernel = '/k'; vif = [ 'isolated=1' ]" },
 		{ .config = "kernel = '/k'; vif = [ 'bridge=a\"b' ]" },
 		{ .config = "kernel = '/k'; vif = [ 'bridge=a\"', 'bridge=b' ]" },
 	};

@@ -144,4 +144,4 @@ while read -r name; do
 		echo "ok      before-boot.sh: ${name#*_} ($((SECONDS - started)) s)"
 	fi
 done < <(sed -nE 's/^((check|copy)_[a-z_]*)\(\) \{$/\1/p' /lab/setup)
-exit $failed
+((!failed))

@@ -24,8 +24,8 @@ measure() {
 }
 
 start
-measure alone 100 1 1
-measure burst 5 20 1
+measure alone 200 1 1
+measure burst 10 20 1
 measure sustained 1 20 10
 stop
 

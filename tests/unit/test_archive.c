@@ -29,6 +29,8 @@ static size_t pack(const char *script)
 
 	setenv("SCRIPT", script, 1);
 	out = popen("d=$(mktemp -d) && cd $d && eval \"$SCRIPT\" && rm -r $d", "r");
+	if (!out)
+		abort();
 	size = fread(bytes, 1, sizeof(bytes), out);
 	assert_int_equal(pclose(out), 0);
 	return size;

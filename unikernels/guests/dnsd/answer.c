@@ -24,14 +24,15 @@ struct answer {
 	struct writer writer;
 };
 
-#define for_each_in_set(record, first)                                                       \
-	for (const struct record *record = (first); record && record->type == (first)->type; \
-	     record = record->next)
+static const struct record *next_in_set(const struct record *record)
+{
+	return record->next && record->next->type == record->type ? record->next : NULL;
+}
 
 static void add_set(struct answer *answer, enum section section, const uint8_t *owner,
 		    const struct record *first)
 {
-	for_each_in_set(record, first) {
+	for (const struct record *record = first; record; record = next_in_set(record)) {
 		write_record(&answer->writer, owner, record, record->ttl);
 		answer->counts[section]++;
 	}
@@ -68,7 +69,7 @@ static void add_addresses(struct answer *answer, const struct record *first, con
 {
 	struct writer *writer = &answer->writer;
 
-	for_each_in_set(record, first) {
+	for (const struct record *record = first; record; record = next_in_set(record)) {
 		uint16_t count = answer->counts[ADDITIONAL];
 		size_t size = writer->size;
 		const struct node *node;

@@ -12,7 +12,7 @@
 
 struct request {
 	/* Once it is complete: 0, or the status that refuses it. */
-	llhttp_status_t refusal;
+	int refusal;
 	bool complete, is_head, is_http_1_0, keeps_alive;
 	int target_length;
 

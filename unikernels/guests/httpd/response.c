@@ -131,7 +131,7 @@ void response_make(struct response *response, const struct site *site,
 	const struct page *page = NULL;
 	char length[sizeof("2147483647")];
 	int code = request->refusal;
-	struct target target = { 0 };
+	struct target target = { span_of(""), span_of("") };
 
 	if (!code)
 		code = split_target(request, &target) ? look_up(site, target.path, &page) :

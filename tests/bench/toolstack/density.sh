@@ -40,6 +40,7 @@ upkeep() {
 
 # moves NUMBER
 moves() {
+	pool_add 2 $DAYTIME "$ISOLATED"
 	answered chaos create -q $DAYTIME "vif=['bridge=bench0,isolated=1,mac=$MAC']" >/dev/null
 	save_and_restore pooled "$1" chaos
 	migrate pooled "$1" chaos --live
@@ -70,8 +71,17 @@ daytime_on_xenstore() {
 	destroy_all
 }
 
+# pooled_on BRIDGE CASE FIRST COUNT
+pooled_on() {
+	local vif="vif=['bridge=bench$1,isolated=1']"
+
+	pool_add 2 $DAYTIME "$vif"
+	creates -p 25 -b "bench$1" -a "${SUBNETS[$1]}.2" -k "$3" -s $IMAGE "$2" "$4" $DAYTIME "$vif"
+}
+
+# The cold guests share one bridge, and the pooled ones have four.
 daytime_on_noxs() {
-	local n step=$((DAYTIMES / 4)) second='vif=["bridge=bench1,isolated=1"]'
+	local bridge n step=$((DAYTIMES / 4))
 
 	store=()
 	daytimes cold 0 $DAYTIMES "$ISOLATED" -s $COLD
@@ -83,15 +93,14 @@ daytime_on_noxs() {
 	pool_add 2 $DAYTIME "$ISOLATED"
 	gauges pooled 0
 	moves 0
-	for ((n = step; n <= DAYTIMES; n += step)); do
-		daytimes pooled $((n - step)) $step "$ISOLATED" -s $IMAGE
+	for bridge in 0 1 2 3; do
+		n=$(((bridge + 1) * step))
+		pooled_on $bridge pooled $((n - step)) $step
 		moves $n
 		((n == DAYTIMES)) || gauges pooled $n
 	done
 	upkeep pooled $DAYTIMES
-	# A bridge holds 1,023 ports.
-	pool_add 2 $DAYTIME "$second"
-	creates -p 25 -b bench1 -a "${SUBNETS[1]}.2" -k $DAYTIMES -s $IMAGE second-bridge $BEYOND $DAYTIME "$second"
+	pooled_on 4 beyond $DAYTIMES $BEYOND
 	pool_remove
 	destroy_all
 }

@@ -7,7 +7,7 @@ set -euo pipefail
 readonly EXAMPLES=${EXAMPLES:-/usr/share/chaos/examples}
 readonly WORK=/run/chaos-bench
 # Each bridge has a /20. The guest that is timed alone has the last address of the first.
-readonly SUBNETS=(198.19.128 198.19.144) ADDRESS=198.19.143.254 MAC=00:16:3e:00:00:02
+readonly SUBNETS=(198.19.{128,144,160,176,192}) ADDRESS=198.19.143.254 MAC=00:16:3e:00:00:02
 readonly DAYTIME=$WORK/daytime.cfg NOOP=$WORK/noop.cfg
 readonly NEIGHBOURS=/proc/sys/net/ipv4/neigh/default/gc_thresh
 # shellcheck disable=SC2034 # enum chaos_shell
@@ -32,12 +32,15 @@ pool_remove() {
 }
 
 clean_up() {
+	local n
+
 	set +e
 	pool_remove
 	destroy_all
 	[[ ! $peer ]] || { kill "$peer" && wait "$peer"; }
-	ip link delete bench0
-	ip link delete bench1
+	for n in "${!SUBNETS[@]}"; do
+		ip link delete "bench$n"
+	done
 	echo "${thresholds[0]}" >${NEIGHBOURS}2
 	echo "${thresholds[1]}" >${NEIGHBOURS}3
 	rm -r $WORK
@@ -50,11 +53,11 @@ set_up() {
 	pool=() peer='' thresholds=("$(<${NEIGHBOURS}2)" "$(<${NEIGHBOURS}3)")
 	trap clean_up EXIT
 	echo 16384 | tee ${NEIGHBOURS}2 >${NEIGHBOURS}3
-	for n in 0 1; do
-		ip link add bench$n address 02:00:c6:13:00:0$n type bridge forward_delay 0 mcast_snooping 0
-		echo 1 >/proc/sys/net/ipv4/conf/bench$n/arp_accept
-		ip address add "${SUBNETS[n]}.1/20" dev bench$n
-		ip link set bench$n up
+	for n in "${!SUBNETS[@]}"; do
+		ip link add "bench$n" address "02:00:c6:13:00:0$n" type bridge forward_delay 0 mcast_snooping 0
+		echo 1 >"/proc/sys/net/ipv4/conf/bench$n/arp_accept"
+		ip address add "${SUBNETS[n]}.1/20" dev "bench$n"
+		ip link set "bench$n" up
 	done
 	# This keeps ARP's retries out of the times.
 	ip neighbour replace $ADDRESS lladdr $MAC dev bench0 nud permanent

@@ -146,10 +146,10 @@ def latency(samples: Samples) -> Tables:
 
 
 def density(samples: Samples) -> Tables:
-    beyond = samples.values("create/second-bridge")
+    beyond = samples.values("create/beyond")
     return {
         "growth": [_growth(samples, case) for case in GROWTHS],
-        "second_bridge": [{"more_guests": len(beyond), "median_ms": _ms(statistics.median(beyond))}]
+        "beyond": [{"more_guests": len(beyond), "median_ms": _ms(statistics.median(beyond))}]
         if beyond
         else [],
         "upkeep": [

@@ -70,9 +70,10 @@ run_test() {
 
 # run_tests PREFIX
 run_tests() {
-	local suite test started status
+	local suites suite test started status
 
-	for suite in /share/suites/*.sh; do
+	mapfile -t suites < <(grep -l "^$1_" /share/suites/*.sh)
+	for suite in "${suites[@]}"; do
 		# shellcheck source=/dev/null
 		. "$suite"
 		while read -r test; do

@@ -44,6 +44,7 @@
     <elf-symbol name='chaos_guest_migrate' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_pause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_read_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_reboot' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_rename' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -54,6 +55,7 @@
     <elf-symbol name='chaos_guest_shutdown' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_shutdown_code' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_step' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_store' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_type' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_unpause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -62,6 +64,7 @@
     <elf-symbol name='chaos_guest_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ended' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_write_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_has_daemon' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -121,7 +124,7 @@
     <class-decl name='chaos_config' is-struct='yes' visibility='default' is-declaration-only='yes' id='a2752796'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/config/getters.c' language='LANG_C11'>
-    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='184ff748d51c3063' id='bb9cd154'>
+    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='96129b1f1495d340' id='bb9cd154'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_CONFIG_NAME' value='0'/>
       <enumerator name='CHAOS_CONFIG_UUID' value='1'/>
@@ -153,6 +156,7 @@
       <enumerator name='CHAOS_CONFIG_DISK_DEVTYPE' value='27'/>
       <enumerator name='CHAOS_CONFIG_VIF_DEVID' value='28'/>
       <enumerator name='CHAOS_CONFIG_VIF_GATEWAYDEV' value='29'/>
+      <enumerator name='CHAOS_CONFIG_VIF_ISOLATED' value='30'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' size-in-bits='32' hash='e66b43f97c38e87a' id='62f1140c'/>
@@ -162,13 +166,13 @@
     <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eeb'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
     <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
-    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='9d3d2c3d2cd88f96'>
+    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='92e8a3f9222e357f'>
       <parameter type-id='4e3d897b'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='650918de554bc1e1'>
+    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='f41560b06bfbb089'>
       <parameter type-id='4e3d897b'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
@@ -444,6 +448,7 @@
       <enumerator name='CHAOS_STORE_NOXS' value='1'/>
       <enumerator name='CHAOS_STORE_XENSTORE' value='2'/>
     </enum-decl>
+    <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2d'/>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
@@ -487,6 +492,12 @@
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
       <parameter type-id='dda9a44b'/>
       <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
+      <parameter type-id='dda9a44b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='5d6479ae'/>
+      <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
       <parameter type-id='dda9a44b'/>
@@ -543,43 +554,63 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/rename.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/guest/memory.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
     <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
-    <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
+    <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
       <parameter type-id='dda9a44d'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
+      <parameter type-id='dda9a44d'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/rename.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
-    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -708,10 +739,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/inspect/pin.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -720,15 +751,15 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/inspect/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown_code' mangled-name='chaos_guest_shutdown_code' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown_code@@CHAOS_1' hash='388da3fa973fde78'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
@@ -777,13 +808,13 @@
     </enum-decl>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
@@ -823,10 +854,10 @@
   <abi-instr address-size='64' path='libchaos/migrate/send.c' language='LANG_C11'>
     <typedef-decl name='chaos_progress' type-id='3e8fd9d5' size-in-bits='64' id='9a4c04ea'/>
     <pointer-type-def type-id='9a4c04ea' size-in-bits='64' hash='6997d085e2dd8245' id='4a78a76b'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eeb'/>
@@ -856,10 +887,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/save/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eeb'/>
       <parameter type-id='95e97e5e'/>

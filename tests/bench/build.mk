@@ -17,7 +17,12 @@ lab/run --no-linux --xenstore on --clock $(CLOCK) --memory $(3) --timeout 14400 
 @$(ENTER) python3 tests/bench/toolstack/report.py $(O)/bench/$(1)-$(CLOCK).txt $(CLOCK)
 endef
 
-bench: bench-latency bench-density ## Time xl and chaos (CLOCK=counted or real)
+# The longest first. Other fragments add to it.
+BENCHES := bench-latency bench-density
+
+# The counted clock does not mind what else the machine is doing.
+bench: ## Time xl and chaos (CLOCK=counted or real)
+	$(MAKE) -j$(if $(filter counted,$(CLOCK)),$(TEST_JOBS),1) --output-sync --keep-going $(BENCHES)
 
 bench-latency:
 	$(call toolstack_bench,latency,latency.sh,4096)

@@ -4,7 +4,7 @@ TIDY_FILES += tests/bench/post-programs.c
 
 .PHONY: bench-compute
 
-bench: bench-compute
+BENCHES += bench-compute
 bench-compute: ## Time the compute service's requests
 	@mkdir -p $(O)/bench
 	lab/run --no-linux --clock $(CLOCK) --timeout 1800 tests/bench/compute.sh \

@@ -2,7 +2,7 @@
 
 .PHONY: bench-linux linux-bench-images
 
-bench: bench-linux
+BENCHES += bench-linux
 bench-linux: ## Time the Linux images under xl and chaos (CLOCK=counted or real)
 	@mkdir -p $(O)/bench
 	images=$$(lab/tool images bench) && \

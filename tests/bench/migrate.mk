@@ -4,8 +4,7 @@ TIDY_FILES += tests/bench/longest-silence.c
 
 .PHONY: bench-migrate
 
-bench: bench-migrate
-bench-migrate: ## Time migrations under xl and chaos, always on the real clock
+bench-migrate: ## Time migrations between two hosts, always on the real clock
 	@mkdir -p $(O)/bench
 	lab/run --hosts 2 --no-linux --xenstore on --memory 2048 --timeout 1800 \
 		tests/bench/migrate.sh >$(O)/bench/migrate-real.txt

@@ -2,7 +2,7 @@
 
 .PHONY: bench-services service-bench-images
 
-bench: bench-services
+BENCHES += bench-services
 bench-services: ## Load httpd, dnsd and tlsproxy, and the same on Linux (CLOCK=counted or real)
 	@mkdir -p $(O)/bench
 	images=$$(lab/tool images services) && \

@@ -71,13 +71,13 @@ struct config_vif {
 	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
 	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
 	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE */
+	bool isolated; /* only with CONFIG_VIF_BRIDGE */
 	char *ip; /* or NULL */
 	char *rate; /* as written, or NULL */
 	uint64_t rate_bytes; /* in each interval */
 	uint32_t rate_interval_us;
 	uint32_t devid;
 	uint32_t mtu; /* 0 if not given */
-	uint32_t isolated; /* 0 or 1; only with CONFIG_VIF_BRIDGE */
 	enum config_script script;
 };
 

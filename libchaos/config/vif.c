@@ -152,7 +152,12 @@ static int set_mtu(const struct input *in)
 
 static int set_isolated(const struct input *in)
 {
-	return value_number("vif isolated", in->value, 0, 1, &in->vif->isolated, in->error);
+	uint32_t isolated;
+
+	if (value_number("vif isolated", in->value, 0, 1, &isolated, in->error))
+		return -1;
+	in->vif->isolated = isolated;
+	return 0;
 }
 
 static int set_script(const struct input *in)

@@ -176,6 +176,51 @@ static void connection_lasts_until_it_ends_or_idles(void **state UNUSED)
 	assert_int_equal(answer_to(3), DROP_NO_FLOW);
 }
 
+static void guesses_neither_end_a_connection_nor_keep_it(void **state UNUSED)
+{
+	start("allow in");
+	for (uint32_t port = 1; port <= 5; port++)
+		assert_true(connect_from(port));
+	for (uint32_t guess = 1; guess < 4096; guess++)
+		expect(PASS, tcp(OUTSIDE, 1, 80, TCP_RST, guess << 20, 0));
+	/* Near enough for the firewall, but not for the server. */
+	expect(PASS, tcp(OUTSIDE, 2, 80, TCP_RST, 999, 0));
+	assert_int_equal(answer_to(2), PASS);
+	/* A wild acknowledgement does not hide the true reset. */
+	expect(PASS, tcp(OUTSIDE, 3, 80, TCP_ACK, 1U << 30, 1U << 30));
+	expect(PASS, tcp(INSIDE, 80, 3, TCP_RST, 501, 0));
+
+	now = 3 * 3600 - 1;
+	for (uint32_t port = 1; port <= 3; port++)
+		assert_int_equal(answer_to(port), port < 3 ? PASS : DROP_NO_FLOW);
+	expect(PASS, tcp(OUTSIDE, 4, 80, TCP_ACK, 1U << 30, 1U << 30));
+	expect(PASS, tcp(OUTSIDE, 5, 80, TCP_SYN, 7, 0));
+	now++;
+	assert_int_equal(answer_to(4), DROP_NO_FLOW);
+	assert_int_equal(answer_to(5), DROP_NO_FLOW);
+}
+
+static void connection_with_large_windows_is_followed(void **state UNUSED)
+{
+	const uint32_t window = 1U << 29;
+	uint32_t done = 0;
+
+	start("allow in");
+	assert_true(connect_from(1));
+	/* Both ends are a whole window ahead, and acknowledge it at once. */
+	for (int round = 0; round < 11; round++, now += 2 * 3600) {
+		done += window;
+		expect(PASS, tcp(OUTSIDE, 1, 80, TCP_ACK, 101 + done + window, 501 + done));
+		expect(PASS, tcp(INSIDE, 80, 1, TCP_ACK, 501 + done + window, 101 + done));
+	}
+	done += window;
+	expect(PASS, tcp(OUTSIDE, 1, 80, TCP_ACK, 101 + done, 501 + done));
+	expect(PASS, tcp(INSIDE, 80, 1, TCP_FIN | TCP_ACK, 501 + done, 101 + done));
+	expect(PASS, tcp(OUTSIDE, 1, 80, TCP_FIN | TCP_ACK, 101 + done, 502 + done));
+	now += 30;
+	assert_int_equal(answer_to(1), DROP_NO_FLOW);
+}
+
 static void datagrams_and_pings_get_their_answers(void **state UNUSED)
 {
 	start("allow out");
@@ -373,6 +418,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_a_syn_that_is_allowed_opens_a_connection),
 		cmocka_unit_test(connection_lasts_until_it_ends_or_idles),
+		cmocka_unit_test(guesses_neither_end_a_connection_nor_keep_it),
+		cmocka_unit_test(connection_with_large_windows_is_followed),
 		cmocka_unit_test(datagrams_and_pings_get_their_answers),
 		cmocka_unit_test(errors_pass_only_about_a_flow),
 		cmocka_unit_test(fragments_follow_their_first),

@@ -5,8 +5,8 @@
 #define ANSWERED_LIFE 180
 /* Longer than TCP's usual two hours to a keep-alive. */
 #define CONNECTION_LIFE (3 * 3600)
-/* How far from the awaited sequence number a FIN or RST is believed. */
-#define BELIEVED_DISTANCE (1U << 24)
+/* How far from the awaited one a sequence number is believed. */
+#define BELIEVED_DISTANCE (1U << 16)
 
 static uint64_t fold(uint64_t a, uint64_t b)
 {
@@ -71,39 +71,68 @@ size_t flows_count(const struct flows *flows, uint32_t now)
 	return count;
 }
 
-/* Whoever only guesses at a connection can neither make it seem open nor end it. */
-static void follow_tcp(struct flow *flow, enum flow_end sender, const struct packet *packet)
+static bool is_near(uint32_t number, uint32_t awaited)
 {
-	uint32_t distance = packet->tcp.sequence - flow->awaited[sender] + BELIEVED_DISTANCE;
+	return number - awaited + BELIEVED_DISTANCE < 2 * BELIEVED_DISTANCE;
+}
+
+/* Only an opener that has seen the answer can complete it. */
+static void follow_handshake(struct flow *flow, enum flow_end sender, const struct packet *packet)
+{
 	uint8_t flags = packet->tcp.flags;
 
-	if (flags == TCP_SYN) {
-		if (!is_open_connection(flow))
-			*flow = (struct flow){ .tuple = flow->tuple };
-		return;
-	}
-	if (flags == (TCP_SYN | TCP_ACK) && sender == ANSWERER && !flow->established) {
+	if (flags == (TCP_SYN | TCP_ACK) && sender == ANSWERER) {
 		flow->answered = true;
 		flow->awaited[ANSWERER] = packet->tcp.sequence + 1;
+		flow->awaited[OPENER] = packet->tcp.acknowledged;
 	} else if ((flags & ~TCP_FIN) == TCP_ACK && sender == OPENER && flow->answered &&
 		   packet->tcp.acknowledged - flow->awaited[ANSWERER] <= UINT16_MAX) {
 		flow->established = true;
 	}
-	if (flow->established && distance < 2 * BELIEVED_DISTANCE) {
-		flow->reset |= !!(flags & TCP_RST);
-		flow->finished[sender] |= !!(flags & TCP_FIN);
+}
+
+/*
+ * Returns whether the segment is believed. A large window may put one of its numbers far off, so
+ * either will do. If both ends seem wrong, it is the firewall that has lost track.
+ */
+static bool follow_connection(struct flow *flow, enum flow_end sender, const struct packet *packet)
+{
+	bool in_sequence = is_near(packet->tcp.sequence, flow->awaited[sender]);
+
+	if (packet->tcp.flags & TCP_RST) {
+		flow->reset |= in_sequence;
+		return in_sequence;
 	}
-	if ((flags & TCP_ACK) && (sender == ANSWERER || flow->established))
-		flow->awaited[!sender] = packet->tcp.acknowledged;
+	flow->doubted[sender] = !in_sequence && !flow->doubted[!sender] &&
+				!is_near(packet->tcp.acknowledged, flow->awaited[!sender]);
+	if (flow->doubted[sender])
+		return false;
+	/* An end that has truly reset the connection answers this with another reset. */
+	flow->reset = false;
+	flow->finished[sender] |= !!(packet->tcp.flags & TCP_FIN);
+	flow->awaited[!sender] = packet->tcp.acknowledged;
+	return true;
+}
+
+/* Returns whether the segment keeps the flow alive. */
+static bool follow_tcp(struct flow *flow, enum flow_end sender, const struct packet *packet)
+{
+	if (packet->tcp.flags == TCP_SYN) {
+		if (is_open_connection(flow))
+			return false;
+		*flow = (struct flow){ .tuple = flow->tuple };
+	}
+	if (!flow->established)
+		follow_handshake(flow, sender, packet);
+	return !flow->established || follow_connection(flow, sender, packet);
 }
 
 void flow_note(struct flow *flow, enum flow_end sender, const struct packet *packet, uint32_t now)
 {
-	if (packet->kind == PACKET_TCP) {
-		follow_tcp(flow, sender, packet);
-		flow->expiry = now + (is_open_connection(flow) ? CONNECTION_LIFE : UNANSWERED_LIFE);
-	} else {
+	if (packet->kind != PACKET_TCP) {
 		flow->answered |= sender == ANSWERER;
 		flow->expiry = now + (flow->answered ? ANSWERED_LIFE : UNANSWERED_LIFE);
+	} else if (follow_tcp(flow, sender, packet)) {
+		flow->expiry = now + (is_open_connection(flow) ? CONNECTION_LIFE : UNANSWERED_LIFE);
 	}
 }

@@ -17,6 +17,7 @@ struct flow {
 	uint32_t expiry;
 	bool answered, established, reset;
 	bool finished[2];
+	bool doubted[2]; /* that end's last segment was not believed */
 	/* For each end of a TCP flow, the sequence number that the other awaits. */
 	uint32_t awaited[2];
 };
@@ -35,7 +36,7 @@ struct flow *flows_add(struct flows *flows, const struct tuple *tuple, uint32_t 
 
 size_t flows_count(const struct flows *flows, uint32_t now);
 
-/* Follow a packet that passes, and put off the flow's expiry. */
+/* Follow a packet that passes, and put off the flow's expiry unless it seems forged. */
 void flow_note(struct flow *flow, enum flow_end sender, const struct packet *packet, uint32_t now);
 
 #endif /* FIREWALL_FLOWS_H */

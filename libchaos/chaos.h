@@ -177,7 +177,10 @@ enum chaos_store {
 #define CHAOS_CREATE_PAUSED (1U << 0)
 /* Refuse a kernel that cannot report ready, and do not restart a guest that never has. */
 #define CHAOS_CREATE_NEEDS_READY (1U << 1)
-/* Throw its console output away, also after a restart, so that it leaves no log. */
+/*
+ * Throw its console output away, so that it leaves no log. This outlasts a restart, but not a
+ * restore or a migration.
+ */
 #define CHAOS_CREATE_NO_LOG (1U << 2)
 
 /*

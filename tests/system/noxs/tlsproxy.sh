@@ -14,7 +14,7 @@ tlsproxy() {
 keeps_secret() {
 	sed -n '/BEGIN.*PRIVATE/,/END/{/^-----/!p}' "$1" >secret
 	[[ -s secret ]] && chaos list --json >listing &&
-		fails grep -rlaFf secret -D skip listing /run/chaos /var/log
+		fails grep -rqaFf secret -D skip listing /run/chaos /var/log
 }
 
 test_curl_reaches_httpd() {

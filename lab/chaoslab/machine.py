@@ -18,6 +18,8 @@ LINUX_OPTIONS = [
     # Self-tests that take seconds under emulation.
     "cryptomgr.notests",
 ]
+# Each of Dom0's system calls makes QEMU look its code up again, in a table on the heap.
+HUGE_PAGES = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"
 # The first host runs the script. lab/dom0/init knows them by these names.
 HOSTS = ("lab", "peer")
 # Between two hosts: eth0 for the bridges, eth1 for `on`, and eth2 for migrations.
@@ -57,7 +59,8 @@ class Machine:
         Each host has a `scratch` of its own, beside the initrd and the links' sockets.
         """
         console = "stdio,signal=off" if interactive else "null"
-        line: list[str | Path] = ["env", "-C", scratch, f"TMPDIR={scratch}", "qemu-system-x86_64"]
+        line: list[str | Path] = ["env", "-C", scratch, f"TMPDIR={scratch}"]
+        line += [HUGE_PAGES, "qemu-system-x86_64"]
         line += ["-accel", "tcg", "-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", CPU]
         line += ["-smp", "1", "-m", str(self.memory_mib)]
         line += ["-nodefaults", "-display", "none", "-nic", "none"]

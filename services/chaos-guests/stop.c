@@ -4,6 +4,7 @@
  * and another host may be running it on the same disks.
  */
 #include <time.h>
+#include <unistd.h>
 
 #include "guests.h"
 
@@ -111,15 +112,21 @@ static void ask(struct run *run, void *guest)
 static void finish(struct run *run, void *guest)
 {
 	struct chaos_error error;
+	int failed;
 
 	if (!is_running(guest))
 		return;
-	if (chaos_guest_wait_ended(guest, left_ms(run), &error) &&
-	    error.code == CHAOS_ERROR_TIMEOUT)
+	/* Not being able to wait is no reason to cut its shutdown short. */
+	while ((failed = chaos_guest_wait_ended(guest, left_ms(run), &error)) &&
+	       error.code != CHAOS_ERROR_TIMEOUT && left_ms(run) > 0)
+		sleep(1);
+	if (!failed)
+		log_line(LOG_INFO, "%s: ended", chaos_guest_name(guest));
+	else if (error.code == CHAOS_ERROR_TIMEOUT)
 		complain(run, "%s: did not shut down within %d s, and is destroyed",
 			 chaos_guest_name(guest), run->timeout_ms / 1000);
 	else
-		log_line(LOG_INFO, "%s: ended", chaos_guest_name(guest));
+		complain(run, "%s, so it is destroyed", error.message);
 	/* Its config may have it preserved or restarted. */
 	destroy(run, guest);
 }

@@ -37,6 +37,8 @@ clean_up() {
 	set +e
 	pool_remove
 	destroy_all
+	[[ ! $peer ]] || sh $WORK/via-chaos peer chaos destroy bench-one 2>/dev/null
+	xl list | awk '$1 ~ /^bench-/ { print $2 }' | xargs -rn 1 xl destroy
 	[[ ! $peer ]] || { kill "$peer" && wait "$peer"; }
 	for n in "${!SUBNETS[@]}"; do
 		ip link delete "bench$n"
@@ -49,6 +51,11 @@ clean_up() {
 set_up() {
 	local n
 
+	if [[ $(chaos list --json | jq length) != 1 || $(chaos pool list --json | jq length) != 0 ]] ||
+		compgen -G '/sys/class/net/bench[0-9]' >/dev/null; then
+		echo "the benchmarks need a host with no guest, no pool and no interface benchN" >&2
+		return 1
+	fi
 	mkdir $WORK
 	pool=() peer='' thresholds=("$(<${NEIGHBOURS}2)" "$(<${NEIGHBOURS}3)")
 	trap clean_up EXIT
@@ -87,7 +94,7 @@ timed() {
 	local us
 
 	for us in $(stopwatch "${@:3}" 2>$WORK/log || echo failed); do
-		[[ $us != failed ]] || { cat $WORK/log >&2; false; }
+		[[ $us != failed ]] || { cat $WORK/log >&2; return 1; }
 		echo "$1 $2 $us"
 	done
 }
@@ -97,7 +104,7 @@ answered() {
 	local output
 
 	sleep 0.3 # for work left over from the last step
-	output=$(first-answer bench0 $ADDRESS "$@" 2>$WORK/log) || { cat $WORK/log >&2; false; }
+	output=$(first-answer bench0 $ADDRESS "$@" 2>$WORK/log) || { cat $WORK/log >&2; return 1; }
 	output=${output##*$'\n'}
 	echo "${output%% *}"
 }
@@ -107,10 +114,10 @@ save_and_restore() {
 	local us
 
 	sleep 0.3
-	timed "save/$1" "$2" 1 "$3" save bench-one /dev/shm/chaos-bench
-	us=$(answered "$3" restore /dev/shm/chaos-bench)
+	timed "save/$1" "$2" 1 "$3" save bench-one $WORK/saved
+	us=$(answered "$3" restore $WORK/saved)
 	echo "restore/$1 $2 $us"
-	rm /dev/shm/chaos-bench
+	rm $WORK/saved
 }
 
 # migrate CASE NUMBER TOOLSTACK [OPTION...]: the lone guest, which must then answer, and is destroyed.

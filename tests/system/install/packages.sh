@@ -45,6 +45,17 @@ test_the_example_runs() {
 	contains "$(<said)" "8 of 8 guests got ready"
 }
 
+test_the_compute_service_runs_under_its_unit() {
+	local service
+
+	systemctl start chaos-compute
+	exec {service}<>/dev/tcp/127.0.0.1/8470
+	printf 'POST /run HTTP/1.0\r\nContent-Length: 12\r\n\r\nprint(6 * 7)' >&"$service"
+	contains "$(timeout "$PATIENCE" cat <&"$service")" '"output": "42\n"'
+	systemctl stop chaos-compute
+	host_is_clean
+}
+
 before_reboot_the_readme_leaves_a_guest_to_start_at_boot() {
 	follow_the_readme
 }

@@ -40,13 +40,24 @@ fails() {
 	fi
 }
 
+# nap MILLISECONDS: under a second, and without the cost of a process.
+nap() {
+	local seconds
+
+	[[ -p /run/silence ]] || mkfifo /run/silence
+	printf -v seconds 0.%03d "$1"
+	read -r -t "$seconds" seconds <>/run/silence || true
+}
+
 # eventually COMMAND...
+# It asks less and less often, as asking takes the one CPU from what it waits for.
 eventually() {
-	local deadline=$((SECONDS + PATIENCE))
+	local deadline=$((SECONDS + PATIENCE)) pause_ms=40
 
 	while ((SECONDS < deadline)); do
 		"$@" 2>/dev/null && return
-		sleep 0.2
+		nap $pause_ms
+		pause_ms=$((pause_ms < 600 ? pause_ms * 3 / 2 : 900))
 	done
 	"$@" || fail "never came true: $*"
 }

@@ -9,6 +9,8 @@
 set -uo pipefail
 shopt -s nullglob
 
+# Reading a locale is a third of what it takes to start cat.
+export LANG=C
 # Programs start much faster from the disk than from the shared folder.
 cp -R /share/tools /share/test-guests /opt
 PATH=/opt/tools:$PATH

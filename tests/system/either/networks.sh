@@ -97,24 +97,30 @@ isolation_is() {
 
 # Each guest broadcasts its address as it starts.
 test_isolated_guests_hear_only_the_others() {
-	on open 198.18.0.2/16 vifname=open
-	on alone 198.18.0.3/16 vifname=alone,isolated=1
-	chaos pool add "$DAYTIME" 1 vif=isolated=1
-	local before=("$(frames_to open)" "$(frames_to alone)")
-	on pooled 198.18.0.4/16 isolated=1
+	local before
+
+	# On xenbr0, Dom0 still asks after the guests of earlier tests.
+	ip link add other up type bridge mcast_snooping 0
+	ip address add 198.19.1.1/24 dev other
+	on open 198.19.1.2/24 bridge=other,vifname=open
+	on alone 198.19.1.3/24 bridge=other,vifname=alone,isolated=1
+	chaos pool add "$DAYTIME" 1 vif=bridge=other,isolated=1
+	eventually has_had_more_frames open 0
+	before=$(frames_to open)
+	on pooled 198.19.1.4/24 bridge=other,isolated=1
 	has pooled shell image
-	eventually has_had_more_frames open "${before[0]}"
-	same "$(frames_to alone)" "${before[1]}"
-	tells_the_time 198.18.0.4
+	eventually has_had_more_frames open "$before"
+	same "$(frames_to alone)" 0
+	tells_the_time 198.19.1.4
 
 	# A shell's port is made to fit, either way.
-	chaos pool add "$DAYTIME" 1 vif=isolated=1
-	on opened 198.18.0.5/16 ""
+	chaos pool add "$DAYTIME" 1 vif=bridge=other,isolated=1
+	on opened 198.19.1.5/24 bridge=other
 	has opened shell image
 	isolation_is opened 0
-	chaos pool remove "$DAYTIME" vif=isolated=1
-	chaos pool add "$DAYTIME" 1
-	on closed 198.18.0.6/16 isolated=1
+	chaos pool remove "$DAYTIME" vif=bridge=other,isolated=1
+	chaos pool add "$DAYTIME" 1 vif=bridge=other
+	on closed 198.19.1.6/24 bridge=other,isolated=1
 	has closed shell image
 	isolation_is closed 1
 }

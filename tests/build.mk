@@ -16,9 +16,9 @@ include tests/bench/services.mk
 
 .PHONY: test test-host
 
-# The longest first. Each wants a core, and a lab up to 4 GiB.
-TEST_GROUPS := test-stock test-noxs test-install test-linux-noxs test-peer-noxs test-linux-stock test-tinyx \
-	test-peer-stock test-xenstore test-host test-unit
+# The short ones last. Each wants a core, and a lab up to 4 GiB.
+TEST_GROUPS := test-install test-peer-noxs test-linux-stock test-host test-stock test-noxs \
+	test-linux-noxs test-peer-stock test-tinyx test-xenstore test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 
 test: ## Run every test, TEST_JOBS groups at a time

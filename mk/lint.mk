@@ -46,6 +46,6 @@ lint-shell:
 
 lint-licence:
 	@! grep -L SPDX-License-Identifier \
-		$(filter-out %.md %.patch .git% LICENSES/% debian/changelog debian/source/format debian/%.symbols \
+		$(filter-out %.md %.patch docs/%.svg .git% LICENSES/% debian/changelog debian/source/format debian/%.symbols \
 			tests/configs/% tests/system/saved/%,$(TRACKED)) | \
 		sed 's/$$/: no SPDX line/' | grep .

@@ -51,7 +51,7 @@ class Drawing:
 
     def density(self) -> None:
         creates = {f"create/{case}": label for case, label in MODES.items()}
-        self._times("create", "Create to first TCP answer, daytime", creates)
+        self._times("create", "xl create, or a libchaos call, to daytime's first answer", creates)
         self._times("noop", "Create to ready, noop", {"create/noop": MODES["pooled"]})
         for work in "save", "restore", "migrate":
             self._times(work, f"{work.title()}, daytime", {f"{work}/pooled": MODES["pooled"]})

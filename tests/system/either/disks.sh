@@ -9,7 +9,7 @@ with_disk() {
 }
 
 loops_are() {
-	same "$(losetup --noheadings --output RO,BACK-FILE | tr -s " " | sed "s,^ ,," | sort)" "$1"
+	same "$(LANG=C.UTF-8 losetup --noheadings --output RO,BACK-FILE | tr -s " " | sed "s,^ ,," | sort)" "$1"
 }
 
 # has_one_writer_or_many_readers TARGET [ANOTHER-NAME-FOR-IT]

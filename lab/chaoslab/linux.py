@@ -33,7 +33,7 @@ def images(name: str) -> Path:
     target, patterns = SETS[name]
 
     def build(out: Path) -> None:
-        make = ["make", "-s", target, f"LINUX_IMAGE_FOLDER={out}"]
+        make = ["env", "CCACHE_DISABLE=1", "make", "-s", target, f"LINUX_IMAGE_FOLDER={out}"]
         command = sandbox.wrap(make, network=True, as_root=True)
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL).returncode:
             raise LabError(f"make {target} failed")

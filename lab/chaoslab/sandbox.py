@@ -76,13 +76,17 @@ def _environment() -> dict[str, str]:
     passed = {k: v for k, v in os.environ.items() if k in PASSED or k.startswith(PASSED_PREFIXES)}
     return passed | {
         INSIDE: "1",
+        # A fresh clone then compiles only what no other checkout has.
+        "CCACHE_DIR": str(cache.directory() / "ccache"),
+        "CCACHE_BASEDIR": str(CHECKOUT),
+        "CCACHE_NOHASHDIR": "1",
         "CHAOS_CACHE": str(cache.directory()),
         "CHAOS_LINUX_SOURCE": str(next(roots.downloads().glob("linux-source-*.deb"))),
         "HOME": "/tmp",
         "LANG": "C.UTF-8",
         # make names its files by process id, and ids repeat from one sandbox to the next.
         "MAKE_TMPDIR": "/run",
-        "PATH": f"{CHECKOUT}/build/bin:/usr/sbin:/usr/bin",
+        "PATH": f"{CHECKOUT}/build/bin:/usr/lib/ccache:/usr/sbin:/usr/bin",
         "PYTHONPYCACHEPREFIX": f"{CHECKOUT}/build/pycache",
     }
 

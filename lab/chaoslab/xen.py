@@ -17,7 +17,7 @@ def patched() -> Path:
         # QEMU boots the plain image, so the EFI one and its debug data are not made.
         script = """cd "$1"; sed -i /CONFIG_DEBUG_INFO/d .config
             echo '# CONFIG_DEBUG_INFO is not set' >>.config
-            make olddefconfig; make -j"$(nproc)" XEN_VENDORVERSION=+noxs xen"""
+            make olddefconfig; CCACHE_DISABLE=1 make -j"$(nproc)" XEN_VENDORVERSION=+noxs xen"""
         sources.shell(script, tree / "xen")
         for name in "xen", "xen-syms":
             shutil.move(tree / "xen" / name, out)

@@ -44,9 +44,10 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	host->noxs = host->run = host->logs = host->foreign_watcher = -1;
+	host->noxs = host->run = host->logs = host->foreign_watcher = host->xenstore_writes = -1;
 	pthread_mutex_init(&host->images_lock, NULL);
 	pthread_mutex_init(&host->xenstore_lock, NULL);
+	pthread_mutex_init(&host->xenstore_writes_lock, NULL);
 	TAILQ_INIT(&host->images);
 
 	if (!open_xen(host, error))
@@ -71,6 +72,8 @@ void chaos_host_close(struct chaos_host *host)
 		xs_close(host->xenstore);
 	close_fd(&host->foreign_watcher);
 	pthread_mutex_destroy(&host->xenstore_lock);
+	close_fd(&host->xenstore_writes);
+	pthread_mutex_destroy(&host->xenstore_writes_lock);
 	close_fd(&host->logs);
 	close_fd(&host->run);
 	close_fd(&host->noxs);

@@ -32,6 +32,9 @@ struct chaos_host {
 	uint64_t foreign_changes;
 	bool has_no_foreign;
 
+	pthread_mutex_t xenstore_writes_lock;
+	int xenstore_writes; /* xenstore/writer.c's socket, or -1 */
+
 	/* Kernels that were read before, the latest first. */
 	pthread_mutex_t images_lock;
 	TAILQ_HEAD(image_list, image) images;

@@ -26,30 +26,40 @@ static int no_driver(const struct store *store, struct noxs_ioc_device device,
 			 store == &noxs_store ? "installed" : "loaded");
 }
 
-int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
-	    struct chaos_error *error)
+static int no_answer(const struct store *store, struct noxs_ioc_device device,
+		     struct chaos_error *error)
 {
-	const char *status, *cause;
-	struct device_keys keys;
+	if (errno == ENODEV)
+		return no_driver(store, device, error);
+	if (errno == ETIMEDOUT)
+		return error_set(error, CHAOS_ERROR_TIMEOUT, "xendevd did not answer within %d s",
+				 TIMEOUT_MS / 1000);
+	return error_errno(error, "cannot plug it in");
+}
 
-	if (plug_check_daemon(host, error))
-		return -1;
-	if (store->plug(host, device, TIMEOUT_MS, &keys)) {
-		if (errno == ENODEV)
-			return no_driver(store, device, error);
-		if (errno == ETIMEDOUT)
-			return error_set(error, CHAOS_ERROR_TIMEOUT,
-					 "xendevd did not answer within %d s", TIMEOUT_MS / 1000);
-		return error_errno(error, "cannot plug it in");
-	}
-	status = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_STATUS);
+static int take_answer(const struct device_keys *answer, struct chaos_error *error)
+{
+	const char *status = noxs_keys_get(&answer->hidden, NOXS_HOTPLUG_STATUS);
+	const char *cause = noxs_keys_get(&answer->hidden, NOXS_HOTPLUG_ERROR);
+
 	if (status && !strcmp(status, NOXS_HOTPLUG_CONNECTED))
 		return 0;
-	cause = noxs_keys_get(&keys.hidden, NOXS_HOTPLUG_ERROR);
 	return error_set(error,
 			 status && !strcmp(status, NOXS_HOTPLUG_BUSY) ? CHAOS_ERROR_EXISTS :
 									CHAOS_ERROR_SYSTEM,
 			 "%s", cause ? cause : "xendevd gave no reason");
+}
+
+int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+	    struct chaos_error *error)
+{
+	struct device_keys answer;
+
+	if (plug_check_daemon(host, error))
+		return -1;
+	if (store->plug(host, device, TIMEOUT_MS, &answer))
+		return no_answer(store, device, error);
+	return take_answer(&answer, error);
 }
 
 int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
@@ -59,4 +69,20 @@ int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc
 		return 0;
 	return errno == ENODEV ? no_driver(store, device, error) :
 				 error_errno(error, "cannot add its back end");
+}
+
+int plug_add_and_in(struct chaos_host *host, const struct store *store,
+		    struct noxs_ioc_device device, struct device_keys *keys,
+		    struct chaos_error *error)
+{
+	struct device_keys answer;
+
+	if (!store->add_plugged || device.type != NOXS_DEVICE_VIF)
+		return plug_add(host, store, device, keys, error) ?:
+			       plug_in(host, store, device, error);
+	if (plug_check_daemon(host, error))
+		return -1;
+	if (store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
+		return no_answer(store, device, error);
+	return take_answer(&answer, error);
 }

@@ -16,5 +16,9 @@ int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc
 	     const struct device_keys *keys, struct chaos_error *error);
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	    struct chaos_error *error);
+/* Both of those. It may add to `keys`. */
+int plug_add_and_in(struct chaos_host *host, const struct store *store,
+		    struct noxs_ioc_device device, struct device_keys *keys,
+		    struct chaos_error *error);
 
 #endif

@@ -67,7 +67,7 @@ int vbd_create(struct chaos_host *host, const struct record_facts *guest,
 
 	if (!fill_keys(&keys, disk, device.id, fd))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
-	if (plug_add(host, store, device, &keys, error) || plug_in(host, store, device, error))
+	if (plug_add_and_in(host, store, device, &keys, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
 	return 0;
 }

@@ -116,8 +116,8 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 
 	if (fill_keys(&keys, vif))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
-	if (plug_add(host, store, device, &keys, error) ||
-	    (plug && plug_in(host, store, device, error)))
+	if (plug ? plug_add_and_in(host, store, device, &keys, error) :
+		   plug_add(host, store, device, &keys, error))
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;
 }

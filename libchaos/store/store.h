@@ -57,6 +57,9 @@ struct store {
 	/* Have xendevd act, and give its answer as the hidden keys that noxs uses for that. */
 	int (*plug)(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
 		    struct device_keys *answer);
+	/* Optional. add() and plug() of a vif in one, where that takes less. It adds to `keys`. */
+	int (*add_plugged)(struct chaos_host *host, struct noxs_ioc_device device,
+			   struct device_keys *keys, int timeout_ms, struct device_keys *answer);
 	/* Either set may be NULL. Keys that are not valid under noxs are left out. */
 	int (*read)(struct chaos_host *host, struct noxs_ioc_device device, struct noxs_keys *back,
 		    struct noxs_keys *front);

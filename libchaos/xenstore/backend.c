@@ -82,24 +82,48 @@ static int await_answer(struct xs_handle *xs, int watcher, const char *folder, i
 	return 0;
 }
 
-int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
-			  struct device_keys *answer)
+static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, int64_t deadline_ms,
+		      struct device_keys *answer)
 {
-	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	int watcher = xenstore_socket(), result;
 	char folder[STORE_PATH_SIZE];
-	int watcher, result;
 
-	device_keys_init(answer);
-	noxs_keys_set(&answer->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING);
-	if (xenstore_device_write(host, device, answer) || send_uevent(device, deadline_ms))
-		return -1;
-	watcher = watcher_open();
 	if (watcher < 0)
 		return -1;
 	xenstore_device_path(device, folder);
 	result = await_answer(xenstore_of(host, NULL), watcher, folder, deadline_ms, answer);
 	close_fd(&watcher);
 	return result;
+}
+
+int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
+			  struct device_keys *answer)
+{
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+
+	device_keys_init(answer);
+	noxs_keys_set(&answer->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING);
+	if (xenstore_device_write(host, device, answer) || send_uevent(device, deadline_ms))
+		return -1;
+	return get_answer(host, device, deadline_ms, answer);
+}
+
+/* netback sends a uevent of its own when it has made the interface. */
+int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device device,
+				 struct device_keys *keys, int timeout_ms,
+				 struct device_keys *answer)
+{
+	if (!noxs_keys_set(&keys->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING)) {
+		errno = EINVAL;
+		return -1;
+	}
+	if (xenstore_device_add(host, device, keys))
+		return -1;
+	if (!get_answer(host, device, monotonic_ms() + timeout_ms, answer))
+		return 0;
+	if (errno == ETIMEDOUT)
+		errno = access(in_sysfs(device, "net").text, F_OK) ? ENODEV : ETIMEDOUT;
+	return -1;
 }
 
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)

@@ -6,18 +6,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
-#include "xenstore/watcher.h"
 
-#define VALUE_SIZE 1024
-#define TRANSACTION_TRIES 1000
+int xenstore_socket(void)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s", xs_daemon_socket());
+	if (fd >= 0 &&
+	    TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address))))
+		close_fd(&fd);
+	return fd;
+}
 
 /* Without the socket, libxenstore would use /dev/xen/xenbus, and wait there for ever. */
 struct xs_handle *xenstore_connect(void)
 {
-	int probe = watcher_open();
+	int probe = xenstore_socket();
 
 	if (probe < 0)
 		return NULL;
@@ -65,72 +76,4 @@ bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t s
 		memcpy(value, found, length + 1);
 	free(found);
 	return fits;
-}
-
-static bool may_go_on(struct xenstore_writer *writer)
-{
-	if (!writer->xs)
-		writer->failure = ECONNREFUSED;
-	return !writer->failure;
-}
-
-static struct xenstore_path below(const struct xenstore_writer *writer, const char *key)
-{
-	return xenstore_path("%s%s%s", writer->folder.text, *key ? "/" : "", key);
-}
-
-void xenstore_put(struct xenstore_writer *writer, const char *key, const char *format, ...)
-{
-	char value[VALUE_SIZE];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(value, sizeof(value), format, arguments);
-	va_end(arguments);
-	if (may_go_on(writer) && !xs_write(writer->xs, writer->transaction, below(writer, key).text,
-					   value, strlen(value)))
-		writer->failure = errno;
-}
-
-void xenstore_make(struct xenstore_writer *writer, const char *key, uint32_t domid,
-		   enum xenstore_access access)
-{
-	/* The first names the owner, and what anyone who is not listed may do. */
-	struct xs_permissions readable[] = { { 0, XS_PERM_NONE }, { domid, XS_PERM_READ } };
-	struct xs_permissions owned[] = { { domid, XS_PERM_NONE }, { 0, XS_PERM_READ } };
-	struct xenstore_path path = below(writer, key);
-
-	if (may_go_on(writer) &&
-	    (!xs_mkdir(writer->xs, writer->transaction, path.text) ||
-	     !xs_set_permissions(writer->xs, writer->transaction, path.text,
-				 access == XENSTORE_GUEST_READS ? readable : owned, 2)))
-		writer->failure = errno;
-}
-
-int xenstore_result(const struct xenstore_writer *writer)
-{
-	errno = writer->failure;
-	return errno ? -1 : 0;
-}
-
-int xenstore_transact(struct xs_handle *xs,
-		      void (*change)(struct xenstore_writer *writer, const void *context),
-		      const void *context)
-{
-	struct xenstore_writer writer = { .xs = xs };
-
-	for (int try = 0; try < TRANSACTION_TRIES; try++) {
-		writer.failure = 0;
-		if (!may_go_on(&writer))
-			break;
-		writer.transaction = xs_transaction_start(xs);
-		if (writer.transaction == XBT_NULL)
-			return -1;
-		change(&writer, context);
-		if (!xs_transaction_end(xs, writer.transaction, writer.failure) && !writer.failure)
-			writer.failure = errno;
-		if (writer.failure != EAGAIN)
-			break;
-	}
-	return xenstore_result(&writer);
 }

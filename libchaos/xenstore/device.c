@@ -101,32 +101,23 @@ static void add(struct xenstore_writer *writer, const void *context)
 int xenstore_device_add(struct chaos_host *host, struct noxs_ioc_device device,
 			const struct device_keys *keys)
 {
-	return xenstore_transact(xenstore_of(host, NULL), add, &(struct change){ device, keys });
-}
-
-/* A write would bring back a folder that `xl destroy` has removed. */
-static void require(struct xenstore_writer *writer, struct noxs_ioc_device device)
-{
-	char *value = xs_read(writer->xs, writer->transaction, back_of(device).text, NULL);
-
-	if (!value)
-		writer->failure = errno;
-	free(value);
+	return xenstore_transact(host, add, &(struct change){ device, keys });
 }
 
 static void rewrite(struct xenstore_writer *writer, const void *context)
 {
 	const struct change *change = context;
 
-	require(writer, change->device);
+	/* A write would bring back a folder that `xl destroy` has removed. */
+	writer->folder = back_of(change->device);
+	xenstore_require(writer);
 	put_all_keys(writer, change);
 }
 
 int xenstore_device_write(struct chaos_host *host, struct noxs_ioc_device device,
 			  const struct device_keys *keys)
 {
-	return xenstore_transact(xenstore_of(host, NULL), rewrite,
-				 &(struct change){ device, keys });
+	return xenstore_transact(host, rewrite, &(struct change){ device, keys });
 }
 
 int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device)

@@ -30,7 +30,7 @@ static int id_if_uuid(const xc_domaininfo_t *info, void *uuid)
 
 void foreign_watch(struct chaos_host *host)
 {
-	host->foreign_watcher = watcher_open();
+	host->foreign_watcher = xenstore_socket();
 	if (host->foreign_watcher >= 0 && watcher_add(host->foreign_watcher, FOREIGN_FOLDER))
 		close_fd(&host->foreign_watcher);
 }

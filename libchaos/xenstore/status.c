@@ -142,7 +142,7 @@ int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uin
 
 	if (status < 0 || (status & mask) || !timeout_ms)
 		return status;
-	watcher = watcher_open();
+	watcher = xenstore_socket();
 	if (watcher < 0)
 		return -1;
 	status = watch_status(watcher, host, facts, mask, timeout_ms);

@@ -13,15 +13,19 @@
 
 static struct xenstore_writer home_writer(struct chaos_host *host, uint32_t domid)
 {
-	return (struct xenstore_writer){ .xs = xenstore_of(host, NULL),
+	return (struct xenstore_writer){ .host = host,
 					 .folder = xenstore_path(XENSTORE_HOME, domid) };
 }
 
-static void remove_folders(struct xs_handle *xs, uint32_t domid)
+/* It leaves the writer in the guest's home. */
+static void remove_folders(struct xenstore_writer *writer, uint32_t domid)
 {
-	xs_rm(xs, XBT_NULL, xenstore_path(XENSTORE_HOME, domid).text);
-	xs_rm(xs, XBT_NULL, xenstore_path(XENSTORE_VM, domid).text);
-	xs_rm(xs, XBT_NULL, xenstore_path(XENSTORE_LIBXL, domid).text);
+	writer->folder = xenstore_path(XENSTORE_VM, domid);
+	xenstore_clear(writer);
+	writer->folder = xenstore_path(XENSTORE_LIBXL, domid);
+	xenstore_clear(writer);
+	writer->folder = xenstore_path(XENSTORE_HOME, domid);
+	xenstore_clear(writer);
 }
 
 /* No transaction: the domain is paused, and its record has it removed if this is cut short. */
@@ -35,8 +39,7 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 	if (port < 0)
 		return -1;
 	facts->store_port = port;
-	if (writer.xs)
-		remove_folders(writer.xs, domid);
+	remove_folders(&writer, domid);
 
 	xenstore_make(&writer, "", domid, XENSTORE_GUEST_READS);
 	for (size_t i = 0; i < COUNT_OF(guests_own); i++)
@@ -51,7 +54,7 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 	xenstore_make(&writer, "", domid, XENSTORE_GUEST_READS);
 	writer.folder = xenstore_path(XENSTORE_LIBXL, domid);
 	xenstore_put(&writer, "type", type == CONFIG_PVH ? "pvh" : "pv");
-	return xenstore_result(&writer);
+	return xenstore_finish(&writer);
 }
 
 static int introduce(struct chaos_host *host, const struct record_facts *facts, uint64_t gfn)
@@ -61,27 +64,37 @@ static int introduce(struct chaos_host *host, const struct record_facts *facts, 
 	return xs && xs_introduce_domain(xs, facts->domid, gfn, facts->store_port) ? 0 : -1;
 }
 
+static void put_name(struct xenstore_writer *writer, const struct record_facts *facts)
+{
+	xenstore_put(writer, "name", "%s", facts->name);
+	writer->folder = xenstore_path(XENSTORE_VM, facts->domid);
+	xenstore_put(writer, "name", "%s", facts->name);
+	xenstore_put(writer, "uuid", "%s", facts->uuid);
+}
+
 static int rename_guest(struct chaos_host *host, const struct record_facts *facts)
 {
 	struct xenstore_writer writer = home_writer(host, facts->domid);
 
-	xenstore_put(&writer, "name", "%s", facts->name);
-	writer.folder = xenstore_path(XENSTORE_VM, facts->domid);
-	xenstore_put(&writer, "name", "%s", facts->name);
-	xenstore_put(&writer, "uuid", "%s", facts->uuid);
-	return xenstore_result(&writer);
+	put_name(&writer, facts);
+	return xenstore_finish(&writer);
+}
+
+static void put_targets(struct xenstore_writer *writer, const struct targets *targets)
+{
+	xenstore_put(writer, "memory/static-max", "%" PRIu64, targets->maxmem_kib);
+	xenstore_put(writer, "memory/target", "%" PRIu64, targets->memory_kib);
+	for (uint32_t vcpu = 0; vcpu < targets->maxvcpus; vcpu++)
+		xenstore_put(writer, xenstore_path("cpu/%u/availability", vcpu).text,
+			     vcpu < targets->vcpus ? "online" : "offline");
 }
 
 static int set_targets(struct chaos_host *host, uint32_t domid, const struct targets *targets)
 {
 	struct xenstore_writer writer = home_writer(host, domid);
 
-	xenstore_put(&writer, "memory/static-max", "%" PRIu64, targets->maxmem_kib);
-	xenstore_put(&writer, "memory/target", "%" PRIu64, targets->memory_kib);
-	for (uint32_t vcpu = 0; vcpu < targets->maxvcpus; vcpu++)
-		xenstore_put(&writer, xenstore_path("cpu/%u/availability", vcpu).text,
-			     vcpu < targets->vcpus ? "online" : "offline");
-	return xenstore_result(&writer);
+	put_targets(&writer, targets);
+	return xenstore_finish(&writer);
 }
 
 static void put_random(struct xenstore_writer *writer, const char *key, size_t size)
@@ -103,22 +116,21 @@ static int start(struct chaos_host *host, const struct record_facts *facts,
 {
 	struct xenstore_writer writer = home_writer(host, facts->domid);
 
-	if (rename_guest(host, facts) || set_targets(host, facts->domid, targets))
-		return -1;
+	put_targets(&writer, targets);
 	put_random(&writer, "control/" NOXS_SYSCTL_SEED, SEED_BYTES);
 	put_random(&writer, "control/" NOXS_SYSCTL_GENERATION, GENERATION_BYTES);
-	writer.folder = xenstore_path(XENSTORE_VM, facts->domid);
+	put_name(&writer, facts);
 	xenstore_put(&writer, "start_time", "%jd.00", (intmax_t)time(NULL));
-	return xenstore_result(&writer);
+	return xenstore_finish(&writer);
 }
 
 static void close_domain(struct chaos_host *host, uint32_t domid)
 {
-	struct xs_handle *xs = xenstore_of(host, NULL);
+	struct xenstore_writer writer = { .host = host };
 
 	xenstore_backend_remove_all(host, domid);
-	if (xs)
-		remove_folders(xs, domid);
+	remove_folders(&writer, domid);
+	xenstore_finish(&writer);
 }
 
 static int request(struct chaos_host *host, uint32_t domid, const char *how)
@@ -126,7 +138,7 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	struct xenstore_writer writer = home_writer(host, domid);
 
 	xenstore_put(&writer, "control/shutdown", "%s", how);
-	return xenstore_result(&writer);
+	return xenstore_finish(&writer);
 }
 
 /* An unmodified guest need not announce it, and Linux does so only when it boots. */
@@ -166,6 +178,7 @@ const struct store xenstore_store = {
 	.add = xenstore_device_add,
 	.write = xenstore_device_write,
 	.plug = xenstore_backend_plug,
+	.add_plugged = xenstore_backend_add_plugged,
 	.read = xenstore_device_read,
 	.ask_to_close = xenstore_device_ask_to_close,
 	.remove = xenstore_backend_remove,

@@ -3,10 +3,8 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 #include <xenstore.h>
 
@@ -15,18 +13,6 @@
 #define TOKEN "w"
 /* A guest can make events as fast as they are taken. */
 #define READS_MAX 16
-
-int watcher_open(void)
-{
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-	snprintf(address.sun_path, sizeof(address.sun_path), "%s", xs_daemon_socket());
-	if (fd >= 0 &&
-	    TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address))))
-		close_fd(&fd);
-	return fd;
-}
 
 int watcher_add(int watcher, const char *path)
 {

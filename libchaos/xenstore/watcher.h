@@ -8,9 +8,10 @@
 
 #include <stdbool.h>
 
-/* These two return -1 and set errno. The watcher is a descriptor, which the caller closes. */
-int watcher_open(void);
-/* The watch fires once at first, so a change before it took hold is not missed. */
+/*
+ * The watcher is from xenstore_socket(). The watch fires once at first, so a change before it
+ * took hold is not missed. Returns -1 and sets errno.
+ */
 int watcher_add(int watcher, const char *path);
 
 /* Wait for a watch to fire, and take what has come. False if it is sure that none has. */

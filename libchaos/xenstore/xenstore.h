@@ -4,7 +4,7 @@
 #define XENSTORE_XENSTORE_H
 
 #include "store/store.h"
-#include "xenstore/connection.h"
+#include "xenstore/writer.h"
 
 #define XENSTORE_HOME "/local/domain/%u"
 /* With the type's name and the domain's id. */
@@ -28,6 +28,9 @@ void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SI
 /* backend.c */
 int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
 			  struct device_keys *answer);
+int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device device,
+				 struct device_keys *keys, int timeout_ms,
+				 struct device_keys *answer);
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
 void xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
 

@@ -35,6 +35,7 @@ clean_up() {
 	local n
 
 	set +e
+	pkill -CONT -x xenconsoled
 	pool_remove
 	destroy_all
 	[[ ! $peer ]] || sh $WORK/via-chaos peer chaos destroy bench-one 2>/dev/null

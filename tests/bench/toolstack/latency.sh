@@ -26,6 +26,37 @@ breakdown() {
 	done
 }
 
+# cpu_ns PROCESS: what its threads have used so far.
+cpu_ns() {
+	local pid
+
+	for pid in $(pgrep -x "$1"); do
+		cat "/proc/$pid/task/"*/schedstat
+	done | awk '{ sum += $1 } END { printf "%.0f\n", sum }'
+}
+
+# Who in Dom0 works for a cold create on XenStore. xenwatch and xenbus run the stock netback.
+xenstore_profile() {
+	local processes=(oxenstored xenconsoled xenwatch xenbus xendevd chaosd) process round
+	local -A before
+
+	for ((round = 0; round < FEW; round++)); do
+		sleep 0.3
+		for process in "${processes[@]}"; do
+			before[$process]=$(cpu_ns "$process")
+		done
+		answered chaos create -q $DAYTIME store=xenstore >/dev/null
+		for process in "${processes[@]}"; do
+			echo "cpu/$process $round $((($(cpu_ns "$process") - ${before[$process]}) / 1000))"
+		done
+		chaos destroy bench-one
+	done
+	# xl needs xenconsoled, and chaos does not.
+	pkill -STOP -x xenconsoled
+	daytime -c chaos -s $COLD xenstore-alone $SOME $DAYTIME store=xenstore
+	pkill -CONT -x xenconsoled
+}
+
 # saves CASE COUNT TOOLSTACK [KEY=VALUE...]
 saves() {
 	local round
@@ -64,6 +95,7 @@ migrations xl 2 xl
 
 daytime -c chaos -s $COLD xenstore-cold $SOME $DAYTIME store=xenstore
 breakdown xenstore-cold store=xenstore
+xenstore_profile
 saves xenstore-cold $FEW chaos store=xenstore
 pool_add 2 $DAYTIME store=xenstore
 daytime -c chaos -s $IMAGE xenstore-pooled $SOME $DAYTIME store=xenstore

@@ -17,6 +17,7 @@ LATENCIES = [
     ("create, cold", "create/cold", "create/xl"),
     ("create, XenStore, pooled", "create/xenstore-pooled", "create/xl"),
     ("create, XenStore, cold", "create/xenstore-cold", "create/xl"),
+    ("the same, xenconsoled stopped", "create/xenstore-alone", "create/xl"),
     ("xl create noop", "create/noop-xl", "create/noop-xl"),
     ("create noop, pooled, libchaos", "create/noop", "create/noop-xl"),
     ("start an empty static program", "start/empty", None),
@@ -88,6 +89,14 @@ def steps(samples: Samples) -> list[Row]:
     ]
 
 
+def _xenstore_profile(samples: Samples) -> list[Row]:
+    return [
+        {"cold on XenStore": name.removeprefix("cpu/"), "cpu_ms": _ms(samples.median(name, 1))}
+        for name in samples.all
+        if name.startswith("cpu/")
+    ]
+
+
 def _growth(samples: Samples, case: str) -> Row:
     name = f"create/{case}"
     count = len(samples.numbers(name))
@@ -141,6 +150,7 @@ def latency(samples: Samples) -> Tables:
         "latency": [_latency(samples, *row) for row in LATENCIES],
         "bursts": [_burst(samples, "daytime", "burst"), _burst(samples, "noop", "noop-burst")],
         "steps": steps(samples),
+        "xenstore_profile": _xenstore_profile(samples),
         "left": _left(samples),
     }
 

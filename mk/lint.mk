@@ -47,5 +47,5 @@ lint-shell:
 lint-licence:
 	@! grep -L SPDX-License-Identifier \
 		$(filter-out %.md %.patch docs/%.svg .git% LICENSES/% debian/changelog debian/source/format debian/%.symbols \
-			tests/configs/% tests/system/saved/%,$(TRACKED)) | \
+			tests/configs/% tests/fuzz/inputs/% tests/system/saved/%,$(TRACKED)) | \
 		sed 's/$$/: no SPDX line/' | grep .

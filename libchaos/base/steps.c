@@ -16,7 +16,7 @@ void steps_note(struct steps *steps, enum step step)
 		return;
 	before = steps->last_ns;
 	steps->last_ns = monotonic_ns();
-	steps->ns[step] += steps->last_ns - before;
+	steps->ns[step] += (uint64_t)steps->last_ns - before;
 }
 
 void steps_include(struct steps *steps, const struct steps *theirs)

@@ -56,9 +56,43 @@ enum client_result client_send(int *socket, struct message_header header,
 	return result;
 }
 
-enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error)
+#define is_terminated(array) memchr(array, '\0', sizeof(array))
+
+static bool is_sound(const struct message *reply, bool wants_pool)
 {
-	if (message_receive(socket, reply)) {
+	const struct message_header *header = &reply->header;
+	const struct record_facts *facts = &header->guest.facts;
+
+	switch (header->kind) {
+	case REPLY_DONE:
+		return is_terminated(facts->token) && is_terminated(facts->uuid) &&
+		       is_terminated(facts->predecessor) && is_terminated(facts->lineage) &&
+		       is_terminated(facts->name) && is_terminated(facts->spare_name);
+	case REPLY_ERROR:
+		return header->number && *reply->text;
+	case REPLY_POOL:
+		return wants_pool && is_terminated(header->pool.failure);
+	default:
+		return false;
+	}
+}
+
+/* As message_receive(). */
+static int receive_sound(int socket, struct message *reply, bool wants_pool)
+{
+	if (message_receive(socket, reply))
+		return -1;
+	if (is_sound(reply, wants_pool))
+		return 0;
+	message_release(reply);
+	errno = EPROTO;
+	return -1;
+}
+
+static enum client_result receive(int socket, struct message *reply, bool wants_pool,
+				  struct chaos_error *error)
+{
+	if (receive_sound(socket, reply, wants_pool)) {
 		if (errno == ECONNRESET) {
 			error_set(error, CHAOS_ERROR_UNAVAILABLE,
 				  "chaosd stopped before it answered");
@@ -76,6 +110,16 @@ enum client_result client_receive(int socket, struct message *reply, struct chao
 	error_set(error, reply->header.number, "%s", reply->text);
 	message_release(reply);
 	return CLIENT_FAILED;
+}
+
+enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error)
+{
+	return receive(socket, reply, false, error);
+}
+
+enum client_result client_receive_pool(int socket, struct message *reply, struct chaos_error *error)
+{
+	return receive(socket, reply, true, error);
 }
 
 enum client_result client_create(const struct creation *creation, struct guest_status *guest,

@@ -21,8 +21,11 @@ enum client_result client_send(int *socket, struct message_header header,
 			       struct chaos_error *error);
 enum client_result client_send_text(int *socket, struct message_header header, const char *text,
 				    const struct guest_files *files, struct chaos_error *error);
-/* Receive a reply that is not an error. The caller releases it. */
+/* Receive REPLY_DONE. The caller releases it. */
 enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error);
+/* The same, or REPLY_POOL. */
+enum client_result client_receive_pool(int socket, struct message *reply,
+				       struct chaos_error *error);
 
 enum client_result client_create(const struct creation *creation, struct guest_status *guest,
 				 struct chaos_error *error);

@@ -72,11 +72,14 @@ static int receive_pools(int socket, struct chaos_pool **pools, struct chaos_err
 {
 	for (size_t count = 0;; count++) {
 		struct message reply;
+		enum client_result result = count < POOLS_MAX ?
+						    client_receive_pool(socket, &reply, error) :
+						    client_receive(socket, &reply, error);
 		bool more;
 
-		if (client_receive(socket, &reply, error) != CLIENT_DONE)
+		if (result != CLIENT_DONE)
 			return -1;
-		more = reply.header.kind == REPLY_POOL && count < POOLS_MAX;
+		more = reply.header.kind == REPLY_POOL;
 		if (more)
 			pools[count] = pool_from(&reply, error);
 		message_release(&reply);

@@ -42,11 +42,12 @@ struct message_header {
 	uint32_t number;
 	uint32_t has_ramdisk; /* the files are the kernel, perhaps the ramdisk, and the disks */
 	union {
-		char lineage[UUID_SIZE];
+		/* The largest is first, so that a header that sets none has zeros here. */
 		struct {
 			struct guest_status guest;
 			struct steps steps;
 		};
+		char lineage[UUID_SIZE];
 		struct pool_status pool;
 	};
 };

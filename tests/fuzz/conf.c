@@ -18,13 +18,15 @@
 #define CONF_NAME "chaosd.conf"
 
 static struct bytes conf_file, key_file;
-static bool key_is_private;
+static bool is_under_way, key_is_private;
 
 STAND_IN(open);
-int __wrap_open(const char *path, int flags UNUSED, ...)
+int __wrap_open(const char *path, int flags, ...)
 {
 	int fd;
 
+	if (!is_under_way)
+		return openat(AT_FDCWD, path, flags, 0600);
 	if (same_text(path, CONF_NAME))
 		return file_of(conf_file);
 	check(*path == '/');
@@ -158,6 +160,7 @@ bool fuzz_target(struct bytes input)
 
 	conf_file = take_piece(&input);
 	key_file = take_piece(&input);
+	is_under_way = true;
 	accepted = !conf_load(&conf, CONF_NAME, &error);
 	if (accepted) {
 		check_meaning(&conf);
@@ -166,6 +169,7 @@ bool fuzz_target(struct bytes input)
 		check_error(&error);
 		check(starts_with(error.message, CONF_NAME ":"));
 	}
+	is_under_way = false;
 	conf_release(&conf);
 	return accepted;
 }

@@ -15,7 +15,7 @@
 
 static DIR *descriptors;
 static locale_t utf8;
-static unsigned int steps_to_fault;
+static unsigned int steps_to_fault, forced_step;
 
 __attribute__((weak)) void fuzz_setup(void)
 {
@@ -45,6 +45,15 @@ bool fuzz_run(struct bytes input)
 	accepted = fuzz_target(input);
 	check(count_descriptors() == before);
 	return accepted;
+}
+
+void fuzz_run_faults(struct bytes input)
+{
+	do {
+		steps_to_fault = ++forced_step;
+		fuzz_run(input);
+	} while (!steps_to_fault);
+	steps_to_fault = forced_step = 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -120,7 +129,7 @@ const char *path_of(int fd)
 
 void fault_plan(unsigned int step)
 {
-	steps_to_fault = step;
+	steps_to_fault = forced_step ? forced_step : step;
 }
 
 int fault(void)

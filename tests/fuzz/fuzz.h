@@ -26,6 +26,8 @@ bool fuzz_target(struct bytes input);
 void fuzz_setup(void);
 /* fuzz_target(), and a check that it leaves no descriptor open. */
 bool fuzz_run(struct bytes input);
+/* Run it once for each step that can fail, whichever step it plans to have fail itself. */
+void fuzz_run_faults(struct bytes input);
 
 /* These take from the front. Past the end they give zeros, or nothing. */
 void take(struct bytes *bytes, void *out, size_t size);

@@ -17,7 +17,7 @@ static struct frame frames[FRAME_LIMIT(MEMORY_MAX_MIB)];
 /* The frames that are not all zeros, as there are too many to look at each. */
 static uint32_t listed[COUNT_OF(frames)];
 static size_t listed_count;
-static uint64_t limit, pages_left;
+static uint64_t limit, pages_left, removals;
 
 static uint8_t stale_page[SAVE_PAGE_SIZE];
 static uint64_t stale, zeros;
@@ -59,6 +59,7 @@ void memory_reset(const struct flavour *flavour, int parts)
 	check(!mapped_count && flavour->maxmem_mib <= MEMORY_MAX_MIB);
 	while (listed_count)
 		frames[listed[--listed_count]] = (struct frame){ 0 };
+	removals = 0;
 	limit = FRAME_LIMIT(flavour->maxmem_mib);
 	pages_left = (flavour->maxmem_mib + 1) * FRAMES_PER_MIB;
 	for (int part = 0; part < parts; part++)
@@ -87,7 +88,8 @@ int __wrap_xc_domain_decrease_reservation_exact(xc_interface *xen UNUSED, uint32
 						xen_pfn_t *numbers)
 {
 	check(!order);
-	if (fault())
+	/* There can be one for each frame, which would put the later steps out of reach. */
+	if (removals++ < 4 && fault())
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		struct frame *frame = frame_at(numbers[i]);

@@ -2,6 +2,7 @@
 /*
  * Runs a target on the files that are named, without libFuzzer. One whose name starts with
  * "good-" must be accepted, or a change of format could leave them all refused at the first byte.
+ * It is then run again with each of its steps failing.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -11,8 +12,7 @@
 
 static void replay(const char *path)
 {
-	/* A target may stand in for open(). */
-	int fd = openat(AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct stat status;
 	bool accepted;
 	uint8_t *data;
@@ -22,7 +22,10 @@ static void replay(const char *path)
 	check(data && read_fully(fd, data, status.st_size, 0) == status.st_size);
 	close_fd(&fd);
 	accepted = fuzz_run((struct bytes){ data, status.st_size });
-	check(accepted || !starts_with(basename(path), "good-"));
+	if (starts_with(basename(path), "good-")) {
+		check(accepted);
+		fuzz_run_faults((struct bytes){ data, status.st_size });
+	}
 	free(data);
 }
 

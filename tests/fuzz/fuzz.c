@@ -134,7 +134,9 @@ void fault_plan(unsigned int step)
 
 int fault(void)
 {
-	if (!steps_to_fault || --steps_to_fault)
+	if (!steps_to_fault)
+		return 0;
+	if (--steps_to_fault)
 		return 0;
 	errno = EIO;
 	return -1;

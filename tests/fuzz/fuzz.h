@@ -55,7 +55,7 @@ _Noreturn void check_failed(const char *file, int line, const char *condition);
 bool is_printable(const char *text);
 /* It has a known code, and a message of one printable line. Start an error as NO_ERROR. */
 void check_error(const struct chaos_error *error);
-#define NO_ERROR ((struct chaos_error){ 0 })
+#define NO_ERROR ((struct chaos_error){ .code = CHAOS_ERROR_SYSTEM })
 
 /* Either may be NULL. */
 bool same_text(const char *a, const char *b);

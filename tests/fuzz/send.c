@@ -23,11 +23,11 @@ static enum {
 } guest;
 
 static int destination;
-static unsigned int steps_to_cut;
+static int steps_to_cut;
 
 static int step(struct chaos_error *error)
 {
-	if (steps_to_cut && !--steps_to_cut)
+	if (!--steps_to_cut)
 		check(!shutdown(destination, SHUT_RD));
 	return fault_with(error);
 }

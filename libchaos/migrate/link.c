@@ -51,6 +51,7 @@ static enum chaos_error_code code_of(const uint32_t *told)
 int link_hear(struct link *link, enum migrate_type type, struct chaos_error *error)
 {
 	struct stream *stream = &link->in;
+	const char *reason;
 
 	if (stream_get(stream, error))
 		return -1;
@@ -59,8 +60,9 @@ int link_hear(struct link *link, enum migrate_type type, struct chaos_error *err
 	if (stream->type != MIGRATE_REFUSED || stream->length < sizeof(uint32_t))
 		return stream_refuse(stream, error);
 	link->was_refused = true;
+	reason = (const char *)stream->payload + sizeof(uint32_t);
 	return error_set(error, code_of(stream->payload), "%.700s",
-			 (const char *)stream->payload + sizeof(uint32_t));
+			 *reason ? reason : "no reason given");
 }
 
 void link_refuse(struct link *link, const struct chaos_error *cause)

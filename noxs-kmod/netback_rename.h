@@ -11,6 +11,17 @@
 #undef xenbus_switch_state
 #define xenbus_switch_state noxs_netback_switch_state
 
+/*
+ * No control ring. netback takes that ring's index on trust, so that a guest can hold a CPU of
+ * Dom0 for good. It serves only to steer flows to queues for Windows.
+ */
+#undef xenbus_scanf
+#define xenbus_scanf(t, dir, node, ...) \
+	(strcmp(node, "ctrl-ring-ref") ? noxs_xenbus_scanf(t, dir, node, __VA_ARGS__) : -ENOENT)
+#undef xenbus_printf
+#define xenbus_printf(t, dir, node, ...) \
+	(strcmp(node, "feature-ctrl-ring") ? noxs_xenbus_printf(t, dir, node, __VA_ARGS__) : 0)
+
 /* Its one call of this is for a queue. */
 #define gnttab_alloc_pages(count, pages) \
 	noxs_pages_take(xenvif_to_xenbus_device(queue->vif), count, pages)

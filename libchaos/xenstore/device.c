@@ -87,6 +87,9 @@ static void add(struct xenstore_writer *writer, const void *context)
 	xenstore_put(writer, "backend", "%s", back.text);
 	xenstore_put(writer, "backend-id", "0");
 	xenstore_put(writer, "state", "1");
+	/* It stays empty: with a control ring, a guest can hold a CPU of Dom0 for good. */
+	if (device.type == NOXS_DEVICE_VIF)
+		xenstore_make(writer, "ctrl-ring-ref", device.domid, XENSTORE_GUEST_READS);
 
 	writer->folder = back;
 	xenstore_make(writer, "", device.domid, XENSTORE_GUEST_READS);

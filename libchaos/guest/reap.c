@@ -44,14 +44,16 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 }
 
 /* Unless the id has come to be another domain's. */
-static void close_store(struct chaos_host *host, const struct record_facts *facts)
+static int close_store(struct chaos_host *host, const struct record_facts *facts)
 {
 	const struct store *store = store_of(facts);
 	xc_domaininfo_t info;
 
-	if (store && (xc_domain_getinfo_single(host->xen, facts->domid, &info) ||
-		      (info.flags & XEN_DOMINF_dying)))
-		store->close(host, facts->domid);
+	if (!store)
+		return 0;
+	if (xc_domain_getinfo_single(host->xen, facts->domid, &info))
+		return errno == ESRCH ? store->close(host, facts->domid) : -1;
+	return info.flags & XEN_DOMINF_dying ? store->close(host, facts->domid) : 0;
 }
 
 static int remove_domain(struct chaos_host *host, struct record *record, struct chaos_error *error)
@@ -64,8 +66,9 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
 	if (found < 0 || (found && xc_domain_destroy(host->xen, info.domain) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");
-	close_store(host, &record->facts);
-	return 0;
+	return close_store(host, &record->facts) ?
+		       error_errno(error, "cannot remove its back ends") :
+		       0;
 }
 
 /* A restart that was cut short may have moved the name. If a successor has it, all is done. */
@@ -107,8 +110,8 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	if (!result && !is_failed_restart && facts->started_ms &&
 	    record_has_link(record, FOLDER_NAMES, facts->name))
 		journal_add(host->run, CHAOS_EVENT_DESTROYED, facts);
-	if (!result)
-		record_erase(record);
+	if (!result && record_erase(record))
+		result = error_errno(error, "cannot remove its record");
 	if (!result && is_failed_restart)
 		regain_identity(&predecessor);
 	record_close(&predecessor);

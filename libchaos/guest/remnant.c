@@ -81,7 +81,8 @@ static int hand_over(struct chaos_host *host, struct record *remnant, struct cha
 	if (record_link(remnant, FOLDER_NAMES, facts->name) ||
 	    record_link(remnant, FOLDER_UUIDS, facts->uuid))
 		return record_failed(error);
-	store->remove_devices(host, facts->domid);
+	if (store->remove_devices(host, facts->domid))
+		return error_errno(error, "cannot remove its back ends");
 	if (domain_set_uuid(host, facts->domid, facts->uuid, error))
 		return -1;
 	if (store->rename)

@@ -51,9 +51,10 @@ static int start(struct chaos_host *host, const struct record_facts *facts,
 }
 
 /* The module removes them by itself, so this is only to wait for that. */
-static void remove_devices(struct chaos_host *host, uint32_t domid)
+static int remove_devices(struct chaos_host *host, uint32_t domid)
 {
-	device_remove_all(host->noxs, domid);
+	/* Without the module there are none. */
+	return host->noxs < 0 ? 0 : device_remove_all(host->noxs, domid);
 }
 
 /* Send the keys, along with a new value for `id_key`. */

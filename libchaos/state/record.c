@@ -33,6 +33,7 @@ static struct path path_of(const char *folder, const char *key)
 int record_create(struct record *record, int run)
 {
 	struct record_facts *facts = &record->facts;
+	int cause;
 
 	memset(record, 0, sizeof(*record));
 	record->run = run;
@@ -51,7 +52,9 @@ int record_create(struct record *record, int run)
 	if (!record_link(record, FOLDER_DOMAINS, facts->token))
 		return 0;
 
+	cause = errno;
 	record_erase(record);
+	errno = cause;
 close:
 	record_close(record);
 	return -1;
@@ -181,12 +184,21 @@ int record_take_over(const struct record *record, const char *folder, const char
 			path_of(folder, key).text);
 }
 
-bool record_has_link(const struct record *record, const char *folder, const char *key)
+/* Returns 1 or 0, or -1 if it cannot tell. */
+static int find_link(const struct record *record, const char *folder, const char *key)
 {
 	struct stat ours, theirs;
 
-	return *key && !fstatat(record->run, path_of(folder, key).text, &theirs, 0) &&
-	       !fstat(record->fd, &ours) && ours.st_ino == theirs.st_ino;
+	if (!*key)
+		return 0;
+	if (fstatat(record->run, path_of(folder, key).text, &theirs, 0))
+		return errno == ENOENT ? 0 : -1;
+	return fstat(record->fd, &ours) ? -1 : ours.st_ino == theirs.st_ino;
+}
+
+bool record_has_link(const struct record *record, const char *folder, const char *key)
+{
+	return find_link(record, folder, key) > 0;
 }
 
 int record_move(const struct record *record, const char *from, const char *to)
@@ -239,26 +251,28 @@ bool record_is_suspending(const struct record *record)
 }
 
 /* A record may name a key that it failed to claim, which is then another guest's. */
-void record_unlink(const struct record *record, const char *folder, const char *key)
+int record_unlink(const struct record *record, const char *folder, const char *key)
 {
-	if (record_has_link(record, folder, key))
-		unlinkat(record->run, path_of(folder, key).text, 0);
+	int found = find_link(record, folder, key);
+
+	if (found <= 0)
+		return found;
+	return unlinkat(record->run, path_of(folder, key).text, 0) && errno != ENOENT ? -1 : 0;
 }
 
-void record_erase(const struct record *record)
+int record_erase(const struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
-	int saved = errno;
 
-	record_unlink(record, FOLDER_NAMES, facts->name);
-	record_unlink(record, FOLDER_NAMES, facts->spare_name);
-	if (facts->suspension)
-		record_end_suspend(record);
-	record_unlink(record, FOLDER_UUIDS, facts->uuid);
-	record_unlink(record, FOLDER_RESTARTING, facts->token);
-	record_unlink(record, FOLDER_DOMAINS, facts->token);
-	record_unlink(record, FOLDER_SHELLS, facts->token);
-	/* Last, so that an erase that is cut short is finished by the next command. */
-	record_commit(record);
-	errno = saved;
+	if (record_unlink(record, FOLDER_NAMES, facts->name) ||
+	    record_unlink(record, FOLDER_NAMES, facts->spare_name) ||
+	    (facts->suspension &&
+	     record_unlink(record, FOLDER_PENDING, suspend_key(record).text)) ||
+	    record_unlink(record, FOLDER_UUIDS, facts->uuid) ||
+	    record_unlink(record, FOLDER_RESTARTING, facts->token) ||
+	    record_unlink(record, FOLDER_DOMAINS, facts->token) ||
+	    record_unlink(record, FOLDER_SHELLS, facts->token))
+		return -1;
+	/* Last, so that an erase that fails or is cut short is finished by the next command. */
+	return record_commit(record) && errno != ENOENT ? -1 : 0;
 }

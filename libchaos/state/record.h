@@ -116,8 +116,8 @@ int record_begin_suspend(const struct record *record);
 void record_end_suspend(const struct record *record);
 bool record_is_suspending(const struct record *record);
 /* Remove a link, unless it is another record's. */
-void record_unlink(const struct record *record, const char *folder, const char *key);
+int record_unlink(const struct record *record, const char *folder, const char *key);
 /* Remove every link to it. */
-void record_erase(const struct record *record);
+int record_erase(const struct record *record);
 
 #endif

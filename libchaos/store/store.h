@@ -33,8 +33,8 @@ struct store {
 	/* Optional. Before it is destroyed, keep its status for those who wait. */
 	void (*remember)(struct chaos_host *host, const struct record_facts *facts, int status);
 	/* After it was destroyed. Both return when the back ends are gone. */
-	void (*close)(struct chaos_host *host, uint32_t domid);
-	void (*remove_devices)(struct chaos_host *host, uint32_t domid);
+	int (*close)(struct chaos_host *host, uint32_t domid);
+	int (*remove_devices)(struct chaos_host *host, uint32_t domid);
 
 	/* Optional. The record has the new name and UUID. */
 	int (*rename)(struct chaos_host *host, const struct record_facts *facts);

@@ -129,44 +129,49 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)
 {
 	const char *type = store_type_name(device.type);
-	struct xs_handle *xs = xenstore_of(host, NULL);
-	char folder[STORE_PATH_SIZE];
+	struct xenstore_writer writer = { .host = host };
 
-	if (!xs)
+	writer.folder = xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid, type, device.id);
+	xenstore_clear(&writer);
+	xenstore_device_path(device, writer.folder.text);
+	xenstore_clear(&writer);
+	writer.folder =
+		xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid, type, device.id);
+	xenstore_clear(&writer);
+	if (xenstore_finish(&writer))
 		return -1;
-	xenstore_device_path(device, folder);
-	xs_rm(xs, XBT_NULL,
-	      xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid, type, device.id).text);
-	xs_rm(xs, XBT_NULL, folder);
-	xs_rm(xs, XBT_NULL,
-	      xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid, type, device.id).text);
 	return await_file(in_sysfs(device, "").text, false, monotonic_ms() + REMOVAL_MS);
 }
 
-void xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid)
+static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, int64_t deadline_ms)
 {
-	static const uint16_t types[] = { NOXS_DEVICE_VIF, NOXS_DEVICE_VBD };
-	int64_t deadline_ms = monotonic_ms() + REMOVAL_MS;
-	struct xs_handle *xs = xenstore_of(host, NULL);
+	const char *name = store_type_name(type);
+	struct xenstore_writer writer = { .host = host,
+					  .folder = xenstore_path(XENSTORE_BACKENDS, name, domid) };
+	unsigned int count = 0;
+	char **ids = xenstore_list(host, writer.folder.text, &count);
 
-	for (size_t i = 0; xs && i < COUNT_OF(types); i++) {
-		const char *type = store_type_name(types[i]);
-		struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
-		unsigned int count;
-		char **ids = xs_directory(xs, XBT_NULL, folder.text, &count);
-
-		if (!ids)
-			continue;
-		xs_rm(xs, XBT_NULL, folder.text);
+	if (!ids && errno != ENOENT)
+		return -1;
+	xenstore_clear(&writer);
+	if (ids && !xenstore_finish(&writer)) {
 		for (unsigned int at = 0; at < count; at++) {
-			struct noxs_ioc_device device = { domid, types[i],
-							  strtoul(ids[at], NULL, 10) };
+			struct noxs_ioc_device device = { domid, type, strtoul(ids[at], NULL, 10) };
 
 			await_file(in_sysfs(device, "").text, false, deadline_ms);
 		}
-		free(ids);
-		/* Where a back end complains. */
-		xs_rm(xs, XBT_NULL,
-		      xenstore_path("/local/domain/0/error/backend/%s/%u", type, domid).text);
 	}
+	free(ids);
+	/* Where a back end complains. */
+	writer.folder = xenstore_path("/local/domain/0/error/backend/%s/%u", name, domid);
+	xenstore_clear(&writer);
+	return xenstore_finish(&writer);
+}
+
+int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid)
+{
+	int64_t deadline_ms = monotonic_ms() + REMOVAL_MS;
+
+	return remove_type(host, domid, NOXS_DEVICE_VIF, deadline_ms) ?:
+		       remove_type(host, domid, NOXS_DEVICE_VBD, deadline_ms);
 }

@@ -20,8 +20,12 @@ int xenstore_socket(void)
 
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", xs_daemon_socket());
 	if (fd >= 0 &&
-	    TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address))))
+	    TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address)))) {
+		/* To callers, ENOENT means a missing key. */
+		if (errno == ENOENT)
+			errno = ECONNREFUSED;
 		close_fd(&fd);
+	}
 	return fd;
 }
 
@@ -47,7 +51,7 @@ struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error
 	pthread_mutex_unlock(&host->xenstore_lock);
 	if (xs)
 		return xs;
-	if (errno == ENOENT || errno == ECONNREFUSED)
+	if (errno == ECONNREFUSED)
 		error_set(error, CHAOS_ERROR_UNAVAILABLE,
 			  "xenstored is not running, and XenStore guests need it");
 	else
@@ -76,4 +80,11 @@ bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t s
 		memcpy(value, found, length + 1);
 	free(found);
 	return fits;
+}
+
+char **xenstore_list(struct chaos_host *host, const char *path, unsigned int *count)
+{
+	struct xs_handle *xs = xenstore_of(host, NULL);
+
+	return xs ? xs_directory(xs, XBT_NULL, path, count) : NULL;
 }

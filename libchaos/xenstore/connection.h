@@ -13,7 +13,7 @@
 struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error);
 /* One of the caller's own. Close it with xs_close(). NULL with errno. */
 struct xs_handle *xenstore_connect(void);
-/* One without libxenstore, or -1 with errno. */
+/* One without libxenstore, or -1 with errno: ECONNREFUSED if xenstored is not running. */
 int xenstore_socket(void);
 
 struct xenstore_path {
@@ -24,5 +24,7 @@ __attribute__((format(printf, 1, 2))) struct xenstore_path xenstore_path(const c
 
 /* Copy a value, and return false if it is missing or does not fit. */
 bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t size);
+/* The names in a folder, which the caller frees as one. NULL with errno. */
+char **xenstore_list(struct chaos_host *host, const char *path, unsigned int *count);
 
 #endif

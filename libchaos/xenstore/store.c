@@ -124,13 +124,15 @@ static int start(struct chaos_host *host, const struct record_facts *facts,
 	return xenstore_finish(&writer);
 }
 
-static void close_domain(struct chaos_host *host, uint32_t domid)
+/* The keys of a xenstored that has ended have gone with it. */
+static int close_domain(struct chaos_host *host, uint32_t domid)
 {
 	struct xenstore_writer writer = { .host = host };
 
-	xenstore_backend_remove_all(host, domid);
+	if (xenstore_backend_remove_all(host, domid))
+		return errno == ECONNREFUSED ? 0 : -1;
 	remove_folders(&writer, domid);
-	xenstore_finish(&writer);
+	return xenstore_finish(&writer);
 }
 
 static int request(struct chaos_host *host, uint32_t domid, const char *how)

@@ -76,8 +76,7 @@ static void flush(struct xenstore_writer *writer)
 	if (*fd < 0 ||
 	    TEMP_FAILURE_RETRY(send(*fd, writer->requests, writer->used, MSG_NOSIGNAL)) < 0 ||
 	    read_replies(writer, *fd)) {
-		/* To callers, ENOENT means a missing key. */
-		writer->failure = errno == ENOENT ? ECONNREFUSED : errno;
+		writer->failure = errno;
 		close_fd(fd);
 	}
 	pthread_mutex_unlock(&host->xenstore_writes_lock);

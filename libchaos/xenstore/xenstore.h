@@ -32,7 +32,7 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 				 struct device_keys *keys, int timeout_ms,
 				 struct device_keys *answer);
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
-void xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
+int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
 
 /* status.c */
 int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,

@@ -4,6 +4,7 @@ include tests/unit/build.mk
 include tests/unit/unikernels.mk
 include tests/fuzz/build.mk
 include tests/system/build.mk
+include tests/system/faults/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk
 include tests/network-guests.mk

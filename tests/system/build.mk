@@ -16,6 +16,11 @@ WIRE_SOURCES := $(wildcard tests/system/wire/*.c)
 TIDY_FILES += $(WIRE_SOURCES)
 $(O)/tools/mangle $(O)/tools/visit: $(call objects,$(WIRE_SOURCES))
 
+TIDY_FILES += $(wildcard tests/system/trial/*.c)
+$(addprefix $(O)/tools/,census churn inject race skip-ids): $(call objects,tests/system/trial/holdings.c)
+$(addprefix $(O)/tools/,churn inject race): $(call objects,tests/system/trial/trial.c)
+$(O)/tools/inject: $(call objects,tests/system/trial/faults.c)
+
 .PHONY: system-test-files build-system-test-files test-system test-noxs test-xenstore test-stock
 
 system-test-files:

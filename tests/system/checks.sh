@@ -137,12 +137,15 @@ xenstore_is_clean() {
 	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" ""
 }
 
-grants_in_use() {
+note_grant_symbols() {
 	[[ -s /run/grant-symbols ]] ||
 		grep -wE 'nr_grant_frames|gnttab_free_count' /proc/kallsyms | sort -rk 3 |
 		cut -d ' ' -f 1 >/run/grant-symbols
-	# shellcheck disable=SC2046 # Two addresses.
-	census grants $(</run/grant-symbols)
+}
+
+grants_in_use() {
+	note_grant_symbols
+	census grants
 }
 
 resources() {

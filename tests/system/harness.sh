@@ -2,7 +2,8 @@
 # shellcheck shell=bash
 # Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
 # first failing command, in an empty folder. Afterwards its guests, pools and the bridge
-# "other" are removed, and it also fails if that does not leave the host clean.
+# "other" are removed, and it also fails if that does not leave the host clean. What it writes to
+# the file "notes" is shown below its result.
 #
 # Under systemd, every before_reboot_* function runs next, then the host reboots, and then every
 # after_reboot_* function runs. Nothing is removed after these.
@@ -86,6 +87,7 @@ run_tests() {
 			status=$?
 			if ((status == 0)); then
 				echo "ok      ${suite##*/}: ${test#test_} ($((SECONDS - started)) s)"
+				[[ ! -e /tmp/$test/notes ]] || sed 's/^/        /' "/tmp/$test/notes"
 				passed=$((passed + 1))
 			else
 				echo "FAILED  ${suite##*/}: ${test#test_}"

@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # Guests for the system tests, built on the unikernels' runtime.
 
-TEST_GUESTS := probe probe-pv plain keeper
+TEST_GUESTS := probe probe-pv plain keeper hostile
 PROBE_COMMON := $(call uk_objects,$(addprefix tests/system/guests/,probe.c isolation.c targets.c))
 PROBE_PVH := $(PROBE_COMMON) $(UK_PVH) $(call uk_objects,$(wildcard tests/system/guests/pvh_*.c))
 PROBE_PV := $(PROBE_COMMON) \
 	$(call uk_objects,$(UK_SHARED_SOURCES) $(wildcard tests/system/guests/pv_*.[cS]))
 KEEPER := $(call uk_objects,tests/system/guests/keeper.c)
+HOSTILE_SOURCES := $(wildcard tests/system/guests/hostile/*.c)
 
 .PHONY: test-guests
 test-guests: $(TEST_GUESTS:%=$(O)/test-guests/%)
@@ -15,6 +16,7 @@ $(UK)/probe.elf: $(PROBE_PVH) $(UK_NOXS_NOTE)
 $(UK)/probe-pv.elf: $(PROBE_PV) $(UK_NOXS_NOTE)
 $(UK)/plain.elf: $(PROBE_PVH)
 $(UK)/keeper.elf: $(KEEPER) $(UK_PVH) $(UK_NOXS_NOTE) $(UK_NET)
+$(UK)/hostile.elf: $(call uk_objects,$(HOSTILE_SOURCES)) $(UK_PVH) $(UK_NOXS_NOTE)
 
 $(KEEPER) tidy/tests/system/guests/keeper.c: $(UK_LWIP_PORT)
 $(KEEPER) tidy/tests/system/guests/keeper.c: UK_INCLUDES = $(UK_LWIP_FLAGS)
@@ -22,7 +24,7 @@ $(KEEPER) tidy/tests/system/guests/keeper.c: UK_INCLUDES = $(UK_LWIP_FLAGS)
 $(O)/test-guests/%: $(UK)/%.elf
 	$(strip_image)
 
-TIDY_FILES += $(wildcard tests/system/guests/*.c)
+TIDY_FILES += $(wildcard tests/system/guests/*.c) $(HOSTILE_SOURCES)
 tidy/tests/system/guests/%: TIDY_FLAGS = $(UK_FLAGS) $(UK_INCLUDES)
 
 # The guide's example, built by the guide's command.

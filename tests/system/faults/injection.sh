@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a step that fails, or a kill before it, lost a guest or left anything behind.
+# A soak strikes every step. The quick run strikes a sample, which the seed moves.
+
+# shellcheck source=tests/system/guard.sh
+. /share/guard.sh
+
+# at_each_step OPERATION QUICK-STRIDE
+at_each_step() {
+	local stride how struck
+
+	stride=$(scale "$2" 1)
+	for how in fail kill; do
+		struck=$(inject $how "$1" $((1 + SEED % stride)) "$stride" "${SUBJECT[@]}" \
+			disk=vdev=xvda,target=disk)
+		echo "$1: $how at $struck steps" | tee -a notes
+		((struck > 0))
+	done
+}
+
+guard_without_chaosd() {
+	truncate -s 1M disk
+	daemon stop chaosd
+	guard
+}
+
+test_a_fault_at_each_step_of_a_create() {
+	guard_without_chaosd
+	at_each_step create 17
+	unharmed
+}
+
+test_a_fault_at_each_step_of_an_attach() {
+	guard_without_chaosd
+	at_each_step attach-vif 5
+	at_each_step attach-disk 5
+	unharmed
+}
+
+test_a_fault_at_each_step_of_a_destroy() {
+	guard_without_chaosd
+	at_each_step destroy 11
+	unharmed
+}
+
+test_a_fault_at_each_step_of_a_save() {
+	guard_without_chaosd
+	at_each_step save 23
+	unharmed
+}
+
+test_a_fault_at_each_step_of_a_restore() {
+	guard_without_chaosd
+	at_each_step restore 23
+	unharmed
+}

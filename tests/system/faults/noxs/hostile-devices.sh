@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if a guest could reach what is another's, make Dom0 grow, or outlive a destroy.
+
+# shellcheck source=tests/system/hostile.sh
+. /share/hostile.sh
+
+test_scribbling_over_the_control_pages() {
+	guard
+	survives scribble 2 60
+	unharmed
+}
+
+test_states_in_any_order() {
+	guard
+	survives states 8 40 'disk=["vdev=xvda,target=rw"]'
+	unharmed
+}
+
+test_front_ends_that_vanish_from_each_state() {
+	local disks=() letter
+
+	for letter in {a..i}; do
+		disks+=("'vdev=xvd$letter,access=ro,target=ro',")
+	done
+	guard
+	survives vanish 0 2 'vif=["","","","","","","","",""]' "disk=[${disks[*]}]"
+	same "$total" 18
+	unharmed
+}
+
+test_bad_ring_references() {
+	guard
+	survives rings 1 40
+	unharmed
+}
+
+test_bad_requests_reach_no_other_disk() {
+	yes secret | head -c 64K >victim || true
+	cp victim untouched
+	guard disk=vdev=xvda,target=victim
+	survives disks 2 60
+	grep -q hostile rw
+	cmp -n 65536 ro /dev/zero
+	cmp victim untouched
+	unharmed
+}
+
+test_bad_frames() {
+	guard
+	survives vifs 2 100
+	unharmed
+}
+
+test_event_storms() {
+	guard
+	survives storm 4 200
+	unharmed
+}
+
+is_past_total() {
+	is_past_round 1 && ((total >= $1))
+}
+
+test_grants_that_are_never_released() {
+	local n count
+
+	count=$(scale 2 20)
+	guard
+	hostile cling 'vif=[]' 'disk=[]'
+	for ((n = 1; n <= count; n++)); do
+		chaos block-attach hostile vdev=xvda,target=rw
+		eventually logged hostile "connected $n"
+		chaos block-detach --force hostile xvda
+	done
+	eventually is_past_total 1
+	# Dom0 would hand these guests the pages, if it had taken them back.
+	churn 1 "$(scale 4 50)" "$NOOP" 'vif=[""]' >/dev/null
+	endure 2
+	unharmed
+}
+
+test_bad_hypercalls_and_others_grants() {
+	guard
+	survives hypercall 2 200 'vif=[]' 'disk=[]'
+	survives snoop 0 5
+	unharmed
+}

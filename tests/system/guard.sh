@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # The suites use these.
+# Each test in faults/ calls `guard` once it is set up, and `unharmed` at its end.
+
+# A daytime guest beside the bystander. Its fixed MAC keeps ARP's delays out of the rounds.
+SUBJECT_ADDRESS=198.18.0.3
+SUBJECT=("$DAYTIME" name=subject "extra=ip=$SUBJECT_ADDRESS/16" vif=mac=00:16:3e:00:00:03)
+
+# scale QUICK SOAK
+scale() {
+	if [[ $SOAK ]]; then echo "$2"; else echo "$1"; fi
+}
+
+watch_bystander() {
+	until [[ -e enough ]]; do
+		tells_the_time 198.18.0.2
+		nap 900
+	done
+	tells_the_time 198.18.0.2
+}
+
+# guard [KEY=VALUE...]: start a bystander, keep asking it the time, and note the host's baseline.
+guard() {
+	RANDOM=$SEED
+	echo 1 >/proc/sys/kernel/softlockup_panic
+	note_grant_symbols
+	chaos create --wait "$DAYTIME" name=bystander "$@"
+	bystander=$(field bystander id)
+	watch_bystander &
+	watcher=$!
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $watcher 2>/dev/null || true" EXIT
+	census note >baseline
+}
+
+unharmed() {
+	: >enough
+	wait "$watcher" || fail "the bystander stopped answering"
+	has bystander id "$bystander"
+	census await <baseline
+}

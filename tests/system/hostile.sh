@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# Running the hostile guest. guests/hostile/ says what each word does, and what its rounds count.
+
+# shellcheck source=tests/system/guard.sh
+. /share/guard.sh
+
+# Room for Dom0's caches of objects, and for two parts of a console's log.
+GROWTH_KIB=2048
+
+# hostile WORD [KEY=VALUE...]: it has a vif and two disks, unless told otherwise.
+hostile() {
+	truncate -s 64K rw ro
+	chaos create --wait "$NOOP" name=hostile kernel="$GUESTS/hostile" memory=4 \
+		"extra=do=$1 seed=$SEED victim=$bystander" 'vif=[""]' \
+		'disk=["vdev=xvda,target=rw", "vdev=xvdb,access=ro,target=ro"]' "${@:2}"
+}
+
+# Sets `round` and `total` from the guest's latest report.
+is_past_round() {
+	local number count
+
+	round=0
+	while IFS=': ' read -r _ number count; do
+		((number < round)) || round=$number total=$count
+	done < <(grep -aho '^round [0-9]*: [0-9]* ' /var/log/chaos/hostile*)
+	((round >= $1))
+}
+
+dom0_kib() {
+	local name kib sum=0
+
+	while read -r name kib _; do
+		[[ ! $name =~ ^(SUnreclaim|VmallocUsed|KernelStack|Shmem|RssAnon):$ ]] || sum=$((sum + kib))
+	done < <(cat /proc/meminfo "/proc/$(</run/chaosd.pid)/status" "/proc/$(</run/xendevd.pid)/status")
+	echo $sum
+}
+
+# endure ROUNDS: let the guest go on for that many after its first, and destroy it.
+endure() {
+	local before wanted
+
+	eventually is_past_round 1
+	before=$(dom0_kib)
+	for ((wanted = round + $1; round < wanted; )); do
+		eventually is_past_round $((round + 1))
+	done
+	(($(dom0_kib) - before < GROWTH_KIB))
+	fails grep -a BREACH /var/log/chaos/hostile*
+	chaos destroy hostile
+}
+
+# survives WORD QUICK-ROUNDS SOAK-ROUNDS [KEY=VALUE...]: the guest must have got somewhere, too.
+survives() {
+	hostile "$1" "${@:4}"
+	endure "$(scale "$2" "$3")"
+	echo "$1: $total in $round rounds" | tee -a notes
+	((total > 0))
+}

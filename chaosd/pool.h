@@ -29,6 +29,7 @@ struct pools {
 	struct shell_list stale; /* to be destroyed */
 	int64_t first_take_ms; /* since the pools were last full, or 0 */
 	int64_t last_take_ms;
+	bool last_was_xenstore;
 	bool stopping;
 };
 

@@ -157,6 +157,7 @@ struct shell *pools_take(void *context, const struct start *start)
 	pool = best_pool(pools, start);
 	metrics_count_take(pool);
 	pools->last_take_ms = monotonic_ms();
+	pools->last_was_xenstore = start->store == &xenstore_store;
 	if (pool) {
 		shell = TAILQ_FIRST(&pool->shells);
 		withdraw(pool, shell);

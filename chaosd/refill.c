@@ -18,6 +18,8 @@
  * also needs. So it waits for a lull in the creates, but not for ever.
  */
 #define LULL_MS 20
+/* These guests take longer to connect, and wait for xenstored as a build does. */
+#define XENSTORE_LULL_MS 100
 #define LONGEST_WAIT_MS 200
 #define RETRY_MS 2000
 #define NICENESS 10
@@ -137,8 +139,10 @@ void *refill_run(void *context)
 	pthread_mutex_lock(&pools->lock);
 	while (!pools->stopping) {
 		int64_t now = monotonic_ms(), retry_ms;
-		int64_t lull_ms = earlier(pools->last_take_ms + LULL_MS,
-					  pools->first_take_ms + LONGEST_WAIT_MS);
+		int64_t lull_ms =
+			earlier(pools->last_take_ms +
+					(pools->last_was_xenstore ? XENSTORE_LULL_MS : LULL_MS),
+				pools->first_take_ms + LONGEST_WAIT_MS);
 		struct pool *pool = neediest(pools, now, &retry_ms);
 
 		metrics_changed(); /* Each change to a pool wakes this thread. */

@@ -6,7 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from . import cache, roots, sources
+from . import cache, debug_kernel, roots, sources
 from .common import CHECKOUT, LAB, read_list
 
 FILES = LAB / "dom0"
@@ -86,6 +86,15 @@ def _install_product(overlay: Path, linux_images: Path | None) -> None:
         sources.shell(script, overlay, base() / "extra", sources.kernel_release(), *more)
 
 
+def _install_debug_modules(overlay: Path) -> None:
+    script = """make -j"$(nproc)" install-modules DESTDIR="$1" KERNEL_BUILD="$2" KERNEL_RELEASE="$3" \\
+            KMOD=build/kmod-debug
+        cp "$2"/modules.builtin* "$1/usr/lib/modules/$3"; : >"$1/usr/lib/modules/$3/modules.order"
+        depmod -b "$1/usr" "$3" """
+    with cache.locked(CHECKOUT / "build/lab.lock"):
+        sources.shell(script, overlay, debug_kernel.tree(), debug_kernel.release())
+
+
 def write_lab_folder(folder: Path, settings: dict[str, str], script: bytes | None) -> None:
     folder.mkdir(exist_ok=True)
     shutil.copy(FILES / "session.sh", folder)
@@ -96,11 +105,17 @@ def write_lab_folder(folder: Path, settings: dict[str, str], script: bytes | Non
 
 
 def initrd(
-    scratch: Path, settings: dict[str, str], script: bytes | None, linux_images: Path | None
+    scratch: Path,
+    settings: dict[str, str],
+    script: bytes | None,
+    linux_images: Path | None,
+    debug: bool,
 ) -> Path:
     """Write this run's initrd into `scratch`."""
     overlay = scratch / "tree/overlay"
     _install_product(overlay, linux_images)
+    if debug:
+        _install_debug_modules(overlay)
     write_lab_folder(overlay / "lab", settings, script)
     for name in "init", "fstab":
         shutil.copy(FILES / name, overlay / "lab")

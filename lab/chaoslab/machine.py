@@ -18,6 +18,9 @@ LINUX_OPTIONS = [
     # Self-tests that take seconds under emulation.
     "cryptomgr.notests",
 ]
+DEBUG_XEN_OPTIONS = "dom0=pvh"
+# Its drivers are built in. lab/dom0/init says why netback gets this.
+DEBUG_LINUX_OPTIONS = "LAB_DEBUG=yes xen_netback.rx_stall_timeout_msecs=0"
 # Each of Dom0's system calls makes QEMU look its code up again, in a table on the heap.
 HUGE_PAGES = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"
 # The first host runs the script. lab/dom0/init knows them by these names.
@@ -52,6 +55,7 @@ class Machine:
     memory_mib: int
     counted: bool
     share: Path | None
+    debug: bool
 
     def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
         """Return the command. It wants the FIFOs that session.py makes in `scratch`.
@@ -64,6 +68,11 @@ class Machine:
         line += ["-accel", "tcg", "-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", CPU]
         line += ["-smp", "1", "-m", str(self.memory_mib)]
         line += ["-nodefaults", "-display", "none", "-nic", "none"]
+        if self.debug:
+            # A PVH Dom0 does not know its machine addresses, so its devices need an IOMMU.
+            line += ["-device", "intel-iommu,intremap=on"]
+            line += ["-global", "virtio-pci.disable-legacy=on"]
+            line += ["-global", "virtio-device.iommu_platform=on"]
         if self.boot_files:
             line += self._direct_boot(self.boot_files, scratch)
         line += ["-drive", f"file={_quote(self.disk)},format=raw,if=none,id=root,snapshot=on"]
@@ -86,8 +95,11 @@ class Machine:
         # QEMU splits a module's path from its arguments at the first space.
         (scratch / "vmlinux").symlink_to(files.kernel)
         options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
-        line: list[str | Path] = ["-no-reboot", "-kernel", files.xen]
-        line += ["-append", xen_options(self.memory_mib)]
+        for_xen = xen_options(self.memory_mib)
+        if self.debug:
+            options += f" {DEBUG_LINUX_OPTIONS}"
+            for_xen += f" {DEBUG_XEN_OPTIONS}"
+        line: list[str | Path] = ["-no-reboot", "-kernel", files.xen, "-append", for_xen]
         return [*line, "-initrd", f"vmlinux {options},../{files.initrd.name}"]
 
     def _links(self) -> list[str]:

@@ -18,7 +18,8 @@ CRASHED = 123
 TIMED_OUT = 124
 STATUS_DIGITS = 3
 CRASH = re.compile(
-    rb"Kernel panic - not syncing|\(XEN\) Panic on CPU|Hardware Dom0 crashed|due to panic= boot"
+    rb"Kernel panic - not syncing|due to panic= boot|"
+    rb"\(XEN\) (Panic on CPU|Xen WARN at)|Hardware Dom0 crashed"
 )
 
 

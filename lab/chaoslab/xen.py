@@ -6,14 +6,20 @@ from pathlib import Path
 
 from . import cache, series, sources
 
+DEBUG_OPTIONS = "DEBUG", "DEBUG_LOCKS", "FRAME_POINTER", "XMEM_POOL_POISON"
 
-def patched() -> Path:
+
+def patched(debug: bool = False) -> Path:
+    """With `debug` it has Xen's assertions, and its checks of locks and of its heap."""
     config = sources.stock_xen() / "config"
 
     def build(out: Path) -> None:
         tree = out / "source"
         series.HYPERVISOR.apply(tree)
         shutil.copy(config, tree / "xen/.config")
+        if debug:
+            with (tree / "xen/.config").open("a") as file:
+                file.writelines(f"CONFIG_{name}=y\n" for name in DEBUG_OPTIONS)
         # QEMU boots the plain image, so the EFI one and its debug data are not made.
         script = """cd "$1"; sed -i /CONFIG_DEBUG_INFO/d .config
             echo '# CONFIG_DEBUG_INFO is not set' >>.config
@@ -24,4 +30,4 @@ def patched() -> Path:
         shutil.rmtree(tree)
 
     inputs = [Path(__file__), config, *series.HYPERVISOR.inputs()]
-    return cache.entry("xen", inputs, build) / "xen"
+    return cache.entry("xen-debug" if debug else "xen", inputs, build) / "xen"

@@ -6,7 +6,7 @@
 readonly DAYTIME=/usr/share/chaos/examples/daytime.cfg
 readonly NOOP=/usr/share/chaos/examples/noop.cfg
 readonly GUESTS=/opt/test-guests
-DEBIAN_KERNEL=/share/vmlinuz-$(uname -r)
+DEBIAN_KERNEL=$(echo /share/vmlinuz-*)
 # Only a bound on a wait for what must happen. No test measures time.
 readonly PATIENCE=60
 

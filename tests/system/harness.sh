@@ -46,6 +46,13 @@ restore_host() {
 	eventually host_is_clean
 }
 
+# debug/ has them write here.
+sanitizers_are_silent() {
+	local reports=(/var/log/sanitizer.*)
+
+	((${#reports[@]} == 0)) || { head -n 35 "${reports[@]}" && rm "${reports[@]}" && false; }
+}
+
 # Suites may replace this.
 after_test() { :; }
 
@@ -68,7 +75,7 @@ run_test() {
 		[[ ! -v LAB_BOOT ]] || journalctl --lines=15 --unit='chaos*' --unit=xendevd
 	fi
 	[[ $1 == test_* ]] || return $status
-	restore_host && after_test && return $status
+	restore_host && sanitizers_are_silent && after_test && return $status
 }
 
 # run_tests PREFIX
@@ -97,6 +104,12 @@ run_tests() {
 		done < <(sed -n "s/^\($1_[a-z0-9_]*\)() {$/\1/p" "$suite")
 	done
 }
+
+if [[ -d /share/address ]]; then
+	daemon stop chaosd xendevd
+	cp /share/address/* /usr/sbin
+	daemon start xendevd chaosd
+fi
 
 picked=$1 passed=0 failed=0
 if ((${LAB_BOOT:-1} == 1)); then

@@ -43,11 +43,12 @@ test_more_stalled_clients_than_chaosd_serves() {
 	local threads
 
 	guard
-	exec 5< <(bad-client stall 140)
+	exec 5< <(bad-client stall 200)
 	read -r -u 5
 	chaos create --wait "${SUBJECT[@]}"
 	threads=(/proc/"$(</run/chaosd.pid)"/task/*)
-	((${#threads[@]} < 140))
+	# Its 128 workers, and its other threads.
+	((${#threads[@]} < 160))
 	# It ends once it has been dropped.
 	cat <&5
 	chaos destroy subject

@@ -64,13 +64,14 @@ struct chaos_guest *trial_find(void)
 
 static bool answers(const char *cmdline)
 {
-	const struct timeval patience = { .tv_sec = PATIENCE_MS / 1000 };
+	const struct timeval patience = { .tv_sec = PATIENCE_MS / 1000 }, try = { .tv_sec = 1 };
 	struct sockaddr_in address = { AF_INET, htons(DAYTIME_PORT), { 0 }, { 0 } };
 	int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	char text[INET_ADDRSTRLEN];
 	bool answered = sscanf(cmdline, "ip=%15[0-9.]", text) == 1 &&
 			inet_pton(AF_INET, text, &address.sin_addr) == 1 && fd >= 0 &&
 			!setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) &&
+			!setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &try, sizeof(try)) &&
 			!connect(fd, (struct sockaddr *)&address, sizeof(address)) &&
 			read(fd, text, sizeof(text)) > 0;
 
@@ -85,7 +86,12 @@ void trial_check(const struct chaos_guest *guest)
 	const char *address = cmdline ? strstr(cmdline, "ip=") : NULL;
 
 	expect(!chaos_guest_wait_ready(guest, PATIENCE_MS, &error), "the guest is not ready");
-	expect(!address || answers(address), "the guest does not answer");
+	for (int64_t start = now_us(); address && !answers(address);) {
+		expect(now_us() - start < PATIENCE_MS * 1000L, "the guest does not answer");
+		/* Without chaosd, one that obeys a withdrawn suspend waits for any command on it.
+		 */
+		chaos_guest_rename(guest, chaos_guest_name(guest), NULL);
+	}
 }
 
 static struct chaos_guest *started(struct chaos_guest *guest)

@@ -7,12 +7,16 @@ from . import cache, sources
 from .common import CHECKOUT, LAB
 
 CONFIGS = [CHECKOUT / "tinyx/kernel/common.config", LAB / "debug/dom0.config"]
-# A check that Kconfig has dropped would otherwise go unnoticed.
+# A PVH Dom0 makes hypercalls before KASAN has its shadow memory, so that code must go unchecked.
+# It is told the lab's CPU vendor, and -O2 makes its one memcmp() inline. The grep finds a check
+# that Kconfig has dropped.
 SCRIPT = """cd "$1"; export CCACHE_DISABLE=1
+    sed -i 's/xen_get_vendor();/boot_cpu_data.x86_vendor = X86_VENDOR_AMD;/' arch/x86/xen/enlighten.c
+    printf 'KASAN_SANITIZE_%s.o := n\\n' enlighten_pvh vga >>arch/x86/xen/Makefile
+    echo 'CFLAGS_enlighten.o += -O2' >>arch/x86/platform/pvh/Makefile
     make -s tinyconfig >/dev/null; cat "$2" "$3" >>.config; make -s olddefconfig 2>/dev/null
     if grep ^CONFIG "$3" | grep -vxFf .config >&2; then exit 1; fi
-    make -s -j"$(nproc)" vmlinux modules
-    find . -name '*.o' -delete"""
+    make -s -j"$(nproc)" vmlinux modules"""
 
 
 def tree() -> Path:

@@ -71,7 +71,8 @@ class Machine:
         if self.debug:
             # A PVH Dom0 does not know its machine addresses, so its devices need an IOMMU.
             line += ["-device", "intel-iommu,intremap=on"]
-            line += ["-global", "virtio-pci.disable-legacy=on"]
+            for kind in "blk", "serial", "9p", "net":
+                line += ["-global", f"virtio-{kind}-pci.disable-legacy=on"]
             line += ["-global", "virtio-device.iommu_platform=on"]
         if self.boot_files:
             line += self._direct_boot(self.boot_files, scratch)

@@ -10,8 +10,10 @@
 at_each_step() {
 	local stride how struck
 
-	stride=$(scale "$2" 1)
 	for how in fail kill; do
+		stride=$(scale "$2" 1)
+		# A kill has fewer steps.
+		[[ $how == fail ]] || stride=$(((stride + 2) / 3))
 		struck=$(inject $how "$1" $((1 + SEED % stride)) "$stride" "${SUBJECT[@]}" \
 			disk=vdev=xvda,target=disk)
 		echo "$1: $how at $struck steps" | tee -a notes

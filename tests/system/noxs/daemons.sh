@@ -68,42 +68,6 @@ test_stalled_clients_hold_up_nobody() {
 	wait "${clients[@]}"
 }
 
-# killed_at N COMMAND...: SIGKILL it as it makes its Nth ioctl. Fails if it makes fewer.
-killed_at() {
-	! strace -o /dev/null -e trace=ioctl -e "inject=ioctl:signal=KILL:when=$1" "${@:2}"
-}
-
-test_killed_create_is_undone_by_the_next_command() {
-	local step kills=0
-
-	daemon stop chaosd
-	for ((step = 1; step < 1000; step += 6)); do
-		killed_at $step chaos create "$DAYTIME" || break
-		kills=$((kills + 1))
-		chaos list >/dev/null
-		host_is_clean
-	done
-	((kills > 8))
-	eventually tells_the_time 198.18.0.2
-}
-
-test_killed_destroy_is_finished_or_never_began() {
-	local step finished=0
-
-	daemon stop chaosd
-	for ((step = 1; step < 100; step += 2)); do
-		[[ -e /run/chaos/names/daytime ]] || chaos create --wait "$DAYTIME"
-		killed_at $step chaos destroy daytime || break
-		if chaos list daytime; then
-			tells_the_time 198.18.0.2
-		else
-			host_is_clean
-			finished=$((finished + 1))
-		fi
-	done
-	((finished > 1))
-}
-
 has_pending_vif() {
 	compgen -G '/sys/class/net/vif*'
 }

@@ -8,12 +8,12 @@ from .common import CHECKOUT, LAB
 
 CONFIGS = [CHECKOUT / "tinyx/kernel/common.config", LAB / "debug/dom0.config"]
 # A PVH Dom0 makes hypercalls before KASAN has its shadow memory, so that code must go unchecked.
-# It is told the lab's CPU vendor, and -O2 makes its one memcmp() inline. The grep finds a check
-# that Kconfig has dropped.
+# It is told that it runs on Xen and on the lab's AMD CPU, as finding out takes checked code.
+# The grep finds a check that Kconfig has dropped.
 SCRIPT = """cd "$1"; export CCACHE_DISABLE=1
     sed -i 's/xen_get_vendor();/boot_cpu_data.x86_vendor = X86_VENDOR_AMD;/' arch/x86/xen/enlighten.c
     printf 'KASAN_SANITIZE_%s.o := n\\n' enlighten_pvh vga >>arch/x86/xen/Makefile
-    echo 'CFLAGS_enlighten.o += -O2' >>arch/x86/platform/pvh/Makefile
+    sed -i 's/xen_cpuid_base()/1/' arch/x86/platform/pvh/enlighten.c
     make -s tinyconfig >/dev/null; cat "$2" "$3" >>.config; make -s olddefconfig 2>/dev/null
     if grep ^CONFIG "$3" | grep -vxFf .config >&2; then exit 1; fi
     make -s -j"$(nproc)" vmlinux modules"""

@@ -106,6 +106,16 @@ static struct json_object *new_devices(struct builder *builder, enum chaos_confi
 	return array;
 }
 
+static struct json_object *new_names(struct builder *builder, enum chaos_config_field field)
+{
+	struct json_object *array = made(builder, json_object_new_array());
+	const char *name;
+
+	for (uint32_t i = 0; (name = chaos_config_string(builder->config, field, i)); i++)
+		add(builder, array, NULL, made(builder, json_object_new_string(name)));
+	return array;
+}
+
 static struct json_object *new_cpus(struct builder *builder, uint32_t vcpu)
 {
 	int cpu = chaos_config_next_cpu(builder->config, vcpu, 0);
@@ -156,6 +166,8 @@ struct json_object *config_json(const struct chaos_config *config)
 	add(&builder, object, "vifs", new_devices(&builder, CHAOS_CONFIG_VIF_COUNT, vif_members));
 	add(&builder, object, "disks",
 	    new_devices(&builder, CHAOS_CONFIG_DISK_COUNT, disk_members));
+	add(&builder, object, "conduit_listen", new_names(&builder, CHAOS_CONFIG_CONDUIT_LISTEN));
+	add(&builder, object, "conduit_connect", new_names(&builder, CHAOS_CONFIG_CONDUIT_CONNECT));
 	if (!builder.failed)
 		return object;
 	json_object_put(object);

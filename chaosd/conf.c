@@ -148,6 +148,11 @@ static int take_vifname(struct conf *conf, const char *key, char *text, struct c
 	return add_pattern(&conf->vifnames, key, text, error);
 }
 
+static int take_conduit(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return add_pattern(&conf->conduits, key, text, error);
+}
+
 static int take_address(struct conf *conf, const char *key, char *text, struct chaos_error *error)
 {
 	struct network network;
@@ -181,7 +186,7 @@ static const struct key {
 	{ "incoming_maxmem", take_memory, false },    { "incoming_kernels", take_kernel, true },
 	{ "incoming_disks", take_disk, true },	      { "incoming_bridges", take_bridge, true },
 	{ "incoming_addresses", take_address, true }, { "incoming_vifnames", take_vifname, true },
-	{ "metrics_file", take_metrics, false },
+	{ "incoming_conduits", take_conduit, true },  { "metrics_file", take_metrics, false },
 };
 
 static int take(struct conf *conf, const struct key *key, const struct setting *setting,
@@ -238,8 +243,8 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 
 void conf_release(struct conf *conf)
 {
-	struct conf_list *lists[] = { &conf->kernels, &conf->disks, &conf->bridges,
-				      &conf->addresses, &conf->vifnames };
+	struct conf_list *lists[] = { &conf->kernels,	&conf->disks,	 &conf->bridges,
+				      &conf->addresses, &conf->vifnames, &conf->conduits };
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		while (lists[i]->count)

@@ -37,7 +37,7 @@ enum chaos_error_code {
 	CHAOS_ERROR_INVALID, /* a bad config, kernel or argument */
 	CHAOS_ERROR_UNSUPPORTED, /* valid for xl, but chaos cannot do it */
 	CHAOS_ERROR_NOT_FOUND, /* no such guest, pool, file or bridge */
-	CHAOS_ERROR_EXISTS, /* the name, UUID, vifname or disk is in use */
+	CHAOS_ERROR_EXISTS, /* the name, UUID, vifname, disk or conduit is in use */
 	CHAOS_ERROR_NO_MEMORY, /* in Xen or in this process */
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,
@@ -107,12 +107,14 @@ enum chaos_config_field {
 	CHAOS_CONFIG_VIF_DEVID, /* a number */
 	CHAOS_CONFIG_VIF_GATEWAYDEV,
 	CHAOS_CONFIG_VIF_ISOLATED, /* a number: 0 or 1 */
+	CHAOS_CONFIG_CONDUIT_LISTEN, /* one name for each index */
+	CHAOS_CONFIG_CONDUIT_CONNECT,
 };
 
 /*
- * A field as UTF-8. `index` picks a vif or a disk, from 0, and is 0 for every other field. NULL
- * for a field that was not given and has no default, is a number or is unknown, and for an
- * index out of range.
+ * A field as UTF-8. `index` picks a vif, a disk or a conduit, from 0, and is 0 for every other
+ * field. NULL for a field that was not given and has no default, is a number or is unknown, and
+ * for an index out of range.
  */
 const char *chaos_config_string(const struct chaos_config *config, enum chaos_config_field field,
 				uint32_t index);
@@ -413,6 +415,42 @@ const char *chaos_device_path(const struct chaos_device *device);
 const char *chaos_device_back_key(const struct chaos_device *device, const char *key);
 /* The same for the front end. Its values are the guest's: trust none. */
 const char *chaos_device_front_key(const struct chaos_device *device, const char *key);
+
+/* Conduits: byte streams through shared memory, to a guest that listens on a name */
+
+/*
+ * Call that guest, and wait until it accepts. A negative timeout means no limit. Returns a
+ * descriptor to read, write, poll and close. Once the guest has closed the stream or ended, a
+ * read gives the last bytes and then 0, and a write fails with EPIPE, but raises no signal. Both
+ * fail with EPROTO if the guest has broken the rings. Its bytes are its own: trust none.
+ * Errors: NOT_FOUND, TIMEOUT, INVALID for the name, and UNAVAILABLE without noxs.
+ */
+int chaos_conduit_connect(struct chaos_host *host, const char *name, int timeout_ms,
+			  struct chaos_error *error);
+
+/* While a name has one of these, its callers wait for a listener, and are not refused. */
+struct chaos_standin;
+
+/*
+ * Stand in for a guest that can be started when it is called. Callers are held from the start.
+ * Close with chaos_standin_close().
+ * Errors: EXISTS, INVALID for the name, and UNAVAILABLE without noxs.
+ */
+struct chaos_standin *chaos_standin_open(struct chaos_host *host, const char *name,
+					 struct chaos_error *error);
+/* Step down. Callers go on to the listener, or are refused if there is none. */
+void chaos_standin_close(struct chaos_standin *standin);
+/*
+ * Its own descriptor, for poll(): neither read nor close it. It is readable while a caller is
+ * held, or waits with no listener.
+ */
+int chaos_standin_fd(const struct chaos_standin *standin);
+/* With 1, keep new callers from the listener. With 0, let them through. */
+void chaos_standin_hold(struct chaos_standin *standin, int hold);
+/* Refuse the callers that wait now. */
+void chaos_standin_refuse(struct chaos_standin *standin);
+/* The time since the last call ended, or 0 while one waits or is open. */
+int chaos_standin_idle_ms(const struct chaos_standin *standin);
 
 /* Events */
 

@@ -8,6 +8,7 @@
 
 #include <linux/ioctl.h>
 
+#include "noxs_conduit.h"
 #include "noxs_domain.h"
 
 #define NOXS_DEVICE_PATH "/dev/xen/noxs"
@@ -23,6 +24,11 @@
 #define NOXS_HOTPLUG_ERROR "hotplug-error"
 /* A hidden key with this prefix is what the back end reads until the guest writes the key. */
 #define NOXS_FRONT_DEFAULT "front/"
+/* A conduit device's hidden keys: names, with a space between them. */
+#define NOXS_CONDUIT_MAY_LISTEN "listen"
+#define NOXS_CONDUIT_MAY_CONNECT "connect"
+#define NOXS_CONDUIT_LISTEN_MAX 8
+#define NOXS_CONDUIT_CONNECT_MAX 16
 
 /* A domain's status is its NOXS_ENDED_* bits and these. A suspend is no end. */
 #define NOXS_STATUS_READY 0x40
@@ -60,6 +66,12 @@ struct noxs_ioc_wait {
 	int32_t timeout_ms; /* negative: no limit */
 };
 
+struct noxs_ioc_conduit {
+	char name[NOXS_CONDUIT_NAME_SIZE];
+	int32_t timeout_ms; /* negative: no limit */
+	uint32_t zero;
+};
+
 /* Make a back end and list it in the guest's device page. */
 #define NOXS_IOC_ADD _IOW('n', 0xa0, struct noxs_ioc_keys)
 /* Undo that, and return once it is gone. Type 0 means all of the domain's devices. */
@@ -77,9 +89,17 @@ struct noxs_ioc_wait {
  * or suspends. Pass 0, or NOXS_STATUS_READY to hear of those that get ready too.
  */
 #define NOXS_IOC_LISTEN _IO('n', 0xa6)
+/* Call a conduit's listener, and return the stream as a descriptor. */
+#define NOXS_IOC_CONNECT _IOW('n', 0xa7, struct noxs_ioc_conduit)
+/* Have a name's callers wait. Returns a descriptor, which takes the three below. */
+#define NOXS_IOC_STAND_IN _IOW('n', 0xa8, struct noxs_ioc_conduit)
+#define NOXS_IOC_HOLD _IO('n', 0xa9) /* pass 1, or 0 to let them through to the listener */
+#define NOXS_IOC_REFUSE _IO('n', 0xaa)
+#define NOXS_IOC_IDLE _IO('n', 0xab) /* returns the milliseconds since there was a call */
 
 _Static_assert(sizeof(struct noxs_ioc_keys) == 56, "noxs ABI");
 _Static_assert(sizeof(struct noxs_ioc_plug) == 16, "noxs ABI");
+_Static_assert(sizeof(struct noxs_ioc_conduit) == 40, "noxs ABI");
 _Static_assert(sizeof(struct noxs_ioc_wait) == 8, "noxs ABI");
 
 #endif /* NOXS_IOCTL_H */

@@ -27,6 +27,7 @@ static const char *const type_names[] = {
 	[NOXS_DEVICE_SYSCTL] = "sysctl",
 	[NOXS_DEVICE_VIF] = "vif",
 	[NOXS_DEVICE_VBD] = "vbd",
+	[NOXS_DEVICE_CONDUIT] = "conduit",
 };
 
 /* Guards the drivers and the table. A back end stays in the table until it is wholly gone. */

@@ -75,6 +75,9 @@ static void domain_ended(const struct noxs_ended *ended)
 	} else if (ended->how & NOXS_ENDED_SHUTDOWN) {
 		/* A guest that says "ready" and powers off must be seen to do so in that order. */
 		noxs_backend_catch_up(&(struct noxs_ioc_device){ all.domid, NOXS_DEVICE_SYSCTL });
+		/* Its peers must hear of its end even if the domain is preserved. */
+		noxs_backends_start_removal(
+			&(struct noxs_ioc_device){ all.domid, NOXS_DEVICE_CONDUIT });
 		change_status(ended->domid, NOXS_ENDED_REASON_MASK, ended->how);
 	} else {
 		change_status(ended->domid, 0, ended->how);

@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "conduit.h"
 #include "domain.h"
 
 union argument {
@@ -14,6 +15,7 @@ union argument {
 	struct noxs_ioc_keys keys;
 	struct noxs_ioc_plug plug;
 	struct noxs_ioc_wait wait;
+	struct noxs_ioc_conduit conduit;
 };
 
 static bool is_guest(domid_t domid)
@@ -191,6 +193,17 @@ static long listen(struct file *file, u8 extra)
 	return 0;
 }
 
+static long open_conduit(unsigned int command, const struct noxs_ioc_conduit *request)
+{
+	if (request->zero || !conduit_name_is_valid(request->name))
+		return -EINVAL;
+	if (command == NOXS_IOC_STAND_IN)
+		return conduit_stand_in(request->name);
+	return conduit_connect(request->name, request->timeout_ms < 0 ?
+						      MAX_SCHEDULE_TIMEOUT :
+						      msecs_to_jiffies(request->timeout_ms));
+}
+
 static long noxs_ioctl(struct file *file, unsigned int command, unsigned long address)
 {
 	void __user *user = (void __user *)address;
@@ -202,7 +215,9 @@ static long noxs_ioctl(struct file *file, unsigned int command, unsigned long ad
 		return -ENOTTY;
 	if (copy_from_user(&argument, user, _IOC_SIZE(command)))
 		return -EFAULT;
-	/* Every argument starts with the domain's id. */
+	if (command == NOXS_IOC_CONNECT || command == NOXS_IOC_STAND_IN)
+		return open_conduit(command, &argument.conduit);
+	/* Every other argument starts with the domain's id. */
 	if (!is_guest(argument.device.domid))
 		return -EINVAL;
 

@@ -6,6 +6,7 @@
 #include <linux/module.h>
 #include <xen/xen.h>
 
+#include "conduit.h"
 #include "domain.h"
 #include "hypercall.h"
 
@@ -27,6 +28,8 @@ static int __init noxs_init(void)
 	if (err)
 		goto exit_netdevs;
 	err = xenbus_register_backend(&noxs_sysctl_driver);
+	if (!err)
+		err = xenbus_register_backend(&noxs_conduit_driver);
 	if (err)
 		goto exit_bus;
 	err = noxs_domains_init();

@@ -19,7 +19,7 @@ UK_LWIP_FLAGS := -Iunikernels/net -isystem $(UK)/lwip/src/include
 UK_SERVER_FLAGS := $(UK_LWIP_FLAGS) -DNET_SERVER
 
 UK_SHARED_SOURCES := $(wildcard unikernels/core/*.c unikernels/store/*.c)
-UK_PVH_SOURCES := $(UK_SHARED_SOURCES) $(wildcard unikernels/pvh/*.[cS])
+UK_PVH_SOURCES := $(UK_SHARED_SOURCES) $(wildcard unikernels/pvh/*.[cS] unikernels/conduit/*.c)
 UK_NET_SOURCES := $(wildcard unikernels/net/*.c)
 UK_SERVER_SOURCES := $(wildcard unikernels/net/server/*.c)
 UK_LWIP_PARTS := netif/ethernet $(addprefix core/,def inet_chksum init ip mem memp netif pbuf \

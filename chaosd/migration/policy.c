@@ -172,6 +172,16 @@ static int check_vif(const struct conf *conf, const struct config_vif *vif,
 	return check_name(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
 }
 
+static int check_conduits(const struct conf *conf, const struct config_conduits *list,
+			  struct chaos_error *error)
+{
+	for (uint32_t i = 0; i < list->count; i++)
+		if (check_name(&conf->conduits, "conduit", list->names[i], "incoming_conduits",
+			       error))
+			return -1;
+	return 0;
+}
+
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
 		 struct guest_files *files, struct chaos_error *error)
 {
@@ -183,7 +193,9 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (check_vif(conf, &config->vifs[i], error))
 			return -1;
-	if (check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
+	if (check_conduits(conf, &config->listens, error) ||
+	    check_conduits(conf, &config->connects, error) ||
+	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
 	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)

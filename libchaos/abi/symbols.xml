@@ -1,6 +1,7 @@
 <abi-corpus version='2.4' architecture='elf-amd-x86_64' soname='libchaos.so.1'>
 <!-- SPDX-License-Identifier: BSD-2-Clause -->
   <elf-function-symbols>
+    <elf-symbol name='chaos_conduit_connect' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_load' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_next_cpu' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -86,6 +87,12 @@
     <elf-symbol name='chaos_pool_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_target' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_fd' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_hold' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_idle_ms' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_refuse' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_usage_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_usage_get' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_usage_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -98,9 +105,51 @@
     <elf-symbol name='chaos_vcpu_soft_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='libchaos/config/config.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/conduit/calls.c' language='LANG_C11'>
+    <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
     <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f828'/>
+    <pointer-type-def type-id='25cd9747' size-in-bits='64' id='222551ff'/>
+    <qualified-type-def type-id='25cd9747' const='yes' id='87f4c964'/>
+    <pointer-type-def type-id='87f4c964' size-in-bits='64' id='5458e5ca'/>
+    <class-decl name='chaos_standin' is-struct='yes' visibility='default' is-declaration-only='yes' id='25cd9747'/>
+    <function-decl name='chaos_conduit_connect' mangled-name='chaos_conduit_connect' visibility='default' binding='global' elf-symbol-id='chaos_conduit_connect@@CHAOS_1' hash='9a339479f388a661'>
+      <parameter type-id='1566f828'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_standin_open' mangled-name='chaos_standin_open' visibility='default' binding='global' elf-symbol-id='chaos_standin_open@@CHAOS_1' hash='1e3d619f68e9a601'>
+      <parameter type-id='1566f828'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='222551ff'/>
+    </function-decl>
+    <function-decl name='chaos_standin_close' mangled-name='chaos_standin_close' visibility='default' binding='global' elf-symbol-id='chaos_standin_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='222551ff'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_standin_fd' mangled-name='chaos_standin_fd' visibility='default' binding='global' elf-symbol-id='chaos_standin_fd@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='5458e5ca'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_standin_hold' mangled-name='chaos_standin_hold' visibility='default' binding='global' elf-symbol-id='chaos_standin_hold@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='222551ff'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_standin_refuse' mangled-name='chaos_standin_refuse' visibility='default' binding='global' elf-symbol-id='chaos_standin_refuse@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='222551ff'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_standin_idle_ms' mangled-name='chaos_standin_idle_ms' visibility='default' binding='global' elf-symbol-id='chaos_standin_idle_ms@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='5458e5ca'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/config/config.c' language='LANG_C11'>
     <qualified-type-def type-id='80f4b756' const='yes' hash='ec42cf78a9d93a8c' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' hash='b529075cb120abc3' id='13956559'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2c'/>
@@ -124,7 +173,7 @@
     <class-decl name='chaos_config' is-struct='yes' visibility='default' is-declaration-only='yes' id='a2752796'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/config/getters.c' language='LANG_C11'>
-    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='96129b1f1495d340' id='bb9cd154'>
+    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='69fc6e081975f6ce' id='bb9cd154'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_CONFIG_NAME' value='0'/>
       <enumerator name='CHAOS_CONFIG_UUID' value='1'/>
@@ -157,8 +206,9 @@
       <enumerator name='CHAOS_CONFIG_VIF_DEVID' value='28'/>
       <enumerator name='CHAOS_CONFIG_VIF_GATEWAYDEV' value='29'/>
       <enumerator name='CHAOS_CONFIG_VIF_ISOLATED' value='30'/>
+      <enumerator name='CHAOS_CONFIG_CONDUIT_LISTEN' value='31'/>
+      <enumerator name='CHAOS_CONFIG_CONDUIT_CONNECT' value='32'/>
     </enum-decl>
-    <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' size-in-bits='32' hash='e66b43f97c38e87a' id='62f1140c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eec' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' size-in-bits='32' hash='e66b43f97c38e87a' id='8f92235e'/>
@@ -166,13 +216,13 @@
     <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eeb'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
     <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
-    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='92e8a3f9222e357f'>
+    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='ce1f6eb04e9e974e'>
       <parameter type-id='4e3d897b'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='f41560b06bfbb089'>
+    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='0f397b073105e17b'>
       <parameter type-id='4e3d897b'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
@@ -203,11 +253,11 @@
     <pointer-type-def type-id='48b5725f' id='eaa32e2f'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/console/log.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f828'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
     <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
     <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
     <function-decl name='chaos_log_open' mangled-name='chaos_log_open' visibility='default' binding='global' elf-symbol-id='chaos_log_open@@CHAOS_1' hash='96abd06e70e673f7'>
-      <parameter type-id='1566f828'/>
+      <parameter type-id='1566f829'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eeb'/>
       <parameter type-id='9a2dd424'/>
@@ -226,7 +276,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/daemon/pool.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae954'/>
@@ -235,20 +285,20 @@
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='1566f829'/>
+      <parameter type-id='1566f82a'/>
       <parameter type-id='4e3d897c'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f829'/>
+      <parameter type-id='1566f82a'/>
       <parameter type-id='4e3d897c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f829'/>
+      <parameter type-id='1566f82a'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4f401d02'/>
     </function-decl>
@@ -362,7 +412,7 @@
       <enumerator name='CHAOS_EVENT_MIGRATED' value='14'/>
     </enum-decl>
     <pointer-type-def type-id='15456ee9' size-in-bits='64' id='74f0c471'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82b'/>
     <qualified-type-def type-id='257c0b60' const='yes' id='a43ced8b'/>
     <pointer-type-def type-id='a43ced8b' size-in-bits='64' id='2cea1473'/>
     <pointer-type-def type-id='2cea1473' size-in-bits='64' id='0d7e081b'/>
@@ -371,7 +421,7 @@
     <class-decl name='chaos_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='257c0b60'/>
     <class-decl name='chaos_events' is-struct='yes' visibility='default' is-declaration-only='yes' id='15456ee9'/>
     <function-decl name='chaos_events_open' mangled-name='chaos_events_open' visibility='default' binding='global' elf-symbol-id='chaos_events_open@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82a'/>
+      <parameter type-id='1566f82b'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74f0c471'/>
     </function-decl>
@@ -416,11 +466,11 @@
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/create.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82b'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82c'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae955'/>
     <pointer-type-def type-id='f5bae955' size-in-bits='64' id='4e3d897d'/>
     <function-decl name='chaos_guest_create' mangled-name='chaos_guest_create' visibility='default' binding='global' elf-symbol-id='chaos_guest_create@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f82b'/>
+      <parameter type-id='1566f82c'/>
       <parameter type-id='4e3d897d'/>
       <parameter type-id='f0981eeb'/>
       <parameter type-id='9a2dd424'/>
@@ -537,15 +587,15 @@
   <abi-instr address-size='64' path='libchaos/guest/lookup.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
     <pointer-type-def type-id='680a7d80' size-in-bits='64' id='1c834b3c'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82c'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82d'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f82c'/>
+      <parameter type-id='1566f82d'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d80'/>
     </function-decl>
     <function-decl name='chaos_guest_list' mangled-name='chaos_guest_list' visibility='default' binding='global' elf-symbol-id='chaos_guest_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82c'/>
+      <parameter type-id='1566f82d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='1c834b3c'/>
     </function-decl>
@@ -646,13 +696,13 @@
     <type-decl name='unnamed-enum-underlying-type-32' size-in-bits='32' alignment-in-bits='32' is-anonymous='yes' hash='5181a58e665b3619' id='9cac1fee'/>
     <type-decl name='unsigned long int' size-in-bits='64' hash='8fdc5eea2983a729#2' id='f0981eec'/>
     <pointer-type-def type-id='56a6d21e' size-in-bits='64' hash='ff0323cda0e03385' id='9a2dd424'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82d'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
     <function-decl name='chaos_host_open' mangled-name='chaos_host_open' visibility='default' binding='global' elf-symbol-id='chaos_host_open@@CHAOS_1' hash='3676930b5b37590a'>
       <parameter type-id='9a2dd424'/>
-      <return type-id='1566f82d'/>
+      <return type-id='1566f82e'/>
     </function-decl>
     <function-decl name='chaos_host_close' mangled-name='chaos_host_close' visibility='default' binding='global' elf-symbol-id='chaos_host_close@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='1566f82d'/>
+      <parameter type-id='1566f82e'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758a'/>
@@ -708,13 +758,13 @@
   <abi-instr address-size='64' path='libchaos/inspect/info.c' language='LANG_C11'>
     <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
     <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
     <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
     <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
     <class-decl name='chaos_info' is-struct='yes' visibility='default' is-declaration-only='yes' id='5f8cb344'/>
     <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82e'/>
+      <parameter type-id='1566f82f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74513aa2'/>
     </function-decl>
@@ -777,13 +827,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82f'/>
+      <parameter type-id='1566f830'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -876,9 +926,9 @@
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/save/restore.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f831'/>
     <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f830'/>
+      <parameter type-id='1566f831'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eeb'/>

@@ -128,6 +128,8 @@ void chaos_config_free(struct chaos_config *config)
 	free(config->vifs);
 	free(config->disks);
 	free(config->cpus);
+	free(config->listens.names);
+	free(config->connects.names);
 	free(config->name);
 	free(config->kernel);
 	free(config->ramdisk);

@@ -8,6 +8,7 @@
 
 #include "chaos.h"
 #include "config/syntax_limits.h"
+#include "noxs_conduit.h"
 
 #define CONFIG_FILE_MAX SYNTAX_TEXT_MAX
 /* The longest text that config_format() gives; the limits below must keep it so. */
@@ -88,6 +89,11 @@ struct config_disk {
 	bool cdrom;
 };
 
+struct config_conduits {
+	char (*names)[NOXS_CONDUIT_NAME_SIZE];
+	uint32_t count;
+};
+
 /* A string that was not given is NULL. */
 struct chaos_config {
 	char *name;
@@ -110,6 +116,7 @@ struct chaos_config {
 	uint32_t vif_count;
 	struct config_disk *disks;
 	uint32_t disk_count;
+	struct config_conduits listens, connects;
 };
 
 /* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
@@ -134,6 +141,7 @@ void config_remove_disk(struct chaos_config *config, uint32_t index);
  * not ".", "..", "Domain-0" or all digits. So it is also a safe file name.
  */
 int config_check_name(const char *name, struct chaos_error *error);
+int config_check_conduit(const char *name, struct chaos_error *error);
 
 /* How a config spells these. */
 const char *config_event_key(enum config_event event);

@@ -154,6 +154,16 @@ static void put_disk(struct output *out, const struct config_disk *disk)
 	put(out, "\",\n");
 }
 
+static void put_conduits(struct output *out, const char *key, const struct config_conduits *list)
+{
+	if (!list->count)
+		return;
+	put_format(out, "%s = [", key);
+	for (uint32_t i = 0; i < list->count; i++)
+		put_format(out, " \"%s\",", list->names[i]);
+	put(out, " ]\n");
+}
+
 static void put_config(struct output *out, const struct chaos_config *config)
 {
 	put_string(out, "name", config->name);
@@ -169,6 +179,8 @@ static void put_config(struct output *out, const struct chaos_config *config)
 	put_cpus(out, config);
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		put_string(out, config_event_key(event), config_action_name(config->on[event]));
+	put_conduits(out, "conduit_listen", &config->listens);
+	put_conduits(out, "conduit_connect", &config->connects);
 	if (config->vif_count) {
 		put(out, "vif = [\n");
 		for (uint32_t i = 0; i < config->vif_count; i++)

@@ -80,6 +80,10 @@ const char *chaos_config_string(const struct chaos_config *config, enum chaos_co
 {
 	const char *text = index ? NULL : guest_string(config, field);
 
+	if (field == CHAOS_CONFIG_CONDUIT_LISTEN && index < config->listens.count)
+		return config->listens.names[index];
+	if (field == CHAOS_CONFIG_CONDUIT_CONNECT && index < config->connects.count)
+		return config->connects.names[index];
 	if (!text && index < config->vif_count)
 		text = vif_string(&config->vifs[index], field);
 	if (!text && index < config->disk_count)

@@ -5,6 +5,7 @@
 
 #include "config/ascii.h"
 #include "config/resolve.h"
+#include "noxs_ioctl.h"
 
 #define FIELD(name) offsetof(struct chaos_config, name)
 
@@ -186,6 +187,22 @@ static int resolve_cpus(struct chaos_config *config, const struct setting *setti
 	return config->cpus ? add_items(config, setting, cpus_add, error) : -1;
 }
 
+static int resolve_listens(struct chaos_config *config, const struct setting *setting,
+			   struct chaos_error *error)
+{
+	config->listens.names =
+		new_array(setting, NOXS_CONDUIT_NAME_SIZE, NOXS_CONDUIT_LISTEN_MAX, error);
+	return config->listens.names ? add_items(config, setting, listen_add, error) : -1;
+}
+
+static int resolve_connects(struct chaos_config *config, const struct setting *setting,
+			    struct chaos_error *error)
+{
+	config->connects.names =
+		new_array(setting, NOXS_CONDUIT_NAME_SIZE, NOXS_CONDUIT_CONNECT_MAX, error);
+	return config->connects.names ? add_items(config, setting, connect_add, error) : -1;
+}
+
 static const struct key keys[] = {
 	{ "name", KEY_TEXT, set_name, FIELD(name), NULL },
 	{ "uuid", KEY_WORD, set_uuid, FIELD(uuid), NULL },
@@ -208,6 +225,8 @@ static const struct key keys[] = {
 	{ "on_watchdog", KEY_WORD, set_action, FIELD(on[CONFIG_ON_WATCHDOG]), NULL },
 	{ "vif", KEY_DEVICES, NULL, 0, resolve_vifs },
 	{ "disk", KEY_DEVICES, NULL, 0, resolve_disks },
+	{ "conduit_listen", KEY_DEVICES, NULL, 0, resolve_listens },
+	{ "conduit_connect", KEY_DEVICES, NULL, 0, resolve_connects },
 };
 
 static const struct key *find_key(const char *name)

@@ -40,11 +40,16 @@ int override_read(struct settings *settings, const char *argument, struct chaos_
 int cmdline_resolve(struct chaos_config *config, const struct settings *settings,
 		    struct chaos_error *error);
 
-/* vif.c, disk.c, cpus.c: each adds one item to an array that has room, and may change `text` */
+/*
+ * vif.c, disk.c, cpus.c, conduits.c: each adds one item to an array that has room, and may
+ * change `text`
+ */
 
 int vif_add(struct chaos_config *config, char *text, struct chaos_error *error);
 int disk_add(struct chaos_config *config, char *text, struct chaos_error *error);
 int cpus_add(struct chaos_config *config, char *text, struct chaos_error *error);
+int listen_add(struct chaos_config *config, char *text, struct chaos_error *error);
+int connect_add(struct chaos_config *config, char *text, struct chaos_error *error);
 
 /* The first CPU from `from` on that is in the set, or that is not; CONFIG_CPUS_MAX if none. */
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "conduit/device.h"
 #include "console/logfile.h"
 #include "device/late.h"
 #include "device/vbd.h"
@@ -62,6 +63,8 @@ static int connect_devices(struct chaos_host *host, struct shell *shell,
 {
 	struct record_facts *facts = &shell->record.facts;
 
+	if (conduits_create(host, facts, config, error))
+		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (start->is_arrival ?
 			    late_disk_create(host, facts, config, i, start->disks[i], error) :

@@ -6,7 +6,7 @@
 #include "core/platform.h"
 #include "core/power.h"
 
-#define MAX_LISTENERS 16
+#define MAX_LISTENERS 32
 #define PORTS_PER_WORD 64
 
 struct listener {
@@ -19,14 +19,21 @@ static evtchn_port_t ports[MAX_LISTENERS];
 static struct listener listeners[MAX_LISTENERS];
 static unsigned int listener_count;
 
-evtchn_port_t event_offer(domid_t remote)
+evtchn_port_t event_try_offer(domid_t remote)
 {
 	struct evtchn_alloc_unbound op = { .dom = DOMID_SELF, .remote_dom = remote };
-	long error = hypercall_op(__HYPERVISOR_event_channel_op, EVTCHNOP_alloc_unbound, &op);
 
-	if (error)
-		panic("cannot make an event channel: error %ld", error);
-	return op.port;
+	return hypercall_op(__HYPERVISOR_event_channel_op, EVTCHNOP_alloc_unbound, &op) ? 0 :
+											  op.port;
+}
+
+evtchn_port_t event_offer(domid_t remote)
+{
+	evtchn_port_t port = event_try_offer(remote);
+
+	if (!port)
+		panic("cannot make an event channel");
+	return port;
 }
 
 evtchn_port_t event_bind(domid_t remote, evtchn_port_t remote_port)
@@ -50,16 +57,21 @@ void event_resume(void)
 	listener_count = 0;
 }
 
-void event_close(evtchn_port_t port)
+void event_ignore(evtchn_port_t port)
 {
-	struct evtchn_close op = { .port = port };
-
 	for (unsigned int i = 0; i < listener_count; i++) {
 		if (ports[i] == port) {
 			ports[i] = ports[--listener_count];
 			listeners[i] = listeners[listener_count];
 		}
 	}
+}
+
+void event_close(evtchn_port_t port)
+{
+	struct evtchn_close op = { .port = port };
+
+	event_ignore(port);
 	hypercall_op(__HYPERVISOR_event_channel_op, EVTCHNOP_close, &op);
 }
 

@@ -10,13 +10,16 @@
 
 #include <xen/event_channel.h>
 
-/* A port for another domain to bind to. */
+/* A port for another domain to bind to. If Xen refuses, the first is fatal and the second gives 0.
+ */
 evtchn_port_t event_offer(domid_t remote);
+evtchn_port_t event_try_offer(domid_t remote);
 
 /* Bind to a port that another domain offers. The new port starts pending. 0 if Xen refuses. */
 evtchn_port_t event_bind(domid_t remote, evtchn_port_t remote_port);
 
 void event_listen(evtchn_port_t port, void (*handler)(void *context), void *context);
+void event_ignore(evtchn_port_t port);
 
 /* This also ends the listening. */
 void event_close(evtchn_port_t port);

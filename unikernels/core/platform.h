@@ -35,7 +35,10 @@ const char *platform_cmdline(void);
 /* Empty without one. Guests use ramdisk.h. */
 struct span platform_ramdisk(void);
 
-/* An address that no RAM is lost at when a page of Xen's or of another domain is mapped there. */
+/*
+ * An address that no RAM is lost at when a page of Xen's or of another domain is mapped there.
+ * Under PVH, each follows the last.
+ */
 void *platform_spare_page(void);
 
 /* The same address each time, or NULL on a hypervisor without noxs. A suspend unmaps it. */

@@ -8,7 +8,13 @@
 #include "store/store.h"
 #include "store/sysctl.h"
 
-static struct hook *resume_hooks;
+static struct hook *stop_hooks, *cancel_hooks, *resume_hooks;
+
+void suspend_on_stop(struct hook *stopping, struct hook *cancelled)
+{
+	hook_add(&stop_hooks, stopping);
+	hook_add(&cancel_hooks, cancelled);
+}
 
 void suspend_on_resume(struct hook *hook)
 {
@@ -34,10 +40,13 @@ void suspend_guest(void)
 	/* A new domain starts with an empty console ring. */
 	if (!store_is_noxs())
 		console_drain();
+	hooks_run(stop_hooks);
 	store_suspend();
 	now = clock_now();
-	if (platform_suspend())
+	if (platform_suspend()) {
 		resume(now);
-	else
+	} else {
 		store_cancel_suspend();
+		hooks_run(cancel_hooks);
+	}
 }

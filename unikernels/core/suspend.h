@@ -14,4 +14,7 @@ void suspend_guest(void);
  */
 void suspend_on_resume(struct hook *hook);
 
+/* The first runs just before the guest stops, and the second if it goes on in the same domain. */
+void suspend_on_stop(struct hook *stopping, struct hook *cancelled);
+
 #endif /* CORE_SUSPEND_H */

@@ -16,7 +16,7 @@
  * share a table with the latter, so Xen needs no new one to map them, and lie
  * below them, so a save has no further to walk.
  */
-#define SPARE_START 0xfef00000UL
+#define SPARE_START 0xfee80000UL
 #define SPARE_END 0xfef80000UL
 
 const struct hvm_start_info *start_info;

@@ -157,6 +157,9 @@ static bool noxs_open(struct device *device)
 	device->noxs.grant = entry->grant;
 	device->noxs.back = (struct noxs_keys){ device->noxs.back_text, NOXS_BACK_TEXT, 0, 0 };
 	device->noxs.front = (struct noxs_keys){ device->noxs.front_text, DEVICE_FRONT_TEXT, 0, 0 };
+	if (device->front_text)
+		device->noxs.front =
+			(struct noxs_keys){ device->front_text, device->front_size, 0, 0 };
 	if (!map_control_page(device))
 		return false;
 	device->noxs.port = event_bind(entry->backend, entry->port);

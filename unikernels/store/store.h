@@ -30,6 +30,9 @@ struct device {
 	 * back end may have changed the watched key, or gone.
 	 */
 	void (*changed)(struct device *device);
+	/* Optional: room for its keys under noxs, if they need more than DEVICE_FRONT_TEXT. */
+	char *front_text;
+	uint32_t front_size;
 
 	/* device_open() sets the rest. */
 	domid_t backend;

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The device through which a guest gets the conduits that its config allows. */
+#ifndef CONDUIT_DEVICE_H
+#define CONDUIT_DEVICE_H
+
+#include "config/config.h"
+#include "host.h"
+#include "state/record.h"
+
+/* Does nothing for a config that names no conduit. */
+int conduits_create(struct chaos_host *host, const struct record_facts *guest,
+		    const struct chaos_config *config, struct chaos_error *error);
+
+/* Fills in the error for a module that knows no conduits, and returns -1. */
+int conduits_need_module(struct chaos_error *error);
+
+#endif

@@ -8,6 +8,7 @@ include tests/system/faults/build.mk
 include tests/system/debug/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk
+include tests/system/wake/build.mk
 include tests/network-guests.mk
 include tests/system/install/build.mk
 include tests/tinyx/build.mk
@@ -16,12 +17,13 @@ include tests/bench/compute.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
 include tests/bench/services.mk
+include tests/bench/wake.mk
 
 .PHONY: test test-host
 
 # The short ones last. Each wants a core, and a lab up to 4 GiB.
 TEST_GROUPS := test-install test-peer-noxs test-linux-stock test-host test-stock test-noxs \
-	test-linux-noxs test-faults test-peer-stock test-tinyx test-xenstore test-unit
+	test-linux-noxs test-wake test-faults test-peer-stock test-tinyx test-xenstore test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 
 test: ## Run every test, TEST_JOBS groups at a time

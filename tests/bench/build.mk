@@ -2,7 +2,7 @@
 
 CLOCK ?= counted
 SIZE ?= quick
-BENCH_TOOLS := creates first-answer gauge stopwatch
+BENCH_TOOLS := creates first-answer gauge one-request stopwatch
 BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
 TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 

@@ -15,11 +15,12 @@ save_FUZZ_SOURCES := $(addprefix tests/fuzz/,records.c shell.c memory.c xen.c)
 receive_FUZZ_SOURCES := $(save_FUZZ_SOURCES) tests/fuzz/admission.c \
 	$(addprefix chaosd/migration/,address.c policy.c)
 send_FUZZ_SOURCES := tests/fuzz/records.c
+wake_FUZZ_SOURCES := $(WAKE_PARSERS)
 
 instrumented = $(patsubst %.c,$(O)/fuzz/obj/%.o,$(1))
 fuzz_sources = tests/fuzz/$(1).c tests/fuzz/fuzz.c $($(1)_FUZZ_SOURCES)
 # Each __wrap_NAME that the objects define stands in for NAME.
-FUZZ_LINK = -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCHAOS_LIBS) -lxxhash \
+FUZZ_LINK = -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCHAOS_LIBS) -lxxhash -lldns \
 	$$(nm $(filter %.o,$^) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
 $(O)/fuzz/obj/%.o: %.c mk/compile.mk

@@ -27,6 +27,11 @@ $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat
 $(O)/unit/test_compute: $(call sanitized,$(addprefix services/compute/,options.c outcome.c))
 $(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto
 
+WAKE_PARSERS := daemon-common/log.c \
+	$(addprefix services/wake/,catalog.c entry.c options.c front/frame.c front/zone.c)
+$(O)/unit/test_wake: $(call sanitized,$(WAKE_PARSERS))
+$(O)/unit/test_wake: UNIT_LINK = -lldns
+
 $(O)/unit/test_escape: $(call sanitized,chaos/escape.c)
 $(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
 $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)

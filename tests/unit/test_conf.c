@@ -142,11 +142,15 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "vif = [ 'script=vif-route,ip=192.0.2.1 192.0.2.128' ]", "\"192.0.2.128\"" },
 		{ "vif = [ 'script=vif-route,ip=192.0.2.0/24' ]", "incoming_addresses" },
 		{ "vif = [ 'script=vif-route,gatewaydev=eth9' ]", "gatewaydev \"eth9\"" },
+		{ "conduit_listen = 'db1'\nconduit_connect = 'db2'", NULL },
+		{ "conduit_listen = 'keys'", "conduit \"keys\" is not in" },
+		{ "conduit_connect = [ 'db1', 'keys' ]", "incoming_conduits" },
 		{ "memory = 64\nmaxmem = 65", "more than chaosd.conf's incoming_maxmem" },
 	};
 
 	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
+		    "incoming_conduits = 'db*'\n"
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),
 	       "lists", NULL);
 	for (size_t i = 0; i < COUNT_OF(cases); i++)

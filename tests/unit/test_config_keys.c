@@ -12,6 +12,19 @@ static void defaults_are_those_of_xl(UNUSED void **state)
 	ACCEPTS("maxmem=64;maxvcpus=4", "memory_mib=64\nvcpus=1\nmaxvcpus=4");
 }
 
+static void conduits_are_lists_of_plain_names(UNUSED void **state)
+{
+	ACCEPTS("", "conduit_listen=\nconduit_connect=");
+	ACCEPTS("conduit_listen='db';conduit_connect=['a.1', ' B_- '];conduit_connect+=['c']",
+		"conduit_listen=\"db\"\nconduit_connect=\"a.1\",\"B_-\",\"c\"");
+	INVALID("conduit_listen=['a b']", "web.cfg:1: a conduit's name is 1 to 31");
+	INVALID("conduit_connect=['a', '']", "a conduit's name");
+	INVALID(repeated("conduit_listen='", "n", 32, "'"), "a conduit's name");
+	INVALID("conduit_connect=['a', 'a']", "listed twice");
+	INVALID(repeated("conduit_listen=[", "'a',", 9, "]"), "the limit is 8");
+	INVALID(repeated("conduit_connect=[", "'a',", 17, "]"), "the limit is 16");
+}
+
 static void numbers_and_sizes(UNUSED void **state)
 {
 	ACCEPTS("memory=0x40;maxmem=0200;vcpus=' 2 '", "memory_mib=64\nmaxmem_mib=128\nvcpus=2");
@@ -166,6 +179,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(defaults_are_those_of_xl),
+		cmocka_unit_test(conduits_are_lists_of_plain_names),
 		cmocka_unit_test(numbers_and_sizes),
 		cmocka_unit_test(names_uuids_and_choices),
 		cmocka_unit_test(the_command_line_has_a_limit_for_each_type),

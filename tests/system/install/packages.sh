@@ -56,6 +56,20 @@ test_the_compute_service_runs_under_its_unit() {
 	host_is_clean
 }
 
+test_the_wake_service_runs_under_its_unit() {
+	sed 's/bridge=xenbr0/&,ip=198.18.0.2/' "$DAYTIME" >/etc/chaos/wake/daytime.cfg
+	echo 'OPTIONS=--zone lab.test --listen 198.18.0.1 --idle 2 --sleep save' >>/etc/default/chaos-wake
+	systemctl start chaos-wake
+	same "$(dig +short +time=30 @198.18.0.1 daytime.lab.test)" 198.18.0.2
+	eventually test -e /var/lib/chaos/wake/daytime.save
+	tells_the_time 198.18.0.2
+	systemctl stop chaos-wake
+	same "$(systemctl show -P Result chaos-wake)" success
+	rm -f /etc/chaos/wake/daytime.cfg /var/lib/chaos/wake/daytime.save
+	sed -i '$d' /etc/default/chaos-wake
+	ip neighbour flush dev xenbr0
+}
+
 before_reboot_the_readme_leaves_a_guest_to_start_at_boot() {
 	follow_the_readme
 }

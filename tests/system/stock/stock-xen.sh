@@ -7,6 +7,8 @@ test_noxs_is_refused_by_name() {
 	fails modprobe noxs
 	contains "$(dmesg)" "built without the noxs patches"
 	refused "hypervisor with the noxs patches" chaos create "$NOOP" store=noxs
+	refused "conduits need noxs" chaos create "$NOOP" conduit_listen=db
+	refused "conduits need noxs" call db 1000
 	has Domain-0 id 0
 }
 

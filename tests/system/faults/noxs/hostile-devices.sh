@@ -4,6 +4,8 @@
 
 # shellcheck source=tests/system/hostile.sh
 . /share/hostile.sh
+# shellcheck source=tests/system/talker.sh
+. /share/talker.sh
 
 test_scribbling_over_the_control_pages() {
 	guard
@@ -26,6 +28,15 @@ test_front_ends_that_vanish_from_each_state() {
 	guard
 	survives vanish 0 2 'vif=["","","","","","","","",""]' "disk=[${disks[*]}]"
 	same "$total" 18
+	unharmed
+}
+
+test_conduits_in_any_order() {
+	guard
+	talker server echo=open 'conduit_listen=["open", "secret"]'
+	survives conduits 2 60 'vif=[]' 'disk=[]' conduit_listen=own 'conduit_connect=["own", "open"]'
+	echoes open
+	chaos destroy server
 	unharmed
 }
 

@@ -64,6 +64,7 @@ uint32_t vanish(void);
 uint32_t offer_bad_rings(void);
 uint32_t abuse_disks(void);
 uint32_t abuse_vifs(void);
+uint32_t abuse_conduits(void);
 uint32_t storm(void);
 uint32_t flood_console(void);
 uint32_t corrupt_console(void);

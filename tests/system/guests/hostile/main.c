@@ -23,7 +23,7 @@ static const struct misdeed {
 	{ "vifs", abuse_vifs },		  { "storm", storm },
 	{ "flood", flood_console },	  { "indices", corrupt_console },
 	{ "xenstore", corrupt_xenstore }, { "snoop", snoop },
-	{ "hypercall", abuse_hypercall },
+	{ "hypercall", abuse_hypercall }, { "conduits", abuse_conduits },
 };
 
 uint32_t victim;

@@ -4,24 +4,32 @@
 
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
+# shellcheck source=tests/system/waking.sh
+. /share/waking.sh
 
+# It is started by a connection, which must not be refused while it has a vif but no server.
 test_debians_kernel_and_initrd_boot_and_shut_down() {
 	cp /share/debian/disk.img .
-	cat >debian.cfg <<-END
+	mkdir services
+	cat >services/debian.cfg <<-END
 		name = "debian"
 		type = "pv"
 		kernel = "/share/debian/vmlinuz"
 		ramdisk = "/share/debian/initrd.img"
 		extra = "root=/dev/xvda rw quiet mitigations=off"
 		memory = 384
-		disk = [ "disk.img,raw,xvda,rw" ]
-		vif = [ "bridge=xenbr0" ]
+		disk = [ "../disk.img,raw,xvda,rw" ]
+		vif = [ "bridge=xenbr0,ip=$GUEST_ADDRESS" ]
 	END
-	chaos create --wait --timeout 300 debian.cfg
-	eventually connect_to_guest
+	wake_start --boot 300
+	echo 9 >/proc/sys/net/ipv4/tcp_syn_retries
+	connect_to_guest
 	contains "$(in_guest 'cat /proc/version')" "Debian 6.12"
 	# Nothing syncs: a clean shutdown has to.
 	in_guest 'printf "%s-%s\n" last words >/note'
+	kill "$wake"
+	wait "$wake"
+	ip neighbour flush dev xenbr0
 	chaos shutdown -w debian
 	grep -q last-words disk.img
 }

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "catalog.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "entry.h"
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcasecmp(((const struct listing *)a)->name, ((const struct listing *)b)->name);
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	return memcmp(&((const struct listing *)a)->address, &((const struct listing *)b)->address,
+		      sizeof(struct in_addr));
+}
+
+static int compare_macs(const void *a, const void *b)
+{
+	return memcmp(&((const struct listing *)a)->mac, &((const struct listing *)b)->mac,
+		      ETH_ALEN);
+}
+
+static const struct listing *find(const struct listing *key, void *const *tree,
+				  comparison_fn_t compare)
+{
+	const struct listing **found = tfind(key, tree, compare);
+
+	return found ? *found : NULL;
+}
+
+const struct listing *catalog_by_name(const struct catalog *catalog, const char *name)
+{
+	return find(&(struct listing){ .name = name }, &catalog->by_name, compare_names);
+}
+
+const struct listing *catalog_by_address(const struct catalog *catalog, struct in_addr address)
+{
+	return find(&(struct listing){ .address = address }, &catalog->by_address,
+		    compare_addresses);
+}
+
+const struct listing *catalog_by_mac(const struct catalog *catalog, const void *mac)
+{
+	struct listing key;
+
+	memcpy(&key.mac, mac, ETH_ALEN);
+	return find(&key, &catalog->by_mac, compare_macs);
+}
+
+static int enter(const struct listing *entry, const char *path, const char *what, void **tree,
+		 comparison_fn_t compare)
+{
+	const struct listing **found = tsearch(entry, tree, compare);
+
+	if (!found)
+		return report("out of memory");
+	if (*found != entry)
+		return report("%s: the service \"%s\" has that %s too", path, (*found)->name, what);
+	return 0;
+}
+
+static int choose_tap(struct catalog *catalog, struct listing *entry, const char *path)
+{
+	const struct tap wanted = {
+		.bridge = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_BRIDGE, entry->vif),
+		.is_isolated =
+			chaos_config_number(entry->config, CHAOS_CONFIG_VIF_ISOLATED, entry->vif),
+		.fd = -1,
+	};
+
+	for (size_t i = 0; i < catalog->tap_count; i++) {
+		entry->tap = &catalog->taps[i];
+		if (!strcmp(entry->tap->bridge, wanted.bridge) &&
+		    entry->tap->is_isolated == wanted.is_isolated)
+			return 0;
+	}
+	if (catalog->tap_count == TAPS_MAX)
+		return report("%s: the services are on more than %d bridges", path, TAPS_MAX);
+	entry->tap = &catalog->taps[catalog->tap_count];
+	catalog->taps[catalog->tap_count++] = wanted;
+	return 0;
+}
+
+static int add(struct catalog *catalog, const char *folder, const char *file)
+{
+	struct listing *entry = &catalog->entries[catalog->count++];
+	char path[PATH_MAX + NAME_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", folder, file);
+	if (entry_load(entry, path) || enter(entry, path, "name", &catalog->by_name, compare_names))
+		return -1;
+	if (!entry->address.s_addr)
+		return 0;
+	if (enter(entry, path, "address", &catalog->by_address, compare_addresses) ||
+	    enter(entry, path, "MAC address", &catalog->by_mac, compare_macs))
+		return -1;
+	return choose_tap(catalog, entry, path);
+}
+
+static int is_config(const struct dirent *file)
+{
+	return !fnmatch("*.cfg", file->d_name, FNM_PERIOD);
+}
+
+int catalog_load(struct catalog *catalog, const char *folder)
+{
+	struct dirent **files;
+	int count = scandir(folder, &files, is_config, alphasort), result = 0;
+
+	if (count < 0)
+		return report("cannot read the folder \"%s\": %m", folder);
+	if (!count)
+		result = report("the folder \"%s\" has no config whose name ends in .cfg", folder);
+	else if (count > SERVICES_MAX)
+		result = report("the folder \"%s\" has %d configs, and the limit is %d", folder,
+				count, SERVICES_MAX);
+	else
+		catalog->entries = calloc(count, sizeof(*catalog->entries));
+	if (!result && !catalog->entries)
+		result = report("out of memory");
+	for (int i = 0; i < count; i++) {
+		if (!result)
+			result = add(catalog, folder, files[i]->d_name);
+		free(files[i]);
+	}
+	free(files);
+	return result;
+}
+
+static void keep(void *entry)
+{
+	(void)entry;
+}
+
+void catalog_release(struct catalog *catalog)
+{
+	tdestroy(catalog->by_name, keep);
+	tdestroy(catalog->by_address, keep);
+	tdestroy(catalog->by_mac, keep);
+	for (size_t i = 0; i < catalog->count; i++)
+		chaos_config_free(catalog->entries[i].config);
+	free(catalog->entries);
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The process that reads packets. It has one thread, and never waits but in poll(). */
+#ifndef WAKE_FRONT_H
+#define WAKE_FRONT_H
+
+#include <poll.h>
+#include <sys/types.h>
+
+#include "../link.h"
+#include "zone.h"
+
+/* What one source may bring before the others get their turn. */
+#define TURN 64
+#define CLIENTS_MAX 64
+
+struct front {
+	const struct catalog *catalog;
+	struct board *board;
+	struct zone *zone;
+	int keeper; /* a socket */
+	int udp, tcp;
+};
+
+/* front.c */
+/* Open the two DNS sockets. */
+int front_listen(struct front *front, const struct options *options);
+/* Until the keeper closes its socket. */
+int front_serve(struct front *front);
+
+/* sandbox.c: become that user, able to do little but use the descriptors that are open. */
+int sandbox_enter(const char *user);
+
+/* Where a reply goes. */
+struct asker {
+	uint64_t client; /* a TCP client's number, or 0 for UDP */
+	union socket_address address;
+	socklen_t address_size;
+	/* The address that it asked at, for a socket that has several. */
+	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct in6_pktinfo))];
+	size_t control_size;
+};
+
+/* queries.c: those that wait for the keeper. */
+/* False if it is malformed. Otherwise it gets one reply, now or later. */
+bool queries_take(struct front *front, const struct asker *asker, const struct dns_message *query);
+void queries_settle(struct front *front, const struct verdict *verdict);
+/* Fail those that have waited too long. Returns whether any are left. */
+bool queries_expire(struct front *front);
+
+/* udp.c */
+void udp_receive(struct front *front);
+void udp_reply(struct front *front, const struct asker *asker, const struct dns_message *reply);
+
+/* tcp.c */
+void tcp_accept(struct front *front);
+/* Drop the clients that are too slow. Returns whether any are left. */
+bool tcp_prepare(struct pollfd polls[CLIENTS_MAX]);
+void tcp_serve(struct front *front, const struct pollfd polls[CLIENTS_MAX]);
+void tcp_reply(const struct asker *asker, const struct dns_message *reply);
+
+#endif

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ENDING_MS 2000
+#define ENDING_STEP_MS 20
+
+static const char *save_path(const struct service *service, char path[PATH_MAX])
+{
+	snprintf(path, PATH_MAX, "%s/%s.save", service->keeper->options->saves,
+		 service->entry->name);
+	return path;
+}
+
+bool guest_has_ended(const struct chaos_guest *guest)
+{
+	enum chaos_state state = chaos_guest_state(guest);
+
+	return state == CHAOS_STATE_SHUTDOWN || state == CHAOS_STATE_CRASHED;
+}
+
+/* One that has just ended is about to be destroyed or restarted, unless it is preserved. */
+static struct chaos_guest *outwait_end(const struct service *service, struct chaos_guest *guest)
+{
+	for (int64_t deadline = now_ms() + ENDING_MS;
+	     guest && guest_has_ended(guest) && now_ms() < deadline;) {
+		chaos_guest_wait_ended(guest, ENDING_STEP_MS, NULL);
+		chaos_guest_free(guest);
+		usleep(ENDING_STEP_MS * 1000);
+		guest = chaos_guest_find(service->keeper->host, service->entry->name, NULL);
+	}
+	return guest;
+}
+
+/* Its frames could not be steered to a guest that has another MAC address. */
+static int check_own(const struct listing *entry, const struct chaos_guest *guest)
+{
+	const char *wanted = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_MAC, entry->vif);
+	struct chaos_error error;
+	struct chaos_config *config = chaos_guest_config(guest, &error);
+	const char *mac;
+	int result = 0;
+
+	if (!config)
+		return report("%s", error.message);
+	mac = chaos_config_string(config, CHAOS_CONFIG_VIF_MAC, entry->vif);
+	if (entry->tap && (!mac || strcmp(mac, wanted) != 0))
+		result = report(
+			"%s: a guest of that name runs without the MAC address %s: destroy it",
+			entry->name, wanted);
+	chaos_config_free(config);
+	return result;
+}
+
+static int take_over(const struct service *service, const struct chaos_guest *guest)
+{
+	struct chaos_error error;
+
+	if (guest_has_ended(guest))
+		return report("%s: its guest has ended and is still there", service->entry->name);
+	if (check_own(service->entry, guest))
+		return -1;
+	if (chaos_guest_state(guest) == CHAOS_STATE_PAUSED && chaos_guest_unpause(guest, &error))
+		return report("%s", error.message);
+	return 0;
+}
+
+struct chaos_guest *guest_start(const struct service *service, struct chaos_guest *found,
+				bool *is_booting)
+{
+	struct chaos_guest *guest = outwait_end(service, found);
+	struct chaos_host *host = service->keeper->host;
+	char path[PATH_MAX];
+	bool is_saved = !access(save_path(service, path), F_OK);
+	bool is_ours = !guest && !is_saved;
+	struct chaos_error error;
+
+	*is_booting = guest ? chaos_guest_state(guest) != CHAOS_STATE_PAUSED : !is_saved;
+	if (!guest)
+		guest = is_saved ? chaos_guest_restore(host, path, NULL, 0, &error) :
+				   chaos_guest_create(host, service->entry->config, 0, &error);
+	if (!guest) {
+		report("%s", error.message);
+		return NULL;
+	}
+	/* Once a guest has run, its disks have moved on from what was saved. */
+	if (is_saved && unlink(path))
+		report("cannot remove \"%s\": %m", path);
+	if (is_ours || !take_over(service, guest))
+		return guest;
+	chaos_guest_free(guest);
+	return NULL;
+}
+
+int guest_put_to_sleep(const struct service *service, const struct chaos_guest *guest)
+{
+	enum sleep_action action = service->keeper->options->action;
+	struct chaos_error error;
+	char path[PATH_MAX];
+	int result;
+
+	if (action == SLEEP_SAVE)
+		result = chaos_guest_save(guest, save_path(service, path), 0, -1, NULL, NULL,
+					  &error);
+	else
+		result = (action == SLEEP_PAUSE ? chaos_guest_pause : chaos_guest_destroy)(guest,
+											   &error);
+	return result ? report("%s", error.message) : 0;
+}

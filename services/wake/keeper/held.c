@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The frames that wait for a guest. They enter at its vif, so none that is bridged later is first.
+ */
+#include <errno.h>
+#include <netpacket/packet.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "keeper.h"
+
+#define SERVICE_FRAMES_MAX 256
+#define SERVICE_BYTES_MAX (256 * 1024UL)
+#define ALL_BYTES_MAX (32UL * 1024 * 1024)
+
+struct held_frame {
+	STAILQ_ENTRY(held_frame) link;
+	size_t size;
+	uint8_t bytes[];
+};
+
+void held_add(struct service *service, const void *bytes, size_t size, uint16_t port)
+{
+	struct keeper *keeper = service->keeper;
+	struct held_frame *frame = NULL;
+
+	if (service->held_count < SERVICE_FRAMES_MAX &&
+	    service->held_bytes + size <= SERVICE_BYTES_MAX &&
+	    keeper->held_bytes + size <= ALL_BYTES_MAX)
+		frame = malloc(sizeof(*frame) + size);
+	if (!frame) {
+		keeper->board->counters[COUNT_DROPPED]++;
+		return;
+	}
+	frame->size = size;
+	memcpy(frame->bytes, bytes, size);
+	STAILQ_INSERT_TAIL(&service->held, frame, link);
+	service->held_count++;
+	service->held_bytes += size;
+	keeper->held_bytes += size;
+	if (port)
+		service->held_port = port;
+}
+
+bool held_pass(struct service *service, const void *frame, size_t size)
+{
+	const struct sockaddr_ll vif = { .sll_family = AF_PACKET, .sll_ifindex = service->vif };
+	struct keeper *keeper = service->keeper;
+	bool is_sent = sendto(keeper->packets, frame, size, MSG_DONTWAIT,
+			      (const struct sockaddr *)&vif, sizeof(vif)) >= 0;
+
+	if (!is_sent && (errno == ENXIO || errno == ENETDOWN))
+		return false;
+	keeper->board->counters[is_sent ? COUNT_DELIVERED : COUNT_DROPPED]++;
+	return true;
+}
+
+static void empty(struct service *service, bool to_vif)
+{
+	struct held_frame *frame = STAILQ_FIRST(&service->held), *next;
+
+	for (; frame; frame = next) {
+		next = STAILQ_NEXT(frame, link);
+		if (!to_vif || !held_pass(service, frame->bytes, frame->size))
+			service->keeper->board->counters[COUNT_DROPPED]++;
+		free(frame);
+	}
+	STAILQ_INIT(&service->held);
+	service->keeper->held_bytes -= service->held_bytes;
+	service->held_count = 0;
+	service->held_bytes = 0;
+	service->held_port = 0;
+}
+
+void held_deliver(struct service *service)
+{
+	empty(service, true);
+}
+
+void held_drop(struct service *service)
+{
+	empty(service, false);
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The process that runs the guests. Its main thread hears of demand (keeper.c, demand.c). Each
+ * service that is not asleep has a thread, which takes it through one life (life.c).
+ */
+#ifndef WAKE_KEEPER_H
+#define WAKE_KEEPER_H
+
+#include <net/if.h>
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "../catalog.h"
+#include "../link.h"
+#include "../options.h"
+
+#define STANDINS_MAX 8
+
+enum phase {
+	PHASE_AWAY, /* asleep, or on its way there or back: frames are held */
+	PHASE_BOOTING, /* the same, but for answers */
+	PHASE_RESUMING, /* frames are held, though the guest is there */
+	PHASE_UP, /* frames that still come here are passed on at once */
+};
+
+struct service {
+	struct keeper *keeper;
+	const struct listing *entry;
+	struct chaos_standin *standins[STANDINS_MAX + 1]; /* ends with NULL */
+
+	/* The rest is under the keeper's lock. */
+	pthread_cond_t changed;
+	enum phase phase;
+	unsigned int vif; /* an interface's index, or 0 */
+	bool has_thread;
+	bool is_admitted; /* its new thread may start a guest */
+	bool has_guest; /* it counts towards the limit */
+	bool is_wanted; /* since its thread last looked */
+	bool is_asked; /* a query waits for its verdict */
+	bool may_have_changed; /* somebody else may have started or ended its guest */
+	int64_t not_before_ms; /* after a failure */
+
+	STAILQ_HEAD(, held_frame) held;
+	size_t held_count, held_bytes;
+	uint16_t held_port; /* of the latest SYN among them, or 0 */
+};
+
+struct keeper {
+	const struct options *options;
+	const struct catalog *catalog;
+	struct board *board;
+	int front; /* a socket */
+
+	struct chaos_host *host;
+	struct service *services;
+	int packets; /* a socket for sending to vifs */
+
+	pthread_mutex_t lock;
+	pthread_cond_t thread_ended;
+	bool is_stopping;
+	uint32_t threads, guests;
+	size_t held_bytes;
+	int64_t spent_until_us; /* each start moves this on, and it may be a second ahead */
+	int64_t next_complaint_ms;
+};
+
+/* keeper.c: fill in the first four fields and zero the rest. `stop` is a descriptor. */
+int keeper_run(struct keeper *keeper, int stop);
+
+/* demand.c. All need the lock. */
+void demand_take_note(struct service *service, const struct note *note, const void *frame,
+		      size_t size);
+/* The guest is wanted. If it cannot be started, all who wait for it are refused. */
+void demand_guest(struct service *service);
+/* Have a look taken at whether it has a guest. */
+void demand_look(struct service *service);
+void demand_answer_queries(struct service *service, bool has_started);
+void demand_refuse(struct service *service);
+void demand_count_guest(struct service *service, bool has_guest);
+
+/* held.c. All need the lock. */
+void held_add(struct service *service, const void *frame, size_t size, uint16_t port);
+/* Straight to the vif. False if that has gone. */
+bool held_pass(struct service *service, const void *frame, size_t size);
+void held_deliver(struct service *service);
+void held_drop(struct service *service);
+
+/* life.c: a service's thread. */
+void *life_run(void *service);
+
+#define WITH_LOCK(keeper, statement)                   \
+	do {                                           \
+		pthread_mutex_lock(&(keeper)->lock);   \
+		statement;                             \
+		pthread_mutex_unlock(&(keeper)->lock); \
+	} while (0)
+
+#endif

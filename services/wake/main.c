@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* chaos-wake: start each guest when traffic arrives for it. link.h says how it is divided. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "front/front.h"
+#include "keeper/bridge.h"
+#include "keeper/keeper.h"
+
+#define EXIT_USAGE 2
+#define LINK_BUFFER (4 * 1024 * 1024)
+
+/* Says with one byte that it has given up its privileges. */
+static _Noreturn void become_front(struct front *front, const struct options *options)
+{
+	front->zone = zone_new(options, front->catalog);
+	if (!front->zone)
+		report("out of memory");
+	_exit(!front->zone || sandbox_enter(options->user) || write(front->keeper, "", 1) != 1 ||
+	      front_serve(front));
+}
+
+/* Before the keeper opens anything of Xen's, so that the front inherits none of it. */
+static int start_front(struct keeper *keeper, const struct options *options)
+{
+	struct front front = { .catalog = keeper->catalog, .board = keeper->board };
+	int ends[2], size = LINK_BUFFER;
+	pid_t child;
+	char byte;
+
+	if (front_listen(&front, options))
+		return -1;
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return report("cannot make a socket: %m");
+	for (int i = 0; i < 2; i++)
+		setsockopt(ends[i], SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size));
+	keeper->front = ends[0];
+	front.keeper = ends[1];
+	child = fork();
+	if (child < 0)
+		return report("cannot fork: %m");
+	if (!child) {
+		close(keeper->front);
+		bridge_close();
+		become_front(&front, options);
+	}
+	close(front.keeper);
+	close(front.udp);
+	close(front.tcp);
+	return read(keeper->front, &byte, 1) == 1 ? 0 : -1;
+}
+
+static int make_absolute(const char **path, char room[PATH_MAX])
+{
+	char folder[PATH_MAX];
+
+	if (!*path || **path == '/')
+		return 0;
+	if (!getcwd(folder, sizeof(folder)) ||
+	    snprintf(room, PATH_MAX, "%s/%s", folder, *path) >= PATH_MAX)
+		return report("cannot find the whole path of \"%s\"", *path);
+	*path = room;
+	return 0;
+}
+
+/* With its parents. */
+static int make_folder(const char *path)
+{
+	char parent[PATH_MAX];
+
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		snprintf(parent, sizeof(parent), "%.*s", (int)(slash - path), path);
+		mkdir(parent, 0755);
+	}
+	return mkdir(path, 0700) && errno != EEXIST ? -1 : access(path, W_OK | X_OK);
+}
+
+/* The configs' relative paths start there. The lock stays until the process exits. */
+static int enter_folder(struct options *options)
+{
+	static char saves[PATH_MAX], metrics[PATH_MAX];
+	int folder = open(options->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (make_absolute(&options->saves, saves) || make_absolute(&options->metrics, metrics))
+		return -1;
+	if (folder < 0 || fchdir(folder))
+		return report("cannot enter \"%s\": %m", options->folder);
+	if (flock(folder, LOCK_EX | LOCK_NB))
+		return report("another chaos-wake serves \"%s\"", options->folder);
+	if (options->action == SLEEP_SAVE && make_folder(options->saves))
+		return report("cannot save guests in \"%s\": %m", options->saves);
+	return 0;
+}
+
+/* Returns a descriptor that is readable once it is time to stop. */
+static int prepare_process(void)
+{
+	struct rlimit files;
+	sigset_t stop;
+
+	if (!getrlimit(RLIMIT_NOFILE, &files)) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	signal(SIGPIPE, SIG_IGN);
+	sigemptyset(&stop);
+	sigaddset(&stop, SIGTERM);
+	sigaddset(&stop, SIGINT);
+	sigaddset(&stop, SIGHUP);
+	sigprocmask(SIG_BLOCK, &stop, NULL);
+	return signalfd(-1, &stop, SFD_CLOEXEC);
+}
+
+static int run(struct options *options, struct catalog *catalog)
+{
+	struct keeper keeper = { options, catalog, .front = -1 };
+	int stop = prepare_process(), result = 0;
+
+	if (geteuid())
+		return report("it must start as root");
+	keeper.board = mmap(NULL, sizeof(*keeper.board) + catalog->count, PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (stop < 0 || keeper.board == MAP_FAILED)
+		return report("cannot start: %m");
+	for (size_t i = 0; i < catalog->tap_count && !result; i++)
+		result = bridge_add_tap(&catalog->taps[i]);
+	if (!result)
+		result = start_front(&keeper, options) || enter_folder(options) ||
+			 keeper_run(&keeper, stop);
+	if (keeper.front >= 0) {
+		close(keeper.front);
+		wait(NULL);
+	}
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	static struct catalog catalog;
+	struct options options;
+	int status = options_parse(&options, argc, argv);
+
+	if (status)
+		return status < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+	if (catalog_load(&catalog, options.folder))
+		status = EXIT_USAGE;
+	else if (run(&options, &catalog))
+		status = EXIT_FAILURE;
+	catalog_release(&catalog);
+	return status;
+}

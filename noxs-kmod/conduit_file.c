@@ -19,7 +19,7 @@ struct call {
 	int irq;
 	/* An event is acknowledged only once somebody looks for more, so a storm wakes nobody. */
 	atomic_t is_masked;
-	u32 progress; /* the peer's two indices, as they were then */
+	u32 progress; /* our two indices, as they were then. The peer could fake its own */
 };
 
 static void tell_process(struct conduit_end *end)
@@ -38,12 +38,11 @@ static irqreturn_t on_event(int irq, void *data)
 
 static void unmask(struct call *call)
 {
-	const struct noxs_vchan *shared = call->stream.shared;
 	u32 progress;
 
 	if (!atomic_xchg(&call->is_masked, 0))
 		return;
-	progress = READ_ONCE(shared->rings[1].produced) + READ_ONCE(shared->rings[0].consumed);
+	progress = READ_ONCE(call->stream.produced) + READ_ONCE(call->stream.consumed);
 	xen_irq_lateeoi(call->irq,
 			xchg(&call->progress, progress) == progress ? XEN_EOI_FLAG_SPURIOUS : 0);
 }

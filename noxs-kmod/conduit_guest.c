@@ -5,8 +5,8 @@
 #include <linux/slab.h>
 
 #define VALUE_SIZE 64
-/* A connection takes an acceptor three changes. */
-#define CHANGES_PER_SECOND 3000
+/* A connection takes an acceptor three changes, and its slot's renewal counts as a fourth. */
+#define CHANGES_PER_SECOND 4000
 
 struct slot {
 	struct conduit_end end;
@@ -86,8 +86,10 @@ static void read_slot(struct party *party, struct slot *slot)
 		conduit_hang_up(&slot->end);
 		conduit_pages_detach(&slot->end);
 		slot->serial = serial;
-		if (serial)
+		if (serial) {
+			__ratelimit(&backend->changes);
 			begin(party, slot, verb, argument);
+		}
 	} else if (serial && !strcmp(verb, NOXS_CONDUIT_PORT) && !kstrtou32(argument, 10, &port)) {
 		conduit_confirm(&slot->end, port);
 	}

@@ -11,7 +11,8 @@ CONFIGS = [CHECKOUT / "tinyx/kernel/common.config", LAB / "debug/dom0.config"]
 # It is told that it runs on Xen and on the lab's AMD CPU, as finding out takes checked code.
 # The grep finds a check that Kconfig has dropped.
 SCRIPT = """cd "$1"; export CCACHE_DISABLE=1
-    sed -i 's/xen_get_vendor();/boot_cpu_data.x86_vendor = X86_VENDOR_AMD;/' arch/x86/xen/enlighten.c
+    sed -i 's/xen_get_vendor();/boot_cpu_data.x86_vendor = X86_VENDOR_AMD;/' \
+arch/x86/xen/enlighten.c
     printf 'KASAN_SANITIZE_%s.o := n\\n' enlighten_pvh vga >>arch/x86/xen/Makefile
     sed -i 's/xen_cpuid_base()/1/' arch/x86/platform/pvh/enlighten.c
     make -s tinyconfig >/dev/null; cat "$2" "$3" >>.config; make -s olddefconfig 2>/dev/null

@@ -87,8 +87,8 @@ def _install_product(overlay: Path, linux_images: Path | None) -> None:
 
 
 def _install_debug_modules(overlay: Path) -> None:
-    script = """make -j"$(nproc)" install-modules DESTDIR="$1" KERNEL_BUILD="$2" KERNEL_RELEASE="$3" \\
-            KMOD=build/kmod-debug
+    script = """make -j"$(nproc)" install-modules DESTDIR="$1" KERNEL_BUILD="$2" \\
+            KERNEL_RELEASE="$3" KMOD=build/kmod-debug
         cp "$2"/modules.builtin* "$1/usr/lib/modules/$3"; : >"$1/usr/lib/modules/$3/modules.order"
         depmod -b "$1/usr" "$3" """
     with cache.locked(CHECKOUT / "build/lab.lock"):

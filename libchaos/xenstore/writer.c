@@ -39,6 +39,7 @@ static int read_replies(struct xenstore_writer *writer, int fd)
 	size_t used = 0;
 
 	while (writer->count) {
+		/* NOLINTNEXTLINE(*BlockInCriticalSection): the lock is for taking turns on fd */
 		ssize_t got = TEMP_FAILURE_RETRY(read(fd, replies + used, sizeof(replies) - used));
 		const char *at = replies;
 

@@ -20,6 +20,7 @@
 #include "keeper/keeper.h"
 
 #define EXIT_USAGE 2
+#define LOCK_FOLDER "/run/chaos-wake"
 #define LINK_BUFFER (4 * 1024 * 1024)
 
 /* Says with one byte that it has given up its privileges. */
@@ -33,11 +34,10 @@ static _Noreturn void become_front(struct front *front, const struct options *op
 }
 
 /* Before the keeper opens anything of Xen's, so that the front inherits none of it. */
-static int start_front(struct keeper *keeper, const struct options *options)
+static int start_front(struct keeper *keeper, const struct options *options, pid_t *child)
 {
 	struct front front = { .catalog = keeper->catalog, .board = keeper->board };
 	int ends[2], size = LINK_BUFFER;
-	pid_t child;
 	char byte;
 
 	if (front_listen(&front, options))
@@ -48,10 +48,10 @@ static int start_front(struct keeper *keeper, const struct options *options)
 		setsockopt(ends[i], SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size));
 	keeper->front = ends[0];
 	front.keeper = ends[1];
-	child = fork();
-	if (child < 0)
+	*child = fork();
+	if (*child < 0)
 		return report("cannot fork: %m");
-	if (!child) {
+	if (!*child) {
 		close(keeper->front);
 		bridge_close();
 		become_front(&front, options);
@@ -87,18 +87,36 @@ static int make_folder(const char *path)
 	return mkdir(path, 0700) && errno != EEXIST ? -1 : access(path, W_OK | X_OK);
 }
 
-/* The configs' relative paths start there. The lock stays until the process exits. */
+/* Until the process exits. Any user could hold a lock on the folder itself. */
+static int claim_working_folder(const char *name)
+{
+	struct stat folder;
+	char path[80];
+	int lock;
+
+	if (stat(".", &folder))
+		return report("cannot enter \"%s\": %m", name);
+	snprintf(path, sizeof(path), LOCK_FOLDER "/%lu-%lu.lock", folder.st_dev, folder.st_ino);
+	mkdir(LOCK_FOLDER, 0755);
+	lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (lock < 0)
+		return report("cannot make \"%s\": %m", path);
+	if (flock(lock, LOCK_EX | LOCK_NB))
+		return report("another chaos-wake serves \"%s\"", name);
+	return 0;
+}
+
+/* The configs' relative paths start there. */
 static int enter_folder(struct options *options)
 {
 	static char saves[PATH_MAX], metrics[PATH_MAX];
-	int folder = open(options->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (make_absolute(&options->saves, saves) || make_absolute(&options->metrics, metrics))
 		return -1;
-	if (folder < 0 || fchdir(folder))
+	if (chdir(options->folder))
 		return report("cannot enter \"%s\": %m", options->folder);
-	if (flock(folder, LOCK_EX | LOCK_NB))
-		return report("another chaos-wake serves \"%s\"", options->folder);
+	if (claim_working_folder(options->folder))
+		return -1;
 	if (options->action == SLEEP_SAVE && make_folder(options->saves))
 		return report("cannot save guests in \"%s\": %m", options->saves);
 	return 0;
@@ -127,6 +145,7 @@ static int run(struct options *options, struct catalog *catalog)
 {
 	struct keeper keeper = { options, catalog, .front = -1 };
 	int stop = prepare_process(), result = 0;
+	pid_t front = 0;
 
 	if (geteuid())
 		return report("it must start as root");
@@ -137,12 +156,10 @@ static int run(struct options *options, struct catalog *catalog)
 	for (size_t i = 0; i < catalog->tap_count && !result; i++)
 		result = bridge_add_tap(&catalog->taps[i]);
 	if (!result)
-		result = start_front(&keeper, options) || enter_folder(options) ||
+		result = start_front(&keeper, options, &front) || enter_folder(options) ||
 			 keeper_run(&keeper, stop);
-	if (keeper.front >= 0) {
-		close(keeper.front);
+	if (front > 0 && !kill(front, SIGKILL))
 		wait(NULL);
-	}
 	return result;
 }
 

@@ -21,6 +21,7 @@ watch_bystander() {
 }
 
 # guard [KEY=VALUE...]: start a bystander, keep asking it the time, and note the host's baseline.
+# shellcheck disable=SC2120 # Few suites pass any.
 guard() {
 	RANDOM=$SEED
 	echo 1 >/proc/sys/kernel/softlockup_panic

@@ -23,6 +23,7 @@ wake_start() {
 }
 
 # wake_stop [TEXT]: it ends well, and has logged that or else nothing.
+# shellcheck disable=SC2120 # Some suites pass none.
 wake_stop() {
 	local log
 

@@ -11,10 +11,10 @@
 
 static struct client {
 	uint64_t number; /* 0 in a free place */
-	int fd;
 	int64_t deadline;
-	bool awaits_reply;
 	size_t received;
+	int fd;
+	bool awaits_reply;
 	uint8_t bytes[PREFIX + DNS_MESSAGE_MAX];
 } clients[CLIENTS_MAX];
 
@@ -39,7 +39,7 @@ void tcp_accept(struct front *front)
 		if (client->deadline < oldest->deadline)
 			oldest = client;
 	drop(oldest);
-	*oldest = (struct client){ ++accepted, fd, .deadline = now_ms() + PATIENCE_MS };
+	*oldest = (struct client){ ++accepted, now_ms() + PATIENCE_MS, .fd = fd };
 }
 
 bool tcp_prepare(struct pollfd polls[CLIENTS_MAX])

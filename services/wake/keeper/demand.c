@@ -103,20 +103,13 @@ void demand_look(struct service *service)
 void demand_take_note(struct service *service, const struct note *note, const void *frame,
 		      size_t size)
 {
-	bool passes = service->phase == PHASE_UP ||
-		      (service->phase == PHASE_BOOTING && note->kind == NOTE_ANSWER);
-
-	if (note->kind == NOTE_ASIDE) {
-		if (service->vif)
-			held_pass(service, frame, size);
-		return;
-	}
 	if (note->kind == NOTE_QUERY) {
 		service->is_asked = true;
-		if (service->phase != PHASE_AWAY)
+		if (service->phase > PHASE_STARTING)
 			demand_answer_queries(service, true);
-	} else if (!passes || !held_pass(service, frame, size)) {
-		held_add(service, frame, size, note->port);
+	} else {
+		held_offer(service, note, frame, size);
 	}
-	demand_guest(service);
+	if (note->kind != NOTE_ASIDE)
+		demand_guest(service);
 }

@@ -37,36 +37,54 @@ static struct chaos_guest *outwait_end(const struct service *service, struct cha
 }
 
 /* Its frames could not be steered to a guest that has another MAC address. */
-static int check_own(const struct listing *entry, const struct chaos_guest *guest)
+static int check_own(const struct listing *entry, const struct chaos_guest *guest, const char *save)
 {
 	const char *wanted = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_MAC, entry->vif);
 	struct chaos_error error;
 	struct chaos_config *config = chaos_guest_config(guest, &error);
 	const char *mac;
-	int result = 0;
+	bool is_own;
 
 	if (!config)
 		return report("%s", error.message);
 	mac = chaos_config_string(config, CHAOS_CONFIG_VIF_MAC, entry->vif);
-	if (entry->tap && (!mac || strcmp(mac, wanted) != 0))
-		result = report(
-			"%s: a guest of that name runs without the MAC address %s: destroy it",
-			entry->name, wanted);
+	is_own = !entry->tap || (mac && !strcmp(mac, wanted));
 	chaos_config_free(config);
-	return result;
+	if (is_own)
+		return 0;
+	if (save)
+		return report("%s: \"%s\" was saved without the MAC address %s: remove it",
+			      entry->name, save, wanted);
+	return report("%s: a guest of that name runs without the MAC address %s: destroy it",
+		      entry->name, wanted);
 }
 
-static int take_over(const struct service *service, const struct chaos_guest *guest)
+/* Once a guest runs, its disks move on from what was saved. */
+static int let_run(const struct chaos_guest *guest, const char *save)
 {
 	struct chaos_error error;
 
-	if (guest_has_ended(guest))
-		return report("%s: its guest has ended and is still there", service->entry->name);
-	if (check_own(service->entry, guest))
-		return -1;
+	if (save && unlink(save))
+		report("cannot remove \"%s\": %m", save);
 	if (chaos_guest_state(guest) == CHAOS_STATE_PAUSED && chaos_guest_unpause(guest, &error))
 		return report("%s", error.message);
 	return 0;
+}
+
+static int take_over(const struct listing *entry, const struct chaos_guest *guest, const char *save)
+{
+	if (guest_has_ended(guest))
+		return report("%s: its guest has ended and is still there", entry->name);
+	return check_own(entry, guest, NULL) ?: let_run(guest, save);
+}
+
+static int take_restored(const struct listing *entry, const struct chaos_guest *guest,
+			 const char *save)
+{
+	if (!check_own(entry, guest, save))
+		return let_run(guest, save);
+	chaos_guest_destroy(guest, NULL);
+	return -1;
 }
 
 struct chaos_guest *guest_start(const struct service *service, struct chaos_guest *found,
@@ -75,22 +93,22 @@ struct chaos_guest *guest_start(const struct service *service, struct chaos_gues
 	struct chaos_guest *guest = outwait_end(service, found);
 	struct chaos_host *host = service->keeper->host;
 	char path[PATH_MAX];
-	bool is_saved = !access(save_path(service, path), F_OK);
-	bool is_ours = !guest && !is_saved;
+	const char *save = access(save_path(service, path), F_OK) ? NULL : path;
 	struct chaos_error error;
+	int result;
 
-	*is_booting = guest ? chaos_guest_state(guest) != CHAOS_STATE_PAUSED : !is_saved;
-	if (!guest)
-		guest = is_saved ? chaos_guest_restore(host, path, NULL, 0, &error) :
-				   chaos_guest_create(host, service->entry->config, 0, &error);
-	if (!guest) {
-		report("%s", error.message);
-		return NULL;
+	*is_booting = guest ? chaos_guest_state(guest) != CHAOS_STATE_PAUSED : !save;
+	if (guest) {
+		result = take_over(service->entry, guest, save);
+	} else if (save) {
+		guest = chaos_guest_restore(host, save, NULL, CHAOS_CREATE_PAUSED, &error);
+		result = guest ? take_restored(service->entry, guest, save) :
+				 report("%s", error.message);
+	} else {
+		guest = chaos_guest_create(host, service->entry->config, 0, &error);
+		result = guest ? 0 : report("%s", error.message);
 	}
-	/* Once a guest has run, its disks have moved on from what was saved. */
-	if (is_saved && unlink(path))
-		report("cannot remove \"%s\": %m", path);
-	if (is_ours || !take_over(service, guest))
+	if (!result)
 		return guest;
 	chaos_guest_free(guest);
 	return NULL;

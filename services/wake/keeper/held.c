@@ -14,11 +14,12 @@
 
 struct held_frame {
 	STAILQ_ENTRY(held_frame) link;
+	enum note_kind kind;
 	size_t size;
 	uint8_t bytes[];
 };
 
-void held_add(struct service *service, const void *bytes, size_t size, uint16_t port)
+static void hold(struct service *service, const struct note *note, const void *bytes, size_t size)
 {
 	struct keeper *keeper = service->keeper;
 	struct held_frame *frame = NULL;
@@ -31,17 +32,19 @@ void held_add(struct service *service, const void *bytes, size_t size, uint16_t 
 		keeper->board->counters[COUNT_DROPPED]++;
 		return;
 	}
+	frame->kind = note->kind;
 	frame->size = size;
 	memcpy(frame->bytes, bytes, size);
 	STAILQ_INSERT_TAIL(&service->held, frame, link);
 	service->held_count++;
 	service->held_bytes += size;
 	keeper->held_bytes += size;
-	if (port)
-		service->held_port = port;
+	if (note->port)
+		service->held_port = note->port;
 }
 
-bool held_pass(struct service *service, const void *frame, size_t size)
+/* False if the vif has gone. */
+static bool pass(struct service *service, const void *frame, size_t size)
 {
 	const struct sockaddr_ll vif = { .sll_family = AF_PACKET, .sll_ifindex = service->vif };
 	struct keeper *keeper = service->keeper;
@@ -54,29 +57,48 @@ bool held_pass(struct service *service, const void *frame, size_t size)
 	return true;
 }
 
-static void empty(struct service *service, bool to_vif)
+static bool may_pass(enum phase phase, enum note_kind kind)
+{
+	return phase == PHASE_UP || (phase == PHASE_BOOTING && kind != NOTE_CALL) ||
+	       (phase == PHASE_RESUMING && kind == NOTE_ASIDE);
+}
+
+void held_offer(struct service *service, const struct note *note, const void *frame, size_t size)
+{
+	if (may_pass(service->phase, note->kind) && pass(service, frame, size))
+		return;
+	if (note->kind != NOTE_ASIDE || service->phase == PHASE_STARTING)
+		hold(service, note, frame, size);
+}
+
+static void let_go(struct service *service, bool to_vif)
 {
 	struct held_frame *frame = STAILQ_FIRST(&service->held), *next;
 
+	STAILQ_INIT(&service->held);
 	for (; frame; frame = next) {
 		next = STAILQ_NEXT(frame, link);
-		if (!to_vif || !held_pass(service, frame->bytes, frame->size))
+		if (to_vif && !may_pass(service->phase, frame->kind)) {
+			STAILQ_INSERT_TAIL(&service->held, frame, link);
+			continue;
+		}
+		if (!to_vif || !pass(service, frame->bytes, frame->size))
 			service->keeper->board->counters[COUNT_DROPPED]++;
+		service->held_count--;
+		service->held_bytes -= frame->size;
+		service->keeper->held_bytes -= frame->size;
 		free(frame);
 	}
-	STAILQ_INIT(&service->held);
-	service->keeper->held_bytes -= service->held_bytes;
-	service->held_count = 0;
-	service->held_bytes = 0;
-	service->held_port = 0;
+	if (!service->held_count)
+		service->held_port = 0;
 }
 
 void held_deliver(struct service *service)
 {
-	empty(service, true);
+	let_go(service, true);
 }
 
 void held_drop(struct service *service)
 {
-	empty(service, false);
+	let_go(service, false);
 }

@@ -17,8 +17,9 @@
 #define STANDINS_MAX 8
 
 enum phase {
-	PHASE_AWAY, /* asleep, or on its way there or back: frames are held */
-	PHASE_BOOTING, /* the same, but for answers */
+	PHASE_AWAY, /* asleep, or on its way there: frames that would start it are held */
+	PHASE_STARTING, /* it may run already, but its vif is not known: all frames are held */
+	PHASE_BOOTING, /* frames are held, but for answers */
 	PHASE_RESUMING, /* frames are held, though the guest is there */
 	PHASE_UP, /* frames that still come here are passed on at once */
 };
@@ -79,9 +80,9 @@ void demand_refuse(struct service *service);
 void demand_count_guest(struct service *service, bool has_guest);
 
 /* held.c. All need the lock. */
-void held_add(struct service *service, const void *frame, size_t size, uint16_t port);
-/* Straight to the vif. False if that has gone. */
-bool held_pass(struct service *service, const void *frame, size_t size);
+/* Pass it to the vif if the phase allows that, and otherwise hold it. */
+void held_offer(struct service *service, const struct note *note, const void *frame, size_t size);
+/* Pass on, in order, those that the phase now allows. */
 void held_deliver(struct service *service);
 void held_drop(struct service *service);
 

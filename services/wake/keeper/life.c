@@ -127,21 +127,21 @@ static bool watch(struct life *life)
 	int64_t limit_ms = keeper->options->idle_s * 1000L;
 
 	for (;;) {
-		bool is_stopping, may_have_changed;
+		bool is_stopping;
 
 		pthread_mutex_lock(&keeper->lock);
 		await_news(service, now_ms() + limit_ms / LOOKS_PER_IDLE);
 		if (service->is_wanted)
 			life->active_ms = now_ms();
 		is_stopping = keeper->is_stopping;
-		may_have_changed = service->may_have_changed;
 		service->is_wanted = false;
 		service->may_have_changed = false;
 		pthread_mutex_unlock(&keeper->lock);
 
 		if (is_stopping)
 			return true;
-		if (may_have_changed && !is_same_run(life)) {
+		/* Also with no event, as without chaosd a guest's end makes none. */
+		if (!is_same_run(life)) {
 			take_back(life);
 			WITH_LOCK(keeper, service->may_have_changed = true);
 			return false;
@@ -159,6 +159,7 @@ static bool bring_up(struct life *life, struct chaos_guest *found)
 	struct service *service = life->service;
 	bool is_booting;
 
+	WITH_LOCK(life->keeper, service->phase = PHASE_STARTING);
 	life->guest = guest_start(service, found, &is_booting);
 	if (!life->guest)
 		return false;
@@ -169,11 +170,12 @@ static bool bring_up(struct life *life, struct chaos_guest *found)
 	service->phase = is_booting ? PHASE_BOOTING : PHASE_RESUMING;
 	service->vif = life->vif.index;
 	demand_answer_queries(service, true);
+	held_deliver(service);
 	pthread_mutex_unlock(&life->keeper->lock);
 
 	/* A caller waits for the guest to accept, so it need not wait for more. */
 	hold_calls(service, false);
-	if (service->entry->tap && !readiness_await(service, life->guest, &life->vif, is_booting))
+	if (!readiness_await(service, life->guest, &life->vif, is_booting))
 		return false;
 	hand_over(life);
 	return true;

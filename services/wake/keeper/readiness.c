@@ -66,6 +66,8 @@ bool readiness_await(struct service *service, const struct chaos_guest *guest,
 		report("%s", error.message);
 		return false;
 	}
+	if (!service->entry->tap)
+		return true;
 	/* netback turns off the vif of a guest that was paused for long, until it hears from it. */
 	while (!vif_is_forwarding(vif) && may_wait(service, began))
 		if (!chaos_guest_wait_ended(guest, pause_ms(began), NULL))

@@ -58,6 +58,8 @@ test_the_compute_service_runs_under_its_unit() {
 
 test_the_wake_service_runs_under_its_unit() {
 	sed 's/bridge=xenbr0/&,ip=198.18.0.2/' "$DAYTIME" >/etc/chaos/wake/daytime.cfg
+	truncate -s 1M /srv/wake.img
+	echo 'disk = [ "/srv/wake.img,raw,xvda,rw" ]' >>/etc/chaos/wake/daytime.cfg
 	echo 'OPTIONS=--zone lab.test --listen 198.18.0.1 --idle 2 --sleep save' >>/etc/default/chaos-wake
 	systemctl start chaos-wake
 	same "$(dig +short +time=30 @198.18.0.1 daytime.lab.test)" 198.18.0.2
@@ -65,7 +67,7 @@ test_the_wake_service_runs_under_its_unit() {
 	tells_the_time 198.18.0.2
 	systemctl stop chaos-wake
 	same "$(systemctl show -P Result chaos-wake)" success
-	rm -f /etc/chaos/wake/daytime.cfg /var/lib/chaos/wake/daytime.save
+	rm -f /etc/chaos/wake/daytime.cfg /var/lib/chaos/wake/daytime.save /srv/wake.img
 	sed -i '$d' /etc/default/chaos-wake
 	ip neighbour flush dev xenbr0
 }

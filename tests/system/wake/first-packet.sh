@@ -107,6 +107,29 @@ test_a_guest_that_crashes_is_not_started_in_a_loop() {
 	is_gone broken
 }
 
+test_a_listener_that_crashes_is_not_started_in_a_loop() {
+	mkdir services
+	printf '%s\n' "$(<"$DAYTIME")" "name = 'db'; extra = 'ip=nonsense'; conduit_listen = 'db'" \
+		>services/db.cfg
+	wake_start
+	refused "no guest listens" call db 5000
+	wake_stop db
+	counted failures 1
+}
+
+test_without_chaosd_a_guest_that_ends_is_replaced() {
+	service web 198.18.1.1 daytime
+	daemon stop chaosd
+	wake_start --idle 8
+	tells_the_time 198.18.1.1
+	chaos shutdown web
+	sleep 3
+	same "$(pings 198.18.1.1 1 1 0)" "1 answered"
+	wake_stop
+	counted starts 2
+	counted sleeps 0
+}
+
 test_an_isolated_guest_wakes_no_isolated_sleeper() {
 	local program=$PWD/knock.py
 

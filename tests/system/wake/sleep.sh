@@ -98,3 +98,17 @@ test_a_paused_guest_keeps_its_connection() {
 test_a_saved_guest_keeps_its_connection() {
 	keeps_its_connection save is_gone web
 }
+
+test_a_save_that_no_longer_fits_its_config_is_kept() {
+	service web 198.18.1.1 daytime
+	wake_start --idle 1 --sleep save
+	tells_the_time 198.18.1.1
+	eventually counted sleeps 1
+	wake_stop
+	service web 198.18.1.2 daytime
+	wake_start
+	answers_with SERVFAIL web.lab.test
+	wake_stop "was saved without the MAC address 06:00:c6:12:01:02: remove it"
+	is_gone web
+	test -s saves/web.save
+}

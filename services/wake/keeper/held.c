@@ -32,7 +32,8 @@ static void hold(struct service *service, const struct note *note, const void *b
 		keeper->board->counters[COUNT_DROPPED]++;
 		return;
 	}
-	frame->kind = note->kind;
+	/* What came before the start answers nothing that this guest asked. */
+	frame->kind = service->phase == PHASE_AWAY ? NOTE_CALL : note->kind;
 	frame->size = size;
 	memcpy(frame->bytes, bytes, size);
 	STAILQ_INSERT_TAIL(&service->held, frame, link);

@@ -137,7 +137,7 @@ static const char *run_failing(const struct operation *operation, long step, enu
 {
 	const char *struck;
 
-	error = (struct chaos_error){ 0 };
+	memset(&error, 0, sizeof(error));
 	fault_arm(step, false);
 	*outcome = operation->run() ? FAILED : DONE;
 	struck = fault_disarm();

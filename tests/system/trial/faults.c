@@ -26,7 +26,9 @@ const char *fault_disarm(void)
 /* A kill before a call that changes nothing outside is the same as one before the next. */
 static bool is_due(const char *name, bool changes)
 {
-	if (!left || (is_fatal && !changes) || --left)
+	if (!left || (is_fatal && !changes))
+		return false;
+	if (--left)
 		return false;
 	if (is_fatal)
 		raise(SIGKILL);

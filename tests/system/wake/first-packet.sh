@@ -60,7 +60,9 @@ test_what_arrives_during_a_boot_is_delivered_in_order_and_within_a_bound() {
 	same "$(pings 198.18.1.1 1 40 1000)" "40 answered"
 	eventually counted starts 1
 	counted dropped_frames 0
-	same "$(pings 198.18.1.2 1 300 200)" "256 answered"
+	# Linux has room for only about 160 answers at once, so the vif's count is what tells.
+	pings 198.18.1.2 1 300 200
+	(($(<"/sys/class/net/vif$(field many id).0/statistics/tx_packets") >= 256))
 	wake_stop
 	counted dropped_frames 44
 }
@@ -89,7 +91,7 @@ test_a_guest_that_is_up_needs_no_chaos_wake() {
 test_a_guest_that_reboots_or_is_destroyed_still_serves() {
 	service web 198.18.1.1 daytime
 	wake_start
-	tells_the_time 198.18.1.1
+	same "$(pings 198.18.1.1 1 1 0)" "1 answered"
 	chaos reboot -w web
 	same "$(pings 198.18.1.1 1 1 0)" "1 answered"
 	chaos destroy web

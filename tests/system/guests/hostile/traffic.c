@@ -27,7 +27,7 @@ static void paint_buffer(void)
 		buffer_ref = grant_writable(0, buffer);
 	}
 	for (size_t at = 0; at < PAGE_SIZE; at += strlen(GRAFFITI))
-		memcpy(buffer + at, GRAFFITI, strlen(GRAFFITI));
+		memcpy(buffer + at, GRAFFITI, sizeof(GRAFFITI) - 1);
 }
 
 static void look_for_secret(void)

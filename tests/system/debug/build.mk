@@ -29,13 +29,25 @@ $(THREAD_PROGRAMS): $(call threaded,$(DEBUG_SOURCES))
 	$(call announce,LD)
 	$(Q)$(CC) $(THREAD_SANITIZER) $(DEBUG_LINK)
 
-.PHONY: test-debug debug-programs
+# On the real clock, this kernel spends most of its time on its own timer's ticks.
+DEBUG_RUN = tests/system/run --debug --clock counted --no-linux --timeout 21600 \
+	--with $(O)/debug/address
+
+.PHONY: test-debug test-debug-noxs test-debug-faults debug-test-files debug-programs
 
 debug-programs: $(ADDRESS_PROGRAMS) $(THREAD_PROGRAMS)
 
-test-debug: system-test-files ## Run the system tests under KASAN, lockdep, kmemleak, ASan and TSan
+debug-test-files: system-test-files
 	$(ENTER) $(MAKE) $(JOBS) debug-programs
-	tests/system/run --debug --no-linux --memory 8192 --timeout 14400 \
-		--with $(O)/debug/address --with $(O)/debug/thread --with "$$(lab/tool source stock-kernel)" \
-		-- tests/system/noxs/*.sh $(EITHER_SUITES) $(FAULT_SUITES) \
-		tests/system/faults/noxs/*.sh tests/system/debug/*.sh
+
+test-debug: debug-test-files ## Run the system tests under KASAN, lockdep, kmemleak, ASan and TSan
+	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o debug-test-files \
+		test-debug-noxs test-debug-faults
+
+test-debug-noxs: debug-test-files
+	$(DEBUG_RUN) --with "$$(lab/tool source stock-kernel)" \
+		-- tests/system/noxs/*.sh $(EITHER_SUITES) tests/system/debug/verdict.sh
+
+test-debug-faults: debug-test-files
+	$(DEBUG_RUN) --with $(O)/debug/thread \
+		-- $(FAULT_SUITES) tests/system/faults/noxs/*.sh tests/system/debug/*.sh

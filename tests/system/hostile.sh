@@ -27,9 +27,20 @@ is_past_round() {
 	((round >= $1))
 }
 
+# KASAN keeps up to a 32nd of the memory in freed objects.
+empty_quarantine() {
+	local cache
+
+	[[ $(</proc/sys/kernel/osrelease) == *-debug ]] || return 0
+	for cache in /sys/kernel/slab/*/shrink; do
+		echo 1 >"$cache"
+	done
+}
+
 dom0_kib() {
 	local name kib sum=0
 
+	empty_quarantine
 	while read -r name kib _; do
 		[[ ! $name =~ ^(SUnreclaim|VmallocUsed|KernelStack|Shmem|RssAnon):$ ]] || sum=$((sum + kib))
 	done < <(cat /proc/meminfo "/proc/$(</run/chaosd.pid)/status" "/proc/$(</run/xendevd.pid)/status")
@@ -38,14 +49,15 @@ dom0_kib() {
 
 # endure ROUNDS: let the guest go on for that many after its first, and destroy it.
 endure() {
-	local before wanted
+	local before wanted growth
 
 	eventually is_past_round 1
 	before=$(dom0_kib)
 	for ((wanted = round + $1; round < wanted; )); do
 		eventually is_past_round $((round + 1))
 	done
-	(($(dom0_kib) - before < GROWTH_KIB))
+	growth=$(($(dom0_kib) - before))
+	((growth < GROWTH_KIB)) || fail "Dom0 grew by $growth KiB"
 	fails grep -a BREACH /var/log/chaos/hostile*
 	chaos destroy hostile
 }

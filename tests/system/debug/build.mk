@@ -5,7 +5,8 @@ THREAD_SANITIZER := -O1 -g -fsanitize=thread
 threaded = $(patsubst %.c,$(O)/tsan/%.o,$(1))
 ADDRESS_PROGRAMS := $(addprefix $(O)/debug/address/,chaosd xendevd)
 THREAD_PROGRAMS := $(addprefix $(O)/debug/thread/,chaosd xendevd churn race)
-DEBUG_SOURCES := tests/system/debug/sanitizers.c $(LIBCHAOS_SOURCES)
+# Not instrumented, as a sanitizer calls it before it is set up.
+SANITIZER_HOOKS := $(call objects,tests/system/debug/sanitizers.c)
 TIDY_FILES += tests/system/debug/sanitizers.c
 # Dom0 has no sanitizer's library.
 DEBUG_LINK = -pthread -static-libasan -static-libubsan -static-libtsan -o $@ $^ \
@@ -17,7 +18,7 @@ $(O)/tsan/%.o: %.c mk/compile.mk
 
 $(O)/debug/address/chaosd: $(call sanitized,$(CHAOSD_SOURCES) $(DAEMON_SOURCES))
 $(O)/debug/address/xendevd: $(call sanitized,$(XENDEVD_SOURCES) $(DAEMON_SOURCES))
-$(ADDRESS_PROGRAMS): $(call sanitized,$(DEBUG_SOURCES))
+$(ADDRESS_PROGRAMS): $(call sanitized,$(LIBCHAOS_SOURCES)) $(SANITIZER_HOOKS)
 	$(call announce,LD)
 	$(Q)$(CC) $(SANITIZERS) $(DEBUG_LINK)
 
@@ -25,7 +26,7 @@ $(O)/debug/thread/chaosd: $(call threaded,$(CHAOSD_SOURCES) $(DAEMON_SOURCES))
 $(O)/debug/thread/xendevd: $(call threaded,$(XENDEVD_SOURCES) $(DAEMON_SOURCES))
 $(O)/debug/thread/churn $(O)/debug/thread/race: $(O)/debug/thread/%: \
 	$(call threaded,tests/system/tools/%.c $(addprefix tests/system/trial/,holdings.c trial.c))
-$(THREAD_PROGRAMS): $(call threaded,$(DEBUG_SOURCES))
+$(THREAD_PROGRAMS): $(call threaded,$(LIBCHAOS_SOURCES)) $(SANITIZER_HOOKS)
 	$(call announce,LD)
 	$(Q)$(CC) $(THREAD_SANITIZER) $(DEBUG_LINK)
 

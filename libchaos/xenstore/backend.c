@@ -14,6 +14,7 @@
 #define PLUG_STATUS "chaos-plug"
 #define PLUG_ERROR "chaos-plug-error"
 #define REMOVAL_MS 10000
+#define CLEAR_AGAIN_MS 250
 #define FIRST_PAUSE_US 200
 #define LONGEST_PAUSE_US 20000
 
@@ -126,21 +127,42 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 	return -1;
 }
 
+/*
+ * `folder` is the device's or one above it, and has just been removed. A driver that was still
+ * probing the device writes it again, and then the kernel keeps the device.
+ */
+static int await_removal(struct chaos_host *host, struct noxs_ioc_device device,
+			 struct xenstore_path folder, int64_t deadline_ms)
+{
+	while (await_file(in_sysfs(device, "").text, false, monotonic_ms() + CLEAR_AGAIN_MS)) {
+		struct xenstore_writer writer = { .host = host, .folder = folder };
+
+		if (monotonic_ms() >= deadline_ms)
+			return -1;
+		xenstore_clear(&writer);
+		if (xenstore_finish(&writer))
+			return -1;
+	}
+	return 0;
+}
+
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)
 {
 	const char *type = store_type_name(device.type);
 	struct xenstore_writer writer = { .host = host };
+	struct xenstore_path back;
 
+	xenstore_device_path(device, back.text);
 	writer.folder = xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid, type, device.id);
 	xenstore_clear(&writer);
-	xenstore_device_path(device, writer.folder.text);
+	writer.folder = back;
 	xenstore_clear(&writer);
 	writer.folder =
 		xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid, type, device.id);
 	xenstore_clear(&writer);
 	if (xenstore_finish(&writer))
 		return -1;
-	return await_file(in_sysfs(device, "").text, false, monotonic_ms() + REMOVAL_MS);
+	return await_removal(host, device, back, monotonic_ms() + REMOVAL_MS);
 }
 
 static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, int64_t deadline_ms)
@@ -158,7 +180,7 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 		for (unsigned int at = 0; at < count; at++) {
 			struct noxs_ioc_device device = { domid, type, strtoul(ids[at], NULL, 10) };
 
-			await_file(in_sysfs(device, "").text, false, deadline_ms);
+			await_removal(host, device, writer.folder, deadline_ms);
 		}
 	}
 	free(ids);

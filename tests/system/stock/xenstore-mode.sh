@@ -70,16 +70,21 @@ test_guest_reads_only_its_own_keys() {
 		grep -vE "^/local/domain/$id/(control|data|error|attr|device/vif/0)[/ ]")" ""
 }
 
+# libxenstore sends each request with sendmsg(), and libchaos its batches of writes with sendto().
 test_killed_create_leaves_no_keys() {
-	local step kills=0
+	local call step kills=0
 
 	daemon stop chaosd
-	for ((step = 2; step < 200; step += 11)); do
-		strace -o /dev/null -e "inject=sendmsg:signal=KILL:when=$step" \
-			chaos create -q "$DAYTIME" && break
-		kills=$((kills + 1))
-		chaos list >/dev/null
-		eventually host_is_clean
+	for call in sendmsg sendto; do
+		is_gone daytime || chaos destroy daytime
+		for ((step = 1; step < 200; step++)); do
+			strace -o /dev/null -e "trace=$call" -e "inject=$call:signal=KILL:when=$step" \
+				chaos create -q "$DAYTIME" && break
+			kills=$((kills + 1))
+			chaos list >/dev/null
+			eventually host_is_clean
+		done
+		echo "killed at $((step - 1)) calls of $call" >>notes
 	done
 	((kills > 4))
 	eventually tells_the_time 198.18.0.2

@@ -19,6 +19,10 @@ test_states_in_any_order() {
 	unharmed
 }
 
+is_past_total() {
+	is_past_round 1 && ((total >= $1))
+}
+
 test_front_ends_that_vanish_from_each_state() {
 	local disks=() letter
 
@@ -26,7 +30,10 @@ test_front_ends_that_vanish_from_each_state() {
 		disks+=("'vdev=xvd$letter,access=ro,target=ro',")
 	done
 	guard
-	survives vanish 0 2 'vif=["","","","","","","","",""]' "disk=[${disks[*]}]"
+	hostile vanish 'vif=["","","","","","","","",""]' "disk=[${disks[*]}]"
+	# A back end goes a moment after it is told to.
+	eventually is_past_total 18
+	endure "$(scale 0 2)"
 	same "$total" 18
 	unharmed
 }
@@ -67,10 +74,6 @@ test_event_storms() {
 	guard
 	survives storm 4 200
 	unharmed
-}
-
-is_past_total() {
-	is_past_round 1 && ((total >= $1))
 }
 
 test_grants_that_are_never_released() {

@@ -8,12 +8,15 @@
 # Room for Dom0's caches of objects, and for two parts of a console's log.
 GROWTH_KIB=2048
 
-# hostile WORD [KEY=VALUE...]: it has a vif and two disks, unless told otherwise.
+# hostile WORD [KEY=VALUE...]: it has a vif and two disks, unless told otherwise. It may
+# overwrite its report of being ready before Dom0 has read it, so its first round is awaited.
 hostile() {
 	truncate -s 64K rw ro
-	chaos create --wait "$NOOP" name=hostile kernel="$GUESTS/hostile" memory=4 \
+	rm -f /var/log/chaos/hostile*
+	chaos create "$NOOP" name=hostile kernel="$GUESTS/hostile" memory=4 \
 		"extra=do=$1 seed=$SEED victim=$bystander" 'vif=[""]' \
 		'disk=["vdev=xvda,target=rw", "vdev=xvdb,access=ro,target=ro"]' "${@:2}"
+	eventually is_past_round 1
 }
 
 # Sets `round` and `total` from the guest's latest report.

@@ -41,7 +41,7 @@ install-tinyx: $(O)/bin/tinyx
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/data tinyx/data/*
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/kernel tinyx/kernel/*.config
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/abi noxs-abi/noxs_domain.h \
-		noxs-abi/noxs_control.h
+		noxs-abi/noxs_control.h noxs-abi/noxs_identity.h
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/patches linux-guest-patches/*.patch
 	install -d $(DESTDIR)$(BINDIR)
 	ln -sfr $(DESTDIR)$(TINYX_INSTALLED)/launcher $(DESTDIR)$(BINDIR)/tinyx

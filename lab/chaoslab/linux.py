@@ -18,6 +18,7 @@ TINYX = [
     "linux-guest-patches/*.patch",
     "noxs-abi/noxs_control.h",
     "noxs-abi/noxs_domain.h",
+    "noxs-abi/noxs_identity.h",
 ]
 # Each set's make target, and its inputs beside tinyx.
 SETS = {

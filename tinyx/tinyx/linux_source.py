@@ -11,6 +11,7 @@ from .common import HOME, TinyxError, run, say
 
 PACKAGE = "linux-source-6.12"
 INSTALLED = Path(f"/usr/src/{PACKAGE}.tar.xz")
+HEADERS = ("domain", "control", "identity")
 ORIGINALS = ".originals"
 UNPACK = """
 if [[ $1 == *.deb ]]; then
@@ -42,7 +43,7 @@ def _patches(noxs: bool) -> list[Path]:
 
 
 def _headers(noxs: bool) -> list[Path]:
-    return [HOME / "abi/noxs_domain.h", HOME / "abi/noxs_control.h"] if noxs else []
+    return [HOME / f"abi/noxs_{name}.h" for name in HEADERS] if noxs else []
 
 
 def identity(noxs: bool) -> str:

@@ -69,19 +69,16 @@ pid_t application_start(const struct settings *settings)
 	return child;
 }
 
-/* Kernel threads are in no session, and the DHCP client is known by its name. */
-static bool belongs(pid_t pid)
+static bool is_dhcp_client(pid_t pid)
 {
 	char path[32], name[32];
 
-	if (pid <= 1 || getsid(pid) <= 0)
-		return false;
 	snprintf(path, sizeof(path), "/proc/%d/cmdline", pid);
 	read_file(path, name, sizeof(name));
-	return strcmp(name, DHCP_CLIENT) != 0;
+	return !strcmp(name, DHCP_CLIENT);
 }
 
-bool application_signal(int number)
+static bool signal_processes(int number, bool dhcp_client)
 {
 	DIR *processes = opendir("/proc");
 	const struct dirent *entry;
@@ -92,11 +89,23 @@ bool application_signal(int number)
 	while ((entry = readdir(processes))) {
 		pid_t pid = strtol(entry->d_name, NULL, 10);
 
-		if (belongs(pid) && !kill(pid, number))
+		/* Kernel threads are in no session. */
+		if (pid > 1 && getsid(pid) > 0 && is_dhcp_client(pid) == dhcp_client &&
+		    !kill(pid, number))
 			found = true;
 	}
 	closedir(processes);
 	return found;
+}
+
+bool application_signal(int number)
+{
+	return signal_processes(number, false);
+}
+
+void application_end_dhcp(void)
+{
+	signal_processes(SIGKILL, true);
 }
 
 void application_report(int status)

@@ -12,6 +12,7 @@
 #define OWN_FOLDER "/.tinyx"
 #define BUSYBOX OWN_FOLDER "/busybox"
 #define DHCP_CLIENT OWN_FOLDER "/udhcpc" /* BusyBox goes by the last part */
+#define COPY_FOLDER "/sys/hypervisor/noxs/copy"
 #define MAX_WORDS 1024
 #define MAX_GROUPS 64
 
@@ -33,6 +34,7 @@ struct settings {
 	gid_t gid;
 	const char *hostname, *workdir;
 	const char *ip, *gateway, *dns; /* NULL if not given */
+	const char *copy_command; /* the same */
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
 	int stop_signal;
@@ -48,6 +50,7 @@ int64_t now_us(void);
 ssize_t read_file(const char *path, char *buffer, size_t size);
 bool write_file(const char *path, const char *text);
 bool parse_number(const char *text, unsigned long most, unsigned long *number);
+void set_host_name(const char *name);
 void mount_file_systems(void);
 void load_modules(void);
 /* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
@@ -55,9 +58,17 @@ __attribute__((noreturn)) void stop_machine(int how);
 
 /* settings.c: the image's settings, then the kernel's command line. */
 void settings_load(struct settings *settings);
+/* Then, in a copy of a baked guest, its name and its own words. */
+void settings_load_copy(struct settings *settings);
+
+/* copy.c */
+bool copy_is_due(void);
+/* Have the guest baked. This returns in each copy. */
+void copy_become(struct settings *settings);
 
 /* network.c */
 void network_start(const struct settings *settings);
+void network_stop(const struct settings *settings);
 void network_announce(void);
 int network_dhcp_event(const char *event);
 
@@ -65,6 +76,7 @@ int network_dhcp_event(const char *event);
 pid_t application_start(const struct settings *settings);
 /* Signal each of its processes, and say whether there are any. */
 bool application_signal(int number);
+void application_end_dhcp(void);
 void application_report(int status);
 
 /* readiness.c */
@@ -76,6 +88,8 @@ struct ready_wait {
 
 /* Returns 0 if the guest is ready, READY_NEVER, or the microseconds until the next look. */
 int64_t readiness_check(const struct settings *settings, struct ready_wait *wait);
+/* Return once the guest is idle, or has had time to be. */
+void readiness_await_idle(void);
 void readiness_report(void);
 
 #endif

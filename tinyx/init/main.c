@@ -89,6 +89,8 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 		if (!ready && pause_us == READY_NEVER)
 			shut_down(RB_POWER_OFF);
 		if (!pause_us) {
+			if (copy_is_due())
+				copy_become(&settings);
 			readiness_report();
 			ready = true;
 			continue;
@@ -136,8 +138,7 @@ int main(int argc, char **argv)
 	mount_file_systems();
 	load_modules();
 	settings_load(&settings);
-	if (sethostname(settings.hostname, strlen(settings.hostname)))
-		say("cannot take the host name %s", settings.hostname);
+	set_host_name(settings.hostname);
 	network_start(&settings);
 	supervise(settings.argv[0] ? application_start(&settings) : 0);
 }

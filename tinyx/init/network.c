@@ -29,14 +29,14 @@ static int control(unsigned long request, void *argument)
 	return ioctl(fd, request, argument);
 }
 
-static bool bring_up(const char *name)
+static bool set_up(const char *name, bool up)
 {
 	struct ifreq request = { 0 };
 
 	strncpy(request.ifr_name, name, IFNAMSIZ - 1);
 	if (control(SIOCGIFFLAGS, &request))
 		return false;
-	request.ifr_flags |= IFF_UP;
+	request.ifr_flags = (short)((request.ifr_flags & ~IFF_UP) | (up ? IFF_UP : 0));
 	return !control(SIOCSIFFLAGS, &request);
 }
 
@@ -166,12 +166,17 @@ static void run_dhcp(void)
 		die("ip=dhcp: no DHCP server answered");
 }
 
+static bool wants_address(const struct settings *settings)
+{
+	return settings->ip && strcmp(settings->ip, "none") != 0;
+}
+
 void network_start(const struct settings *settings)
 {
-	bring_up("lo");
-	if (!settings->ip || !strcmp(settings->ip, "none"))
+	set_up("lo", true);
+	if (!wants_address(settings))
 		return;
-	if (!bring_up(INTERFACE)) {
+	if (!set_up(INTERFACE, true)) {
 		say("ip=%s is not used: the guest has no network device", settings->ip);
 		return;
 	}
@@ -184,6 +189,16 @@ void network_start(const struct settings *settings)
 		set_gateway(settings->gateway);
 	if (settings->dns)
 		set_name_servers(settings->dns);
+}
+
+/* A link that is down announces nothing, and forgets its routes, neighbours and IPv6 addresses. */
+void network_stop(const struct settings *settings)
+{
+	if (!wants_address(settings) || !if_nametoindex(INTERFACE))
+		return;
+	application_end_dhcp();
+	set_address("0.0.0.0/0");
+	set_up(INTERFACE, false);
 }
 
 /* A gratuitous ARP, which also corrects whoever knows this address from an earlier guest. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "init.h"
 
@@ -11,6 +12,8 @@
 /* Linux has no event for listen(). Looking this often adds at most 1/32 to the wait. */
 #define POLL_FRACTION 32
 #define MIN_POLL_US 500
+#define QUIET_US 40000
+#define SETTLE_US (2 * US_PER_SECOND)
 
 #define TCP_LISTENING "0A"
 #define UDP_UNCONNECTED "07"
@@ -105,6 +108,18 @@ int64_t readiness_check(const struct settings *settings, struct ready_wait *wait
 	else
 		say("the application does not listen");
 	return settings->ready == READY_AUTO ? 0 : READY_NEVER;
+}
+
+void readiness_await_idle(void)
+{
+	int64_t began = now_us(), busy = began;
+
+	for (int64_t now = began; now - busy < QUIET_US && now - began < SETTLE_US;
+	     now = now_us()) {
+		if (others_are_running())
+			busy = now;
+		usleep(QUIET_US / 8);
+	}
 }
 
 void readiness_report(void)

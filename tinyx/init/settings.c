@@ -10,6 +10,7 @@
 
 #define SETTINGS OWN_FOLDER "/settings"
 #define MAX_COMMAND_LINE 4096
+#define MAX_NAME 256
 
 static bool has_key(char *word, const char *key, char **value)
 {
@@ -100,12 +101,10 @@ static void replace_command(struct settings *settings, char *command)
 	settings->group_count = 0;
 }
 
-static void load_command_line(struct settings *settings)
+static void take_words(struct settings *settings, char *line, char **command, char **ready)
 {
-	static char text[MAX_COMMAND_LINE];
-	char *line = text, *word, *value, *command = NULL, *ready = NULL;
+	char *word, *value;
 
-	read_file("/proc/cmdline", text, sizeof(text));
 	while ((word = next_word(&line))) {
 		if (has_key(word, "ip", &value))
 			settings->ip = value;
@@ -115,13 +114,25 @@ static void load_command_line(struct settings *settings)
 			settings->dns = value;
 		else if (has_key(word, "hostname", &value))
 			settings->hostname = value;
+		else if (has_key(word, "tinyx.copy", &value))
+			settings->copy_command = value;
 		else if (has_key(word, "tinyx.run", &value))
-			command = value;
+			*command = value;
 		else if (has_key(word, "tinyx.ready", &value))
-			ready = value;
+			*ready = value;
 		else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
-			die("unknown word %s (there are tinyx.run= and tinyx.ready=)", word);
+			die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)",
+			    word);
 	}
+}
+
+static void load_command_line(struct settings *settings)
+{
+	static char text[MAX_COMMAND_LINE];
+	char *command = NULL, *ready = NULL;
+
+	read_file("/proc/cmdline", text, sizeof(text));
+	take_words(settings, text, &command, &ready);
 	if (command) {
 		replace_command(settings, command);
 		if (settings->ready == READY_LISTEN)
@@ -135,4 +146,16 @@ void settings_load(struct settings *settings)
 {
 	load_file(settings);
 	load_command_line(settings);
+}
+
+void settings_load_copy(struct settings *settings)
+{
+	static char name[MAX_NAME], text[MAX_COMMAND_LINE];
+	char *too_late;
+
+	read_file(COPY_FOLDER "/name", name, sizeof(name));
+	name[strcspn(name, "\n")] = '\0';
+	settings->hostname = name;
+	read_file(COPY_FOLDER "/cmdline", text, sizeof(text));
+	take_words(settings, text, &too_late, &too_late);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "core/cmdline.h"
 
+#include "core/copy.h"
 #include "core/platform.h"
 
 static bool is_space(char c)
@@ -22,9 +23,8 @@ bool cmdline_next(const char **cursor, struct span *word)
 	return word->length;
 }
 
-bool cmdline_find(const char *prefix, struct span *value)
+static bool find_in(const char *cursor, const char *prefix, struct span *value)
 {
-	const char *cursor = platform_cmdline();
 	bool found = false;
 	struct span word;
 
@@ -35,4 +35,9 @@ bool cmdline_find(const char *prefix, struct span *value)
 		}
 	}
 	return found;
+}
+
+bool cmdline_find(const char *prefix, struct span *value)
+{
+	return find_in(copy_cmdline(), prefix, value) || find_in(platform_cmdline(), prefix, value);
 }

@@ -8,7 +8,7 @@
 /* Step through the words. Start with *cursor at platform_cmdline(). */
 bool cmdline_next(const char **cursor, struct span *word);
 
-/* What follows the prefix, such as "ip=", in the last word that has it. */
+/* What follows the prefix, such as "ip=", in the last word that has it. A copy's come last. */
 bool cmdline_find(const char *prefix, struct span *value);
 
 #endif /* CORE_CMDLINE_H */

@@ -132,9 +132,21 @@ static void look_for_vif(void)
 	netfront_look(&first.vif);
 }
 
+static void take_address(void)
+{
+	struct address address = address_from_cmdline();
+
+	netif_set_addr(&first.netif, &(ip4_addr_t){ lwip_htonl(address.host) },
+		       &(ip4_addr_t){ lwip_htonl(address.netmask) },
+		       &(ip4_addr_t){ lwip_htonl(address.gateway) });
+	set_name_servers();
+}
+
 static void on_resume(void)
 {
 	netif_set_link_down(&first.netif);
+	/* A copy has its own. */
+	take_address();
 	sysctl_hold_ready();
 	if (!netfront_open(&first.vif))
 		sysctl_release_ready();
@@ -143,11 +155,8 @@ static void on_resume(void)
 void net_init(void)
 {
 	static struct hook changed = { .run = look_for_vif }, resumed = { .run = on_resume };
-	struct address address = address_from_cmdline();
-	ip4_addr_t host = { lwip_htonl(address.host) };
-	ip4_addr_t netmask = { lwip_htonl(address.netmask) };
-	ip4_addr_t gateway = { lwip_htonl(address.gateway) };
 
+	address_from_cmdline(); /* which refuses a bad one before Dom0 does any work */
 	/* The vif comes first, so that Dom0 connects it while lwIP starts. */
 	first.vif.received = on_frame;
 	first.vif.link_changed = on_link;
@@ -159,10 +168,10 @@ void net_init(void)
 	suspend_on_resume(&resumed);
 
 	lwip_init();
-	netif_add(&first.netif, &host, &netmask, &gateway, &first.vif, describe, ethernet_input);
+	netif_add_noaddr(&first.netif, &first.vif, describe, ethernet_input);
+	take_address();
 	netif_set_default(&first.netif);
 	netif_set_up(&first.netif);
-	set_name_servers();
 	timers_run();
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/sysctl.h"
 
+#include "core/copy.h"
+#include "core/event.h"
 #include "core/power.h"
 #include "core/span.h"
 #include "core/suspend.h"
@@ -109,8 +111,23 @@ void sysctl_announce(void)
 		device_write(&sysctl, keys, count);
 }
 
+/* The report is for the toolstack that bakes it, and a copy is not to repeat it. */
+static void become_copy(void)
+{
+	const struct key_value ready = { NOXS_SYSCTL_READY, "1" };
+
+	copy_ask();
+	sysctl_announce();
+	if (present)
+		device_write(&sysctl, &ready, 1);
+	while (copy_is_due() || held)
+		event_dispatch(CLOCK_NEVER);
+}
+
 void sysctl_report_ready(void)
 {
+	if (copy_is_due())
+		become_copy();
 	serving = true;
 	sysctl_announce();
 }

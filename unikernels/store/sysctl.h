@@ -21,6 +21,7 @@ void sysctl_accept_suspend(void);
 /* Say that the guest can suspend. Only a long wait before it is ready needs this call. */
 void sysctl_announce(void);
 
+/* In a guest that is being baked, this returns in each copy. See core/copy.h. */
 void sysctl_report_ready(void);
 
 /* In a new domain, say again what the guest had said. A resume hook can hold that back. */

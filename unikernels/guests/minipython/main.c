@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Run one Python program, give its exit status, and power off. */
 #include "core/cmdline.h"
+#include "core/copy.h"
 #include "core/platform.h"
 #include "core/power.h"
 #include "core/ramdisk.h"
@@ -15,6 +16,7 @@
 #include "py/runtime.h"
 #include "stack.h"
 #include "store/sysctl.h"
+#include "streams.h"
 #include "traceback.h"
 
 /* For the vif's rings and lwIP's heap, with what the heap keeps back for another vif. */
@@ -53,7 +55,7 @@ static struct span program_from_ramdisk(void)
 
 static void start_interpreter(void)
 {
-	size_t kept = cmdline_find("ip=", &(struct span){ 0 }) ? NETWORK_BYTES : 0;
+	size_t kept = cmdline_find("ip=", &(struct span){ 0 }) || copy_is_due() ? NETWORK_BYTES : 0;
 	size_t size = memory_left() > kept + LEAST_HEAP ? memory_left() - kept : kept + LEAST_HEAP;
 	char *heap = memory_take(size);
 
@@ -64,16 +66,18 @@ static void start_interpreter(void)
 	mp_init();
 }
 
-/* The words after "--" on the command line. */
-static void add_arguments(void)
+/* The words after "--" on a command line. False if it has none. */
+static bool add_arguments(const char *cursor)
 {
-	const char *cursor = platform_cmdline();
 	struct span word;
 
-	while (cmdline_next(&cursor, &word) && !span_is(word, "--"))
-		continue;
+	do {
+		if (!cmdline_next(&cursor, &word))
+			return false;
+	} while (!span_is(word, "--"));
 	while (cmdline_next(&cursor, &word))
 		mp_obj_list_append(mp_sys_argv, mp_obj_new_str(word.text, word.length));
+	return true;
 }
 
 static void run(struct span program)
@@ -82,7 +86,9 @@ static void run(struct span program)
 
 	mp_obj_list_append(mp_sys_path, mp_obj_new_str_from_cstr(FILES_LIBRARY));
 	mp_obj_list_append(mp_sys_argv, MP_OBJ_NEW_QSTR(path));
-	add_arguments();
+	if (!add_arguments(copy_cmdline()))
+		add_arguments(platform_cmdline());
+	stream_set_input(copy_userdata());
 	mp_store_global(MP_QSTR___file__, MP_OBJ_NEW_QSTR(path));
 	mp_parse_compile_execute(mp_lexer_new_from_file(path), MP_PARSE_FILE_INPUT,
 				 mp_globals_get(), mp_locals_get());

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <lwip/dns.h>
 
+#include "core/copy.h"
 #include "events.h"
 #include "py/runtime.h"
 
@@ -113,3 +114,9 @@ static mp_obj_t socket_gethostbyname(mp_obj_t host)
 	return mp_obj_new_str_from_cstr(ipaddr_ntoa(&address));
 }
 MP_DEFINE_CONST_FUN_OBJ_1(gethostbyname_obj, socket_gethostbyname);
+
+static mp_obj_t socket_gethostname(void)
+{
+	return mp_obj_new_str_from_cstr(*copy_name() ? copy_name() : "minipython");
+}
+MP_DEFINE_CONST_FUN_OBJ_0(gethostname_obj, socket_gethostname);

@@ -20,5 +20,6 @@ mp_obj_t peer_to_object(const struct peer *peer);
 
 MP_DECLARE_CONST_FUN_OBJ_KW(getaddrinfo_obj);
 MP_DECLARE_CONST_FUN_OBJ_1(gethostbyname_obj);
+MP_DECLARE_CONST_FUN_OBJ_0(gethostname_obj);
 
 #endif /* MINIPYTHON_RESOLVER_H */

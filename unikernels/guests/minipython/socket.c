@@ -426,6 +426,7 @@ static const mp_rom_map_elem_t members[] = {
 	{ MP_ROM_QSTR(MP_QSTR_create_connection), MP_ROM_PTR(&create_connection_obj) },
 	{ MP_ROM_QSTR(MP_QSTR_getaddrinfo), MP_ROM_PTR(&getaddrinfo_obj) },
 	{ MP_ROM_QSTR(MP_QSTR_gethostbyname), MP_ROM_PTR(&gethostbyname_obj) },
+	{ MP_ROM_QSTR(MP_QSTR_gethostname), MP_ROM_PTR(&gethostname_obj) },
 	{ MP_ROM_QSTR(MP_QSTR_error), MP_ROM_PTR(&mp_type_OSError) },
 	{ MP_ROM_QSTR(MP_QSTR_gaierror), MP_ROM_PTR(&mp_type_OSError) },
 	{ MP_ROM_QSTR(MP_QSTR_timeout), MP_ROM_PTR(&mp_type_OSError) },

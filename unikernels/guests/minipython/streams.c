@@ -97,6 +97,11 @@ struct stream mp_sys_stdin_obj = { { &text_type }, .is_outlet = false };
 struct stream mp_sys_stdout_obj = { { &text_type }, .is_outlet = true };
 struct stream mp_sys_stderr_obj = { { &text_type }, .is_outlet = true };
 
+void stream_set_input(struct span bytes)
+{
+	mp_sys_stdin_obj.bytes = bytes;
+}
+
 mp_obj_t stream_for_reading(struct span bytes, bool is_text)
 {
 	struct stream *stream = m_new_obj(struct stream);

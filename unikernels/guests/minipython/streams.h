@@ -8,5 +8,7 @@
 
 /* It reads the bytes where they lie. */
 mp_obj_t stream_for_reading(struct span bytes, bool is_text);
+/* What sys.stdin reads. */
+void stream_set_input(struct span bytes);
 
 #endif /* MINIPYTHON_STREAMS_H */

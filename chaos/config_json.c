@@ -17,6 +17,8 @@ static const struct member guest_members[] = {
 	{ "store", CHAOS_CONFIG_STORE, false },
 	{ "kernel", CHAOS_CONFIG_KERNEL, false },
 	{ "ramdisk", CHAOS_CONFIG_RAMDISK, false },
+	{ "baked", CHAOS_CONFIG_BAKED, false },
+	{ "userdata", CHAOS_CONFIG_USERDATA, false },
 	{ "cmdline", CHAOS_CONFIG_CMDLINE, false },
 	{ "on_poweroff", CHAOS_CONFIG_ON_POWEROFF, false },
 	{ "on_reboot", CHAOS_CONFIG_ON_REBOOT, false },

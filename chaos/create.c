@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The verbs that take a guest's config. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 #include "config_json.h"
 #include "console.h"
-#include "escape.h"
 #include "last_words.h"
 #include "output.h"
 #include "timing.h"
@@ -17,19 +17,11 @@
 static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 		   const struct chaos_error *error)
 {
-	char line[LAST_WORDS_SIZE];
-
 	if (error->code == CHAOS_ERROR_ENDED)
 		chaos_guest_wait_ended(guest, 0, NULL);
 	else
 		chaos_guest_destroy(guest, NULL);
-	last_words(host, chaos_guest_name(guest), line);
-	if (!line[0])
-		return fail(error);
-	fprintf(stderr, "chaos: %s (\"chaos logs\" has: ", error->message);
-	escape_line(stderr, line);
-	fputs(")\n", stderr);
-	return EXIT_FAILURE;
+	return fail_with_last_words(host, chaos_guest_name(guest), error);
 }
 
 static void warn_of_stall(struct chaos_host *host, const struct chaos_guest *guest)

@@ -2,7 +2,14 @@
 #include "last_words.h"
 
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "escape.h"
+#include "output.h"
+
+#define LAST_WORDS_SIZE 200
 
 /* Linux goes on to print much else after these. Without one, the last line is the best guess. */
 static const char *const causes[] = { "too little memory", "Out of memory", "Kernel panic" };
@@ -25,7 +32,7 @@ static void end_line(struct search *search)
 	search->length = 0;
 }
 
-void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_SIZE])
+static void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_SIZE])
 {
 	struct chaos_log *log = chaos_log_open(host, name, 0, NULL);
 	struct search search = { .best = line };
@@ -43,4 +50,17 @@ void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_
 	}
 	end_line(&search);
 	chaos_log_close(log);
+}
+
+int fail_with_last_words(struct chaos_host *host, const char *name, const struct chaos_error *error)
+{
+	char line[LAST_WORDS_SIZE];
+
+	last_words(host, name, line);
+	if (!line[0])
+		return fail(error);
+	fprintf(stderr, "chaos: %s (\"chaos logs\" has: ", error->message);
+	escape_line(stderr, line);
+	fputs(")\n", stderr);
+	return EXIT_FAILURE;
 }

@@ -5,9 +5,8 @@
 
 #include "chaos.h"
 
-#define LAST_WORDS_SIZE 200
-
-/* The line is the guest's own text, cut to fit, or empty. */
-void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_SIZE]);
+/* As fail(), with that line after the message. */
+int fail_with_last_words(struct chaos_host *host, const char *name,
+			 const struct chaos_error *error);
 
 #endif

@@ -31,6 +31,23 @@ static const struct verb *find_verb(char **words, int *used)
 	return short_for;
 }
 
+static int refuse_second_word(const char *first)
+{
+	const char *last = NULL;
+	size_t length = strlen(first);
+	char list[128] = "";
+
+	for (const struct verb *const *verb = verbs; *verb; verb++) {
+		if (strncmp((*verb)->name, first, length) != 0 || (*verb)->name[length] != ' ')
+			continue;
+		if (last)
+			snprintf(list + strlen(list), sizeof(list) - strlen(list), "%s%s",
+				 *list ? ", " : "", last);
+		last = (*verb)->name + length + 1;
+	}
+	return fail_usage("%s takes %s or %s", first, list, last ?: "");
+}
+
 static bool asks_for_help(const char *word)
 {
 	return !strcmp(word, "help") || !strcmp(word, "--help") || !strcmp(word, "-h");
@@ -57,7 +74,7 @@ static int run(int argc, char **argv)
 	if (!words[0] || (used && (help || (words[1] && asks_for_help(words[1])))))
 		return help_all();
 	if (used)
-		return fail_usage("%s takes add, list or remove", words[0]);
+		return refuse_second_word(words[0]);
 	return unknown_refuse(words[0]);
 }
 

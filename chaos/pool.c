@@ -47,15 +47,20 @@ static uint64_t number_of(const struct chaos_pool *pool, enum chaos_config_field
 	return chaos_config_number(chaos_pool_config(pool), field, 0);
 }
 
+static bool has_image(const struct chaos_pool *pool)
+{
+	return string_of(pool, CHAOS_CONFIG_KERNEL) || string_of(pool, CHAOS_CONFIG_BAKED);
+}
+
 static const char *depth_of(const struct chaos_pool *pool)
 {
-	return string_of(pool, CHAOS_CONFIG_KERNEL) ? "image" : "flavour";
+	return has_image(pool) ? "image" : "flavour";
 }
 
 /* A flavour shell has no back ends, whatever its config says. */
 static uint64_t vifs_of(const struct chaos_pool *pool)
 {
-	return string_of(pool, CHAOS_CONFIG_KERNEL) ? number_of(pool, CHAOS_CONFIG_VIF_COUNT) : 0;
+	return has_image(pool) ? number_of(pool, CHAOS_CONFIG_VIF_COUNT) : 0;
 }
 
 static struct json_object *pool_json(const struct chaos_pool *pool)
@@ -74,12 +79,14 @@ static struct json_object *pool_json(const struct chaos_pool *pool)
 	put_number(object, "vif_count", vifs_of(pool));
 	put_string(object, "kernel", string_of(pool, CHAOS_CONFIG_KERNEL));
 	put_string(object, "ramdisk", string_of(pool, CHAOS_CONFIG_RAMDISK));
+	put_string(object, "baked", string_of(pool, CHAOS_CONFIG_BAKED));
 	return object;
 }
 
 static void print_row(const struct chaos_pool *pool)
 {
 	const char *kernel = string_of(pool, CHAOS_CONFIG_KERNEL);
+	const char *baked = string_of(pool, CHAOS_CONFIG_BAKED);
 
 	printf("%-7s %6" PRIu32 " %6" PRIu32 " %8" PRIu64 " %-4s %6" PRIu64 " %5" PRIu64
 	       " %4" PRIu64 " ",
@@ -87,7 +94,8 @@ static void print_row(const struct chaos_pool *pool)
 	       chaos_pool_hits(pool), string_of(pool, CHAOS_CONFIG_TYPE),
 	       number_of(pool, CHAOS_CONFIG_MEMORY_MIB), number_of(pool, CHAOS_CONFIG_VCPUS),
 	       vifs_of(pool));
-	escape_line(stdout, kernel ? kernel : "-");
+	fputs(baked ? "baked: " : "", stdout);
+	escape_line(stdout, baked ?: kernel ?: "-");
 	if (chaos_pool_failure(pool))
 		printf(" (not refilled: %s)", chaos_pool_failure(pool));
 	putchar('\n');

@@ -13,6 +13,8 @@ extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
 extern const struct verb verb_info, verb_doctor;
 extern const struct verb verb_save, verb_restore, verb_migrate, verb_migrate_receive;
 extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
+extern const struct verb verb_bake, verb_baked_list, verb_baked_remove, verb_baked_export;
+extern const struct verb verb_baked_import;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
@@ -26,6 +28,7 @@ const struct verb *const verbs[] = {
 	&verb_info, &verb_doctor,
 	&verb_save, &verb_restore, &verb_migrate, &verb_migrate_receive,
 	&verb_pool_add, &verb_pool_list, &verb_pool_remove,
+	&verb_bake, &verb_baked_list, &verb_baked_remove, &verb_baked_export, &verb_baked_import,
 	NULL,
 };
 /* clang-format on */

@@ -9,7 +9,7 @@ struct pool {
 	TAILQ_ENTRY(pool) link;
 	char id[UUID_SIZE]; /* names its file */
 	struct chaos_config *config; /* never changes */
-	struct image *image; /* NULL for flavour shells, and until the kernel has been read */
+	struct image *image; /* NULL for a pool with no kernel, and until that has been read */
 	struct shell_list shells;
 	struct pool_status status;
 	uint32_t building;
@@ -37,7 +37,7 @@ struct pools {
 /* It takes over the config. */
 struct pool *pool_new(struct chaos_config *config, struct chaos_error *error);
 void pool_free(struct pools *pools, struct pool *pool);
-/* The pool whose shells were described with the same flavour, paths, store and bridges, or NULL. */
+/* The pool whose shells were described with the same image, flavour, store and bridges, or NULL. */
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
 /* Move all but `keep` of its shells to a list. */
 void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);

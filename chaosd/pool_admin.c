@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "device/plug.h"
 #include "device/vif.h"
 #include "guest/check.h"
@@ -59,11 +60,26 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 	return pool;
 }
 
+static int baked_flavour(const char *name, struct flavour *flavour, struct chaos_error *error)
+{
+	struct baked baked = { name, .folder = shelf_hold(name, error) };
+	int result = baked.folder < 0 ? -1 : manifest_read(&baked, error);
+
+	if (!result)
+		*flavour = flavour_of(baked.config);
+	manifest_release(&baked);
+	close_fd(&baked.folder);
+	return result;
+}
+
 static int fill(struct pools *pools, struct pool *pool, uint32_t count, struct chaos_error *error)
 {
 	uint32_t missing = count > pool->status.ready ? count - pool->status.ready : 0;
 	struct flavour flavour = flavour_of(pool->config);
 
+	/* A baked shell has its image's size, whatever its copy is to grow to. */
+	if (pool->config->baked && baked_flavour(pool->config->baked, &flavour, error))
+		return -1;
 	if (domain_check_room(pools->host, &flavour, missing, error))
 		return -1;
 	/* Shells that are taken meanwhile count as made, or a busy pool would never be done. */
@@ -118,11 +134,11 @@ int pools_add(struct pools *pools, const struct chaos_config *config,
 	if (!count || count > POOL_SHELLS_MAX)
 		return error_set(error, CHAOS_ERROR_INVALID, "a pool holds from 1 to %d shells",
 				 POOL_SHELLS_MAX);
-	if (check_pool_config(config, error))
+	if (check_pool_config(config, error) ||
+	    ((config->kernel || config->baked) && check_bridges(pools->host, config, error)))
 		return -1;
 	if (config->kernel) {
-		if (!check_bridges(pools->host, config, error))
-			image = image_get(pools->host, files, config, error);
+		image = image_get(pools->host, files, config, error);
 		if (!image)
 			return -1;
 	}

@@ -50,15 +50,30 @@ static bool same_paths(const struct chaos_config *a, const struct chaos_config *
 	return same_path(a->kernel, b->kernel) && same_path(a->ramdisk, b->ramdisk);
 }
 
-static bool same_bridges(const struct chaos_config *a, const struct chaos_config *b)
+/* Whether the vifs of `a` start with those of `b`. */
+static bool has_bridges_of(const struct chaos_config *a, const struct chaos_config *b)
 {
-	if (a->vif_count != b->vif_count)
+	if (a->vif_count < b->vif_count)
 		return false;
-	for (uint32_t i = 0; i < a->vif_count; i++)
+	for (uint32_t i = 0; i < b->vif_count; i++)
 		if (strcmp(a->vifs[i].bridge, b->vifs[i].bridge) != 0 ||
 		    a->vifs[i].isolated != b->vifs[i].isolated)
 			return false;
 	return true;
+}
+
+static bool same_bridges(const struct chaos_config *a, const struct chaos_config *b)
+{
+	return a->vif_count == b->vif_count && has_bridges_of(a, b);
+}
+
+static bool describes(const struct chaos_config *config, const struct chaos_config *kept)
+{
+	/* A baked shell serves a copy of any size, and has the vifs that a config leaves out. */
+	if (config->baked || kept->baked)
+		return same_path(kept->baked, config->baked) && has_bridges_of(kept, config);
+	return same_flavour(kept, config) && same_paths(kept, config) &&
+	       (!config->kernel || (kept->store == config->store && same_bridges(kept, config)));
 }
 
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config)
@@ -66,9 +81,7 @@ struct pool *pool_find(struct pools *pools, const struct chaos_config *config)
 	struct pool *pool;
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
-		if (same_flavour(pool->config, config) && same_paths(pool->config, config) &&
-		    (!config->kernel ||
-		     (pool->config->store == config->store && same_bridges(pool->config, config))))
+		if (describes(config, pool->config))
 			break;
 	}
 	return pool;
@@ -117,7 +130,7 @@ static int fitness(const struct pool *pool, const struct start *start)
 
 	if (!shell)
 		return 0;
-	if (!pool->config->kernel)
+	if (!pool->config->kernel && !pool->config->baked)
 		return 1;
 	/* A restore writes over the kernel, but leaves other guests their pools. */
 	if (start->image ? pool->image != start->image : !same_paths(pool->config, start->config))
@@ -128,14 +141,35 @@ static int fitness(const struct pool *pool, const struct start *start)
 	return same_bridges(pool->config, start->config) ? 3 : 2;
 }
 
+static bool may_serve(const struct pool *pool, const struct start *start)
+{
+	if (start->baked || pool->config->baked)
+		return start->baked && same_path(pool->config->baked, start->baked->name);
+	return same_flavour(pool->config, start->config);
+}
+
+/* Another tool may have put a new image in the place of theirs. The oldest shells are first. */
+static void drop_other_copies(struct pools *pools, struct pool *pool, uint64_t baked_id)
+{
+	struct shell *shell;
+
+	while ((shell = TAILQ_FIRST(&pool->shells)) && shell->baked_id != baked_id) {
+		withdraw(pool, shell);
+		TAILQ_INSERT_TAIL(&pools->stale, shell, link);
+		pthread_cond_signal(&pools->wanted);
+	}
+}
+
 static struct pool *best_pool(struct pools *pools, const struct start *start)
 {
 	struct pool *pool, *best = NULL;
 	int best_fitness = 0;
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
-		if (!same_flavour(pool->config, start->config))
+		if (!may_serve(pool, start))
 			continue;
+		if (start->baked)
+			drop_other_copies(pools, pool, start->baked->id);
 		/* The client has just opened these paths, so its files are the current ones. */
 		if (start->image && same_paths(pool->config, start->config))
 			pool_set_image(pools, pool, start->image);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "baked/copy_config.h"
 #include "base/system.h"
 #include "chaosd.h"
 #include "console/logfile.h"
@@ -92,6 +93,18 @@ static struct job *next_job(struct reaper *reaper)
 	return job;
 }
 
+static struct chaos_config *config_for_restart(const struct record *record,
+					       struct chaos_error *error)
+{
+	struct chaos_config *config = record_config(record, error), *copy;
+
+	if (!config || !config->baked)
+		return config;
+	copy = copy_config(config, true, error);
+	chaos_config_free(config);
+	return copy;
+}
+
 /* The record keeps the name until its successor runs, so a failure here loses nothing. */
 static int restart(struct chaosd *daemon, struct record *record, uint32_t restarts,
 		   struct chaos_error *error)
@@ -103,7 +116,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 		.take_shell = pools_take,
 		.pools = daemon->pools,
 	};
-	struct chaos_config *config = record_config(record, error);
+	struct chaos_config *config = config_for_restart(record, error);
 	struct setup *setup = setup_hold();
 	struct guest_status guest;
 	int result = -1;

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "baked/copy.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "guest/check.h"
@@ -38,25 +39,48 @@ static struct image *open_image(struct chaos_host *host, const struct chaos_conf
 	return image;
 }
 
-static struct shell *build(struct chaos_host *host, const struct chaos_config *config,
-			   struct image **image, struct chaos_error *error)
+static struct shell *build_parked(struct chaos_host *host, const struct shell_plan *plan,
+				  struct chaos_error *error)
 {
-	struct shell_plan plan = { .config = config };
-	struct shell *shell;
+	struct shell *shell = shell_prepare(host, plan, error);
 
-	if (config->kernel && !*image)
-		*image = open_image(host, config, error);
-	plan.image = *image;
-	if (plan.image)
-		plan.store = check_store(host, config, plan.image, false, error);
-	if (config->kernel && !plan.store)
-		return NULL;
-	shell = shell_prepare(host, &plan, error);
 	if (shell && shell_park(shell, error)) {
 		shell_discard(host, shell);
 		return NULL;
 	}
 	return shell;
+}
+
+static struct shell *build_copy(struct chaos_host *host, const struct chaos_config *config,
+				struct chaos_error *error)
+{
+	struct baked baked = { config->baked, .folder = shelf_hold(config->baked, error) };
+	struct shell_plan plan = { .config = config, .is_empty = true, .baked = &baked };
+	struct shell *shell = NULL;
+
+	if (baked.folder >= 0)
+		plan.store = copy_check(host, &baked, config, error);
+	plan.model = baked.config;
+	if (plan.store)
+		shell = build_parked(host, &plan, error);
+	manifest_release(&baked);
+	close_fd(&baked.folder);
+	return shell;
+}
+
+static struct shell *build(struct chaos_host *host, const struct chaos_config *config,
+			   struct image **image, struct chaos_error *error)
+{
+	struct shell_plan plan = { .config = config };
+
+	if (config->baked)
+		return build_copy(host, config, error);
+	if (config->kernel && !*image)
+		*image = open_image(host, config, error);
+	plan.image = *image;
+	if (plan.image)
+		plan.store = check_store(host, config, plan.image, false, error);
+	return config->kernel && !plan.store ? NULL : build_parked(host, &plan, error);
 }
 
 int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error)

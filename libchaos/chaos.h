@@ -36,8 +36,8 @@ enum chaos_error_code {
 	CHAOS_ERROR_SYSTEM = 1, /* Xen or Linux refused a step */
 	CHAOS_ERROR_INVALID, /* a bad config, kernel or argument */
 	CHAOS_ERROR_UNSUPPORTED, /* valid for xl, but chaos cannot do it */
-	CHAOS_ERROR_NOT_FOUND, /* no such guest, pool, file or bridge */
-	CHAOS_ERROR_EXISTS, /* the name, UUID, vifname, disk or conduit is in use */
+	CHAOS_ERROR_NOT_FOUND, /* no such guest, pool, baked image, file or bridge */
+	CHAOS_ERROR_EXISTS, /* the name, UUID, vifname, disk, conduit or baked image is in use */
 	CHAOS_ERROR_NO_MEMORY, /* in Xen or in this process */
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,
@@ -109,6 +109,8 @@ enum chaos_config_field {
 	CHAOS_CONFIG_VIF_ISOLATED, /* a number: 0 or 1 */
 	CHAOS_CONFIG_CONDUIT_LISTEN, /* one name for each index */
 	CHAOS_CONFIG_CONDUIT_CONNECT,
+	CHAOS_CONFIG_BAKED, /* with it there is no kernel, and a size that was not given is 0 */
+	CHAOS_CONFIG_USERDATA,
 };
 
 /*
@@ -166,7 +168,8 @@ enum chaos_state {
 enum chaos_shell {
 	CHAOS_SHELL_NONE, /* built cold */
 	CHAOS_SHELL_FLAVOUR, /* a pooled domain with its vCPUs and memory */
-	CHAOS_SHELL_IMAGE, /* a pooled domain that also held the kernel and the back ends */
+	CHAOS_SHELL_IMAGE, /* a pooled domain that also held the back ends, and the kernel or the
+			      baked guest */
 };
 
 /* How a guest and its devices talk to the host. */
@@ -344,6 +347,59 @@ int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned
 struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *path,
 					const char *const *overrides, unsigned int flags,
 					struct chaos_error *error);
+
+/* Baked images. chaos_guest_create() starts a copy of one for a config that has "baked". */
+
+/* While an image is baked, its guest is named this and then the image's name. */
+#define CHAOS_BAKING_PREFIX "baking-"
+
+/*
+ * Boot a PVH guest on copies of its disks, wait until it is ready, and store it as an image
+ * with this name. It has `timeout_ms` to get ready, or 60 s if that is negative. A failure
+ * leaves only the guest's log. `progress` may be NULL.
+ * Errors: EXISTS, TIMEOUT, ENDED, CANCELLED, those of a create, and UNSUPPORTED for a guest that
+ * cannot be copied.
+ */
+int chaos_baked_create(struct chaos_host *host, const struct chaos_config *config, const char *name,
+		       int timeout_ms, chaos_progress *progress, void *context,
+		       struct chaos_error *error);
+
+/* Remove an image, also a damaged one. Errors: NOT_FOUND, and EXISTS while it is in use. */
+int chaos_baked_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
+
+/*
+ * Write an image to a file, which gets its name only once it is whole and synced. With a NULL
+ * `path`, write it to `fd`, which may be a pipe.
+ * Errors: NOT_FOUND, CANCELLED, and INVALID for a damaged image.
+ */
+int chaos_baked_export(struct chaos_host *host, const char *name, const char *path, int fd,
+		       chaos_progress *progress, void *context, struct chaos_error *error);
+
+/*
+ * Make an image with this name from an export, which is found as above. A failure leaves none.
+ * Errors: EXISTS, NOT_FOUND, CANCELLED, and INVALID for a damaged export.
+ */
+int chaos_baked_import(struct chaos_host *host, const char *name, const char *path, int fd,
+		       chaos_progress *progress, void *context, struct chaos_error *error);
+
+/* An image as it was when the handle was made. */
+struct chaos_baked;
+
+/* Every image, by name. Only their manifests are read. Free with chaos_baked_list_free(). */
+struct chaos_baked **chaos_baked_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its handles. The images stay. */
+void chaos_baked_list_free(struct chaos_baked **images);
+
+/* What a config's "baked" calls it. */
+const char *chaos_baked_name(const struct chaos_baked *baked);
+/* Its config, with the store that it was baked on, or NULL. It belongs to the handle. */
+const struct chaos_config *chaos_baked_config(const struct chaos_baked *baked);
+/* Why its manifest cannot be read and it has no config, or NULL. */
+const char *chaos_baked_failure(const struct chaos_baked *baked);
+/* When it was baked, since 1970. 0 if it has no config. */
+uint64_t chaos_baked_time_ns(const struct chaos_baked *baked);
+/* The space that its files take, by their file system's count. */
+uint64_t chaos_baked_bytes(const struct chaos_baked *baked);
 
 /* Migrating */
 
@@ -547,10 +603,9 @@ struct chaos_pool;
 
 /*
  * Keep `count` shells ready for configs like this one, and return when they are. With a kernel
- * in the config they are image shells, and without one flavour shells. Adding a pool again
- * changes its count. A failure changes nothing.
- * Errors: NO_MEMORY, NOT_FOUND for a file or a bridge, and INVALID for a count of 0 or past the
- * limits.
+ * or a baked image in the config they are image shells, and else flavour shells. Adding a pool
+ * again changes its count. A failure changes nothing. Errors: NO_MEMORY, NOT_FOUND for a file or a
+ * bridge, and INVALID for a count of 0 or past the limits.
  */
 int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
 		   struct chaos_error *error);

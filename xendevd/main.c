@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "lanes.h"
+#include "layer.h"
 #include "service.h"
 #include "state/folders.h"
 #include "store.h"
@@ -86,6 +87,7 @@ int main(int argc, char **argv)
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
+	layer_sweep();
 	monitor = open_monitor(udev_new(), &error);
 	if (!monitor || lanes_start(&error) || sweeper_start(&error))
 		service_fail(&error);

@@ -23,7 +23,7 @@ struct users {
 	int reader, writer;
 };
 
-static dev_t parse_device(const char *text, int base)
+dev_t sharing_parse_device(const char *text, int base)
 {
 	char *end;
 	unsigned int high = strtoul(text, &end, base);
@@ -38,12 +38,12 @@ static bool is_part_of(dev_t part, dev_t whole)
 
 	return read_line(line, sizeof(line), "/sys/dev/block/%u:%u/../dev", major(part),
 			 minor(part)) &&
-	       parse_device(line, 10) == whole;
+	       sharing_parse_device(line, 10) == whole;
 }
 
 bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 {
-	dev_t device = parse_device(physical_device, 16);
+	dev_t device = sharing_parse_device(physical_device, 16);
 	char path[LINE_SIZE];
 	struct stat file;
 

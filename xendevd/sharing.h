@@ -15,6 +15,8 @@
 int sharing_check_device(const char *path, bool writable, struct chaos_error *error);
 int sharing_check_file(const char *path, bool writable, struct chaos_error *error);
 
+/* "MAJOR:MINOR", or 0. */
+dev_t sharing_parse_device(const char *text, int base);
 /* Whether a "physical-device" is this block device, overlaps it, or is a loop on this file. */
 bool sharing_is_served_by(const struct stat *disk, const char *physical_device);
 

@@ -16,6 +16,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "hotplug.h"
+#include "layer.h"
 #include "loop.h"
 #include "noxs/device.h"
 #include "sharing.h"
@@ -30,7 +31,9 @@
 /* A running guest can close its device just as blkback goes on to open it. */
 #define CLOSED_GRACE_MS 250
 
-const char *const vbd_keys[] = { "source", "source-identity", "mode", PHYSICAL_DEVICE, NULL };
+const char *const vbd_keys[] = {
+	"source", "base", "source-identity", "mode", PHYSICAL_DEVICE, NULL
+};
 
 /* Held from a block device's check until its use shows. A file has its flock for that. */
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -40,6 +43,8 @@ struct source {
 	char path[32];
 	struct stat status;
 	bool writable;
+	bool is_base; /* of a layer, which takes the writes */
+	struct noxs_ioc_device user;
 };
 
 static int find_source(const struct hotplug *request, struct source *source,
@@ -49,6 +54,9 @@ static int find_source(const struct hotplug *request, struct source *source,
 	const char *wanted = hotplug_key(request, "source-identity");
 	char identity[48] = "";
 
+	source->is_base = !path;
+	source->user = request->device;
+	path = path ?: hotplug_key(request, "base");
 	if (!path || !mode || !wanted)
 		return error_set(error, CHAOS_ERROR_INVALID, "it names no source");
 	source->writable = *mode == 'w';
@@ -81,6 +89,10 @@ static int open_source(const struct source *source, struct chaos_error *error)
 	const char *path = source->path;
 	bool writable = source->writable;
 
+	if (source->is_base)
+		return sharing_check_file(path, false, error) ?
+			       -1 :
+			       layer_attach(path, source->user, error);
 	if (S_ISBLK(source->status.st_mode))
 		return sharing_check_device(path, writable, error) ?
 			       -1 :
@@ -178,9 +190,12 @@ static int hand_over(struct hotplug *request, const struct source *source,
 static int finish_earlier(struct hotplug *request, const struct source *source,
 			  struct chaos_error *error)
 {
+	const char *device = hotplug_key(request, PHYSICAL_DEVICE);
+
 	if (await_blkback(request, error))
 		return -1;
-	if (sharing_is_served_by(&source->status, hotplug_key(request, PHYSICAL_DEVICE)))
+	if (source->is_base ? layer_serves(source->user, device) :
+			      sharing_is_served_by(&source->status, device))
 		return 0;
 	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 			 "xendevd was killed while it set the disk up: try again");

@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "baked/shelf.h"
 #include "base/error.h"
 #include "base/system.h"
 
@@ -125,6 +126,17 @@ static int check_kernel(const struct role *role, const char *path, struct chaos_
 	return 0;
 }
 
+/* A reboot would start a copy of this host's image, with whatever secrets that holds. */
+static int check_baked(const struct conf *conf, const char *name, struct chaos_error *error)
+{
+	char path[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + 1];
+
+	if (!name)
+		return 0;
+	snprintf(path, sizeof(path), SHELF_FOLDER "/%s", name);
+	return check_kernel(KERNEL(conf, "baked image"), path, error);
+}
+
 static int check_name(const struct conf_list *allowed, const char *what, const char *name,
 		      const char *key, struct chaos_error *error)
 {
@@ -196,7 +208,9 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	if (check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
-	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error))
+	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
+	    check_kernel(KERNEL(conf, "userdata"), config->userdata, error) ||
+	    check_baked(conf, config->baked, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (!find_place(&conf->disks, config->disks[i].target))
@@ -229,8 +243,14 @@ int policy_reopen(const struct conf *conf, const struct chaos_config *config,
 		  struct guest_files *files, struct chaos_error *error)
 {
 	*files = GUEST_FILES_NONE;
+	if (config->baked) {
+		files->image.kernel = shelf_hold(config->baked, error);
+		if (files->image.kernel < 0)
+			return -1;
+	}
 	if (open_image(&files->image.kernel, KERNEL(conf, "kernel"), config->kernel, error) ||
-	    open_image(&files->image.ramdisk, KERNEL(conf, "ramdisk"), config->ramdisk, error))
+	    open_image(&files->image.ramdisk, KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
+	    open_image(&files->image.ramdisk, KERNEL(conf, "userdata"), config->userdata, error))
 		return -1;
 	return open_disks(conf, config, files, error);
 }

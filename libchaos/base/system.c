@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <time.h>
@@ -46,6 +47,26 @@ int write_fully(int fd, const void *buffer, size_t size)
 			done += count;
 	}
 	return 0;
+}
+
+static bool is_past_limit(uint64_t size)
+{
+	struct rlimit limit;
+
+	errno = EFBIG;
+	return !getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur;
+}
+
+int write_fully_at(int fd, const void *buffer, size_t size, off_t offset)
+{
+	if (is_past_limit(offset + size) || lseek(fd, offset, SEEK_SET) < 0)
+		return -1;
+	return write_fully(fd, buffer, size);
+}
+
+int resize_file(int fd, off_t size)
+{
+	return is_past_limit(size) ? -1 : ftruncate(fd, size);
 }
 
 bool read_line(char *line, size_t size, const char *format, ...)

@@ -14,6 +14,9 @@
 /* Read until `size` bytes or the end of the file. Returns how many there were. */
 ssize_t read_fully(int fd, void *buffer, size_t size, off_t offset);
 int write_fully(int fd, const void *buffer, size_t size);
+/* Past the process's limit on a file's size, these two fail and raise no signal. */
+int write_fully_at(int fd, const void *buffer, size_t size, off_t offset);
+int resize_file(int fd, off_t size);
 
 /*
  * Read a file of one line, as sysfs has them, without its newline. `format` makes its path.

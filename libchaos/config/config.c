@@ -28,21 +28,41 @@ static void fill_defaults(struct chaos_config *config)
 		config->maxvcpus = config->vcpus;
 }
 
+/* A copy's kernel is in its image, and so are the sizes that it leaves out. */
+static int settle_copy(struct chaos_config *config, const struct settings *settings,
+		       struct chaos_error *error)
+{
+	const char *key = setting_is_given(settings_find(settings, "type")) ? "type" : "builder";
+
+	if (config->type == CONFIG_PV && setting_is_given(settings_find(settings, key)))
+		return error_invalid_at(error, blame(settings, key, "baked"),
+					"a copy of a baked image is PVH: remove %s", key);
+	config->type = CONFIG_PVH;
+	free(config->kernel);
+	free(config->ramdisk);
+	config->kernel = config->ramdisk = NULL;
+	return 0;
+}
+
 static int check_agreement(const struct chaos_config *config, const struct settings *settings,
 			   struct chaos_error *error)
 {
 	const struct setting *builder = settings_find(settings, "builder");
 
-	if (config->maxmem_mib < config->memory_mib)
+	if (config->userdata && !config->baked)
+		return error_invalid_at(
+			error, settings_find(settings, "userdata")->place,
+			"userdata is for a copy of a baked image: set baked, or use ramdisk");
+	if (config->maxmem_mib && config->maxmem_mib < config->memory_mib)
 		return error_invalid_at(
 			error, blame(settings, "maxmem", "memory"),
 			"maxmem (%u MiB) is less than memory (%u MiB): raise maxmem",
 			config->maxmem_mib, config->memory_mib);
-	if (config->maxvcpus < config->vcpus)
+	if (config->maxvcpus && config->maxvcpus < config->vcpus)
 		return error_invalid_at(error, blame(settings, "maxvcpus", "vcpus"),
 					"maxvcpus (%u) is less than vcpus (%u): raise maxvcpus",
 					config->maxvcpus, config->vcpus);
-	if (config->cpus_count > config->maxvcpus)
+	if (config->maxvcpus && config->cpus_count > config->maxvcpus)
 		return error_invalid_at(
 			error, blame(settings, "cpus", "vcpus"),
 			"cpus lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
@@ -68,7 +88,10 @@ static int fill(struct chaos_config *config, struct settings *settings,
 	for (const struct setting *setting = settings->first; setting; setting = setting->next)
 		if (key_resolve(config, setting, error))
 			return -1;
-	fill_defaults(config);
+	if (!config->baked)
+		fill_defaults(config);
+	else if (settle_copy(config, settings, error))
+		return -1;
 	if (check_agreement(config, settings, error))
 		return -1;
 	return cmdline_resolve(config, settings, error);
@@ -133,6 +156,8 @@ void chaos_config_free(struct chaos_config *config)
 	free(config->name);
 	free(config->kernel);
 	free(config->ramdisk);
+	free(config->baked);
+	free(config->userdata);
 	free(config->cmdline);
 	free(config);
 }

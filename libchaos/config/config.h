@@ -14,6 +14,7 @@
 /* The longest text that config_format() gives; the limits below must keep it so. */
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
+#define CONFIG_BAKED_MAX 100 /* so that CHAOS_BAKING_PREFIX fits before it in a name */
 #define CONFIG_CMDLINE_MAX 2047
 #define CONFIG_CMDLINE_PV_MAX 1023
 #define CONFIG_MEMORY_MAX_MIB (16 * 1024 * 1024)
@@ -94,7 +95,8 @@ struct config_conduits {
 	uint32_t count;
 };
 
-/* A string that was not given is NULL. */
+/* A string that was not given is NULL. With `baked`, so are the kernel and ramdisk, and a size 0.
+ */
 struct chaos_config {
 	char *name;
 	char uuid[37]; /* in lower case; empty to have one made up */
@@ -102,6 +104,8 @@ struct chaos_config {
 	enum config_store store;
 	char *kernel;
 	char *ramdisk;
+	char *baked;
+	char *userdata; /* only with `baked` */
 	char *cmdline;
 	uint32_t memory_mib;
 	uint32_t maxmem_mib;
@@ -124,7 +128,7 @@ const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint
 
 /*
  * The config as xl.cfg text that parses back to the same config. The caller
- * frees it. A kernel or ramdisk that the caller put in is refused unless it is
+ * frees it. A path that the caller put in is refused unless it is
  * printable UTF-8 of at most CONFIG_PATH_MAX bytes.
  */
 char *config_format(const struct chaos_config *config, struct chaos_error *error);
@@ -141,6 +145,7 @@ void config_remove_disk(struct chaos_config *config, uint32_t index);
  * not ".", "..", "Domain-0" or all digits. So it is also a safe file name.
  */
 int config_check_name(const char *name, struct chaos_error *error);
+int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
 
 /* How a config spells these. */

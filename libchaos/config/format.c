@@ -86,6 +86,12 @@ static void put_string(struct output *out, const char *key, const char *value)
 	put(out, "\"\n");
 }
 
+static void put_size(struct output *out, const char *key, uint32_t size)
+{
+	if (size)
+		put_format(out, "%s = %u\n", key, size);
+}
+
 static void put_cpu_set(struct output *out, const struct config_cpus *cpus)
 {
 	const char *joint = "\"";
@@ -173,9 +179,13 @@ static void put_config(struct output *out, const struct chaos_config *config)
 		put_string(out, "store", config_store_names[config->store]);
 	put_string(out, "kernel", config->kernel);
 	put_string(out, "ramdisk", config->ramdisk);
+	put_string(out, "baked", config->baked);
+	put_string(out, "userdata", config->userdata);
 	put_string(out, "cmdline", config->cmdline);
-	put_format(out, "memory = %u\nmaxmem = %u\nvcpus = %u\nmaxvcpus = %u\n", config->memory_mib,
-		   config->maxmem_mib, config->vcpus, config->maxvcpus);
+	put_size(out, "memory", config->memory_mib);
+	put_size(out, "maxmem", config->maxmem_mib);
+	put_size(out, "vcpus", config->vcpus);
+	put_size(out, "maxvcpus", config->maxvcpus);
 	put_cpus(out, config);
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		put_string(out, config_event_key(event), config_action_name(config->on[event]));
@@ -200,7 +210,8 @@ char *config_format(const struct chaos_config *config, struct chaos_error *error
 	struct output out = { .size = FIRST_SIZE };
 
 	if ((config->kernel && value_check_path("kernel", config->kernel, error)) ||
-	    (config->ramdisk && value_check_path("ramdisk", config->ramdisk, error)))
+	    (config->ramdisk && value_check_path("ramdisk", config->ramdisk, error)) ||
+	    (config->userdata && value_check_path("userdata", config->userdata, error)))
 		return NULL;
 	out.text = malloc(out.size);
 	put_config(&out, config);

@@ -60,6 +60,10 @@ static const char *guest_string(const struct chaos_config *config, enum chaos_co
 		return config->kernel;
 	case CHAOS_CONFIG_RAMDISK:
 		return config->ramdisk;
+	case CHAOS_CONFIG_BAKED:
+		return config->baked;
+	case CHAOS_CONFIG_USERDATA:
+		return config->userdata;
 	case CHAOS_CONFIG_CMDLINE:
 		return config->cmdline;
 	case CHAOS_CONFIG_ON_POWEROFF:
@@ -125,7 +129,7 @@ int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint
 	const struct config_cpus *cpus = config_cpus_of(config, vcpu);
 	uint32_t cpu;
 
-	if (!cpus || vcpu >= config->maxvcpus)
+	if (!cpus || vcpu >= (config->maxvcpus ?: CONFIG_VCPUS_MAX))
 		return -1;
 	cpu = cpus_find(cpus, from, true);
 	return cpu < CONFIG_CPUS_MAX ? (int)cpu : -1;

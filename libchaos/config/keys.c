@@ -35,6 +35,15 @@ static int set_name(const struct input *in)
 	return value_copy(in->field, in->text, in->error);
 }
 
+static int set_baked(const struct input *in)
+{
+	if (!*in->text)
+		return 0;
+	if (config_check_baked(in->text, in->error))
+		return -1;
+	return value_copy(in->field, in->text, in->error);
+}
+
 static int set_uuid(const struct input *in)
 {
 	static const char nil[] = "00000000-0000-0000-0000-000000000000";
@@ -211,6 +220,8 @@ static const struct key keys[] = {
 	{ "store", KEY_WORD, set_store, 0, NULL },
 	{ "kernel", KEY_TEXT, set_path, FIELD(kernel), NULL },
 	{ "ramdisk", KEY_TEXT, set_path, FIELD(ramdisk), NULL },
+	{ "baked", KEY_TEXT, set_baked, FIELD(baked), NULL },
+	{ "userdata", KEY_TEXT, set_path, FIELD(userdata), NULL },
 	{ "cmdline", KEY_CMDLINE, NULL, 0, NULL },
 	{ "root", KEY_CMDLINE, NULL, 0, NULL },
 	{ "extra", KEY_CMDLINE, NULL, 0, NULL },

@@ -72,3 +72,18 @@ int config_check_name(const char *name, struct chaos_error *error)
 				     name);
 	return 0;
 }
+
+int config_check_baked(const char *name, struct chaos_error *error)
+{
+	size_t length = strlen(name);
+
+	if (!length || length > CONFIG_BAKED_MAX)
+		return error_invalid(error, "a baked image's name has 1 to %d bytes, not %zu",
+				     CONFIG_BAKED_MAX, length);
+	if (!text_is_printable(name) || strchr(name, '/') || *name == '.')
+		return error_invalid(
+			error,
+			"baked image name \"%s\" must be printable UTF-8, with no \"/\" and no \".\" at its start",
+			name);
+	return 0;
+}

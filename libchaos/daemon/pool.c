@@ -2,6 +2,7 @@
 /* The public face of chaosd's pools. */
 #include <stdlib.h>
 
+#include "baked/copy_config.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "daemon/client.h"
@@ -35,13 +36,19 @@ int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, u
 		   struct chaos_error *error)
 {
 	struct guest_files files = GUEST_FILES_NONE; /* A shell has no disks. */
-	int result;
+	struct chaos_config *copy = config->baked ? copy_config(config, false, error) : NULL;
+	int result = -1;
 
 	(void)host;
-	if (image_files_open(&files.image, config, error))
-		return -1;
-	result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
+	if (copy) {
+		free(copy->userdata);
+		copy->userdata = NULL;
+	}
+	config = config->baked ? copy : config;
+	if (config && !image_files_open(&files.image, config, error))
+		result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
 	guest_files_close(&files);
+	chaos_config_free(copy);
 	return result;
 }
 

@@ -32,7 +32,7 @@ int vbd_check(const struct config_disk *disk, int fd, struct chaos_error *error)
  * to mean another. The identity guards against this process's id having been reused.
  */
 static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, uint32_t number,
-		      int fd)
+		      const char *role, int fd)
 {
 	const char *type = disk->cdrom ? "cdrom" : "disk";
 	char source[48], identity[48];
@@ -49,7 +49,7 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
-	       noxs_keys_set(&keys->hidden, "source", source) &&
+	       noxs_keys_set(&keys->hidden, role, source) &&
 	       noxs_keys_set(&keys->hidden, "source-identity", identity);
 }
 
@@ -58,16 +58,30 @@ struct noxs_ioc_device vbd_of(uint32_t domid, const struct config_disk *disk)
 	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VBD, vdev_number(disk->vdev) };
 }
 
-int vbd_create(struct chaos_host *host, const struct record_facts *guest,
-	       const struct config_disk *disk, int fd, struct chaos_error *error)
+static int create(struct chaos_host *host, const struct record_facts *guest,
+		  const struct config_disk *disk, const char *role, int fd,
+		  struct chaos_error *error)
 {
 	const struct noxs_ioc_device device = vbd_of(guest->domid, disk);
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (!fill_keys(&keys, disk, device.id, fd))
+	if (!fill_keys(&keys, disk, device.id, role, fd))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
 	if (plug_add_and_in(host, store, device, &keys, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
 	return 0;
+}
+
+int vbd_create(struct chaos_host *host, const struct record_facts *guest,
+	       const struct config_disk *disk, int fd, struct chaos_error *error)
+{
+	return create(host, guest, disk, "source", fd, error);
+}
+
+/* Under a key of its own, so that an older xendevd refuses it and does not write to it. */
+int vbd_create_layered(struct chaos_host *host, const struct record_facts *guest,
+		       const struct config_disk *disk, int fd, struct chaos_error *error)
+{
+	return create(host, guest, disk, "base", fd, error);
 }

@@ -164,12 +164,28 @@ int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint3
 int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
 			uint64_t kib, struct chaos_error *error)
 {
-	if (xc_domain_setmaxmem(host->xen, domid, kib + SLACK_KIB))
+	if (xc_domain_claim_pages(host->xen, domid, 0) ||
+	    xc_domain_setmaxmem(host->xen, domid, kib + SLACK_KIB))
 		return error_errno(error, "cannot set the memory limit");
 	if (type == CONFIG_PVH &&
 	    xc_domain_set_pod_target(host->xen, domid, kib * 1024 / XC_PAGE_SIZE, NULL, NULL, NULL))
 		return error_errno(error, "Xen cannot set memory aside for the guest");
 	return 0;
+}
+
+/*
+ * The claim is a little short, so that the guest uses it up. Xen gives EINVAL if the domain
+ * has that much already.
+ */
+int domain_claim_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+			struct chaos_error *error)
+{
+	if (!xc_domain_claim_pages(host->xen, domid, (mib - 1) * PAGES_PER_MIB) || errno == EINVAL)
+		return 0;
+	if (errno != ENOMEM)
+		return error_errno(error, "Xen cannot set memory aside for the guest");
+	return error_set(error, CHAOS_ERROR_NO_MEMORY,
+			 "not enough host memory for the guest to grow to %u MiB", mib);
 }
 
 /* The log comes out of the paging pool: a tree of four levels, with a leaf for each 128 MiB. */

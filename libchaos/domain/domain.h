@@ -34,6 +34,10 @@ int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint3
 int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
 			uint64_t kib, struct chaos_error *error);
 
+/* Set memory aside for a guest that is to balloon up to this much, until its limit changes. */
+int domain_claim_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+			struct chaos_error *error);
+
 /* Have Xen note which pages a PVH guest writes to. Returns -1 with errno. */
 int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "baked/shelf.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "domain/loader.h"
@@ -34,10 +35,16 @@ static int open_file(int *fd, const char *role, const char *path, struct chaos_e
 int image_files_open(struct image_files *files, const struct chaos_config *config,
 		     struct chaos_error *error)
 {
-	files->kernel = files->ramdisk = -1;
-	if (!open_file(&files->kernel, "kernel", config->kernel, error) &&
-	    !open_file(&files->ramdisk, "ramdisk", config->ramdisk, error))
+	files->kernel = config->baked ? shelf_hold(config->baked, error) : -1;
+	files->ramdisk = -1;
+	if (config->baked) {
+		if (files->kernel >= 0 &&
+		    !open_file(&files->ramdisk, "userdata", config->userdata, error))
+			return 0;
+	} else if (!open_file(&files->kernel, "kernel", config->kernel, error) &&
+		   !open_file(&files->ramdisk, "ramdisk", config->ramdisk, error)) {
 		return 0;
+	}
 	image_files_close(files);
 	return -1;
 }

@@ -11,7 +11,10 @@
 #define IMAGE_KERNEL_MAX_MIB 256 /* also after decompression */
 #define IMAGE_RAMDISK_MAX_MIB 1024
 
-/* Open files, or -1. They are what a client passes to chaosd. */
+/*
+ * Open files, or -1. They are what a client passes to chaosd. A copy has its baked image's
+ * folder as the first, and its user data as the second.
+ */
 struct image_files {
 	int kernel;
 	int ramdisk;

@@ -5,6 +5,7 @@
 
 #include "base/system.h"
 #include "domain/acpi.h"
+#include "noxs_identity.h"
 
 static struct frame_range bytes(uint64_t start, uint64_t size)
 {
@@ -26,4 +27,9 @@ struct frame_range layout_range(const struct flavour *flavour, enum layout_part 
 		return (struct frame_range){ X86_HVM_END_SPECIAL_REGION - X86_HVM_NR_SPECIAL_PAGES,
 					     X86_HVM_END_SPECIAL_REGION };
 	}
+}
+
+struct frame_range layout_identity(void)
+{
+	return bytes(NOXS_IDENTITY_ADDRESS, sizeof(struct noxs_identity));
 }

@@ -24,5 +24,7 @@ enum layout_part {
 };
 
 struct frame_range layout_range(const struct flavour *flavour, enum layout_part part);
+/* What a guest that was baked has beside those parts. */
+struct frame_range layout_identity(void);
 
 #endif

@@ -38,7 +38,8 @@ int config_anchor(struct anchored_config *anchored, const struct chaos_config *c
 		if (anchor(anchored, &anchored->disks[i].target, error))
 			return -1;
 	}
-	if (anchor(anchored, &anchored->config.kernel, error))
+	if (anchor(anchored, &anchored->config.kernel, error) ||
+	    anchor(anchored, &anchored->config.userdata, error))
 		return -1;
 	return anchor(anchored, &anchored->config.ramdisk, error);
 }
@@ -47,4 +48,18 @@ void config_anchor_release(struct anchored_config *anchored)
 {
 	while (anchored->path_count)
 		free(anchored->paths[--anchored->path_count]);
+}
+
+struct chaos_config *config_anchored_copy(const struct chaos_config *config,
+					  struct chaos_error *error)
+{
+	struct anchored_config anchored = { 0 };
+	char *text = config_anchor(&anchored, config, error) ?
+			     NULL :
+			     config_format(&anchored.config, error);
+	struct chaos_config *copy = text ? chaos_config_parse(text, NULL, NULL, error) : NULL;
+
+	free(text);
+	config_anchor_release(&anchored);
+	return copy;
 }

@@ -9,7 +9,7 @@
 struct anchored_config {
 	struct chaos_config config;
 	struct config_disk disks[CONFIG_DISKS_MAX];
-	char *paths[2 + CONFIG_DISKS_MAX];
+	char *paths[3 + CONFIG_DISKS_MAX];
 	uint32_t path_count;
 };
 
@@ -18,5 +18,9 @@ int config_anchor(struct anchored_config *anchored, const struct chaos_config *c
 		  struct chaos_error *error);
 /* Also after a failure. */
 void config_anchor_release(struct anchored_config *anchored);
+
+/* The same as a config of its own. Free it with chaos_config_free(). */
+struct chaos_config *config_anchored_copy(const struct chaos_config *config,
+					  struct chaos_error *error);
 
 #endif

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/create.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "baked/copy.h"
+#include "baked/copy_config.h"
 #include "base/error.h"
 #include "daemon/client.h"
 #include "device/plug.h"
@@ -23,6 +26,7 @@ struct start creation_start(const struct creation *creation)
 		.lineage = creation->lineage,
 		.predecessor = creation->predecessor,
 		.restarts = creation->restarts,
+		.kept = creation->kept,
 		.steps = creation->steps,
 	};
 }
@@ -63,12 +67,13 @@ struct shell *creation_outfit(struct chaos_host *host, const struct creation *cr
 			      const struct start *start, struct chaos_error *error)
 {
 	const struct chaos_config *config = start->config;
+	bool is_unpooled = !start->image && !start->baked &&
+			   (config->type == CONFIG_PV || config->memory_mib < config->maxmem_mib);
 	const struct shell_plan plan = { .config = config,
+					 .model = start->baked ? start->baked->config : NULL,
 					 .steps = start->steps,
-					 .is_empty = !start->image &&
-						     (config->type == CONFIG_PV ||
-						      config->memory_mib < config->maxmem_mib) };
-	struct shell *shell = plan.is_empty ? NULL : take_shell(host, creation, start);
+					 .is_empty = is_unpooled || start->baked };
+	struct shell *shell = is_unpooled ? NULL : take_shell(host, creation, start);
 
 	steps_note(start->steps, STEP_CHECK);
 	if (!shell &&
@@ -81,21 +86,43 @@ struct shell *creation_outfit(struct chaos_host *host, const struct creation *cr
 	return shell;
 }
 
+/* These two fill in the start's store, or leave it NULL. */
+static void choose_kernel(struct chaos_host *host, const struct creation *creation,
+			  struct start *start, struct chaos_error *error)
+{
+	start->image = image_get(host, &creation->files.image, creation->config, error);
+	if (start->image)
+		start->store = check_store(host, creation->config, start->image,
+					   creation->flags & CHAOS_CREATE_NEEDS_READY, error);
+}
+
+static void choose_baked(struct chaos_host *host, const struct creation *creation,
+			 struct start *start, struct baked *baked, struct chaos_error *error)
+{
+	const struct chaos_config *config = creation->config;
+
+	start->baked = baked;
+	if (!userdata_read(&start->userdata, creation->files.image.ramdisk, config->userdata,
+			   error))
+		start->store = copy_check(host, baked, config, error);
+}
+
 int create_guest(struct chaos_host *host, const struct creation *creation,
 		 struct guest_status *guest, struct chaos_error *error)
 {
 	enum chaos_event_kind event =
 		creation->predecessor ? CHAOS_EVENT_RESTARTED : CHAOS_EVENT_CREATED;
 	const struct chaos_config *config = creation->config;
+	struct baked baked = { config->baked, .folder = creation->files.image.kernel };
 	struct start start = creation_start(creation);
 	struct shell *shell = NULL;
 
 	if (check_complete(config, error) || creation_check(host, creation, error))
 		return -1;
-	start.image = image_get(host, &creation->files.image, config, error);
-	if (start.image)
-		start.store = check_store(host, config, start.image,
-					  creation->flags & CHAOS_CREATE_NEEDS_READY, error);
+	if (config->baked)
+		choose_baked(host, creation, &start, &baked, error);
+	else
+		choose_kernel(host, creation, &start, error);
 	if (start.store)
 		shell = creation_outfit(host, creation, &start, error);
 	if (shell && execute_launch(host, shell, &start, event, guest, error)) {
@@ -103,6 +130,8 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 		shell = NULL;
 	}
 	image_release(host, start.image);
+	free(start.userdata.bytes);
+	manifest_release(&baked);
 	return shell ? 0 : -1;
 }
 
@@ -167,13 +196,19 @@ struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct cha
 		.config = config, .flags = flags, .files = GUEST_FILES_NONE, .steps = &steps
 	};
 	struct chaos_guest *guest = NULL;
+	struct chaos_config *copy = NULL;
 
-	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG))
+	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown create flags %#x", flags);
-	else if (!check_complete(config, error) &&
-		 !guest_files_open(&creation.files, config, error))
+		creation.config = NULL;
+	} else if (config->baked) {
+		creation.config = copy = copy_config(config, false, error);
+	}
+	if (creation.config && !check_complete(creation.config, error) &&
+	    !guest_files_open(&creation.files, creation.config, error))
 		guest = creation_run(host, &creation, error);
 	guest_files_close(&creation.files);
+	chaos_config_free(copy);
 	if (!guest && config->name)
 		error_prefix(error, "%s", config->name);
 	return guest;

@@ -15,6 +15,7 @@ struct creation {
 	char lineage[UUID_SIZE];
 	const struct record_facts *predecessor; /* as in struct start */
 	uint32_t restarts;
+	struct record *kept; /* as in struct start */
 	struct steps *steps; /* or NULL */
 
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */

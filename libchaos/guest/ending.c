@@ -96,3 +96,17 @@ void ending_dump_core(struct chaos_host *host, struct record *record)
 	record->facts.noted |= NOTED_DUMPED;
 	record_save(record, NULL);
 }
+
+const char *ending_word(int status)
+{
+	if (!(status & NOXS_ENDED_SHUTDOWN))
+		return "was destroyed";
+	switch (status & NOXS_ENDED_REASON_MASK) {
+	case SHUTDOWN_poweroff:
+		return "powered off";
+	case SHUTDOWN_reboot:
+		return "rebooted";
+	default:
+		return "crashed";
+	}
+}

@@ -19,4 +19,7 @@ void ending_complain(struct chaos_host *host, const struct record_facts *facts, 
 /* Dump its core, once. */
 void ending_dump_core(struct chaos_host *host, struct record *record);
 
+/* A store's status in words, such as "crashed". This needs no record. */
+const char *ending_word(int status);
+
 #endif

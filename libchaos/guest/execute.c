@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "baked/copy.h"
+#include "baked/copy_config.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "conduit/device.h"
@@ -65,11 +67,14 @@ static int connect_devices(struct chaos_host *host, struct shell *shell,
 
 	if (conduits_create(host, facts, config, error))
 		return -1;
-	for (uint32_t i = 0; i < config->disk_count; i++)
+	for (uint32_t i = 0; i < config->disk_count; i++) {
+		if (start->baked && disk_is_baked(config, &config->disks[i]))
+			continue;
 		if (start->is_arrival ?
 			    late_disk_create(host, facts, config, i, start->disks[i], error) :
 			    vbd_create(host, facts, &config->disks[i], start->disks[i], error))
 			return -1;
+	}
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (i < shell->vif_count ?
 			    vif_adapt(host, facts, &config->vifs[i], shell->is_isolated[i], error) :
@@ -91,6 +96,11 @@ static int complete_shell(struct chaos_host *host, struct shell *shell, const st
 		if (shell_add_kernel(host, shell, start->image, error))
 			return -1;
 		steps_note(start->steps, STEP_KERNEL);
+	}
+	if (start->baked && !shell->has_kernel) {
+		if (copy_load(host, shell, start->baked, error))
+			return -1;
+		steps_note(start->steps, STEP_LOAD);
 	}
 	return 0;
 }
@@ -119,6 +129,7 @@ int execute_outfit(struct chaos_host *host, struct shell *shell, const struct st
 		return -1;
 	steps_note(start->steps, STEP_RECORD);
 	if (complete_shell(host, shell, start, error) ||
+	    (start->baked && copy_adapt(host, shell, &config, &start->userdata, error)) ||
 	    connect_devices(host, shell, &config, start, error) ||
 	    (start->predecessor && claim_identity(host, record, start, error)))
 		return -1;
@@ -140,7 +151,7 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 		return error_errno(error, "cannot tell the guest who it is");
 	if (start->predecessor)
 		facts->remnant_domid = start->predecessor->remnant_domid;
-	else if (start->image)
+	else if (start->image || start->baked)
 		logfile_remove(host->logs, facts->name);
 	facts->is_from_peer |= start->predecessor && start->predecessor->is_from_peer;
 	if ((start->flags & CHAOS_CREATE_NO_LOG) ||
@@ -153,7 +164,7 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 		return record_failed(error);
 	if (!(start->flags & CHAOS_CREATE_PAUSED) && xc_domain_unpause(host->xen, facts->domid))
 		return error_errno(error, "cannot unpause the domain");
-	return record_commit(record) ? record_failed(error) : 0;
+	return !start->kept && record_commit(record) ? record_failed(error) : 0;
 }
 
 int execute_launch(struct chaos_host *host, struct shell *shell, const struct start *start,
@@ -171,7 +182,10 @@ int execute_launch(struct chaos_host *host, struct shell *shell, const struct st
 		.memory_kib = start->config->memory_mib * 1024ULL,
 		.vcpus = start->config->vcpus,
 	};
-	record_close(&shell->record);
+	if (start->kept)
+		*start->kept = shell->record;
+	else
+		record_close(&shell->record);
 	loader_finish(&shell->loader, host);
 	free(shell);
 	steps_note(start->steps, STEP_START);

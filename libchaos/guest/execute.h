@@ -3,6 +3,7 @@
 #ifndef GUEST_EXECUTE_H
 #define GUEST_EXECUTE_H
 
+#include "baked/identity.h"
 #include "guest/guest.h"
 #include "guest/shell.h"
 
@@ -10,7 +11,10 @@
 struct start {
 	const struct chaos_config *config;
 	const struct store *store;
-	struct image *image; /* NULL for a guest that is being restored */
+	/* One of these two, or neither for a guest that is being restored. */
+	struct image *image;
+	const struct baked *baked;
+	struct userdata userdata; /* of a copy */
 	const int *disks; /* as in struct guest_files */
 	unsigned int flags; /* CHAOS_CREATE_* */
 	bool is_arrival; /* from another host, and so paused */
@@ -18,6 +22,8 @@ struct start {
 	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
 	const struct record_facts *predecessor;
 	uint32_t restarts;
+	/* Unless NULL, it gets the record, locked and pending: the guest goes with this process. */
+	struct record *kept;
 	struct steps *steps; /* or NULL */
 };
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "baked/copy.h"
 #include "base/error.h"
 #include "device/vif.h"
 #include "guest/reap.h"
@@ -77,7 +78,8 @@ static int build_image(struct chaos_host *host, struct shell *shell, const struc
 		       struct chaos_error *error)
 {
 	if (shell_add_store(host, shell, plan->store, error) ||
-	    shell_add_kernel(host, shell, plan->image, error))
+	    (plan->baked ? copy_load(host, shell, plan->baked, error) :
+			   shell_add_kernel(host, shell, plan->image, error)))
 		return -1;
 	for (; shell->vif_count < plan->config->vif_count; shell->vif_count++) {
 		const struct config_vif *vif = &plan->config->vifs[shell->vif_count];
@@ -92,7 +94,7 @@ static int build_image(struct chaos_host *host, struct shell *shell, const struc
 struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,
 			    struct chaos_error *error)
 {
-	struct flavour flavour = flavour_of(plan->config);
+	struct flavour flavour = flavour_of(plan->model ?: plan->config);
 	struct shell *shell;
 
 	if (domain_check_room(host, &flavour, 1, error))
@@ -109,7 +111,7 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 		return NULL;
 	}
 	if (build_flavour(host, shell, plan, error) ||
-	    (plan->image && build_image(host, shell, plan, error))) {
+	    (plan->store && build_image(host, shell, plan, error))) {
 		shell_discard(host, shell);
 		return NULL;
 	}

@@ -7,6 +7,7 @@
 #ifndef GUEST_SHELL_H
 #define GUEST_SHELL_H
 
+#include "baked/manifest.h"
 #include "base/steps.h"
 #include "domain/loader.h"
 #include "store/store.h"
@@ -16,7 +17,8 @@ struct shell {
 	struct record record; /* closed while it is parked */
 	struct flavour flavour;
 	struct loader loader;
-	bool has_kernel;
+	bool has_kernel; /* or a baked guest, with its disks */
+	uint64_t baked_id; /* of that guest's image */
 	uint32_t vif_count; /* blank ones, with the devids from 0 */
 	bool is_isolated[CONFIG_VIFS_MAX];
 };
@@ -26,10 +28,12 @@ TAILQ_HEAD(shell_list, shell);
 /* What a shell is to hold. */
 struct shell_plan {
 	const struct chaos_config *config;
-	bool is_empty; /* not even memory, as a saved PV or ballooned guest needs */
-	/* With these two, it also gets the kernel, and a back end for each of the config's vifs. */
-	const struct image *image;
+	bool is_empty; /* not even memory, as a baked, saved PV or saved ballooned guest needs */
+	/* With a store, it also gets a kernel or a baked guest, and a back end for each vif. */
 	const struct store *store;
+	const struct image *image;
+	const struct baked *baked;
+	const struct chaos_config *model; /* whose flavour it has, if not the config's */
 	struct steps *steps; /* or NULL */
 };
 

@@ -2,6 +2,7 @@
 /* Waiting for a guest. */
 #include "base/error.h"
 #include "domain/domain.h"
+#include "guest/ending.h"
 #include "guest/guest.h"
 #include "guest/reap.h"
 #include "store/store.h"
@@ -31,20 +32,6 @@ static int await_status(const struct chaos_guest *guest, uint16_t mask, int time
 	return status;
 }
 
-static const char *ending_of(int status)
-{
-	if (!(status & NOXS_ENDED_SHUTDOWN))
-		return "was destroyed";
-	switch (status & NOXS_ENDED_REASON_MASK) {
-	case SHUTDOWN_poweroff:
-		return "powered off";
-	case SHUTDOWN_reboot:
-		return "rebooted";
-	default:
-		return "crashed";
-	}
-}
-
 int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error)
 {
@@ -56,7 +43,7 @@ int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 			      error);
 	if (status >= 0 && !(status & NOXS_STATUS_READY))
 		status = error_set(error, CHAOS_ERROR_ENDED, "the guest %s before it was ready",
-				   ending_of(status));
+				   ending_word(status));
 	/* An unmodified guest stops looking ready as it shuts down, and chaosd may not be there. */
 	if (status >= 0 && !guest->status.facts.speaks_noxs)
 		reap_key(guest->host, FOLDER_DOMAINS, guest->status.facts.token, NULL);

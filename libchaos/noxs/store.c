@@ -45,7 +45,9 @@ static int set_targets(struct chaos_host *host, uint32_t domid, const struct tar
 static int start(struct chaos_host *host, const struct record_facts *facts,
 		 const struct targets *targets)
 {
-	if (targets->memory_kib == targets->maxmem_kib && targets->vcpus == targets->maxvcpus)
+	/* A guest that has run before keeps the size that it had, unless it is told. */
+	if (!facts->was_restored && targets->memory_kib == targets->maxmem_kib &&
+	    targets->vcpus == targets->maxvcpus)
 		return 0;
 	return set_targets(host, facts->domid, targets);
 }

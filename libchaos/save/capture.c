@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "baked/copy_config.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "console/ring.h"
@@ -38,6 +39,13 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 	capture->config = record_config(capture->record, error);
 	if (!capture->config)
 		return -1;
+	for (uint32_t i = 0; i < capture->config->disk_count; i++)
+		if (capture->config->disks[i].writable &&
+		    disk_is_baked(capture->config, &capture->config->disks[i]))
+			return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+					 "what this copy wrote to its baked disk %s goes with its "
+					 "domain, so it cannot be saved or migrated",
+					 capture->config->disks[i].vdev);
 	if (capture->config->type == CONFIG_PVH)
 		return pvh_check(host, facts->domid, error);
 	if (capture->is_live)

@@ -6,7 +6,7 @@
 #include "host.h"
 #include "state/record.h"
 
-#define CORE_FOLDER "/var/lib/chaos/dump"
+#define CORE_FOLDER STATE_FOLDER "/dump"
 
 /* To CORE_FOLDER/NAME.core, which appears only when it is whole. */
 int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error);

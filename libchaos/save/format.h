@@ -30,7 +30,7 @@ enum save_type {
 	SAVE_PAGES, /* struct save_run, then each page of the kind SAVE_PAGE_DATA */
 	SAVE_STATE, /* struct save_state, then Xen's HVM context */
 	SAVE_LIBXC, /* the next bytes of a PV guest's libxenguest stream */
-	/* 0x100 to 0x1ff are for a migration's handshake. */
+	/* 0x100 to 0x1ff are for a migration's handshake, and 0x200 to 0x2ff for baked/format.h. */
 };
 
 /* A reader passes over a record with this bit if it does not know the type. */

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "save/frames.h"
+#include "save/page_file.h"
 #include "save/pvh.h"
 
 struct reader {
@@ -14,6 +15,7 @@ struct reader {
 	uint32_t domid;
 	struct frames present;
 	struct frames unwritten; /* the shell's own, which may hold what the last owner left */
+	char *data; /* room for a run from a file of pages */
 };
 
 static bool run_is_valid(const struct reader *reader, const struct stream *stream)
@@ -27,7 +29,7 @@ static bool run_is_valid(const struct reader *reader, const struct stream *strea
 	for (uint32_t i = 0; i < run->count; i++) {
 		if (run->kinds[i] > SAVE_PAGE_DATA)
 			return false;
-		size += run->kinds[i] == SAVE_PAGE_DATA ? SAVE_PAGE_SIZE : 0;
+		size += run->kinds[i] == SAVE_PAGE_DATA && !stream->pages ? SAVE_PAGE_SIZE : 0;
 	}
 	return size == stream->length;
 }
@@ -58,9 +60,8 @@ static bool is_in_use(const struct reader *reader, uint64_t frame)
 	return reader->shell->has_kernel && frame == reader->shell->loader.store_gfn;
 }
 
-static int fill(struct reader *reader, const struct save_run *run)
+static int fill(struct reader *reader, const struct save_run *run, const char *data)
 {
-	const char *data = (const char *)(run + 1);
 	xen_pfn_t frames[SAVE_RUN_PAGES];
 	size_t count = 0;
 	char *pages;
@@ -95,12 +96,16 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 
 	if (!run_is_valid(reader, stream))
 		return stream_refuse(stream, error);
+	if (stream->pages && page_file_get(stream->pages, run, reader->data))
+		return error_errno(error, "cannot read the guest's pages");
 	if (adjust(reader, run, false))
 		return error_errno(error, "cannot take memory from the domain");
 	if (adjust(reader, run, true))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
 				 "not enough host memory, or the guest has more than its maxmem");
-	return fill(reader, run) ? error_errno(error, "cannot write the guest's memory") : 0;
+	if (fill(reader, run, reader->data ?: (const char *)(run + 1)))
+		return error_errno(error, "cannot write the guest's memory");
+	return 0;
 }
 
 /* A release that builds guests differently has frames in its shells that an older file lacks. */
@@ -112,13 +117,6 @@ static int remove_unwritten(struct reader *reader)
 							 &frame))
 			return -1;
 	return 0;
-}
-
-static int expect(struct stream *stream, uint32_t type, struct chaos_error *error)
-{
-	if (stream_get(stream, error))
-		return -1;
-	return stream->type == type ? 0 : stream_refuse(stream, error);
 }
 
 static int read_all(struct reader *reader, struct stream *stream, struct chaos_error *error)
@@ -134,7 +132,7 @@ static int read_all(struct reader *reader, struct stream *stream, struct chaos_e
 		return error_errno(error, "cannot take memory from the domain");
 	if (pvh_read_state(reader->host, reader->shell, stream, error))
 		return -1;
-	return expect(stream, SAVE_END, error);
+	return stream_expect(stream, SAVE_END, error);
 }
 
 int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
@@ -145,7 +143,10 @@ int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream
 	const struct flavour *flavour = &shell->flavour;
 	int result;
 
-	if (frames_init(&reader.present, frames_limit(flavour)) ||
+	if (stream->pages)
+		reader.data = malloc(SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE);
+	if ((stream->pages && !reader.data) ||
+	    frames_init(&reader.present, frames_limit(flavour)) ||
 	    frames_init(&reader.unwritten, layout_range(flavour, LAYOUT_HIGH_RAM).end)) {
 		result = error_no_memory(error);
 	} else {
@@ -155,6 +156,7 @@ int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream
 		}
 		result = read_all(&reader, stream, error);
 	}
+	free(reader.data);
 	free(reader.unwritten.words);
 	free(reader.present.words);
 	return result;

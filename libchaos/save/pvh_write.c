@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "save/page_file.h"
 #include "save/pvh.h"
 #include "save/survey.h"
 
@@ -106,7 +107,10 @@ static int write_due(struct writer *writer, struct chaos_error *error)
 		for (uint32_t i = 0; i < run.count; i++)
 			frames_set(&writer->told, first + i, run.kinds[i] != SAVE_PAGE_ABSENT);
 		stream->done += run.count * (uint64_t)SAVE_PAGE_SIZE;
-		if (stream_put(stream, SAVE_PAGES, &run, sizeof(run), writer->copy, size, error) ||
+		if (stream->pages && page_file_put(stream->pages, &run, writer->copy))
+			return error_errno(error, "cannot write to %s", stream->noun);
+		if (stream_put(stream, SAVE_PAGES, &run, sizeof(run), writer->copy,
+			       stream->pages ? 0 : size, error) ||
 		    stream_report(stream, error))
 			return -1;
 	}

@@ -23,15 +23,6 @@ static struct chaos_config *read_config(struct revival *revival, const char *con
 	return revive_read_config(revival, overrides, error);
 }
 
-static int check_end(int fd, struct chaos_error *error)
-{
-	char more;
-
-	if (!read(fd, &more, 1))
-		return 0;
-	return error_set(error, CHAOS_ERROR_INVALID, NOUN " is corrupted: it goes on past its end");
-}
-
 int restore_guest(struct chaos_host *host, const struct creation *creation,
 		  struct guest_status *guest, struct chaos_error *error)
 {
@@ -43,7 +34,7 @@ int restore_guest(struct chaos_host *host, const struct creation *creation,
 	/* The creation has this config already, with the caller's changes. */
 	struct chaos_config *saved = read_config(&revival, NULL, error);
 	bool failed = !saved || revive_prepare(&revival, creation, error) ||
-		      revive_load(&revival, error) || check_end(stream.fd, error) ||
+		      revive_load(&revival, error) || stream_check_end(&stream, error) ||
 		      stream_report(&stream, error);
 
 	if (!failed) {

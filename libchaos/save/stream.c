@@ -16,6 +16,13 @@
 #include "base/error.h"
 #include "base/system.h"
 
+static const struct stream_format *format_of(const struct stream *stream)
+{
+	static const struct stream_format saved = { SAVE_MAGIC, SAVE_VERSION, "a saved guest" };
+
+	return stream->format ?: &saved;
+}
+
 int stream_report(struct stream *stream, struct chaos_error *error)
 {
 	if (!stream->progress || !stream->progress(stream->context, stream->done, stream->total))
@@ -98,7 +105,7 @@ static uint64_t checksum_of(uint64_t before, const struct save_record *record,
 int stream_put(struct stream *stream, uint32_t type, const void *head, size_t head_size,
 	       const void *rest, size_t rest_size, struct chaos_error *error)
 {
-	struct save_header header = { .version = SAVE_VERSION };
+	struct save_header header = { .version = format_of(stream)->version };
 	struct save_record record = { .type = type, .length = head_size + rest_size };
 	struct iovec parts[] = { { &header, stream->has_begun ? 0 : sizeof(header) },
 				 { &record, sizeof(record) },
@@ -108,7 +115,7 @@ int stream_put(struct stream *stream, uint32_t type, const void *head, size_t he
 	if (head_size + rest_size > SAVE_RECORD_MAX)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "a record of %zu bytes is past the limit", head_size + rest_size);
-	memcpy(header.magic, SAVE_MAGIC, sizeof(header.magic));
+	memcpy(header.magic, format_of(stream)->magic, sizeof(header.magic));
 	stream->has_begun = true;
 	stream->checksum = record.checksum = checksum_of(stream->checksum, &record, parts + 2, 2);
 	return write_parts(stream, parts, COUNT_OF(parts), error);
@@ -135,20 +142,21 @@ static int read_exactly(struct stream *stream, void *buffer, size_t size, struct
 
 static int read_header(struct stream *stream, struct chaos_error *error)
 {
+	const struct stream_format *format = format_of(stream);
 	struct save_header header;
 
 	if (read_exactly(stream, &header, sizeof(header), error))
 		return -1;
-	if (!memcmp(header.magic, "Xen save", sizeof(header.magic)))
+	if (!stream->format && !memcmp(header.magic, "Xen save", sizeof(header.magic)))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "%s is from \"xl save\" (use \"xl restore\")", stream->noun);
-	if (memcmp(header.magic, SAVE_MAGIC, sizeof(header.magic)) != 0 || header.zero)
-		return error_set(error, CHAOS_ERROR_INVALID, "%s does not hold a saved guest",
-				 stream->noun);
-	if (header.version != SAVE_VERSION)
+	if (memcmp(header.magic, format->magic, sizeof(header.magic)) != 0 || header.zero)
+		return error_set(error, CHAOS_ERROR_INVALID, "%s does not hold %s", stream->noun,
+				 format->content);
+	if (header.version != format->version)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "%s has format %u, and this release reads format %d", stream->noun,
-				 header.version, SAVE_VERSION);
+				 "%s has format %u, and this release reads format %u", stream->noun,
+				 header.version, format->version);
 	stream->has_begun = true;
 	return 0;
 }
@@ -193,6 +201,23 @@ int stream_get(struct stream *stream, struct chaos_error *error)
 			return -1;
 	} while (stream->type & SAVE_OPTIONAL);
 	return 0;
+}
+
+int stream_expect(struct stream *stream, uint32_t type, struct chaos_error *error)
+{
+	if (stream_get(stream, error))
+		return -1;
+	return stream->type == type ? 0 : stream_refuse(stream, error);
+}
+
+int stream_check_end(const struct stream *stream, struct chaos_error *error)
+{
+	char more;
+
+	if (!read(stream->fd, &more, 1))
+		return 0;
+	return error_set(error, CHAOS_ERROR_INVALID, "%s is corrupted: it goes on past its end",
+			 stream->noun);
 }
 
 int stream_refuse(const struct stream *stream, struct chaos_error *error)

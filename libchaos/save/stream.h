@@ -11,6 +11,12 @@
 /* How often progress is reported during a wait. */
 #define STREAM_REPORT_MS 100
 
+struct stream_format {
+	const char *magic;
+	uint32_t version;
+	const char *content; /* for messages, such as "a saved guest" */
+};
+
 /* Fill in the first part and zero the rest. A stream is either written or read. */
 struct stream {
 	int fd; /* borrowed. Unless it is a file, it must be non-blocking for the next two to work
@@ -19,6 +25,8 @@ struct stream {
 	chaos_progress *progress; /* or NULL */
 	void *context;
 	const char *noun; /* for messages, such as "the file" */
+	const struct stream_format *format; /* NULL for a save file's */
+	struct page_file *pages; /* NULL if a PVH guest's pages are in the stream */
 
 	uint64_t done, total; /* for `progress` */
 	bool has_begun; /* the header has passed */
@@ -36,6 +44,10 @@ int stream_put(struct stream *stream, uint32_t type, const void *head, size_t he
 	       const void *rest, size_t rest_size, struct chaos_error *error);
 /* Read and verify the next record that is not optional. */
 int stream_get(struct stream *stream, struct chaos_error *error);
+/* The same, and refuse it unless it has this type. */
+int stream_expect(struct stream *stream, uint32_t type, struct chaos_error *error);
+/* Refuse a file that has more. */
+int stream_check_end(const struct stream *stream, struct chaos_error *error);
 /* Refuse the record that was read last, as out of place or malformed. Returns -1. */
 int stream_refuse(const struct stream *stream, struct chaos_error *error);
 /* Report progress, and fail with CHAOS_ERROR_CANCELLED if the answer is to stop. */

@@ -53,6 +53,8 @@ static int64_t search(struct survey *survey, const struct flavour *flavour, bool
 	for (int part = 0; part < LAYOUT_PARTS; part++)
 		if (probe(survey, layout_range(flavour, part)))
 			return -1;
+	if (probe(survey, layout_identity()))
+		return -1;
 	if (!is_final)
 		return 0;
 	if (xc_domain_get_pod_target(survey->xen, survey->domid, &owned, &spare, &promised))

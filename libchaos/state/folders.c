@@ -20,11 +20,17 @@ int folders_open(const char *path, struct chaos_error *error)
 	return fd < 0 ? error_errno(error, "cannot open %s", path) : fd;
 }
 
+int folders_open_state(const char *path, struct chaos_error *error)
+{
+	mkdir(STATE_FOLDER, 0755);
+	return folders_open(path, error);
+}
+
 int folders_open_run(const char *path, struct chaos_error *error)
 {
 	static const char *const folders[] = { FOLDER_DOMAINS,	  FOLDER_NAMES,	  FOLDER_UUIDS,
 					       FOLDER_RESTARTING, FOLDER_PENDING, FOLDER_SHELLS,
-					       FOLDER_POOLS };
+					       FOLDER_POOLS,	  FOLDER_VERIFIED };
 	int run = folders_open(path, error);
 
 	/* They are made in order, so the last one stands for all. */

@@ -9,6 +9,7 @@
 
 #define RUN_FOLDER "/run/chaos"
 #define LOG_FOLDER "/var/log/chaos"
+#define STATE_FOLDER "/var/lib/chaos"
 
 /* Below RUN_FOLDER. state/record.h says what the first six hold. */
 #define FOLDER_DOMAINS "domains"
@@ -18,9 +19,12 @@
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
 #define FOLDER_POOLS "pools"
+#define FOLDER_VERIFIED "verified" /* see baked/verify.h */
 
 /* Open a folder that only root may enter, making it if need be. */
 int folders_open(const char *path, struct chaos_error *error);
+/* The same for one in STATE_FOLDER. */
+int folders_open_state(const char *path, struct chaos_error *error);
 /* The same, with the folders above inside it. */
 int folders_open_run(const char *path, struct chaos_error *error);
 

@@ -47,7 +47,7 @@ static void print_escaped(FILE *out, const char *text)
 /* All that pool_find() tells pools apart by, as no two series may have the same labels. */
 static void print_labels(FILE *out, const struct chaos_config *config)
 {
-	uint32_t vifs = config->kernel ? config->vif_count : 0;
+	uint32_t vifs = config->kernel || config->baked ? config->vif_count : 0;
 
 	fprintf(out, "type=\"%s\",memory_mib=\"%u\",maxmem_mib=\"%u\",maxvcpus=\"%u\",kernel=\"",
 		chaos_config_string(config, CHAOS_CONFIG_TYPE, 0), config->memory_mib,
@@ -62,6 +62,10 @@ static void print_labels(FILE *out, const struct chaos_config *config)
 		/* No interface has a colon in its name. */
 		print_escaped(out, config->vifs[i].bridge[0] ? config->vifs[i].bridge : ":routed");
 		fputs(config->vifs[i].isolated ? ":isolated" : "", out);
+	}
+	if (config->baked) {
+		fputs("\",baked=\"", out);
+		print_escaped(out, config->baked);
 	}
 	fputc('"', out);
 }

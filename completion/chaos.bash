@@ -90,6 +90,14 @@ _chaos_offer_logs() {
 	done
 }
 
+_chaos_offer_images() {
+	local folder
+
+	for folder in /var/lib/chaos/baked/*; do
+		[[ ! -e $folder/manifest ]] || _chaos_offer_name "${folder##*/}"
+	done
+}
+
 # _chaos_offer_verbs [FIRST-WORD]: the verbs' first words, or the second words after that one.
 _chaos_offer_verbs() {
 	local line pattern='^  ([a-z-]+)( ([a-z-]+))?  '
@@ -111,6 +119,7 @@ _chaos_offer_kind() {
 	case $verb:$1 in
 	logs:GUEST) _chaos_offer_field name && _chaos_offer_logs ;;
 	*:GUEST | domid:NAME) _chaos_offer_field name ;;
+	"baked remove:NAME" | "baked export:NAME") _chaos_offer_images ;;
 	*:ID) _chaos_offer_field id ;;
 	*:FILE | *:DISK) compopt -o default 2>/dev/null ;;
 	*:key=value) [[ $current == *=* ]] && compopt -o default 2>/dev/null ;;

@@ -13,6 +13,7 @@ include tests/network-guests.mk
 include tests/system/install/build.mk
 include tests/tinyx/build.mk
 include tests/bench/build.mk
+include tests/bench/bake.mk
 include tests/bench/compute.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk

@@ -117,6 +117,8 @@ int admission_admit(void *context UNUSED, struct creation *creation, struct chao
 	check(config->maxmem_mib <= MAXMEM_MIB);
 	check_kernel(config->kernel);
 	check_kernel(config->ramdisk);
+	check_kernel(config->userdata);
+	check(!config->baked);
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		check_vif(&config->vifs[i]);
 	for (uint32_t i = 0; i < creation->files.disk_count; i++)

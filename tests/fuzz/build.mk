@@ -15,6 +15,7 @@ save_FUZZ_SOURCES := $(addprefix tests/fuzz/,records.c shell.c memory.c xen.c)
 receive_FUZZ_SOURCES := $(save_FUZZ_SOURCES) tests/fuzz/admission.c \
 	$(addprefix chaosd/migration/,address.c policy.c)
 send_FUZZ_SOURCES := tests/fuzz/records.c
+import_FUZZ_SOURCES := tests/fuzz/records.c
 wake_FUZZ_SOURCES := $(WAKE_PARSERS)
 
 instrumented = $(patsubst %.c,$(O)/fuzz/obj/%.o,$(1))

@@ -14,6 +14,8 @@
 static void check_limits(const struct chaos_config *config)
 {
 	size_t cmdline_max = config->type == CONFIG_PV ? CONFIG_CMDLINE_PV_MAX : CONFIG_CMDLINE_MAX;
+	uint32_t maxmem_mib = config->maxmem_mib ?: CONFIG_MEMORY_MAX_MIB;
+	uint32_t maxvcpus = config->maxvcpus ?: CONFIG_VCPUS_MAX;
 	const char *name = config->name;
 
 	check(!name || (*name && strlen(name) <= CONFIG_NAME_MAX && is_printable(name) &&
@@ -21,10 +23,16 @@ static void check_limits(const struct chaos_config *config)
 	check(!config->kernel || is_printable(config->kernel));
 	check(!config->ramdisk || is_printable(config->ramdisk));
 	check(!config->cmdline || strlen(config->cmdline) <= cmdline_max);
-	check(config->memory_mib && config->memory_mib <= config->maxmem_mib &&
-	      config->maxmem_mib <= CONFIG_MEMORY_MAX_MIB);
-	check(config->vcpus && config->vcpus <= config->maxvcpus &&
-	      config->maxvcpus <= CONFIG_VCPUS_MAX && config->cpus_count <= config->maxvcpus);
+	check(config->baked || (config->memory_mib && config->maxmem_mib && config->vcpus &&
+				config->maxvcpus && !config->userdata));
+	check(!config->baked ||
+	      (*config->baked && *config->baked != '.' &&
+	       strlen(config->baked) <= CONFIG_BAKED_MAX && is_printable(config->baked) &&
+	       !strchr(config->baked, '/') && config->type == CONFIG_PVH && !config->kernel &&
+	       !config->ramdisk));
+	check(config->memory_mib <= maxmem_mib && maxmem_mib <= CONFIG_MEMORY_MAX_MIB);
+	check(config->vcpus <= maxvcpus && maxvcpus <= CONFIG_VCPUS_MAX &&
+	      config->cpus_count <= maxvcpus);
 	check(config->vif_count <= CONFIG_VIFS_MAX && config->disk_count <= CONFIG_DISKS_MAX);
 	for (uint32_t i = 0; i < config->vif_count; i++) {
 		const struct config_vif *vif = &config->vifs[i];
@@ -65,6 +73,7 @@ static void check_same(const struct chaos_config *a, const struct chaos_config *
 	check(same_text(a->name, b->name) && same_text(a->uuid, b->uuid));
 	check(a->type == b->type && a->store == b->store && !memcmp(a->on, b->on, sizeof(a->on)));
 	check(same_text(a->kernel, b->kernel) && same_text(a->ramdisk, b->ramdisk));
+	check(same_text(a->baked, b->baked) && same_text(a->userdata, b->userdata));
 	check(same_text(a->cmdline, b->cmdline));
 	check(a->memory_mib == b->memory_mib && a->maxmem_mib == b->maxmem_mib);
 	check(a->vcpus == b->vcpus && a->maxvcpus == b->maxvcpus);

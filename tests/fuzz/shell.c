@@ -35,7 +35,8 @@ STAND_IN(creation_check);
 int __wrap_creation_check(struct chaos_host *host UNUSED, const struct creation *creation,
 			  struct chaos_error *error)
 {
-	check(creation->config->name && creation->config->kernel);
+	check(creation->config->name && (creation->config->kernel || creation->config->baked));
+	check(creation->config->memory_mib && creation->config->vcpus);
 	check(creation->files.disk_count == creation->config->disk_count);
 	return fault_with(error);
 }

@@ -6,6 +6,7 @@
 readonly DAYTIME=/usr/share/chaos/examples/daytime.cfg
 readonly NOOP=/usr/share/chaos/examples/noop.cfg
 readonly GUESTS=/opt/test-guests
+readonly SHELF=/var/lib/chaos/baked
 DEBIAN_KERNEL=$(echo /share/vmlinuz-*)
 # Only a bound on a wait for what must happen. No test measures time.
 readonly PATIENCE=60
@@ -91,6 +92,17 @@ has() {
 	same "$(field "$1" "$2")" "$3"
 }
 
+# has_new_id GUEST OLD-ID
+has_new_id() {
+	local id
+
+	id=$(field "$1" id) && [[ $id != "$2" ]]
+}
+
+pool_is_full() {
+	same "$(chaos pool list --json | jq 'map(.target - .ready) | add')" 0
+}
+
 # logged GUEST TEXT
 logged() {
 	contains "$(chaos logs "$1")" "$2"
@@ -124,10 +136,12 @@ tells_the_time() {
 	[[ $answer == "$before "* ]] || contains "$answer" "$after "
 }
 
-# No domain but Dom0, not even a zombie, and no vif, loop device, back end, record or key.
+# No domain but Dom0, not even a zombie, and no vif, loop device, layer, back end, record, key or
+# half of a baked image.
 host_is_clean() {
 	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/{noxs,xen-backend}/devices/*
-		/run/chaos/{domains,names,uuids,pending,restarting,shells}/*)
+		/run/chaos/{domains,names,uuids,pending,restarting,shells}/*
+		/sys/block/dm-* /var/lib/chaos/baked/.chaos-*)
 
 	same "${left[*]}" "" && same "$(census domains)" 1 && xenstore_is_clean
 }

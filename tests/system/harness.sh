@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
-# first failing command, in an empty folder. Afterwards its guests, pools and the bridge
-# "other" are removed, and it also fails if that does not leave the host clean. What it writes to
-# the file "notes" is shown below its result.
+# first failing command, in an empty folder. Afterwards its guests, pools, baked images and the
+# bridge "other" are removed, and it also fails if that does not leave the host clean. What it
+# writes to the file "notes" is shown below its result.
 #
 # Under systemd, every before_reboot_* function runs next, then the host reboots, and then every
 # after_reboot_* function runs. Nothing is removed after these.
@@ -42,6 +42,8 @@ restore_host() {
 			xl destroy "$name" || true
 		done
 	fi
+	names=(/var/lib/chaos/baked/*)
+	((${#names[@]} == 0)) || chaos baked remove -- "${names[@]##*/}"
 	[[ ! -e /sys/class/net/other ]] || ip link delete other
 	eventually host_is_clean
 }

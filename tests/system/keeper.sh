@@ -16,6 +16,13 @@ keeper() {
 	chaos create --wait keeper.cfg "${@:2}" && keeper_connect
 }
 
+# keeper_bake [ARGUMENT...]: make the image "k" from ./keeper.cfg, and ./copy.cfg for a copy.
+keeper_bake() {
+	keeper_config >keeper.cfg
+	printf '%s\n' 'name = "keeper"' 'baked = "k"' >copy.cfg
+	chaos bake keeper.cfg k "$@"
+}
+
 # Open the connection that keeper_ask uses, in place of any earlier one.
 keeper_connect() {
 	keeper_hang_up

@@ -25,6 +25,22 @@ static void conduits_are_lists_of_plain_names(UNUSED void **state)
 	INVALID(repeated("conduit_connect=[", "'a',", 17, "]"), "the limit is 16");
 }
 
+static void a_copy_leaves_its_kernel_and_sizes_to_its_image(UNUSED void **state)
+{
+	ACCEPTS("", "baked=null\nuserdata=null");
+	ACCEPTS("baked='web';kernel='/k';ramdisk='/r';userdata='/u'",
+		"baked=web\nuserdata=/u\ntype=pvh\nkernel=null\nramdisk=null\nmemory_mib=null\n"
+		"maxmem_mib=null\nvcpus=null\nmaxvcpus=null");
+	ACCEPTS("baked='web';memory=256;vcpus=2;cpus=[1,2]", "memory_mib=256\nmaxmem_mib=null");
+	ACCEPTS("baked='web';kernel='/k'", "kernel=/k\nmemory_mib=32", "baked=");
+	INVALID("baked='web'\ntype='pv'", "web.cfg:2: a copy of a baked image is PVH");
+	INVALID("baked='web';memory=9;maxmem=8", "less than memory");
+	INVALID("\nuserdata='/u'", "web.cfg:2: userdata is for a copy");
+	INVALID("baked='a/b'", "no \"/\"");
+	INVALID("baked='..'", "at its start");
+	INVALID(repeated("baked='", "n", 101, "'"), "1 to 100 bytes");
+}
+
 static void numbers_and_sizes(UNUSED void **state)
 {
 	ACCEPTS("memory=0x40;maxmem=0200;vcpus=' 2 '", "memory_mib=64\nmaxmem_mib=128\nvcpus=2");
@@ -180,6 +196,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(defaults_are_those_of_xl),
 		cmocka_unit_test(conduits_are_lists_of_plain_names),
+		cmocka_unit_test(a_copy_leaves_its_kernel_and_sizes_to_its_image),
 		cmocka_unit_test(numbers_and_sizes),
 		cmocka_unit_test(names_uuids_and_choices),
 		cmocka_unit_test(the_command_line_has_a_limit_for_each_type),

@@ -65,10 +65,6 @@ test_coredump_actions() {
 	logged full "no core dump: cannot write to $DUMPS: No space left"
 }
 
-has_new_id() {
-	[[ $(field "$1" id) != "$2" ]]
-}
-
 test_rename_restart_keeps_the_last_run() {
 	local first second uuid
 

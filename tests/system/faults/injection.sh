@@ -6,7 +6,7 @@
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 
-# at_each_step OPERATION QUICK-STRIDE
+# at_each_step OPERATION QUICK-STRIDE [KEY=VALUE...]
 at_each_step() {
 	local stride how struck
 
@@ -15,7 +15,7 @@ at_each_step() {
 		# A kill has fewer steps.
 		[[ $how == fail ]] || stride=$(((stride + 2) / 3))
 		struck=$(inject $how "$1" $((1 + SEED % stride)) "$stride" "${SUBJECT[@]}" \
-			disk=vdev=xvda,target=disk)
+			disk=vdev=xvda,target=disk "${@:3}")
 		echo "$1: $how at $struck steps" | tee -a notes
 		((struck > 0))
 	done
@@ -55,5 +55,18 @@ test_a_fault_at_each_step_of_a_save() {
 test_a_fault_at_each_step_of_a_restore() {
 	guard_without_chaosd
 	at_each_step restore 23
+	unharmed
+}
+
+test_a_fault_at_each_step_of_a_bake() {
+	guard_without_chaosd
+	at_each_step bake 53
+	unharmed
+}
+
+test_a_fault_at_each_step_of_a_copy() {
+	guard_without_chaosd
+	chaos bake "${SUBJECT[0]}" image "${SUBJECT[@]:1}" disk=vdev=xvda,target=disk
+	at_each_step create 37 baked=image
 	unharmed
 }

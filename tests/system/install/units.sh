@@ -47,6 +47,14 @@ test_confined_daemons_serve_disks_routes_restarts_and_saves() {
 	chaos save pv pv.save
 	chaos restore --wait pv.save
 
+	# A copy's layer takes the device mapper, and a folder to write to.
+	truncate -s 1M base
+	chaos bake "$NOOP" image disk=base,,xvda
+	chaos pool add "$NOOP" 1 baked=image
+	chaos create --wait "$NOOP" baked=image name=copy
+	has copy shell image
+	chaos destroy copy
+
 	# Only a lease shows this.
 	truncate -s 1M busy
 	chown nobody busy

@@ -30,16 +30,12 @@ test_noop_boots_in_32_mib_and_shuts_down() {
 	done
 }
 
-has_restarted() {
-	[[ $(field g id) -gt $1 ]]
-}
-
 test_reboot_starts_it_again() {
 	local id
 
 	id=$(busybox_guest 'nc -l -p 9; reboot; sleep 1000' --wait --json extra+=tinyx.ready=9 | jq .id)
 	: </dev/tcp/198.18.0.2/9
-	eventually has_restarted "$id"
+	eventually has_new_id g "$id"
 	eventually ping -q -c 1 -w 1 198.18.0.2
 }
 

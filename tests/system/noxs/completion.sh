@@ -12,7 +12,7 @@ completes() {
 }
 
 # shellcheck disable=SC2016 # The name must not expand.
-test_completion_knows_guests_and_ended_guests_logs() {
+test_completion_knows_guests_logs_and_images() {
 	# shellcheck source=/dev/null
 	. /usr/share/bash-completion/completions/chaos
 	probe 'tab \"$(>owned)' ready --wait
@@ -20,5 +20,7 @@ test_completion_knows_guests_and_ended_guests_logs() {
 	chaos destroy 'tab \"$(>owned)'
 	completes "destroy tab"
 	completes "logs tab" 'tab\ \\\"\$\(\>owned\)'
+	chaos bake "$NOOP" '$(>owned)'
+	completes "baked remove " '\$\(\>owned\)'
 	[[ ! -e owned ]]
 }

@@ -71,3 +71,32 @@ test_endless_python_obeys_suspend_and_shutdown() {
 		lacks "$(</var/log/chaos/loop"$name".log)" "exit status"
 	done
 }
+
+test_minipython_bakes() {
+	local n
+
+	cat >main.py <<-'END'
+		import os, random, socket, sys
+		print(socket.gethostname(), sys.argv[1:], sys.stdin.read().strip())
+		print(os.urandom(8).hex())
+		print(random.getrandbits(32))
+		server = socket.socket()
+		server.bind(("0.0.0.0", 7))
+		server.listen(1)
+		print("listening")
+		server.accept()
+	END
+	chaos bake "$MINIPYTHON" python ramdisk=main.py
+	for n in 1 2; do
+		echo "input $n" >data
+		chaos create "$MINIPYTHON" baked=python name=py$n userdata=data \
+			"extra=ip=198.18.2.$n/16 -- word$n"
+	done
+	for n in 1 2; do
+		eventually logged py$n listening
+		: <"/dev/tcp/198.18.2.$n/7"
+		timeout "$PATIENCE" chaos logs -f py$n >output$n
+		same "$(sed -n '1p; $p' output$n)" "py$n ['word$n'] input $n"$'\nminipython: exit status 0'
+	done
+	same "$(sed -sn 2,3p output{1,2} | sort -u | wc -l)" 4
+}

@@ -64,6 +64,29 @@ test_forbidden_disk_is_refused() {
 	is linked running
 }
 
+test_copy_moves_only_where_its_image_is_allowed() {
+	local id
+
+	keeper_bake
+	chaos create --wait copy.cfg
+	keeper_connect
+	stays "baked image \"$SHELF/k\" is not in chaosd.conf's incoming_kernels" keeper peer
+	chaos baked export k - | on peer chaos baked import - k
+	on_peer configure "incoming_kernels = \"$SHELF\""
+	chaos migrate keeper peer
+	keeper_ask
+	same "$KEEPER_RESUMES $KEEPER_INTACT" "2 intact"
+	refused 'in use by the guest "keeper"' on peer chaos baked remove k
+
+	# There it starts again from the image that this host exported.
+	id=$(on_peer field keeper id)
+	on peer chaos reboot keeper
+	on_peer eventually has_another_id_than keeper "$id"
+	eventually keeper_connect
+	keeper_answers 1 1
+	on peer sh -c 'chaos destroy keeper && chaos baked remove k'
+}
+
 peer_logged() {
 	contains "$(on peer cat /var/log/chaosd.log)" "$1"
 }

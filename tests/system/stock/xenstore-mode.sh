@@ -36,10 +36,6 @@ test_name_of_xls_guest_is_taken() {
 	refused "was not created by chaos" chaos destroy noop
 }
 
-pool_is_full() {
-	same "$(chaos pool list --json | jq 'map(.target - .ready) | add')" 0
-}
-
 test_pools_serve_xenstore_guests() {
 	chaos pool add "$DAYTIME" 1
 	chaos pool add "$NOOP" 1 type=pv memory=4 kernel=

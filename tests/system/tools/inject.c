@@ -20,6 +20,8 @@
 #include "../trial/trial.h"
 
 #define SAVED "saved"
+#define BAKED "baked"
+#define SHELF "/var/lib/chaos/baked"
 #define DISK "vdev=xvdz,target=attached"
 
 enum outcome {
@@ -121,15 +123,41 @@ static void after_disk(enum outcome outcome)
 	after_attach(outcome, CHAOS_DEVICE_DISK, "xvdz");
 }
 
+static int bake(void)
+{
+	return chaos_baked_create(host, config, BAKED, PATIENCE_MS, NULL, NULL, &error);
+}
+
+static void after_bake(enum outcome outcome)
+{
+	/* A listing clears away what a killed bake left. */
+	struct chaos_baked **images = chaos_baked_list(host, &error);
+
+	expect(images, "cannot list the images");
+	expect(outcome == KILLED || (outcome == DONE) == !!*images, "the result is not the truth");
+	if (*images) {
+		expect(!chaos_baked_export(host, BAKED, SAVED, -1, NULL, NULL, &error),
+		       "the image is not whole");
+		expect(!chaos_baked_remove(host, BAKED, &error), "cannot remove the image");
+	}
+	chaos_baked_list_free(images);
+	expect(!rmdir(SHELF), "something is left on the shelf");
+	holdings_await(&without_guest, stage);
+}
+
 static const struct operation {
 	const char *name;
 	int (*run)(void);
 	/* With `guest` as the next command finds it. It must get ready for the next round. */
 	void (*judge)(enum outcome outcome);
 } operations[] = {
-	{ "create", create, after_start },	 { "restore", restore, after_start },
-	{ "destroy", destroy, after_destroy },	 { "save", save, after_save },
-	{ "attach-vif", attach_vif, after_vif }, { "attach-disk", attach_disk, after_disk },
+	{ "create", create, after_start },
+	{ "restore", restore, after_start },
+	{ "destroy", destroy, after_destroy },
+	{ "save", save, after_save },
+	{ "attach-vif", attach_vif, after_vif },
+	{ "attach-disk", attach_disk, after_disk },
+	{ "bake", bake, after_bake },
 };
 
 /* Both give the name of what was struck, or NULL. */
@@ -174,11 +202,16 @@ static void prepare(const struct operation *operation)
 	close(open("attached", O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
 	expect(!truncate("attached", 1 << 20), "cannot make a disk");
 	without_guest = holdings_count();
+	if (operation->run == bake)
+		return;
 	guest = trial_create();
 	with_guest = holdings_count();
 	if (operation->judge != after_start)
 		return;
-	trial_save(guest, SAVED);
+	if (operation->run == restore)
+		trial_save(guest, SAVED);
+	else
+		trial_destroy(guest);
 	guest = NULL;
 }
 

@@ -36,6 +36,15 @@ test_a_sleeping_nginx_serves_with_no_retransmission() {
 	gets_a_page_at_once tinyx-nginx nginx
 }
 
+test_a_sleeping_service_may_be_a_baked_copy() {
+	chaos bake "$DAYTIME" clock
+	service copy 198.18.1.1 daytime 'baked = "clock"'
+	wake_start
+	tells_the_time 198.18.1.1
+	has copy baked clock
+	wake_stop
+}
+
 test_200_clients_10_ms_apart_each_wake_a_guest() {
 	local i names
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos bake, and chaos baked list, remove, export and import */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,6 +132,7 @@ static int transfer(const char *name, const char *file, int fd)
 {
 	const char *path = strcmp(file, "-") != 0 ? file : NULL;
 	bool is_export = fd == STDOUT_FILENO;
+	int flags = fcntl(fd, F_GETFL);
 	struct chaos_error error;
 	struct chaos_host *host;
 	struct progress progress = { 0 };
@@ -139,10 +141,15 @@ static int transfer(const char *name, const char *file, int fd)
 	if (!path && isatty(fd))
 		return fail_usage("an image is not text: give a file, or use a pipe");
 	host = chaos_host_open(&error);
+	/* So that a signal ends a wait for a stalled pipe. */
+	if (!path)
+		fcntl(fd, F_SETFL, flags | O_NONBLOCK);
 	progress_start(&progress, is_export ? "exporting" : "importing");
 	failed = !host || (is_export ? chaos_baked_export : chaos_baked_import)(
 				  host, name, path, fd, progress_report, &progress, &error);
 	progress_finish(&progress);
+	if (!path)
+		fcntl(fd, F_SETFL, flags);
 	chaos_host_close(host);
 	return failed ? fail(&error) : EXIT_SUCCESS;
 }

@@ -39,6 +39,8 @@ struct pool *pool_new(struct chaos_config *config, struct chaos_error *error);
 void pool_free(struct pools *pools, struct pool *pool);
 /* The pool whose shells were described with the same image, flavour, store and bridges, or NULL. */
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
+/* For a copy's config that may leave vifs to its image, which may have gone: the closest pool. */
+struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *config);
 /* Move all but `keep` of its shells to a list. */
 void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);
 /* Build from this image from now on. Shells of another are never booted. */

@@ -160,7 +160,7 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 
 	pthread_mutex_lock(&pools->admin_lock);
 	pthread_mutex_lock(&pools->lock);
-	pool = pool_find(pools, config);
+	pool = (config->baked ? pool_find_baked : pool_find)(pools, config);
 	if (pool) {
 		hold(pools, pool);
 		settle(pools, pool, 0);

@@ -69,11 +69,24 @@ static bool same_bridges(const struct chaos_config *a, const struct chaos_config
 
 static bool describes(const struct chaos_config *config, const struct chaos_config *kept)
 {
-	/* A baked shell serves a copy of any size, and has the vifs that a config leaves out. */
+	/* A baked shell serves a copy of any size. */
 	if (config->baked || kept->baked)
-		return same_path(kept->baked, config->baked) && has_bridges_of(kept, config);
+		return same_path(kept->baked, config->baked) && same_bridges(kept, config);
 	return same_flavour(kept, config) && same_paths(kept, config) &&
 	       (!config->kernel || (kept->store == config->store && same_bridges(kept, config)));
+}
+
+struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *config)
+{
+	struct pool *pool, *best = NULL;
+
+	TAILQ_FOREACH(pool, &pools->list, link) {
+		if (same_path(pool->config->baked, config->baked) &&
+		    has_bridges_of(pool->config, config) &&
+		    (!best || pool->config->vif_count < best->config->vif_count))
+			best = pool;
+	}
+	return best;
 }
 
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config)

@@ -59,7 +59,7 @@ static struct shell *build_copy(struct chaos_host *host, const struct chaos_conf
 	struct shell *shell = NULL;
 
 	if (baked.folder >= 0)
-		plan.store = copy_check(host, &baked, config, error);
+		plan.store = copy_check(host, &baked, NULL, error);
 	plan.model = baked.config;
 	if (plan.store)
 		shell = build_parked(host, &plan, error);

@@ -194,10 +194,9 @@ static int check_conduits(const struct conf *conf, const struct config_conduits 
 	return 0;
 }
 
-int policy_admit(const struct conf *conf, const struct chaos_config *config,
-		 struct guest_files *files, struct chaos_error *error)
+static int check_size_and_vifs(const struct conf *conf, const struct chaos_config *config,
+			       struct chaos_error *error)
 {
-	*files = GUEST_FILES_NONE;
 	if (conf->memory_max_mib && config->maxmem_mib > conf->memory_max_mib)
 		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 				 "its %u MiB are more than chaosd.conf's incoming_maxmem of %u",
@@ -205,7 +204,15 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (check_vif(conf, &config->vifs[i], error))
 			return -1;
-	if (check_conduits(conf, &config->listens, error) ||
+	return 0;
+}
+
+int policy_admit(const struct conf *conf, const struct chaos_config *config,
+		 struct guest_files *files, struct chaos_error *error)
+{
+	*files = GUEST_FILES_NONE;
+	if (check_size_and_vifs(conf, config, error) ||
+	    check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
 	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
@@ -244,6 +251,9 @@ int policy_reopen(const struct conf *conf, const struct chaos_config *config,
 {
 	*files = GUEST_FILES_NONE;
 	if (config->baked) {
+		/* It now has this host's image's ceiling, and any vif that it came without. */
+		if (check_size_and_vifs(conf, config, error))
+			return -1;
 		files->image.kernel = shelf_hold(config->baked, error);
 		if (files->image.kernel < 0)
 			return -1;

@@ -19,7 +19,8 @@ const struct store *copy_check(struct chaos_host *host, struct baked *baked,
 	if (manifest_read(baked, error))
 		return NULL;
 	is_noxs = baked->guest.store == CHAOS_STORE_NOXS;
-	if (!copy_config_check(baked, config, error) && !verify_image(host->run, baked, error)) {
+	if ((!config || !copy_config_check(baked, config, error)) &&
+	    !verify_image(host->run, baked, error)) {
 		store = store_choose(host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE,
 				     true, error);
 		if (!store)

@@ -9,7 +9,7 @@
 
 /*
  * Read the image that `baked` has the folder of, and refuse it if it is damaged or does not fit
- * the completed config. Returns its store, or NULL.
+ * the completed config, if there is one. Returns its store, or NULL.
  */
 const struct store *copy_check(struct chaos_host *host, struct baked *baked,
 			       const struct chaos_config *config, struct chaos_error *error);

@@ -92,17 +92,28 @@ static int too_many(const char *what, int limit, struct chaos_error *error)
 }
 
 /* The config that it was baked from may serve for a copy, and so name the disk's source. */
+static int check_own_disk(const struct config_disk *own, const struct config_disk *baked,
+			  const char *path, struct chaos_error *error)
+{
+	if (strcmp(own->target, baked->target) != 0 && strcmp(own->target, path) != 0)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "it has its own disk %s (give \"%.400s\" another vdev)",
+				 baked->vdev, own->target);
+	if (own->writable != baked->writable)
+		return error_set(error, CHAOS_ERROR_INVALID, "its disk %s was baked %s",
+				 baked->vdev, baked->writable ? "writable" : "read-only");
+	return 0;
+}
+
+/* At a restart the guest needs its disk back, whatever was attached in its place. */
 static int inherit_disk(struct chaos_config *config, const struct config_disk *baked,
-			struct chaos_error *error)
+			bool is_restart, struct chaos_error *error)
 {
 	struct config_disk *disk = find_disk(config, baked);
 	struct disk_path path = path_of(config->baked, baked);
 
-	if (disk && strcmp(disk->target, baked->target) != 0 &&
-	    strcmp(disk->target, path.text) != 0)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "it has its own disk %s (give \"%.400s\" another vdev)",
-				 baked->vdev, disk->target);
+	if (disk && !is_restart && check_own_disk(disk, baked, path.text, error))
+		return -1;
 	if (!disk && config->disk_count == CONFIG_DISKS_MAX)
 		return too_many("disks", CONFIG_DISKS_MAX, error);
 	if (disk) {
@@ -133,7 +144,9 @@ static int inherit_vif(struct chaos_config *config, const struct config_vif *bak
 	if (!vif)
 		return error_no_memory(error);
 	config->vifs = vif;
-	vif += config->vif_count++;
+	/* A pool's shells have theirs in the order of their devids. */
+	for (vif += config->vif_count++; vif > config->vifs && vif[-1].devid > baked->devid; vif--)
+		*vif = vif[-1];
 	*vif = *baked;
 	vif->mac[0] = vif->vifname[0] = '\0';
 	vif->ip = NULL;
@@ -163,7 +176,7 @@ static int complete(struct chaos_config *config, const struct baked *baked, bool
 		if (inherit_vif(config, &model->vifs[i], error))
 			return -1;
 	for (uint32_t i = 0; i < model->disk_count; i++)
-		if (inherit_disk(config, &model->disks[i], error))
+		if (inherit_disk(config, &model->disks[i], is_restart, error))
 			return -1;
 	return 0;
 }

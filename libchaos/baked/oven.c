@@ -85,8 +85,10 @@ static int boot_and_capture(struct oven *oven, struct capture *capture, struct c
 	if (xc_domain_unpause(host->xen, facts->domid))
 		return error_errno(error, "cannot unpause the domain");
 	if (await_ready(oven, facts, error) || identity_check_awaited(host, facts->domid, error) ||
-	    pvh_check(host, facts->domid, error))
+	    pvh_check(host, facts->domid, "baked (remove maxmem)", error))
 		return -1;
+	if (!store_of(facts)->may_suspend(host, facts))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED, "the guest cannot suspend");
 	return capture_memory(capture, error);
 }
 

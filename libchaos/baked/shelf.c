@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -13,6 +15,7 @@
 #include "base/system.h"
 
 #define INTERIM ".chaos-"
+#define SEIZE_TRIES 10
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
 static void remove_file(const char *name, void *folder)
@@ -97,7 +100,28 @@ int shelf_hold(const char *name, struct chaos_error *error)
 
 int shelf_seize(const char *name, struct chaos_error *error)
 {
+	/* A listing holds each image for a moment. */
+	for (int i = 0; i < SEIZE_TRIES; i++) {
+		int folder = open_image(name, LOCK_EX | LOCK_NB, NULL);
+
+		if (folder >= 0)
+			return folder;
+		usleep(10000);
+	}
 	return open_image(name, LOCK_EX | LOCK_NB, error);
+}
+
+bool shelf_has_file(int fd)
+{
+	char link[32], path[PATH_MAX] = "", *image;
+	struct stat shelf, above;
+
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
+	if (stat(SHELF_FOLDER, &shelf) || readlink(link, path, sizeof(path) - 1) < 0)
+		return false;
+	image = dirname(path);
+	return *basename(image) != '.' && !stat(dirname(image), &above) &&
+	       above.st_dev == shelf.st_dev && above.st_ino == shelf.st_ino;
 }
 
 static int choose_interim(struct draft *draft)

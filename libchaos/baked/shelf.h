@@ -20,6 +20,8 @@ int shelf_hold(const char *name, struct chaos_error *error);
 /* The same for its removal, which is refused while another process holds it. */
 int shelf_seize(const char *name, struct chaos_error *error);
 int shelf_remove(const char *name, int folder, struct chaos_error *error);
+/* Whether an open file is one of an image that has its name. */
+bool shelf_has_file(int fd);
 
 /* An image in the making. */
 struct draft {

@@ -55,8 +55,13 @@ int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, u
 int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
+	/* Its image may be damaged or gone, and the pool must still be removable. */
+	struct chaos_config *copy = config->baked ? copy_config(config, true, NULL) : NULL;
+	int result = change_pool(REQUEST_POOL_REMOVE, 0, copy ?: config, NULL, error);
+
 	(void)host;
-	return change_pool(REQUEST_POOL_REMOVE, 0, config, NULL, error);
+	chaos_config_free(copy);
+	return result;
 }
 
 static struct chaos_pool *pool_from(const struct message *reply, struct chaos_error *error)

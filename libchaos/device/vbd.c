@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "baked/shelf.h"
 #include "base/error.h"
 #include "config/vdev.h"
 #include "device/plug.h"
@@ -76,6 +77,10 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 int vbd_create(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_disk *disk, int fd, struct chaos_error *error)
 {
+	if (disk->writable && shelf_has_file(fd))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "disk \"%.400s\" belongs to a baked image, which must not change",
+				 disk->target);
 	return create(host, guest, disk, "source", fd, error);
 }
 

@@ -40,14 +40,13 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 	if (!capture->config)
 		return -1;
 	for (uint32_t i = 0; i < capture->config->disk_count; i++)
-		if (capture->config->disks[i].writable &&
-		    disk_is_baked(capture->config, &capture->config->disks[i]))
+		if (disk_is_baked(capture->config, &capture->config->disks[i]))
 			return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-					 "what this copy wrote to its baked disk %s goes with its "
-					 "domain, so it cannot be saved or migrated",
+					 "this copy's baked disk %s goes with its domain, so it "
+					 "cannot be saved or migrated",
 					 capture->config->disks[i].vdev);
 	if (capture->config->type == CONFIG_PVH)
-		return pvh_check(host, facts->domid, error);
+		return pvh_check(host, facts->domid, "saved (raise it with mem-set)", error);
 	if (capture->is_live)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "

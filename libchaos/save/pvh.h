@@ -22,8 +22,9 @@ enum {
 	  HVM_PARAM_VM86_TSS_SIZED, HVM_PARAM_X87_FIP_WIDTH }
 
 /* pvh_write.c */
-/* Refuse a guest that has more memory on demand than Xen has set aside for it. */
-int pvh_check(struct chaos_host *host, uint32_t domid, struct chaos_error *error);
+/* Refuse a guest that has more memory on demand than Xen has set aside for it. `done` ends the
+ * message. */
+int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct chaos_error *error);
 int pvh_write(struct capture *capture, struct chaos_error *error);
 
 /* pvh_read.c: read up to and with SAVE_END, and give the shell's loader the rings' frames. */

@@ -29,7 +29,7 @@ struct writer {
 	char *copy; /* of a run, as the guest or a back end may be writing to it */
 };
 
-int pvh_check(struct chaos_host *host, uint32_t domid, struct chaos_error *error)
+int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct chaos_error *error)
 {
 	uint64_t owned, spare, promised;
 
@@ -39,7 +39,8 @@ int pvh_check(struct chaos_host *host, uint32_t domid, struct chaos_error *error
 		return error_set(
 			error, CHAOS_ERROR_UNSUPPORTED,
 			"the guest has not ballooned down from its maxmem to its memory, so "
-			"it cannot be saved (raise it with mem-set)");
+			"it cannot be %s",
+			done);
 	return 0;
 }
 

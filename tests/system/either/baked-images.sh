@@ -24,6 +24,7 @@ test_failed_bake_leaves_no_image() {
 	refused "the guest crashed before it was baked" bake_probe crash
 	refused "only a PVH guest can be baked" bake_probe ready type=pv
 	refused "cannot suspend" bake_probe "nosuspend ready"
+	refused "cannot be baked (remove maxmem)" bake_probe ready maxmem=8
 	refused "absent" bake_probe ready disk=absent,raw,xvda,rw
 	refused 'bridge "absent" does not exist' bake_probe ready vif=bridge=absent
 	refused "a bake starts from a kernel" bake_probe ready baked=other
@@ -122,6 +123,8 @@ test_image_is_exported_and_imported() {
 	printf xx | dd of=bad bs=1 seek=500000 conv=notrunc status=none
 	refused "is corrupted" chaos baked import bad k
 	refused "does not hold an exported image" chaos baked import /dev/zero k
+	mkfifo stalled
+	refused "interrupted" timeout -k "$PATIENCE" 2 chaos baked import - k <>stalled
 	refused "does not hold a saved guest" chaos restore file
 	shelf_is_empty
 
@@ -133,12 +136,13 @@ test_image_is_exported_and_imported() {
 # As rsync or a snapshot's rollback would.
 test_pool_follows_an_image_that_is_replaced() {
 	keeper_bake
-	chaos bake keeper.cfg new extra=ip=198.18.2.1/16
+	chaos bake keeper.cfg new extra=ip=198.18.2.1/16 memory=3
 	chaos pool add copy.cfg 1
 	mv "$SHELF/k" "$SHELF/old"
 	mv "$SHELF/new" "$SHELF/k"
 	chaos create --wait copy.cfg
 	ping -q -c 1 -w "$PATIENCE" 198.18.2.1
+	eventually pool_is_full
 }
 
 test_images_of_format_1_still_open() {
@@ -146,6 +150,6 @@ test_images_of_format_1_still_open() {
 	tar -xSf "/share/saved/baked-1-$STORE.tar.gz" -C "$SHELF"
 	diff -r "$SHELF/imported" "$SHELF/format-1"
 	chaos create --wait "$NOOP" baked=format-1 memory=1
-	logged noop resumed
+	eventually logged noop resumed
 	chaos shutdown -w noop
 }

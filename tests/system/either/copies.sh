@@ -27,7 +27,7 @@ test_copies_run_at_once_and_differ() {
 	done
 	same "$(printf '%s\n' "${answers[@]}" | sort -u | grep -c .)" 9
 	has c1 store "$STORE"
-	same "$(chaos list --json c1 | jq -r .[0].config.baked)" k
+	same "$(chaos list -l c1 | jq -r '.[0].config.baked')" k
 
 	# One that gives no address has the image's. The clock is the host's, not the bake's.
 	chaos create --wait copy.cfg
@@ -47,8 +47,16 @@ test_pool_keeps_copies_restored() {
 	keeper_answers 1 1
 	contains "$(ip neighbour show "$KEEPER_ADDRESS")" 00:16:3e:00:00:77
 	[[ -e /sys/class/net/mine ]]
-	same "$(shell_of keeper.cfg name=plain extra=ip=198.18.2.2/16)" none
+	same "$(shell_of keeper.cfg name=plain extra=ip=198.18.2.2/16)" null
 	chaos destroy first keeper plain
+
+	# Each list of vifs has a pool of its own.
+	chaos pool add copy.cfg 1 vif=devid=1
+	same "$(shell_of copy.cfg vif=devid=1)" image
+	chaos destroy keeper
+	chaos pool add copy.cfg 1
+	chaos pool remove copy.cfg vif=devid=1
+	same "$(chaos pool list --json | jq -c 'map(.vif_count)')" "[1]"
 
 	daemon kill chaosd
 	daemon start chaosd
@@ -96,6 +104,9 @@ test_copy_of_a_wrong_size_or_kind_is_refused() {
 	refused "is more than its ceiling" chaos pool add copy.cfg 1 memory=4
 	refused "is PVH" chaos create copy.cfg type=pv
 	refused "it has its own disk xvda" chaos create copy.cfg disk=other,raw,xvda,ro
+	refused "its disk xvda was baked read-only" chaos create copy.cfg disk=disk,raw,xvda,rw
+	refused "belongs to a baked image" chaos create "$NOOP" "disk=$SHELF/k/xvda.img,raw,xvda,rw"
+	before=$((before + 1))
 	refused "cannot change its store" \
 		chaos create copy.cfg "store=$([[ $STORE == noxs ]] && echo xenstore || echo noxs)"
 	refused 'no baked image is named "absent"' chaos create copy.cfg baked=absent

@@ -48,7 +48,7 @@ test_20_copies_of_nginx_serve_at_once() {
 	done
 	same "$(printf '%s\n' "${macs[@]}" "${randoms[@]}" | sort -u | wc -l)" 40
 	# Xen's clock is a few seconds off Dom0's in the lab, and the bake is further back.
-	((time > $(chaos baked list --json | jq .[0].time) && time < EPOCHSECONDS + 30))
+	((time > $(chaos baked list --json | jq '.[0].time') && time < EPOCHSECONDS + 30))
 	# What they read came from their caches, so look at what the disks hold.
 	for n in /sys/block/dm-*; do
 		grep -aoE '^web[0-9]+' "/dev/${n##*/}" | sort -u | xargs

@@ -84,6 +84,12 @@ test_copy_moves_only_where_its_image_is_allowed() {
 	on_peer eventually has_another_id_than keeper "$id"
 	eventually keeper_connect
 	keeper_answers 1 1
+
+	# A restart brings the image's vif back, so the peer must allow it.
+	on peer chaos network-detach -f keeper 0
+	on_peer configure 'incoming_bridges = []'
+	on peer chaos reboot keeper
+	eventually peer_logged 'bridge "xenbr0" is not in chaosd.conf'
 	on peer sh -c 'chaos destroy keeper && chaos baked remove k'
 }
 

@@ -41,7 +41,7 @@ test_a_sleeping_service_may_be_a_baked_copy() {
 	service copy 198.18.1.1 daytime 'baked = "clock"'
 	wake_start
 	tells_the_time 198.18.1.1
-	has copy baked clock
+	contains "$(chaos list -l copy)" '"baked": "clock"'
 	wake_stop
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A transparent bridge between vif 0, outside, and vif 1, inside, that passes what rules allow. */
 #include "core/console.h"
+#include "core/copy.h"
 #include "core/event.h"
 #include "core/platform.h"
 #include "core/power.h"
@@ -130,8 +131,24 @@ static bool open_vifs(void)
 	return complete;
 }
 
+static void choose_probe(void)
+{
+	random_bytes(probe, sizeof(probe));
+	probe[0] = 0x02; /* one station, locally administered */
+}
+
+static void start_filter(void)
+{
+	uint64_t secret[2];
+
+	random_bytes(secret, sizeof(secret));
+	filter_init(filter, secret);
+}
+
 static void on_resume(void)
 {
+	/* Copies in a chain would take each other's probes for a loop. */
+	choose_probe();
 	sysctl_hold_ready();
 	if (!open_vifs())
 		sysctl_release_ready();
@@ -166,7 +183,6 @@ static void on_input(void)
 static void load_rules(void)
 {
 	char fault[RULE_FAULT_SIZE];
-	uint64_t secret[2];
 	struct file file;
 
 	if (!ramdisk_find_or_only("rules", &file))
@@ -174,8 +190,7 @@ static void load_rules(void)
 	filter = memory_take(sizeof(*filter));
 	if (!rules_parse(&filter->rules, (struct span){ file.data, (int)file.size }, fault))
 		panic("bad rule: %s", fault);
-	random_bytes(secret, sizeof(secret));
-	filter_init(filter, secret);
+	start_filter();
 }
 
 static void poll(void)
@@ -190,8 +205,7 @@ void guest_main(void)
 	static struct hook changed = { .run = look_for_vifs }, resumed = { .run = on_resume };
 
 	load_rules();
-	random_bytes(probe, sizeof(probe));
-	probe[0] = 0x02; /* one station, locally administered */
+	choose_probe();
 	for (enum side side = 0; side < SIDES; side++) {
 		vifs[side].received = on_frame;
 		vifs[side].link_changed = on_link;
@@ -207,6 +221,8 @@ void guest_main(void)
 	while (!is_up(OUTSIDE) || !is_up(INSIDE))
 		poll();
 	sysctl_report_ready();
+	if (*copy_name())
+		start_filter();
 	console_line("firewall: ready with %lu rules, default %s", filter->rules.count,
 		     filter->rules.fallback.allow ? "allow" : "deny");
 	for (;;)

@@ -37,7 +37,7 @@ test_failed_bake_leaves_no_image() {
 	umount "$SHELF"
 	eventually host_is_clean
 
-	fails strace -o /dev/null -e inject=pwrite64:signal=KILL:when=4 chaos bake keeper.cfg k
+	fails strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos bake keeper.cfg k
 	shelf_is_empty
 	eventually host_is_clean
 	keeper_bake

@@ -10,6 +10,7 @@
 #include "output.h"
 
 #define LAST_WORDS_SIZE 200
+#define FAREWELL "reboot: Power down" /* Linux's last line, which says nothing of why */
 
 /* Linux goes on to print much else after these. Without one, the last line is the best guess. */
 static const char *const causes[] = { "too little memory", "Out of memory", "Kernel panic" };
@@ -23,8 +24,8 @@ struct search {
 
 static void end_line(struct search *search)
 {
-	if (search->length && !search->is_settled) {
-		search->line[search->length] = '\0';
+	search->line[search->length] = '\0';
+	if (search->length && !search->is_settled && !strstr(search->line, FAREWELL)) {
 		memcpy(search->best, search->line, search->length + 1);
 		for (size_t i = 0; i < sizeof(causes) / sizeof(*causes); i++)
 			search->is_settled |= strstr(search->line, causes[i]) != NULL;

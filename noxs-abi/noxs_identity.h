@@ -21,18 +21,23 @@
 
 #define NOXS_USERDATA_MAX 65536
 
-/* All zeros at first. The toolstack writes all but the first state. Each string ends with NUL. */
+/*
+ * All zeros at first. The guest writes free_mark and the first state, and the toolstack the rest.
+ * Each string ends with NUL.
+ */
 struct noxs_identity {
 	uint32_t state;
 	uint32_t userdata_size;
 	char uuid[56];
 	char name[256];
-	char reserved[1728];
+	uint64_t free_mark; /* unless 0, a page that is filled with this need not be kept */
+	char reserved[1720];
 	char cmdline[2048]; /* its words come after those that the guest was booted with */
 	char userdata[NOXS_USERDATA_MAX];
 };
 
 _Static_assert(__builtin_offsetof(struct noxs_identity, name) == 64, "noxs ABI");
+_Static_assert(__builtin_offsetof(struct noxs_identity, free_mark) == 320, "noxs ABI");
 _Static_assert(__builtin_offsetof(struct noxs_identity, cmdline) == 2048, "noxs ABI");
 _Static_assert(sizeof(struct noxs_identity) == 17 * 4096, "noxs ABI");
 

@@ -77,13 +77,15 @@ int identity_add_pages(struct chaos_host *host, uint32_t domid, struct chaos_err
 	return 0;
 }
 
-int identity_check_awaited(struct chaos_host *host, uint32_t domid, struct chaos_error *error)
+int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *free_mark,
+			   struct chaos_error *error)
 {
 	struct noxs_identity *identity = map(host, domid, 1, error);
 	bool is_awaited = identity && identity->state == NOXS_IDENTITY_WAITING;
 
 	if (!identity)
 		return -1;
+	*free_mark = identity->free_mark;
 	xenforeignmemory_unmap(host->memory, identity, 1);
 	if (is_awaited)
 		return 0;

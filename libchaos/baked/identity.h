@@ -17,7 +17,8 @@ int userdata_read(struct userdata *userdata, int fd, const char *path, struct ch
 /* Give a guest that is to be baked its pages, before it runs. */
 int identity_add_pages(struct chaos_host *host, uint32_t domid, struct chaos_error *error);
 /* Refuse a guest that is ready, and does not wait to be copied. */
-int identity_check_awaited(struct chaos_host *host, uint32_t domid, struct chaos_error *error);
+int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *free_mark,
+			   struct chaos_error *error);
 /* Tell a copy who it is, before it runs. */
 int identity_give(struct chaos_host *host, uint32_t domid, const struct chaos_config *config,
 		  const struct userdata *userdata, struct chaos_error *error);

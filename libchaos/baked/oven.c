@@ -84,7 +84,8 @@ static int boot_and_capture(struct oven *oven, struct capture *capture, struct c
 		return -1;
 	if (xc_domain_unpause(host->xen, facts->domid))
 		return error_errno(error, "cannot unpause the domain");
-	if (await_ready(oven, facts, error) || identity_check_awaited(host, facts->domid, error) ||
+	if (await_ready(oven, facts, error) ||
+	    identity_check_awaited(host, facts->domid, &oven->state->pages->free_mark, error) ||
 	    pvh_check(host, facts->domid, "baked (remove maxmem)", error))
 		return -1;
 	if (!store_of(facts)->may_suspend(host, facts))

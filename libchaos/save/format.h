@@ -53,6 +53,7 @@ enum save_page_kind {
 	SAVE_PAGE_ABSENT,
 	SAVE_PAGE_ZERO,
 	SAVE_PAGE_DATA,
+	SAVE_PAGE_FREE, /* only in a baked image: memory whose content does not matter */
 };
 
 struct save_run {

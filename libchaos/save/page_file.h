@@ -8,10 +8,11 @@
 
 #include "save/format.h"
 
-/* Zero `next` to start. */
+/* Zero the rest to start. */
 struct page_file {
 	int fd; /* borrowed */
 	uint64_t next; /* the first page of the next run */
+	uint64_t free_mark; /* for a writer, as in noxs_identity.h */
 };
 
 /* `data` has the run's pages of the kind SAVE_PAGE_DATA, one after another. */

@@ -27,7 +27,7 @@ static bool run_is_valid(const struct reader *reader, const struct stream *strea
 	    run->first > reader->present.limit - run->count)
 		return false;
 	for (uint32_t i = 0; i < run->count; i++) {
-		if (run->kinds[i] > SAVE_PAGE_DATA)
+		if (run->kinds[i] > (stream->pages ? SAVE_PAGE_FREE : SAVE_PAGE_DATA))
 			return false;
 		size += run->kinds[i] == SAVE_PAGE_DATA && !stream->pages ? SAVE_PAGE_SIZE : 0;
 	}
@@ -68,7 +68,7 @@ static int fill(struct reader *reader, const struct save_run *run, const char *d
 
 	for (uint32_t i = 0; i < run->count; i++) {
 		frames_set(&reader->unwritten, run->first + i, false);
-		if (run->kinds[i] != SAVE_PAGE_ABSENT)
+		if (run->kinds[i] == SAVE_PAGE_ZERO || run->kinds[i] == SAVE_PAGE_DATA)
 			frames[count++] = run->first + i;
 	}
 	if (!count)

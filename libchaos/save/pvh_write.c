@@ -44,12 +44,22 @@ int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct 
 	return 0;
 }
 
+static bool is_marked_free(const struct page_file *file, const char *page)
+{
+	const size_t word = sizeof(file->free_mark);
+
+	return file && file->free_mark && !memcmp(page, &file->free_mark, word) &&
+	       !memcmp(page, page + word, SAVE_PAGE_SIZE - word);
+}
+
 static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, const char *page)
 {
 	static const char zeros[SAVE_PAGE_SIZE];
 
 	if (frame == writer->rings[0] || frame == writer->rings[1])
 		return SAVE_PAGE_ZERO;
+	if (is_marked_free(writer->capture->stream->pages, page))
+		return SAVE_PAGE_FREE;
 	return memcmp(page, zeros, sizeof(zeros)) != 0 ? SAVE_PAGE_DATA : SAVE_PAGE_ZERO;
 }
 

@@ -194,10 +194,14 @@ void network_start(const struct settings *settings)
 /* A link that is down announces nothing, and forgets its routes, neighbours and IPv6 addresses. */
 void network_stop(const struct settings *settings)
 {
+	struct ifreq none = { .ifr_name = INTERFACE };
+
 	if (!wants_address(settings) || !if_nametoindex(INTERFACE))
 		return;
 	application_end_dhcp();
-	set_address("0.0.0.0/0");
+	store(&none.ifr_addr, INADDR_ANY);
+	if (control(SIOCSIFADDR, &none))
+		die("cannot give up the address: %s", strerror(errno));
 	set_up(INTERFACE, false);
 }
 

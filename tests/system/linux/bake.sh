@@ -29,6 +29,8 @@ test_20_copies_of_nginx_serve_at_once() {
 		"extra+=tinyx.run=\"$run exec nginx -c /etc/nginx/tinyx.conf\" tinyx.ready=80" \
 		"extra+=tinyx.copy=\"$ON_COPY\""
 	image=$(stat -c '%n %s %z' "$SHELF"/nginx/*)
+	# Of its 80 MiB, more than half are free.
+	(($(stat -c %b "$SHELF/nginx/memory") * 512 < 40 << 20))
 	echo 'baked = "nginx"' >copy.cfg
 	before=$(resources)
 	chaos pool add copy.cfg 2

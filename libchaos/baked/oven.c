@@ -13,6 +13,7 @@
 #include "guest/ending.h"
 #include "guest/reap.h"
 #include "noxs_identity.h"
+#include "save/page_file.h"
 #include "save/pvh.h"
 
 #define DEFAULT_TIMEOUT_MS 60000

@@ -25,7 +25,7 @@ test_20_copies_of_nginx_serve_at_once() {
 	truncate -s 4M disk
 	busybox mke2fs -F disk >/dev/null
 	md5sum disk >sums
-	chaos bake /usr/share/chaos/examples/tinyx-nginx.cfg nginx type=pvh disk=disk,raw,xvda,rw \
+	chaos bake /usr/share/chaos/examples/tinyx-nginx.cfg nginx disk=disk,raw,xvda,rw vif=isolated=1 \
 		"extra+=tinyx.run=\"$run exec nginx -c /etc/nginx/tinyx.conf\" tinyx.ready=80" \
 		"extra+=tinyx.copy=\"$ON_COPY\""
 	image=$(stat -c '%n %s %z' "$SHELF"/nginx/*)

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: BSD-2-Clause
 # Runs in Dom0. Prints "tinyx-nginx/CASE MICROSECONDS" from each command's start to the first byte of
-# nginx's answer, and then "KIND/STORAGE BYTES" for five guests that are baked and saved.
+# nginx's answer, and then leaves five guests in /share, as baked.tar and as saved.tar.
 set -euo pipefail
 
 readonly EXAMPLES=/usr/share/chaos/examples SHELF=/var/lib/chaos/baked
@@ -47,21 +47,8 @@ bake_and_save() {
 	cd /
 }
 
-# on_zfs KIND FOLDER RECORD-SIZE: all that the pool allocates for it, its tables included.
-on_zfs() {
-	local blocks
-
-	truncate -s 1G /root/vdev
-	zpool create -O compression=gzip-1 -O dedup=on -O "recordsize=$3" bench /root/vdev
-	cp -R "$2"/. /bench
-	zpool export bench
-	blocks=$(zdb -e -p /root -bL bench | awk '/bp allocated:/ { print $3 }')
-	rm /root/vdev
-	echo "$1/zfs-$3 $blocks"
-}
-
-measure_space() {
-	local name kind
+store_five() {
+	local name
 
 	mkdir /root/saves
 	for name in tinyx-noop tinyx-nginx; do
@@ -70,14 +57,9 @@ measure_space() {
 	for name in dnsmasq oci redis; do
 		bake_and_save $name /share/$name/vm.cfg
 	done
-	modprobe fuse
-	mkdir -p /run/lock
-	zfs-fuse --no-kstat-mount
-	for kind in baked:$SHELF saved:/root/saves; do
-		echo "${kind%:*}/plain $(du -sB1 "${kind#*:}" | cut -f 1)"
-		on_zfs "${kind%:*}" "${kind#*:}" 4k
-	done
+	tar -cSf /share/baked.tar -C $SHELF .
+	tar -cf /share/saved.tar -C /root/saves .
 }
 
 measure_starts
-measure_space
+store_five

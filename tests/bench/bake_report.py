@@ -14,7 +14,11 @@ STARTS = {
     "pooled": "a copy, from the pool",
     "grown": "the same, grown to 2 vCPUs, 256 MiB",
 }
-STORAGE = {"plain": "ext4", "zfs-4k": "ZFS, gzip-1 and dedup, 4 KiB records"}
+STORAGE = {
+    "plain": "as they are",
+    "zfs-64k": "ZFS, gzip and dedup, 64 KiB records",
+    "zfs-4k": "the same, 4 KiB records",
+}
 
 
 def print_space(mib: Samples) -> None:

@@ -1,6 +1,17 @@
 <abi-corpus version='2.4' architecture='elf-amd-x86_64' soname='libchaos.so.1'>
 <!-- SPDX-License-Identifier: BSD-2-Clause -->
   <elf-function-symbols>
+    <elf-symbol name='chaos_baked_bytes' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_export' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_import' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_time_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_conduit_connect' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_load' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -105,24 +116,126 @@
     <elf-symbol name='chaos_vcpu_soft_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='libchaos/conduit/calls.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/baked/bake.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
+    <typedef-decl name='chaos_progress' type-id='3e8fd9d5' size-in-bits='64' id='9a4c04ea'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' size-in-bits='64' hash='8fdc5eea2983a729' id='9c313c2d'/>
+    <pointer-type-def type-id='9a4c04ea' size-in-bits='64' hash='6997d085e2dd8245' id='4a78a76b'/>
     <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f828'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
+    <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
+    <function-decl name='chaos_baked_create' mangled-name='chaos_baked_create' visibility='default' binding='global' elf-symbol-id='chaos_baked_create@@CHAOS_1' hash='f80282372b99c075'>
+      <parameter type-id='1566f828'/>
+      <parameter type-id='4e3d897b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <class-decl name='chaos_config' is-struct='yes' visibility='default' is-declaration-only='yes' id='a2752796'/>
+    <pointer-type-def type-id='48b5725f' id='eaa32e2f'/>
+    <function-type size-in-bits='64' hash='ccc0e5595ea688d4' id='3e8fd9d5'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/baked/export.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
+    <function-decl name='chaos_baked_export' mangled-name='chaos_baked_export' visibility='default' binding='global' elf-symbol-id='chaos_baked_export@@CHAOS_1' hash='551a3e9a6b3cdadd'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/baked/import.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
+    <function-decl name='chaos_baked_import' mangled-name='chaos_baked_import' visibility='default' binding='global' elf-symbol-id='chaos_baked_import@@CHAOS_1' hash='551a3e9a6b3cdadd'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/baked/list.c' language='LANG_C11'>
+    <pointer-type-def type-id='f1cbce33' size-in-bits='64' id='a3a4d043'/>
+    <pointer-type-def type-id='a3a4d043' size-in-bits='64' id='0574154b'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82b'/>
+    <qualified-type-def type-id='f1cbce33' const='yes' id='32593480'/>
+    <pointer-type-def type-id='32593480' size-in-bits='64' id='ec6de79e'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae954'/>
+    <pointer-type-def type-id='f5bae954' size-in-bits='64' id='4e3d897c'/>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758b'/>
+    <class-decl name='chaos_baked' is-struct='yes' visibility='default' is-declaration-only='yes' id='f1cbce33'/>
+    <function-decl name='chaos_baked_list' mangled-name='chaos_baked_list' visibility='default' binding='global' elf-symbol-id='chaos_baked_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82b'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='0574154b'/>
+    </function-decl>
+    <function-decl name='chaos_baked_list_free' mangled-name='chaos_baked_list_free' visibility='default' binding='global' elf-symbol-id='chaos_baked_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='0574154b'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_baked_name' mangled-name='chaos_baked_name' visibility='default' binding='global' elf-symbol-id='chaos_baked_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='ec6de79e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_baked_config' mangled-name='chaos_baked_config' visibility='default' binding='global' elf-symbol-id='chaos_baked_config@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='ec6de79e'/>
+      <return type-id='4e3d897c'/>
+    </function-decl>
+    <function-decl name='chaos_baked_failure' mangled-name='chaos_baked_failure' visibility='default' binding='global' elf-symbol-id='chaos_baked_failure@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='ec6de79e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_baked_time_ns' mangled-name='chaos_baked_time_ns' visibility='default' binding='global' elf-symbol-id='chaos_baked_time_ns@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='ec6de79e'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_baked_bytes' mangled-name='chaos_baked_bytes' visibility='default' binding='global' elf-symbol-id='chaos_baked_bytes@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='ec6de79e'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/baked/remove.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82c'/>
+    <function-decl name='chaos_baked_remove' mangled-name='chaos_baked_remove' visibility='default' binding='global' elf-symbol-id='chaos_baked_remove@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/conduit/calls.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82d'/>
     <pointer-type-def type-id='25cd9747' size-in-bits='64' id='222551ff'/>
     <qualified-type-def type-id='25cd9747' const='yes' id='87f4c964'/>
     <pointer-type-def type-id='87f4c964' size-in-bits='64' id='5458e5ca'/>
     <class-decl name='chaos_standin' is-struct='yes' visibility='default' is-declaration-only='yes' id='25cd9747'/>
     <function-decl name='chaos_conduit_connect' mangled-name='chaos_conduit_connect' visibility='default' binding='global' elf-symbol-id='chaos_conduit_connect@@CHAOS_1' hash='9a339479f388a661'>
-      <parameter type-id='1566f828'/>
+      <parameter type-id='1566f82d'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_standin_open' mangled-name='chaos_standin_open' visibility='default' binding='global' elf-symbol-id='chaos_standin_open@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f828'/>
+      <parameter type-id='1566f82d'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='222551ff'/>
@@ -170,10 +283,9 @@
       <parameter type-id='2769ec2c'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <class-decl name='chaos_config' is-struct='yes' visibility='default' is-declaration-only='yes' id='a2752796'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/config/getters.c' language='LANG_C11'>
-    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='69fc6e081975f6ce' id='bb9cd154'>
+    <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='7ef83e2d40a5262d' id='bb9cd154'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_CONFIG_NAME' value='0'/>
       <enumerator name='CHAOS_CONFIG_UUID' value='1'/>
@@ -208,28 +320,28 @@
       <enumerator name='CHAOS_CONFIG_VIF_ISOLATED' value='30'/>
       <enumerator name='CHAOS_CONFIG_CONDUIT_LISTEN' value='31'/>
       <enumerator name='CHAOS_CONFIG_CONDUIT_CONNECT' value='32'/>
+      <enumerator name='CHAOS_CONFIG_BAKED' value='33'/>
+      <enumerator name='CHAOS_CONFIG_USERDATA' value='34'/>
     </enum-decl>
-    <typedef-decl name='__uint32_t' type-id='f0981eeb' size-in-bits='32' hash='e66b43f97c38e87a' id='62f1140c'/>
-    <typedef-decl name='__uint64_t' type-id='f0981eec' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eec' size-in-bits='32' hash='e66b43f97c38e87a' id='62f1140c'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' size-in-bits='32' hash='e66b43f97c38e87a' id='8f92235e'/>
-    <typedef-decl name='uint64_t' type-id='8910171f' size-in-bits='64' hash='8fdc5eea2983a729' id='9c313c2d'/>
-    <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eeb'/>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
-    <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
-    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='ce1f6eb04e9e974e'>
-      <parameter type-id='4e3d897b'/>
+    <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eec'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae955'/>
+    <pointer-type-def type-id='f5bae955' size-in-bits='64' id='4e3d897d'/>
+    <function-decl name='chaos_config_string' mangled-name='chaos_config_string' visibility='default' binding='global' elf-symbol-id='chaos_config_string@@CHAOS_1' hash='526f381852df9246'>
+      <parameter type-id='4e3d897d'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='0f397b073105e17b'>
-      <parameter type-id='4e3d897b'/>
+    <function-decl name='chaos_config_number' mangled-name='chaos_config_number' visibility='default' binding='global' elf-symbol-id='chaos_config_number@@CHAOS_1' hash='4ddc3fede9b937aa'>
+      <parameter type-id='4e3d897d'/>
       <parameter type-id='bb9cd154'/>
       <parameter type-id='8f92235e'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_config_next_cpu' mangled-name='chaos_config_next_cpu' visibility='default' binding='global' elf-symbol-id='chaos_config_next_cpu@@CHAOS_1' hash='54152ac49ee16d47'>
-      <parameter type-id='4e3d897b'/>
+      <parameter type-id='4e3d897d'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='8f92235e'/>
       <return type-id='95e97e5e'/>
@@ -238,7 +350,7 @@
   <abi-instr address-size='64' path='libchaos/console/input.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' hash='b119fe0931d2ee10#2' id='95e97e5f'/>
     <typedef-decl name='__ssize_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='41060289'/>
-    <typedef-decl name='size_t' type-id='f0981eec' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
     <typedef-decl name='ssize_t' type-id='41060289' size-in-bits='64' hash='b119fe0931d2ee10' id='79a0948f'/>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52d7'/>
     <pointer-type-def type-id='139d52d7' size-in-bits='64' id='dda9a447'/>
@@ -250,16 +362,15 @@
       <return type-id='79a0948f'/>
     </function-decl>
     <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
-    <pointer-type-def type-id='48b5725f' id='eaa32e2f'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/console/log.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82e'/>
     <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
     <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
     <function-decl name='chaos_log_open' mangled-name='chaos_log_open' visibility='default' binding='global' elf-symbol-id='chaos_log_open@@CHAOS_1' hash='96abd06e70e673f7'>
-      <parameter type-id='1566f829'/>
+      <parameter type-id='1566f82e'/>
       <parameter type-id='80f4b756'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='8b679138'/>
     </function-decl>
@@ -276,29 +387,29 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/daemon/pool.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82f'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae954'/>
-    <pointer-type-def type-id='f5bae954' size-in-bits='64' id='4e3d897c'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae956'/>
+    <pointer-type-def type-id='f5bae956' size-in-bits='64' id='4e3d897e'/>
     <qualified-type-def type-id='9a8929a6' const='yes' id='9728ec37'/>
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='1566f82a'/>
-      <parameter type-id='4e3d897c'/>
+      <parameter type-id='1566f82f'/>
+      <parameter type-id='4e3d897e'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f82a'/>
-      <parameter type-id='4e3d897c'/>
+      <parameter type-id='1566f82f'/>
+      <parameter type-id='4e3d897e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82a'/>
+      <parameter type-id='1566f82f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4f401d02'/>
     </function-decl>
@@ -308,7 +419,7 @@
     </function-decl>
     <function-decl name='chaos_pool_config' mangled-name='chaos_pool_config' visibility='default' binding='global' elf-symbol-id='chaos_pool_config@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='126bb1a7'/>
-      <return type-id='4e3d897c'/>
+      <return type-id='4e3d897e'/>
     </function-decl>
     <function-decl name='chaos_pool_failure' mangled-name='chaos_pool_failure' visibility='default' binding='global' elf-symbol-id='chaos_pool_failure@@CHAOS_1' hash='53885bde0aa65efe'>
       <parameter type-id='126bb1a7'/>
@@ -350,7 +461,7 @@
       <parameter type-id='dda9a449'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -412,7 +523,7 @@
       <enumerator name='CHAOS_EVENT_MIGRATED' value='14'/>
     </enum-decl>
     <pointer-type-def type-id='15456ee9' size-in-bits='64' id='74f0c471'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82b'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f830'/>
     <qualified-type-def type-id='257c0b60' const='yes' id='a43ced8b'/>
     <pointer-type-def type-id='a43ced8b' size-in-bits='64' id='2cea1473'/>
     <pointer-type-def type-id='2cea1473' size-in-bits='64' id='0d7e081b'/>
@@ -421,7 +532,7 @@
     <class-decl name='chaos_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='257c0b60'/>
     <class-decl name='chaos_events' is-struct='yes' visibility='default' is-declaration-only='yes' id='15456ee9'/>
     <function-decl name='chaos_events_open' mangled-name='chaos_events_open' visibility='default' binding='global' elf-symbol-id='chaos_events_open@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82b'/>
+      <parameter type-id='1566f830'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74f0c471'/>
     </function-decl>
@@ -466,13 +577,13 @@
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/create.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82c'/>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae955'/>
-    <pointer-type-def type-id='f5bae955' size-in-bits='64' id='4e3d897d'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f831'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae957'/>
+    <pointer-type-def type-id='f5bae957' size-in-bits='64' id='4e3d897f'/>
     <function-decl name='chaos_guest_create' mangled-name='chaos_guest_create' visibility='default' binding='global' elf-symbol-id='chaos_guest_create@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f82c'/>
-      <parameter type-id='4e3d897d'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='1566f831'/>
+      <parameter type-id='4e3d897f'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d7e'/>
     </function-decl>
@@ -587,15 +698,15 @@
   <abi-instr address-size='64' path='libchaos/guest/lookup.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
     <pointer-type-def type-id='680a7d80' size-in-bits='64' id='1c834b3c'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82d'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f832'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f82d'/>
+      <parameter type-id='1566f832'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d80'/>
     </function-decl>
     <function-decl name='chaos_guest_list' mangled-name='chaos_guest_list' visibility='default' binding='global' elf-symbol-id='chaos_guest_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82d'/>
+      <parameter type-id='1566f832'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='1c834b3c'/>
     </function-decl>
@@ -669,7 +780,7 @@
   <abi-instr address-size='64' path='libchaos/host.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' hash='65b2d157027b431a' id='a84c031d'/>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8160' hash='042e9d1d2447b4d2' id='b54257c4'>
-      <subrange length='1020' lower-bound='0' upper-bound='1019' type-id='f0981eec' size-in-bits='64' is-anonymous='yes' hash='953e7b5d899882ed' id='c5fb4c9c'/>
+      <subrange length='1020' lower-bound='0' upper-bound='1019' type-id='f0981eeb' size-in-bits='64' is-anonymous='yes' hash='953e7b5d899882ed' id='c5fb4c9c'/>
     </array-type-def>
     <enum-decl name='chaos_error_code' size-in-bits='32' alignment-in-bits='32' hash='b02d0b59b0c6a363' id='35517597'>
       <underlying-type type-id='9cac1fee'/>
@@ -694,15 +805,15 @@
       </data-member>
     </class-decl>
     <type-decl name='unnamed-enum-underlying-type-32' size-in-bits='32' alignment-in-bits='32' is-anonymous='yes' hash='5181a58e665b3619' id='9cac1fee'/>
-    <type-decl name='unsigned long int' size-in-bits='64' hash='8fdc5eea2983a729#2' id='f0981eec'/>
+    <type-decl name='unsigned long int' size-in-bits='64' hash='8fdc5eea2983a729#2' id='f0981eeb'/>
     <pointer-type-def type-id='56a6d21e' size-in-bits='64' hash='ff0323cda0e03385' id='9a2dd424'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f833'/>
     <function-decl name='chaos_host_open' mangled-name='chaos_host_open' visibility='default' binding='global' elf-symbol-id='chaos_host_open@@CHAOS_1' hash='3676930b5b37590a'>
       <parameter type-id='9a2dd424'/>
-      <return type-id='1566f82e'/>
+      <return type-id='1566f833'/>
     </function-decl>
     <function-decl name='chaos_host_close' mangled-name='chaos_host_close' visibility='default' binding='global' elf-symbol-id='chaos_host_close@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='1566f82e'/>
+      <parameter type-id='1566f833'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758a'/>
@@ -711,7 +822,7 @@
   <abi-instr address-size='64' path='libchaos/inspect/doctor.c' language='LANG_C11'>
     <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b5'/>
     <pointer-type-def type-id='b309b2b5' size-in-bits='64' id='7744304d'/>
-    <qualified-type-def type-id='1a04758a' const='yes' id='c76c850b'/>
+    <qualified-type-def type-id='1a04758b' const='yes' id='c76c850b'/>
     <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
     <class-decl name='chaos_finding' is-struct='yes' visibility='default' is-declaration-only='yes' id='2c84fe45'/>
     <function-decl name='chaos_host_has_daemon' mangled-name='chaos_host_has_daemon' visibility='default' binding='global' elf-symbol-id='chaos_host_has_daemon@@CHAOS_1' hash='388da3fa973fde78'>
@@ -758,13 +869,13 @@
   <abi-instr address-size='64' path='libchaos/inspect/info.c' language='LANG_C11'>
     <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f834'/>
     <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
     <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
     <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
     <class-decl name='chaos_info' is-struct='yes' visibility='default' is-declaration-only='yes' id='5f8cb344'/>
     <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82f'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74513aa2'/>
     </function-decl>
@@ -827,13 +938,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f835'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f830'/>
+      <parameter type-id='1566f835'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -902,36 +1013,28 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/migrate/send.c' language='LANG_C11'>
-    <typedef-decl name='chaos_progress' type-id='3e8fd9d5' size-in-bits='64' id='9a4c04ea'/>
-    <pointer-type-def type-id='9a4c04ea' size-in-bits='64' hash='6997d085e2dd8245' id='4a78a76b'/>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
     <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
       <parameter type-id='dda9a454'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='4a78a76b'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-type size-in-bits='64' hash='ccc0e5595ea688d4' id='3e8fd9d5'>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='9c313c2d'/>
-      <return type-id='95e97e5e'/>
-    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/save/restore.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f831'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f836'/>
     <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f831'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d81'/>
     </function-decl>
@@ -942,7 +1045,7 @@
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
       <parameter type-id='dda9a455'/>
       <parameter type-id='80f4b756'/>
-      <parameter type-id='f0981eeb'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='4a78a76b'/>
       <parameter type-id='eaa32e2f'/>

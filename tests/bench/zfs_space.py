@@ -32,7 +32,7 @@ def main() -> int:
     entry = cache.entry(
         "zfs-root", PACKAGES, lambda out: roots.bootstrap(out / "root", PACKAGES, [])
     )
-    command: common.Command = ["bwrap", "--die-with-parent", "--unshare-pid", "--cap-add", "ALL"]
+    command: list[str | Path] = ["bwrap", "--die-with-parent", "--unshare-pid", "--cap-add", "ALL"]
     command += ["--ro-bind", entry / "root", "/", "--dev", "/dev", "--proc", "/proc"]
     command += ["--dev-bind", "/dev/fuse", "/dev/fuse", "--tmpfs", "/tmp", "--tmpfs", "/run"]
     command += ["--tmpfs", "/var/lib", "--ro-bind", Path(sys.argv[1]).resolve(), "/run/input"]

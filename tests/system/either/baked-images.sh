@@ -13,7 +13,7 @@ shelf_is_empty() {
 }
 
 copy_of_k_answers() {
-	chaos create --wait copy.cfg "$@"
+	chaos create --wait copy.cfg
 	keeper_connect
 	keeper_answers 1 1
 	chaos destroy keeper
@@ -93,6 +93,7 @@ test_damaged_image_is_refused() {
 	same "$(chaos baked list --json | jq -c '.[0] | [.name, .config, .time]')" '["k",null,null]'
 }
 
+# shellcheck disable=SC2016 # The name must not expand.
 test_image_is_listed_and_stored_in_sparse_pages() {
 	local name='a "b" $(c) é' before=$EPOCHSECONDS size blocks
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # The guest expands these.
 # It would be wrong if copies of a baked server shared an address, random bytes or a disk's writes.
 
 # Each copy publishes what it is, and then serves its disk.
@@ -41,8 +42,8 @@ test_20_copies_of_nginx_serve_at_once() {
 	done
 
 	for n in {1..20}; do
-		fetch "$n" facts >facts
-		read -r name data mac time random <facts
+		fetch "$n" facts >answer
+		read -r name data mac time random <answer
 		same "$name $data" "web$n secret-$n"
 		macs+=("$mac") randoms+=("$random")
 		fetch "$n" disk/log >log

@@ -12,6 +12,7 @@ bake_live_guest() {
 		'extra+=tinyx.run="nc -ll -p 23 -e /bin/sh" tinyx.ready=23 xen_timer_slop=20M' "$@"
 }
 
+# shellcheck disable=SC2016 # The guest expands these.
 test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	local hook='echo $(nproc) $(grep MemTotal /proc/meminfo) >/size' size
 

@@ -101,7 +101,9 @@ int oven_run(struct oven *oven, struct chaos_error *error)
 	struct creation creation = { .config = &trial.config,
 				     .files = oven->files,
 				     .flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY,
-				     .kept = &record };
+				     .kept = &record,
+				     /* An image must not carry the host's leftovers away. */
+				     .is_wiped = true };
 	struct capture capture = { .host = oven->host,
 				   .record = &record,
 				   .stream = oven->state,

@@ -72,6 +72,7 @@ struct shell *creation_outfit(struct chaos_host *host, const struct creation *cr
 	const struct shell_plan plan = { .config = config,
 					 .model = start->baked ? start->baked->config : NULL,
 					 .steps = start->steps,
+					 .is_wiped = creation->is_wiped,
 					 .is_empty = is_unpooled || start->baked };
 	struct shell *shell = is_unpooled ? NULL : take_shell(host, creation, start);
 

@@ -16,6 +16,7 @@ struct creation {
 	const struct record_facts *predecessor; /* as in struct start */
 	uint32_t restarts;
 	struct record *kept; /* as in struct start */
+	bool is_wiped; /* as in struct shell_plan, so not with take_shell */
 	struct steps *steps; /* or NULL */
 
 	/* Where to get a ready shell that fits, if anywhere. It may return NULL. */

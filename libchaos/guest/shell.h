@@ -29,6 +29,7 @@ TAILQ_HEAD(shell_list, shell);
 struct shell_plan {
 	const struct chaos_config *config;
 	bool is_empty; /* not even memory, as a baked, saved PV or saved ballooned guest needs */
+	bool is_wiped; /* a PVH guest's memory starts as zeros */
 	/* With a store, it also gets a kernel or a baked guest, and a back end for each vif. */
 	const struct store *store;
 	const struct image *image;

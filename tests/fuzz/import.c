@@ -84,7 +84,8 @@ static void check_and_remove_image(int folder, struct bytes export)
 	take(&records.rest, header, sizeof(header));
 	check(!memcmp(header, "chaosexp\1\0\0\0\0\0\0", sizeof(header)));
 	check(!manifest_read(&baked, NULL) && baked.config->type == CONFIG_PVH);
-	check(records_next(&records) == SAVE_GUEST && records_next(&records) == BAKED_FILES);
+	check(records_next(&records) == SAVE_GUEST);
+	check(records_next(&records) == BAKED_FILES);
 	while (records_next(&records) == BAKED_DATA)
 		check_data(&baked, records.payload);
 	check(records.type == SAVE_END && !records.rest.size);
@@ -107,6 +108,7 @@ bool fuzz_target(struct bytes input)
 	struct bytes export;
 	bool is_imported;
 
+	check(folder >= 0);
 	fault_plan(take_u8(&input));
 	export = records_build(input);
 	fd = file_of(export);

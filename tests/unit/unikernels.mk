@@ -24,7 +24,7 @@ $(O)/unit/test_heap: $(call uk_sanitized,core/heap.c)
 $(O)/unit/test_dnsd: $(UK_TEST_TEXT) $(call sanitized,$(filter-out %/dnsd.c,$(dnsd_SOURCES)))
 $(O)/unit/test_httpd: $(UK_TEST_TEXT) $(UK_TEST_HTTP)
 $(O)/unit/test_server: $(UK_TEST_TEXT) $(UK_TEST_HTTP) $(UK_TEST_NET) \
-	$(call uk_sanitized,core/archive.c core/cmdline.c core/ramdisk.c) \
+	$(call uk_sanitized,core/archive.c core/cmdline.c core/copy.c core/ramdisk.c) \
 	$(call sanitized,tests/system/wire/frames.c tests/system/wire/rogue.c) \
 	$(patsubst %,$(O)/asan/lwip/%.o,$(UK_LWIP_PARTS) core/dns core/udp)
 $(O)/unit/test_httpd $(O)/unit/test_server: UNIT_LINK = -lllhttp

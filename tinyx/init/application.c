@@ -33,11 +33,7 @@ static void become_user(const struct settings *settings)
 
 static __attribute__((noreturn)) void execute(const struct settings *settings)
 {
-	sigset_t none;
-
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
-	setsid();
+	child_detach();
 	setrlimit(RLIMIT_NOFILE, &open_files);
 	become_user(settings);
 	if (chdir(settings->workdir))

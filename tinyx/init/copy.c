@@ -41,20 +41,8 @@ static void hand_over_userdata(const struct settings *settings)
 
 static void run_hook(const struct settings *settings, const char *name, const char *const *argv)
 {
-	pid_t child = fork();
-	sigset_t none;
-	int status;
+	int status = child_run(argv[0], argv, settings->env, HOOK_SECONDS);
 
-	if (!child) {
-		sigemptyset(&none);
-		sigprocmask(SIG_SETMASK, &none, NULL);
-		setsid();
-		alarm(HOOK_SECONDS);
-		execve(argv[0], (char *const *)argv, settings->env);
-		die("cannot run %s: %s", argv[0], strerror(errno));
-	}
-	if (child < 0 || waitpid(child, &status, 0) < 0)
-		die("cannot start %s: %s", name, strerror(errno));
 	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
 		die("%s did not finish in %d s", name, HOOK_SECONDS);
 	if (WIFSIGNALED(status))

@@ -56,6 +56,12 @@ void load_modules(void);
 /* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
 __attribute__((noreturn)) void stop_machine(int how);
 
+/* child.c */
+/* In a child: take a session of its own, and the signals that init blocks. */
+void child_detach(void);
+/* Returns the wait status. SIGALRM ends it after `seconds`, unless that is 0. */
+int child_run(const char *path, const char *const *argv, char *const *env, unsigned int seconds);
+
 /* settings.c: the image's settings, then the kernel's command line. */
 void settings_load(struct settings *settings);
 /* Then, in a copy of a baked guest, its name and its own words. */

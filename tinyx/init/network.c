@@ -6,12 +6,10 @@
 #include <net/route.h>
 #include <netinet/if_ether.h>
 #include <netpacket/packet.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "init.h"
@@ -151,18 +149,11 @@ int network_dhcp_event(const char *event)
 /* udhcpc exits once it has a lease, and leaves a daemon to renew it. */
 static void run_dhcp(void)
 {
-	pid_t child = fork();
-	sigset_t none;
-	int status;
+	static const char script[] = OWN_FOLDER "/init", name[] = DHCP_CLIENT;
+	const char *argv[] = { name, "-i", INTERFACE, "-s", script, "-n",
+			       "-t", "20", "-T",      "1",  NULL };
 
-	if (!child) {
-		sigemptyset(&none);
-		sigprocmask(SIG_SETMASK, &none, NULL);
-		execle(BUSYBOX, DHCP_CLIENT, "-i", INTERFACE, "-s", OWN_FOLDER "/init", "-n", "-t",
-		       "20", "-T", "1", NULL, (char *[]){ NULL });
-		die("cannot run udhcpc: %s", strerror(errno));
-	}
-	if (child < 0 || waitpid(child, &status, 0) < 0 || status)
+	if (child_run(BUSYBOX, argv, (char *[]){ NULL }, 0))
 		die("ip=dhcp: no DHCP server answered");
 }
 

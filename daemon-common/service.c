@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "signals.h"
 
 #define EXIT_USAGE 2
 
@@ -97,12 +98,7 @@ void service_start(struct service *service, int argc, char **argv, const char *p
 
 	parse_arguments(service, argc, argv, purpose);
 	umask(0077);
-	signal(SIGPIPE, SIG_IGN);
-	sigemptyset(&heeded);
-	sigaddset(&heeded, SIGTERM);
-	sigaddset(&heeded, SIGINT);
-	sigaddset(&heeded, SIGHUP);
-	sigprocmask(SIG_BLOCK, &heeded, NULL);
+	heeded = signals_hold();
 	service->signals = signalfd(-1, &heeded, SFD_CLOEXEC);
 	if (service->signals < 0) {
 		error_errno(&error, "cannot watch for signals");

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "http.h"
+#include "signals.h"
 
 #define EXIT_USAGE 2
 #define FILES_PER_VM 8
@@ -57,12 +58,7 @@ int main(int argc, char **argv)
 
 	if (result)
 		return result < 0 ? EXIT_USAGE : EXIT_SUCCESS;
-	signal(SIGPIPE, SIG_IGN);
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGTERM);
-	sigaddset(&stop, SIGINT);
-	sigaddset(&stop, SIGHUP);
-	sigprocmask(SIG_BLOCK, &stop, NULL);
+	stop = signals_hold();
 
 	listener = reserve_files(&options) ? -1 : http_listen(&options);
 	if (listener < 0)

@@ -18,6 +18,7 @@
 #include "front/front.h"
 #include "keeper/bridge.h"
 #include "keeper/keeper.h"
+#include "signals.h"
 
 #define EXIT_USAGE 2
 #define LOCK_FOLDER "/run/chaos-wake"
@@ -132,12 +133,7 @@ static int prepare_process(void)
 		files.rlim_cur = files.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
-	signal(SIGPIPE, SIG_IGN);
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGTERM);
-	sigaddset(&stop, SIGINT);
-	sigaddset(&stop, SIGHUP);
-	sigprocmask(SIG_BLOCK, &stop, NULL);
+	stop = signals_hold();
 	return signalfd(-1, &stop, SFD_CLOEXEC);
 }
 

@@ -148,19 +148,10 @@ static int await_removal(struct chaos_host *host, struct noxs_ioc_device device,
 
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)
 {
-	const char *type = store_type_name(device.type);
-	struct xenstore_writer writer = { .host = host };
 	struct xenstore_path back;
 
 	xenstore_device_path(device, back.text);
-	writer.folder = xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid, type, device.id);
-	xenstore_clear(&writer);
-	writer.folder = back;
-	xenstore_clear(&writer);
-	writer.folder =
-		xenstore_path(XENSTORE_LIBXL "/device/%s/%u", device.domid, type, device.id);
-	xenstore_clear(&writer);
-	if (xenstore_finish(&writer))
+	if (xenstore_device_clear(host, device))
 		return -1;
 	return await_removal(host, device, back, monotonic_ms() + REMOVAL_MS);
 }

@@ -133,6 +133,18 @@ int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device
 	return xenstore_device_write(host, device, &keys);
 }
 
+int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	struct xenstore_writer writer = { .host = host, .folder = front_of(device) };
+
+	xenstore_clear(&writer);
+	writer.folder = back_of(device);
+	xenstore_clear(&writer);
+	writer.folder = libxl_of(device);
+	xenstore_clear(&writer);
+	return xenstore_finish(&writer);
+}
+
 /* `prefix` is empty, or a folder below with its slash. */
 static int read_folder(struct xs_handle *xs, const char *folder, const char *prefix,
 		       struct noxs_keys *keys)

@@ -23,6 +23,8 @@ int xenstore_device_write(struct chaos_host *host, struct noxs_ioc_device device
 int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 			 struct noxs_keys *back, struct noxs_keys *front);
 int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device);
+/* Remove all three of its folders, without waiting for the back end to go. */
+int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device);
 void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SIZE]);
 
 /* backend.c */

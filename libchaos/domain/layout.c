@@ -3,6 +3,7 @@
 
 #include <xenguest.h>
 
+#include "base/error.h"
 #include "base/system.h"
 #include "domain/acpi.h"
 #include "noxs_identity.h"
@@ -32,4 +33,22 @@ struct frame_range layout_range(const struct flavour *flavour, enum layout_part 
 struct frame_range layout_identity(void)
 {
 	return bytes(NOXS_IDENTITY_ADDRESS, sizeof(struct noxs_identity));
+}
+
+/* Xen promises zeros only in memory that is populated on demand. */
+int layout_wipe(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
+		struct chaos_error *error)
+{
+	if (flavour->memory_mib < flavour->maxmem_mib)
+		return 0;
+	for (int part = LAYOUT_LOW_RAM; part <= LAYOUT_HIGH_RAM; part++) {
+		struct frame_range range = layout_range(flavour, part);
+
+		/* RAM is whole MiB. */
+		for (; range.first < range.end; range.first += MIB / XC_PAGE_SIZE)
+			if (xc_clear_domain_pages(host->xen, domid, range.first,
+						  MIB / XC_PAGE_SIZE))
+				return error_errno(error, "cannot clear the domain's memory");
+	}
+	return 0;
 }

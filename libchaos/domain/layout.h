@@ -27,4 +27,8 @@ struct frame_range layout_range(const struct flavour *flavour, enum layout_part 
 /* What a guest that was baked has beside those parts. */
 struct frame_range layout_identity(void);
 
+/* Fill a new domain's RAM with zeros. */
+int layout_wipe(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
+		struct chaos_error *error);
+
 #endif

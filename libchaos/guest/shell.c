@@ -7,7 +7,6 @@
 
 #include "baked/copy.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "device/vif.h"
 #include "domain/layout.h"
 #include "guest/reap.h"
@@ -93,23 +92,6 @@ static int build_image(struct chaos_host *host, struct shell *shell, const struc
 	return 0;
 }
 
-/* Xen promises zeros only in memory that is populated on demand. */
-static int wipe(struct chaos_host *host, const struct shell *shell, struct chaos_error *error)
-{
-	if (shell->flavour.memory_mib < shell->flavour.maxmem_mib)
-		return 0;
-	for (int part = LAYOUT_LOW_RAM; part <= LAYOUT_HIGH_RAM; part++) {
-		struct frame_range range = layout_range(&shell->flavour, part);
-
-		/* RAM is whole MiB. */
-		for (; range.first < range.end; range.first += MIB / XC_PAGE_SIZE)
-			if (xc_clear_domain_pages(host->xen, shell->record.facts.domid, range.first,
-						  MIB / XC_PAGE_SIZE))
-				return error_errno(error, "cannot clear the domain's memory");
-	}
-	return 0;
-}
-
 struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,
 			    struct chaos_error *error)
 {
@@ -130,7 +112,7 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 		return NULL;
 	}
 	if (build_flavour(host, shell, plan, error) ||
-	    (plan->is_wiped && wipe(host, shell, error)) ||
+	    (plan->is_wiped && layout_wipe(host, &flavour, shell->record.facts.domid, error)) ||
 	    (plan->store && build_image(host, shell, plan, error))) {
 		shell_discard(host, shell);
 		return NULL;

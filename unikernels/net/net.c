@@ -13,6 +13,7 @@
 #include "core/suspend.h"
 #include "net/address.h"
 #include "net/netfront.h"
+#include "net/opening.h"
 #include "net/server/offload.h"
 #include "net/timers.h"
 #include "store/sysctl.h"
@@ -42,8 +43,17 @@ static void set_name_servers(void)
 		dns_setserver(i, &(ip_addr_t){ lwip_htonl(servers[i]) });
 }
 #else
+/* The pools' sizes are the only limits. */
+static bool limits_admit(const struct pbuf *frame)
+{
+	struct opening opening;
+
+	if (opening_read(&opening, frame))
+		opening_trim_time_wait(&opening, MEMP_NUM_TCP_PCB);
+	return true;
+}
+
 #define set_name_servers()
-#define limits_admit(frame) true
 #define offload_take(vif, packet) false
 #define offload_hold()
 #define offload_release(vif)

@@ -21,6 +21,13 @@ test_daytime_serves_many_connections() {
 	done
 }
 
+test_daytime_answers_a_client_that_uses_its_port_again() {
+	chaos create --wait "$DAYTIME"
+	for _ in 1 2; do
+		contains "$(socat -u "TCP:198.18.0.2:13,sourceport=4013,reuseaddr,connect-timeout=$PATIENCE" -)" UTC
+	done
+}
+
 test_noop_runs_in_1_mib_and_sleeps() {
 	local before
 

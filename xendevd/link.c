@@ -55,23 +55,34 @@ bool link_is_vif(const char *name)
 	       !strncmp(basename(device), "vif-", 4);
 }
 
-static int change(const struct link *link, int master)
+static int set_link(const struct link *link, bool up, const struct netlink_attribute *attributes)
 {
 	const struct ifinfomsg header = { .ifi_index = link->index,
-					  .ifi_flags = IFF_UP,
-					  .ifi_change = IFF_UP };
-	const struct netlink_attribute attributes[] = {
-		{ IFLA_IFNAME, link->new_name, link->new_name ? strlen(link->new_name) + 1 : 0 },
-		{ IFLA_MTU, &link->mtu, sizeof(link->mtu) },
-		{ IFLA_MASTER, master < 0 ? NULL : &master, sizeof(master) },
-		{ 0 },
-	};
+					  .ifi_flags = up ? IFF_UP : 0,
+					  .ifi_change = up ? IFF_UP : 0 };
 	const struct netlink_request request = { .type = RTM_SETLINK,
 						 .header = &header,
 						 .header_size = sizeof(header),
 						 .attributes = attributes };
 
 	return netlink_call(link->netlink, &request);
+}
+
+int link_set_up(const struct link *link)
+{
+	return set_link(link, true, (const struct netlink_attribute[]){ { 0 } });
+}
+
+static int change(const struct link *link, int master, bool up)
+{
+	const struct netlink_attribute attributes[] = {
+		{ IFLA_IFNAME, link->new_name, link->new_name ? strlen(link->new_name) + 1 : 0 },
+		{ IFLA_MTU, &link->mtu, sizeof(link->mtu) },
+		{ IFLA_MASTER, master < 0 ? NULL : &master, sizeof(master) },
+		{ 0 },
+	};
+
+	return set_link(link, up, attributes);
 }
 
 static bool is_on_a_bridge(const struct link *link)
@@ -82,7 +93,7 @@ static bool is_on_a_bridge(const struct link *link)
 	return !access(path, F_OK);
 }
 
-int link_bring_up(struct link *link, const char *bridge, struct chaos_error *error)
+int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error)
 {
 	/* Master 0 is none. Open vSwitch, which may have it from an earlier try, refuses that. */
 	int master = bridge ? link_index(link->netlink, bridge) : is_on_a_bridge(link) ? 0 : -1;
@@ -90,7 +101,7 @@ int link_bring_up(struct link *link, const char *bridge, struct chaos_error *err
 	if (bridge && master < 0)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" does not exist",
 				 bridge);
-	if (!change(link, master)) {
+	if (!change(link, master, up)) {
 		if (link->new_name)
 			snprintf(link->name, sizeof(link->name), "%s", link->new_name);
 		return 0;

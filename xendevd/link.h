@@ -26,10 +26,11 @@ int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu);
 bool link_is_vif(const char *name);
 
 /*
- * Give it its new name and its MTU, and bring it up on a Linux bridge, or with
- * NULL on none. Doing it again is harmless.
+ * Give it its new name and its MTU, and put it on a Linux bridge, or with NULL on none.
+ * Without `up`, it stays up or down as it was. Doing it again is harmless.
  */
-int link_bring_up(struct link *link, const char *bridge, struct chaos_error *error);
+int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error);
+int link_set_up(const struct link *link);
 /* Whether its Linux bridge keeps it from the other isolated ports. */
 int link_isolate(const struct link *link, bool isolated);
 

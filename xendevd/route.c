@@ -194,7 +194,7 @@ int route_join(const struct hotplug *request, struct link *link, struct chaos_er
 		return error_errno(error, "cannot turn off router advertisements");
 	if (!link->mtu)
 		link->mtu = NETWORK_DEFAULT_MTU;
-	if (link_bring_up(link, NULL, error))
+	if (link_place(link, NULL, true, error))
 		return -1;
 
 	pthread_mutex_lock(&lock);

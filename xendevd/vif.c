@@ -18,6 +18,7 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 {
 	const char *bridge = hotplug_key(request, "bridge");
 	const char *isolated = hotplug_key(request, "isolated");
+	bool is_isolated = isolated && !strcmp(isolated, "1");
 	int bridge_mtu;
 
 	if (!bridge)
@@ -28,13 +29,16 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 				 bridge);
 	if (!link->mtu)
 		link->mtu = bridge_mtu;
-	if (link_bring_up(link, bridge, error))
+	/* A guest that already runs may be sending, so its port is isolated before it is up. */
+	if (link_place(link, bridge, !is_isolated, error))
 		return -1;
 	/* A bridge follows its smallest port, and one guest must not change it for all. */
 	if (link->mtu != (uint32_t)bridge_mtu)
 		link_set_mtu(link->netlink, bridge, bridge_mtu);
-	if (isolated && link_isolate(link, !strcmp(isolated, "1")))
+	if (isolated && link_isolate(link, is_isolated))
 		return error_errno(error, "cannot isolate it on bridge \"%s\"", bridge);
+	if (is_isolated && link_set_up(link))
+		return error_errno(error, "cannot bring it up");
 	return 0;
 }
 

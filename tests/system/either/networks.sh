@@ -125,6 +125,24 @@ test_isolated_guests_hear_only_the_others() {
 	isolation_is closed 1
 }
 
+is_monitoring() {
+	ip link set lo alias "$RANDOM" && [[ -s changes ]]
+}
+
+test_isolated_vif_is_never_up_and_open() {
+	local monitor
+
+	chaos create --wait "$NOOP"
+	ip -details -oneline monitor link >changes &
+	monitor=$!
+	eventually is_monitoring
+	chaos network-attach noop isolated=1 vifname=late
+	ip link set late alias attached
+	eventually grep -q '[<,]UP[,>].*isolated on' changes
+	kill $monitor
+	fails grep '[<,]UP[,>].*isolated off' changes
+}
+
 # flood ADDRESS INTERFACE SECONDS: ask for 280 kB of echoes, and print what the guest sent.
 flood() {
 	ping -q -c 200 -i 0.005 -s 1400 -w "$3" "$1" >&2 || true

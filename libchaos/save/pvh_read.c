@@ -90,6 +90,24 @@ static int fill(struct reader *reader, const struct save_run *run, const char *d
 	return xenforeignmemory_unmap(reader->host->memory, pages, count);
 }
 
+/*
+ * Xen clears only the pages of a domain that dies. One that the guest gave up during a live
+ * migration would pass to another guest with what an earlier round brought.
+ */
+static int clear_absent(struct reader *reader, const struct save_run *run)
+{
+	struct save_run zeros = { .first = run->first, .count = run->count };
+
+	for (uint32_t i = 0; i < run->count; i++) {
+		bool is_written = frames_has(&reader->present, run->first + i) &&
+				  !frames_has(&reader->unwritten, run->first + i);
+
+		zeros.kinds[i] = run->kinds[i] == SAVE_PAGE_ABSENT && is_written ? SAVE_PAGE_ZERO :
+										   SAVE_PAGE_ABSENT;
+	}
+	return fill(reader, &zeros, "");
+}
+
 static int read_run(struct reader *reader, const struct stream *stream, struct chaos_error *error)
 {
 	const struct save_run *run = stream->payload;
@@ -98,7 +116,7 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 		return stream_refuse(stream, error);
 	if (stream->pages && page_file_get(stream->pages, run, reader->data))
 		return error_errno(error, "cannot read the guest's pages");
-	if (adjust(reader, run, false))
+	if (clear_absent(reader, run) || adjust(reader, run, false))
 		return error_errno(error, "cannot take memory from the domain");
 	if (adjust(reader, run, true))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,

@@ -94,7 +94,8 @@ int __wrap_xc_domain_decrease_reservation_exact(xc_interface *xen UNUSED, uint32
 	for (size_t i = 0; i < count; i++) {
 		struct frame *frame = frame_at(numbers[i]);
 
-		check(frame->has);
+		/* Xen hands a live domain's pages to the next one as they are. */
+		check(frame->has == stale || frame->has == zeros);
 		frame->has = 0;
 		pages_left++;
 	}

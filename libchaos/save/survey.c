@@ -39,7 +39,9 @@ static int probe(struct survey *survey, struct frame_range range)
 				type != XEN_DOMCTL_PFINFO_XTAB && type != XEN_DOMCTL_PFINFO_BROKEN;
 
 			frames_set(survey->present, first + i, is_there);
-			survey->found += is_there;
+			/* The set may end below the layout, if the guest has grown since it was
+			 * made. */
+			survey->found += frames_has(survey->present, first + i);
 		}
 	}
 	return 0;

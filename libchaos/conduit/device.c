@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "noxs/device.h"
+#include "store/store.h"
 
 #define LIST_SIZE (NOXS_CONDUIT_CONNECT_MAX * NOXS_CONDUIT_NAME_SIZE)
 
@@ -50,4 +51,11 @@ int conduits_create(struct chaos_host *host, const struct record_facts *guest,
 				 config->listens.count > 1 ? "one of the conduits " : "conduit ",
 				 list);
 	return error_errno(error, "cannot add its conduits");
+}
+
+void conduits_remove(struct chaos_host *host, const struct record_facts *guest)
+{
+	if (guest->store == CHAOS_STORE_NOXS)
+		noxs_store.remove(host,
+				  (struct noxs_ioc_device){ guest->domid, NOXS_DEVICE_CONDUIT, 0 });
 }

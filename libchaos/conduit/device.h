@@ -11,6 +11,9 @@
 int conduits_create(struct chaos_host *host, const struct record_facts *guest,
 		    const struct chaos_config *config, struct chaos_error *error);
 
+/* End its streams, and give up its names. */
+void conduits_remove(struct chaos_host *host, const struct record_facts *guest);
+
 /* Fills in the error for a module that knows no conduits, and returns -1. */
 int conduits_need_module(struct chaos_error *error);
 

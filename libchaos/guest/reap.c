@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "conduit/device.h"
 #include "console/logfile.h"
 #include "console/ring.h"
 #include "domain/domain.h"
@@ -142,8 +143,12 @@ static enum fate fate_after_ending(struct chaos_host *host, struct record *recor
 
 	if (action == CONFIG_COREDUMP_DESTROY || action == CONFIG_COREDUMP_RESTART)
 		ending_dump_core(host, record);
-	if (action == CONFIG_PRESERVE)
+	if (action == CONFIG_PRESERVE) {
+		/* The module does this after any other end, but cannot tell a crash from a save. */
+		if (dominfo_shutdown_with(info, SHUTDOWN_suspend))
+			conduits_remove(host, facts);
 		return FATE_STAYS;
+	}
 	if (action == CONFIG_DESTROY || action == CONFIG_COREDUMP_DESTROY)
 		return FATE_GONE;
 	/* Whoever waited for a guest that never got ready has been told that its creation failed.

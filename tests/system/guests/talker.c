@@ -5,6 +5,8 @@
  *   echo=NAME     writes back what each caller sends
  *   greet=NAME    writes one line to each caller, and hangs up
  *   garble=NAME   gives each caller impossible indices
+ *   faint=NAME    suspends unasked at its first caller
+ *   hoard=NAME    calls itself with all of its slots, and powers off with the streams open
  *   call=NAME     sends bytes=COUNT, checks that they come back, and says how that ended
  *
  * With no bytes=, a call lasts until its peer ends it.
@@ -15,6 +17,7 @@
 #include "core/event.h"
 #include "core/format.h"
 #include "core/platform.h"
+#include "core/power.h"
 #include "store/sysctl.h"
 
 #define SERVERS 4
@@ -74,6 +77,12 @@ static void garble(struct conduit *conduit)
 	conduit->stream.shared->rings[1].produced = NOXS_VCHAN_RING + 1;
 	conduit->stream.shared->rings[0].consumed = 1;
 	event_notify(conduit->port);
+}
+
+static void faint(struct conduit *conduit)
+{
+	if (conduit->state == NOXS_CONDUIT_OPEN)
+		power_down(SHUTDOWN_suspend);
 }
 
 static void serve(const char *word, void (*handler)(struct conduit *conduit))
@@ -137,6 +146,23 @@ static void call(struct span name)
 	conduit_close(&conduit);
 }
 
+static void hoard(struct span name)
+{
+	static struct conduit ends[NOXS_CONDUIT_SLOTS];
+
+	format_text(served, sizeof(served), "%.*s", name.length, name.text);
+	for (struct conduit *pair = ends; pair < ends + NOXS_CONDUIT_SLOTS; pair += 2) {
+		conduit_accept(&pair[0], served);
+		conduit_connect(&pair[1], served);
+		while (pair[1].state == NOXS_CONDUIT_WAITING)
+			event_dispatch(CLOCK_NEVER);
+		if (pair[1].state != NOXS_CONDUIT_OPEN)
+			break;
+	}
+	sysctl_report_ready();
+	power_down(SHUTDOWN_poweroff);
+}
+
 void guest_main(void)
 {
 	struct span name;
@@ -144,6 +170,9 @@ void guest_main(void)
 	serve("echo=", echo);
 	serve("greet=", greet);
 	serve("garble=", garble);
+	serve("faint=", faint);
+	if (cmdline_find("hoard=", &name))
+		hoard(name);
 	sysctl_report_ready();
 	if (cmdline_find("call=", &name))
 		call(name);

@@ -67,6 +67,11 @@ test_a_peers_death_reads_as_the_end() {
 	same "$(census domains)" 2
 }
 
+test_guest_that_suspends_unasked_ends_its_streams() {
+	talker server faint=db conduit_listen=db on_crash=preserve
+	same "$(timeout "$PATIENCE" call db 60000)" $'open\nend'
+}
+
 test_impossible_indices_end_the_stream() {
 	talker server garble=db conduit_listen=db
 	talker client "call=db bytes=100000" conduit_connect=db

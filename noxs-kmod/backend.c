@@ -20,8 +20,10 @@
 #include "hypercall.h"
 
 #define HASH_ORDER 12
-/* Far more than any handshake needs. Past it, events are acknowledged later and later. */
+/* Far more than any handshake needs. Past it, the guest's next event has to wait. */
 #define CHANGES_PER_SECOND 50
+/* That wait is as long as this many changes may take. */
+#define PAUSE_CHANGES 5
 
 static const char *const type_names[] = {
 	[NOXS_DEVICE_SYSCTL] = "sysctl",
@@ -99,7 +101,7 @@ static irqreturn_t on_event(int irq, void *data)
 	struct noxs_backend *backend = data;
 
 	/* The channel stays masked until the work ends it: one event at a time. */
-	queue_work(event_queue, &backend->event_work);
+	queue_delayed_work(event_queue, &backend->event_work, READ_ONCE(backend->pause));
 	return IRQ_HANDLED;
 }
 
@@ -130,13 +132,16 @@ static bool run_driver(struct noxs_backend *backend)
 	return changed;
 }
 
+/* The kernel puts a spurious event off by one tick at most, which is enough only for cheap ones. */
 static void handle_event(struct work_struct *work)
 {
-	struct noxs_backend *backend = container_of(work, struct noxs_backend, event_work);
+	struct noxs_backend *backend = container_of(work, struct noxs_backend, event_work.work);
+	unsigned int pause = DIV_ROUND_UP(PAUSE_CHANGES * HZ, backend->changes.burst);
 	bool changed = run_driver(backend);
 
-	xen_irq_lateeoi(backend->irq,
-			changed && __ratelimit(&backend->changes) ? 0 : XEN_EOI_FLAG_SPURIOUS);
+	if (changed)
+		WRITE_ONCE(backend->pause, __ratelimit(&backend->changes) ? 0 : pause);
+	xen_irq_lateeoi(backend->irq, changed ? 0 : XEN_EOI_FLAG_SPURIOUS);
 }
 
 void noxs_backend_catch_up(const struct noxs_ioc_device *name)
@@ -169,7 +174,7 @@ static void remove_backend(struct work_struct *work)
 
 	if (backend->irq > 0)
 		disable_irq(backend->irq);
-	disable_work_sync(&backend->event_work);
+	disable_delayed_work_sync(&backend->event_work);
 	noxs_control_close(backend);
 	noxs_pages_release(backend);
 	if (device_is_registered(&dev->dev))
@@ -282,7 +287,7 @@ static struct noxs_backend *new_backend(const struct noxs_ioc_device *name)
 	INIT_LIST_HEAD(&backend->watches);
 	INIT_LIST_HEAD(&backend->rings);
 	init_waitqueue_head(&backend->keys_changed);
-	INIT_WORK(&backend->event_work, handle_event);
+	INIT_DELAYED_WORK(&backend->event_work, handle_event);
 	INIT_WORK(&backend->remove_work, remove_backend);
 	init_completion(&backend->removed);
 	init_xenbus_device(backend);

@@ -50,7 +50,8 @@ struct noxs_backend {
 	evtchn_port_t port;
 	int irq;
 	struct ratelimit_state changes;
-	struct work_struct event_work;
+	unsigned int pause; /* before the next event is handled, in jiffies */
+	struct delayed_work event_work;
 
 	atomic_t leaving;
 	struct work_struct remove_work;
@@ -101,6 +102,13 @@ struct noxs_backend *noxs_store_resolve(const char *path, const char **key);
 /* watch.c: xenbus's watches. Both need `lock`. */
 void noxs_watches_mark(struct noxs_backend *backend, char side);
 void noxs_watches_run(struct noxs_backend *backend);
+
+/* grants.c */
+/* End the grant and put the page, but only once the guest no longer maps it. */
+void noxs_grant_end(grant_ref_t grant, struct page *page);
+/* How many still wait for that. */
+unsigned int noxs_grants_lingering(void);
+void noxs_grants_exit(void);
 
 /* pages.c */
 void noxs_pages_release(struct noxs_backend *backend);

@@ -19,9 +19,11 @@ static unsigned int count;
 
 static struct conduit_pages *new_pages(void)
 {
+	/* A guest that has ended keeps its pages for as long as it is preserved. */
+	unsigned int held = count + noxs_grants_lingering() / NOXS_VCHAN_PAGES;
 	struct conduit_pages *pages;
 
-	pages = count < CONDUITS_MAX ? kzalloc(sizeof(*pages), GFP_KERNEL) : NULL;
+	pages = held < CONDUITS_MAX ? kzalloc(sizeof(*pages), GFP_KERNEL) : NULL;
 	if (!pages)
 		return NULL;
 	pages->address = vzalloc(NOXS_VCHAN_PAGES * PAGE_SIZE);
@@ -98,7 +100,7 @@ void conduit_pages_abandon(struct conduit_end *end)
 
 	for_each_set_bit(i, &end->granted, NOXS_VCHAN_PAGES) {
 		get_page(page_of(end, i));
-		gnttab_end_foreign_access(end->first_grant + i, page_of(end, i));
+		noxs_grant_end(end->first_grant + i, page_of(end, i));
 	}
 	end->granted = 0;
 	put_pages(end);

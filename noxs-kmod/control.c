@@ -66,9 +66,8 @@ void noxs_control_close(struct noxs_backend *backend)
 
 	if (backend->irq > 0)
 		unbind_from_irqhandler(backend->irq, backend);
-	/* This frees the page, but only once the guest no longer maps it. */
 	if (page)
-		gnttab_end_foreign_access(backend->grant, virt_to_page(page));
+		noxs_grant_end(backend->grant, virt_to_page(page));
 }
 
 bool noxs_control_receive(struct noxs_backend *backend)

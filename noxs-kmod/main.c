@@ -56,6 +56,7 @@ static void __exit noxs_exit(void)
 	misc_deregister(&noxs_miscdevice);
 	noxs_domains_exit();
 	noxs_bus_exit();
+	noxs_grants_exit();
 	noxs_netdevs_exit();
 }
 module_exit(noxs_exit);

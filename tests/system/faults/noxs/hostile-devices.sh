@@ -7,6 +7,9 @@
 # shellcheck source=tests/system/talker.sh
 . /share/talker.sh
 
+# The module lets 60 through that bring a change.
+EVENTS_PER_SECOND=75
+
 test_scribbling_over_the_control_pages() {
 	guard
 	survives scribble 2 60
@@ -47,6 +50,41 @@ test_conduits_in_any_order() {
 	unharmed
 }
 
+is_busy() {
+	contains "$(call "$1" "${PATIENCE}000" 100 2>&1)" "no room for another"
+}
+
+# Each holds the grants of 16 streams, so 32 reach the host's limit.
+hoard_conduits() {
+	local n
+
+	talker server echo=open conduit_listen=open
+	for n in {1..33}; do
+		talker "ended$n" "hoard=own$n" "conduit_listen=own$n" "conduit_connect=own$n" on_poweroff=preserve
+		((n != 28)) || echoes open
+	done
+	eventually is_busy open
+	chaos destroy ended{1..33}
+	eventually echoes open
+	chaos destroy server
+}
+
+grants_are() {
+	same "$(grants_in_use)" "$1"
+}
+
+test_guests_that_end_with_their_conduits_mapped() {
+	local before
+
+	# This makes Dom0's grant table grow, and Xen never takes that back.
+	before=$(grants_in_use)
+	hoard_conduits
+	eventually grants_are "$before"
+	guard
+	hoard_conduits
+	unharmed
+}
+
 test_bad_ring_references() {
 	guard
 	survives rings 1 40
@@ -70,9 +108,23 @@ test_bad_frames() {
 	unharmed
 }
 
+# Of the hostile guest's vif's control page.
+events_taken() {
+	awk '$NF ~ /^vif-/ && $NF != "vif-'"$bystander"'-0" { print $2 }' /proc/interrupts
+}
+
 test_event_storms() {
+	local started events
+
 	guard
-	survives storm 4 200
+	hostile storm
+	started=$SECONDS events=$(events_taken)
+	eventually is_past_round $((round + 16))
+	events=$(($(events_taken) - events))
+	echo "storm: $events events in $((SECONDS - started)) s" | tee -a notes
+	# A slower lab only takes fewer.
+	((0 < events && events < EVENTS_PER_SECOND * (SECONDS - started + 1)))
+	endure "$(scale 0 200)"
 	unharmed
 }
 

@@ -12,7 +12,8 @@
 
 #define ROUND (300 * MILLISECOND)
 
-/* Every channel, without a pause. Every other event on a control page comes with a change. */
+/* Every channel, without a pause. Each event on a vif's control page has a change, and half of the
+ * rest. */
 uint32_t storm(void)
 {
 	static bool connected;
@@ -25,7 +26,8 @@ uint32_t storm(void)
 	for (uint64_t deadline = clock_now() + ROUND; clock_now() < deadline; count++) {
 		event_notify(platform_console().port);
 		for_each_end(end) {
-			end_set(end, "serial", count / 2);
+			end_set(end, "serial",
+				end->entry.type == NOXS_DEVICE_VIF ? count : count / 2);
 			noxs_front_write(end->page, &end->keys);
 			event_notify(end->port);
 			for (int i = 0; i < END_RINGS; i++)

@@ -18,16 +18,29 @@ send_FUZZ_SOURCES := tests/fuzz/records.c
 import_FUZZ_SOURCES := tests/fuzz/records.c
 wake_FUZZ_SOURCES := $(WAKE_PARSERS)
 
+GUEST_FUZZ_TARGETS := archive dnsd firewall httpd
+guest_parsers = $(addprefix unikernels/,core/span.c core/format.c $(1))
+archive_FUZZ_SOURCES := $(call guest_parsers,core/archive.c)
+dnsd_FUZZ_SOURCES := $(call guest_parsers) $(filter-out %/dnsd.c,$(dnsd_SOURCES))
+firewall_FUZZ_SOURCES := $(call guest_parsers,$(patsubst %,guests/firewall/%.c,filter flows packet rules))
+httpd_FUZZ_SOURCES := $(call guest_parsers,core/calendar.c $(patsubst %,guests/httpd/%.c,request response site))
+
 instrumented = $(patsubst %.c,$(O)/fuzz/obj/%.o,$(1))
 fuzz_sources = tests/fuzz/$(1).c tests/fuzz/fuzz.c $($(1)_FUZZ_SOURCES)
 # Each __wrap_NAME that the objects define stands in for NAME.
-FUZZ_LINK = -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCHAOS_LIBS) -lxxhash -lldns \
+FUZZ_LINK = -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCHAOS_LIBS) \
+	-Wl,--as-needed -lxxhash -lldns -lllhttp -lresolv \
 	$$(nm $(filter %.o,$^) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
 $(O)/fuzz/obj/%.o: %.c mk/compile.mk
 	$(call announce,CC)
 	$(Q)$(FUZZ_CC) $(HOST_FLAGS) $(WARNINGS) $(SANITIZERS) -fsanitize=fuzzer-no-link -MMD -MP \
 		-c -o $@ $<
+
+$(O)/fuzz/obj/unikernels/%.o: HOST_FLAGS = $(UK_TEST_FLAGS)
+$(foreach file,$(GUEST_FUZZ_TARGETS:%=tests/fuzz/%.c), \
+	$(call instrumented,$(file)) $(call sanitized,$(file))): HOST_FLAGS = $(UK_TEST_FLAGS)
+$(GUEST_FUZZ_TARGETS:%=tidy/tests/fuzz/%.c): TIDY_FLAGS = $(UK_TEST_FLAGS)
 
 $(O)/fuzz/libchaos.a: $(call instrumented,$(LIBCHAOS_SOURCES))
 	$(archive)

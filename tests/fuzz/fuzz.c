@@ -111,6 +111,14 @@ char *take_text(struct bytes *bytes)
 	return text;
 }
 
+void *copy_of(struct bytes bytes)
+{
+	void *copy = malloc(bytes.size);
+
+	check(copy);
+	return memcpy(copy, bytes.at, bytes.size);
+}
+
 int file_of(struct bytes bytes)
 {
 	int fd = memfd_create("fuzz", MFD_CLOEXEC);

@@ -38,6 +38,9 @@ struct bytes take_piece(struct bytes *bytes);
 /* The next piece up to its first NUL, in memory of just that size. The caller frees it. */
 char *take_text(struct bytes *bytes);
 
+/* In memory of just that size, so that ASan sees any read past it. The caller frees it. */
+void *copy_of(struct bytes bytes);
+
 /* A file in memory, at offset 0, and a path for it that lasts until the next call. */
 int file_of(struct bytes bytes);
 const char *path_of(int fd);

@@ -3,6 +3,8 @@
 #ifndef TESTS_MUTATE_H
 #define TESTS_MUTATE_H
 
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +28,21 @@ static inline char *mutated(const void *good, size_t *size, unsigned int *seed)
 			copy[to] = rand_r(seed) % 2 ? copy[to] ^ 1 << length % 8 : rand_r(seed);
 	}
 	return copy;
+}
+
+/* Damage gets past the checksums. */
+static inline void seal_tar_headers(char *archive, size_t size)
+{
+	for (char *header = archive; header + 512 <= archive + size; header += 512) {
+		unsigned int sum = 0;
+
+		if (memcmp(header + 257, "ustar", 5) != 0)
+			continue;
+		memset(header + 148, ' ', 8);
+		for (int i = 0; i < 512; i++)
+			sum += (uint8_t)header[i];
+		snprintf(header + 148, 8, "%06o", sum);
+	}
 }
 
 #endif

@@ -97,20 +97,6 @@ static void odd_ramdisks_are_named(void **state UNUSED)
 		assert_string_equal(listing(bytes, pack(cases[i][0])), cases[i][1]);
 }
 
-static void seal_tar_headers(char *archive, size_t size)
-{
-	for (char *header = archive; header + 512 <= archive + size; header += 512) {
-		unsigned int sum = 0;
-
-		if (memcmp(header + 257, "ustar", 5) != 0)
-			continue;
-		memset(header + 148, ' ', 8);
-		for (int i = 0; i < 512; i++)
-			sum += (uint8_t)header[i];
-		snprintf(header + 148, 8, "%06o", sum);
-	}
-}
-
 static void damaged_archives_are_read_within_bounds(void **state UNUSED)
 {
 	unsigned int seed = 1;

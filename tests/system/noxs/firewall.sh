@@ -47,6 +47,18 @@ test_flows_outlive_a_save_and_a_vif() {
 	keeper_answers 3 0
 }
 
+test_copy_of_a_baked_firewall_filters() {
+	ip link add other up arp off type bridge
+	echo "allow in tcp to $KEEPER_ADDRESS port 7" >rules
+	chaos bake $FIREWALL wall ramdisk="$PWD/rules" "vif=['bridge=xenbr0', 'bridge=other']"
+	echo 'baked = "wall"' >copy.cfg
+	chaos create --wait copy.cfg name=firewall
+	keeper "" "vif=['bridge=other']"
+	keeper_answers 1 0
+	fails ping -c 1 -W 1 "$KEEPER_ADDRESS"
+	firewall_counts "line 1: 1 matches"
+}
+
 test_firewall_names_its_faults() {
 	local both="vif=['bridge=xenbr0', 'bridge=xenbr0']"
 

@@ -5,13 +5,6 @@
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 
-# bake_live_guest [ARGUMENT...]: as the image "live", for which ./copy.cfg starts "g".
-bake_live_guest() {
-	printf '%s\n' 'name = "g"' 'baked = "live"' >copy.cfg
-	chaos bake /usr/share/chaos/examples/tinyx-noop.cfg live type=pvh \
-		'extra+=tinyx.run="nc -ll -p 23 -e /bin/sh" tinyx.ready=23 xen_timer_slop=20M' "$@"
-}
-
 # shellcheck disable=SC2016 # The guest expands these.
 test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	local hook='echo $(nproc) $(grep MemTotal /proc/meminfo) >/size' size

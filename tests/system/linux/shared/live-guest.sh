@@ -19,6 +19,13 @@ start_live_guest() {
 	connect_to_guest
 }
 
+# bake_live_guest [ARGUMENT...]: as the image "live", for which ./copy.cfg starts "g".
+bake_live_guest() {
+	printf '%s\n' 'name = "g"' 'baked = "live"' >copy.cfg
+	chaos bake /usr/share/chaos/examples/tinyx-noop.cfg live type=pvh \
+		'extra+=tinyx.run="nc -ll -p 23 -e /bin/sh" tinyx.ready=23 xen_timer_slop=20M' "$@"
+}
+
 # A new connection has a new shell, which counts from 0.
 connect_to_guest() {
 	counted=0

@@ -33,8 +33,10 @@ def _quote(path: Path) -> str:
     return str(path).replace(",", ",,")
 
 
-def xen_options(memory_mib: int) -> str:
+def xen_options(memory_mib: int, debug: bool = False) -> str:
     dom0_mib = min(max(memory_mib // 4, 512), 4096)
+    if debug:
+        dom0_mib += memory_mib // 8  # KASAN shadows every address of the host's RAM.
     return " ".join([*XEN_OPTIONS, f"dom0_mem={dom0_mib}M,max:{dom0_mib}M"])
 
 
@@ -96,7 +98,7 @@ class Machine:
         # QEMU splits a module's path from its arguments at the first space.
         (scratch / "vmlinux").symlink_to(files.kernel)
         options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
-        for_xen = xen_options(self.memory_mib)
+        for_xen = xen_options(self.memory_mib, self.debug)
         if self.debug:
             options += f" {DEBUG_LINUX_OPTIONS}"
             for_xen += f" {DEBUG_XEN_OPTIONS}"

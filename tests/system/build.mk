@@ -38,4 +38,5 @@ test-xenstore: system-test-files
 
 test-stock: system-test-files
 	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/xl.md \
-		--with "$$(lab/tool source stock-kernel)" -- tests/system/stock/*.sh $(EITHER_SUITES)
+		--with "$$(lab/tool source stock-kernel)" \
+		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh

@@ -151,6 +151,13 @@ xenstore_is_clean() {
 	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" ""
 }
 
+# debug/ has them write here.
+sanitizers_are_silent() {
+	local reports=(/var/log/sanitizer.*)
+
+	((${#reports[@]} == 0)) || { head -n 35 "${reports[@]}" && rm "${reports[@]}" && false; }
+}
+
 note_grant_symbols() {
 	[[ -s /run/grant-symbols ]] ||
 		grep -wE 'nr_grant_frames|gnttab_free_count' /proc/kallsyms | sort -rk 3 |

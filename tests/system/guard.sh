@@ -7,6 +7,9 @@
 SUBJECT_ADDRESS=198.18.0.3
 SUBJECT=("$DAYTIME" name=subject "extra=ip=$SUBJECT_ADDRESS/16" vif=mac=00:16:3e:00:00:03)
 
+# Room for Dom0's caches of objects, and for two parts of a console's log.
+GROWTH_KIB=2048
+
 # scale QUICK SOAK
 scale() {
 	if [[ $SOAK ]]; then echo "$2"; else echo "$1"; fi
@@ -40,4 +43,32 @@ unharmed() {
 	wait "$watcher" || fail "the bystander stopped answering"
 	has bystander id "$bystander"
 	census await <baseline
+}
+
+# KASAN keeps up to a 32nd of the memory in freed objects.
+empty_quarantine() {
+	local cache
+
+	[[ $(</proc/sys/kernel/osrelease) == *-debug ]] || return 0
+	for cache in /sys/kernel/slab/*/shrink; do
+		echo 1 >"$cache"
+	done
+}
+
+# What the kernel and the daemons hold and cannot give back. Bare pages show only in what is missing.
+dom0_kib() {
+	empty_quarantine
+	awk '/^(MemTotal|Shmem|RssAnon):/ { sum += $2 }
+		/^(MemFree|Active|Inactive|SReclaimable):/ { sum -= $2 }
+		$1 == "count:" { sum -= 4 * $2 }
+		END { print sum }' /proc/{meminfo,zoneinfo} "/proc/$(</run/chaosd.pid)/status" "/proc/$(</run/xendevd.pid)/status"
+}
+
+# dom0_is_near KIB
+dom0_is_near() {
+	local growth
+
+	growth=$(($(dom0_kib) - $1))
+	echo "Dom0 grew by $growth KiB" | tee -a notes
+	((growth < GROWTH_KIB))
 }

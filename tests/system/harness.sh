@@ -21,6 +21,18 @@ export STORE=xenstore
 # shellcheck source=tests/system/checks.sh
 . /share/checks.sh
 
+# `daemon` removes the file of one that it ends.
+daemons_are_alive() {
+	local name status=0
+
+	for name in xendevd chaosd; do
+		[[ -e /run/$name.pid && ! -e /proc/$(<"/run/$name.pid")/exe ]] || continue
+		rm "/run/$name.pid"
+		fail "$name has died" || status=1
+	done
+	return $status
+}
+
 restore_host() {
 	local names name
 
@@ -48,13 +60,6 @@ restore_host() {
 	eventually host_is_clean
 }
 
-# debug/ has them write here.
-sanitizers_are_silent() {
-	local reports=(/var/log/sanitizer.*)
-
-	((${#reports[@]} == 0)) || { head -n 35 "${reports[@]}" && rm "${reports[@]}" && false; }
-}
-
 # Suites may replace this.
 after_test() { :; }
 
@@ -71,6 +76,7 @@ run_test() {
 		"$1"
 	)
 	status=$?
+	daemons_are_alive || status=1
 	if ((status)); then
 		chaos list | tail -n 6
 		tail -qn 3 /var/log/xen/console/* /dev/null
@@ -108,9 +114,9 @@ run_tests() {
 }
 
 if [[ -d /share/address ]]; then
-	daemon stop chaosd xendevd
-	cp /share/address/* /usr/sbin
-	daemon start xendevd chaosd
+	sanitize='daemon stop chaosd xendevd && cp /share/address/* /usr/sbin && daemon start xendevd chaosd'
+	bash -c "$sanitize" || exit
+	[[ ! -e /share/two-hosts.sh ]] || on peer bash -c "$sanitize" </dev/null || exit
 fi
 
 picked=$1 passed=0 failed=0

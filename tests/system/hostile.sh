@@ -5,9 +5,6 @@
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 
-# Room for Dom0's caches of objects, and for two parts of a console's log.
-GROWTH_KIB=2048
-
 # hostile WORD [KEY=VALUE...]: it has a vif and two disks, unless told otherwise. It may
 # overwrite its report of being ready before Dom0 has read it, so its first round is awaited.
 hostile() {
@@ -30,37 +27,16 @@ is_past_round() {
 	((round >= $1))
 }
 
-# KASAN keeps up to a 32nd of the memory in freed objects.
-empty_quarantine() {
-	local cache
-
-	[[ $(</proc/sys/kernel/osrelease) == *-debug ]] || return 0
-	for cache in /sys/kernel/slab/*/shrink; do
-		echo 1 >"$cache"
-	done
-}
-
-dom0_kib() {
-	local name kib sum=0
-
-	empty_quarantine
-	while read -r name kib _; do
-		[[ ! $name =~ ^(SUnreclaim|VmallocUsed|KernelStack|Shmem|RssAnon):$ ]] || sum=$((sum + kib))
-	done < <(cat /proc/meminfo "/proc/$(</run/chaosd.pid)/status" "/proc/$(</run/xendevd.pid)/status")
-	echo $sum
-}
-
 # endure ROUNDS: let the guest go on for that many after its first, and destroy it.
 endure() {
-	local before wanted growth
+	local before wanted
 
 	eventually is_past_round 1
 	before=$(dom0_kib)
 	for ((wanted = round + $1; round < wanted; )); do
 		eventually is_past_round $((round + 1))
 	done
-	growth=$(($(dom0_kib) - before))
-	((growth < GROWTH_KIB)) || fail "Dom0 grew by $growth KiB"
+	dom0_is_near "$before"
 	fails grep -a BREACH /var/log/chaos/hostile*
 	chaos destroy hostile
 }

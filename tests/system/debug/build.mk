@@ -10,7 +10,8 @@ SANITIZER_HOOKS := $(call objects,tests/system/debug/sanitizers.c)
 TIDY_FILES += tests/system/debug/sanitizers.c
 # Dom0 has no sanitizer's library.
 DEBUG_LINK = -pthread -static-libasan -static-libubsan -static-libtsan -o $@ $^ \
-	-Wl,--as-needed,--wrap=setrlimit $(LIBCHAOS_LIBS) -lssl -lcrypto -lsystemd -ludev -lnl-3 -ljson-c
+	-Wl,--as-needed,--wrap=setrlimit,--wrap=_exit $(LIBCHAOS_LIBS) \
+	-lssl -lcrypto -lsystemd -ludev -lnl-3 -ljson-c
 
 $(O)/tsan/%.o: %.c mk/compile.mk
 	$(call announce,CC)
@@ -33,8 +34,10 @@ $(THREAD_PROGRAMS): $(call threaded,$(LIBCHAOS_SOURCES)) $(SANITIZER_HOOKS)
 # On the real clock, this kernel spends most of its time on its own timer's ticks.
 DEBUG_RUN = tests/system/run --debug --clock counted --no-linux --timeout 21600 \
 	--with $(O)/debug/address
+LEAK_SUITE := tests/system/debug/user-space.sh
 
-.PHONY: test-debug test-debug-noxs test-debug-faults debug-test-files debug-programs
+.PHONY: test-debug test-debug-noxs test-debug-faults test-debug-peer test-debug-stock \
+	debug-test-files debug-programs
 
 debug-programs: $(ADDRESS_PROGRAMS) $(THREAD_PROGRAMS)
 
@@ -43,12 +46,21 @@ debug-test-files: system-test-files
 
 test-debug: debug-test-files ## Run the system tests under KASAN, lockdep, kmemleak, ASan and TSan
 	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o debug-test-files \
-		test-debug-noxs test-debug-faults
+		test-debug-noxs test-debug-faults test-debug-peer test-debug-stock
 
 test-debug-noxs: debug-test-files
 	$(DEBUG_RUN) --with "$$(lab/tool source stock-kernel)" \
-		-- tests/system/noxs/*.sh $(EITHER_SUITES) tests/system/debug/verdict.sh
+		-- tests/system/noxs/*.sh $(EITHER_SUITES) $(LEAK_SUITE) tests/system/debug/verdict.sh
 
 test-debug-faults: debug-test-files
 	$(DEBUG_RUN) --with $(O)/debug/thread \
 		-- $(FAULT_SUITES) tests/system/faults/noxs/*.sh tests/system/debug/*.sh
+
+# These two check only the daemons. Two hosts cannot share a counted clock.
+test-debug-peer: debug-test-files
+	$(PEER_RUN) --timeout 7200 --with $(O)/debug/address \
+		-- tests/system/peer/either/*.sh tests/system/peer/*.sh $(LEAK_SUITE)
+
+test-debug-stock: debug-test-files
+	tests/system/run --xen stock --clock counted --no-linux --timeout 7200 --with $(O)/debug/address \
+		-- $(addprefix tests/system/faults/,races.sh shortages.sh) tests/system/faults/stock/*.sh $(LEAK_SUITE)

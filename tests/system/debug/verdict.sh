@@ -2,11 +2,6 @@
 # shellcheck shell=bash
 # By its name, this suite runs last. KASAN and Xen's assertions have ended the run at once.
 
-test_the_daemons_end_without_a_leak() {
-	grep -q __asan_init /usr/sbin/chaosd /usr/sbin/xendevd
-	daemon stop chaosd xendevd
-}
-
 # It turns itself off after its first report.
 test_lockdep_has_no_report() {
 	dmesg | grep -A 30 'WARNING:\|BUG:' || true

@@ -8,13 +8,19 @@
 LAST_ID=32751
 
 test_many_guests_come_and_go() {
-	local each
+	local each before
 
 	each=$(scale 10 2500)
 	guard
 	chaos pool add "$NOOP" 2 'vif=["isolated=1"]'
-	churn 2 "$each" "$NOOP" 'vif=["isolated=1"]' >ids
+	# These fill the caches, and the journal of events.
+	churn 2 $((each / 5)) "$NOOP" 'vif=["isolated=1"]' >ids
+	eventually pool_is_full
+	before=$(dom0_kib)
+	churn 2 $((each - each / 5)) "$NOOP" 'vif=["isolated=1"]' >>ids
 	same "$(wc -l <ids)" $((2 * each))
+	eventually pool_is_full
+	dom0_is_near "$before"
 	chaos pool remove "$NOOP" 'vif=["isolated=1"]'
 	unharmed
 }

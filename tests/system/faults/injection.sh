@@ -58,6 +58,17 @@ test_a_fault_at_each_step_of_a_restore() {
 	unharmed
 }
 
+# libxenguest saves and restores this one, in a child.
+test_a_fault_at_each_step_with_a_pv_guest() {
+	local pv=(type=pv memory=4 "kernel=$GUESTS/probe-pv" extra=ready 'vif=[]')
+
+	guard_without_chaosd
+	at_each_step create 97 "${pv[@]}"
+	at_each_step save 97 "${pv[@]}"
+	at_each_step restore 97 "${pv[@]}"
+	unharmed
+}
+
 test_a_fault_at_each_step_of_a_bake() {
 	guard_without_chaosd
 	at_each_step bake 53

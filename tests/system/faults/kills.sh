@@ -43,24 +43,31 @@ has_rebooted() {
 	[[ $(field subject id) != "$id" ]] && subject_answers
 }
 
+# The socket that it listens on has the name, and so has each client's.
+chaosd_is_idle() {
+	(($(grep -c chaosd.sock /proc/net/unix) == 1))
+}
+
 # kill_at_random chaos|chaosd|xendevd
 kill_at_random() {
-	local command round pid status id span_ms start
+	local command round pid status id span_ms start hits=0
 
 	truncate -s 1M disk
 	guard
+	chaos pool add "${SUBJECT[0]}" 1
 	# The moments are spread over the time that a create takes.
 	start=${EPOCHREALTIME/./}
 	chaos create --wait "${SUBJECT[@]}" disk=vdev=xvda,target=disk
 	span_ms=$(((${EPOCHREALTIME/./} - start) / 1000))
 	chaos destroy subject
-	for ((round = $(scale 4 100); round; round--)); do
+	for ((round = $(scale 4 100); round > 0 || !hits; round--)); do
 		choose_command
 		[[ ${command[0]} != reboot ]] || id=$(field subject id)
 		echo "chaos ${command[*]}"
 		chaos "${command[@]}" 2>complaint &
 		pid=$! status=0
 		nap $((RANDOM % (span_ms < 999 ? span_ms : 999) + 1))
+		[[ ! -e /proc/$pid/exe ]] || hits=$((hits + 1))
 		if [[ $1 == chaos ]]; then
 			kill -KILL $pid 2>/dev/null || true
 		else
@@ -70,10 +77,12 @@ kill_at_random() {
 		wait $pid || status=$?
 		cat complaint
 		# chaosd may be finishing what a killed command asked for.
-		[[ $1 != chaos ]] || daemon restart chaosd
+		eventually chaosd_is_idle
 		judge $status
 	done
 	[[ ! -e /run/chaos/names/subject ]] || chaos destroy subject
+	chaos pool remove "${SUBJECT[0]}"
+	echo "$hits kills fell inside a command" >notes
 	unharmed
 }
 

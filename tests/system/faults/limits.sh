@@ -22,12 +22,14 @@ test_configs_past_their_limits() {
 	unharmed
 }
 
-test_kernels_that_unpack_past_the_limit() {
+test_kernels_and_ramdisks_past_their_limits() {
 	guard
 	# A gzip file ends with its unpacked size. This one claims 4 KiB.
 	{ head -c 1M /dev/zero | gzip -1 | head -c -4 && printf '\0\x10\0\0'; } >liar
 	refused 'kernel "' chaos create "$NOOP" kernel=liar
 	[[ ! $SOAK ]] || refused "limit of 256 MiB" chaos create "$NOOP" kernel=/share/bomb
+	truncate -s 1025M huge
+	refused "limit of 1024 MiB" chaos create "$NOOP" ramdisk=huge
 	unharmed
 }
 
@@ -65,7 +67,8 @@ test_open_doors_admit_only_root() {
 		refused "Operation not permitted" "${nobody[@]}" cat /dev/xen/noxs
 		chmod go= /dev/xen/noxs
 	}
-	fails "${nobody[@]}" bad-client text 1
+	fails "${nobody[@]}" bad-client text 1 2>complaint
+	grep -E "no answer|cannot send" complaint
 	chmod go= /run/chaos /run/chaos/chaosd.sock
 	contains "$(bad-client text 1)" 'no "name"'
 	unharmed

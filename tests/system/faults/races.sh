@@ -30,13 +30,15 @@ test_one_of_the_creates_with_one_name_wins() {
 }
 
 test_destroy_during_a_boot_a_reboot_or_a_save() {
-	local rival cut_short
+	local rival cut_short sum=0
 
 	guard
 	for rival in boot reboot save; do
 		cut_short=$(race $rival "$(scale 4 100)" "${SUBJECT[@]}")
 		echo "$rival: cut short $cut_short times" | tee -a notes
+		sum=$((sum + cut_short))
 	done
+	((sum > 0))
 	unharmed
 }
 

@@ -34,8 +34,8 @@ test_lost_uevents() {
 	grep -q "uevents were lost" /var/log/xendevd.log
 	tells_the_time "$SUBJECT_ADDRESS"
 	chaos destroy subject noop
-	daemon restart xendevd
 	unharmed
+	daemon restart xendevd
 }
 
 # with_run_full MOUNT-OPTION COMMAND...

@@ -64,8 +64,10 @@ static int destroy(void)
 static void after_destroy(enum outcome outcome)
 {
 	expect(outcome != DONE || !guest, "the guest is still there");
-	if (guest)
+	if (guest) {
+		trial_check(guest);
 		trial_destroy(guest);
+	}
 	holdings_await(&without_guest, stage);
 	guest = trial_create();
 }

@@ -47,7 +47,7 @@ restore_peer() {
 		chaos pool remove "$pool"
 	done
 	((${#names[@]} == 0)) || chaos destroy -- "${names[@]##*/}"
-	eventually host_is_clean
+	eventually host_is_clean && sanitizers_are_silent
 }
 
 after_test() {

@@ -83,7 +83,9 @@ static const char *set_path(struct file *file, struct span folder, struct span n
 {
 	char *at = file->path;
 
-	folder = span_is(folder, ".") ? span_of("") : relative(folder);
+	folder = relative(folder);
+	if (span_is(folder, "."))
+		folder.length = 0;
 	name = relative(name);
 	if (folder.length + !!folder.length + name.length >= FILE_PATH_SIZE)
 		return "the path is longer than 511 bytes";

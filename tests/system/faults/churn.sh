@@ -7,20 +7,32 @@
 
 LAST_ID=32751
 
+# The journal of events has a cap of its own.
+journal_kib() {
+	echo $(($(stat -c %b /run/chaos/events) / 2))
+}
+
+# The cached inodes of devices that have gone pin memory that does not count as a cache.
+settle() {
+	eventually pool_is_full
+	echo 2 >/proc/sys/vm/drop_caches
+	sleep 1
+}
+
 test_many_guests_come_and_go() {
 	local each before
 
 	each=$(scale 10 2500)
 	guard
 	chaos pool add "$NOOP" 2 'vif=["isolated=1"]'
-	# These fill the caches, and the journal of events.
+	# These fill the caches.
 	churn 2 $((each / 5)) "$NOOP" 'vif=["isolated=1"]' >ids
-	eventually pool_is_full
-	before=$(dom0_kib)
+	settle
+	before=$(($(dom0_kib) - $(journal_kib)))
 	churn 2 $((each - each / 5)) "$NOOP" 'vif=["isolated=1"]' >>ids
 	same "$(wc -l <ids)" $((2 * each))
-	eventually pool_is_full
-	dom0_is_near "$before"
+	settle
+	dom0_is_near $((before + $(journal_kib)))
 	chaos pool remove "$NOOP" 'vif=["isolated=1"]'
 	unharmed
 }

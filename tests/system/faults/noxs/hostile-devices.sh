@@ -50,41 +50,6 @@ test_conduits_in_any_order() {
 	unharmed
 }
 
-is_busy() {
-	contains "$(call "$1" "${PATIENCE}000" 100 2>&1)" "no room for another"
-}
-
-# Each holds the grants of 16 streams, so 32 reach the host's limit.
-hoard_conduits() {
-	local n
-
-	talker server echo=open conduit_listen=open
-	for n in {1..33}; do
-		talker "ended$n" "hoard=own$n" "conduit_listen=own$n" "conduit_connect=own$n" on_poweroff=preserve
-		((n != 28)) || echoes open
-	done
-	eventually is_busy open
-	chaos destroy ended{1..33}
-	eventually echoes open
-	chaos destroy server
-}
-
-grants_are() {
-	same "$(grants_in_use)" "$1"
-}
-
-test_guests_that_end_with_their_conduits_mapped() {
-	local before
-
-	# This makes Dom0's grant table grow, and Xen never takes that back.
-	before=$(grants_in_use)
-	hoard_conduits
-	eventually grants_are "$before"
-	guard
-	hoard_conduits
-	unharmed
-}
-
 test_bad_ring_references() {
 	guard
 	survives rings 1 40
@@ -150,5 +115,41 @@ test_bad_hypercalls_and_others_grants() {
 	guard
 	survives hypercall 2 200 'vif=[]' 'disk=[]'
 	survives snoop 0 5
+	unharmed
+}
+
+is_busy() {
+	contains "$(call "$1" "${PATIENCE}000" 100 2>&1)" "no room for another"
+}
+
+# Each holds the grants of 16 streams, so 32 reach the host's limit.
+hoard_conduits() {
+	local n
+
+	talker server echo=open conduit_listen=open
+	for n in {1..33}; do
+		talker "ended$n" "hoard=own$n" "conduit_listen=own$n" "conduit_connect=own$n" on_poweroff=preserve
+		((n != 28)) || echoes open
+	done
+	eventually is_busy open
+	chaos destroy ended{1..33}
+	eventually echoes open
+	chaos destroy server
+}
+
+grants_are() {
+	same "$(grants_in_use)" "$1"
+}
+
+# It comes last, as later guests get grants past those that `snoop` tries.
+test_guests_that_end_with_their_conduits_mapped() {
+	local before
+
+	# This makes Dom0's grant table grow, and Xen never takes that back.
+	before=$(grants_in_use)
+	hoard_conduits
+	eventually grants_are "$before"
+	guard
+	hoard_conduits
 	unharmed
 }

@@ -96,6 +96,8 @@ static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 	while (!result) {
 		ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
 
+		if (size < 0)
+			result = error_errno(error, "cannot take the guest's memory from Xen");
 		if (size <= 0)
 			break;
 		stream->done += size;

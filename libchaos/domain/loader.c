@@ -231,6 +231,14 @@ static int build_failed(const struct flavour *flavour, struct chaos_error *error
 			 errno == ENOMEM ? "not enough host memory" : complaint);
 }
 
+/* libxenguest goes on if it cannot map a PV guest's start info, but reuses this mapping. */
+static int boot(struct xc_dom_image *builder, bool pvh)
+{
+	if (!pvh && !xc_dom_pfn_to_ptr(builder, builder->start_info_pfn, 1))
+		return -1;
+	return xc_dom_boot_image(builder);
+}
+
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      const struct image *image, const struct record_facts *facts,
 		      struct chaos_error *error)
@@ -246,7 +254,7 @@ int loader_add_kernel(struct loader *loader, struct chaos_host *host, const stru
 	errno = 0;
 	if (parse(builder, &image->kernel) ||
 	    (ramdisk->size && xc_dom_module_mem(builder, ramdisk->bytes, ramdisk->size, NULL)) ||
-	    xc_dom_build_image(builder) || xc_dom_boot_image(builder) ||
+	    xc_dom_build_image(builder) || boot(builder, pvh) ||
 	    (facts->store_port && xc_dom_gnttab_init(builder)))
 		return build_failed(flavour, error);
 	if (map_cmdline(loader, host, pvh))

@@ -78,6 +78,7 @@ int main(int argc, char **argv)
 	struct udev_monitor *monitor;
 	struct chaos_error error;
 	struct service service = { 0 };
+	struct udev *udev = udev_new();
 	int run;
 
 	service_start(&service, argc, argv,
@@ -88,7 +89,7 @@ int main(int argc, char **argv)
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
 	layer_sweep();
-	monitor = open_monitor(udev_new(), &error);
+	monitor = open_monitor(udev, &error);
 	if (!monitor || lanes_start(&error) || sweeper_start(&error))
 		service_fail(&error);
 
@@ -101,6 +102,8 @@ int main(int argc, char **argv)
 		service_ready(&service);
 	}
 	lanes_stop();
+	udev_monitor_unref(monitor);
+	udev_unref(udev);
 	/* A thread may still be inside a library, whose destructors must then not run. */
 	_exit(EXIT_SUCCESS);
 }

@@ -58,7 +58,7 @@ test_a_fault_at_each_step_of_a_restore() {
 	unharmed
 }
 
-# libxenguest saves and restores this one, in a child.
+# libxenguest saves and restores this one, on a thread.
 test_a_fault_at_each_step_with_a_pv_guest() {
 	local pv=(type=pv memory=4 "kernel=$GUESTS/probe-pv" extra=ready 'vif=[]')
 

@@ -136,6 +136,6 @@ test_list_has_xls_columns() {
 	mapfile -t table < <(chaos list | tr -s ' \t' ' ')
 	same "${#table[@]}" 3
 	same "${table[0]}" "Name ID Mem VCPUs State Time(s)"
-	contains "${table[1]}" "Domain-0 0 1024 1 r----- "
+	contains "${table[1]}" "Domain-0 0 $(field 0 memory_mib) 1 r----- "
 	same "${table[2]}" "noop $id 1 1 --p--- 0.0"
 }

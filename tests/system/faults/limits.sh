@@ -33,6 +33,26 @@ test_kernels_and_ramdisks_past_their_limits() {
 	unharmed
 }
 
+test_pools_past_their_limits() {
+	local mib
+
+	guard
+	refused "from 1 to 16384" chaos pool add "$NOOP" 16385
+	[[ ! $SOAK ]] || {
+		for mib in {2..257}; do
+			chaos pool add "$NOOP" 1 kernel= memory=1 "maxmem=$mib"
+		done
+		refused "already 256 pools" chaos pool add "$NOOP" 1
+		daemon restart chaosd
+		same "$(chaos pool list --json | jq length)" 256
+		refused "already 256 pools" chaos pool add "$NOOP" 1
+		for mib in {2..257}; do
+			chaos pool remove "$NOOP" kernel= memory=1 "maxmem=$mib"
+		done
+	}
+	unharmed
+}
+
 test_messages_past_their_limits() {
 	guard
 	contains "$(bad-client text 65536)" 'no "name"'

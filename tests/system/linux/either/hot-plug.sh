@@ -115,3 +115,21 @@ test_pv_guest_sees_each_change() {
 test_pvh_guest_sees_each_change() {
 	sees_each_change pvh
 }
+
+# Pings keep events coming while the vCPU that they are bound to stops.
+test_no_event_is_lost_with_a_vcpu() {
+	local cpu=/sys/devices/system/cpu/cpu1/online irq
+
+	start_live_guest pvh vcpus=2
+	irq=$(in_guest 'grep q0-rx /proc/interrupts | cut -d : -f 1')
+	((irq))
+	ping -q -i 0.02 "$GUEST_ADDRESS" >/dev/null &
+	# shellcheck disable=SC2064 # It names this job.
+	trap "kill $!" EXIT
+	for _ in {1..6}; do
+		in_guest "echo 1 >$cpu"
+		in_guest "echo 2 >/proc/irq/$((irq))/smp_affinity"
+		in_guest "echo 0 >$cpu"
+		guest_has_lost_nothing
+	done
+}

@@ -226,15 +226,35 @@ static int build_failed(const struct flavour *flavour, struct chaos_error *error
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "%u MiB of memory is too little to load the kernel",
 				 flavour->memory_mib);
+	if (!*complaint)
+		complaint = strerror(errno);
 	return error_set(error, errno == ENOMEM ? CHAOS_ERROR_NO_MEMORY : CHAOS_ERROR_SYSTEM,
 			 "cannot build the domain: %s",
 			 errno == ENOMEM ? "not enough host memory" : complaint);
 }
 
-/* libxenguest goes on if it cannot map a PV guest's start info, but reuses this mapping. */
+static bool has_params(const struct xc_dom_image *builder)
+{
+	static const uint32_t needed[] = { HVM_PARAM_STORE_PFN, HVM_PARAM_CONSOLE_PFN,
+					   HVM_PARAM_IDENT_PT };
+
+	for (size_t i = 0; i < COUNT_OF(needed); i++) {
+		uint64_t value;
+
+		if (xc_hvm_param_get(builder->xch, builder->guest_domid, needed[i], &value) ||
+		    !value)
+			return false;
+	}
+	return true;
+}
+
+/*
+ * libxenguest goes on if it cannot set a PVH guest's parameters, or map a PV guest's start info.
+ * It reuses the mapping made here.
+ */
 static int boot(struct xc_dom_image *builder, bool pvh)
 {
-	if (!pvh && !xc_dom_pfn_to_ptr(builder, builder->start_info_pfn, 1))
+	if (pvh ? !has_params(builder) : !xc_dom_pfn_to_ptr(builder, builder->start_info_pfn, 1))
 		return -1;
 	return xc_dom_boot_image(builder);
 }

@@ -14,6 +14,7 @@
 #define PLUG_STATUS "chaos-plug"
 #define PLUG_ERROR "chaos-plug-error"
 #define REMOVAL_MS 10000
+#define ARRIVAL_MS 2000
 #define CLEAR_AGAIN_MS 250
 #define FIRST_PAUSE_US 200
 #define LONGEST_PAUSE_US 20000
@@ -127,6 +128,20 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 	return -1;
 }
 
+/* The kernel may be about to probe a new device, and would write keys after their removal. */
+static void await_arrival(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	struct xenstore_path folder = in_sysfs(device, "");
+	char back[STORE_PATH_SIZE], state[4];
+
+	xenstore_device_path(device, back);
+	if (access(folder.text, F_OK) &&
+	    xenstore_read(xenstore_of(host, NULL), xenstore_path("%s/state", back).text, state,
+			  sizeof(state)) &&
+	    !strcmp(state, "1"))
+		await_file(folder.text, true, monotonic_ms() + ARRIVAL_MS);
+}
+
 /*
  * `folder` is the device's or one above it, and has just been removed. A driver that was still
  * probing the device writes it again, and then the kernel keeps the device.
@@ -151,9 +166,15 @@ int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device devi
 	struct xenstore_path back;
 
 	xenstore_device_path(device, back.text);
+	await_arrival(host, device);
 	if (xenstore_device_clear(host, device))
 		return -1;
 	return await_removal(host, device, back, monotonic_ms() + REMOVAL_MS);
+}
+
+static struct noxs_ioc_device listed(uint32_t domid, uint16_t type, const char *id)
+{
+	return (struct noxs_ioc_device){ domid, type, strtoul(id, NULL, 10) };
 }
 
 static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, int64_t deadline_ms)
@@ -166,14 +187,13 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 
 	if (!ids && errno != ENOENT)
 		return -1;
+	for (unsigned int at = 0; ids && at < count; at++)
+		await_arrival(host, listed(domid, type, ids[at]));
 	xenstore_clear(&writer);
-	if (ids && !xenstore_finish(&writer)) {
-		for (unsigned int at = 0; at < count; at++) {
-			struct noxs_ioc_device device = { domid, type, strtoul(ids[at], NULL, 10) };
-
-			await_removal(host, device, writer.folder, deadline_ms);
-		}
-	}
+	if (ids && !xenstore_finish(&writer))
+		for (unsigned int at = 0; at < count; at++)
+			await_removal(host, listed(domid, type, ids[at]), writer.folder,
+				      deadline_ms);
 	free(ids);
 	/* Where a back end complains. */
 	writer.folder = xenstore_path("/local/domain/0/error/backend/%s/%u", name, domid);

@@ -246,7 +246,9 @@ restart_xendevd_under_strace() {
 	local pid
 
 	daemon stop xendevd
-	strace -f --seccomp-bpf -qq -o calls -e trace=%process,flock xendevd --ready-fd 3 3>ready &
+	# LeakSanitizer cannot run under strace.
+	ASAN_OPTIONS=detect_leaks=0 strace -f --seccomp-bpf -qq -o calls -e trace=%process,flock \
+		xendevd --ready-fd 3 3>ready &
 	tracer=$!
 	eventually test -s ready
 	read -r pid _ <calls

@@ -37,6 +37,7 @@ int pv_helper_main(void)
 	if (!xen || setrlimit(RLIMIT_DATA, &limit))
 		return EXIT_FAILURE;
 	pv_restore_here(xen, STDIN_FILENO, &job);
+	xc_interface_close(xen);
 	return send(JOB_FD, &job, sizeof(job), 0) == sizeof(job) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

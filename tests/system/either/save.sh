@@ -143,6 +143,7 @@ test_50_round_trips_leak_nothing() {
 	keeper
 	pv_probe pv ready --wait
 	saver rounds keeper file 1
+	saver rounds pv file 1
 	before=$(resources)
 	free=$(census free-pages)
 	saver rounds keeper file 50

@@ -14,6 +14,10 @@ BASE = "base"
 GIT = ["git", "-c", "user.name=chaos", "-c", "user.email=chaos@chaos.invalid"]
 
 
+def apply_patch(tree: Path, patch: Path) -> None:
+    sources.tool(["patch", "-d", tree, "-p1", "--forward", "--batch", "-i", patch])
+
+
 @dataclass(frozen=True)
 class Series:
     name: str
@@ -49,7 +53,7 @@ class Series:
     def apply(self, target: Path) -> None:
         self._unpack(target)
         for patch in self.patches():
-            sources.tool(["patch", "-d", target, "-p1", "--forward", "--batch", "-i", patch])
+            apply_patch(target, patch)
 
     def _git(self, *arguments: str | Path) -> str:
         return sources.tool([*GIT, "-C", self.tree, *arguments])

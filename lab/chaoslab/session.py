@@ -18,7 +18,8 @@ CRASHED = 123
 TIMED_OUT = 124
 STATUS_DIGITS = 3
 CRASH = re.compile(
-    rb"Kernel panic - not syncing|due to panic= boot|"
+    # lockdep does not panic, and the deadlock that it foretells would only run out the time.
+    rb"Kernel panic - not syncing|due to panic= boot|\*\*\* DEADLOCK \*\*\*|"
     rb"\(XEN\) (Panic on CPU|Xen WARN at)|Hardware Dom0 crashed"
 )
 

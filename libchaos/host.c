@@ -47,6 +47,7 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 	host->noxs = host->run = host->logs = host->foreign_watcher = host->xenstore_writes = -1;
 	pthread_mutex_init(&host->images_lock, NULL);
 	pthread_mutex_init(&host->xenstore_lock, NULL);
+	pthread_mutex_init(&host->foreign_lock, NULL);
 	pthread_mutex_init(&host->xenstore_writes_lock, NULL);
 	TAILQ_INIT(&host->images);
 
@@ -70,8 +71,9 @@ void chaos_host_close(struct chaos_host *host)
 	pthread_mutex_destroy(&host->images_lock);
 	if (host->xenstore)
 		xs_close(host->xenstore);
-	close_fd(&host->foreign_watcher);
 	pthread_mutex_destroy(&host->xenstore_lock);
+	close_fd(&host->foreign_watcher);
+	pthread_mutex_destroy(&host->foreign_lock);
 	close_fd(&host->xenstore_writes);
 	pthread_mutex_destroy(&host->xenstore_writes_lock);
 	close_fd(&host->logs);

@@ -26,8 +26,9 @@ struct chaos_host {
 	void (*pv_restore_apart)(int fd, struct pv_job *job);
 
 	pthread_mutex_t xenstore_lock;
-	struct xs_handle *xenstore; /* see xenstore_of() */
-	/* These three are for xenstore/foreign.c, under the same lock. */
+	struct xs_handle *xenstore; /* xenstore/connection.c's, or NULL */
+
+	pthread_mutex_t foreign_lock; /* for these three, which are xenstore/foreign.c's */
 	int foreign_watcher; /* or -1 */
 	uint64_t foreign_changes;
 	bool has_no_foreign;

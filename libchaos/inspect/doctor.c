@@ -208,7 +208,7 @@ static void check_host(struct findings *findings)
 		return;
 	}
 	if (check_machine(findings, host)) {
-		bool has_xenstore = xenstore_of(host, NULL);
+		bool has_xenstore = !xenstore_check(host, NULL);
 
 		check_noxs(findings, host, has_xenstore);
 		check_xenstore(findings, has_xenstore, host->noxs >= 0);

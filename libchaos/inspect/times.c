@@ -25,7 +25,7 @@ static int64_t foreign_uptime_ms(const struct chaos_guest *guest, struct chaos_e
 	int64_t uptime_ms;
 	char text[32];
 
-	if (!xenstore_read(xenstore_of(guest->host, NULL), path.text, text, sizeof(text))) {
+	if (!xenstore_read(guest->host, path.text, text, sizeof(text))) {
 		error_set(error, CHAOS_ERROR_NOT_FOUND,
 			  "its toolstack did not note when it started");
 		return locate_blame(guest, error);

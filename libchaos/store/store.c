@@ -13,8 +13,9 @@ const struct store *store_choose(struct chaos_host *host, enum config_store want
 	bool has_noxs = host->noxs >= 0;
 
 	if (wanted == CONFIG_STORE_XENSTORE)
-		return xenstore_of(host, error) ? &xenstore_store : NULL;
-	if (wanted == CONFIG_STORE_AUTO && !(has_noxs && speaks_noxs) && xenstore_of(host, NULL))
+		return xenstore_check(host, error) ? NULL : &xenstore_store;
+	if (wanted == CONFIG_STORE_AUTO && !(has_noxs && speaks_noxs) &&
+	    !xenstore_check(host, NULL))
 		return &xenstore_store;
 	if (has_noxs)
 		return &noxs_store;

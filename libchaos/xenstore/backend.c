@@ -56,8 +56,8 @@ static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 	return result;
 }
 
-static int await_answer(struct xs_handle *xs, int watcher, const char *folder, int64_t deadline_ms,
-			struct device_keys *answer)
+static int await_answer(struct chaos_host *host, int watcher, const char *folder,
+			int64_t deadline_ms, struct device_keys *answer)
 {
 	struct xenstore_path path = xenstore_path("%s/" PLUG_STATUS, folder);
 	char text[512];
@@ -72,14 +72,14 @@ static int await_answer(struct xs_handle *xs, int watcher, const char *folder, i
 			return -1;
 		}
 		watcher_await(watcher, left);
-		if (!xenstore_read(xs, path.text, text, sizeof(text)))
+		if (!xenstore_read(host, path.text, text, sizeof(text)))
 			return -1;
 	} while (!strcmp(text, NOXS_HOTPLUG_PENDING));
 
 	device_keys_init(answer);
 	noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_STATUS, text);
 	if (strcmp(text, NOXS_HOTPLUG_CONNECTED) != 0 &&
-	    xenstore_read(xs, xenstore_path("%s/" PLUG_ERROR, folder).text, text, sizeof(text)))
+	    xenstore_read(host, xenstore_path("%s/" PLUG_ERROR, folder).text, text, sizeof(text)))
 		noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_ERROR, text);
 	return 0;
 }
@@ -93,7 +93,7 @@ static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, in
 	if (watcher < 0)
 		return -1;
 	xenstore_device_path(device, folder);
-	result = await_answer(xenstore_of(host, NULL), watcher, folder, deadline_ms, answer);
+	result = await_answer(host, watcher, folder, deadline_ms, answer);
 	close_fd(&watcher);
 	return result;
 }
@@ -136,8 +136,7 @@ static void await_arrival(struct chaos_host *host, struct noxs_ioc_device device
 
 	xenstore_device_path(device, back);
 	if (access(folder.text, F_OK) &&
-	    xenstore_read(xenstore_of(host, NULL), xenstore_path("%s/state", back).text, state,
-			  sizeof(state)) &&
+	    xenstore_read(host, xenstore_path("%s/state", back).text, state, sizeof(state)) &&
 	    !strcmp(state, "1"))
 		await_file(folder.text, true, monotonic_ms() + ARRIVAL_MS);
 }

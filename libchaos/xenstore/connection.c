@@ -13,6 +13,8 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#define TRIES 2
+
 int xenstore_socket(void)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
@@ -40,23 +42,44 @@ struct xs_handle *xenstore_connect(void)
 	return xs_open(0);
 }
 
-struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error)
+/* The host's connection, or NULL with errno. Either way, give it back. */
+static struct xs_handle *borrow(struct chaos_host *host)
 {
-	struct xs_handle *xs;
-
 	pthread_mutex_lock(&host->xenstore_lock);
 	if (!host->xenstore)
 		host->xenstore = xenstore_connect();
-	xs = host->xenstore;
+	return host->xenstore;
+}
+
+/*
+ * After a failure of its own, even of malloc(), libxenstore closes its socket and opens no other.
+ * Returns whether the request may have failed like that, and is worth a try on a new connection.
+ */
+static bool give_back(struct chaos_host *host, bool has_worked)
+{
+	int cause = errno;
+	bool is_spoilt = host->xenstore && !has_worked && cause != ENOENT;
+
+	if (is_spoilt) {
+		xs_close(host->xenstore);
+		host->xenstore = NULL;
+	}
 	pthread_mutex_unlock(&host->xenstore_lock);
-	if (xs)
-		return xs;
+	errno = cause;
+	return is_spoilt;
+}
+
+int xenstore_check(struct chaos_host *host, struct chaos_error *error)
+{
+	bool is_there = borrow(host);
+
+	give_back(host, is_there);
+	if (is_there)
+		return 0;
 	if (errno == ECONNREFUSED)
-		error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			  "xenstored is not running, and XenStore guests need it");
-	else
-		error_errno(error, "cannot reach xenstored");
-	return NULL;
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "xenstored is not running, and XenStore guests need it");
+	return error_errno(error, "cannot reach xenstored");
 }
 
 struct xenstore_path xenstore_path(const char *format, ...)
@@ -70,12 +93,18 @@ struct xenstore_path xenstore_path(const char *format, ...)
 	return path;
 }
 
-bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t size)
+bool xenstore_read(struct chaos_host *host, const char *path, char *value, size_t size)
 {
-	unsigned int length;
-	char *found = xs ? xs_read(xs, XBT_NULL, path, &length) : NULL;
-	bool fits = found && length < size;
+	unsigned int length, tries = TRIES;
+	char *found;
+	bool fits;
 
+	do {
+		struct xs_handle *xs = borrow(host);
+
+		found = xs ? xs_read(xs, XBT_NULL, path, &length) : NULL;
+	} while (give_back(host, found) && --tries);
+	fits = found && length < size;
 	if (fits)
 		memcpy(value, found, length + 1);
 	free(found);
@@ -84,7 +113,34 @@ bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t s
 
 char **xenstore_list(struct chaos_host *host, const char *path, unsigned int *count)
 {
-	struct xs_handle *xs = xenstore_of(host, NULL);
+	unsigned int tries = TRIES;
+	char **names;
 
-	return xs ? xs_directory(xs, XBT_NULL, path, count) : NULL;
+	do {
+		struct xs_handle *xs = borrow(host);
+
+		names = xs ? xs_directory(xs, XBT_NULL, path, count) : NULL;
+	} while (give_back(host, names) && --tries);
+	return names;
+}
+
+int xenstore_introduce(struct chaos_host *host, uint32_t domid, uint64_t gfn, uint32_t port)
+{
+	struct xs_handle *xs = borrow(host);
+	bool is_done = xs && xs_introduce_domain(xs, domid, gfn, port);
+
+	give_back(host, is_done);
+	return is_done ? 0 : -1;
+}
+
+void xenstore_resume(struct chaos_host *host, uint32_t domid)
+{
+	unsigned int tries = TRIES;
+	bool is_done;
+
+	do {
+		struct xs_handle *xs = borrow(host);
+
+		is_done = xs && xs_resume_domain(xs, domid);
+	} while (give_back(host, is_done) && --tries);
 }

@@ -9,9 +9,9 @@
 
 #define XENSTORE_PATH_SIZE 160
 
-/* The host's connection, made when it is first wanted. NULL if xenstored is not running. */
-struct xs_handle *xenstore_of(struct chaos_host *host, struct chaos_error *error);
-/* One of the caller's own. Close it with xs_close(). NULL with errno. */
+/* Fails if xenstored is not running. The host's connection is made when it is first wanted. */
+int xenstore_check(struct chaos_host *host, struct chaos_error *error);
+/* A connection of the caller's own. Close it with xs_close(). NULL with errno. */
 struct xs_handle *xenstore_connect(void);
 /* One without libxenstore, or -1 with errno: ECONNREFUSED if xenstored is not running. */
 int xenstore_socket(void);
@@ -23,8 +23,13 @@ struct xenstore_path {
 __attribute__((format(printf, 1, 2))) struct xenstore_path xenstore_path(const char *format, ...);
 
 /* Copy a value, and return false if it is missing or does not fit. */
-bool xenstore_read(struct xs_handle *xs, const char *path, char *value, size_t size);
+bool xenstore_read(struct chaos_host *host, const char *path, char *value, size_t size);
 /* The names in a folder, which the caller frees as one. NULL with errno. */
 char **xenstore_list(struct chaos_host *host, const char *path, unsigned int *count);
+
+/* Have xenstored serve the domain's ring. -1 with errno. */
+int xenstore_introduce(struct chaos_host *host, uint32_t domid, uint64_t gfn, uint32_t port);
+/* After a suspend that is cancelled. Otherwise xenstored would not report the next shutdown. */
+void xenstore_resume(struct chaos_host *host, uint32_t domid);
 
 #endif

@@ -146,7 +146,7 @@ int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device
 }
 
 /* `prefix` is empty, or a folder below with its slash. */
-static int read_folder(struct xs_handle *xs, const char *folder, const char *prefix,
+static int read_folder(struct chaos_host *host, const char *folder, const char *prefix,
 		       struct noxs_keys *keys)
 {
 	struct xenstore_path path = xenstore_path("%s/%s", folder, prefix);
@@ -154,14 +154,14 @@ static int read_folder(struct xs_handle *xs, const char *folder, const char *pre
 	char **names;
 
 	path.text[strlen(path.text) - 1] = '\0';
-	names = xs_directory(xs, XBT_NULL, path.text, &count);
+	names = xenstore_list(host, path.text, &count);
 	if (!names)
 		return -1;
 	for (unsigned int i = 0; i < count && i < KEYS_READ_MAX; i++) {
 		struct xenstore_path key = xenstore_path("%s%.64s", prefix, names[i]);
 		char value[VALUE_SIZE];
 
-		if (xenstore_read(xs, xenstore_path("%s/%s", folder, key.text).text, value,
+		if (xenstore_read(host, xenstore_path("%s/%s", folder, key.text).text, value,
 				  sizeof(value)))
 			noxs_keys_set(keys, key.text, value);
 	}
@@ -172,17 +172,15 @@ static int read_folder(struct xs_handle *xs, const char *folder, const char *pre
 int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 			 struct noxs_keys *back, struct noxs_keys *front)
 {
-	struct xs_handle *xs = xenstore_of(host, NULL);
-
-	if (!xs)
+	if (xenstore_check(host, NULL))
 		return -1;
 	if (front) {
 		front->length = 0;
-		read_folder(xs, front_of(device).text, "", front);
-		read_folder(xs, front_of(device).text, "queue-0/", front);
+		read_folder(host, front_of(device).text, "", front);
+		read_folder(host, front_of(device).text, "queue-0/", front);
 	}
 	if (!back)
 		return 0;
 	back->length = 0;
-	return read_folder(xs, back_of(device).text, "", back);
+	return read_folder(host, back_of(device).text, "", back);
 }

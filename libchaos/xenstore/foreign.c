@@ -18,8 +18,7 @@ void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_N
 {
 	char raw[NAME_READ_SIZE] = "";
 
-	xenstore_read(xenstore_of(host, NULL), xenstore_path(XENSTORE_HOME "/name", domid).text,
-		      raw, sizeof(raw));
+	xenstore_read(host, xenstore_path(XENSTORE_HOME "/name", domid).text, raw, sizeof(raw));
 	text_escape(name, CONFIG_NAME_MAX + 1, raw);
 }
 
@@ -40,34 +39,30 @@ static bool is_empty(struct chaos_host *host, uint64_t *changes)
 {
 	bool empty;
 
-	pthread_mutex_lock(&host->xenstore_lock);
+	pthread_mutex_lock(&host->foreign_lock);
 	if (host->foreign_watcher >= 0 && watcher_await(host->foreign_watcher, 0)) {
 		host->foreign_changes++;
 		host->has_no_foreign = false;
 	}
 	*changes = host->foreign_changes;
 	empty = host->has_no_foreign;
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_unlock(&host->foreign_lock);
 	return empty;
 }
 
 /* The caller frees the list, which may be NULL. */
 static char **list_uuids(struct chaos_host *host, unsigned int *count)
 {
-	struct xs_handle *xs;
 	uint64_t changes;
 	char **uuids;
 
 	if (is_empty(host, &changes))
 		return NULL;
-	xs = xenstore_of(host, NULL);
-	if (!xs)
-		return NULL;
-	uuids = xs_directory(xs, XBT_NULL, FOREIGN_FOLDER, count);
+	uuids = xenstore_list(host, FOREIGN_FOLDER, count);
 	if (host->foreign_watcher >= 0 && (uuids ? !*count : errno == ENOENT)) {
-		pthread_mutex_lock(&host->xenstore_lock);
+		pthread_mutex_lock(&host->foreign_lock);
 		host->has_no_foreign = host->foreign_changes == changes;
-		pthread_mutex_unlock(&host->xenstore_lock);
+		pthread_mutex_unlock(&host->foreign_lock);
 	}
 	return uuids;
 }
@@ -81,8 +76,7 @@ uint32_t foreign_find(struct chaos_host *host, const char *name)
 	for (unsigned int i = 0; uuids && i < count && domid <= 0; i++) {
 		char theirs[CONFIG_NAME_MAX + 1];
 
-		if (xenstore_read(xenstore_of(host, NULL),
-				  xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]).text,
+		if (xenstore_read(host, xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]).text,
 				  theirs, sizeof(theirs)) &&
 		    !strcmp(theirs, name))
 			domid = domain_visit(host, id_if_uuid, uuids[i]);

@@ -44,48 +44,49 @@ static int remembered(struct chaos_host *host, const struct record_facts *facts)
 	return memcmp(ending.token, facts->token, UUID_SIZE) != 0 ? 0 : ending.status;
 }
 
-static bool has_value(struct xs_handle *xs, struct xenstore_path path, const char *wanted)
+static bool has_value(struct chaos_host *host, struct xenstore_path path, const char *wanted)
 {
 	char value[8];
 
-	return xenstore_read(xs, path.text, value, sizeof(value)) && !strcmp(value, wanted);
+	return xenstore_read(host, path.text, value, sizeof(value)) && !strcmp(value, wanted);
 }
 
-static void count_devices(struct xs_handle *xs, const char *type, uint32_t domid,
+static void count_devices(struct chaos_host *host, const char *type, uint32_t domid,
 			  unsigned int *total, unsigned int *connected)
 {
 	struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
 	unsigned int count = 0;
-	char **ids = xs_directory(xs, XBT_NULL, folder.text, &count);
+	char **ids = xenstore_list(host, folder.text, &count);
 
 	for (unsigned int i = 0; ids && i < count; i++) {
 		++*total;
-		*connected += has_value(xs, xenstore_path("%s/%s/state", folder.text, ids[i]), "4");
+		*connected +=
+			has_value(host, xenstore_path("%s/%s/state", folder.text, ids[i]), "4");
 	}
 	free(ids);
 }
 
 /* An unmodified guest says nothing. It is as ready as can be told once its drivers are up. */
-static bool is_ready(struct xs_handle *xs, const struct record_facts *facts)
+static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
 {
 	unsigned int total = 0, connected = 0;
 	uint32_t domid = facts->domid;
 
-	if (has_value(xs, xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, domid), "1"))
+	if (has_value(host, xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, domid), "1"))
 		return true;
 	if (facts->speaks_noxs)
 		return false;
-	count_devices(xs, "vif", domid, &total, &connected);
-	count_devices(xs, "vbd", domid, &total, &connected);
+	count_devices(host, "vif", domid, &total, &connected);
+	count_devices(host, "vbd", domid, &total, &connected);
 	if (total)
 		return connected == total;
-	return has_value(xs, xenstore_path(XENSTORE_HOME "/control/feature-poweroff", domid), "1");
+	return has_value(host, xenstore_path(XENSTORE_HOME "/control/feature-poweroff", domid),
+			 "1");
 }
 
 /* In this order, so that a guest that says "ready" and ends is never seen only to end. */
 static int status_now(struct chaos_host *host, const struct record_facts *facts)
 {
-	struct xs_handle *xs = xenstore_of(host, NULL);
 	xc_domaininfo_t info;
 	int found = domain_find(host, facts, &info), status = 0;
 
@@ -97,7 +98,7 @@ static int status_now(struct chaos_host *host, const struct record_facts *facts)
 		status = NOXS_STATUS_SUSPENDED;
 	else if (info.flags & XEN_DOMINF_shutdown)
 		status = NOXS_ENDED_SHUTDOWN | dominfo_shutdown_reason(&info);
-	if (found && xs && is_ready(xs, facts))
+	if (found && is_ready(host, facts))
 		status |= NOXS_STATUS_READY;
 	return status | remembered(host, facts);
 }

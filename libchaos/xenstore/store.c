@@ -59,9 +59,7 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 
 static int introduce(struct chaos_host *host, const struct record_facts *facts, uint64_t gfn)
 {
-	struct xs_handle *xs = xenstore_of(host, NULL);
-
-	return xs && xs_introduce_domain(xs, facts->domid, gfn, facts->store_port) ? 0 : -1;
+	return xenstore_introduce(host, facts->domid, gfn, facts->store_port);
 }
 
 static void put_name(struct xenstore_writer *writer, const struct record_facts *facts)
@@ -151,16 +149,7 @@ static bool may_suspend(struct chaos_host *host, const struct record_facts *fact
 	char value[8];
 
 	return !facts->speaks_noxs || facts->was_restored ||
-	       xenstore_read(xenstore_of(host, NULL), path.text, value, sizeof(value));
-}
-
-/* Otherwise xenstored would not report the guest's next shutdown. */
-static void resumed(struct chaos_host *host, uint32_t domid)
-{
-	struct xs_handle *xs = xenstore_of(host, NULL);
-
-	if (xs)
-		xs_resume_domain(xs, domid);
+	       xenstore_read(host, path.text, value, sizeof(value));
 }
 
 const struct store xenstore_store = {
@@ -176,7 +165,7 @@ const struct store xenstore_store = {
 	.request = request,
 	.wait = xenstore_wait,
 	.may_suspend = may_suspend,
-	.resumed = resumed,
+	.resumed = xenstore_resume,
 	.add = xenstore_device_add,
 	.write = xenstore_device_write,
 	.plug = xenstore_backend_plug,

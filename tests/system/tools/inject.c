@@ -4,8 +4,8 @@
  *
  * Do the operation again and again, and each time have one of its calls to the C library fail,
  * or kill it there: the FIRST, and then every STRIDE-th. The next command must then find the
- * guest working, or wholly gone with nothing lost. Stop chaosd first, which would do the work.
- * It prints the number of calls that it struck.
+ * guest working, or wholly gone with nothing lost, and the handle that met the failure must still
+ * serve. Stop chaosd first, which would do the work. It prints the number of calls that it struck.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -173,6 +173,8 @@ static const char *run_failing(const struct operation *operation, long step, enu
 	struck = fault_disarm();
 	expect(*outcome == DONE || (struck && error.code && error.message[0]),
 	       "it failed without a cause");
+	expect(*outcome == DONE || error.code != CHAOS_ERROR_TIMEOUT,
+	       "it missed the failure, and waited in vain");
 	return struck;
 }
 
@@ -217,12 +219,16 @@ static void prepare(const struct operation *operation)
 	guest = NULL;
 }
 
-static void next_command(void)
+/* Opening a host clears up. On a new handle, an operation makes the same calls each time. */
+static void next_command(bool keeps_handle)
 {
 	const struct chaos_error last = error;
 
 	chaos_guest_free(guest);
-	trial_reopen();
+	if (keeps_handle)
+		chaos_host_close(chaos_host_open(NULL));
+	else
+		trial_reopen();
 	guest = trial_find();
 	error = last;
 }
@@ -237,11 +243,11 @@ static long run_all(const struct operation *operation, bool kills, long step, lo
 		struck = (kills ? run_killed : run_failing)(operation, step, &outcome);
 		snprintf(stage, sizeof(stage), "%s, call %ld (%s)", operation->name, step,
 			 struck ?: "none");
-		next_command();
+		next_command(true);
 		operation->judge(outcome);
 		if (!struck)
 			return count;
-		next_command();
+		next_command(false);
 		descriptors = descriptors ?: count_entries("/proc/self/fd", "");
 		/* The connection to xenstored is made only for a name that chaos does not know. */
 		expect(count_entries("/proc/self/fd", "") <= descriptors + 1,

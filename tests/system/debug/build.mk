@@ -32,12 +32,12 @@ $(THREAD_PROGRAMS): $(call threaded,$(LIBCHAOS_SOURCES)) $(SANITIZER_HOOKS)
 	$(Q)$(CC) $(THREAD_SANITIZER) $(DEBUG_LINK)
 
 # On the real clock, this kernel spends most of its time on its own timer's ticks.
-DEBUG_RUN = tests/system/run --debug --clock counted --no-linux --timeout 21600 \
-	--with $(O)/debug/address
+DEBUG_RUN = tests/system/run --debug --clock counted --timeout 21600 --with $(O)/debug/address
 LEAK_SUITE := tests/system/debug/user-space.sh
 
-.PHONY: test-debug test-debug-noxs test-debug-faults test-debug-peer test-debug-stock \
-	debug-test-files debug-programs
+DEBUG_GROUPS := $(addprefix test-debug-,noxs faults linux peer stock)
+
+.PHONY: test-debug $(DEBUG_GROUPS) debug-test-files debug-programs
 
 debug-programs: $(ADDRESS_PROGRAMS) $(THREAD_PROGRAMS)
 
@@ -45,16 +45,21 @@ debug-test-files: system-test-files
 	$(ENTER) $(MAKE) $(JOBS) debug-programs
 
 test-debug: debug-test-files ## Run the system tests under KASAN, lockdep, kmemleak, ASan and TSan
-	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o debug-test-files \
-		test-debug-noxs test-debug-faults test-debug-peer test-debug-stock
+	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o debug-test-files $(DEBUG_GROUPS)
 
 test-debug-noxs: debug-test-files
-	$(DEBUG_RUN) --with "$$(lab/tool source stock-kernel)" \
+	$(DEBUG_RUN) --no-linux --with "$$(lab/tool source stock-kernel)" \
 		-- tests/system/noxs/*.sh $(EITHER_SUITES) $(LEAK_SUITE) tests/system/debug/verdict.sh
 
 test-debug-faults: debug-test-files
-	$(DEBUG_RUN) --with $(O)/debug/thread \
+	$(DEBUG_RUN) --no-linux --with $(O)/debug/thread \
 		-- $(FAULT_SUITES) tests/system/faults/noxs/*.sh tests/system/debug/*.sh
+
+# Our back ends under Linux's front ends, and beside the stock ones.
+test-debug-linux: debug-test-files
+	$(DEBUG_RUN) --xenstore on --with tests/system/linux/shared/live-guest.sh \
+		-- tests/system/linux/disks.sh tests/system/linux/either/*.sh tests/system/xenstore/*.sh \
+		$(LEAK_SUITE) tests/system/debug/verdict.sh
 
 # These two check only the daemons. Two hosts cannot share a counted clock.
 test-debug-peer: debug-test-files

@@ -35,7 +35,7 @@ layers_are_empty() {
 test_full_file_system_fails_only_the_copy_that_writes() {
 	head -c 1M /dev/urandom >disk
 	bake_live_guest memory=40 disk=disk,raw,xvda,rw
-	mount -t tmpfs -o size=256k,mode=700 layers /var/lib/chaos/layers
+	mount --mkdir=0700 -t tmpfs -o size=256k,mode=700 layers /var/lib/chaos/layers
 	trap 'umount --lazy /var/lib/chaos/layers' EXIT
 	chaos create --wait copy.cfg name=reader extra=ip=198.18.2.1/16
 	chaos create --wait copy.cfg

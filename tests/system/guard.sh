@@ -45,11 +45,15 @@ unharmed() {
 	census await <baseline
 }
 
+has_kasan() {
+	[[ $(</proc/sys/kernel/osrelease) == *-debug ]]
+}
+
 # KASAN keeps up to a 32nd of the memory in freed objects.
 empty_quarantine() {
 	local cache
 
-	[[ $(</proc/sys/kernel/osrelease) == *-debug ]] || return 0
+	has_kasan || return 0
 	for cache in /sys/kernel/slab/*/shrink; do
 		echo 1 >"$cache"
 	done
@@ -64,11 +68,16 @@ dom0_kib() {
 		END { print sum }' /proc/{meminfo,zoneinfo} "/proc/$(</run/chaosd.pid)/status" "/proc/$(</run/xendevd.pid)/status"
 }
 
-# dom0_is_near KIB
+# dom0_is_near KIB: KASAN's quarantine fills again at once, by up to 3 MiB, so it gets three
+# readings. A leak shows in all of them.
 dom0_is_near() {
-	local growth
+	local growth readings=1
 
-	growth=$(($(dom0_kib) - $1))
-	echo "Dom0 grew by $growth KiB" | tee -a notes
+	if has_kasan; then readings=3; fi
+	while ((readings--)); do
+		growth=$(($(dom0_kib) - $1))
+		echo "Dom0 grew by $growth KiB" | tee -a notes
+		((growth >= GROWTH_KIB)) || break
+	done
 	((growth < GROWTH_KIB))
 }

@@ -25,7 +25,8 @@ test_many_guests_come_and_go() {
 	each=$(scale 10 2500)
 	guard
 	chaos pool add "$NOOP" 2 'vif=["isolated=1"]'
-	# These fill the caches.
+	# These fill the caches. ASan's take several MiB of each daemon, and longer to fill.
+	[[ ! -d /share/address ]] || churn 2 40 "$NOOP" 'vif=["isolated=1"]' >/dev/null
 	churn 2 $((each / 5)) "$NOOP" 'vif=["isolated=1"]' >ids
 	settle
 	before=$(($(dom0_kib) - $(journal_kib)))

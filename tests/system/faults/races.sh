@@ -42,20 +42,30 @@ test_destroy_during_a_boot_a_reboot_or_a_save() {
 	unharmed
 }
 
-test_a_pool_changes_during_creates() {
+create_while_the_pool_changes() {
 	local churn
 
-	guard
 	chaos pool add "$NOOP" 2 'vif=[""]'
-	churn 2 "$(scale 8 200)" "$NOOP" 'vif=[""]' >shells &
+	churn 2 "$(scale 8 200)" "$NOOP" 'vif=[""]' >>shells &
 	churn=$!
 	while [[ -e /proc/$churn ]]; do
 		chaos pool add "$NOOP" $((1 + RANDOM % 3)) 'vif=[""]'
 		chaos pool remove "$NOOP" 'vif=[""]'
 	done
 	wait $churn
-	# Both an image shell and a cold build.
-	grep -q ' 2$' shells
-	grep -q ' 0$' shells
+}
+
+met_an_image_shell_and_a_cold_build() {
+	grep -q ' 2$' shells && grep -q ' 0$' shells
+}
+
+test_a_pool_changes_during_creates() {
+	guard
+	# The pool changes about five times in a short round, so every create can miss it.
+	for _ in {1..4}; do
+		create_while_the_pool_changes
+		if met_an_image_shell_and_a_cold_build; then break; fi
+	done
+	met_an_image_shell_and_a_cold_build
 	unharmed
 }

@@ -136,7 +136,7 @@ tells_the_time() {
 	[[ $answer == "$before "* ]] || contains "$answer" "$after "
 }
 
-# No domain but Dom0, not even a zombie, and no vif, loop device, layer, back end, record, key or
+# No domain but Dom0, not even a zombie, and no vif, loop device, layer, back end, record, key, watch or
 # half of a baked image.
 host_is_clean() {
 	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/{noxs,xen-backend}/devices/*
@@ -148,7 +148,16 @@ host_is_clean() {
 
 xenstore_is_clean() {
 	[[ -e /run/xenstore.pid ]] || return 0
-	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" ""
+	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" "" &&
+		no_guest_is_watched
+}
+
+# A watch outlives the keys that it is on. Dom0's kernel always has some of its own.
+no_guest_is_watched() {
+	local watches guests='/(domain|vif|vbd)/[1-9]'
+
+	watches=$(xenstore-control watches | tr -d '\0') && contains "$watches" "watch D0: " || return
+	[[ ! $watches =~ $guests ]] || fail "still watched: $(grep -E "$guests" <<<"$watches")"
 }
 
 # debug/ has them write here.

@@ -157,6 +157,8 @@ no_guest_is_watched() {
 	local watches guests='/(domain|vif|vbd)/[1-9]'
 
 	watches=$(xenstore-control watches | tr -d '\0') && contains "$watches" "watch D0: " || return
+	# xenconsoled also watches noxs guests, and finds them gone only when a XenStore guest comes or goes.
+	[[ ! -e /dev/xen/noxs ]] || watches=$(grep -vE '/console dom[0-9]+$' <<<"$watches")
 	[[ ! $watches =~ $guests ]] || fail "still watched: $(grep -E "$guests" <<<"$watches")"
 }
 

@@ -2,6 +2,7 @@
 #include "link.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/if_link.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "netlink.h"
 
 /* Any socket answers these, far more cheaply than a dump of the link with its statistics. */
@@ -44,6 +46,26 @@ int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu)
 	struct ifreq request = { .ifr_mtu = mtu };
 
 	return control(netlink, name, SIOCSIFMTU, &request);
+}
+
+int link_set_sysctl(const struct link *link, const char *family, const char *name,
+		    const char *value)
+{
+	char path[PATH_MAX];
+	int fd, result;
+
+	snprintf(path, sizeof(path), "/proc/sys/net/%s/conf/%s/%s", family, link->name, name);
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	result = fd < 0 ? -1 : write_fully(fd, value, strlen(value));
+	close_fd(&fd);
+	return result;
+}
+
+int link_turn_ipv6_off(const struct link *link, struct chaos_error *error)
+{
+	if (link_set_sysctl(link, "ipv6", "disable_ipv6", "1") && errno != ENOENT)
+		return error_errno(error, "cannot turn off Domain-0's own IPv6 on it");
+	return 0;
 }
 
 bool link_is_vif(const char *name)

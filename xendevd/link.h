@@ -22,6 +22,14 @@ struct link {
 int link_index(struct nl_sock *netlink, const char *name);
 int link_mtu(struct nl_sock *netlink, const char *name);
 int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu);
+/* Write /proc/sys/net/FAMILY/conf/LINK/NAME. */
+int link_set_sysctl(const struct link *link, const char *family, const char *name,
+		    const char *value);
+/*
+ * For a port of a bridge or a switch, whose guest's IPv6 passes all the same. Domain-0 would give
+ * the port an address and routes, which it walks at each change of any link, and wake the guest.
+ */
+int link_turn_ipv6_off(const struct link *link, struct chaos_error *error);
 /* Whether it is the interface of a guest, under any toolstack. */
 bool link_is_vif(const char *name);
 

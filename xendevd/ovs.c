@@ -230,7 +230,7 @@ static int add_port(struct ovsdb *db, const struct hotplug *request, struct link
 	bridge_mtu = link_mtu(link->netlink, bridge);
 	if (!link->mtu)
 		link->mtu = bridge_mtu > 0 ? bridge_mtu : NETWORK_DEFAULT_MTU;
-	if (link_place(link, NULL, true, error))
+	if (link_turn_ipv6_off(link, error) || link_place(link, NULL, true, error))
 		return -1;
 
 	make_stamp(stamp, boot, link->index);

@@ -2,8 +2,6 @@
 /* A routed vif. All that is set up here goes with its interface, but for the NDP proxies. */
 #include <arpa/inet.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -51,19 +49,6 @@ static int parse_ip(const char *text, struct prefix *ip, struct chaos_error *err
 			return 0;
 	ip->bits = bits;
 	return 0;
-}
-
-static int set_sysctl(const struct link *link, const char *family, const char *name,
-		      const char *value)
-{
-	char path[PATH_MAX];
-	int fd, result;
-
-	snprintf(path, sizeof(path), "/proc/sys/net/%s/conf/%s/%s", family, link->name, name);
-	fd = open(path, O_WRONLY | O_CLOEXEC);
-	result = fd < 0 ? -1 : write_fully(fd, value, strlen(value));
-	close_fd(&fd);
-	return result;
 }
 
 static bool leads_to_a_vif(const struct route *route)
@@ -119,12 +104,12 @@ static int check_free(const struct link *link, const char *text, const struct pr
 
 static int enable_family(const struct link *link, int family, struct chaos_error *error)
 {
-	if (family == AF_INET && set_sysctl(link, "ipv4", "proxy_arp", "1"))
+	if (family == AF_INET && link_set_sysctl(link, "ipv4", "proxy_arp", "1"))
 		return error_errno(error, "cannot turn on proxy ARP");
 	if (family == AF_INET6 && link->mtu < IPV6_LEAST_MTU)
 		return error_set(error, CHAOS_ERROR_INVALID, "IPv6 needs an mtu of at least %d",
 				 IPV6_LEAST_MTU);
-	if (family == AF_INET6 && set_sysctl(link, "ipv6", "disable_ipv6", "0"))
+	if (family == AF_INET6 && link_set_sysctl(link, "ipv6", "disable_ipv6", "0"))
 		return error_errno(error, "cannot turn on IPv6 (does Domain-0 have it?)");
 	return 0;
 }
@@ -190,7 +175,7 @@ int route_join(const struct hotplug *request, struct link *link, struct chaos_er
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "gatewaydev \"%s\" does not exist",
 				 routed.gatewaydev);
 	/* Or the guest could make itself Domain-0's router. */
-	if (set_sysctl(link, "ipv6", "accept_ra", "0") && errno != ENOENT)
+	if (link_set_sysctl(link, "ipv6", "accept_ra", "0") && errno != ENOENT)
 		return error_errno(error, "cannot turn off router advertisements");
 	if (!link->mtu)
 		link->mtu = NETWORK_DEFAULT_MTU;

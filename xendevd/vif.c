@@ -30,7 +30,7 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 	if (!link->mtu)
 		link->mtu = bridge_mtu;
 	/* A guest that already runs may be sending, so its port is isolated before it is up. */
-	if (link_place(link, bridge, !is_isolated, error))
+	if (link_turn_ipv6_off(link, error) || link_place(link, bridge, !is_isolated, error))
 		return -1;
 	/* A bridge follows its smallest port, and one guest must not change it for all. */
 	if (link->mtu != (uint32_t)bridge_mtu)

@@ -78,14 +78,6 @@ static uint64_t by_arp(struct chaos_host *host)
 		       BROADCAST_VIFS;
 }
 
-static uint64_t by_ipv6(struct chaos_host *host)
-{
-	(void)host;
-	return !sysfs_exists("/proc/sys/net/ipv6") || sysctl("net/ipv6/conf/default/disable_ipv6") ?
-		       0 :
-		       BROADCAST_VIFS;
-}
-
 static const struct limit {
 	const char *subject;
 	uint64_t (*allows)(struct chaos_host *host);
@@ -104,8 +96,6 @@ static const struct limit {
 	  "sysctl net.ipv4.neigh.default.gc_thresh{2,3}=32768" },
 	{ "broadcasts", by_arp, true, "waking all guests to find one (arp_accept)",
 	  "sysctl net.ipv4.conf.xenbr0.arp_accept=1, and give vifs isolated=1" },
-	{ "vif-ipv6", by_ipv6, true, "IPv6 on each vif (disable_ipv6)",
-	  "sysctl net.ipv6.conf.default.disable_ipv6=1" },
 };
 
 static int count_guest(const xc_domaininfo_t *info, void *count)

@@ -66,6 +66,14 @@ proxies_are() {
 	same "$(ip -6 neighbour show proxy | cut -d ' ' -f 1,3 | sort)" "$(printf '%s\n' "$@")"
 }
 
+test_dom0_has_no_ipv6_of_its_own_on_a_port() {
+	same "$(</proc/sys/net/ipv6/conf/default/disable_ipv6)" 0
+	on a 198.18.0.2/16 vifname=guest-a
+	tells_the_time 198.18.0.2
+	same "$(ip -6 address show dev guest-a && ip -6 route show table all dev guest-a)" ""
+	contains "$(ip -6 address show dev xenbr0)" fe80::
+}
+
 test_bridge_with_vifname_and_mtu() {
 	ip link add other mtu 1400 up type bridge
 	ip address add 198.19.1.1/24 dev other

@@ -15,6 +15,7 @@ $(O)/lab/on: $(call objects,lab/dom0/on.c)
 
 install-lab-tools: $(O)/lab/on
 	install -D -t $(DESTDIR)$(BINDIR) $^
+	install -D -m 644 -t $(DESTDIR)/usr/lib/modprobe.d debian/modprobe/chaos.conf
 
 SERIES ?= hypervisor
 

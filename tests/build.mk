@@ -5,6 +5,7 @@ include tests/unit/unikernels.mk
 include tests/fuzz/build.mk
 include tests/system/build.mk
 include tests/system/faults/build.mk
+include tests/system/hardware/build.mk
 include tests/system/debug/build.mk
 include tests/system/linux/build.mk
 include tests/system/peer/build.mk
@@ -24,7 +25,8 @@ include tests/bench/wake.mk
 
 # The short ones last. Each wants a core, and a lab up to 4 GiB.
 TEST_GROUPS := test-install test-peer-noxs test-linux-stock test-host test-stock test-noxs \
-	test-linux-noxs test-wake test-faults test-peer-stock test-tinyx test-xenstore test-unit
+	test-linux-noxs test-wake test-faults test-races test-peer-stock $(HARDWARE_TESTS) test-tinyx \
+	test-xenstore test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 
 test: ## Run every test, TEST_JOBS groups at a time

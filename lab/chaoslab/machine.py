@@ -4,22 +4,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-# "-cpu max" crashes Dom0. This one has nested paging, which PVH guests need.
-CPU = "qemu64,+svm,+npt,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+fsgsbase"
-XEN_OPTIONS = [
-    "console=com1 com1=115200,8n1 dom0_max_vcpus=1 spec-ctrl=no xpti=false",
-    # QEMU's memory starts as zeros, and takes none of the machine's until it is written.
-    "bootscrub=off",
-]
+from .hardware import Hardware
+
+# All that a server is given: its sizes come from the packages, and its mitigations are the defaults.
+XEN_OPTIONS = "console=com1 com1=115200,8n1"
+# QEMU's memory starts as zeros, and takes none of the machine's until it is written.
+DIRECT_XEN_OPTIONS = "bootscrub=off"
 LINUX_OPTIONS = [
-    "console=hvc0 loglevel=5 mitigations=off",
+    "console=hvc0 loglevel=5",
     # Whatever the kernel complains of ends the run.
     "oops=panic panic_on_warn=1 panic=-1",
     # Self-tests that take seconds under emulation.
     "cryptomgr.notests",
 ]
 DEBUG_XEN_OPTIONS = "dom0=pvh"
-# Its drivers are built in. lab/dom0/init says why netback gets this.
+# Its drivers are built in. So netback gets what debian/modprobe/chaos.conf says from here.
 DEBUG_LINUX_OPTIONS = "LAB_DEBUG=yes xen_netback.rx_stall_timeout_msecs=0"
 # Each of Dom0's system calls makes QEMU look its code up again, in a table on the heap.
 HUGE_PAGES = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"
@@ -33,31 +32,64 @@ def _quote(path: Path) -> str:
     return str(path).replace(",", ",,")
 
 
-def xen_options(memory_mib: int, debug: bool = False) -> str:
-    dom0_mib = min(max(memory_mib // 4, 512), 4096)
-    if debug:
-        dom0_mib += memory_mib // 8  # KASAN shadows every address of the host's RAM.
-    return " ".join([*XEN_OPTIONS, f"dom0_mem={dom0_mib}M,max:{dom0_mib}M"])
-
-
 @dataclass(frozen=True)
-class BootFiles:
+class DirectBoot:
+    """QEMU loads Xen and Dom0 itself, and a reboot ends it."""
+
+    disks: list[Path]
     xen: Path
     kernel: Path
     initrd: Path
+    dom0_mib: int | None
+    debug: bool
+
+    def options(self, host: str, scratch: Path) -> list[str | Path]:
+        line: list[str | Path] = ["-no-reboot"]
+        for_xen = [XEN_OPTIONS, DIRECT_XEN_OPTIONS]
+        for_linux = [*LINUX_OPTIONS, f"LAB_HOST={host}"]
+        if self.dom0_mib:
+            for_xen += [f"dom0_mem={self.dom0_mib}M,max:{self.dom0_mib}M"]
+        if self.debug:
+            for_xen += [DEBUG_XEN_OPTIONS]
+            for_linux += [DEBUG_LINUX_OPTIONS]
+            # A PVH Dom0 does not know its machine addresses, so its devices need an IOMMU.
+            line += ["-device", "intel-iommu,intremap=on"]
+            for kind in "blk", "serial", "9p", "net":
+                line += ["-global", f"virtio-{kind}-pci.disable-legacy=on"]
+            line += ["-global", "virtio-device.iommu_platform=on"]
+        # QEMU splits a module's path from its arguments at the first space.
+        (scratch / "vmlinux").symlink_to(self.kernel)
+        line += ["-kernel", self.xen, "-append", " ".join(for_xen)]
+        return [*line, "-initrd", f"vmlinux {' '.join(for_linux)},../{self.initrd.name}"]
+
+
+@dataclass(frozen=True)
+class FirmwareBoot:
+    """The machine boots GRUB, and may reboot."""
+
+    disks: list[Path]
+    # Holds the firmware as OVMF.fd, and its system partition as esp/. Without it, a BIOS boots.
+    uefi: Path | None
+
+    def options(self, _host: str, _scratch: Path) -> list[str | Path]:
+        if not self.uefi:
+            return []
+        line: list[str | Path] = ["-bios", self.uefi / "OVMF.fd"]
+        line += [
+            "-drive",
+            f"file=fat:{_quote(self.uefi)}/esp,format=raw,if=none,id=esp,readonly=on",
+        ]
+        # Its late slot leaves the other disks their names.
+        return [*line, "-device", "virtio-blk-pci,drive=esp,addr=0x10,bootindex=0"]
 
 
 @dataclass(frozen=True)
 class Machine:
     name: str
     has_neighbour: bool
-    # Without these, the machine boots from its disk, and may reboot.
-    boot_files: BootFiles | None
-    disk: Path
-    memory_mib: int
-    counted: bool
+    hardware: Hardware
+    boot: DirectBoot | FirmwareBoot
     share: Path | None
-    debug: bool
 
     def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
         """Return the command. It wants the FIFOs that session.py makes in `scratch`.
@@ -67,19 +99,13 @@ class Machine:
         console = "stdio,signal=off" if interactive else "null"
         line: list[str | Path] = ["env", "-C", scratch, f"TMPDIR={scratch}"]
         line += [HUGE_PAGES, "qemu-system-x86_64"]
-        line += ["-accel", "tcg", "-machine", "q35,sata=off,smbus=off,i8042=off", "-cpu", CPU]
-        line += ["-smp", "1", "-m", str(self.memory_mib)]
+        line += ["-machine", "q35,sata=off,smbus=off,i8042=off", *self.hardware.options()]
         line += ["-nodefaults", "-display", "none", "-nic", "none"]
-        if self.debug:
-            # A PVH Dom0 does not know its machine addresses, so its devices need an IOMMU.
-            line += ["-device", "intel-iommu,intremap=on"]
-            for kind in "blk", "serial", "9p", "net":
-                line += ["-global", f"virtio-{kind}-pci.disable-legacy=on"]
-            line += ["-global", "virtio-device.iommu_platform=on"]
-        if self.boot_files:
-            line += self._direct_boot(self.boot_files, scratch)
-        line += ["-drive", f"file={_quote(self.disk)},format=raw,if=none,id=root,snapshot=on"]
-        line += ["-device", "virtio-blk-pci,drive=root", "-device", "virtio-serial-pci,max_ports=3"]
+        line += self.boot.options(self.name, scratch)
+        for number, disk in enumerate(self.boot.disks):
+            line += ["-drive", f"file={_quote(disk)},format=raw,if=none,id=d{number},snapshot=on"]
+            line += ["-device", f"virtio-blk-pci,drive=d{number}"]
+        line += ["-device", "virtio-serial-pci,max_ports=3"]
         line += ["-chardev", f"{console},id=console,logfile=console", "-serial", "chardev:console"]
         for number, name in enumerate(("stdout", "stderr"), start=1):
             line += ["-chardev", f"file,id={name},path={name}"]
@@ -90,20 +116,7 @@ class Machine:
             line += ["-fsdev", share, "-device", "virtio-9p-pci,fsdev=share,mount_tag=share"]
         if self.has_neighbour:
             line += self._links()
-        if self.counted:
-            line += ["-icount", "shift=0,sleep=off"]
         return line
-
-    def _direct_boot(self, files: BootFiles, scratch: Path) -> list[str | Path]:
-        # QEMU splits a module's path from its arguments at the first space.
-        (scratch / "vmlinux").symlink_to(files.kernel)
-        options = " ".join([*LINUX_OPTIONS, f"LAB_HOST={self.name}"])
-        for_xen = xen_options(self.memory_mib, self.debug)
-        if self.debug:
-            options += f" {DEBUG_LINUX_OPTIONS}"
-            for_xen += f" {DEBUG_XEN_OPTIONS}"
-        line: list[str | Path] = ["-no-reboot", "-kernel", files.xen, "-append", for_xen]
-        return [*line, "-initrd", f"vmlinux {options},../{files.initrd.name}"]
 
     def _links(self) -> list[str]:
         index = HOSTS.index(self.name)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from . import dom0, packages, sandbox, server_root
 from .common import LAB, Command, LabError
-from .machine import LINUX_OPTIONS
+from .machine import LINUX_OPTIONS, XEN_OPTIONS, FirmwareBoot
 
 FILES = LAB / "server"
 SECTOR = 512
 DISK_SIZE = 4 << 30
+SPARE_DISK_SIZE = 256 << 20
 PARTITION_START = 1 << 20
 PARTITION_TABLE = 446
 
@@ -39,7 +40,11 @@ def disk(
     archive = server_root.archive()
     overlay = scratch / "overlay"
     shutil.copytree(FILES / "files", overlay, symlinks=True)
-    more = {"LAB_LINUX_OPTIONS": " ".join(LINUX_OPTIONS), "LAB_SETUP": "yes" if setup else ""}
+    more = {
+        "LAB_XEN_OPTIONS": XEN_OPTIONS,
+        "LAB_LINUX_OPTIONS": " ".join(LINUX_OPTIONS),
+        "LAB_SETUP": "yes" if setup else "",
+    }
     dom0.write_lab_folder(overlay / "lab", settings | more, script)
     (overlay / "lab/setup").write_bytes(setup or (FILES / "setup").read_bytes())
     packages.build(overlay / "root/chaos/build/deb", linux)
@@ -59,3 +64,11 @@ def disk(
         raise LabError(f"setting the server up failed with status {done.returncode}")
     _add_partition_table(image)
     return image
+
+
+def boot(image: Path, uefi: bool) -> FirmwareBoot:
+    """Return how to boot what `disk` has made, with an empty second disk beside it."""
+    spare = image.with_name("spare.img")
+    with spare.open("wb") as file:
+        file.truncate(SPARE_DISK_SIZE)
+    return FirmwareBoot([image, spare], image.with_name("uefi") if uefi else None)

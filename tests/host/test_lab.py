@@ -20,7 +20,7 @@ def test_status_output_and_share_come_through(tmp_path):
     share.mkdir()
     (share / "in").write_bytes(b"\x00\x1e\xff\r\nno newline")
     script = """cat /share/in; echo complaint >/dev/stderr; sleep 1000 &
-        ip -brief address show xenbr0 >/share/out; ip route show default >>/share/out
+        ip -4 -brief address show xenbr0 >/share/out; ip route show default >>/share/out
         for tool in xl ping losetup pgrep curl dig; do command -v $tool >/dev/null || exit 1; done
         exit 42"""
     done = lab(tmp_path, script, "--share", share, "--memory", "1024", "--clock", "counted")
@@ -28,6 +28,14 @@ def test_status_output_and_share_come_through(tmp_path):
     assert done.stdout == (share / "in").read_bytes()
     assert done.stderr.endswith(b"complaint\n")
     assert (share / "out").read_text().split()[2:] == ["198.18.0.1/16"]
+
+
+def test_host_is_like_a_server(tmp_path):
+    script = """nproc; grep -cw avx2 /proc/cpuinfo; cat /proc/sys/net/ipv6/conf/default/disable_ipv6
+        cut -d : -f 1 /sys/devices/system/cpu/vulnerabilities/spectre_v2
+        xl dmesg | grep -o 'BTI-Thunk: RETPOLINE'"""
+    done = lab(tmp_path, script, "--cpus", "3", "--clock", "counted")
+    assert done.stdout == b"3\n3\n0\nMitigation\nBTI-Thunk: RETPOLINE\n", done.stderr
 
 
 def test_panic_has_its_own_status(tmp_path):
@@ -64,6 +72,11 @@ def test_time_out_has_its_own_status(tmp_path):
         (["--hosts", "2", "--clock", "counted"], b"needs --clock real"),
         (["--hosts", "2", "--init", "systemd"], b"needs --init minimal"),
         (["--setup", "/dev/null"], b"needs --init systemd"),
+        (["--uefi"], b"needs --init systemd"),
+        (["--cpus", "0"], b"from 1 to 16"),
+        (["--numa", "2", "--cpus", "3"], b"multiples of --numa"),
+        (["--dom0-memory", "4096"], b"less than --memory"),
+        (["--dom0-memory", "all", "--init", "systemd"], b"needs --init minimal"),
         (["--share", "/absent"], b"not a folder"),
         (["--clock", "fast"], b"invalid choice"),
     ],

@@ -15,6 +15,15 @@ scale() {
 	if [[ $SOAK ]]; then echo "$2"; else echo "$1"; fi
 }
 
+# How many more rounds a test may take to meet the race that it is about.
+MORE_ROUNDS=40
+
+# hit_the_race COUNT WHAT
+hit_the_race() {
+	echo "$1 $2" >>notes
+	(($1 > 0)) || fail "the race was never met: no $2"
+}
+
 watch_bystander() {
 	until [[ -e enough ]]; do
 		tells_the_time 198.18.0.2

@@ -53,7 +53,7 @@ test-debug-noxs: debug-test-files
 
 test-debug-faults: debug-test-files
 	$(DEBUG_RUN) --no-linux --with $(O)/debug/thread \
-		-- $(FAULT_SUITES) tests/system/faults/noxs/*.sh tests/system/debug/*.sh
+		-- $(FAULT_SUITES) $(RACE_SUITES) tests/system/faults/noxs/*.sh tests/system/debug/*.sh
 
 # Our back ends under Linux's front ends, and beside the stock ones.
 test-debug-linux: debug-test-files
@@ -68,4 +68,5 @@ test-debug-peer: debug-test-files
 
 test-debug-stock: debug-test-files
 	tests/system/run --xen stock --clock counted --no-linux --timeout 7200 --with $(O)/debug/address \
-		-- $(addprefix tests/system/faults/,races.sh shortages.sh) tests/system/faults/stock/*.sh $(LEAK_SUITE)
+		-- $(addprefix tests/system/faults/,parallel/races.sh shortages.sh) tests/system/faults/stock/*.sh \
+		$(LEAK_SUITE)

@@ -50,7 +50,7 @@ chaosd_is_idle() {
 
 # kill_at_random chaos|chaosd|xendevd
 kill_at_random() {
-	local command round pid status id span_ms start hits=0
+	local command round pid status id span_ms start pending hits=0
 
 	truncate -s 1M disk
 	guard
@@ -60,14 +60,15 @@ kill_at_random() {
 	chaos create --wait "${SUBJECT[@]}" disk=vdev=xvda,target=disk
 	span_ms=$(((${EPOCHREALTIME/./} - start) / 1000))
 	chaos destroy subject
-	for ((round = $(scale 4 100); round > 0 || !hits; round--)); do
+	for ((round = $(scale 4 100); round > 0 || (!hits && round > -MORE_ROUNDS); round--)); do
 		choose_command
 		[[ ${command[0]} != reboot ]] || id=$(field subject id)
 		echo "chaos ${command[*]}"
 		chaos "${command[@]}" 2>complaint &
 		pid=$! status=0
 		nap $((RANDOM % (span_ms < 999 ? span_ms : 999) + 1))
-		[[ ! -e /proc/$pid/exe ]] || hits=$((hits + 1))
+		pending=(/run/chaos/pending/*)
+		[[ ! -e /proc/$pid/exe || ${#pending[@]} == 0 ]] || hits=$((hits + 1))
 		if [[ $1 == chaos ]]; then
 			kill -KILL $pid 2>/dev/null || true
 		else
@@ -82,7 +83,7 @@ kill_at_random() {
 	done
 	[[ ! -e /run/chaos/names/subject ]] || chaos destroy subject
 	chaos pool remove "${SUBJECT[0]}"
-	echo "$hits kills fell inside a command" >notes
+	hit_the_race $hits "kills fell while a domain was half made or half gone"
 	unharmed
 }
 

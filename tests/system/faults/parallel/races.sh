@@ -5,40 +5,59 @@
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 
+chaosd_has_clients() {
+	(($(grep -c chaosd.sock /proc/net/unix) > $1))
+}
+
+# Starting a process takes longer than a create, so chaosd is held until all four have called.
+create_four_with_one_name() {
+	local n wins=0 creates=()
+
+	kill -STOP "$(</run/chaosd.pid)"
+	for n in {0..3}; do
+		chaos create --wait "${SUBJECT[@]}" 2>"complaint$n" &
+		creates+=($!)
+	done
+	eventually chaosd_has_clients 4 || wins=-4
+	kill -CONT "$(</run/chaosd.pid)"
+	for n in {0..3}; do
+		if wait "${creates[n]}"; then
+			wins=$((wins + 1))
+		else
+			contains "$(<"complaint$n")" "already exists"
+		fi
+	done
+	same $wins 1
+	tells_the_time "$SUBJECT_ADDRESS"
+	chaos destroy subject
+}
+
+# A loser that got as far as building a domain had found the name free, as the winner had.
 test_one_of_the_creates_with_one_name_wins() {
-	local round n wins creates
+	local round last next hits=0
 
 	guard
-	for ((round = $(scale 1 30); round; round--)); do
-		creates=() wins=0
-		for n in {0..3}; do
-			chaos create --wait "${SUBJECT[@]}" 2>"complaint$n" &
-			creates+=($!)
-		done
-		for n in {0..3}; do
-			if wait "${creates[n]}"; then
-				wins=$((wins + 1))
-			else
-				contains "$(<"complaint$n")" "already exists"
-			fi
-		done
-		same $wins 1
-		tells_the_time "$SUBJECT_ADDRESS"
-		chaos destroy subject
+	last=$(next_domid)
+	for ((round = $(scale 1 30); round > 0 || (!hits && round > -MORE_ROUNDS); round--)); do
+		create_four_with_one_name
+		next=$(next_domid)
+		hits=$((hits + next - last - 2)) last=$next
 	done
+	hit_the_race $hits "losers had built a domain"
 	unharmed
 }
 
 test_destroy_during_a_boot_a_reboot_or_a_save() {
-	local rival cut_short sum=0
+	local rival hits rounds
 
 	guard
 	for rival in boot reboot save; do
-		cut_short=$(race $rival "$(scale 4 100)" "${SUBJECT[@]}")
-		echo "$rival: cut short $cut_short times" | tee -a notes
-		sum=$((sum + cut_short))
+		hits=0
+		for ((rounds = 0; !hits && rounds < MORE_ROUNDS; rounds += 4)); do
+			hits=$(race $rival "$(scale 4 100)" "${SUBJECT[@]}")
+		done
+		hit_the_race "$hits" "destroys cut a $rival short"
 	done
-	((sum > 0))
 	unharmed
 }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .hardware import Hardware
 
-# All that a server is given: its sizes come from the packages, and its mitigations are the defaults.
+# All that a server is given. Its sizes come from the packages, and its mitigations are Xen's own.
 XEN_OPTIONS = "console=com1 com1=115200,8n1"
 # QEMU's memory starts as zeros, and takes none of the machine's until it is written.
 DIRECT_XEN_OPTIONS = "bootscrub=off"

@@ -8,6 +8,7 @@ set -Euo pipefail
 . /share/checks.sh
 
 readonly OURS=(chaos chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev tinyx)
+readonly OUR_OPTIONS="ucode=scan dom0_mem=1G+5%,max:1G+5%"
 readonly NEXT_KERNEL=6.12.999+deb13-amd64
 
 # All but what apt, dpkg, ldconfig and GRUB note for themselves.
@@ -19,6 +20,11 @@ list_files() {
 # Which hypervisors GRUB's menu has, in order.
 hypervisors() {
 	awk '$1 == "multiboot2" && $2 ~ /gz$/ && !seen[$2]++ { print $2 }' /boot/grub/grub.cfg | xargs
+}
+
+# The options for Dom0's size and for microcode in GRUB's first Xen entry.
+xen_options() {
+	grep -m 1 'multiboot2.*/xen' /boot/grub/grub.cfg | xargs -n 1 | sed -nE '/^(dom0_mem|ucode)=/p' | xargs
 }
 
 # update PACKAGE VERSION: install the tree /run/PACKAGE as if Debian had released it.
@@ -46,6 +52,10 @@ check_grub_has_our_hypervisor_before_debians() {
 	same "$(hypervisors)" "/boot/xen-4.20-noxs-amd64.gz /boot/xen-4.20-amd64.gz"
 }
 
+check_xen_gets_a_size_for_dom0_and_loads_microcode() {
+	same "$(xen_options)" "$OUR_OPTIONS"
+}
+
 check_every_image_has_an_example_whose_files_are_there() {
 	local image file
 
@@ -71,25 +81,69 @@ check_the_example_compiles_with_pkg_config_alone() {
 
 # The rest change the server, so each runs in a copy.
 
-copy_a_kernel_is_skipped_until_its_source_arrives() {
-	local headers=/run/linux-headers-$NEXT_KERNEL/usr/lib/modules/$NEXT_KERNEL output
+release_next_headers() {
+	local headers=/run/linux-headers-$NEXT_KERNEL/usr/lib/modules/$NEXT_KERNEL
+
+	mkdir -p "$headers"
+	ln -sfn /usr/src/linux-headers-*-amd64 "$headers/build"
+	update "linux-headers-$NEXT_KERNEL" 6.12.999-1
+}
+
+# release_next_source LINE: its netback has one more line.
+release_next_source() {
 	local drivers=linux-source-6.12/drivers
 
-	mkdir -p "$headers" /run/linux-source-6.12/usr/src /run/source/$drivers/{block,net}
-	ln -s /usr/src/linux-headers-*-amd64 "$headers/build"
-	update "linux-headers-$NEXT_KERNEL" 6.12.999-1
+	rm -rf /run/source
+	mkdir -p /run/linux-source-6.12/usr/src /run/source/$drivers/{block,net}
+	cp -R /var/lib/chaos-dkms/*/xen-blkback /run/source/$drivers/block
+	cp -R /var/lib/chaos-dkms/*/xen-netback /run/source/$drivers/net
+	echo "$1" >>/run/source/$drivers/net/xen-netback/netback.c
+	tar -caf /run/linux-source-6.12/usr/src/linux-source-6.12.tar.xz -C /run/source $drivers
+	update linux-source-6.12 6.12.999-1
+}
+
+copy_a_kernel_is_skipped_until_its_source_arrives() {
+	local output
+
+	release_next_headers
 	output=$(/etc/kernel/postinst.d/dkms $NEXT_KERNEL 2>&1)
 	contains "$output" "no noxs modules for Linux $NEXT_KERNEL: they need linux-source-6.12 6.12.999-1, and 6.12."
 	lacks "$(dkms status -k $NEXT_KERNEL)" installed
 
-	cp -R /var/lib/chaos-dkms/*/xen-blkback /run/source/$drivers/block
-	cp -R /var/lib/chaos-dkms/*/xen-netback /run/source/$drivers/net
-	echo 'MODULE_INFO(source, "next");' >>/run/source/$drivers/net/xen-netback/netback.c
-	tar -caf /run/linux-source-6.12/usr/src/linux-source-6.12.tar.xz -C /run/source $drivers
-	update linux-source-6.12 6.12.999-1
+	release_next_source 'MODULE_INFO(source, "next");'
 	same "$(modinfo -F source /usr/lib/modules/$NEXT_KERNEL/updates/dkms/noxs-netback.ko*)" next
 	# The old kernel's source is gone, and its modules can still be rebuilt.
 	sh /usr/src/chaos-*/backends check "$(basename /boot/vmlinuz-* | cut -d - -f 2-)"
+}
+
+copy_a_failed_build_does_not_block_the_kernels_update() {
+	local output
+
+	release_next_source '#error "netback has changed"'
+	release_next_headers
+	output=$(/etc/kernel/postinst.d/dkms $NEXT_KERNEL 2>&1)
+	contains "$output" "was skipped for module(s) chaos"
+	lacks "$(dkms status -k $NEXT_KERNEL)" installed
+	contains "$(<"/var/lib/chaos-dkms/failed-$NEXT_KERNEL.log")" "netback has changed"
+}
+
+copy_the_operators_options_for_xen_win() {
+	echo 'GRUB_CMDLINE_XEN_DEFAULT="dom0_mem=2G ucode=no-scan"' >>/etc/default/grub
+	update-grub
+	same "$(xen_options)" "ucode=scan dom0_mem=2G ucode=no-scan"
+	sed -i '$d' /etc/default/grub
+	echo 'GRUB_CMDLINE_XEN="dom0_mem=3G,max:3G"' >>/etc/default/grub.d/xen.cfg
+	update-grub
+	same "$(xen_options)" "ucode=scan dom0_mem=3G,max:3G"
+}
+
+copy_debians_xen_has_the_options_while_chaos_is_installed() {
+	dpkg --remove chaos-hypervisor
+	same "$(hypervisors) $(xen_options)" "/boot/xen-4.20-amd64.gz $OUR_OPTIONS"
+	dpkg --remove chaos
+	same "$(hypervisors) $(xen_options)" "/boot/xen-4.20-amd64.gz "
+	dpkg --install /root/chaos/build/deb/chaos_*.deb
+	same "$(xen_options)" "$OUR_OPTIONS"
 }
 
 copy_an_update_of_debians_xen_brings_a_warning() {
@@ -143,5 +197,5 @@ while read -r name; do
 	else
 		echo "ok      before-boot.sh: ${name#*_} ($((SECONDS - started)) s)"
 	fi
-done < <(sed -nE 's/^((check|copy)_[a-z_]*)\(\) \{$/\1/p' /lab/setup)
+done < <(sed -nE 's/^((check|copy)_[a-z0-9_]*)\(\) \{$/\1/p' /lab/setup)
 ((!failed))

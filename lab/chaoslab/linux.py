@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from . import cache, sandbox, sources
+from . import cache, roots, sandbox, sources
 from .common import CHECKOUT, LabError
 
 TINYX = [
@@ -39,7 +39,7 @@ def images(name: str) -> Path:
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL).returncode:
             raise LabError(f"make {target} failed")
 
-    inputs: list[str | Path] = [sources.download("linux-source-*.deb").name]
+    inputs: list[str | Path] = [sources.download("linux-source-*.deb").name, *roots.last_update()]
     for pattern in *TINYX, *patterns:
         inputs += sorted(CHECKOUT.glob(pattern))
     if kernel := os.environ.get("CHAOS_LINUX_KERNEL"):

@@ -2,12 +2,14 @@
 """The two Debian 13 roots: one to build in, and one that becomes Dom0's disk."""
 
 import os
+import shutil
 from pathlib import Path
 
 from . import cache, host
 from .common import LAB, Command, read_list, run
 
 DOWNLOAD = LAB / "download"
+UPDATE_STAMP = "updated"
 
 
 def bootstrap(target: Path, packages: list[str], options: Command) -> None:
@@ -36,15 +38,38 @@ def bootstrap(target: Path, packages: list[str], options: Command) -> None:
     run(host.as_root(wrapped, "to make a Debian 13 root with mmdebstrap"))
 
 
-def build_root() -> Path:
-    """Return the build root. Its /usr/src/debian holds what `lab/download` fetched."""
+def last_update() -> list[str]:
+    """Return a cache input that changes with each `update`. Before the first there is none."""
+    stamp = cache.directory() / UPDATE_STAMP
+    return [stamp.read_text()] if stamp.exists() else []
+
+
+def _build_root(stamp: list[str]) -> Path:
     packages = read_list(LAB / "build-root.packages")
 
     def build(out: Path) -> None:
         hooks = [f"--customize-hook={DOWNLOAD}"]
         bootstrap(out / "root", packages, hooks)
 
-    return cache.entry("build-root", [*packages, DOWNLOAD], build) / "root"
+    return cache.entry("build-root", [*packages, DOWNLOAD, *stamp], build)
+
+
+def build_root() -> Path:
+    """Return the build root. Its /usr/src/debian holds what `lab/download` fetched."""
+    return _build_root(last_update()) / "root"
+
+
+def update() -> None:
+    """Make the build root again from today's Debian. After a failure the old one still serves."""
+    with cache.locked(cache.directory() / f".{UPDATE_STAMP}.lock"):
+        # A second try has the same name, and so clears up after the first.
+        stamp = str(int("".join(last_update()) or 0) + 1)
+        fresh = _build_root([stamp])
+        (cache.directory() / UPDATE_STAMP).write_text(stamp)
+        # tinyx takes its images' libraries from a Debian root of its own.
+        for pattern in "build-root-*", "tinyx/base-*":
+            for old in set(cache.directory().glob(pattern)) - {fresh}:
+                shutil.rmtree(old)
 
 
 def downloads() -> Path:

@@ -8,7 +8,8 @@ run_script() {
 	local status=0
 
 	# A virtio port opens only once, so /dev/stderr would not work on one. Pipes do.
-	exec 3> >(exec cat >/dev/vport1p1) 4> >(exec cat >/dev/vport1p2)
+	# The number in its name depends on how many disks come before it.
+	exec 3> >(exec cat >/dev/vport?p1) 4> >(exec cat >/dev/vport?p2)
 	setsid bash /lab/script </dev/null >&3 2>&4 3>&- 4>&- || status=$?
 	before_report
 	printf '%s' "$LAB_MARK" >&4
@@ -21,8 +22,8 @@ run_shell() {
 	echo "Dom0 is up. Leave the shell to stop the lab."
 	TERM=vt220 setsid --ctty --wait bash -i <>/dev/hvc0 >&0 2>&0 || status=$?
 	before_report
-	printf '%s' "$LAB_MARK" >/dev/vport1p2
-	printf '%s%03d' "$LAB_MARK" $status >/dev/vport1p1
+	printf '%s' "$LAB_MARK" >/dev/vport?p2
+	printf '%s%03d' "$LAB_MARK" $status >/dev/vport?p1
 }
 
 run_session() {

@@ -9,6 +9,7 @@
 
 #define HEADING "Name                                        ID   Mem VCPUs\tState\tTime(s)"
 #define VERBOSE_HEADING HEADING "   UUID                            Reason-Code\tSecurity Label"
+#define PHASE_HEADING "  Phase"
 
 /* xl's letter for each of Xen's codes: poweroff, reboot, suspend, crash, watchdog, soft reset. */
 static char reason_letter(int code)
@@ -18,7 +19,7 @@ static char reason_letter(int code)
 	return letters[code < 6 ? code : 6];
 }
 
-static void print_row(const struct chaos_guest *guest, bool verbose)
+static void print_row(const struct chaos_guest *guest, bool verbose, bool has_phase)
 {
 	enum chaos_state state = chaos_guest_state(guest);
 	bool has_ended = state == CHAOS_STATE_SHUTDOWN || state == CHAOS_STATE_CRASHED;
@@ -36,6 +37,8 @@ static void print_row(const struct chaos_guest *guest, bool verbose)
 	/* chaos knows no security labels. */
 	if (verbose)
 		printf(" %s %8s %16s", chaos_guest_uuid(guest), reason, "-");
+	if (has_phase)
+		printf("  %s", chaos_phase_word(chaos_guest_phase(guest)));
 	putchar('\n');
 }
 
@@ -69,14 +72,17 @@ static int add_guest(const struct command *command, const struct chaos_guest *gu
 	if (array)
 		append(array, guest_json(guest));
 	else
-		print_row(guest, given(command, "--verbose"));
+		print_row(guest, given(command, "--verbose"), given(command, "--phase"));
 	return 0;
 }
 
 static int run_list(const struct command *command)
 {
-	const char *heading = given(command, "--verbose") ? VERBOSE_HEADING "\n" : HEADING "\n";
+	char heading[sizeof(VERBOSE_HEADING PHASE_HEADING "\n")];
 
+	snprintf(heading, sizeof(heading), "%s%s\n",
+		 given(command, "--verbose") ? VERBOSE_HEADING : HEADING,
+		 given(command, "--phase") ? PHASE_HEADING : "");
 	return tabulate(command, given(command, "--long") ? NULL : heading, add_guest);
 }
 
@@ -87,6 +93,7 @@ const struct verb verb_list = {
 	.most = ANY,
 	.run = run_list,
 	OPTIONS(OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
+		OPTION("-p", "--phase", NULL, "Also show each guest's phase, such as \"saving\""),
 		OPTION("-v", "--verbose", NULL, "Also show UUIDs, and why a guest shut down"),
 		JSON_OPTION,
 		REFUSED("-Z", "--context", NULL, "chaos knows no security labels (use xl)"),

@@ -14,7 +14,8 @@
 static int migrate(const struct command *command, const struct chaos_guest *guest)
 {
 	unsigned int flags = (given(command, "--live") ? CHAOS_MIGRATE_LIVE : 0) |
-			     (given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0);
+			     (given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0) |
+			     (given(command, "--force") ? CHAOS_MIGRATE_FORCE : 0);
 	const char *through = option_value(command, "-s"), *host = command->words[1];
 	struct transport transport = { .link = -1 };
 	struct progress progress;
@@ -73,6 +74,7 @@ const struct verb verb_migrate = {
 	.run = run_migrate,
 	OPTIONS(OPTION(NULL, "--live", NULL, "Copy a PVH guest's memory while it runs"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused there"),
+		OPTION("-f", "--force", NULL, "Ask even a guest that is not known to suspend"),
 		OPTION("-s", NULL, "COMMAND", "Go through ssh or the like, rather than TLS"),
 		OPTION(NULL, "--timeout", "SECONDS", "How long the guest has to suspend (30)"),
 		OPTION("-e", NULL, NULL, "As for xl; no process waits for the guest anyway"),

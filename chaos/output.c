@@ -150,6 +150,7 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 
 	put_string(object, "uuid", chaos_guest_uuid(guest));
 	put_string(object, "state", states[chaos_guest_state(guest)]);
+	put_string(object, "phase", chaos_phase_word(chaos_guest_phase(guest)));
 	put_number(object, "memory_mib", chaos_guest_memory_kib(guest) / 1024);
 	put_number(object, "vcpus", chaos_guest_vcpus(guest));
 	put_number(object, "cpu_ns", chaos_guest_cpu_ns(guest));

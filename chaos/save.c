@@ -10,7 +10,8 @@
 static int run_save(const struct command *command)
 {
 	unsigned int flags = (given(command, "--continue") ? CHAOS_SAVE_CONTINUE : 0) |
-			     (given(command, "--paused") ? CHAOS_SAVE_PAUSED : 0);
+			     (given(command, "--paused") ? CHAOS_SAVE_PAUSED : 0) |
+			     (given(command, "--force") ? CHAOS_SAVE_FORCE : 0);
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
 	struct chaos_guest *guest = host ? chaos_guest_find(host, command->words[0], &error) : NULL;
@@ -69,6 +70,7 @@ const struct verb verb_save = {
 	.run = run_save,
 	OPTIONS(OPTION("-c", "--continue", NULL, "Let the guest go on instead"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused instead"),
+		OPTION("-f", "--force", NULL, "Ask even a guest that is not known to suspend"),
 		OPTION(NULL, "--timeout", "SECONDS", "How long the guest may take to suspend (30)"),
 		REFUSED("-D", NULL, NULL, "a restored guest gets a new id")),
 };

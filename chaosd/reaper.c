@@ -13,6 +13,7 @@
 #include "pools.h"
 #include "service.h"
 #include "setup.h"
+#include "state/lease.h"
 #include "state/record_config.h"
 #include "thread.h"
 
@@ -176,17 +177,16 @@ static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *r
 	return false;
 }
 
-/* A save or a migration holds the lock for as long as it takes, and must not hold a thread too. */
+/* A save or a migration holds its lease for as long as it takes, and must not hold a thread too. */
 static int lock_record(struct record *record, int run, const char *token)
 {
-	bool is_suspending;
-
-	if (record_open(record, run, FOLDER_DOMAINS, token, RECORD_PEEK))
+	if (record_open(record, run, FOLDER_DOMAINS, token, RECORD_SEIZE))
 		return -1;
-	is_suspending = record_is_suspending(record);
+	if (!lease_is_held(record))
+		return 0;
 	record_close(record);
-	return record_open(record, run, FOLDER_DOMAINS, token,
-			   is_suspending ? RECORD_TRY : RECORD_WAIT);
+	errno = EWOULDBLOCK;
+	return -1;
 }
 
 static bool reap(struct chaosd *daemon, struct job *job)

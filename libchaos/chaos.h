@@ -9,7 +9,8 @@
  *   apart, without their CHAOS_ERROR_. Any may also give SYSTEM or NO_MEMORY, and INVALID
  *   for an unknown flag.
  * - One that acts on a guest gives NOT_FOUND once the guest is gone, UNSUPPORTED for another
- *   toolstack's guest, and INVALID for Domain-0.
+ *   toolstack's guest, and INVALID for Domain-0. One that changes a guest first waits for its
+ *   save, restore or migration to end, and gives TIMEOUT after 60 s. A destroy does not wait.
  * - Arguments stay the caller's, and are not needed after the call. A string that is returned
  *   belongs to the handle that it came from. An array ends with NULL.
  * - Each _free and _close takes NULL.
@@ -42,7 +43,7 @@ enum chaos_error_code {
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,
 	CHAOS_ERROR_ENDED, /* the guest ended first */
-	CHAOS_ERROR_CANCELLED, /* by the caller's progress function */
+	CHAOS_ERROR_CANCELLED, /* by the progress function, or by chaos_guest_cancel() */
 	CHAOS_ERROR_IN_DOUBT, /* a migration's hand-over broke off. The message says what to do */
 };
 
@@ -164,6 +165,21 @@ enum chaos_state {
 	CHAOS_STATE_CRASHED,
 };
 
+/* What chaos is doing with a guest. Later releases may add values. */
+enum chaos_phase {
+	CHAOS_PHASE_STARTING, /* its memory is being loaded, from a file or from another host */
+	CHAOS_PHASE_RUNNING,
+	CHAOS_PHASE_PAUSED,
+	CHAOS_PHASE_SAVING,
+	CHAOS_PHASE_MIGRATING,
+	CHAOS_PHASE_IN_DOUBT, /* a hand-over broke off, and another host may be running it */
+	CHAOS_PHASE_RESTARTING, /* it has ended, and waits for chaosd to start it again */
+	CHAOS_PHASE_ENDED,
+};
+
+/* The phase as one word, such as "in-doubt", or NULL for an unknown one. */
+const char *chaos_phase_word(enum chaos_phase phase);
+
 /* What a guest was made from. */
 enum chaos_shell {
 	CHAOS_SHELL_NONE, /* built cold */
@@ -225,6 +241,8 @@ const char *chaos_guest_uuid(const struct chaos_guest *guest);
 uint32_t chaos_guest_id(const struct chaos_guest *guest);
 /* What it was doing. Find the guest again for a later state. */
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
+/* Its phase, which tells why a guest with CHAOS_STATE_PAUSED is not running. */
+enum chaos_phase chaos_guest_phase(const struct chaos_guest *guest);
 /* Which kind of shell it was made from, if any. */
 enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest);
 /* Which store it uses. CHAOS_STORE_FOREIGN marks a guest that is not chaos's. */
@@ -251,7 +269,10 @@ struct chaos_config *chaos_guest_config(const struct chaos_guest *guest, struct 
 
 /* Keep the guest from running. Pauses do not nest. Errors: ENDED if it waits to restart. */
 int chaos_guest_pause(const struct chaos_guest *guest, struct chaos_error *error);
-/* Let a paused guest run. For a running one it does nothing. Errors: as for a pause. */
+/*
+ * Let a paused guest run, also one that is in doubt. For a running one it does nothing.
+ * Errors: as for a pause.
+ */
 int chaos_guest_unpause(const struct chaos_guest *guest, struct chaos_error *error);
 
 /*
@@ -296,8 +317,18 @@ int chaos_guest_read_memory(const struct chaos_guest *guest, uint64_t address, v
 int chaos_guest_write_memory(const struct chaos_guest *guest, uint64_t address, const void *bytes,
 			     size_t size, struct chaos_error *error);
 
-/* End the guest now. On return its name is free and its devices are gone. */
+/*
+ * End the guest now. On return its name is free and its devices are gone. A save, restore or
+ * migration that is under way fails with ENDED.
+ */
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error);
+
+/*
+ * Make the guest's save or migration fail with CANCELLED, even if its process is stuck. The guest
+ * runs on, or is in doubt if its hand-over had begun. One that is still starting is destroyed.
+ * With no such work under way it does nothing.
+ */
+int chaos_guest_cancel(const struct chaos_guest *guest, struct chaos_error *error);
 
 /*
  * Wait until the guest has reported ready, even if it has ended since. A negative timeout means
@@ -306,6 +337,15 @@ int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *err
  */
 int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error);
+
+/*
+ * 1 if the guest's kernel speaks noxs, and so says when it is ready. For any other, a wait goes by
+ * the state of its drivers, and may time out although the guest is healthy.
+ */
+int chaos_guest_reports_ready(const struct chaos_guest *guest);
+
+/* Undo CHAOS_CREATE_NEEDS_READY, so that the guest restarts even if it never gets ready. */
+int chaos_guest_waive_ready(const struct chaos_guest *guest, struct chaos_error *error);
 
 /*
  * Wait until the guest has ended and, if its config says "destroy", is gone. One that is gone
@@ -326,13 +366,20 @@ typedef int chaos_progress(void *context, uint64_t done, uint64_t total);
 /* Let the guest go on afterwards, or keep it paused, rather than destroy it. */
 #define CHAOS_SAVE_CONTINUE (1U << 0)
 #define CHAOS_SAVE_PAUSED (1U << 1)
+/* Ask the guest to suspend even if it has not announced that it can. That may crash it. */
+#define CHAOS_SAVE_FORCE (1U << 2)
+/*
+ * Save a guest that is in doubt, without letting it run, and refuse any other. UNSUPPORTED for a
+ * PV guest that has not run on this host.
+ */
+#define CHAOS_SAVE_IN_DOUBT (1U << 3)
 
 /*
  * Suspend the guest, write it with its config to a file, and destroy it. The file gets its name
  * only once it is whole and synced. The guest has `timeout_ms` to obey, or 30 s if that is
  * negative. After any failure it runs on. `progress` may be NULL.
- * Errors: TIMEOUT, CANCELLED, ENDED, INVALID if it is paused, and UNSUPPORTED if it cannot
- * suspend.
+ * Errors: TIMEOUT, CANCELLED, ENDED, INVALID if it is paused, and UNSUPPORTED if it has not
+ * announced that it can suspend.
  */
 int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned int flags,
 		     int timeout_ms, chaos_progress *progress, void *context,
@@ -407,6 +454,8 @@ uint64_t chaos_baked_bytes(const struct chaos_baked *baked);
 #define CHAOS_MIGRATE_LIVE (1U << 0)
 /* Leave it paused at the destination. */
 #define CHAOS_MIGRATE_PAUSED (1U << 1)
+/* As CHAOS_SAVE_FORCE. */
+#define CHAOS_MIGRATE_FORCE (1U << 2)
 
 /*
  * Move the guest to another host's chaosd. With a `link` of -1, this host's chaosd reaches

@@ -15,6 +15,8 @@
 #include "noxs_identity.h"
 #include "save/page_file.h"
 #include "save/pvh.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 #define DEFAULT_TIMEOUT_MS 60000
 #define DRAIN_MS 20 /* no daemon serves its console */
@@ -85,6 +87,10 @@ static int boot_and_capture(struct oven *oven, struct capture *capture, struct c
 		return -1;
 	if (xc_domain_unpause(host->xen, facts->domid))
 		return error_errno(error, "cannot unpause the domain");
+	if (lease_begin(capture->record))
+		return record_failed(error);
+	lease_unlock(capture->record);
+	oven->state->lease = capture->record;
 	if (await_ready(oven, facts, error) ||
 	    identity_check_awaited(host, facts->domid, &oven->state->pages->free_mark, error) ||
 	    pvh_check(host, facts->domid, "baked (remove maxmem)", error))
@@ -117,7 +123,8 @@ int oven_run(struct oven *oven, struct chaos_error *error)
 	if (describe_trial(&trial, oven->baked, error) ||
 	    create_guest(oven->host, &creation, &guest, error))
 		return -1;
-	result = boot_and_capture(oven, &capture, error);
+	result = boot_and_capture(oven, &capture, error) ? record_explain(&record, error) : 0;
+	oven->state->lease = NULL;
 	if (capture_drop(&capture, result ? NULL : error))
 		result = -1;
 	record_close(&record);

@@ -60,7 +60,7 @@ static void move_output(int logs, const struct record_facts *guest, struct xenco
 /* Opened each time, because threads that shared a descriptor would share its lock. */
 int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait)
 {
-	struct flock lock = { .l_type = F_WRLCK };
+	struct flock lock = { .l_type = F_WRLCK, .l_len = RECORD_LEASE_BYTES };
 
 	if (record_open(record, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return -1;

@@ -65,9 +65,10 @@ static bool is_sound(const struct message *reply, bool wants_pool)
 
 	switch (header->kind) {
 	case REPLY_DONE:
-		return is_terminated(facts->token) && is_terminated(facts->uuid) &&
-		       is_terminated(facts->predecessor) && is_terminated(facts->lineage) &&
-		       is_terminated(facts->name) && is_terminated(facts->spare_name);
+		return facts->phase <= CHAOS_PHASE_ENDED && is_terminated(facts->token) &&
+		       is_terminated(facts->uuid) && is_terminated(facts->predecessor) &&
+		       is_terminated(facts->lineage) && is_terminated(facts->name) &&
+		       is_terminated(facts->spare_name);
 	case REPLY_ERROR:
 		return header->number && *reply->text;
 	case REPLY_POOL:

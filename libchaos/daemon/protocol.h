@@ -11,7 +11,7 @@
 #include "guest/guest.h"
 
 #define PROTOCOL_SOCKET RUN_FOLDER "/chaosd.sock"
-#define PROTOCOL_VERSION 2
+#define PROTOCOL_VERSION 3
 #define POOLS_MAX 256
 
 enum message_kind {

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "guest/reap.h"
+#include "state/record_config.h"
 
 static int gone(struct chaos_error *error)
 {
@@ -22,8 +23,7 @@ static int act_with(enum record_lock lock, const struct chaos_guest *guest, acti
 	if (guest_check_ours(guest, error))
 		return -1;
 	if (record_open(&record, guest->host->run, FOLDER_UUIDS, facts->uuid, lock))
-		result = errno == ENOENT ? gone(error) :
-					   error_errno(error, "cannot read its record");
+		result = errno == ENOENT ? gone(error) : record_open_failed(error);
 	else if (strcmp(record.facts.lineage, facts->lineage) != 0)
 		result = gone(error);
 	else
@@ -35,6 +35,12 @@ static int act_with(enum record_lock lock, const struct chaos_guest *guest, acti
 int act_on(const struct chaos_guest *guest, action *act, void *context, struct chaos_error *error)
 {
 	return act_with(RECORD_WAIT, guest, act, context, error);
+}
+
+int act_seize(const struct chaos_guest *guest, action *act, void *context,
+	      struct chaos_error *error)
+{
+	return act_with(RECORD_SEIZE, guest, act, context, error);
 }
 
 int act_peek(const struct chaos_guest *guest, action *act, void *context, struct chaos_error *error)
@@ -64,7 +70,7 @@ int act_check_listening(struct chaos_host *host, struct record *record, struct c
 
 	if (act_check_present(host, record, &info, error))
 		return -1;
-	if (facts->suspension == SUSPENSION_HELD)
+	if (facts->phase == CHAOS_PHASE_IN_DOUBT)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is held after a migration that was cut off "
 				 "(unpause or destroy it first)");

@@ -13,6 +13,9 @@ typedef int action(struct chaos_host *host, struct record *record, void *context
  * going away. A message gets the guest's name before it.
  */
 int act_on(const struct chaos_guest *guest, action *act, void *context, struct chaos_error *error);
+/* The same without waiting for a lease to end, for an action that revokes it. */
+int act_seize(const struct chaos_guest *guest, action *act, void *context,
+	      struct chaos_error *error);
 /* The same without the lock, for an action that only reads. */
 int act_peek(const struct chaos_guest *guest, action *act, void *context,
 	     struct chaos_error *error);

@@ -141,7 +141,8 @@ static bool was_created(struct chaos_host *host, const struct creation *creation
 			struct guest_status *status)
 {
 	struct chaos_guest *guest = chaos_guest_find(host, creation->config->name, NULL);
-	bool created = guest && !strcmp(guest->status.facts.lineage, creation->lineage);
+	bool created = guest && guest->status.facts.started_ms &&
+		       !strcmp(guest->status.facts.lineage, creation->lineage);
 
 	if (created)
 		*status = guest->status;

@@ -8,7 +8,9 @@
 #include "console/logfile.h"
 #include "console/ring.h"
 #include "events/journal.h"
+#include "guest/phase.h"
 #include "save/core.h"
+#include "state/lease.h"
 #include "store/store.h"
 
 #define SETTLE_MS 1000
@@ -41,7 +43,7 @@ enum config_action ending_action(const struct record_facts *facts, const xc_doma
 bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info)
 {
 	return (info->flags & XEN_DOMINF_shutdown) &&
-	       !(facts->suspension && dominfo_shutdown_reason(info) == SHUTDOWN_suspend);
+	       !(facts->is_owed_resume && dominfo_shutdown_reason(info) == SHUTDOWN_suspend);
 }
 
 void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info)
@@ -70,7 +72,7 @@ void ending_announce(struct chaos_host *host, struct record *record, const xc_do
 		journal_add(host->run, ending_of(info)->event, facts);
 	}
 	if (facts->noted != before)
-		record_save(record, NULL);
+		phase_enter(record, ended ? CHAOS_PHASE_ENDED : facts->phase, NULL);
 }
 
 void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
@@ -85,16 +87,23 @@ void ending_complain(struct chaos_host *host, const struct record_facts *facts, 
 	logfile_append(host->logs, facts->name, line, strlen(line));
 }
 
-void ending_dump_core(struct chaos_host *host, struct record *record)
+int ending_dump_core(struct chaos_host *host, struct record *record)
 {
 	struct chaos_error error;
+	int failed;
 
 	if (record->facts.noted & NOTED_DUMPED)
-		return;
-	if (core_dump(host, record, &error))
+		return 0;
+	if (!lease_begin(record))
+		lease_unlock(record);
+	failed = core_dump(host, record, &error);
+	if (lease_end(record))
+		return -1;
+	if (failed)
 		ending_complain(host, &record->facts, "no core dump", &error);
 	record->facts.noted |= NOTED_DUMPED;
 	record_save(record, NULL);
+	return 0;
 }
 
 const char *ending_word(int status)

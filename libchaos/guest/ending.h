@@ -16,8 +16,8 @@ void ending_announce(struct chaos_host *host, struct record *record, const xc_do
 /* Say in the guest's log that an action failed, as any process may be the one to try it. */
 void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
 		     const struct chaos_error *error);
-/* Dump its core, once. */
-void ending_dump_core(struct chaos_host *host, struct record *record);
+/* Dump its core, once. It fails, as lease_end() does, only if the guest is no longer ours. */
+int ending_dump_core(struct chaos_host *host, struct record *record);
 
 /* A store's status in words, such as "crashed". This needs no record. */
 const char *ending_word(int status);

@@ -15,6 +15,7 @@
 #include "device/vbd.h"
 #include "device/vif.h"
 #include "events/journal.h"
+#include "guest/phase.h"
 #include "state/record_config.h"
 
 static int claim(struct record *record, const struct start *start, const char *folder,
@@ -141,6 +142,35 @@ int execute_outfit(struct chaos_host *host, struct shell *shell, const struct st
 	return 0;
 }
 
+static int unpause(struct chaos_host *host, const struct record *record, struct chaos_error *error)
+{
+	if (xc_domain_unpause(host->xen, record->facts.domid))
+		return error_errno(error, "cannot unpause the domain");
+	return 0;
+}
+
+/*
+ * A restored guest that has run has moved its disks on from its file, so a kill must no longer
+ * destroy it. Whoever finds the suspend's link unpauses it in this process's place.
+ */
+static int commit_and_run(struct chaos_host *host, const struct record *record,
+			  struct chaos_error *error)
+{
+	if (record_begin_suspend(record) || record_commit(record))
+		return record_failed(error);
+	if (unpause(host, record, error))
+		return -1;
+	record_end_suspend(record);
+	return 0;
+}
+
+static enum chaos_phase first_phase(const struct start *start)
+{
+	if (start->is_arrival)
+		return CHAOS_PHASE_IN_DOUBT;
+	return start->flags & CHAOS_CREATE_PAUSED ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
+}
+
 static int launch(struct chaos_host *host, struct record *record, const struct start *start,
 		  struct chaos_error *error)
 {
@@ -160,10 +190,12 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 	facts->started_ms = monotonic_ms();
 	facts->restarts = start->restarts;
 	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
-	if (record_save(record, NULL))
-		return record_failed(error);
-	if (!(start->flags & CHAOS_CREATE_PAUSED) && xc_domain_unpause(host->xen, facts->domid))
-		return error_errno(error, "cannot unpause the domain");
+	if (phase_enter(record, first_phase(start), error))
+		return -1;
+	if (facts->phase == CHAOS_PHASE_RUNNING && facts->was_restored)
+		return commit_and_run(host, record, error);
+	if (facts->phase == CHAOS_PHASE_RUNNING && unpause(host, record, error))
+		return -1;
 	return !start->kept && record_commit(record) ? record_failed(error) : 0;
 }
 

@@ -56,6 +56,11 @@ enum chaos_state chaos_guest_state(const struct chaos_guest *guest)
 	return guest->status.state;
 }
 
+enum chaos_phase chaos_guest_phase(const struct chaos_guest *guest)
+{
+	return guest->status.facts.phase;
+}
+
 enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest)
 {
 	return guest->status.facts.shell;

@@ -8,7 +8,9 @@
 #include "state/record.h"
 
 struct guest_status {
-	struct record_facts facts; /* for a domain that is not ours, just its id, name and UUID */
+	/* With the phase to show. For a domain that is not ours, also just its id, name and UUID.
+	 */
+	struct record_facts facts;
 	enum chaos_state state;
 	uint32_t vcpus;
 	uint64_t memory_kib;

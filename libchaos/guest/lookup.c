@@ -7,8 +7,11 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "guest/guest.h"
+#include "guest/phase.h"
 #include "guest/reap.h"
 #include "domain/domain.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 #include "xenstore/foreign.h"
 
 #define DOM0_NAME "Domain-0"
@@ -23,7 +26,36 @@ static enum chaos_state state_of(const xc_domaininfo_t *info)
 	return info->flags & XEN_DOMINF_running ? CHAOS_STATE_RUNNING : CHAOS_STATE_BLOCKED;
 }
 
-/* These three return 1 for a guest, 0 for no domain or one that is no guest, and -1 with errno. */
+/* Those below return 1 for a guest, 0 for no domain or one that is no guest, and -1 with errno. */
+
+/*
+ * An arrival that awaits its source's commit is left out. An operator who saw it would destroy
+ * the source's copy, and this one may yet go too.
+ */
+static int describe_ours(const struct record *record, const xc_domaininfo_t *info,
+			 struct guest_status *status)
+{
+	const struct record_facts *facts = &record->facts;
+
+	status->facts = *facts;
+	status->facts.phase = phase_now(record, info);
+	if (facts->is_owed_resume && dominfo_shutdown_with(info, SHUTDOWN_suspend))
+		status->state = CHAOS_STATE_PAUSED;
+	return facts->started_ms || (facts->phase == CHAOS_PHASE_STARTING && lease_is_held(record));
+}
+
+/* A record goes after its domain, so one of ours that went since Xen was asked has none either. */
+static int describe_foreign(struct chaos_host *host, struct guest_status *status)
+{
+	struct record_facts *facts = &status->facts;
+	xc_domaininfo_t now;
+	int found = domain_find(host, facts, &now);
+
+	if (found <= 0 || (now.flags & XEN_DOMINF_dying))
+		return found < 0 ? -1 : 0;
+	foreign_name_of(host, facts->domid, facts->name);
+	return 1;
+}
 
 static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
 		    struct guest_status *status)
@@ -34,7 +66,7 @@ static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
 	if (info->flags & XEN_DOMINF_dying)
 		return 0;
 	*status = (struct guest_status){
-		.facts.domid = info->domain,
+		.facts = { .domid = info->domain, .phase = phase_of_domain(info) },
 		.state = state_of(info),
 		.vcpus = info->nr_online_vcpus,
 		.memory_kib = info->tot_pages * (XC_PAGE_SIZE / 1024),
@@ -45,31 +77,32 @@ static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
 		memcpy(facts->name, DOM0_NAME, sizeof(DOM0_NAME));
 		return 1;
 	}
-	/* Another toolstack may have given its guest the UUID of one of ours. */
-	if (!record_open(&record, host->run, FOLDER_UUIDS, facts->uuid, RECORD_PEEK)) {
+	if (record_open(&record, host->run, FOLDER_UUIDS, facts->uuid, RECORD_PEEK)) {
+		if (errno != ENOENT)
+			return -1;
+	} else if (record.facts.domid == info->domain) {
+		int found = describe_ours(&record, info, status);
+
 		record_close(&record);
-		if (record.facts.domid == info->domain) {
-			*facts = record.facts;
-			if (facts->suspension && dominfo_shutdown_with(info, SHUTDOWN_suspend))
-				status->state = CHAOS_STATE_PAUSED;
-			return facts->started_ms != 0;
-		}
+		return found;
 	}
+	/* Another toolstack may have given its guest the UUID of one of ours. */
+	record_close(&record);
 	/* A shell's UUID is its token. */
 	if (!record_open(&record, host->run, FOLDER_DOMAINS, facts->uuid, RECORD_PEEK)) {
 		record_close(&record);
 		return 0;
 	}
-	if (errno != ENOENT)
-		return -1;
-	foreign_name_of(host, info->domain, facts->name);
-	return 1;
+	return errno == ENOENT ? describe_foreign(host, status) : -1;
 }
 
 /* A guest that is between two domains keeps the id of the last. */
 static struct guest_status between_domains(const struct record *record)
 {
-	return (struct guest_status){ .facts = record->facts, .state = CHAOS_STATE_SHUTDOWN };
+	struct guest_status status = { .facts = record->facts, .state = CHAOS_STATE_SHUTDOWN };
+
+	status.facts.phase = CHAOS_PHASE_RESTARTING;
+	return status;
 }
 
 struct id_search {
@@ -119,12 +152,12 @@ static int find_ours(struct chaos_host *host, const char *name, enum record_lock
 
 	if (record_open(&record, host->run, FOLDER_NAMES, name, lock))
 		return errno == ENOENT ? 0 : -1;
-	if (!record_is_pending(&record))
+	if (!record_is_pending(&record) || lease_is_held(&record))
 		found = domain_find(host, &record.facts, &info);
 	if (found > 0)
 		found = describe(host, &info, status);
 	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
-	if (!found && lock == RECORD_WAIT && reap_if_due(host, &record, NULL) == FATE_RESTART) {
+	if (!found && lock != RECORD_PEEK && reap_if_due(host, &record, NULL) == FATE_RESTART) {
 		*status = between_domains(&record);
 		found = 1;
 	}
@@ -135,17 +168,17 @@ static int find_ours(struct chaos_host *host, const char *name, enum record_lock
 
 static int find_by_name(struct chaos_host *host, const char *name, struct guest_status *status)
 {
+	/* The second waits for a create or a destroy, and the third for an arrival's hand-over. */
+	static const enum record_lock locks[] = { RECORD_PEEK, RECORD_SEIZE, RECORD_WAIT };
 	uint32_t domid;
-	int found;
+	int found = 0;
 
 	if (!strcmp(name, DOM0_NAME))
 		return find_by_id(host, 0, status);
 	if (config_check_name(name, NULL))
 		return 0;
-	/* The lock makes this wait for a create or a destroy that is under way, but not a save. */
-	found = find_ours(host, name, RECORD_PEEK, status);
-	if (!found)
-		found = find_ours(host, name, RECORD_WAIT, status);
+	for (size_t i = 0; !found && i < COUNT_OF(locks); i++)
+		found = find_ours(host, name, locks[i], status);
 	domid = found ? 0 : foreign_find(host, name);
 	return domid ? find_by_id(host, domid, status) : found;
 }
@@ -163,7 +196,9 @@ struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_o
 			find_by_name(host, name_or_id, &guest->status);
 	if (found > 0)
 		return guest;
-	if (found < 0)
+	if (found < 0 && errno == ETIMEDOUT && record_open_failed(error))
+		error_prefix(error, "%.200s", name_or_id);
+	else if (found < 0)
 		error_errno(error, "cannot look up \"%.200s\"", name_or_id);
 	else if (is_id)
 		error_set(error, CHAOS_ERROR_NOT_FOUND, "no guest has the id %.20s", name_or_id);

@@ -15,8 +15,10 @@
 #include "domain/domain.h"
 #include "events/journal.h"
 #include "guest/ending.h"
+#include "guest/phase.h"
 #include "guest/remnant.h"
 #include "guest/suspend.h"
+#include "state/lease.h"
 #include "state/record_config.h"
 #include "store/store.h"
 
@@ -106,6 +108,10 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	}
 	/* A full /run must not make a guest immortal, so this may fail. */
 	record_begin(record);
+	if (lease_is_held(record)) {
+		phase_enter(record, CHAOS_PHASE_ENDED, NULL);
+		lease_revoke(record);
+	}
 	result = remove_domain(host, record, error);
 	/* Before the name is free, so that its next holder's events come after. */
 	if (!result && !is_failed_restart && facts->started_ms &&
@@ -141,8 +147,9 @@ static enum fate fate_after_ending(struct chaos_host *host, struct record *recor
 	const struct record_facts *facts = &record->facts;
 	enum config_action action = ending_action(facts, info);
 
-	if (action == CONFIG_COREDUMP_DESTROY || action == CONFIG_COREDUMP_RESTART)
-		ending_dump_core(host, record);
+	if ((action == CONFIG_COREDUMP_DESTROY || action == CONFIG_COREDUMP_RESTART) &&
+	    ending_dump_core(host, record))
+		return errno == ESRCH ? FATE_GONE : FATE_FAILED;
 	if (action == CONFIG_PRESERVE) {
 		/* The module does this after any other end, but cannot tell a crash from a save. */
 		if (dominfo_shutdown_with(info, SHUTDOWN_suspend))
@@ -153,7 +160,10 @@ static enum fate fate_after_ending(struct chaos_host *host, struct record *recor
 		return FATE_GONE;
 	/* Whoever waited for a guest that never got ready has been told that its creation failed.
 	 */
-	return !facts->needs_ready || (facts->noted & NOTED_READY) ? FATE_RESTART : FATE_GONE;
+	if (facts->needs_ready && !(facts->noted & NOTED_READY))
+		return FATE_GONE;
+	phase_enter(record, CHAOS_PHASE_RESTARTING, NULL);
+	return FATE_RESTART;
 }
 
 /* FATE_GONE here means that it is yet to be made so. */
@@ -163,11 +173,13 @@ static enum fate fate_of(struct chaos_host *host, struct record *record)
 	xc_domaininfo_t info;
 	int found;
 
+	if (lease_is_held(record))
+		return FATE_STAYS;
 	if (record_is_pending(record))
 		return FATE_GONE;
 	if (record_has_link(record, FOLDER_RESTARTING, facts->token))
 		return regain_identity(record) ? FATE_RESTART : FATE_GONE;
-	if (facts->suspension == SUSPENSION_ASKED)
+	if (suspend_is_unfinished(record))
 		suspend_cancel(host, record, NULL);
 	found = domain_find(host, facts, &info);
 	if (found < 0)
@@ -187,17 +199,14 @@ enum fate reap_if_due(struct chaos_host *host, struct record *record, struct cha
 	return fate == FATE_GONE && reap_destroy(host, record, error) ? FATE_FAILED : fate;
 }
 
-enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
-		   struct chaos_error *error)
+static enum fate reap_with(enum record_lock lock, struct chaos_host *host, const char *folder,
+			   const char *key, struct chaos_error *error)
 {
 	struct record record;
 	enum fate fate;
 
-	if (record_open(&record, host->run, folder, key, RECORD_WAIT)) {
-		if (errno == ENOENT)
-			return FATE_GONE;
-		return error_errno(error, "cannot read %s/%s/%s", RUN_FOLDER, folder, key);
-	}
+	if (record_open(&record, host->run, folder, key, lock))
+		return errno == ENOENT ? FATE_GONE : record_open_failed(error);
 	fate = reap_if_due(host, &record, error);
 	/* A rename that was cut short leaves the other name linked. */
 	if (fate != FATE_GONE && !strcmp(folder, FOLDER_NAMES) &&
@@ -207,6 +216,17 @@ enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
 	}
 	record_close(&record);
 	return fate;
+}
+
+enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
+		   struct chaos_error *error)
+{
+	return reap_with(RECORD_SEIZE, host, folder, key, error);
+}
+
+enum fate reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error)
+{
+	return reap_with(RECORD_WAIT, host, FOLDER_DOMAINS, token, error);
 }
 
 static void reap_pending(const char *token, void *context)

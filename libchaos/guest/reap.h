@@ -8,14 +8,14 @@
 
 enum fate {
 	FATE_FAILED = -1,
-	FATE_STAYS, /* it runs, or its config says to preserve it */
+	FATE_STAYS, /* it runs, it is leased, or its config says to preserve it */
 	FATE_GONE,
 	FATE_RESTART, /* it has ended, and waits for chaosd to start it again */
 };
 
 /* These need the record locked. */
 
-/* Destroy the domain, wait for its devices to go, and erase the record. */
+/* Revoke any lease, destroy the domain, wait for its devices to go, and erase the record. */
 int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error);
 /* Be rid of the domain, but keep the record and so the name, for a restart. */
 int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error);
@@ -28,6 +28,8 @@ enum fate reap_if_due(struct chaos_host *host, struct record *record, struct cha
 /* Open and lock a record, and reap it if it is due. No record counts as FATE_GONE. */
 enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
 		   struct chaos_error *error);
+/* The same, but wait for a lease to end, such as that of a core dump. */
+enum fate reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error);
 
 /* Destroy what killed processes left half done, and the shells of a chaosd that is gone. */
 void reap_abandoned(struct chaos_host *host);

@@ -56,6 +56,7 @@ static int describe(struct record *remnant, const struct record *guest, struct c
 	*facts = guest->facts;
 	facts->config_offset = fresh.config_offset;
 	facts->is_remnant = true;
+	facts->phase = CHAOS_PHASE_ENDED;
 	facts->remnant_domid = 0;
 	facts->predecessor[0] = '\0';
 	memcpy(facts->token, fresh.token, UUID_SIZE);

@@ -5,45 +5,85 @@
 
 #include "base/error.h"
 #include "domain/domain.h"
+#include "guest/phase.h"
 #include "state/record_config.h"
 #include "store/store.h"
 
 int suspend_begin(struct record *record, struct chaos_error *error)
 {
-	record->facts.suspension = SUSPENSION_ASKED;
-	return record_save(record, NULL) || record_begin_suspend(record) ? record_failed(error) : 0;
+	record->facts.is_owed_resume = true;
+	return record_save(record, NULL) ? record_failed(error) : 0;
+}
+
+static bool is_captured(const struct record_facts *facts)
+{
+	return facts->phase == CHAOS_PHASE_SAVING || facts->phase == CHAOS_PHASE_MIGRATING;
+}
+
+bool suspend_is_unfinished(const struct record *record)
+{
+	const struct record_facts *facts = &record->facts;
+
+	return facts->phase != CHAOS_PHASE_IN_DOUBT &&
+	       (facts->is_owed_resume || is_captured(facts) || record_is_suspending(record));
+}
+
+static void withdraw(struct chaos_host *host, const struct record_facts *facts,
+		     const xc_domaininfo_t *info)
+{
+	if (facts->is_owed_resume) {
+		store_of(facts)->request(host, facts->domid, "");
+		if (info->flags & XEN_DOMINF_hvm_guest)
+			xc_shadow_control(host->xen, facts->domid, XEN_DOMCTL_SHADOW_OP_OFF, NULL,
+					  0);
+	}
+}
+
+static int resume(struct chaos_host *host, struct record_facts *facts, struct chaos_error *error)
+{
+	const struct store *store = store_of(facts);
+
+	if (xc_domain_resume(host->xen, facts->domid, 1))
+		return error_errno(error, "cannot resume the guest");
+	if (store->resumed)
+		store->resumed(host, facts->domid);
+	facts->is_owed_resume = false;
+	return 0;
+}
+
+/* Once this is noted, a kill no longer keeps the guest from running. */
+static int leave_doubt(struct record *record, struct chaos_error *error)
+{
+	if (record_begin_suspend(record))
+		return record_failed(error);
+	return phase_enter(record, CHAOS_PHASE_RUNNING, error);
 }
 
 int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
 	struct record_facts *facts = &record->facts;
-	const struct store *store = store_of(facts);
+	enum chaos_phase phase;
 	xc_domaininfo_t info;
+	int found;
 
-	if (facts->suspension == SUSPENSION_HELD && suspend_begin(record, error))
+	if (facts->phase == CHAOS_PHASE_IN_DOUBT && leave_doubt(record, error))
 		return -1;
-	if (domain_find(host, facts, &info) <= 0)
-		return 0;
+	found = domain_find(host, facts, &info);
+	if (found <= 0)
+		return found ? error_errno(error, "cannot ask Xen about the guest") : 0;
 	/* Only the first time: a guest that obeys late may have been asked for more since. */
 	if (record_is_suspending(record)) {
-		store->request(host, facts->domid, "");
-		if (info.flags & XEN_DOMINF_hvm_guest)
-			xc_shadow_control(host->xen, facts->domid, XEN_DOMCTL_SHADOW_OP_OFF, NULL,
-					  0);
-		if (info.flags & XEN_DOMINF_paused)
-			xc_domain_unpause(host->xen, facts->domid);
+		withdraw(host, facts, &info);
+		if ((info.flags & XEN_DOMINF_paused) && xc_domain_unpause(host->xen, facts->domid))
+			return error_errno(error, "cannot unpause the guest");
+		info.flags &= ~XEN_DOMINF_paused;
 	}
-	if (dominfo_shutdown_with(&info, SHUTDOWN_suspend)) {
-		if (xc_domain_resume(host->xen, facts->domid, 1))
-			return error_errno(error, "cannot resume the guest");
-		if (store->resumed)
-			store->resumed(host, facts->domid);
-	}
+	if (facts->is_owed_resume && dominfo_shutdown_with(&info, SHUTDOWN_suspend) &&
+	    resume(host, facts, error))
+		return -1;
 	record_end_suspend(record);
-	/* It is owed no further resume. */
-	if (dominfo_shutdown_with(&info, SHUTDOWN_suspend)) {
-		facts->suspension = SUSPENSION_NONE;
-		record_save(record, NULL);
-	}
+	phase = info.flags & XEN_DOMINF_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
+	/* The guest runs whether or not this can be written, and the next action tries again. */
+	phase_enter(record, is_captured(facts) ? phase : facts->phase, NULL);
 	return 0;
 }

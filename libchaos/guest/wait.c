@@ -2,9 +2,10 @@
 /* Waiting for a guest. */
 #include "base/error.h"
 #include "domain/domain.h"
+#include "guest/act.h"
 #include "guest/ending.h"
-#include "guest/guest.h"
 #include "guest/reap.h"
+#include "state/record_config.h"
 #include "store/store.h"
 
 static int named(const struct chaos_guest *guest, int result, struct chaos_error *error)
@@ -50,6 +51,25 @@ int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 	return named(guest, status < 0, error);
 }
 
+int chaos_guest_reports_ready(const struct chaos_guest *guest)
+{
+	return guest->status.facts.speaks_noxs;
+}
+
+static int waive_ready(struct chaos_host *host, struct record *record, void *context,
+		       struct chaos_error *error)
+{
+	(void)host;
+	(void)context;
+	record->facts.needs_ready = false;
+	return record_save(record, NULL) ? record_failed(error) : 0;
+}
+
+int chaos_guest_waive_ready(const struct chaos_guest *guest, struct chaos_error *error)
+{
+	return act_on(guest, waive_ready, NULL, error);
+}
+
 int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error)
 {
@@ -59,6 +79,6 @@ int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 		return -1;
 	return named(guest,
 		     await_status(guest, STATUS_ENDED, timeout_ms, "end", error) < 0 ||
-			     reap_key(guest->host, FOLDER_DOMAINS, token, error) == FATE_FAILED,
+			     reap_after_lease(guest->host, token, error) == FATE_FAILED,
 		     error);
 }

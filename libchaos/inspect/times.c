@@ -39,7 +39,7 @@ int64_t chaos_guest_uptime_ms(const struct chaos_guest *guest, struct chaos_erro
 	const struct record_facts *facts = &guest->status.facts;
 
 	if (chaos_guest_store(guest) != CHAOS_STORE_FOREIGN)
-		return monotonic_ms() - facts->started_ms;
+		return facts->started_ms ? monotonic_ms() - facts->started_ms : 0;
 	return facts->domid ? foreign_uptime_ms(guest, error) : clock_ms(CLOCK_BOOTTIME);
 }
 

@@ -19,6 +19,7 @@ enum migrate_type {
 	MIGRATE_START,
 	MIGRATE_STARTED,
 	MIGRATE_REFUSED, /* in place of any answer: a 32-bit error code, then its message */
+	MIGRATE_PING = STREAM_PING, /* after each round of a live copy, and its answer */
 };
 
 #define MIGRATE_STAYS_PAUSED (1U << 0)
@@ -38,6 +39,7 @@ struct link {
 /* The descriptors are borrowed, may be the same, and are made non-blocking. */
 void link_open(struct link *link, int in, int out, const char *peer);
 void link_set_progress(struct link *link, chaos_progress *progress, void *context);
+void link_set_lease(struct link *link, const struct record *lease);
 void link_release(struct link *link);
 
 /* Send or await a record with no payload. A refusal in its place becomes the error. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "migrate/receive.h"
 
-#include <errno.h>
-
 #include "base/error.h"
 #include "device/disks.h"
+#include "guest/lifecycle.h"
+#include "guest/phase.h"
 #include "migrate/link.h"
 #include "save/revive.h"
 
@@ -42,38 +42,16 @@ static int read_offer(struct arrival *arrival, struct chaos_error *error)
 	return arrival->config ? 0 : -1;
 }
 
-/* A create would wait for the lock, which the sender holds if it is on this very host. */
-static int check_not_busy(int run, const char *folder, const char *what, const char *key,
-			  struct chaos_error *error)
-{
-	struct record record;
-	bool is_busy;
-
-	if (!*key || record_open(&record, run, folder, key, RECORD_PEEK))
-		return 0;
-	is_busy = !record_is_pending(&record);
-	record_close(&record);
-	is_busy = is_busy && record_open(&record, run, folder, key, RECORD_TRY) &&
-		  errno == EWOULDBLOCK;
-	record_close(&record);
-	return is_busy ? error_set(error, CHAOS_ERROR_EXISTS, "a guest with this %s already exists",
-				   what) :
-			 0;
-}
-
 static int prepare(struct arrival *arrival, struct chaos_error *error)
 {
 	const struct reception *reception = arrival->reception;
 	const struct chaos_config *config = arrival->config;
 	struct creation *creation = &arrival->creation;
-	int run = reception->host->run;
 
 	creation->config = config;
 	if (uuid_random(creation->lineage))
 		return error_errno(error, "cannot get random bytes");
 	if (reception->admit(reception->context, creation, error) ||
-	    check_not_busy(run, FOLDER_NAMES, "name", config->name, error) ||
-	    check_not_busy(run, FOLDER_UUIDS, "UUID", config->uuid, error) ||
 	    revive_prepare(&arrival->revival, creation, error))
 		return -1;
 	arrival->revival.shell->record.facts.is_from_peer = true;
@@ -88,9 +66,11 @@ static int take(struct arrival *arrival, struct chaos_error *error)
 	if (read_offer(arrival, error) || prepare(arrival, error) ||
 	    link_say(link, MIGRATE_ACCEPTED, error))
 		return -1;
+	link->in.answers = &link->out;
 	link->in.timeout_ms += arrival->offer.suspend_ms;
-	if (revive_load(&arrival->revival, error) || link_say(link, MIGRATE_LOADED, error) ||
-	    link_hear(link, MIGRATE_COMMIT, error))
+	if (revive_load(&arrival->revival, error) ||
+	    phase_enter(&arrival->revival.shell->record, CHAOS_PHASE_IN_DOUBT, error) ||
+	    link_say(link, MIGRATE_LOADED, error) || link_hear(link, MIGRATE_COMMIT, error))
 		return -1;
 	return revive_launch(&arrival->revival, &arrival->guest.status, error);
 }
@@ -109,8 +89,9 @@ static int start(struct arrival *arrival, struct chaos_error *error)
 		return error_prefix(error, "it stays paused, as the hand-over did not finish");
 	}
 	disks_forget(&arrival->creation.files);
-	if (!(arrival->offer.flags & MIGRATE_STAYS_PAUSED) &&
-	    chaos_guest_unpause(&arrival->guest, error)) {
+	if (lifecycle_confirm_arrival(&arrival->guest, error) ||
+	    (!(arrival->offer.flags & MIGRATE_STAYS_PAUSED) &&
+	     chaos_guest_unpause(&arrival->guest, error))) {
 		link_refuse(link, error);
 		return -1;
 	}

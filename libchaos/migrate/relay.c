@@ -18,15 +18,13 @@ static int hand_over(int *socket, enum message_kind kind, const char *text, int 
 	return client_send_text(socket, header, text, &ends, error) == CLIENT_DONE ? 0 : -1;
 }
 
-static int await_reply(int socket, chaos_progress *progress, void *context,
-		       struct chaos_error *error)
+static int await_reply(int socket, struct stream *reporter, struct chaos_error *error)
 {
-	struct stream reporter = { .progress = progress, .context = context };
 	struct pollfd source = { .fd = socket, .events = POLLIN };
 	struct message reply;
 
-	while (progress && poll(&source, 1, STREAM_REPORT_MS) <= 0)
-		if (stream_report(&reporter, error))
+	while (reporter && poll(&source, 1, STREAM_REPORT_MS) <= 0)
+		if (stream_report(reporter, error))
 			return -1;
 	if (client_receive(socket, &reply, error) != CLIENT_DONE)
 		return -1;
@@ -34,8 +32,7 @@ static int await_reply(int socket, chaos_progress *progress, void *context,
 	return 0;
 }
 
-int relay_tunnel(const char *destination, chaos_progress *progress, void *context,
-		 struct chaos_error *error)
+int relay_tunnel(const char *destination, struct stream *reporter, struct chaos_error *error)
 {
 	int ends[2], socket = -1, result;
 
@@ -43,7 +40,7 @@ int relay_tunnel(const char *destination, chaos_progress *progress, void *contex
 		return error_errno(error, "cannot make a socket");
 	result = hand_over(&socket, REQUEST_TUNNEL, destination, ends[1], -1, error);
 	close_fd(&ends[1]);
-	if (result || await_reply(socket, progress, context, error))
+	if (result || await_reply(socket, reporter, error))
 		close_fd(&ends[0]);
 	close_fd(&socket);
 	return ends[0];
@@ -61,7 +58,7 @@ int chaos_migration_receive(int in, int out, struct chaos_error *error)
 		link_refuse(&link, &cause);
 		link_release(&link);
 	} else {
-		result = await_reply(socket, NULL, NULL, &cause);
+		result = await_reply(socket, NULL, &cause);
 	}
 	close_fd(&socket);
 	return result ? error_set(error, cause.code, "%s", cause.message) : 0;

@@ -3,10 +3,12 @@
 #ifndef MIGRATE_RELAY_H
 #define MIGRATE_RELAY_H
 
-#include "chaos.h"
+#include "save/stream.h"
 
-/* Returns a socket that chaosd joins, over TLS, to the destination's listener, or -1. */
-int relay_tunnel(const char *destination, chaos_progress *progress, void *context,
-		 struct chaos_error *error);
+/*
+ * Returns a socket that chaosd joins, over TLS, to the destination's listener, or -1.
+ * While it waits, it calls stream_report() on `reporter`.
+ */
+int relay_tunnel(const char *destination, struct stream *reporter, struct chaos_error *error);
 
 #endif

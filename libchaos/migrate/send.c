@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * The source of a migration. The destination runs the guest only on MIGRATE_START, which is
- * sent only once the guest is gone from here. So it never runs on both.
+ * sent only once the guest can never run here again. So it never runs on both.
  */
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -13,6 +14,8 @@
 #include "migrate/link.h"
 #include "migrate/relay.h"
 #include "save/capture.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 #define LAST_WORDS_MS 1000
 
@@ -63,6 +66,16 @@ static int offer(struct departure *departure, struct chaos_error *error)
 	return -1;
 }
 
+/* Otherwise the guest would wait while the destination works through what the link has buffered. */
+static int await_destination(void *context, struct chaos_error *error)
+{
+	struct link *link = context;
+
+	link->in.done = link->out.done;
+	link->in.total = link->out.total;
+	return link_say(link, MIGRATE_PING, error) ? -1 : link_hear(link, MIGRATE_PING, error);
+}
+
 /* After a failure of this part, the guest can safely go on here. */
 static int copy(struct departure *departure, struct chaos_error *error)
 {
@@ -87,13 +100,18 @@ static int stay(struct departure *departure, struct chaos_error *error)
 
 	if (capture_resume(&departure->capture, false, &failure))
 		error_prefix(error, "%s, after", failure.message);
-	return -1;
+	return record_explain(departure->capture.record, error);
 }
 
 static int hold(struct departure *departure, struct chaos_error *error)
 {
 	struct chaos_error cause = *error;
 
+	if (lease_check(departure->capture.record) && errno == ESRCH)
+		return error_set(error, CHAOS_ERROR_IN_DOUBT,
+				 "the guest was destroyed here during the hand-over. If %.80s has "
+				 "it, it is paused there: destroy or unpause it",
+				 departure->destination);
 	journal_add(departure->capture.host->run, CHAOS_EVENT_PAUSED,
 		    &departure->capture.record->facts);
 	return error_set(
@@ -103,26 +121,48 @@ static int hold(struct departure *departure, struct chaos_error *error)
 		cause.message, departure->destination);
 }
 
-/* The destination has it now, paused. */
-static int leave(struct departure *departure, struct chaos_error *error)
+static int start_there(struct departure *departure, struct chaos_error *error)
 {
-	struct capture *capture = &departure->capture;
-	struct link *link = &departure->link;
 	struct chaos_error cause;
 
-	journal_add(capture->host->run, CHAOS_EVENT_MIGRATED, &capture->record->facts);
-	if (capture_drop(capture, &cause) || disks_flush(capture->config, &cause))
-		return error_set(error, CHAOS_ERROR_IN_DOUBT,
-				 "%.600s. The guest waits, paused, on %.80s: once it is gone from "
-				 "here and its disks are whole, unpause it there",
-				 cause.message, departure->destination);
-	if (!link_say(link, MIGRATE_START, &cause) && !link_hear(link, MIGRATE_STARTED, &cause))
+	if (!link_say(&departure->link, MIGRATE_START, &cause) &&
+	    !link_hear(&departure->link, MIGRATE_STARTED, &cause))
 		return 0;
 	explain(departure, &cause);
 	return error_set(error, CHAOS_ERROR_IN_DOUBT,
 			 "%.600s after the hand-over. The guest is on %.80s, but may be paused: "
 			 "unpause it there",
 			 cause.message, departure->destination);
+}
+
+static int leave_waiting(const struct departure *departure, const struct chaos_error *cause,
+			 struct chaos_error *error)
+{
+	return error_set(error, CHAOS_ERROR_IN_DOUBT,
+			 "%.600s. The guest waits, paused, on %.80s: once it is gone from here "
+			 "and its disks are whole, unpause it there",
+			 cause->message, departure->destination);
+}
+
+/*
+ * The destination has it now, paused. Freeing its memory here takes long, so that comes last. If
+ * it fails, the record stays pending, and the next command finishes the job.
+ */
+static int leave(struct departure *departure, struct chaos_error *error)
+{
+	struct capture *capture = &departure->capture;
+	struct chaos_error cause;
+	int result;
+
+	journal_add(capture->host->run, CHAOS_EVENT_MIGRATED, &capture->record->facts);
+	link_set_lease(&departure->link, NULL);
+	if (capture_retire(capture, &cause) || disks_flush(capture->config, &cause))
+		result = leave_waiting(departure, &cause, error);
+	else
+		result = start_there(departure, error);
+	if (capture->has_begun)
+		capture_drop(capture, NULL);
+	return result;
 }
 
 static int move(struct departure *departure, struct chaos_error *error)
@@ -142,21 +182,30 @@ static int depart(struct chaos_host *host, struct record *record, void *context,
 {
 	struct departure *departure = context;
 	struct capture *capture = &departure->capture;
+	struct stream reporter = { .progress = departure->progress,
+				   .context = departure->context,
+				   .lease = record };
 	int fd = departure->fd, tunnel = -1, result;
 
 	*capture = (struct capture){ .host = host,
 				     .record = record,
 				     .stream = &departure->link.out,
 				     .is_live = departure->flags & CHAOS_MIGRATE_LIVE,
-				     .timeout_ms = departure->timeout_ms };
+				     .is_forced = departure->flags & CHAOS_MIGRATE_FORCE,
+				     .timeout_ms = departure->timeout_ms,
+				     .await_reader = await_destination,
+				     .context = &departure->link };
 	/* Flushing now leaves little to flush while the guest waits. */
-	result = capture_check(capture, error) || disks_flush(capture->config, error) ? -1 : 0;
+	result = capture_begin(capture, CHAOS_PHASE_MIGRATING, error) ||
+				 disks_flush(capture->config, error) ?
+			 -1 :
+			 0;
 	if (!result && fd < 0)
-		fd = tunnel = relay_tunnel(departure->destination, departure->progress,
-					   departure->context, error);
+		fd = tunnel = relay_tunnel(departure->destination, &reporter, error);
 	if (!result && fd >= 0) {
 		link_open(&departure->link, fd, fd, departure->destination);
 		link_set_progress(&departure->link, departure->progress, departure->context);
+		link_set_lease(&departure->link, record);
 		result = move(departure, error);
 		link_release(&departure->link);
 	}
@@ -179,7 +228,7 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 	};
 	struct chaos_error unwanted;
 
-	if (flags & ~(CHAOS_MIGRATE_LIVE | CHAOS_MIGRATE_PAUSED))
+	if (flags & ~(CHAOS_MIGRATE_LIVE | CHAOS_MIGRATE_PAUSED | CHAOS_MIGRATE_FORCE))
 		return error_set(error, CHAOS_ERROR_INVALID, "unknown migrate flags %#x", flags);
 	if (timeout_ms > MIGRATE_SUSPEND_MAX_MS)
 		return error_set(error, CHAOS_ERROR_INVALID,

@@ -12,17 +12,19 @@
 #include "domain/domain.h"
 #include "guest/act.h"
 #include "guest/ending.h"
+#include "guest/phase.h"
 #include "guest/reap.h"
 #include "guest/suspend.h"
 #include "save/cpu_policy.h"
 #include "save/pv.h"
 #include "save/pvh.h"
+#include "state/lease.h"
 #include "state/record_config.h"
 #include "store/store.h"
 
 #define DRAIN_MS 30000
 
-int capture_check(struct capture *capture, struct chaos_error *error)
+static int check_running(const struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
 	struct chaos_host *host = capture->host;
@@ -33,9 +35,35 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 	if (domain_find(host, facts, &info) > 0 && (info.flags & XEN_DOMINF_paused))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is paused, so it cannot suspend (unpause it first)");
-	if (!store_of(facts)->may_suspend(host, facts))
+	if (!capture->is_forced && !store_of(facts)->may_suspend(host, facts))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "the guest cannot suspend, or has not yet booted far enough to");
+				 "the guest cannot suspend, or has not yet announced that it can "
+				 "(--force asks anyway, which may crash it)");
+	return 0;
+}
+
+/* At the source it is suspended already, and at the destination it has not run since it was. */
+static int check_in_doubt(const struct capture *capture, struct chaos_error *error)
+{
+	xc_domaininfo_t info;
+
+	if (act_check_present(capture->host, capture->record, &info, error))
+		return -1;
+	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
+		return error_set(error, CHAOS_ERROR_INVALID, "the guest is not in doubt");
+	if (!(info.flags & (XEN_DOMINF_hvm_guest | XEN_DOMINF_shutdown)))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "Xen cannot save a PV guest that has not run on this host");
+	return 0;
+}
+
+static int check(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	struct chaos_host *host = capture->host;
+
+	if (capture->is_in_doubt ? check_in_doubt(capture, error) : check_running(capture, error))
+		return -1;
 	capture->config = record_config(capture->record, error);
 	if (!capture->config)
 		return -1;
@@ -51,6 +79,22 @@ int capture_check(struct capture *capture, struct chaos_error *error)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "
 				 "paging (leave out --live)");
+	return 0;
+}
+
+int capture_begin(struct capture *capture, enum chaos_phase phase, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+
+	if (check(capture, error))
+		return -1;
+	if (lease_begin(record) || (!capture->is_in_doubt && record_begin_suspend(record)))
+		return record_failed(error);
+	capture->has_begun = true;
+	if (!capture->is_in_doubt && phase_enter(record, phase, error))
+		return -1;
+	lease_unlock(record);
+	capture->stream->lease = record;
 	return 0;
 }
 
@@ -90,6 +134,18 @@ static int await_suspension(struct capture *capture, struct chaos_error *error)
 	return 0;
 }
 
+static int ask_to_suspend(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	int failed;
+
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	failed = store_of(facts)->request(capture->host, facts->domid, "suspend");
+	lease_unlock(capture->record);
+	return failed ? error_errno(error, "cannot ask the guest to suspend") : 0;
+}
+
 int capture_suspend(struct capture *capture, struct chaos_error *error)
 {
 	int timeout_ms = capture->timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : capture->timeout_ms;
@@ -99,8 +155,10 @@ int capture_suspend(struct capture *capture, struct chaos_error *error)
 
 	if (stream_report(capture->stream, error))
 		return -1;
-	if (store_of(facts)->request(capture->host, facts->domid, "suspend"))
-		return error_errno(error, "cannot ask the guest to suspend");
+	if (capture->is_in_doubt)
+		return 0;
+	if (ask_to_suspend(capture, error))
+		return -1;
 	for (result = await_suspension(capture, error); !result;
 	     result = await_suspension(capture, error)) {
 		if (stream_report(capture->stream, error))
@@ -117,29 +175,35 @@ int capture_suspend(struct capture *capture, struct chaos_error *error)
 
 int capture_memory(struct capture *capture, struct chaos_error *error)
 {
-	capture->has_begun = true;
 	capture->stream->total = capture->config->memory_mib * MIB;
 	if (!cpu_policy_write(capture->host, capture->record->facts.domid, capture->stream,
 			      error) &&
-	    !suspend_begin(capture->record, error) &&
+	    (capture->is_in_doubt || !suspend_begin(capture->record, error)) &&
 	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
 	    !stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error))
 		return 0;
-	capture_resume(capture, false, NULL);
-	return -1;
+	return record_explain(capture->record, error);
 }
 
 int capture_hold(struct capture *capture, struct chaos_error *error)
 {
 	struct record *record = capture->record;
+	int result;
 
-	record->facts.suspension = SUSPENSION_HELD;
-	if (record_save(record, NULL)) {
-		record->facts.suspension = SUSPENSION_ASKED;
-		return record_failed(error);
-	}
-	record_end_suspend(record);
-	return 0;
+	if (lease_lock(record))
+		return record_lease_failed(error);
+	result = phase_enter(record, CHAOS_PHASE_IN_DOUBT, error);
+	if (!result)
+		record_end_suspend(record);
+	lease_unlock(record);
+	return result;
+}
+
+/* After a failure the guest is no longer this capture's to resume or to destroy. */
+static int end_lease(struct capture *capture, struct chaos_error *error)
+{
+	capture->has_begun = false;
+	return lease_end(capture->record) ? record_lease_failed(error) : 0;
 }
 
 int capture_resume(struct capture *capture, bool paused, struct chaos_error *error)
@@ -148,7 +212,10 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 
 	if (!capture->has_begun)
 		return 0;
-	capture->has_begun = false;
+	if (end_lease(capture, error))
+		return -1;
+	if (capture->is_in_doubt)
+		return 0;
 	if (paused) {
 		record_end_suspend(record);
 		if (xc_domain_pause(capture->host->xen, record->facts.domid))
@@ -158,6 +225,14 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 }
 
 /* The stock blkback goes with writes still under way. Those keep the domain's pages. */
+static bool drains_late(const struct capture *capture)
+{
+	for (uint32_t i = 0; i < capture->config->disk_count; i++)
+		if (capture->config->disks[i].writable)
+			return capture->record->facts.store == CHAOS_STORE_XENSTORE;
+	return false;
+}
+
 static int await_drained(struct capture *capture, struct chaos_error *error)
 {
 	int64_t deadline_ms = monotonic_ms() + DRAIN_MS;
@@ -175,16 +250,42 @@ static int await_drained(struct capture *capture, struct chaos_error *error)
 
 int capture_drop(struct capture *capture, struct chaos_error *error)
 {
-	capture->has_begun = false;
+	if (end_lease(capture, error))
+		return -1;
 	if (reap_destroy(capture->host, capture->record, error))
 		return -1;
-	if (capture->record->facts.store != CHAOS_STORE_XENSTORE || !capture->config->disk_count)
-		return 0;
-	return await_drained(capture, error);
+	return drains_late(capture) ? await_drained(capture, error) : 0;
+}
+
+static int remove_devices(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+
+	/* Whoever finds a pending record abandoned destroys the guest. */
+	if (record_begin(capture->record))
+		return record_failed(error);
+	if (store_of(facts)->remove_devices(capture->host, facts->domid))
+		return error_errno(error, "cannot remove its back ends");
+	return 0;
+}
+
+int capture_retire(struct capture *capture, struct chaos_error *error)
+{
+	int result;
+
+	if (drains_late(capture))
+		return capture_drop(capture, error);
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	result = remove_devices(capture, error);
+	lease_unlock(capture->record);
+	return result;
 }
 
 void capture_release(struct capture *capture)
 {
+	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
+		capture_resume(capture, false, NULL);
 	chaos_config_free(capture->config);
 	capture->config = NULL;
 }

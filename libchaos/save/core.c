@@ -21,6 +21,7 @@
 #include "base/system.h"
 #include "save/output.h"
 #include "save/survey.h"
+#include "state/lease.h"
 #include "state/record_config.h"
 
 #define BATCH 256
@@ -28,6 +29,7 @@
 
 struct dump {
 	struct chaos_host *host;
+	const struct record *record;
 	uint32_t domid;
 	int fd;
 	int failure; /* an errno */
@@ -43,7 +45,7 @@ struct vcpu_note {
 
 static void put(struct dump *dump, const void *bytes, size_t size)
 {
-	if (!dump->failure && write_fully(dump->fd, bytes, size))
+	if (!dump->failure && (write_fully(dump->fd, bytes, size) || lease_check(dump->record)))
 		dump->failure = errno;
 }
 
@@ -198,7 +200,7 @@ static int write_dump(struct dump *dump, const struct flavour *flavour, struct c
 int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error)
 {
 	struct chaos_config *config = record_config(record, error);
-	struct dump dump = { .host = host, .domid = record->facts.domid };
+	struct dump dump = { .host = host, .record = record, .domid = record->facts.domid };
 	struct flavour flavour;
 	struct output output;
 	char path[PATH_MAX];

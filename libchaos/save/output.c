@@ -76,6 +76,11 @@ static int give_name(struct output *output)
 	return 0;
 }
 
+int output_sync(const struct output *output, struct chaos_error *error)
+{
+	return fsync(output->fd) ? error_errno(error, "cannot finish the file") : 0;
+}
+
 int output_commit(struct output *output, struct chaos_error *error)
 {
 	if (fsync(output->fd) || give_name(output))

@@ -18,6 +18,8 @@ struct output {
 int output_open(struct output *output, const char *path, struct chaos_error *error);
 int output_commit(struct output *output, struct chaos_error *error);
 /* Without a commit nothing is left, and a file that had the name is as it was. */
+/* The slow part of a commit, for a caller that may give up after it. */
+int output_sync(const struct output *output, struct chaos_error *error);
 void output_close(struct output *output);
 
 #endif

@@ -12,6 +12,8 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 #define CHUNK_SIZE (256 * 1024)
 
@@ -111,6 +113,19 @@ static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 	return result;
 }
 
+static int set_paused(struct capture *capture, bool paused, struct chaos_error *error)
+{
+	uint32_t domid = capture->record->facts.domid;
+	int failed;
+
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	failed = paused ? xc_domain_pause(capture->host->xen, domid) :
+			  xc_domain_unpause(capture->host->xen, domid);
+	lease_unlock(capture->record);
+	return failed ? error_errno(error, "cannot pause the guest") : 0;
+}
+
 int pv_write(struct capture *capture, struct chaos_error *error)
 {
 	struct worker worker = { .host = capture->host,
@@ -121,13 +136,13 @@ int pv_write(struct capture *capture, struct chaos_error *error)
 	if (capture_suspend(capture, error))
 		return -1;
 	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
-	if (xc_domain_pause(worker.host->xen, worker.job.domid))
-		return error_errno(error, "cannot pause the guest");
+	if (set_paused(capture, true, error))
+		return -1;
 	result = start(&worker, error);
 	if (!result)
 		result = finish(&worker, copy_out(worker.ours, capture->stream, error), "save",
 				error);
-	xc_domain_unpause(worker.host->xen, worker.job.domid);
+	set_paused(capture, false, NULL);
 	return result;
 }
 

@@ -25,6 +25,7 @@ struct writer {
 	struct frames told; /* those that the reader takes to be present */
 	struct frames due;
 	uint64_t rings[2]; /* which a restored guest gets empty */
+	bool is_surveyed;
 	bool is_suspended;
 	char *copy; /* of a run, as the guest or a back end may be writing to it */
 };
@@ -131,9 +132,10 @@ static int write_due(struct writer *writer, struct chaos_error *error)
 /* Look at the guest anew, and write what is due and whatever has come or gone. */
 static int write_round(struct writer *writer, struct chaos_error *error)
 {
-	if (survey_memory(writer->host, writer->domid, &writer->flavour, &writer->present,
-			  writer->is_suspended, error))
+	if (survey_changes(writer->host, writer->domid, &writer->flavour, &writer->present,
+			   writer->is_surveyed ? &writer->due : NULL, writer->is_suspended, error))
 		return -1;
+	writer->is_surveyed = true;
 	for (uint64_t at = 0; at < writer->due.limit / 64; at++) {
 		uint64_t changed = writer->present.words[at] ^ writer->told.words[at];
 
@@ -169,6 +171,7 @@ static int take_dirty(struct writer *writer, struct chaos_error *error)
 /* Stop when little is left, or when the guest writes as fast as this copies. */
 static int write_live(struct writer *writer, struct chaos_error *error)
 {
+	const struct capture *capture = writer->capture;
 	uint64_t before = UINT64_MAX;
 
 	if (domain_log_writes(writer->host, writer->domid, &writer->flavour))
@@ -179,7 +182,8 @@ static int write_live(struct writer *writer, struct chaos_error *error)
 		if (round && (left <= FEW_PAGES || left >= before))
 			break;
 		before = left;
-		if (write_round(writer, error) || take_dirty(writer, error))
+		if (write_round(writer, error) || capture->await_reader(capture->context, error) ||
+		    take_dirty(writer, error))
 			return -1;
 	}
 	return 0;

@@ -9,6 +9,8 @@
 #include "save/cpu_policy.h"
 #include "save/pv.h"
 #include "save/pvh.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 /* What the guest has already seen of itself, by name, or NULL. */
 static const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config)
@@ -103,19 +105,38 @@ int revive_prepare(struct revival *revival, const struct creation *creation,
 	return 0;
 }
 
+static int introduce(struct revival *revival, struct chaos_error *error)
+{
+	struct shell *shell = revival->shell;
+	int result;
+
+	if (lease_lock(&shell->record))
+		return record_lease_failed(error);
+	result = shell_introduce(revival->host, shell, error);
+	lease_unlock(&shell->record);
+	return result;
+}
+
 int revive_load(struct revival *revival, struct chaos_error *error)
 {
 	struct shell *shell = revival->shell;
 
+	if (lease_begin(&shell->record))
+		return record_failed(error);
+	lease_unlock(&shell->record);
+	revival->stream->lease = &shell->record;
 	if (cpu_policy_read(revival->host, shell->record.facts.domid, revival->stream, error) ||
 	    (shell->flavour.type == CONFIG_PVH ? pvh_read : pv_read)(revival->host, shell,
 								     revival->stream, error))
-		return -1;
-	return shell->has_kernel ? 0 : shell_introduce(revival->host, shell, error);
+		return record_explain(&shell->record, error);
+	return shell->has_kernel ? 0 : introduce(revival, error);
 }
 
 int revive_launch(struct revival *revival, struct guest_status *guest, struct chaos_error *error)
 {
+	revival->stream->lease = NULL;
+	if (lease_end(&revival->shell->record))
+		return record_lease_failed(error);
 	if (execute_launch(revival->host, revival->shell, &revival->start, CHAOS_EVENT_RESTORED,
 			   guest, error))
 		return -1;
@@ -125,7 +146,10 @@ int revive_launch(struct revival *revival, struct guest_status *guest, struct ch
 
 void revive_discard(struct revival *revival)
 {
-	if (revival->shell)
-		shell_discard(revival->host, revival->shell);
+	revival->stream->lease = NULL;
+	if (!revival->shell)
+		return;
+	lease_end(&revival->shell->record);
+	shell_discard(revival->host, revival->shell);
 	revival->shell = NULL;
 }

@@ -27,7 +27,7 @@ struct chaos_config *revive_read_config(struct revival *revival, const char *con
  */
 int revive_prepare(struct revival *revival, const struct creation *creation,
 		   struct chaos_error *error);
-/* Read the memory, up to and with SAVE_END. */
+/* Read the memory, up to and with SAVE_END. From here on the record is leased, not locked. */
 int revive_load(struct revival *revival, struct chaos_error *error);
 /* Let it run, unless the creation says CHAOS_CREATE_PAUSED. */
 int revive_launch(struct revival *revival, struct guest_status *guest, struct chaos_error *error);

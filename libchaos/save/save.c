@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Saving a guest to a file. */
+#include <errno.h>
+
 #include "base/error.h"
 #include "device/disks.h"
 #include "events/journal.h"
 #include "guest/act.h"
 #include "save/capture.h"
 #include "save/output.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 struct saving {
 	const char *path;
@@ -21,10 +25,20 @@ static int write_file(struct capture *capture, const char *path, struct chaos_er
 
 	capture->stream->fd = output.fd;
 	if (result || capture_describe(capture, error) || capture_memory(capture, error) ||
-	    disks_flush(capture->config, error) || output_commit(&output, error))
+	    disks_flush(capture->config, error) || output_sync(&output, error) ||
+	    stream_report(capture->stream, error) || output_commit(&output, error))
 		result = -1;
 	output_close(&output);
 	return result;
+}
+
+static int finish(struct capture *capture, bool stays, bool paused, struct chaos_error *error)
+{
+	/* A destroy that comes once the file has its name is as good as the save's own. */
+	if (lease_lock(capture->record))
+		return errno == ESRCH && !stays ? 0 : record_lease_failed(error);
+	journal_add(capture->host->run, CHAOS_EVENT_SAVED, &capture->record->facts);
+	return stays ? capture_resume(capture, paused, error) : capture_drop(capture, error);
 }
 
 static int save(struct chaos_host *host, struct record *record, void *context,
@@ -34,18 +48,18 @@ static int save(struct chaos_host *host, struct record *record, void *context,
 	struct capture capture = { .host = host,
 				   .record = record,
 				   .stream = &saving->stream,
+				   .is_forced = saving->flags & CHAOS_SAVE_FORCE,
+				   .is_in_doubt = saving->flags & CHAOS_SAVE_IN_DOUBT,
 				   .timeout_ms = saving->timeout_ms };
+	bool stays = saving->flags & (CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED);
 	bool paused = saving->flags & CHAOS_SAVE_PAUSED;
 	int result = -1;
 
-	if (capture_check(&capture, error) || write_file(&capture, saving->path, error)) {
-		capture_resume(&capture, false, NULL);
-	} else {
-		journal_add(host->run, CHAOS_EVENT_SAVED, &record->facts);
-		result = saving->flags ? capture_resume(&capture, paused, error) :
-					 capture_drop(&capture, error);
+	if (!capture_begin(&capture, CHAOS_PHASE_SAVING, error) &&
+	    !write_file(&capture, saving->path, error)) {
+		result = finish(&capture, stays, paused, error);
 		/* Its back ends may have had writes under way until now. */
-		if (!result && !saving->flags)
+		if (!result && !stays)
 			result = disks_flush(capture.config, error);
 		if (result)
 			error_prefix(error, "the file is whole");
@@ -65,7 +79,8 @@ int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned
 				 timeout_ms,
 				 { .progress = progress, .context = context, .noun = "the file" } };
 
-	if (flags & ~(CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED))
+	if (flags &
+	    ~(CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED | CHAOS_SAVE_FORCE | CHAOS_SAVE_IN_DOUBT))
 		return error_set(error, CHAOS_ERROR_INVALID, "unknown save flags %#x", flags);
 	return act_on(guest, save, &saving, error);
 }

@@ -15,6 +15,8 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "state/lease.h"
+#include "state/record_config.h"
 
 static const struct stream_format *format_of(const struct stream *stream)
 {
@@ -23,11 +25,16 @@ static const struct stream_format *format_of(const struct stream *stream)
 	return stream->format ?: &saved;
 }
 
+static int check_lease(const struct stream *stream, struct chaos_error *error)
+{
+	return stream->lease && lease_check(stream->lease) ? record_lease_failed(error) : 0;
+}
+
 int stream_report(struct stream *stream, struct chaos_error *error)
 {
-	if (!stream->progress || !stream->progress(stream->context, stream->done, stream->total))
-		return 0;
-	return error_set(error, CHAOS_ERROR_CANCELLED, "interrupted");
+	if (stream->progress && stream->progress(stream->context, stream->done, stream->total))
+		return error_set(error, CHAOS_ERROR_CANCELLED, "interrupted");
+	return check_lease(stream, error);
 }
 
 static int await_ready(struct stream *stream, short event, struct chaos_error *error)
@@ -192,15 +199,23 @@ static int read_record(struct stream *stream, struct chaos_error *error)
 	return stream->checksum == record.checksum ? 0 : corrupted(stream, error);
 }
 
+static bool is_ping(const struct stream *stream)
+{
+	return stream->answers && stream->type == STREAM_PING && !stream->length;
+}
+
 int stream_get(struct stream *stream, struct chaos_error *error)
 {
 	if (!stream->has_begun && read_header(stream, error))
 		return -1;
 	do {
-		if (stream_report(stream, error) || read_record(stream, error))
+		if (stream_report(stream, error) || read_record(stream, error) ||
+		    (is_ping(stream) &&
+		     stream_put(stream->answers, STREAM_PING, NULL, 0, NULL, 0, error)))
 			return -1;
-	} while (stream->type & SAVE_OPTIONAL);
-	return 0;
+	} while ((stream->type & SAVE_OPTIONAL) || is_ping(stream));
+	/* The read may have stalled, and the caller is about to write to the domain. */
+	return check_lease(stream, error);
 }
 
 int stream_expect(struct stream *stream, uint32_t type, struct chaos_error *error)

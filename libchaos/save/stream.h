@@ -10,6 +10,10 @@
 
 /* How often progress is reported during a wait. */
 #define STREAM_REPORT_MS 100
+/* An empty record that the reader sends back once it has dealt with all before it. */
+#define STREAM_PING 0x108
+
+struct record;
 
 struct stream_format {
 	const char *magic;
@@ -24,6 +28,8 @@ struct stream {
 	int timeout_ms; /* the longest that nothing may move, or 0 for no limit */
 	chaos_progress *progress; /* or NULL */
 	void *context;
+	const struct record *lease; /* the transfer stops once its lease is revoked. Or NULL */
+	struct stream *answers; /* of a link: where to answer STREAM_PING. Or NULL */
 	const char *noun; /* for messages, such as "the file" */
 	const struct stream_format *format; /* NULL for a save file's */
 	struct page_file *pages; /* NULL if a PVH guest's pages are in the stream */
@@ -50,7 +56,7 @@ int stream_expect(struct stream *stream, uint32_t type, struct chaos_error *erro
 int stream_check_end(const struct stream *stream, struct chaos_error *error);
 /* Refuse the record that was read last, as out of place or malformed. Returns -1. */
 int stream_refuse(const struct stream *stream, struct chaos_error *error);
-/* Report progress, and fail with CHAOS_ERROR_CANCELLED if the answer is to stop. */
+/* Report progress, and fail if the answer is to stop or the lease is revoked. */
 int stream_report(struct stream *stream, struct chaos_error *error);
 void stream_release(struct stream *stream);
 

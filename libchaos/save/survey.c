@@ -2,6 +2,7 @@
 #include "save/survey.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -10,76 +11,110 @@
 struct survey {
 	xc_interface *xen;
 	uint32_t domid;
+	const struct flavour *flavour;
 	struct frames *present;
+	const struct frames *dirty; /* or NULL */
+	bool is_final;
+
 	xc_hypercall_buffer_t *buffer;
-	uint64_t found;
+	xen_pfn_t frames[BATCH];
+	uint32_t count;
 };
 
 /* Xen leaves out its own pages that the guest has mapped, such as the shared info. */
-static int probe(struct survey *survey, struct frame_range range)
+static int probe_batch(struct survey *survey)
 {
 	xc_hypercall_buffer_t *buffer = survey->buffer;
 	DECLARE_HYPERCALL_BUFFER_ARGUMENT(buffer);
 	xen_pfn_t *types = buffer->hbuf;
+	uint32_t count = survey->count;
+	struct xen_domctl request = { .cmd = XEN_DOMCTL_getpageframeinfo3,
+				      .domain = survey->domid,
+				      .u.getpageframeinfo3.num = count };
 
-	for (uint64_t first = range.first; first < range.end; first += BATCH) {
-		uint64_t count = range.end - first < BATCH ? range.end - first : BATCH;
-		struct xen_domctl request = { .cmd = XEN_DOMCTL_getpageframeinfo3,
-					      .domain = survey->domid,
-					      .u.getpageframeinfo3.num = count };
+	survey->count = 0;
+	memcpy(types, survey->frames, count * sizeof(*types));
+	set_xen_guest_handle(request.u.getpageframeinfo3.array, buffer);
+	if (count && xc_domctl(survey->xen, &request))
+		return -1;
+	for (uint32_t i = 0; i < count; i++) {
+		uint64_t type = types[i] & XEN_DOMCTL_PFINFO_LTAB_MASK;
 
-		for (uint64_t i = 0; i < count; i++)
-			types[i] = first + i;
-		set_xen_guest_handle(request.u.getpageframeinfo3.array, buffer);
-		if (xc_domctl(survey->xen, &request))
-			return -1;
-		for (uint64_t i = 0; i < count; i++) {
-			uint64_t type = types[i] & XEN_DOMCTL_PFINFO_LTAB_MASK;
-			bool is_there =
-				type != XEN_DOMCTL_PFINFO_XTAB && type != XEN_DOMCTL_PFINFO_BROKEN;
-
-			frames_set(survey->present, first + i, is_there);
-			/* The set may end below the layout, if the guest has grown since it was
-			 * made. */
-			survey->found += frames_has(survey->present, first + i);
-		}
+		frames_set(survey->present, survey->frames[i],
+			   type != XEN_DOMCTL_PFINFO_XTAB && type != XEN_DOMCTL_PFINFO_BROKEN);
 	}
 	return 0;
 }
 
-/* Returns how many of its pages were not found, or -1. */
-static int64_t search(struct survey *survey, const struct flavour *flavour, bool is_final)
+static int probe_later(struct survey *survey, uint64_t frame)
 {
-	uint64_t limit = survey->present->limit, owned, spare, promised;
+	survey->frames[survey->count++] = frame;
+	return survey->count == BATCH ? probe_batch(survey) : 0;
+}
 
-	for (int part = 0; part < LAYOUT_PARTS; part++)
-		if (probe(survey, layout_range(flavour, part)))
+static int probe_range(struct survey *survey, struct frame_range range)
+{
+	for (uint64_t frame = range.first; frame < range.end; frame++)
+		if (probe_later(survey, frame))
 			return -1;
-	if (probe(survey, layout_identity()))
+	return probe_batch(survey);
+}
+
+static int probe_layout(struct survey *survey)
+{
+	for (int part = 0; part < LAYOUT_PARTS; part++)
+		if (probe_range(survey, layout_range(survey->flavour, part)))
+			return -1;
+	return probe_range(survey, layout_identity());
+}
+
+static int probe_dirty(struct survey *survey)
+{
+	const struct frames *dirty = survey->dirty;
+
+	for (uint64_t frame = frames_next(dirty, 0); frame < dirty->limit;
+	     frame = frames_next(dirty, frame + 1))
+		if (probe_later(survey, frame))
+			return -1;
+	return probe_batch(survey);
+}
+
+/* Returns how many of its pages were not found, or -1. */
+static int64_t search(struct survey *survey)
+{
+	uint64_t owned, spare, promised, found;
+
+	if (survey->dirty ? probe_dirty(survey) : probe_layout(survey))
 		return -1;
-	if (!is_final)
+	if (survey->dirty && !survey->is_final)
 		return 0;
 	if (xc_domain_get_pod_target(survey->xen, survey->domid, &owned, &spare, &promised))
 		return -1;
 	owned -= spare;
-	if (survey->found < owned) {
-		survey->found = 0;
-		if (probe(survey, (struct frame_range){ 0, limit }))
-			return -1;
-	}
-	return survey->found < owned ? (int64_t)(owned - survey->found) : 0;
+	if (frames_count(survey->present) != owned &&
+	    probe_range(survey, (struct frame_range){ 0, survey->present->limit }))
+		return -1;
+	found = frames_count(survey->present);
+	return survey->is_final && found < owned ? (int64_t)(owned - found) : 0;
 }
 
-int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
-		  struct frames *present, bool is_final, struct chaos_error *error)
+int survey_changes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
+		   struct frames *present, const struct frames *dirty, bool is_final,
+		   struct chaos_error *error)
 {
 	DECLARE_HYPERCALL_BUFFER(xen_pfn_t, types);
-	struct survey survey = { host->xen, domid, present, HYPERCALL_BUFFER(types), 0 };
+	struct survey survey = { .xen = host->xen,
+				 .domid = domid,
+				 .flavour = flavour,
+				 .present = present,
+				 .dirty = dirty,
+				 .is_final = is_final,
+				 .buffer = HYPERCALL_BUFFER(types) };
 	xen_pfn_t end = 0;
 	int64_t missing;
 
 	types = xc_hypercall_buffer_alloc(host->xen, types, BATCH * sizeof(*types));
-	missing = types ? search(&survey, flavour, is_final) : -1;
+	missing = types ? search(&survey) : -1;
 	xc_hypercall_buffer_free(host->xen, types);
 	if (missing < 0 || (missing && xc_domain_nr_gpfns(host->xen, domid, &end)))
 		return error_errno(error, "cannot find the guest's memory");
@@ -91,4 +126,10 @@ int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour 
 				 ", where chaos cannot save it",
 				 present->limit);
 	return 0;
+}
+
+int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
+		  struct frames *present, bool is_final, struct chaos_error *error)
+{
+	return survey_changes(host, domid, flavour, present, NULL, is_final, error);
 }

@@ -6,10 +6,20 @@
 #include "save/frames.h"
 
 /*
- * Make `present` say so for the frames that the guest was built with. With `is_final`, for a
- * guest that is suspended, also search the rest until each page that it owns is found.
+ * Make `present` say so for the frames that the guest was built with, and for the rest if it owns
+ * more than those. With `is_final`, for a guest that is suspended, a page that is not found is an
+ * error.
  */
 int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
 		  struct frames *present, bool is_final, struct chaos_error *error);
+
+/*
+ * The same after an earlier survey, given the frames that Xen has logged as dirty since. Those
+ * include each one that has come or gone, so the work does not grow with the guest's size.
+ * With a NULL `dirty` this is survey_memory().
+ */
+int survey_changes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
+		   struct frames *present, const struct frames *dirty, bool is_final,
+		   struct chaos_error *error);
 
 #endif

@@ -4,19 +4,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/system.h"
+#include "state/lease.h"
 
-#define FIRST_CONFIG 1024
-#define SECOND_CONFIG (FIRST_CONFIG + CONFIG_TEXT_MAX + 1)
-
-_Static_assert(sizeof(struct record_facts) <= FIRST_CONFIG, "the facts must fit");
+#define FIRST_NAP_US 100
+#define LONGEST_NAP_US 20000
 
 struct path {
 	char text[16 + CONFIG_NAME_MAX + 1];
@@ -38,13 +35,12 @@ int record_create(struct record *record, int run)
 	memset(record, 0, sizeof(*record));
 	record->run = run;
 	facts->magic = RECORD_MAGIC;
-	facts->config_offset = SECOND_CONFIG;
 
 	/* It has no name until it is whole and locked, so nobody takes it for abandoned. */
 	record->fd = openat(run, FOLDER_PENDING, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 	if (record->fd < 0)
 		return -1;
-	if (uuid_random(facts->token) || flock(record->fd, LOCK_EX))
+	if (uuid_random(facts->token) || record_lock(record))
 		goto close;
 	memcpy(facts->uuid, facts->token, UUID_SIZE);
 	if (record_save(record, NULL) || record_begin(record))
@@ -60,112 +56,95 @@ close:
 	return -1;
 }
 
-static bool is_terminated(const char *text, size_t size)
-{
-	return memchr(text, '\0', size);
-}
+struct patience {
+	int64_t deadline_ms; /* 0 before the first nap */
+	unsigned int nap_us;
+};
 
-int record_load(struct record *record)
+/* flock() takes no time limit, so a wait is a series of tries. */
+static int nap(struct patience *patience)
 {
-	struct record_facts *facts = &record->facts;
-	ssize_t size = read_fully(record->fd, facts, sizeof(*facts), 0);
-
-	if (size < 0)
+	if (!patience->deadline_ms)
+		*patience = (struct patience){ monotonic_ms() + RECORD_PATIENCE_MS, FIRST_NAP_US };
+	if (monotonic_ms() >= patience->deadline_ms) {
+		errno = ETIMEDOUT;
 		return -1;
-	if (size == sizeof(*facts) && facts->magic == RECORD_MAGIC &&
-	    is_terminated(facts->token, UUID_SIZE) && is_terminated(facts->uuid, UUID_SIZE) &&
-	    is_terminated(facts->predecessor, UUID_SIZE) &&
-	    is_terminated(facts->lineage, UUID_SIZE) &&
-	    is_terminated(facts->name, sizeof(facts->name)) &&
-	    is_terminated(facts->spare_name, sizeof(facts->spare_name)))
-		return 0;
-	errno = EBADMSG;
-	return -1;
+	}
+	usleep(patience->nap_us);
+	if (patience->nap_us < LONGEST_NAP_US)
+		patience->nap_us += patience->nap_us / 4;
+	return 0;
 }
 
-static int take_lock(int fd, enum record_lock lock)
+static int try_lock(struct record *record)
+{
+	record->is_locked = !flock(record->fd, LOCK_EX | LOCK_NB);
+	return record->is_locked ? 0 : -1;
+}
+
+int record_lock(struct record *record)
+{
+	struct patience patience = { 0 };
+
+	while (!record->is_locked && try_lock(record))
+		if (errno != EWOULDBLOCK || nap(&patience))
+			return -1;
+	return 0;
+}
+
+void record_unlock(struct record *record)
+{
+	int saved = errno;
+
+	if (record->is_locked)
+		flock(record->fd, LOCK_UN);
+	record->is_locked = false;
+	errno = saved;
+}
+
+/* EWOULDBLOCK if it is another's for now, and ESTALE if it has been erased. */
+static int try_to_own(struct record *record, enum record_lock lock)
 {
 	struct stat status;
 
-	if (TEMP_FAILURE_RETRY(flock(fd, LOCK_EX | (lock == RECORD_TRY ? LOCK_NB : 0))) ||
-	    fstat(fd, &status))
+	if (try_lock(record) || fstat(record->fd, &status) || record_load(record))
 		return -1;
-	if (status.st_nlink)
+	if (status.st_nlink && (lock == RECORD_SEIZE || !lease_is_held(record)))
 		return 0;
-	errno = ESTALE;
+	errno = status.st_nlink ? EWOULDBLOCK : ESTALE;
 	return -1;
 }
 
 int record_open(struct record *record, int run, const char *folder, const char *key,
 		enum record_lock lock)
 {
+	const struct path path = path_of(folder, key);
+	struct patience patience = { 0 };
+
 	record->run = run;
+	record->is_locked = record->has_lease = false;
 	do {
-		record->fd =
-			openat(run, path_of(folder, key).text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+		record->fd = openat(run, path.text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
 		if (record->fd < 0)
 			return -1;
-		if ((lock == RECORD_PEEK || !take_lock(record->fd, lock)) && !record_load(record))
+		if (!(lock == RECORD_PEEK ? record_load(record) : try_to_own(record, lock)))
 			return 0;
 		record_close(record);
-	} while (errno == ESTALE);
+	} while (errno == ESTALE ||
+		 (errno == EWOULDBLOCK && lock != RECORD_TRY && !nap(&patience)));
 	return -1;
 }
 
 void record_close(struct record *record)
 {
-	/* A process that the caller forked meanwhile would keep the lock alive past close(). */
-	if (record->fd >= 0) {
-		int saved = errno;
-
-		flock(record->fd, LOCK_UN);
-		errno = saved;
-	}
+	if (record->fd < 0)
+		return;
+	/* A process that the caller forked meanwhile would keep the locks alive past close(). */
+	if (record->has_lease)
+		fcntl(record->fd, F_OFD_SETLK, &(struct flock){ .l_type = F_UNLCK });
+	record->has_lease = false;
+	record_unlock(record);
 	close_fd(&record->fd);
-}
-
-static int write_at(int fd, const void *bytes, size_t size, off_t offset)
-{
-	const struct iovec part = { (void *)bytes, size };
-	ssize_t written = pwritev(fd, &part, 1, offset);
-
-	if (written == (ssize_t)size)
-		return 0;
-	if (written >= 0)
-		errno = ENOSPC;
-	return -1;
-}
-
-/* A new config goes beside the old one, and the facts then say which holds. */
-int record_save(struct record *record, const char *config)
-{
-	struct record_facts *facts = &record->facts;
-	uint32_t before = facts->config_offset;
-
-	if (config) {
-		facts->config_offset = before == FIRST_CONFIG ? SECOND_CONFIG : FIRST_CONFIG;
-		if (write_at(record->fd, config, strlen(config) + 1, facts->config_offset)) {
-			facts->config_offset = before;
-			return -1;
-		}
-	}
-	return write_at(record->fd, facts, sizeof(*facts), 0);
-}
-
-char *record_read_config(const struct record *record)
-{
-	char *text = malloc(CONFIG_TEXT_MAX + 1);
-	ssize_t length;
-
-	if (!text)
-		return NULL;
-	length = read_fully(record->fd, text, CONFIG_TEXT_MAX, record->facts.config_offset);
-	if (length < 0) {
-		free(text);
-		return NULL;
-	}
-	text[length] = '\0';
-	return text;
 }
 
 int record_link(const struct record *record, const char *folder, const char *key)
@@ -246,7 +225,7 @@ void record_end_suspend(const struct record *record)
 
 bool record_is_suspending(const struct record *record)
 {
-	return record->facts.suspension &&
+	return record->facts.lease &&
 	       record_has_link(record, FOLDER_PENDING, suspend_key(record).text);
 }
 
@@ -266,8 +245,7 @@ int record_erase(const struct record *record)
 
 	if (record_unlink(record, FOLDER_NAMES, facts->name) ||
 	    record_unlink(record, FOLDER_NAMES, facts->spare_name) ||
-	    (facts->suspension &&
-	     record_unlink(record, FOLDER_PENDING, suspend_key(record).text)) ||
+	    (facts->lease && record_unlink(record, FOLDER_PENDING, suspend_key(record).text)) ||
 	    record_unlink(record, FOLDER_UUIDS, facts->uuid) ||
 	    record_unlink(record, FOLDER_RESTARTING, facts->token) ||
 	    record_unlink(record, FOLDER_DOMAINS, facts->token) ||

@@ -8,12 +8,13 @@
  *   shells/TOKEN       while it waits in chaosd's pool
  *   pending/TOKEN      while it is being made or destroyed
  *   restarting/TOKEN   from before its domain goes until another has taken its place
- *   pending/TOKEN.suspend   while a process suspends it
+ *   pending/TOKEN.suspend   while a process keeps it from running
  *
  * The token is the random UUID that the domain is created with, so a domain can
  * be found even if its id was never written down. Whoever changes a domain holds
  * the flock on its record. A pending record that is not locked has lost its
- * process, and the cure is the same at every step: destroy the domain.
+ * process, and the cure is the same at every step: destroy the domain. A lease
+ * (state/lease.h) counts as a lock here.
  */
 #ifndef STATE_RECORD_H
 #define STATE_RECORD_H
@@ -26,6 +27,10 @@
 #include "state/folders.h"
 
 #define RECORD_MAGIC 0x31636863 /* "chc1" */
+/* The longest wait for a record's lock, or for another's lease to end. */
+#define RECORD_PATIENCE_MS 60000
+/* Byte-range locks from here on are leases. The console's lock has the bytes before. */
+#define RECORD_LEASE_BYTES 1024
 
 /* What has been announced, or done once, for a guest. */
 #define NOTED_READY (1U << 0)
@@ -33,12 +38,6 @@
 #define NOTED_DUMPED (1U << 2)
 /* What its creator asked for. */
 #define NOTED_NO_LOG (1U << 3)
-
-enum suspension {
-	SUSPENSION_NONE,
-	SUSPENSION_ASKED, /* and not yet resumed, so that a guest which obeys too late is */
-	SUSPENSION_HELD, /* another host may be running it, so only the operator resumes it */
-};
 
 /* The start of the file. A guest's config follows as text. Records outlive an upgrade. */
 struct record_facts {
@@ -62,7 +61,7 @@ struct record_facts {
 	uint8_t was_restored;
 	uint8_t is_from_peer; /* so that a restart opens its files as warily as its arrival did */
 	uint8_t noted;
-	uint8_t suspension;
+	uint8_t phase; /* enum chaos_phase. Change it with phase_enter() */
 	uint8_t on[CONFIG_EVENTS]; /* enum config_action */
 	char token[UUID_SIZE];
 	char uuid[UUID_SIZE];
@@ -70,18 +69,24 @@ struct record_facts {
 	char lineage[UUID_SIZE]; /* chosen by the creator, and the same after a restart */
 	char name[CONFIG_NAME_MAX + 1]; /* empty for a shell */
 	char spare_name[CONFIG_NAME_MAX + 1]; /* which a rename may have left linked */
+	uint8_t is_owed_resume; /* it was asked to suspend, and may yet obey */
+	uint32_t lease; /* the number of the latest, or 0 */
+	uint32_t config_serial; /* counts the changes to the config */
 };
 
 struct record {
 	int run; /* borrowed */
 	int fd;
+	bool is_locked;
+	bool has_lease;
 	struct record_facts facts;
 };
 
 enum record_lock {
 	RECORD_PEEK, /* take no lock */
-	RECORD_TRY, /* fail with EWOULDBLOCK if another holds it */
-	RECORD_WAIT,
+	RECORD_TRY, /* fail with EWOULDBLOCK if another holds the lock or a lease */
+	RECORD_WAIT, /* wait for both, and fail with ETIMEDOUT after RECORD_PATIENCE_MS */
+	RECORD_SEIZE, /* wait only for the lock. The caller must respect or revoke a lease */
 };
 
 /* These return -1 and set errno. */
@@ -92,9 +97,13 @@ int record_create(struct record *record, int run);
 int record_open(struct record *record, int run, const char *folder, const char *key,
 		enum record_lock lock);
 void record_close(struct record *record);
+/* For state/lease.c. The wait is that of RECORD_SEIZE. */
+int record_lock(struct record *record);
+void record_unlock(struct record *record);
 
-/* Read the facts again. */
+/* Read the facts again. They are never half of one write and half of another. */
 int record_load(struct record *record);
+int record_read_facts(const struct record *record, struct record_facts *facts);
 /* Write the facts and, unless it is NULL, the config's text: both or neither. */
 int record_save(struct record *record, const char *config);
 /* The caller frees the text. NULL on failure. */
@@ -111,7 +120,7 @@ int record_move(const struct record *record, const char *from, const char *to);
 int record_begin(const struct record *record);
 int record_commit(const struct record *record);
 bool record_is_pending(const struct record *record);
-/* The same for a suspend, whose cure is to resume the guest. */
+/* The same for a suspend, whose cure is to let the guest run. It must have been leased. */
 int record_begin_suspend(const struct record *record);
 void record_end_suspend(const struct record *record);
 bool record_is_suspending(const struct record *record);

@@ -44,7 +44,7 @@ struct store {
 	/* Return the guest's status once it has a bit of `mask`, or the time is up. */
 	int (*wait)(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		    int timeout_ms);
-	/* False only if the guest is known not to obey "suspend". */
+	/* Whether the guest is known to obey "suspend". */
 	bool (*may_suspend)(struct chaos_host *host, const struct record_facts *facts);
 	/* Optional. After a cancelled suspend. */
 	void (*resumed)(struct chaos_host *host, uint32_t domid);

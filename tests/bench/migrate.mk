@@ -6,7 +6,7 @@ TIDY_FILES += tests/bench/longest-silence.c
 
 bench-migrate: ## Time migrations between two hosts, always on the real clock
 	@mkdir -p $(O)/bench
-	lab/run --hosts 2 --no-linux --xenstore on --memory 2048 --timeout 1800 \
+	lab/run --hosts 2 --no-linux --xenstore on --memory 3072 --timeout 3600 \
 		tests/bench/migrate.sh >$(O)/bench/migrate-real.txt
 	@python3 tests/bench/migrate_report.py $(O)/bench/migrate-real.txt
 

@@ -29,3 +29,12 @@ for ((round = 0; round <= ROUNDS; round++)); do
 	measure tls-live chaos --live
 	measure tls chaos
 done
+
+# The downtime must not grow with the guest's memory.
+cp $CONFIG $CONFIG.base
+for ((round = 1; round <= ROUNDS; round++)); do
+	for mib in 32 2048; do
+		sed "s/^memory *=.*/memory = $mib/" $CONFIG.base >$CONFIG
+		measure "idle-$mib" chaos --live
+	done
+done

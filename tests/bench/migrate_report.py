@@ -12,6 +12,8 @@ LABELS = {
     "plain-live": "chaos migrate -s on --live",
     "tls-live": "chaos migrate --live (TLS)",
     "tls": "chaos migrate (TLS)",
+    "idle-32": "--live (TLS), 32 MiB",
+    "idle-2048": "--live (TLS), 2 GiB",
 }
 MEASURES = ("time_ms", "downtime_ms")
 

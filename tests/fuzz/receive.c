@@ -7,6 +7,7 @@
  * records.h that the source sends.
  */
 #include "admission.h"
+#include "guest/lifecycle.h"
 #include "migrate/link.h"
 #include "migrate/receive.h"
 #include "shell.h"
@@ -20,6 +21,14 @@ int __wrap_chaos_guest_unpause(const struct chaos_guest *guest UNUSED, struct ch
 	check(has_arrived && !is_running);
 	is_running = !fault_with(error);
 	return is_running ? 0 : -1;
+}
+
+STAND_IN(lifecycle_confirm_arrival);
+int __wrap_lifecycle_confirm_arrival(const struct chaos_guest *guest UNUSED,
+				     struct chaos_error *error)
+{
+	check(has_arrived && !is_running);
+	return fault_with(error);
 }
 
 static void arrived(void *context UNUSED, const struct record_facts *guest)
@@ -79,7 +88,7 @@ bool fuzz_target(struct bytes input)
 				       .admit = admission_admit,
 				       .arrived = arrived,
 				       .is_stopping = is_stopping };
-	struct records heard = { 0 }, said = { 0 };
+	struct records heard = { .skips_pings = true }, said = { .skips_pings = true };
 	struct chaos_error error = NO_ERROR;
 	bool succeeded;
 

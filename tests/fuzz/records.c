@@ -123,6 +123,11 @@ static bool read_record(struct records *records)
 	return true;
 }
 
+static bool is_skipped_ping(const struct records *records)
+{
+	return records->skips_pings && records->type == STREAM_PING && !records->payload.size;
+}
+
 uint32_t records_next(struct records *records)
 {
 	uint8_t start[sizeof(header)];
@@ -135,7 +140,7 @@ uint32_t records_next(struct records *records)
 	}
 	do
 		is_sound = is_sound && read_record(records);
-	while (is_sound && (records->type & SAVE_OPTIONAL));
+	while (is_sound && ((records->type & SAVE_OPTIONAL) || is_skipped_ping(records)));
 	if (!is_sound)
 		records->type = 0;
 	return records->type;

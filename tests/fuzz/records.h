@@ -14,11 +14,12 @@
 #define FUZZ_RECORDS_H
 
 #include "fuzz.h"
-#include "save/format.h"
+#include "save/stream.h"
 
-/* Fill in the first and zero the rest. */
+/* Fill in the first two and zero the rest. */
 struct records {
 	struct bytes rest;
+	bool skips_pings;
 	bool has_begun;
 	uint64_t checksum;
 	/* Of the record that was read last. The type is 0 at the end, and from any damage on. */

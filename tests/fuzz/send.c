@@ -51,8 +51,9 @@ int __wrap_disks_flush(const struct chaos_config *config UNUSED, struct chaos_er
 	return step(error);
 }
 
-STAND_IN(capture_check);
-int __wrap_capture_check(struct capture *capture UNUSED, struct chaos_error *error)
+STAND_IN(capture_begin);
+int __wrap_capture_begin(struct capture *capture UNUSED, enum chaos_phase phase UNUSED,
+			 struct chaos_error *error)
 {
 	return step(error);
 }
@@ -91,8 +92,8 @@ int __wrap_capture_resume(struct capture *capture UNUSED, bool paused, struct ch
 	return step(error);
 }
 
-STAND_IN(capture_drop);
-int __wrap_capture_drop(struct capture *capture UNUSED, struct chaos_error *error)
+STAND_IN(capture_retire);
+int __wrap_capture_retire(struct capture *capture UNUSED, struct chaos_error *error)
 {
 	check(guest == GUEST_HELD);
 	if (step(error))

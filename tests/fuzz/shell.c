@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "memory.h"
+#include "state/lease.h"
 #include "xen.h"
 
 #define STORE_FRAME 0xfeffc
@@ -74,6 +75,19 @@ struct shell *__wrap_creation_outfit(struct chaos_host *host UNUSED,
 		shell->loader.builder = (struct xc_dom_image *)&builder;
 	}
 	return shell;
+}
+
+/* The record has no file, and so gets no lease. */
+STAND_IN(lease_begin);
+int __wrap_lease_begin(struct record *record UNUSED)
+{
+	return fault();
+}
+
+STAND_IN(record_save);
+int __wrap_record_save(struct record *record UNUSED, const char *config UNUSED)
+{
+	return fault();
 }
 
 STAND_IN(shell_introduce);

@@ -201,6 +201,24 @@ next_domid() {
 	chaos destroy marker
 }
 
+# stall CALL[:when=N] [STRACE-OPTION...] COMMAND...: start it, and stop it after that system call.
+# Its output goes to ./stalled.
+stall() {
+	rm -f calls
+	strace -o calls -e "trace=${1%%:*}" -e "inject=$1:signal=STOP" "${@:2}" &>stalled &
+	stalled_tracer=$!
+	eventually grep -q 'stopped by SIGSTOP' calls
+	stalled_pid=$(pgrep -P $stalled_tracer)
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill -KILL $stalled_pid 2>/dev/null || true" EXIT
+}
+
+# Let the command of `stall` go on, and return its status.
+unstall() {
+	kill -CONT "$stalled_pid"
+	wait "$stalled_tracer"
+}
+
 is_traced() {
 	! grep -q 'TracerPid:.0$' "/proc/$1/task/"*/status
 }

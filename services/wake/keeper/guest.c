@@ -75,6 +75,8 @@ static int take_over(const struct listing *entry, const struct chaos_guest *gues
 {
 	if (guest_has_ended(guest))
 		return report("%s: its guest has ended and is still there", entry->name);
+	if (chaos_guest_phase(guest) == CHAOS_PHASE_IN_DOUBT)
+		return report("%s: its migration is in doubt: unpause or destroy it", entry->name);
 	return check_own(entry, guest, NULL) ?: let_run(guest, save);
 }
 

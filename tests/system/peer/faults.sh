@@ -33,6 +33,7 @@ test_cut_before_the_commit_arrives_leaves_the_guest_paused_here() {
 	daemon kill chaosd
 	daemon start chaosd
 	is keeper paused
+	has keeper phase in-doubt
 	refused "held after a migration" chaos migrate keeper peer
 	peer_has_none
 	chaos unpause keeper
@@ -44,6 +45,7 @@ test_cut_after_the_commit_arrives_leaves_it_paused_on_both() {
 	refused "stays paused here" chaos migrate -s "relay 6 0 cut on" keeper peer
 	is keeper paused
 	on_peer is keeper paused
+	on_peer has keeper phase in-doubt
 	chaos destroy keeper
 	on peer chaos unpause keeper
 	keeper_goes_on

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/phase.h"
+
+#include "base/error.h"
+#include "base/system.h"
+#include "guest/ending.h"
+#include "state/lease.h"
+#include "state/record_config.h"
+
+#define TO(phase) (1U << CHAOS_PHASE_##phase)
+
+/* Any phase may also end. Another toolstack can unpause a guest, so a paused one may be running. */
+static const struct {
+	const char *word;
+	unsigned int next;
+} phases[] = {
+	[CHAOS_PHASE_STARTING] = { "starting", TO(RUNNING) | TO(PAUSED) | TO(IN_DOUBT) },
+	[CHAOS_PHASE_RUNNING] = { "running", TO(PAUSED) | TO(SAVING) | TO(MIGRATING) },
+	[CHAOS_PHASE_PAUSED] = { "paused", TO(RUNNING) | TO(SAVING) | TO(MIGRATING) },
+	[CHAOS_PHASE_SAVING] = { "saving", TO(RUNNING) | TO(PAUSED) },
+	[CHAOS_PHASE_MIGRATING] = { "migrating", TO(RUNNING) | TO(PAUSED) | TO(IN_DOUBT) },
+	[CHAOS_PHASE_IN_DOUBT] = { "in-doubt", TO(RUNNING) | TO(PAUSED) },
+	[CHAOS_PHASE_RESTARTING] = { "restarting", TO(RUNNING) },
+	[CHAOS_PHASE_ENDED] = { "ended", TO(RESTARTING) },
+};
+
+const char *chaos_phase_word(enum chaos_phase phase)
+{
+	return (size_t)phase < COUNT_OF(phases) ? phases[phase].word : NULL;
+}
+
+int phase_enter(struct record *record, enum chaos_phase phase, struct chaos_error *error)
+{
+	enum chaos_phase before = record->facts.phase;
+
+	if (phase != before && !((phases[before].next | TO(ENDED)) & (1U << phase)))
+		return error_set(error, CHAOS_ERROR_INVALID, "a guest that is %s cannot become %s",
+				 phases[before].word, phases[phase].word);
+	record->facts.phase = phase;
+	if (!record_save(record, NULL))
+		return 0;
+	record->facts.phase = before;
+	return record_failed(error);
+}
+
+enum chaos_phase phase_of_domain(const xc_domaininfo_t *info)
+{
+	if (info->flags & XEN_DOMINF_shutdown)
+		return CHAOS_PHASE_ENDED;
+	return info->flags & XEN_DOMINF_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
+}
+
+enum chaos_phase phase_now(const struct record *record, const xc_domaininfo_t *info)
+{
+	enum chaos_phase noted = record->facts.phase;
+
+	if (ending_has_come(&record->facts, info))
+		return noted == CHAOS_PHASE_RESTARTING ? noted : CHAOS_PHASE_ENDED;
+	/* A hand-over is noted as in doubt from its start, in case its process is killed. */
+	if (noted == CHAOS_PHASE_IN_DOUBT)
+		return lease_is_held(record) ? CHAOS_PHASE_MIGRATING : noted;
+	if (noted == CHAOS_PHASE_STARTING ||
+	    ((noted == CHAOS_PHASE_SAVING || noted == CHAOS_PHASE_MIGRATING) &&
+	     lease_is_held(record)))
+		return noted;
+	return info->flags & (XEN_DOMINF_paused | XEN_DOMINF_shutdown) ? CHAOS_PHASE_PAUSED :
+									 CHAOS_PHASE_RUNNING;
+}

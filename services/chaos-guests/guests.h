@@ -15,6 +15,7 @@
 /* After a guest's name there. */
 #define TO_RESTORE ".save"
 #define SET_ASIDE ".failed"
+#define IN_DOUBT ".in-doubt"
 
 struct run {
 	struct chaos_host *host;
@@ -26,6 +27,19 @@ struct run {
 /* Log an error, and have the program fail once it has done the rest. */
 #define complain(run, ...) (log_line(LOG_ERR, __VA_ARGS__), (run)->has_failed = true)
 
+/* The time that the step has left. */
+int left_ms(const struct run *run);
+/* For a save: stop once that is up. */
+chaos_progress is_late;
+
+/*
+ * settle.c: let a guest's save or migration end, and have the guest run if it was paused. One that
+ * is in doubt is put away instead. Returns a new handle, or NULL if there is nothing more to do.
+ */
+struct chaos_guest *settle(struct run *run, const struct chaos_guest *guest);
+/* The same guest as it is now, or NULL if it is gone. */
+struct chaos_guest *find_again(struct run *run, const struct chaos_guest *guest);
+
 /* start.c and stop.c */
 void start_guests(struct run *run);
 void save_guests(struct run *run);
@@ -36,10 +50,12 @@ void in_parallel(struct run *run, void *items, void (*job)(struct run *run, void
 
 /* saves.c */
 struct path {
-	char text[sizeof(SAVE_FOLDER) + NAME_MAX + 16];
+	char text[sizeof(SAVE_FOLDER) + NAME_MAX + 32];
 };
 
 struct path save_path(const char *name, const char *suffix);
+/* The same, with a number after it if a file has that name. */
+struct path save_unused_path(const char *name, const char *suffix);
 /* Make the folder, and wait until no other chaos-guests runs. These two set errno. */
 int saves_lock(void);
 int save_remove(const char *name);

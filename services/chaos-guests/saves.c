@@ -20,6 +20,19 @@ struct path save_path(const char *name, const char *suffix)
 	return path;
 }
 
+struct path save_unused_path(const char *name, const char *suffix)
+{
+	struct path path = save_path(name, suffix);
+
+	for (unsigned int number = 2; !access(path.text, F_OK); number++) {
+		char numbered[32];
+
+		snprintf(numbered, sizeof(numbered), "%s.%u", suffix, number);
+		path = save_path(name, numbered);
+	}
+	return path;
+}
+
 int saves_lock(void)
 {
 	mkdir(STATE_FOLDER, 0755);
@@ -41,16 +54,10 @@ int save_remove(const char *name)
 
 void save_set_aside(struct run *run, const char *name)
 {
-	struct path from = save_path(name, TO_RESTORE), to = save_path(name, SET_ASIDE);
+	struct path from = save_path(name, TO_RESTORE), to = save_unused_path(name, SET_ASIDE);
 
 	if (access(from.text, F_OK))
 		return;
-	for (unsigned int number = 2; !access(to.text, F_OK); number++) {
-		char suffix[32];
-
-		snprintf(suffix, sizeof(suffix), SET_ASIDE ".%u", number);
-		to = save_path(name, suffix);
-	}
 	if (rename(from.text, to.text) || sync_folder())
 		complain(run, "%s: cannot set %s aside: %m", name, from.text);
 	else

@@ -86,6 +86,10 @@ static bool is_due(struct run *run, const glob_t *saves, const char *path, const
 		complain(run, "%s: not started: restore or remove %s first", name, kept.text);
 		return false;
 	}
+	if (!exists && !access(save_path(name, IN_DOUBT).text, F_OK)) {
+		complain(run, "%s: not started, as another host may be running it", name);
+		return false;
+	}
 	if (was_saved(saves, name))
 		return false;
 	if (exists)
@@ -140,6 +144,19 @@ static void create(struct run *run, const glob_t *saves, const char *path)
 	chaos_config_free(config);
 }
 
+static void recall_doubts(struct run *run)
+{
+	glob_t files = { 0 };
+
+	list(run, &files, SAVE_FOLDER "/*" IN_DOUBT, GLOB_PERIOD);
+	for (size_t i = 0; i < files.gl_pathc; i++)
+		complain(run,
+			 "%s: its migration was cut off. Remove it if the other host has the "
+			 "guest, and else rename it to end in " TO_RESTORE,
+			 files.gl_pathv[i]);
+	globfree(&files);
+}
+
 void start_guests(struct run *run)
 {
 	glob_t saves = { 0 }, configs = { 0 };
@@ -159,6 +176,7 @@ void start_guests(struct run *run)
 	for (size_t i = 0; i < configs.gl_pathc && !is_interrupted(); i++)
 		if (is_config(run, configs.gl_pathv[i]))
 			create(run, &saves, configs.gl_pathv[i]);
+	recall_doubts(run);
 	if (is_interrupted())
 		complain(run, "interrupted");
 	globfree(&configs);

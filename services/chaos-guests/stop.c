@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/*
- * At shutdown. A paused guest is never unpaused: a migration that was cut off leaves one,
- * and another host may be running it on the same disks.
- */
+/* At shutdown: save the guests, or ask them to power off, and destroy what is left. */
 #include <time.h>
 #include <unistd.h>
 
 #include "guests.h"
+
+/* For a guest that had yet to boot or to resume when it was paused. */
+#define READY_MS 30000
 
 static int64_t now_ms(void)
 {
@@ -16,7 +16,7 @@ static int64_t now_ms(void)
 	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static int left_ms(const struct run *run)
+int left_ms(const struct run *run)
 {
 	int64_t left = run->deadline_ms - now_ms();
 
@@ -44,32 +44,47 @@ static struct chaos_guest **begin(struct run *run)
 	return guests;
 }
 
-static bool is_running(const struct chaos_guest *guest)
-{
-	return chaos_guest_state(guest) == CHAOS_STATE_RUNNING ||
-	       chaos_guest_state(guest) == CHAOS_STATE_BLOCKED;
-}
-
-static int is_late(void *run, uint64_t done, uint64_t total)
+int is_late(void *run, uint64_t done, uint64_t total)
 {
 	(void)done;
 	(void)total;
 	return !left_ms(run);
 }
 
-static void save(struct run *run, void *guest)
+static int try_save(struct run *run, const struct chaos_guest *guest, struct chaos_error *error)
 {
-	const char *name = chaos_guest_name(guest);
+	return chaos_guest_save(guest, save_path(chaos_guest_name(guest), TO_RESTORE).text, 0, -1,
+				is_late, run, error);
+}
+
+/* A guest that has only just begun to run has yet to announce that it can suspend. */
+static int save_when_able(struct run *run, const struct chaos_guest *guest, bool has_just_begun,
+			  struct chaos_error *error)
+{
+	if (!try_save(run, guest, error))
+		return 0;
+	if (error->code != CHAOS_ERROR_UNSUPPORTED || !has_just_begun ||
+	    chaos_guest_wait_ready(guest, left_ms(run) < READY_MS ? left_ms(run) : READY_MS, NULL))
+		return -1;
+	return try_save(run, guest, error);
+}
+
+static void save(struct run *run, void *listed)
+{
+	bool was_running = chaos_guest_phase(listed) == CHAOS_PHASE_RUNNING;
+	struct chaos_guest *guest = settle(run, listed);
+	const char *name = chaos_guest_name(listed);
 	struct chaos_error error;
 
-	if (!is_running(guest))
-		return;
-	if (!chaos_guest_save(guest, save_path(name, TO_RESTORE).text, 0, -1, is_late, run, &error))
-		log_line(LOG_INFO, "%s: saved", name);
-	else if (error.code == CHAOS_ERROR_CANCELLED)
-		complain(run, "cannot save %s within %d s", name, run->timeout_ms / 1000);
-	else
-		complain(run, "cannot save %s", error.message);
+	if (guest && chaos_guest_phase(guest) == CHAOS_PHASE_RUNNING) {
+		if (!save_when_able(run, guest, !was_running, &error))
+			log_line(LOG_INFO, "%s: saved", name);
+		else if (error.code == CHAOS_ERROR_CANCELLED)
+			complain(run, "cannot save %s within %d s", name, run->timeout_ms / 1000);
+		else
+			complain(run, "cannot save %s", error.message);
+	}
+	chaos_guest_free(guest);
 }
 
 void save_guests(struct run *run)
@@ -82,43 +97,45 @@ void save_guests(struct run *run)
 	shut_guests_down(run);
 }
 
-/* Returns whether it was there. */
-static bool destroy(struct run *run, const struct chaos_guest *guest)
+static void destroy(struct run *run, const struct chaos_guest *guest)
 {
 	struct chaos_error error;
 
-	if (!chaos_guest_destroy(guest, &error))
-		return true;
-	if (error.code != CHAOS_ERROR_NOT_FOUND)
+	if (chaos_guest_destroy(guest, &error) && error.code != CHAOS_ERROR_NOT_FOUND)
 		complain(run, "%s", error.message);
-	return false;
 }
 
-static void ask(struct run *run, void *guest)
+static void ask_settled(struct run *run, const struct chaos_guest *guest)
 {
 	struct chaos_error error;
 
+	if (!chaos_guest_shutdown(guest, &error) || error.code == CHAOS_ERROR_NOT_FOUND)
+		return;
+	complain(run, "%s", error.message);
+	/* Any other failure may be that of a guest whose migration has broken off since. */
+	if (error.code == CHAOS_ERROR_UNSUPPORTED)
+		destroy(run, guest);
+}
+
+static void ask(struct run *run, void *listed)
+{
+	struct chaos_guest *guest = settle(run, listed);
+
+	if (!guest)
+		return;
 	/* The guest has run on since. */
 	save_set_aside(run, chaos_guest_name(guest));
-	if (!is_running(guest)) {
-		if (destroy(run, guest) && chaos_guest_state(guest) == CHAOS_STATE_PAUSED)
-			complain(run, "%s: destroyed, as it was paused", chaos_guest_name(guest));
-	} else if (chaos_guest_shutdown(guest, &error) && error.code != CHAOS_ERROR_NOT_FOUND) {
-		complain(run, "%s", error.message);
-		destroy(run, guest);
-	}
+	ask_settled(run, guest);
+	chaos_guest_free(guest);
 }
 
-static void finish(struct run *run, void *guest)
+static void await_end(struct run *run, const struct chaos_guest *guest)
 {
 	struct chaos_error error;
 	int failed;
 
-	if (!is_running(guest))
-		return;
 	/* Not being able to wait is no reason to cut its shutdown short. */
-	while ((failed = chaos_guest_wait_ended(guest, left_ms(run), &error)) &&
-	       error.code != CHAOS_ERROR_TIMEOUT && left_ms(run) > 0)
+	while ((failed = chaos_guest_wait_ended(guest, left_ms(run), &error)) && left_ms(run) > 0)
 		sleep(1);
 	if (!failed)
 		log_line(LOG_INFO, "%s: ended", chaos_guest_name(guest));
@@ -127,8 +144,19 @@ static void finish(struct run *run, void *guest)
 			 chaos_guest_name(guest), run->timeout_ms / 1000);
 	else
 		complain(run, "%s, so it is destroyed", error.message);
-	/* Its config may have it preserved or restarted. */
-	destroy(run, guest);
+}
+
+static void finish(struct run *run, void *listed)
+{
+	struct chaos_guest *now = find_again(run, listed);
+
+	/* One that is still in doubt could not be written, and the operator may yet see to it. */
+	if (chaos_guest_phase(now ?: listed) != CHAOS_PHASE_IN_DOUBT) {
+		await_end(run, listed);
+		/* Its config may have it preserved or restarted. */
+		destroy(run, listed);
+	}
+	chaos_guest_free(now);
 }
 
 void shut_guests_down(struct run *run)

@@ -57,15 +57,50 @@ test_a_deaf_guest_holds_up_no_other() {
 	probe deaf 'deaf ready' --wait
 	probe kept ready --wait on_poweroff=preserve
 	probe again ready --wait on_poweroff=restart
-	probe asleep ready -p
+	probe asleep ready --wait
+	chaos pause asleep
 	chaos-guests shutdown --timeout 600 2>said &
 	stopper=$!
 	eventually guests_are deaf
 	chaos destroy deaf
-	fails wait $stopper
+	wait $stopper
 	contains "$(<said)" 'kept: ended'
-	contains "$(<said)" 'asleep: destroyed, as it was paused'
-	lacks "$(chaos logs asleep)" cmdline
+	contains "$(<said)" 'asleep: ended'
+}
+
+test_paused_guests_are_saved_and_come_back_running() {
+	clear_auto_afterwards
+	keeper
+	chaos pause keeper
+	probe unborn ready -p
+	chaos-guests save
+	guests_are ""
+	chaos-guests start
+	keeper_answers 1 1
+	has unborn phase running
+}
+
+test_guest_in_the_middle_of_a_save_is_not_lost() {
+	local stopper
+
+	keeper
+	stall writev:when=3 chaos save -c keeper file
+	mkdir -p $SAVES
+	chaos-guests save --timeout 600 &
+	stopper=$!
+	eventually fails flock -n $SAVES true
+	unstall
+	wait $stopper
+	chaos-guests start
+	keeper_answers 1 1
+
+	# One that never ends is cancelled.
+	stall writev:when=3 chaos save -c keeper stuck
+	contains "$(fails chaos-guests save --timeout 8 2>&1)" "keeper: it is still saving"
+	fails unstall
+	chaos-guests start
+	keeper_answers 2 2
+	[[ ! -e stuck ]]
 }
 
 test_the_time_limits_end_any_guest() {

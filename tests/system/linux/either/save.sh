@@ -111,3 +111,20 @@ test_pv_guest_survives_saving() {
 test_pvh_guest_survives_saving() {
 	survives_saving pvh
 }
+
+test_paused_guest_is_saved_with_the_host_and_answers_again() {
+	start_live_guest pvh vcpus=2 memory=48
+	guest_has_lost_nothing
+	chaos pause g
+	chaos-guests save
+	is_gone g
+	chaos-guests start
+	guest_has_lost_nothing
+
+	# It then has yet to finish resuming when it is asked again.
+	chaos save -p g saved
+	chaos-guests save
+	chaos-guests start
+	guest_has_lost_nothing
+	guest_kernel_is_untroubled
+}

@@ -43,6 +43,7 @@
     <elf-symbol name='chaos_finding_subject' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_verdict' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_cancel' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -56,9 +57,11 @@
     <elf-symbol name='chaos_guest_migrate' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_pause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_phase' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_read_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_reboot' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_rename' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_reports_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_save' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -76,6 +79,7 @@
     <elf-symbol name='chaos_guest_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ended' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_waive_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_write_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_has_daemon' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -89,6 +93,7 @@
     <elf-symbol name='chaos_log_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_log_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_migration_receive' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_phase_word' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -589,6 +594,17 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/guest.c' language='LANG_C11'>
+    <enum-decl name='chaos_phase' size-in-bits='32' alignment-in-bits='32' hash='f2082f25ecc03c4a' id='12151b28'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_PHASE_STARTING' value='0'/>
+      <enumerator name='CHAOS_PHASE_RUNNING' value='1'/>
+      <enumerator name='CHAOS_PHASE_PAUSED' value='2'/>
+      <enumerator name='CHAOS_PHASE_SAVING' value='3'/>
+      <enumerator name='CHAOS_PHASE_MIGRATING' value='4'/>
+      <enumerator name='CHAOS_PHASE_IN_DOUBT' value='5'/>
+      <enumerator name='CHAOS_PHASE_RESTARTING' value='6'/>
+      <enumerator name='CHAOS_PHASE_ENDED' value='7'/>
+    </enum-decl>
     <enum-decl name='chaos_shell' size-in-bits='32' alignment-in-bits='32' hash='52e8c1fb70793056' id='b6903f91'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_SHELL_NONE' value='0'/>
@@ -633,6 +649,10 @@
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
       <parameter type-id='dda9a44b'/>
       <return type-id='d7a54e86'/>
+    </function-decl>
+    <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='6b42a8c4b5a4fe2b'>
+      <parameter type-id='dda9a44b'/>
+      <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
       <parameter type-id='dda9a44b'/>
@@ -694,6 +714,11 @@
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
+    <function-decl name='chaos_guest_cancel' mangled-name='chaos_guest_cancel' visibility='default' binding='global' elf-symbol-id='chaos_guest_cancel@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/lookup.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
@@ -735,6 +760,12 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/guest/phase.c' language='LANG_C11'>
+    <function-decl name='chaos_phase_word' mangled-name='chaos_phase_word' visibility='default' binding='global' elf-symbol-id='chaos_phase_word@@CHAOS_1' hash='f24d12f6349eee9a'>
+      <parameter type-id='12151b28'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/guest/rename.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
     <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
@@ -767,6 +798,15 @@
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
       <parameter type-id='dda9a450'/>
       <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_reports_ready' mangled-name='chaos_guest_reports_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_reports_ready@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='dda9a450'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_waive_ready' mangled-name='chaos_guest_waive_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_waive_ready@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a44c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -920,7 +960,7 @@
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown_code' mangled-name='chaos_guest_shutdown_code' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown_code@@CHAOS_1' hash='388da3fa973fde78'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>

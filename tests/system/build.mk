@@ -8,6 +8,8 @@ TOOLS := $(patsubst tests/system/tools/%.c,$(O)/tools/%,$(TOOL_SOURCES))
 TIDY_FILES += $(TOOL_SOURCES)
 # These run with each store.
 EITHER_SUITES := $(wildcard tests/system/either/*.sh)
+# No other suite can follow this one.
+XENSTORED_RESTART := tests/system/xenstore/last/restart.sh
 
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
 	$(call link,-lxenctrl -lxencall -lssl -lcrypto)
@@ -34,9 +36,10 @@ test-noxs: system-test-files
 		-- tests/system/noxs/*.sh $(EITHER_SUITES)
 
 test-xenstore: system-test-files
-	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh
+	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh $(XENSTORED_RESTART)
 
 test-stock: system-test-files
 	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/xl.md \
 		--with "$$(lab/tool source stock-kernel)" \
-		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh
+		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh \
+		$(XENSTORED_RESTART)

@@ -89,11 +89,13 @@ test_create_shows_all_of_a_brief_guest() {
 test_create_warns_of_a_console_that_nothing_drains() {
 	same "$(probe drained ready 2>&1)" ""
 	daemon stop chaosd
+	same "$(probe also-drained ready 2>&1)" ""
+	daemon stop chaos-consoled
 	same "$(probe quiet ready -q 2>&1)" ""
 	if [[ $STORE == noxs ]]; then
 		same "$(probe p ready 2>&1)" ""
 	else
-		contains "$(probe p ready 2>&1)" "p: chaosd is not running"
+		contains "$(probe p ready 2>&1)" "p: neither chaosd nor chaos-consoled is running"
 	fi
 }
 

@@ -25,9 +25,10 @@ static int copy_log(struct chaos_log *log, bool raw)
 	return count < 0 ? fail(&error) : EXIT_SUCCESS;
 }
 
-static int run_logs(const struct command *command)
+static int print_log(const struct command *command)
 {
-	unsigned int flags = given(command, "--follow") ? CHAOS_LOG_FOLLOW : 0;
+	unsigned int flags = (given(command, "--follow") ? CHAOS_LOG_FOLLOW : 0) |
+			     (given(command, "--previous") ? CHAOS_LOG_PREVIOUS : 0);
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
 	struct chaos_log *log =
@@ -39,6 +40,13 @@ static int run_logs(const struct command *command)
 	return status;
 }
 
+static int run_logs(const struct command *command)
+{
+	if (given(command, "--follow") && given(command, "--previous"))
+		return fail_usage("the previous guest has ended: give -f or --previous, not both");
+	return print_log(command);
+}
+
 const struct verb verb_logs = {
 	.name = "logs",
 	.usage = "GUEST",
@@ -47,5 +55,6 @@ const struct verb verb_logs = {
 	.most = 1,
 	.run = run_logs,
 	OPTIONS(OPTION("-f", "--follow", NULL, "Go on until the guest ends"),
+		OPTION("-p", "--previous", NULL, "Of the guest that had this name before"),
 		OPTION(NULL, "--raw", NULL, "Do not escape control characters")),
 };

@@ -243,7 +243,7 @@ static void *work(void *context)
 		if (reaper->jobs_to_prune-- == 0)
 			reaper->jobs_to_prune =
 				JOBS_PER_PRUNE +
-				logfile_prune(host->logs, host->run, ENDED_LOGS_KEPT);
+				logfile_prune(host, ENDED_LOGS_KEPT);
 	}
 	return NULL;
 }

@@ -632,10 +632,12 @@ struct chaos_log;
 #define CHAOS_LOG_FOLLOW (1U << 0)
 /* Leave out all but the lines in the last 4 KiB of what the guest has written so far. */
 #define CHAOS_LOG_RECENT (1U << 1)
+/* Read the log of the guest that had the name before. It has ended, so there is none to follow. */
+#define CHAOS_LOG_PREVIOUS (1U << 2)
 
 /*
  * Open a guest's console output. One that has ended is found by its name. Close with
- * chaos_log_close().
+ * chaos_log_close(). Where output could not be written, the log has a line that says how much.
  * Errors: NOT_FOUND.
  */
 struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,

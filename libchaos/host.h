@@ -24,6 +24,8 @@ struct chaos_host {
 
 	/* In place of pv_restore_here(), for a program that may start processes. Or NULL. */
 	void (*pv_restore_apart)(int fd, struct pv_job *job);
+	/* Called when a log begins to lose output, with an errno. Or NULL. */
+	void (*on_output_lost)(const char *guest, int cause);
 
 	pthread_mutex_t xenstore_lock;
 	struct xs_handle *xenstore; /* xenstore/connection.c's, or NULL */

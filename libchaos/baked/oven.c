@@ -129,6 +129,6 @@ int oven_run(struct oven *oven, struct chaos_error *error)
 		result = -1;
 	record_close(&record);
 	if (!result)
-		logfile_remove(oven->host->logs, trial.name);
+		logfile_remove(oven->host, trial.name);
 	return result;
 }

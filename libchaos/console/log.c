@@ -25,9 +25,13 @@ struct chaos_log {
 	struct chaos_host *host;
 	struct record_facts guest; /* only the name, if the guest is gone */
 	bool following;
+	bool is_previous;
+	bool has_told_of_loss; /* since the last output */
 	int fd; /* the part being read, or -1 */
 	int next; /* the part after it, or -1 */
 	int changes; /* inotify, or -1 */
+	char note[LOGFILE_NOTE_SIZE]; /* what is left to read of one */
+	size_t note_size;
 };
 
 /* Returns whether more can come. Whoever destroys a guest has first collected its output. */
@@ -49,9 +53,9 @@ static bool collect(struct chaos_log *log)
 	return !(info.flags & XEN_DOMINF_dying) && !ending_has_come(&log->guest, &info);
 }
 
-static int open_part(const struct chaos_log *log, const char *part)
+static int open_part(const struct chaos_log *log, enum logfile_part part)
 {
-	return logfile_open(log->host->logs, log->guest.name, part, O_RDONLY);
+	return logfile_open(log->host, log->guest.name, log->is_previous, part, O_RDONLY);
 }
 
 static bool same_file(int a, int b)
@@ -111,6 +115,26 @@ static void skip_to_recent(struct chaos_log *log)
 	lseek(log->fd, end ? start + (end + 1 - text) : start, SEEK_SET);
 }
 
+/* A loss that the log itself does not show yet, as the disk is still full. */
+static bool find_loss(struct chaos_log *log)
+{
+	if (log->has_told_of_loss)
+		return false;
+	log->note_size = logfile_loss_note(log->host, log->guest.name, log->is_previous, log->note);
+	log->has_told_of_loss = log->note_size;
+	return log->note_size;
+}
+
+static size_t read_note(struct chaos_log *log, void *buffer, size_t size)
+{
+	size_t count = size < log->note_size ? size : log->note_size;
+
+	memcpy(buffer, log->note, count);
+	log->note_size -= count;
+	memmove(log->note, log->note + count, log->note_size);
+	return count;
+}
+
 static int find_guest(struct chaos_log *log, const char *name_or_id, struct chaos_error *error)
 {
 	struct chaos_error failure;
@@ -127,10 +151,18 @@ static int find_guest(struct chaos_log *log, const char *name_or_id, struct chao
 	if (failure.code == CHAOS_ERROR_NOT_FOUND && !config_check_name(name_or_id, NULL)) {
 		memcpy(log->guest.name, name_or_id, strlen(name_or_id) + 1);
 		log->following = false;
-		if (find_next_part(log))
+		if (log->is_previous || find_next_part(log) || find_loss(log))
 			return 0;
 	}
 	return error_set(error, failure.code, "%s", failure.message);
+}
+
+static int find_previous(struct chaos_log *log, struct chaos_error *error)
+{
+	if (find_next_part(log) || find_loss(log))
+		return 0;
+	return error_set(error, CHAOS_ERROR_NOT_FOUND,
+			 "no earlier guest named \"%s\" has left a log", log->guest.name);
 }
 
 struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,
@@ -138,7 +170,7 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 {
 	struct chaos_log *log;
 
-	if (flags & ~(CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT)) {
+	if (flags & ~(CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT | CHAOS_LOG_PREVIOUS)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown log flags %#x", flags);
 		return NULL;
 	}
@@ -148,9 +180,10 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 		return NULL;
 	}
 	log->host = host;
-	log->following = flags & CHAOS_LOG_FOLLOW;
+	log->is_previous = flags & CHAOS_LOG_PREVIOUS;
+	log->following = (flags & CHAOS_LOG_FOLLOW) && !log->is_previous;
 	log->fd = log->next = log->changes = -1;
-	if (find_guest(log, name_or_id, error)) {
+	if (find_guest(log, name_or_id, error) || (log->is_previous && find_previous(log, error))) {
 		chaos_log_close(log);
 		return NULL;
 	}
@@ -178,15 +211,20 @@ static void await_more(struct chaos_log *log)
 ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error)
 {
 	while (size) {
-		ssize_t count = log->fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(log->fd, buffer, size));
+		ssize_t count;
 
+		if (log->note_size)
+			return (ssize_t)read_note(log, buffer, size);
+		count = log->fd < 0 ? 0 : TEMP_FAILURE_RETRY(read(log->fd, buffer, size));
 		if (count < 0)
 			return error_errno(error, "cannot read the log of %s", log->guest.name);
-		if (count)
+		if (count) {
+			log->has_told_of_loss = false;
 			return count;
+		}
 		if (log->next >= 0)
 			move_on(log);
-		else if (find_next_part(log))
+		else if (find_next_part(log) || find_loss(log))
 			continue;
 		else if (log->following)
 			await_more(log);

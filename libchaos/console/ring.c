@@ -42,7 +42,7 @@ bool ring_is_half_full(const struct xencons_interface *ring)
 }
 
 /* The guest can write both indices, so each is fetched once and then checked. */
-static void move_output(int logs, const struct record_facts *guest, struct xencons_interface *ring)
+static void move_output(struct chaos_host *host, const struct record_facts *guest, struct xencons_interface *ring)
 {
 	uint32_t consumed = load(&ring->out_cons), produced = load(&ring->out_prod);
 	uint32_t count = produced - consumed;
@@ -51,8 +51,8 @@ static void move_output(int logs, const struct record_facts *guest, struct xenco
 	if (count && count <= OUT_SIZE && !(guest->noted & NOTED_NO_LOG)) {
 		for (uint32_t i = 0; i < count; i++)
 			copy[i] = ring->out[(consumed + i) % OUT_SIZE];
-		/* On a full disk the output is lost, which is better than stalling the guest. */
-		logfile_append(logs, guest->name, copy, count);
+		/* On a full disk the output is counted as lost, and the guest does not stall. */
+		logfile_append(host, guest->name, copy, count);
 	}
 	__atomic_store_n(&ring->out_cons, produced, __ATOMIC_RELEASE);
 }
@@ -80,7 +80,7 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 		return true;
 	if (!ring_lock(&record, host, guest->token, wait)) {
 		/* The record has the name that the guest has now. */
-		move_output(host->logs, &record.facts, ring);
+		move_output(host, &record.facts, ring);
 		record_close(&record);
 	} else if (errno != ENOENT) {
 		return false;

@@ -84,7 +84,7 @@ void ending_complain(struct chaos_host *host, const struct record_facts *facts, 
 		return;
 	snprintf(line, sizeof(line), "\nchaos: %s: %s\n", what, error->message);
 	ring_collect(host, facts);
-	logfile_append(host->logs, facts->name, line, strlen(line));
+	logfile_append(host, facts->name, line, strlen(line));
 }
 
 int ending_dump_core(struct chaos_host *host, struct record *record)

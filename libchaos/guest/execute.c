@@ -182,7 +182,7 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 	if (start->predecessor)
 		facts->remnant_domid = start->predecessor->remnant_domid;
 	else if (start->image || start->baked)
-		logfile_remove(host->logs, facts->name);
+		logfile_rotate(host, facts->name);
 	facts->is_from_peer |= start->predecessor && start->predecessor->is_from_peer;
 	if ((start->flags & CHAOS_CREATE_NO_LOG) ||
 	    (start->predecessor && (start->predecessor->noted & NOTED_NO_LOG)))

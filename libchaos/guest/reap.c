@@ -34,7 +34,7 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 	if (!(facts->noted & NOTED_NO_LOG)) {
 		ring_collect(host, facts);
 		/* Even a silent guest leaves a log, for whoever is about to read it. */
-		logfile_append(host->logs, facts->name, "", 0);
+		logfile_append(host, facts->name, "", 0);
 	}
 	ending_announce(host, record, info);
 	if (!store->remember)

@@ -49,7 +49,7 @@ static int switch_over(struct chaos_host *host, struct record *record, struct ch
 	ring_lock(&console, host, facts->token, true);
 	result = record_set_config(record, &renamed, error);
 	if (!result)
-		logfile_rename(host->logs, facts->spare_name, name);
+		logfile_rename(host, facts->spare_name, name);
 	record_close(&console);
 	record_unlink(record, FOLDER_NAMES, result ? name : facts->spare_name);
 	return result;

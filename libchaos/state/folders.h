@@ -18,6 +18,7 @@
 #define FOLDER_RESTARTING "restarting"
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
+#define FOLDER_LOSSES "losses" /* see console/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see baked/verify.h */
 

@@ -43,7 +43,7 @@ static void output_that_wraps_around_arrives_in_order(void **state)
 	ring.out[1] = 'd';
 	assert_true(ring_drain(host, &guest, &ring, false));
 	assert_true(ring_drain(host, &guest, &ring, false));
-	fd = logfile_open(host->logs, "web", LOGFILE_CURRENT, O_RDONLY);
+	fd = logfile_open(host, "web", false, LOGFILE_CURRENT, O_RDONLY);
 	assert_int_equal(read_fully(fd, text, sizeof(text) - 1, 0), 4);
 	assert_string_equal(text, "abcd");
 	close_fd(&fd);
@@ -100,7 +100,7 @@ static void log_is_capped(void **state)
 	struct chaos_host *host = *state;
 
 	for (size_t i = 0; i < 3 * (LOGFILE_PART_MAX / sizeof(chunk)) + 1; i++)
-		assert_int_equal(logfile_append(host->logs, "web", chunk, sizeof(chunk)), 0);
+		assert_int_equal(logfile_append(host, "web", chunk, sizeof(chunk)), 0);
 	assert_int_equal(count_files(host->logs, "."), 2);
 	assert_int_equal(size_of(host, "web.old"), LOGFILE_PART_MAX);
 	assert_int_equal(size_of(host, "web.log"), sizeof(chunk));
@@ -114,15 +114,49 @@ static void pruning_spares_live_guests_and_the_latest(void **state)
 	assert_int_equal(mknodat(host->run, FOLDER_NAMES "/live", S_IFREG | 0600, 0), 0);
 	for (size_t i = 0; i < COUNT_OF(oldest_first); i++) {
 		const struct timespec times[2] = { { i, 0 }, { i, 0 } };
-		int fd = logfile_open(host->logs, oldest_first[i], LOGFILE_CURRENT, O_CREAT);
+		int fd = logfile_open(host, oldest_first[i], false, LOGFILE_CURRENT, O_CREAT);
 
 		assert_int_equal(futimens(fd, times), 0);
 		close_fd(&fd);
 	}
-	logfile_prune(host->logs, host->run, 1);
+	logfile_prune(host, 1);
 	assert_int_equal(count_files(host->logs, "."), 2);
 	assert_int_equal(size_of(host, "live.log"), 0);
 	assert_int_equal(size_of(host, "c.log"), 0);
+}
+
+static void previous_log_is_never_a_mix_of_two(void **state)
+{
+	static const char chunk[LOGFILE_PART_MAX];
+	struct chaos_host *host = *state;
+
+	logfile_append(host, "web", chunk, sizeof(chunk));
+	logfile_append(host, "web", "a", 1);
+	logfile_rotate(host, "web");
+	assert_int_equal(size_of(host, "web.old.1"), sizeof(chunk));
+	logfile_append(host, "web", "bb", 2);
+	logfile_rotate(host, "web");
+	/* A guest that left no log pushes none out. */
+	logfile_rotate(host, "web");
+	assert_int_equal(count_files(host->logs, "."), 1);
+	assert_int_equal(size_of(host, "web.log.1"), 2);
+	logfile_prune(host, 0);
+	assert_int_equal(count_files(host->logs, "."), 0);
+}
+
+static void loss_stays_with_the_guest_that_had_it(void **state)
+{
+	struct chaos_host *host = *state;
+	char note[LOGFILE_NOTE_SIZE];
+
+	assert_int_equal(mkdirat(host->logs, "web.log", 0700), 0);
+	assert_int_equal(logfile_append(host, "web", "abc", 3), -1);
+	assert_int_equal(logfile_append(host, "web", "de", 2), -1);
+	assert_int_equal(unlinkat(host->logs, "web.log", AT_REMOVEDIR), 0);
+	logfile_rotate(host, "web");
+	assert_int_equal(logfile_loss_note(host, "web", false, note), 0);
+	assert_true(logfile_loss_note(host, "web", true, note));
+	assert_string_equal(note, "\nchaos: 5 bytes of output were lost here: Is a directory\n");
 }
 
 int main(void)
@@ -134,6 +168,8 @@ int main(void)
 		scratch_test(input_never_passes_the_ring),
 		scratch_test(log_is_capped),
 		scratch_test(pruning_spares_live_guests_and_the_latest),
+		scratch_test(previous_log_is_never_a_mix_of_two),
+		scratch_test(loss_stays_with_the_guest_that_had_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

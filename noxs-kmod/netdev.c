@@ -23,12 +23,15 @@ static struct workqueue_struct *retire_queue;
 static void retire(struct work_struct *work)
 {
 	struct retirement *retirement = container_of(work, struct retirement, work);
+	/* Whoever still holds the interface, as an ethtool request does, may use its parent. */
+	struct device *parent = get_device(retirement->netdev->dev.parent);
 
 	rtnl_lock();
 	unregister_netdevice(retirement->netdev);
 	complete(retirement->gone);
 	rtnl_unlock();
 	free_netdev(retirement->netdev);
+	put_device(parent);
 	module_put(retirement->owner);
 	kfree(retirement);
 }

@@ -104,25 +104,66 @@ static int serve(struct hotplug *request, const struct kind *kind, enum lane *la
 	return result == HOTPLUG_TOO_EARLY ? 0 : store->answer(request, &answer);
 }
 
+static const struct kind *open_request(struct hotplug *request, const struct store *store,
+				       const char *sysname)
+{
+	const struct kind *kind;
+
+	*request = (struct hotplug){ .store = store };
+	kind = parse_name(sysname, &request->device);
+	if (!kind)
+		return NULL;
+	request->type = kind->name;
+	request->keys.text = request->keys_text;
+	request->keys.capacity = sizeof(request->keys_text);
+	snprintf(request->folder, sizeof(request->folder), "/sys/bus/%s/devices/%s", store->bus,
+		 sysname);
+	if (!store->open(request))
+		return kind;
+	if (errno != ENOENT)
+		service_log("%s: cannot reach its keys: %m", sysname);
+	return NULL;
+}
+
 enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane)
 {
-	struct hotplug request = { .store = store };
-	const struct kind *kind = parse_name(sysname, &request.device);
+	struct hotplug request;
+	const struct kind *kind = open_request(&request, store, sysname);
 
 	if (!kind)
 		return lane;
-	request.type = kind->name;
-	request.keys.text = request.keys_text;
-	request.keys.capacity = sizeof(request.keys_text);
-	snprintf(request.folder, sizeof(request.folder), "/sys/bus/%s/devices/%s", store->bus,
-		 sysname);
-	if (store->open(&request)) {
-		if (errno != ENOENT)
-			service_log("%s: cannot reach its keys: %m", sysname);
-		return lane;
-	}
 	if (serve(&request, kind, &lane) && errno != ENOENT)
 		service_log("%s: %m", sysname);
+	store->close(&request);
+	return lane;
+}
+
+static bool is_plugged(struct hotplug *request)
+{
+	const struct store *store = request->store;
+	const char *status;
+
+	if (store->read(request, (const char *[]){ store->status_key, NULL }, &request->keys))
+		return false;
+	status = hotplug_key(request, store->status_key);
+	return status && !strcmp(status, NOXS_HOTPLUG_CONNECTED);
+}
+
+enum lane hotplug_rejoin(const struct store *store, const char *sysname, const char *bridge,
+			 enum lane lane)
+{
+	struct hotplug request;
+	const struct kind *kind = open_request(&request, store, sysname);
+	struct chaos_error error;
+
+	if (!kind)
+		return lane;
+	if (is_plugged(&request) && !store->read(&request, vif_keys, &request.keys)) {
+		if (vif_lane(&request) != lane)
+			lane = vif_lane(&request);
+		else if (vif_rejoin(&request, bridge, &error))
+			service_log("%s: cannot put it back: %s", sysname, error.message);
+	}
 	store->close(&request);
 	return lane;
 }

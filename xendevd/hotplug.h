@@ -39,6 +39,13 @@ enum lane hotplug_first_lane(const char *sysname);
  */
 enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane);
 
+/*
+ * The same for a vif that was plugged in, and has lost its bridge: put it back. With a `bridge`,
+ * only if it belongs on that one.
+ */
+enum lane hotplug_rejoin(const struct store *store, const char *sysname, const char *bridge,
+			 enum lane lane);
+
 /* NULL for a key that is absent or empty. */
 const char *hotplug_key(const struct hotplug *request, const char *name);
 
@@ -46,6 +53,7 @@ const char *hotplug_key(const struct hotplug *request, const char *name);
 extern const char *const vif_keys[], *const vbd_keys[];
 enum lane vif_lane(const struct hotplug *request);
 int vif_plug(struct hotplug *request, struct chaos_error *error);
+int vif_rejoin(struct hotplug *request, const char *bridge, struct chaos_error *error);
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "lanes.h"
 
 #include <fcntl.h>
+#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,8 @@
 struct job {
 	STAILQ_ENTRY(job) link;
 	char sysname[SYSNAME_SIZE];
+	bool is_rejoin;
+	char bridge[IFNAMSIZ]; /* for a rejoin, or empty for any */
 };
 
 struct queue {
@@ -64,13 +67,21 @@ static void finish(void)
 	pthread_mutex_unlock(&lock);
 }
 
+static enum lane do_job(const struct queue *queue, const struct job *job)
+{
+	if (job->is_rejoin)
+		return hotplug_rejoin(queue->store, job->sysname, *job->bridge ? job->bridge : NULL,
+				      queue->lane);
+	return hotplug_handle(queue->store, job->sysname, queue->lane);
+}
+
 static void *work(void *context)
 {
 	struct queue *queue = context, *siblings = queue - queue->lane;
 
 	for (;;) {
 		struct job *job = take(queue);
-		enum lane lane = hotplug_handle(queue->store, job->sysname, queue->lane);
+		enum lane lane = do_job(queue, job);
 
 		if (lane == queue->lane)
 			free(job);
@@ -99,39 +110,60 @@ int lanes_start(struct chaos_error *error)
 	return 0;
 }
 
-static void offer(const char *sysname, void *context)
+struct offer {
+	struct queue *siblings;
+	struct job model;
+};
+
+static void offer_device(const char *sysname, void *context)
 {
 	enum lane lane = hotplug_first_lane(sysname);
-	struct queue *siblings = context;
+	const struct offer *offer = context;
 	struct job *job;
 
-	if (lane == LANES)
+	if (lane == LANES || (offer->model.is_rejoin && lane != LANE_LINKS))
 		return;
 	job = malloc(sizeof(*job));
 	if (!job) {
 		service_log("%s: out of memory", sysname);
 		return;
 	}
+	*job = offer->model;
 	snprintf(job->sysname, sizeof(job->sysname), "%s", sysname);
-	put(&siblings[lane], job);
+	put(&offer->siblings[lane], job);
 }
 
 void lanes_offer(const char *bus, const char *sysname)
 {
 	for (size_t i = 0; i < COUNT_OF(stores); i++)
 		if (!strcmp(bus, stores[i]->bus))
-			offer(sysname, queues[i]);
+			offer_device(sysname, &(struct offer){ .siblings = queues[i] });
+}
+
+static void offer_each(struct job model)
+{
+	for (size_t i = 0; i < COUNT_OF(stores); i++) {
+		struct offer offer = { queues[i], model };
+		char folder[HOTPLUG_PATH_SIZE];
+
+		snprintf(folder, sizeof(folder), "/sys/bus/%s/devices", stores[i]->bus);
+		if (folder_visit(AT_FDCWD, folder, offer_device, &offer) && errno != ENOENT)
+			service_log("cannot list %s: %m", folder);
+	}
 }
 
 void lanes_offer_all(void)
 {
-	for (size_t i = 0; i < COUNT_OF(stores); i++) {
-		char folder[HOTPLUG_PATH_SIZE];
+	offer_each((struct job){ 0 });
+	offer_each((struct job){ .is_rejoin = true });
+}
 
-		snprintf(folder, sizeof(folder), "/sys/bus/%s/devices", stores[i]->bus);
-		if (folder_visit(AT_FDCWD, folder, offer, queues[i]) && errno != ENOENT)
-			service_log("cannot list %s: %m", folder);
-	}
+void lanes_offer_bridge(const char *bridge)
+{
+	struct job model = { .is_rejoin = true };
+
+	snprintf(model.bridge, sizeof(model.bridge), "%s", bridge);
+	offer_each(model);
 }
 
 void lanes_stop(void)

@@ -12,6 +12,8 @@ int lanes_start(struct chaos_error *error);
 /* Have a device looked at. Those of other buses and types are ignored. */
 void lanes_offer(const char *bus, const char *sysname);
 void lanes_offer_all(void);
+/* Have the vifs that belong on a new bridge put back. */
+void lanes_offer_bridge(const char *bridge);
 /* Start no more plugs, and give those under way a moment to end. */
 void lanes_stop(void);
 

@@ -77,17 +77,37 @@ bool link_is_vif(const char *name)
 	       !strncmp(basename(device), "vif-", 4);
 }
 
-static int set_link(const struct link *link, bool up, const struct netlink_attribute *attributes)
+static int set_flags(const struct link *link, unsigned int flags, unsigned int mask,
+		     const struct netlink_attribute *attributes)
 {
 	const struct ifinfomsg header = { .ifi_index = link->index,
-					  .ifi_flags = up ? IFF_UP : 0,
-					  .ifi_change = up ? IFF_UP : 0 };
+					  .ifi_flags = flags,
+					  .ifi_change = mask };
 	const struct netlink_request request = { .type = RTM_SETLINK,
 						 .header = &header,
 						 .header_size = sizeof(header),
 						 .attributes = attributes };
 
 	return netlink_call(link->netlink, &request);
+}
+
+static int set_link(const struct link *link, bool up, const struct netlink_attribute *attributes)
+{
+	unsigned int flags = up && !link->stays_down ? IFF_UP : 0;
+
+	return set_flags(link, flags, flags, attributes);
+}
+
+int link_take_down(struct link *link)
+{
+	int mtu = link_mtu(link->netlink, link->name);
+	struct ifreq request = { 0 };
+
+	if (mtu < 0 || control(link->netlink, link->name, SIOCGIFFLAGS, &request))
+		return -1;
+	link->mtu = mtu;
+	link->stays_down = !(request.ifr_flags & IFF_UP);
+	return set_flags(link, 0, IFF_UP, NULL);
 }
 
 int link_set_up(const struct link *link)
@@ -107,12 +127,22 @@ static int change(const struct link *link, int master, bool up)
 	return set_link(link, up, attributes);
 }
 
-static bool is_on_a_bridge(const struct link *link)
+static bool has_file(const struct link *link, const char *file)
 {
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "/sys/class/net/%s/brport", link->name);
+	snprintf(path, sizeof(path), "/sys/class/net/%s/%s", link->name, file);
 	return !access(path, F_OK);
+}
+
+static bool is_on_a_bridge(const struct link *link)
+{
+	return has_file(link, "brport");
+}
+
+bool link_has_master(const struct link *link)
+{
+	return has_file(link, "master");
 }
 
 int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error)

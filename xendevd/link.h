@@ -17,6 +17,7 @@ struct link {
 	char name[IFNAMSIZ];
 	const char *new_name; /* or NULL */
 	uint32_t mtu; /* 0 until it is chosen */
+	bool stays_down;
 };
 
 int link_index(struct nl_sock *netlink, const char *name);
@@ -39,6 +40,13 @@ bool link_is_vif(const char *name);
  */
 int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error);
 int link_set_up(const struct link *link);
+/* Whether it is a port of a bridge of either kind. */
+bool link_has_master(const struct link *link);
+/*
+ * So that it passes no frame while it joins a bridge again. This notes its MTU, and whether it was
+ * down already. It also waits until a bridge whose uevent has been sent can be found.
+ */
+int link_take_down(struct link *link);
 /* Whether its Linux bridge keeps it from the other isolated ports. */
 int link_isolate(const struct link *link, bool isolated);
 

@@ -36,6 +36,16 @@ static struct udev_monitor *open_monitor(struct udev *udev, struct chaos_error *
 	return NULL;
 }
 
+/* Nothing marks a bridge of Open vSwitch. */
+static bool may_be_a_bridge(struct udev_device *device, const char *path)
+{
+	const char *type = udev_device_get_devtype(device);
+
+	if (type && !strcmp(type, "bridge"))
+		return true;
+	return strstr(path, "/virtual/") && !access("/sys/class/net/ovs-system", F_OK);
+}
+
 static void take_uevent(struct udev_device *device)
 {
 	const char *bus = udev_device_get_subsystem(device);
@@ -49,6 +59,9 @@ static void take_uevent(struct udev_device *device)
 		lanes_offer(bus, basename(path));
 	else if (!strcmp(action, "remove") && !strcmp(bus, "net") && strstr(path, "/vif-"))
 		sweeper_wake();
+	else if ((!strcmp(action, "add") || !strcmp(action, "move")) && !strcmp(bus, "net") &&
+		 may_be_a_bridge(device, path))
+		lanes_offer_bridge(basename(path));
 }
 
 /* Returns true for a signal. */

@@ -10,6 +10,7 @@
 #include "base/system.h"
 #include "netlink.h"
 #include "network.h"
+#include "service.h"
 
 const char *const vif_keys[] = { "network", "bridge",	  "vifname",  "mtu", "mac",
 				 "ip",	    "gatewaydev", "isolated", NULL };
@@ -47,10 +48,11 @@ static const struct network {
 	const char *name;
 	enum lane lane;
 	int (*join)(const struct hotplug *request, struct link *link, struct chaos_error *error);
+	const char *bridge_ends_at; /* what may follow a bridge's name. NULL if it has none */
 } networks[] = {
-	{ "bridge", LANE_LINKS, bridge_join },
-	{ "openvswitch", LANE_SWITCH, ovs_join },
-	{ "route", LANE_LINKS, route_join },
+	{ "bridge", LANE_LINKS, bridge_join, "" },
+	{ "openvswitch", LANE_SWITCH, ovs_join, ".:" },
+	{ "route", LANE_LINKS, route_join, NULL },
 };
 
 static const struct network *network_of(const struct hotplug *request)
@@ -75,6 +77,21 @@ static void take_name(const char *name, void *interface)
 	snprintf(interface, IFNAMSIZ, "%s", name);
 }
 
+/* Its index is -1 if the vif has no interface. Free its socket, unless this fails. */
+static int find_link(const struct hotplug *request, struct link *link, struct chaos_error *error)
+{
+	char folder[PATH_MAX];
+
+	link->netlink = netlink_open(error);
+	if (!link->netlink)
+		return -1;
+	/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
+	snprintf(folder, sizeof(folder), "%s/net", request->folder);
+	folder_visit(AT_FDCWD, folder, take_name, link->name);
+	link->index = link->name[0] ? link_index(link->netlink, link->name) : -1;
+	return 0;
+}
+
 int vif_plug(struct hotplug *request, struct chaos_error *error)
 {
 	const struct network *network = network_of(request);
@@ -83,21 +100,51 @@ int vif_plug(struct hotplug *request, struct chaos_error *error)
 		.new_name = hotplug_key(request, "vifname"),
 		.mtu = mtu ? strtoul(mtu, NULL, 10) : 0,
 	};
-	char folder[PATH_MAX];
 	int result;
 
 	if (!network)
 		return error_set(error, CHAOS_ERROR_INVALID, "xendevd knows no network \"%s\"",
 				 hotplug_key(request, "network"));
-	link.netlink = netlink_open(error);
-	if (!link.netlink)
+	if (find_link(request, &link, error))
 		return -1;
-	/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
-	snprintf(folder, sizeof(folder), "%s/net", request->folder);
-	folder_visit(AT_FDCWD, folder, take_name, link.name);
-	link.index = link.name[0] ? link_index(link.netlink, link.name) : -1;
 	result = link.index < 0 ? HOTPLUG_TOO_EARLY : network->join(request, &link, error);
 	request->mtu = link.mtu;
+	nl_socket_free(link.netlink);
+	return result;
+}
+
+static bool belongs_on(const struct hotplug *request, const struct network *network,
+		       const char *bridge)
+{
+	const char *own = hotplug_key(request, "bridge");
+	size_t length;
+
+	if (!network || !network->bridge_ends_at || !own)
+		return false;
+	length = strcspn(own, network->bridge_ends_at);
+	return !bridge || (strlen(bridge) == length && !strncmp(own, bridge, length));
+}
+
+/* It keeps its name, the MTU that the guest was told, and whether it is up. */
+int vif_rejoin(struct hotplug *request, const char *bridge, struct chaos_error *error)
+{
+	const struct network *network = network_of(request);
+	struct link link = { 0 };
+	int result = 0;
+
+	if (!belongs_on(request, network, bridge))
+		return 0;
+	if (find_link(request, &link, error))
+		return -1;
+	if (link.index >= 0 && !link_has_master(&link) && !link_take_down(&link)) {
+		result = network->join(request, &link, error);
+		/* Or the next try would take it for one that is meant to be down. */
+		if (result && !link_has_master(&link))
+			link_set_up(&link);
+		if (!result)
+			log_line(LOG_INFO, "%s is back on bridge %s", link.name,
+				 hotplug_key(request, "bridge"));
+	}
 	nl_socket_free(link.netlink);
 	return result;
 }

@@ -26,6 +26,7 @@ include examples/build.mk
 include chaos/build.mk
 include daemon-common/build.mk
 include chaosd/build.mk
+include chaos-consoled/build.mk
 include xendevd/build.mk
 include services/build.mk
 include noxs-kmod/build.mk

@@ -26,10 +26,10 @@ static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 
 static void warn_of_stall(struct chaos_host *host, const struct chaos_guest *guest)
 {
-	if (chaos_guest_store(guest) == CHAOS_STORE_XENSTORE && !chaos_host_has_daemon(host))
+	if (chaos_guest_store(guest) == CHAOS_STORE_XENSTORE && !chaos_host_drains_consoles(host))
 		fprintf(stderr,
-			"chaos: %s: chaosd is not running, and until it is, an unmodified kernel "
-			"stalls once its console is full\n",
+			"chaos: %s: neither chaosd nor chaos-consoled is running, so an "
+			"unmodified kernel stalls once its console is full\n",
 			chaos_guest_name(guest));
 }
 

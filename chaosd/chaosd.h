@@ -2,14 +2,16 @@
 /*
  * chaosd's parts, and the threads that run them:
  *
- *   main      console output (guests.c) and news of guests (notices.c)
+ *   main      news of guests from the noxs module (notices.c)
+ *   xenstore  the same from xenstored (xenstore_notices.c)
+ *   consoles  console output (consoles.c)
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
  *   metrics   writes the metrics file (metrics.c)
  *   others    the TLS listener, and one or two for each migration (migration/)
  *
- * Each part has its own lock, and none calls another while holding it.
+ * Each part has its own lock, and only guests.c calls others while holding it.
  */
 #ifndef CHAOSD_H
 #define CHAOSD_H
@@ -19,37 +21,51 @@
 
 struct chaosd {
 	struct chaos_host *host;
+	struct consoles *consoles;
 	struct guests *guests;
 	struct migrations *migrations;
-	struct notices *notices;
+	int notices; /* the noxs module's, or -1 */
 	struct pools *pools;
 	struct reaper *reaper;
 	struct server *server;
+	struct xenstore_notices *xenstore_notices;
 };
 
-/* guests.c: the guests that are being watched, and their consoles */
+/* consoles.c. Attaching and detaching never wait for a log. */
+int consoles_start(struct chaosd *daemon, struct chaos_error *error);
+/* Tell chaos-consoled that every guest's console is attached. */
+void consoles_take_duty(struct consoles *consoles);
+/* NULL if the guest has given up its console's page. It then has no log. */
+struct console *consoles_attach(struct consoles *consoles, const struct record_facts *guest);
+void consoles_detach(struct consoles *consoles, struct console *console);
+/* After all have been detached. */
+void consoles_stop(struct consoles *consoles);
+
+/* guests.c: the guests that are being watched */
 int guests_open(struct chaosd *daemon, struct chaos_error *error);
 /* Start watching a guest. Any thread may, and twice does no harm. */
 void guests_watch(struct chaosd *daemon, const struct record_facts *guest);
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key);
 /* 0 stands for none. */
 void guests_adopt_id(struct chaosd *daemon, uint32_t domid);
-/* Act on news: of a domain, of the keys that show if one is ready, or of who knows which. */
+/* Act on news: of a domain, or of who knows which. */
 void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed);
-void guests_check_ready(struct chaosd *daemon, uint32_t domid);
 void guests_look_at_all(struct chaosd *daemon);
-/* Serve consoles and notices until `stop` is readable. */
-void guests_serve(struct chaosd *daemon, int stop);
 void guests_close(struct chaosd *daemon);
 
 /* notices.c: hearing that guests got ready or ended */
 int notices_open(struct chaosd *daemon, struct chaos_error *error);
-/* Readable when notices_read() has something to do. */
-int notices_fd(const struct notices *notices);
-void notices_read(struct chaosd *daemon);
-/* Start or stop listening for a XenStore guest to get ready. The caller serialises these. */
-void notices_watch_ready(struct notices *notices, const struct record_facts *guest, bool on);
-void notices_close(struct notices *notices);
+/* Until `stop` is readable. */
+void notices_serve(struct chaosd *daemon, int stop);
+
+/* xenstore_notices.c: the same from xenstored */
+int xenstore_notices_start(struct chaosd *daemon, struct chaos_error *error);
+/* Start or stop listening for news of a XenStore guest. It does not wait. */
+void xenstore_notices_follow(struct xenstore_notices *notices, const struct record_facts *guest,
+			     bool on);
+/* After the first it calls no other part. */
+void xenstore_notices_stop(struct xenstore_notices *notices);
+void xenstore_notices_close(struct xenstore_notices *notices);
 
 /* pv_helper.c: restoring a PV guest in another process */
 #define PV_HELPER_ARGUMENT "--restore-pv"

@@ -64,13 +64,15 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || guests_open(daemon, error) ||
-	    reaper_start(daemon, error) || migrations_start(daemon, error) ||
+	    consoles_start(daemon, error) || reaper_start(daemon, error) ||
+	    xenstore_notices_start(daemon, error) || migrations_start(daemon, error) ||
 	    start_metrics(daemon, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
 	    folder_visit(daemon->host->run, FOLDER_RESTARTING, resume_restart, daemon))
 		return error_errno(error, "cannot list the guests");
+	consoles_take_duty(daemon->consoles);
 	return 0;
 }
 
@@ -96,7 +98,7 @@ static void serve(struct chaosd *daemon, struct service *service)
 
 	for (;;) {
 		service_ready(service);
-		guests_serve(daemon, service->signals);
+		notices_serve(daemon, service->signals);
 		if (!service_wants_reload(service))
 			return;
 		if (setup_reload(daemon, &error))
@@ -126,10 +128,13 @@ int main(int argc, char **argv)
 	migrations_interrupt(daemon.migrations);
 	server_stop(daemon.server);
 	migrations_stop(daemon.migrations);
+	xenstore_notices_stop(daemon.xenstore_notices);
 	reaper_stop(daemon.reaper);
 	metrics_stop();
 	guests_close(&daemon);
-	notices_close(daemon.notices);
+	consoles_stop(daemon.consoles);
+	xenstore_notices_close(daemon.xenstore_notices);
+	close_fd(&daemon.notices);
 	pools_stop(daemon.pools);
 	chaos_host_close(daemon.host);
 	setup_close();

@@ -242,8 +242,7 @@ static void *work(void *context)
 		 */
 		if (reaper->jobs_to_prune-- == 0)
 			reaper->jobs_to_prune =
-				JOBS_PER_PRUNE +
-				logfile_prune(host, ENDED_LOGS_KEPT);
+				JOBS_PER_PRUNE + logfile_prune(host, ENDED_LOGS_KEPT);
 	}
 	return NULL;
 }

@@ -16,6 +16,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "signals.h"
+#include "state/folders.h"
 
 #define EXIT_USAGE 2
 
@@ -23,6 +24,12 @@ void service_fail(const struct chaos_error *error)
 {
 	log_line(LOG_ERR, "%s", error->message);
 	exit(EXIT_FAILURE);
+}
+
+void log_lost_output(const char *guest, int cause)
+{
+	errno = cause;
+	service_log("%s: losing console output: cannot write its log in " LOG_FOLDER ": %m", guest);
 }
 
 static _Noreturn void refuse(const char *argument)

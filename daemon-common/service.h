@@ -25,6 +25,8 @@ bool service_wants_reload(struct service *service);
 
 /* For trouble that the daemon outlives. */
 #define service_log(...) log_line(LOG_WARNING, __VA_ARGS__)
+/* For a host's on_output_lost. */
+void log_lost_output(const char *guest, int cause);
 _Noreturn void service_fail(const struct chaos_error *error);
 
 #endif

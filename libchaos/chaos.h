@@ -752,6 +752,8 @@ uint64_t chaos_usage_get(const struct chaos_usage *usage, uint32_t id, enum chao
 
 /* Whether chaosd is running: 1 or 0. */
 int chaos_host_has_daemon(const struct chaos_host *host);
+/* Whether chaosd or chaos-consoled is. Without both, a guest can stall on a full console. */
+int chaos_host_drains_consoles(const struct chaos_host *host);
 
 /* The host's facts, with the names and the values that "xl info" prints. */
 

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <xenstore.h>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -29,14 +28,10 @@ static int open_xen(struct chaos_host *host, struct chaos_error *error)
 		return error_errno(error, "cannot reach Xen");
 	}
 	host->memory = xc_interface_fmem_handle(host->xen);
-
-	host->noxs = open(NOXS_DEVICE_PATH, O_RDWR | O_CLOEXEC);
-	if (host->noxs < 0 && errno != ENOENT)
-		return error_errno(error, "cannot open %s", NOXS_DEVICE_PATH);
 	return 0;
 }
 
-struct chaos_host *chaos_host_open(struct chaos_error *error)
+struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 {
 	struct chaos_host *host = calloc(1, sizeof(*host));
 
@@ -44,11 +39,12 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	host->noxs = host->run = host->logs = host->foreign_watcher = host->xenstore_writes = -1;
+	host->noxs = host->run = host->logs = -1;
+	host->xenstore = XENSTORE_LINK(XENSTORE_LIMIT_MS);
+	host->foreign.link = XENSTORE_LINK(XENSTORE_SHORT_LIMIT_MS);
 	pthread_mutex_init(&host->images_lock, NULL);
 	pthread_mutex_init(&host->xenstore_lock, NULL);
-	pthread_mutex_init(&host->foreign_lock, NULL);
-	pthread_mutex_init(&host->xenstore_writes_lock, NULL);
+	pthread_mutex_init(&host->foreign.lock, NULL);
 	TAILQ_INIT(&host->images);
 
 	if (!open_xen(host, error))
@@ -59,7 +55,25 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		chaos_host_close(host);
 		return NULL;
 	}
+	return host;
+}
+
+struct chaos_host *chaos_host_open(struct chaos_error *error)
+{
+	struct chaos_host *host = host_open_for_consoles(error);
+
+	if (!host)
+		return NULL;
+	host->noxs = open(NOXS_DEVICE_PATH, O_RDWR | O_CLOEXEC);
+	if (host->noxs < 0 && errno != ENOENT) {
+		error_errno(error, "cannot open %s", NOXS_DEVICE_PATH);
+		chaos_host_close(host);
+		return NULL;
+	}
+	/* What a silent xenstored holds up is left to a later command. */
+	host->xenstore.limit_ms = XENSTORE_SHORT_LIMIT_MS;
 	reap_abandoned(host);
+	host->xenstore.limit_ms = XENSTORE_LIMIT_MS;
 	return host;
 }
 
@@ -69,13 +83,11 @@ void chaos_host_close(struct chaos_host *host)
 		return;
 	image_forget_all(host);
 	pthread_mutex_destroy(&host->images_lock);
-	if (host->xenstore)
-		xs_close(host->xenstore);
+	xenstore_link_close(&host->xenstore);
 	pthread_mutex_destroy(&host->xenstore_lock);
-	close_fd(&host->foreign_watcher);
-	pthread_mutex_destroy(&host->foreign_lock);
-	close_fd(&host->xenstore_writes);
-	pthread_mutex_destroy(&host->xenstore_writes_lock);
+	xenstore_link_close(&host->foreign.link);
+	pthread_mutex_destroy(&host->foreign.lock);
+	free(host->foreign.guests);
 	close_fd(&host->logs);
 	close_fd(&host->run);
 	close_fd(&host->noxs);

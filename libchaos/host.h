@@ -11,8 +11,20 @@
 
 #include "chaos.h"
 #include "domain/logger.h"
+#include "xenstore/link.h"
 
 struct pv_job;
+
+/* What xenstore/foreign.c knows of other toolstacks' guests. */
+struct foreign_guests {
+	pthread_mutex_t lock;
+	struct xenstore_link link;
+	struct foreign_guest *guests;
+	size_t count;
+	bool is_current; /* for as long as the watch lasts */
+	bool has_watch;
+	uint32_t watch_closings; /* of the link, when the watch was made */
+};
 
 struct chaos_host {
 	xentoollog_logger logger;
@@ -28,19 +40,15 @@ struct chaos_host {
 	void (*on_output_lost)(const char *guest, int cause);
 
 	pthread_mutex_t xenstore_lock;
-	struct xs_handle *xenstore; /* xenstore/connection.c's, or NULL */
-
-	pthread_mutex_t foreign_lock; /* for these three, which are xenstore/foreign.c's */
-	int foreign_watcher; /* or -1 */
-	uint64_t foreign_changes;
-	bool has_no_foreign;
-
-	pthread_mutex_t xenstore_writes_lock;
-	int xenstore_writes; /* xenstore/writer.c's socket, or -1 */
+	struct xenstore_link xenstore;
+	struct foreign_guests foreign;
 
 	/* Kernels that were read before, the latest first. */
 	pthread_mutex_t images_lock;
 	TAILQ_HEAD(image_list, image) images;
 };
+
+/* As chaos_host_open(), but it holds no module of ours and clears nothing away. */
+struct chaos_host *host_open_for_consoles(struct chaos_error *error);
 
 #endif

@@ -50,8 +50,27 @@ static enum chaos_error_code code_of(int number)
 		return CHAOS_ERROR_NO_MEMORY;
 	case ETIMEDOUT:
 		return CHAOS_ERROR_TIMEOUT;
+	case ERRNO_XENSTORED_SILENT:
+	case ERRNO_XENSTORED_FORGOT:
+	case ERRNO_XENBUS_DEAF:
+		return CHAOS_ERROR_UNAVAILABLE;
 	default:
 		return CHAOS_ERROR_SYSTEM;
+	}
+}
+
+static const char *words_for(int number, char *buffer, size_t size)
+{
+	switch (number) {
+	case ERRNO_XENSTORED_SILENT:
+		return "xenstored does not answer";
+	case ERRNO_XENSTORED_FORGOT:
+		return "xenstored has restarted, and no longer knows the guest";
+	case ERRNO_XENBUS_DEAF:
+		return "Dom0's kernel did not see the device, as happens once xenstored has restarted "
+		       "(reboot the host)";
+	default:
+		return strerror_r(number, buffer, size);
 	}
 }
 
@@ -65,7 +84,7 @@ void error_format_errno(struct chaos_error *error, const char *format, ...)
 		return;
 	error->code = code_of(number);
 	va_start(arguments, format);
-	compose(error, strerror_r(number, buffer, sizeof(buffer)), format, arguments);
+	compose(error, words_for(number, buffer, sizeof(buffer)), format, arguments);
 	va_end(arguments);
 	errno = number;
 }

@@ -5,6 +5,13 @@
 
 #include "chaos.h"
 
+/* Values of errno that are our own, and that error_errno() has words for. */
+enum {
+	ERRNO_XENSTORED_SILENT = 1000,
+	ERRNO_XENSTORED_FORGOT,
+	ERRNO_XENBUS_DEAF,
+};
+
 /* The message is made safe to print, so it may quote anything. Bound long quotes with %.200s. */
 __attribute__((format(printf, 3, 4))) void
 error_format(struct chaos_error *error, enum chaos_error_code code, const char *format, ...);

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xen/io/console.h>
+#include <xencall.h>
+#include <xenevtchn.h>
 
 #include "base/system.h"
 #include "console/logfile.h"
@@ -36,13 +38,19 @@ static uint32_t used(const struct xencons_interface *ring)
 	return load(&ring->out_prod) - load(&ring->out_cons);
 }
 
+bool ring_is_empty(const struct xencons_interface *ring)
+{
+	return !used(ring);
+}
+
 bool ring_is_half_full(const struct xencons_interface *ring)
 {
 	return used(ring) >= OUT_SIZE / 2;
 }
 
 /* The guest can write both indices, so each is fetched once and then checked. */
-static void move_output(struct chaos_host *host, const struct record_facts *guest, struct xencons_interface *ring)
+static void move_output(struct chaos_host *host, const struct record_facts *guest,
+			struct xencons_interface *ring)
 {
 	uint32_t consumed = load(&ring->out_cons), produced = load(&ring->out_prod);
 	uint32_t count = produced - consumed;
@@ -97,6 +105,66 @@ size_t ring_put_input(struct xencons_interface *ring, const char *bytes, size_t 
 		ring->in[(produced + count) % IN_SIZE] = bytes[count];
 	__atomic_store_n(&ring->in_prod, produced + count, __ATOMIC_RELEASE);
 	return count;
+}
+
+/* The port is chaosd's, and /dev/xen/evtchn lets only its binder send on it. Xen lets Dom0. */
+static void send_on(struct chaos_host *host, evtchn_port_t port)
+{
+	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
+	struct evtchn_send *send = xencall_alloc_buffer(calls, sizeof(*send));
+
+	if (!send)
+		return;
+	send->port = port;
+	xencall2(calls, __HYPERVISOR_event_channel_op, EVTCHNOP_send, (uintptr_t)send);
+	xencall_free_buffer(calls, send);
+}
+
+void ring_notify(struct chaos_host *host, const struct record_facts *guest)
+{
+	xc_evtchn_status_t channel = { .dom = guest->domid, .port = guest->console_port };
+	xenevtchn_handle *channels;
+	int port;
+
+	if (xc_evtchn_status(host->xen, &channel))
+		return;
+	if (channel.status == EVTCHNSTAT_interdomain && !channel.u.interdomain.dom)
+		send_on(host, channel.u.interdomain.port);
+	if (channel.status != EVTCHNSTAT_unbound)
+		return;
+	/* Only for this moment. A chaosd that finds it bound tries again under the lock. */
+	channels = xenevtchn_open(&host->logger, 0);
+	port = channels ? xenevtchn_bind_interdomain(channels, guest->domid, guest->console_port) :
+			  -1;
+	if (port >= 0)
+		xenevtchn_notify(channels, port);
+	xenevtchn_close(channels);
+}
+
+static enum ring_poll drain_and_notify(struct chaos_host *host, const struct record_facts *guest,
+				       struct xencons_interface *ring)
+{
+	bool is_busy = ring_is_half_full(ring);
+	struct record record;
+
+	if (ring_lock(&record, host, guest->token, false))
+		return RING_LOCKED;
+	move_output(host, &record.facts, ring);
+	ring_notify(host, guest);
+	record_close(&record);
+	return is_busy ? RING_BUSY : RING_QUIET;
+}
+
+enum ring_poll ring_poll(struct chaos_host *host, const struct record_facts *guest)
+{
+	struct xencons_interface *ring = guest->started_ms ? ring_map(host, guest) : NULL;
+	enum ring_poll found;
+
+	if (!ring)
+		return RING_QUIET;
+	found = used(ring) ? drain_and_notify(host, guest, ring) : RING_QUIET;
+	ring_unmap(host, ring);
+	return found;
 }
 
 void ring_collect(struct chaos_host *host, const struct record_facts *guest)

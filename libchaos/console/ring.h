@@ -18,6 +18,7 @@ struct xencons_interface;
 struct xencons_interface *ring_map(struct chaos_host *host, const struct record_facts *guest);
 void ring_unmap(struct chaos_host *host, struct xencons_interface *ring);
 
+bool ring_is_empty(const struct xencons_interface *ring);
 bool ring_is_half_full(const struct xencons_interface *ring);
 
 /*
@@ -33,6 +34,17 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 /* Add to the guest's input, under the lock. Returns how many bytes had room. */
 size_t ring_put_input(struct xencons_interface *ring, const char *bytes, size_t size);
 
+/* Send the guest an event, under the lock, whoever has bound its channel. */
+void ring_notify(struct chaos_host *host, const struct record_facts *guest);
+
+enum ring_poll {
+	RING_QUIET,
+	RING_BUSY, /* it was half full */
+	RING_LOCKED, /* so it may still hold output */
+};
+
+/* Map, drain, notify and unmap, without waiting. */
+enum ring_poll ring_poll(struct chaos_host *host, const struct record_facts *guest);
 /* Map, drain and unmap. */
 void ring_collect(struct chaos_host *host, const struct record_facts *guest);
 

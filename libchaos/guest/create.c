@@ -49,14 +49,23 @@ int creation_check(struct chaos_host *host, const struct creation *creation,
 	return 0;
 }
 
+static bool is_usable(struct chaos_host *host, const struct record_facts *shell)
+{
+	const struct store *store = store_of(shell);
+
+	if (store && store->has_forgotten && store->has_forgotten(host, shell->domid))
+		return false;
+	/* Without the module, nothing tells chaosd that xl has destroyed a shell. */
+	return host->noxs >= 0 || domain_is_alive(host, shell);
+}
+
 static struct shell *take_shell(struct chaos_host *host, const struct creation *creation,
 				const struct start *start)
 {
 	while (creation->take_shell) {
 		struct shell *shell = creation->take_shell(creation->pools, start);
 
-		/* Without the module, nothing tells chaosd that xl has destroyed a shell. */
-		if (!shell || host->noxs >= 0 || domain_is_alive(host, &shell->record.facts))
+		if (!shell || is_usable(host, &shell->record.facts))
 			return shell;
 		shell_discard(host, shell);
 	}

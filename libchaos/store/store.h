@@ -27,6 +27,8 @@ struct store {
 	int (*open)(struct chaos_host *host, struct record_facts *facts, enum config_type type);
 	/* Optional. Once the domain has its memory. */
 	int (*introduce)(struct chaos_host *host, const struct record_facts *facts, uint64_t gfn);
+	/* Optional. Whether the store has since lost the domain, as by a restart. */
+	bool (*has_forgotten)(struct chaos_host *host, uint32_t domid);
 	/* Just before it first runs. */
 	int (*start)(struct chaos_host *host, const struct record_facts *facts,
 		     const struct targets *targets);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/system.h"
 #include "xenstore/watcher.h"
 #include "xenstore/xenstore.h"
@@ -41,13 +42,19 @@ static int await_file(const char *path, bool wanted, int64_t deadline_ms)
 	return 0;
 }
 
+/* The bus lists a device whether or not it has a driver. */
+static int why_no_backend(struct noxs_ioc_device device)
+{
+	return access(in_sysfs(device, "").text, F_OK) ? ERRNO_XENBUS_DEAF : ENODEV;
+}
+
 static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 {
 	bool is_vif = device.type == NOXS_DEVICE_VIF;
 	int fd, result;
 
 	if (await_file(in_sysfs(device, is_vif ? "net" : "driver").text, true, deadline_ms)) {
-		errno = ENODEV;
+		errno = why_no_backend(device);
 		return -1;
 	}
 	fd = open(in_sysfs(device, "uevent").text, O_WRONLY | O_CLOEXEC);
@@ -124,7 +131,8 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 	if (!get_answer(host, device, monotonic_ms() + timeout_ms, answer))
 		return 0;
 	if (errno == ETIMEDOUT)
-		errno = access(in_sysfs(device, "net").text, F_OK) ? ENODEV : ETIMEDOUT;
+		errno = access(in_sysfs(device, "net").text, F_OK) ? why_no_backend(device) :
+								     ETIMEDOUT;
 	return -1;
 }
 

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Talking to xenstored. */
+/* Talking to xenstored over the host's link, from any thread. */
 #ifndef XENSTORE_CONNECTION_H
 #define XENSTORE_CONNECTION_H
-
-#include <xenstore.h>
 
 #include "host.h"
 
@@ -11,10 +9,6 @@
 
 /* Fails if xenstored is not running. The host's connection is made when it is first wanted. */
 int xenstore_check(struct chaos_host *host, struct chaos_error *error);
-/* A connection of the caller's own. Close it with xs_close(). NULL with errno. */
-struct xs_handle *xenstore_connect(void);
-/* One without libxenstore, or -1 with errno: ECONNREFUSED if xenstored is not running. */
-int xenstore_socket(void);
 
 struct xenstore_path {
 	char text[XENSTORE_PATH_SIZE];

@@ -10,7 +10,7 @@
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);
 /* Returns the id of such a guest, or 0. The work grows with their number, not with ours. */
 uint32_t foreign_find(struct chaos_host *host, const char *name);
-/* Spare foreign_find() asking xenstored while there is no such guest. */
+/* Spare foreign_find() asking xenstored until such a guest comes or goes. */
 void foreign_watch(struct chaos_host *host);
 
 #endif

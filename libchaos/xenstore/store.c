@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* XenStore as a store: a guest's own keys, which are those that guests and xl look for. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
+#include "base/error.h"
 #include "base/system.h"
 #include "xenstore/xenstore.h"
 
+#define BACKEND_DEVICES "/sys/bus/xen-backend/devices"
 #define SEED_BYTES 32
 #define GENERATION_BYTES 16
 
@@ -15,6 +19,26 @@ static struct xenstore_writer home_writer(struct chaos_host *host, uint32_t domi
 {
 	return (struct xenstore_writer){ .host = host,
 					 .folder = xenstore_path(XENSTORE_HOME, domid) };
+}
+
+/* A write would make the guest's home again, but only open_domain() makes this key. */
+bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid)
+{
+	char value[8];
+
+	return !xenstore_read(host, xenstore_path(XENSTORE_HOME "/domid", domid).text, value,
+			      sizeof(value)) &&
+	       errno == ENOENT;
+}
+
+/* xenstore_finish() for what the guest must see. */
+static int tell_guest(struct xenstore_writer *writer, uint32_t domid)
+{
+	writer->folder = xenstore_path(XENSTORE_HOME "/domid", domid);
+	xenstore_require(writer);
+	if (xenstore_finish(writer) && errno == ENOENT)
+		errno = ERRNO_XENSTORED_FORGOT;
+	return writer->failure ? -1 : 0;
 }
 
 /* It leaves the writer in the guest's home. */
@@ -92,7 +116,7 @@ static int set_targets(struct chaos_host *host, uint32_t domid, const struct tar
 	struct xenstore_writer writer = home_writer(host, domid);
 
 	put_targets(&writer, targets);
-	return xenstore_finish(&writer);
+	return tell_guest(&writer, domid);
 }
 
 static void put_random(struct xenstore_writer *writer, const char *key, size_t size)
@@ -119,7 +143,21 @@ static int start(struct chaos_host *host, const struct record_facts *facts,
 	put_random(&writer, "control/" NOXS_SYSCTL_GENERATION, GENERATION_BYTES);
 	put_name(&writer, facts);
 	xenstore_put(&writer, "start_time", "%jd.00", (intmax_t)time(NULL));
-	return xenstore_finish(&writer);
+	return tell_guest(&writer, facts->domid);
+}
+
+/* Its name is TYPE-DOMID-ID. */
+static void unbind_if_of(const char *name, void *domid)
+{
+	int fd;
+
+	if (!strstr(name, xenstore_path("-%u-", *(uint32_t *)domid).text))
+		return;
+	fd = open(xenstore_path(BACKEND_DEVICES "/%.64s/driver/unbind", name).text,
+		  O_WRONLY | O_CLOEXEC);
+	if (fd >= 0)
+		write_fully(fd, name, strlen(name));
+	close_fd(&fd);
 }
 
 /* The keys of a xenstored that has ended have gone with it. */
@@ -127,6 +165,9 @@ static int close_domain(struct chaos_host *host, uint32_t domid)
 {
 	struct xenstore_writer writer = { .host = host };
 
+	/* The kernel would never hear that these are to go, and would hold the guest's disks. */
+	if (xenstore_has_forgotten(host, domid))
+		folder_visit(AT_FDCWD, BACKEND_DEVICES, unbind_if_of, &domid);
 	if (xenstore_backend_remove_all(host, domid))
 		return errno == ECONNREFUSED ? 0 : -1;
 	remove_folders(&writer, domid);
@@ -138,7 +179,7 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	struct xenstore_writer writer = home_writer(host, domid);
 
 	xenstore_put(&writer, "control/shutdown", "%s", how);
-	return xenstore_finish(&writer);
+	return tell_guest(&writer, domid);
 }
 
 /* An unmodified guest need not announce it, and Linux does so only when it boots. */
@@ -156,6 +197,7 @@ const struct store xenstore_store = {
 	.id = CHAOS_STORE_XENSTORE,
 	.open = open_domain,
 	.introduce = introduce,
+	.has_forgotten = xenstore_has_forgotten,
 	.start = start,
 	.remember = xenstore_remember,
 	.close = close_domain,

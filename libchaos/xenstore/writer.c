@@ -1,86 +1,56 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include <errno.h> /* before xs_wire.h, which has its table of errors only then */
-
 #include "xenstore/writer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include "base/system.h"
 
 #define VALUE_SIZE 1024
 #define TRANSACTION_TRIES 1000
 
 /* A request's id is its type, which an error's header would not tell. */
-static void take_reply(struct xenstore_writer *writer, const struct xsd_sockmsg *header,
-		       const char *text)
+static void take_reply(struct xenstore_writer *writer, const struct xenstore_reply *reply)
 {
-	int failure = EIO;
+	int failure = xenstore_reply_errno(reply);
 
-	if (header->type == XS_TRANSACTION_START)
-		writer->transaction = strtoul(text, NULL, 10);
-	if (header->type != XS_ERROR || writer->failure)
-		return;
-	for (size_t i = 0; i < COUNT_OF(xsd_errors); i++)
-		if (!strcmp(text, xsd_errors[i].errstring))
-			failure = xsd_errors[i].errnum;
-	if (failure != ENOENT || header->req_id != XS_RM)
+	if (reply->header.type == XS_TRANSACTION_START)
+		writer->transaction = strtoul(reply->text, NULL, 10);
+	if (!writer->failure && (failure != ENOENT || reply->header.req_id != XS_RM))
 		writer->failure = failure;
 }
 
-static int read_replies(struct xenstore_writer *writer, int fd)
+static int exchange(struct xenstore_writer *writer, struct xenstore_link *link)
 {
-	char replies[sizeof(struct xsd_sockmsg) + XENSTORE_PAYLOAD_MAX], text[16];
-	struct xsd_sockmsg header;
-	size_t used = 0;
+	struct xenstore_reply reply;
 
-	while (writer->count) {
-		/* NOLINTNEXTLINE(*BlockInCriticalSection): the lock is for taking turns on fd */
-		ssize_t got = TEMP_FAILURE_RETRY(read(fd, replies + used, sizeof(replies) - used));
-		const char *at = replies;
-
-		if (got <= 0) {
-			errno = got ? errno : ECONNRESET;
+	/* On a new connection, the transaction's id may be another's. */
+	if (writer->transaction &&
+	    (xenstore_link_open(link) || link->closings != writer->closings)) {
+		errno = link->closings != writer->closings ? ECONNRESET : errno;
+		return -1;
+	}
+	if (xenstore_link_send(link, writer->requests, writer->used, writer->count))
+		return -1;
+	writer->closings = link->closings;
+	for (; writer->count; writer->count--) {
+		if (xenstore_link_receive(link, &reply))
 			return -1;
-		}
-		for (used += got; writer->count && used >= sizeof(header); writer->count--) {
-			memcpy(&header, at, sizeof(header));
-			if (used - sizeof(header) < header.len)
-				break;
-			memset(text, 0, sizeof(text));
-			memcpy(text, at + sizeof(header),
-			       header.len < sizeof(text) ? header.len : sizeof(text) - 1);
-			take_reply(writer, &header, text);
-			at += sizeof(header) + header.len;
-			used -= sizeof(header) + header.len;
-		}
-		memmove(replies, at, used);
+		take_reply(writer, &reply);
 	}
 	return 0;
 }
 
-/* A batch is far smaller than a socket's buffer, so it goes whole and without a wait. */
 static void flush(struct xenstore_writer *writer)
 {
 	struct chaos_host *host = writer->host;
-	int *fd = &host->xenstore_writes;
 
 	if (!writer->count)
 		return;
-	pthread_mutex_lock(&host->xenstore_writes_lock);
-	if (*fd < 0)
-		*fd = xenstore_socket();
-	if (*fd < 0 ||
-	    TEMP_FAILURE_RETRY(send(*fd, writer->requests, writer->used, MSG_NOSIGNAL)) < 0 ||
-	    read_replies(writer, *fd)) {
+	pthread_mutex_lock(&host->xenstore_lock);
+	if (exchange(writer, &host->xenstore))
 		writer->failure = errno;
-		close_fd(fd);
-	}
-	pthread_mutex_unlock(&host->xenstore_writes_lock);
+	pthread_mutex_unlock(&host->xenstore_lock);
 	writer->used = writer->count = 0;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Changing XenStore. libxenstore waits for each reply before the next request, and those task
- * switches cost more than xenstored's own work. A writer sends many requests at once.
+ * Changing XenStore. Waiting for each reply before the next request takes task switches,
+ * which cost more than xenstored's own work. A writer sends many requests at once.
  */
 #ifndef XENSTORE_WRITER_H
 #define XENSTORE_WRITER_H
@@ -18,7 +18,8 @@ struct xenstore_writer {
 	struct chaos_host *host;
 	struct xenstore_path folder;
 	/* The rest start as 0. */
-	xs_transaction_t transaction;
+	uint32_t transaction;
+	uint32_t closings; /* of the link that has the transaction */
 	int failure; /* an errno */
 	unsigned int count;
 	size_t used;

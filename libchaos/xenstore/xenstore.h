@@ -15,6 +15,9 @@
 /* Fires when any domain shuts down or is destroyed, and does not say which. */
 #define XENSTORE_ENDINGS_WATCH "@releaseDomain"
 
+/* store.c */
+bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid);
+
 /* device.c */
 int xenstore_device_add(struct chaos_host *host, struct noxs_ioc_device device,
 			const struct device_keys *keys);

@@ -54,7 +54,8 @@ int __wrap_record_load(struct record *record)
 }
 
 STAND_IN(logfile_append);
-int __wrap_logfile_append(const struct chaos_host *host UNUSED, const char *name UNUSED, const void *bytes, size_t size)
+int __wrap_logfile_append(const struct chaos_host *host UNUSED, const char *name UNUSED,
+			  const void *bytes, size_t size)
 {
 	check(!logged_size && size && size <= sizeof(logged));
 	memcpy(logged, bytes, size);

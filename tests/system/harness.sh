@@ -25,7 +25,7 @@ export STORE=xenstore
 daemons_are_alive() {
 	local name status=0
 
-	for name in xendevd chaosd; do
+	for name in xendevd chaosd chaos-consoled; do
 		[[ -e /run/$name.pid && ! -e /proc/$(<"/run/$name.pid")/exe ]] || continue
 		rm "/run/$name.pid"
 		fail "$name has died" || status=1
@@ -37,9 +37,9 @@ restore_host() {
 	local names name
 
 	if [[ -v LAB_BOOT ]]; then
-		systemctl start xendevd chaosd
+		systemctl start xendevd chaosd chaos-consoled
 	else
-		for name in xendevd chaosd; do
+		for name in xendevd chaosd chaos-consoled; do
 			[[ -e /run/$name.pid ]] || daemon start $name
 		done
 	fi

@@ -23,8 +23,7 @@ SCRATCH_TESTS := $(addprefix $(O)/unit/,test_console test_events test_record)
 TIDY_FILES += tests/unit/scratch.c
 $(SCRATCH_TESTS): $(call sanitized,tests/unit/scratch.c)
 $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat,--wrap=pread,--wrap=monotonic_ms
-$(O)/unit/test_xenstore_connection: UNIT_LINK = \
-	-Wl,--wrap=connect,--wrap=xs_open,--wrap=xs_close,--wrap=xs_read
+$(O)/unit/test_xenstore_connection: UNIT_LINK = -Wl,--wrap=connect
 
 $(O)/unit/test_compute: $(call sanitized,$(addprefix services/compute/,options.c outcome.c))
 $(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto

@@ -66,7 +66,7 @@ test_guest_reads_only_its_own_keys() {
 		grep -vE "^/local/domain/$id/(control|data|error|attr|device/vif/0)[/ ]")" ""
 }
 
-# libxenstore sends each request with sendmsg(), and libchaos its batches of writes with sendto().
+# libchaos sends a watch for a wait with sendmsg(), and its other requests with sendto().
 test_killed_create_leaves_no_keys() {
 	local call step kills=0
 

@@ -249,6 +249,17 @@ test_open_vswitch_ports_come_and_go() {
 	ovs-vsctl del-port c
 }
 
+test_vif_returns_to_a_switch_that_is_made_again() {
+	need_ovs
+	ovs-vsctl add-br ovs1
+	trap 'ovs-vsctl --if-exists del-br ovs1' EXIT
+	switched a ovs1.7 vifname=a
+	ovs-vsctl del-br ovs1
+	ovs-vsctl add-br ovs1
+	eventually test -e /sys/class/net/a/master
+	same "$(ovs-vsctl port-to-br a -- get port a tag)" $'ovs1\n7'
+}
+
 # Unlike a strace that attaches, this stops xendevd only at these calls. Sets `tracer`.
 restart_xendevd_under_strace() {
 	local pid

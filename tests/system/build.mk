@@ -9,7 +9,7 @@ TIDY_FILES += $(TOOL_SOURCES)
 # These run with each store.
 EITHER_SUITES := $(wildcard tests/system/either/*.sh)
 # No other suite can follow this one.
-XENSTORED_RESTART := tests/system/xenstore/last/restart.sh
+XENSTORED_RESTART := tests/system/xenstore/last/zz-restart.sh
 
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
 	$(call link,-lxenctrl -lxencall -lssl -lcrypto)

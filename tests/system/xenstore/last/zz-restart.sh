@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # It would be wrong if chaos stayed deaf after xenstored has restarted, or blamed something else.
 #
-# This comes last in its boot, as Dom0's kernel loses its watches for good.
+# Its name makes it the last of its boot, as Dom0's kernel loses its watches for good.
 
 restart_xenstored() {
 	local pid

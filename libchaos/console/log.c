@@ -112,7 +112,8 @@ static void skip_to_recent(struct chaos_log *log)
 	start = size + later > RECENT_BYTES ? size + later - RECENT_BYTES : 0;
 	size = start ? read_fully(log->fd, text, sizeof(text), start) : 0;
 	end = size > 0 ? memchr(text, '\n', size) : NULL;
-	lseek(log->fd, end ? start + (end + 1 - text) : start, SEEK_SET);
+	if (log->fd >= 0)
+		lseek(log->fd, end ? start + (end + 1 - text) : start, SEEK_SET);
 }
 
 /* A loss that the log itself does not show yet, as the disk is still full. */

@@ -205,7 +205,7 @@ static bool take_name(const char *file, const char *suffix, char name[CONFIG_NAM
 	if (strlen(file) < strlen(suffix) || length > CONFIG_NAME_MAX ||
 	    strcmp(file + length, suffix) != 0)
 		return false;
-	memcpy(name, file, length);
+	snprintf(name, CONFIG_NAME_MAX + 1, "%.*s", (int)length, file);
 	return true;
 }
 

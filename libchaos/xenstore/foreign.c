@@ -71,7 +71,7 @@ static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int
 
 	if (!guests)
 		return -1;
-	for (unsigned int i = 0; i < count; i++) {
+	for (unsigned int i = 0; uuids && i < count; i++) {
 		struct xenstore_path path = xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]);
 
 		if (query_read(&foreign->link, path.text, guests[named].name,

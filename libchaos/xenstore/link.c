@@ -130,8 +130,10 @@ void xenstore_link_take_events(struct xenstore_link *link)
 	for (int taken = 0; link->fd >= 0 && !take_message(link, &message, 0);) {
 		if (message.header.type == XS_WATCH_EVENT)
 			deliver(link, &message);
-		else if (link->owed && !--link->owed)
-			xenstore_link_close(link);
+		else if (link->owed > 1)
+			link->owed--;
+		else
+			xenstore_link_close(link); /* as after catch_up() */
 		/* What is left then is in the socket, where poll() sees it. */
 		if (++taken >= EVENTS_MAX && link->used < sizeof(message.header))
 			break;

@@ -104,7 +104,7 @@ static char **list_in_parts(struct xenstore_link *link, const char *path, unsign
 	}
 	if (!result)
 		errno = EAGAIN;
-	names = result > 0 ? split(listing.text, listing.size, count) : NULL;
+	names = result > 0 && listing.text ? split(listing.text, listing.size, count) : NULL;
 	free(listing.text);
 	return names;
 }

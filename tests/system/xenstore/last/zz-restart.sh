@@ -31,10 +31,10 @@ test_chaos_carries_on_after_xenstored_restarts() {
 
 	# The pool's shell is one that the new xenstored does not know.
 	chaos create --wait "$NOOP" store=xenstore
-	chaos events >events &
+	chaos events >seen &
 	trap 'kill $! 2>/dev/null || true' EXIT
 	probe new "sleep=1000 ready" store=xenstore
-	eventually grep -q 'ready .* new' events
+	eventually grep -q 'ready .* new' seen
 	chaos shutdown new
 	eventually is_gone new
 

@@ -19,6 +19,7 @@ def test_a_xenbus_call_that_is_not_renamed_fails_the_build(tmp_path):
     with (tmp_path / "linux/drivers/block/xen-blkback/xenbus.c").open("a") as file:
         file.write(NEW_CALL)
     make = ["make", "modules", f"KMOD={tmp_path}/kmod", f"LINUX_SOURCE={tmp_path}/linux"]
+    make += ["noxs-y=netdev.o", "netback-objects="]  # The rest would only take time.
     done = subprocess.run(make, cwd=CHECKOUT, check=False, capture_output=True, text=True)
     assert done.returncode != 0
     assert "noxs-blkback: this kernel's driver calls xenbus_exists," in done.stderr

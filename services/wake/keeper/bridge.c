@@ -55,19 +55,20 @@ static int call(struct nl_msg *message)
 	return result;
 }
 
-static struct nl_msg *change_link(const struct tap *tap, int family, unsigned int flags)
+static struct nl_msg *change_link(const struct tap *tap, int family, bool is_up)
 {
 	struct ifinfomsg link = { .ifi_family = family,
 				  .ifi_index = tap->index,
-				  .ifi_flags = flags,
-				  .ifi_change = flags };
+				  .ifi_flags = is_up ? IFF_UP : 0,
+				  .ifi_change = family == AF_UNSPEC ? IFF_UP : 0 };
 
 	return new_message(RTM_SETLINK, 0, &link, sizeof(link));
 }
 
+/* It is down until its port has been limited. */
 static int join(const struct tap *tap, unsigned int bridge, unsigned int mtu)
 {
-	struct nl_msg *message = change_link(tap, AF_UNSPEC, 0);
+	struct nl_msg *message = change_link(tap, AF_UNSPEC, false);
 
 	if (!message)
 		return -NLE_NOMEM;
@@ -80,7 +81,7 @@ static int join(const struct tap *tap, unsigned int bridge, unsigned int mtu)
 /* It gets broadcasts, and frames for the addresses that are diverted to it, and no others. */
 static int limit_port(const struct tap *tap)
 {
-	struct nl_msg *message = change_link(tap, AF_BRIDGE, 0);
+	struct nl_msg *message = change_link(tap, AF_BRIDGE, false);
 	struct nlattr *port =
 		message ? nla_nest_start(message, IFLA_PROTINFO | NLA_F_NESTED) : NULL;
 
@@ -96,7 +97,7 @@ static int limit_port(const struct tap *tap)
 
 static int bring_up(const struct tap *tap)
 {
-	struct nl_msg *message = change_link(tap, AF_UNSPEC, IFF_UP);
+	struct nl_msg *message = change_link(tap, AF_UNSPEC, true);
 
 	return message ? call(message) : -NLE_NOMEM;
 }
@@ -117,11 +118,22 @@ static unsigned int bridge_mtu(const char *bridge)
 	return strtoul(text, NULL, 10);
 }
 
+static int make_port(const struct tap *tap, unsigned int mtu)
+{
+	int result = join(tap, if_nametoindex(tap->bridge), mtu) ?:
+			     limit_port(tap)			 ?:
+								   bring_up(tap);
+
+	if (result)
+		return report("cannot add a port to bridge \"%s\": %s", tap->bridge,
+			      nl_geterror(result));
+	return 0;
+}
+
 int bridge_add_tap(struct tap *tap)
 {
 	struct ifreq request = { .ifr_name = "wake%d", .ifr_flags = IFF_TAP | IFF_NO_PI };
 	unsigned int mtu = bridge_mtu(tap->bridge);
-	int result;
 
 	if (!mtu)
 		return report("there is no bridge \"%s\"", tap->bridge);
@@ -129,11 +141,19 @@ int bridge_add_tap(struct tap *tap)
 	if (tap->fd < 0 || ioctl(tap->fd, TUNSETIFF, &request))
 		return report("cannot make a tap with /dev/net/tun: %m");
 	tap->index = if_nametoindex(request.ifr_name);
-	result = join(tap, if_nametoindex(tap->bridge), mtu) ?: limit_port(tap) ?: bring_up(tap);
-	if (result)
-		return report("cannot add a port to bridge \"%s\": %s", tap->bridge,
-			      nl_geterror(result));
-	return 0;
+	return make_port(tap, mtu);
+}
+
+bool bridge_regain_tap(const struct tap *tap)
+{
+	char name[IF_NAMESIZE], path[64];
+	unsigned int mtu;
+
+	if (!if_indextoname(tap->index, name))
+		return false;
+	snprintf(path, sizeof(path), "/sys/class/net/%s/master", name);
+	mtu = access(path, F_OK) ? bridge_mtu(tap->bridge) : 0;
+	return mtu && !make_port(tap, mtu);
 }
 
 static int steer(const struct listing *entry, unsigned int port, uint16_t state, uint8_t flags)

@@ -9,6 +9,8 @@
 
 /* Make the tap a port of its bridge. It goes when its descriptor is closed. */
 int bridge_add_tap(struct tap *tap);
+/* If its bridge has been made again, join that. Returns whether it did. */
+bool bridge_regain_tap(const struct tap *tap);
 /* For a child: give up the netlink socket that root opened. */
 void bridge_close(void);
 

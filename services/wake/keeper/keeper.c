@@ -13,7 +13,7 @@
 #include "metrics.h"
 
 #define BATCH 64
-#define METRICS_MS 1000
+#define CHORES_MS 1000
 /* Frames stay charged to the socket while a guest does not take them, up to 512 KiB for each. */
 #define SEND_BUFFER (64 * 1024 * 1024)
 
@@ -129,15 +129,32 @@ static int write_metrics(struct keeper *keeper)
 		       0;
 }
 
+/* A new bridge knows nothing of the sleepers. */
+static void regain_bridges(struct keeper *keeper)
+{
+	const struct catalog *catalog = keeper->catalog;
+
+	for (const struct tap *tap = catalog->taps; tap < catalog->taps + catalog->tap_count;
+	     tap++) {
+		if (!bridge_regain_tap(tap))
+			continue;
+		pthread_mutex_lock(&keeper->lock);
+		for (size_t i = 0; i < catalog->count; i++)
+			if (catalog->entries[i].tap == tap && keeper->services[i].phase != PHASE_UP)
+				bridge_divert(&catalog->entries[i]);
+		pthread_mutex_unlock(&keeper->lock);
+		log_line(LOG_INFO, "back on bridge %s", tap->bridge);
+	}
+}
+
 static int serve(struct keeper *keeper, int epoll, struct chaos_events *events)
 {
-	int64_t metrics_due = 0;
+	int64_t chores_due = 0;
 	int result = 0;
 
 	while (!result) {
 		struct epoll_event ready[BATCH];
-		int count =
-			epoll_wait(epoll, ready, BATCH, keeper->options->metrics ? METRICS_MS : -1);
+		int count = epoll_wait(epoll, ready, BATCH, CHORES_MS);
 
 		for (int i = 0; i < count && !result; i++) {
 			uint32_t source = ready[i].data.u32;
@@ -151,8 +168,9 @@ static int serve(struct keeper *keeper, int epoll, struct chaos_events *events)
 			else
 				WITH_LOCK(keeper, demand_guest(&keeper->services[source]));
 		}
-		if (now_ms() >= metrics_due) {
-			metrics_due = now_ms() + METRICS_MS;
+		if (now_ms() >= chores_due) {
+			chores_due = now_ms() + CHORES_MS;
+			regain_bridges(keeper);
 			write_metrics(keeper);
 		}
 	}

@@ -150,7 +150,8 @@ static enum ring_poll drain_and_notify(struct chaos_host *host, const struct rec
 	if (ring_lock(&record, host, guest->token, false))
 		return RING_LOCKED;
 	move_output(host, &record.facts, ring);
-	ring_notify(host, guest);
+	if (is_busy)
+		ring_notify(host, guest);
 	record_close(&record);
 	return is_busy ? RING_BUSY : RING_QUIET;
 }

@@ -43,7 +43,7 @@ enum ring_poll {
 	RING_LOCKED, /* so it may still hold output */
 };
 
-/* Map, drain, notify and unmap, without waiting. */
+/* Map, drain and unmap without waiting, and notify a guest that may be waiting for room. */
 enum ring_poll ring_poll(struct chaos_host *host, const struct record_facts *guest);
 /* Map, drain and unmap. */
 void ring_collect(struct chaos_host *host, const struct record_facts *guest);

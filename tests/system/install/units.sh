@@ -67,6 +67,13 @@ test_confined_daemons_serve_disks_routes_restarts_and_saves() {
 	systemctl start chaos-guests
 }
 
+test_confined_standby_logs_a_console_while_chaosd_is_stopped() {
+	systemctl stop chaosd
+	probe p "lines=1000 ready" --wait
+	eventually grep -qx 'line 1000' /var/log/chaos/p.log
+	same "$(grep -c '^line ' /var/log/chaos/p.log)" 1000
+}
+
 test_reloads_reach_the_journal_and_keep_the_daemons() {
 	local conf=/etc/chaos/chaosd.conf pids
 

@@ -72,7 +72,9 @@ def test_tinyx_has_exactly_the_keys_of_a_recipe():
     assert set(tags("tinyx.1")["RECIPES"].split()) == set(recipe.KEYS)
 
 
-@pytest.mark.parametrize("daemon", ["chaosd", "chaos-consoled", "xendevd", "chaos-guests", "chaos-wake"])
+@pytest.mark.parametrize(
+    "daemon", ["chaosd", "chaos-consoled", "xendevd", "chaos-guests", "chaos-wake"]
+)
 def test_a_service_has_exactly_its_flags(daemon):
     wanted = flags_in_help(output(daemon, "--help")) | {"-h", "--help", "--version"}
     assert flags(tags(f"{daemon}.8")["OPTIONS"]) == wanted

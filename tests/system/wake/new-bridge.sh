@@ -17,6 +17,7 @@ tap_is_back() {
 test_sleeper_wakes_on_a_bridge_that_is_made_again() {
 	add_bridge
 	VIF_OPTIONS=,bridge=other service clock 198.19.1.2 daytime
+	# shellcheck disable=SC2119 # It needs no option.
 	wake_start
 	ip link delete other
 	add_bridge

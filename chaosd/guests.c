@@ -72,7 +72,8 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 	pthread_mutex_lock(&guests->lock);
 	exists = domain_find(daemon->host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
 	guest = guests->by_domid[facts->domid];
-	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0)) {
+	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0 ||
+		       guest->facts.started_ms < facts->started_ms)) {
 		if (guest)
 			forget(daemon, guest);
 		guest = calloc(1, sizeof(*guest));

@@ -8,7 +8,9 @@
 #include "base/system.h"
 #include "chaosd.h"
 #include "console/logfile.h"
+#include "domain/domain.h"
 #include "guest/reap.h"
+#include "guest/soft_reset.h"
 #include "migration/policy.h"
 #include "pools.h"
 #include "service.h"
@@ -141,6 +143,21 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 	return result;
 }
 
+static int run_again(struct chaosd *daemon, struct record *record, uint32_t restarts,
+		     struct chaos_error *error)
+{
+	xc_domaininfo_t info;
+
+	if (record_has_link(record, FOLDER_RESTARTING, record->facts.token) ||
+	    domain_find(daemon->host, &record->facts, &info) <= 0 ||
+	    !soft_reset_is_due(&record->facts, &info))
+		return restart(daemon, record, restarts, error);
+	if (soft_reset(daemon->host, record, restarts, error))
+		return -1;
+	guests_watch(daemon, &record->facts);
+	return 0;
+}
+
 /* Count one more try, and return whether it has to wait. */
 static bool put_off(struct job *job)
 {
@@ -168,7 +185,7 @@ static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *r
 			if (put_off(job))
 				return false;
 		}
-		if (!restart(daemon, record, job->tries, &error))
+		if (!run_again(daemon, record, job->tries, &error))
 			return true;
 		error_prefix(&error, "cannot restart the guest yet");
 	}

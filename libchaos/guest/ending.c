@@ -9,6 +9,7 @@
 #include "console/ring.h"
 #include "events/journal.h"
 #include "guest/phase.h"
+#include "guest/soft_reset.h"
 #include "save/core.h"
 #include "state/lease.h"
 #include "store/store.h"
@@ -25,6 +26,7 @@ static const struct ending {
 	{ SHUTDOWN_poweroff, CONFIG_ON_POWEROFF, CHAOS_EVENT_POWERED_OFF },
 	{ SHUTDOWN_reboot, CONFIG_ON_REBOOT, CHAOS_EVENT_REBOOTED },
 	{ SHUTDOWN_watchdog, CONFIG_ON_WATCHDOG, CHAOS_EVENT_WATCHDOG },
+	{ SHUTDOWN_soft_reset, CONFIG_ON_REBOOT, CHAOS_EVENT_REBOOTED },
 };
 
 static const struct ending *ending_of(const xc_domaininfo_t *info)
@@ -37,7 +39,9 @@ static const struct ending *ending_of(const xc_domaininfo_t *info)
 
 enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info)
 {
-	return facts->is_remnant ? CONFIG_PRESERVE : facts->on[ending_of(info)->key];
+	if (facts->is_remnant)
+		return CONFIG_PRESERVE;
+	return soft_reset_is_due(facts, info) ? CONFIG_RESTART : facts->on[ending_of(info)->key];
 }
 
 bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info)
@@ -114,6 +118,7 @@ const char *ending_word(int status)
 	case SHUTDOWN_poweroff:
 		return "powered off";
 	case SHUTDOWN_reboot:
+	case SHUTDOWN_soft_reset:
 		return "rebooted";
 	default:
 		return "crashed";

@@ -35,6 +35,15 @@ static void expire_watchdog(void)
 	power_down(SHUTDOWN_watchdog);
 }
 
+/* The code is latched, and the runtime then starts afresh as it does in a new domain. */
+static void reset_softly(void)
+{
+	struct sched_shutdown op = { .reason = SHUTDOWN_soft_reset };
+
+	hypercall_op(__HYPERVISOR_sched_op, SCHEDOP_shutdown_code, &op);
+	suspend_guest();
+}
+
 static void fault(void)
 {
 	__builtin_trap();
@@ -139,6 +148,7 @@ static const struct probe_word common_words[] = {
 	{ "crash", .act = crash },
 	{ "watchdog", .act = expire_watchdog },
 	{ "suspend", .act = suspend_guest },
+	{ "softreset", .act = reset_softly },
 	{ "fault", .act = fault },
 	{ "deaf", .act = sysctl_ignore_shutdown },
 	{ "stubborn", .act = be_stubborn },

@@ -16,13 +16,12 @@
 #include "guest/reap.h"
 #include "guest/suspend.h"
 #include "save/cpu_policy.h"
+#include "save/drain.h"
 #include "save/pv.h"
 #include "save/pvh.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "store/store.h"
-
-#define DRAIN_MS 30000
 
 static int check_running(const struct capture *capture, struct chaos_error *error)
 {
@@ -224,37 +223,15 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 	return suspend_cancel(capture->host, record, error);
 }
 
-/* The stock blkback goes with writes still under way. Those keep the domain's pages. */
-static bool drains_late(const struct capture *capture)
-{
-	for (uint32_t i = 0; i < capture->config->disk_count; i++)
-		if (capture->config->disks[i].writable)
-			return capture->record->facts.store == CHAOS_STORE_XENSTORE;
-	return false;
-}
-
-static int await_drained(struct capture *capture, struct chaos_error *error)
-{
-	int64_t deadline_ms = monotonic_ms() + DRAIN_MS;
-	xc_domaininfo_t info;
-
-	while (domain_find(capture->host, &capture->record->facts, &info)) {
-		if (monotonic_ms() >= deadline_ms)
-			return error_set(error, CHAOS_ERROR_TIMEOUT,
-					 "its disks were still busy %d s after it was destroyed",
-					 DRAIN_MS / 1000);
-		usleep(1000);
-	}
-	return 0;
-}
-
 int capture_drop(struct capture *capture, struct chaos_error *error)
 {
 	if (end_lease(capture, error))
 		return -1;
 	if (reap_destroy(capture->host, capture->record, error))
 		return -1;
-	return drains_late(capture) ? await_drained(capture, error) : 0;
+	if (!drain_is_needed(&capture->record->facts, capture->config))
+		return 0;
+	return drain_await_domain(capture->host, &capture->record->facts, error);
 }
 
 static int remove_devices(struct capture *capture, struct chaos_error *error)
@@ -271,15 +248,18 @@ static int remove_devices(struct capture *capture, struct chaos_error *error)
 
 int capture_retire(struct capture *capture, struct chaos_error *error)
 {
+	const struct record_facts *facts = &capture->record->facts;
+	bool is_drained;
 	int result;
 
-	if (drains_late(capture))
-		return capture_drop(capture, error);
 	if (lease_lock(capture->record))
 		return record_lease_failed(error);
 	result = remove_devices(capture, error);
+	is_drained = result || !drain_is_needed(facts, capture->config) ||
+		     drain_await_grants(capture->host, facts->domid);
 	lease_unlock(capture->record);
-	return result;
+	/* Its disk is slow, or it shares memory with another guest. */
+	return is_drained ? result : capture_drop(capture, error);
 }
 
 void capture_release(struct capture *capture)

@@ -21,7 +21,9 @@ linux_goes_there_and_back() {
 	truncate -s 1M /share/disk
 	start_live_guest "$1" disk=/share/disk,raw,xvda,rw
 	leaves_its_mark new home
-	chaos migrate g peer
+	chaos migrate -s "relay 7 0 'census domains >domains' on" g peer
+	# Its disk has drained without a wait for its memory to be freed.
+	same "$(<domains)" 2
 	is g absent
 	leaves_its_mark home away
 	on peer chaos migrate "${@:2}" g lab

@@ -13,10 +13,21 @@
 
 #define NO_VNC "guests have only a text console (use -c)"
 
-/* A create that fails leaves no guest. Its log stays, to say why. */
+static int leave_running(const struct chaos_guest *guest, const struct chaos_error *error)
+{
+	struct chaos_error failure;
+
+	if (chaos_guest_waive_ready(guest, &failure))
+		return fail(&failure);
+	return fail_with("%s, and runs on, as its kernel may have no way to", error->message);
+}
+
+/* A guest that should have reported ready goes. Its log stays, to say why. */
 static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 		   const struct chaos_error *error)
 {
+	if (error->code != CHAOS_ERROR_ENDED && !chaos_guest_reports_ready(guest))
+		return leave_running(guest, error);
 	if (error->code == CHAOS_ERROR_ENDED)
 		chaos_guest_wait_ended(guest, 0, NULL);
 	else

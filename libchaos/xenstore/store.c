@@ -182,15 +182,15 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	return tell_guest(&writer, domid);
 }
 
-/* An unmodified guest need not announce it, and Linux does so only when it boots. */
+/* A guest that cannot suspend may crash when asked to. Linux announces it only when it boots. */
 static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
 {
 	struct xenstore_path path =
 		xenstore_path(XENSTORE_HOME "/control/" NOXS_SYSCTL_CAN_SUSPEND, facts->domid);
 	char value[8];
 
-	return !facts->speaks_noxs || facts->was_restored ||
-	       xenstore_read(host, path.text, value, sizeof(value));
+	return facts->was_restored ||
+	       (xenstore_read(host, path.text, value, sizeof(value)) && !strcmp(value, "1"));
 }
 
 const struct store xenstore_store = {

@@ -3,21 +3,31 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xen/arch-x86/cpufeatureset.h>
 #include <xenguest.h>
 
 #include "base/error.h"
 #include "base/system.h"
 
 #define ALL UINT32_MAX
+#define FEATURE(name) (1U << XEN_X86_FEATURE_##name % 32)
 
-/* The bits that stand for instructions and their state. Those for mitigations come and go. */
+/*
+ * The bits that stand for instructions and their state. Three registers mix those with hints and
+ * with mitigations, which come and go with microcode and with Xen's options.
+ */
 static const xen_cpuid_leaf_t instructions[] = {
 	{ 0x1, XEN_CPUID_NO_SUBLEAF, .c = ALL, .d = ALL },
-	{ 0x7, 0, .b = ALL, .c = ALL },
-	{ 0x7, 1, .a = ALL },
+	{ 0x7, 0, .b = ALL, .c = ALL,
+	  .d = FEATURE(AVX512_4VNNIW) | FEATURE(AVX512_4FMAPS) | FEATURE(UINTR) |
+	       FEATURE(AVX512_VP2INTERSECT) | FEATURE(SERIALIZE) | FEATURE(TSXLDTRK) |
+	       FEATURE(PCONFIG) | FEATURE(ARCH_LBR) | FEATURE(CET_IBT) | FEATURE(AMX_BF16) |
+	       FEATURE(AVX512_FP16) | FEATURE(AMX_TILE) | FEATURE(AMX_INT8) },
+	{ 0x7, 1, .a = ALL, .d = ~FEATURE(CET_SSS) },
 	{ 0xd, 0, .a = ALL, .d = ALL },
 	{ 0xd, 1, .a = ALL },
 	{ 0x80000001, XEN_CPUID_NO_SUBLEAF, .c = ALL, .d = ALL },
+	{ 0x80000008, XEN_CPUID_NO_SUBLEAF, .b = FEATURE(CLZERO) | FEATURE(WBNOINVD) },
 };
 
 static xen_cpuid_leaf_t *leaves_of(struct save_policy *policy)

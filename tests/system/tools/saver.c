@@ -4,7 +4,8 @@
  *        saver cancel GUEST FILE          cancel a save at each of its reports in turn
  *        saver limit GUEST FILE           run out of room at each record of that file
  *        saver damage FILE COPY           restore copies that are cut or changed at each record
- *        saver forge FILE COPY cpu|pv     write a hostile copy whose checksums are right
+ *        saver forge FILE COPY HOW        write a changed copy whose checksums are right. HOW is
+ *                                         cpu, pv, no-disks, or cpuid=LEAF,SUBLEAF,REGISTER,BIT
  *
  * Bulk work that would take minutes with a process for each step. It prints the steps.
  */
@@ -160,9 +161,39 @@ static int damage(const char *path, const char *copy)
 	return count;
 }
 
-/* Returns whether it changed the record. */
-static int tamper(const struct save_record *record, char *payload, const char *how)
+/* A leaf that the guest lacks takes the place of its last one. Register 0 is EAX. */
+static void add_feature(char *payload, char *how)
 {
+	uint32_t wanted[4], leaf[6];
+	char *at = payload + sizeof(struct save_policy);
+	struct save_policy policy;
+
+	for (int i = 0; i < 4; i++)
+		wanted[i] = strtoul(how + 1, &how, 0);
+	memcpy(&policy, payload, sizeof(policy));
+	for (uint32_t i = 1; i < policy.leaves && memcmp(at, wanted, 8) != 0; i++)
+		at += sizeof(leaf);
+	memcpy(leaf, at, sizeof(leaf));
+	if (memcmp(leaf, wanted, 8) != 0) {
+		memset(leaf, 0, sizeof(leaf));
+		memcpy(leaf, wanted, 8);
+	}
+	leaf[2 + wanted[2] % 4] |= 1U << wanted[3];
+	memcpy(at, leaf, sizeof(leaf));
+}
+
+/* Returns whether it changed the record. */
+static int tamper(struct save_record *record, char *payload, char *how)
+{
+	if (!strncmp(how, "cpuid=", 6) && record->type == SAVE_CPU_POLICY) {
+		add_feature(payload, strchr(how, '='));
+		return 1;
+	}
+	/* A reader passes over it then, as the first release did. */
+	if (!strcmp(how, "no-disks") && (record->type & SAVE_OPTIONAL)) {
+		record->type = UINT32_MAX;
+		return 1;
+	}
 	/* The second of the leaves, each of six words, gets every feature in ECX. */
 	if (!strcmp(how, "cpu") && record->type == SAVE_CPU_POLICY) {
 		memset(payload + sizeof(struct save_policy) + (6 + 4) * sizeof(uint32_t), 0xff, 4);
@@ -186,7 +217,7 @@ static int tamper(const struct save_record *record, char *payload, const char *h
 }
 
 /* The checksums are made as docs/save.md says, and not by libchaos. */
-static int forge(const char *path, const char *copy, const char *how)
+static int forge(const char *path, const char *copy, char *how)
 {
 	size_t size, places[PLACES_MAX];
 	int count, changes = 0;

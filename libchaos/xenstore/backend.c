@@ -191,17 +191,24 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 					  .folder = xenstore_path(XENSTORE_BACKENDS, name, domid) };
 	unsigned int count = 0;
 	char **ids = xenstore_list(host, writer.folder.text, &count);
+	bool failed;
 
+	/* After a destroy that gave up waiting, only xl's note of the devices is left. */
+	if (!ids && errno == ENOENT)
+		ids = xenstore_list(
+			host, xenstore_path(XENSTORE_LIBXL "/device/%s", domid, name).text, &count);
 	if (!ids && errno != ENOENT)
 		return -1;
 	for (unsigned int at = 0; ids && at < count; at++)
 		await_arrival(host, listed(domid, type, ids[at]));
 	xenstore_clear(&writer);
-	if (ids && !xenstore_finish(&writer))
-		for (unsigned int at = 0; at < count; at++)
-			await_removal(host, listed(domid, type, ids[at]), writer.folder,
-				      deadline_ms);
+	failed = ids && xenstore_finish(&writer);
+	for (unsigned int at = 0; ids && !failed && at < count; at++)
+		failed = await_removal(host, listed(domid, type, ids[at]), writer.folder,
+				       deadline_ms);
 	free(ids);
+	if (failed)
+		return -1;
 	/* Where a back end complains. */
 	writer.folder = xenstore_path("/local/domain/0/error/backend/%s/%u", name, domid);
 	xenstore_clear(&writer);

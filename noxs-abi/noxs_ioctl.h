@@ -22,6 +22,8 @@
 #define NOXS_HOTPLUG_BUSY "busy"
 #define NOXS_HOTPLUG_FAILED "error"
 #define NOXS_HOTPLUG_ERROR "hotplug-error"
+/* It tells a device from an earlier one of its name. A write that has another gives ENOENT. */
+#define NOXS_HOTPLUG_SERIAL "hotplug-serial"
 /* A hidden key with this prefix is what the back end reads until the guest writes the key. */
 #define NOXS_FRONT_DEFAULT "front/"
 /* A conduit device's hidden keys: names, with a space between them. */

@@ -50,6 +50,20 @@ static int keys_to_user(struct noxs_ioc_text *text, const struct noxs_keys *keys
 	return copy_to_user(u64_to_user_ptr(text->address), keys->text, keys->length) ? -EFAULT : 0;
 }
 
+static bool is_meant(struct noxs_backend *backend, const struct noxs_keys *hidden)
+{
+	const char *wanted = noxs_keys_get(hidden, NOXS_HOTPLUG_SERIAL), *serial;
+	bool meant;
+
+	if (!wanted)
+		return true;
+	mutex_lock(&backend->keys_lock);
+	serial = noxs_keys_get(&backend->hidden, NOXS_HOTPLUG_SERIAL);
+	meant = serial && !strcmp(serial, wanted);
+	mutex_unlock(&backend->keys_lock);
+	return meant;
+}
+
 static int write_keys(const struct noxs_ioc_device *name, const struct noxs_keys *back,
 		      const struct noxs_keys *hidden)
 {
@@ -61,7 +75,10 @@ static int write_keys(const struct noxs_ioc_device *name, const struct noxs_keys
 	if (name->type == NOXS_DEVICE_SYSCTL && noxs_keys_get(back, NOXS_SYSCTL_SHUTDOWN_ID))
 		noxs_domain_forget_suspend(name->domid);
 	mutex_lock(&backend->lock);
-	err = atomic_read(&backend->leaving) ? -ENOENT : noxs_control_write(backend, back, hidden);
+	if (atomic_read(&backend->leaving) || !is_meant(backend, hidden))
+		err = -ENOENT;
+	else
+		err = noxs_control_write(backend, back, hidden);
 	if (!err) {
 		noxs_watches_mark(backend, NOXS_PATH_BACK);
 		noxs_watches_run(backend);

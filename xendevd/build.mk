@@ -13,6 +13,7 @@ install: install-xendevd
 install-xendevd: $(O)/bin/xendevd
 	install -D -t $(DESTDIR)$(SBINDIR) $<
 	$(call install_unit,xendevd/xendevd.service)
+	install -D -m 644 -t $(DESTDIR)$(UDEVDIR) xendevd/59-chaos.rules
 
 $(O)/unit/test_ovsdb: $(call sanitized,xendevd/ovsdb.c)
 $(O)/unit/test_ovsdb: UNIT_LINK = -ljson-c

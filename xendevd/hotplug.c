@@ -81,7 +81,9 @@ static int serve(struct hotplug *request, const struct kind *kind, enum lane *la
 	const char *status;
 	int result;
 
-	if (store->read(request, (const char *[]){ store->status_key, NULL }, &request->keys))
+	/* The serial comes first, so that no key is older than the device that it names. */
+	if (store->read(request, (const char *[]){ NOXS_HOTPLUG_SERIAL, store->status_key, NULL },
+			&request->keys))
 		return -1;
 	status = hotplug_key(request, store->status_key);
 	if (!status || strcmp(status, NOXS_HOTPLUG_PENDING) != 0)

@@ -55,5 +55,7 @@ enum lane vif_lane(const struct hotplug *request);
 int vif_plug(struct hotplug *request, struct chaos_error *error);
 int vif_rejoin(struct hotplug *request, const char *bridge, struct chaos_error *error);
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
+/* Let go of the block devices of guests that have gone. -1 if that is to be tried again. */
+int vbd_sweep(void);
 
 #endif

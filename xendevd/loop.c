@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/loop.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -54,24 +53,30 @@ static int claim(int control, const struct loop_config *config)
 	return -1;
 }
 
+int loop_configure(const struct loop_config *config, struct chaos_error *error)
+{
+	int control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC), loop;
+
+	if (control < 0)
+		return error_errno(error, "cannot open %s (is the loop module loaded?)",
+				   LOOP_CONTROL);
+	loop = claim(control, config);
+	close_fd(&control);
+	return loop < 0 ? error_errno(error, "cannot set up a loop device") : loop;
+}
+
 int loop_attach(const char *path, bool writable, struct chaos_error *error)
 {
-	int file = open_locked(path, writable, error), control, loop = -1;
+	int file = open_locked(path, writable, error), loop;
 	const struct loop_config config = {
 		.fd = file,
 		.info.lo_flags = LO_FLAGS_AUTOCLEAR | (writable ? 0 : LO_FLAGS_READ_ONLY),
+		.info.lo_file_name = LOOP_LABEL "disk",
 	};
 
 	if (file < 0)
 		return -1;
-	control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC);
-	if (control >= 0)
-		loop = claim(control, &config);
-	if (control < 0)
-		error_errno(error, "cannot open %s (is the loop module loaded?)", LOOP_CONTROL);
-	else if (loop < 0)
-		error_errno(error, "cannot set up a loop device");
-	close_fd(&control);
+	loop = loop_configure(&config, error);
 	close_fd(&file);
 	return loop;
 }

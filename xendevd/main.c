@@ -46,6 +46,13 @@ static bool may_be_a_bridge(struct udev_device *device, const char *path)
 	return strstr(path, "/virtual/") && !access("/sys/class/net/ovs-system", F_OK);
 }
 
+/* A vif's port or proxy entry, or the claim on a XenStore guest's block device. */
+static bool leaves_something_behind(const char *bus, const char *path)
+{
+	return (!strcmp(bus, "net") && strstr(path, "/vif-")) ||
+	       (!strcmp(bus, XEN_BACKEND_BUS) && strstr(path, "/vbd-"));
+}
+
 static void take_uevent(struct udev_device *device)
 {
 	const char *bus = udev_device_get_subsystem(device);
@@ -57,7 +64,7 @@ static void take_uevent(struct udev_device *device)
 	/* netback says "online" once its interface is there. */
 	if (!strcmp(action, "change") || !strcmp(action, "online"))
 		lanes_offer(bus, basename(path));
-	else if (!strcmp(action, "remove") && !strcmp(bus, "net") && strstr(path, "/vif-"))
+	else if (!strcmp(action, "remove") && leaves_something_behind(bus, path))
 		sweeper_wake();
 	else if ((!strcmp(action, "add") || !strcmp(action, "move")) && !strcmp(bus, "net") &&
 		 may_be_a_bridge(device, path))

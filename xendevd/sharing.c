@@ -41,6 +41,11 @@ static bool is_part_of(dev_t part, dev_t whole)
 	       sharing_parse_device(line, 10) == whole;
 }
 
+bool sharing_overlap(dev_t one, dev_t other)
+{
+	return one == other || is_part_of(one, other) || is_part_of(other, one);
+}
+
 bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 {
 	dev_t device = sharing_parse_device(physical_device, 16);
@@ -48,8 +53,7 @@ bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 	struct stat file;
 
 	if (S_ISBLK(disk->st_mode))
-		return device == disk->st_rdev || is_part_of(device, disk->st_rdev) ||
-		       is_part_of(disk->st_rdev, device);
+		return sharing_overlap(device, disk->st_rdev);
 	return read_line(path, sizeof(path), "/sys/dev/block/%u:%u/loop/backing_file",
 			 major(device), minor(device)) &&
 	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
@@ -80,6 +84,19 @@ static int find_users(struct users *users, const char *path, const char *bus,
 	    (folder_visit(AT_FDCWD, folder, note_user, users) && errno != ENOENT))
 		return error_errno(error, "cannot tell who uses it");
 	return 0;
+}
+
+bool sharing_has_stock_user(dev_t device, const char *backend, bool is_shared)
+{
+	struct users users = {
+		{ .st_mode = S_IFBLK, .st_rdev = device }, XEN_BACKEND_BUS, NOBODY, NOBODY
+	};
+
+	note_user(backend, &users);
+	if (is_shared && users.reader == NOBODY &&
+	    folder_visit(AT_FDCWD, "/sys/bus/" XEN_BACKEND_BUS "/devices", note_user, &users))
+		return true;
+	return users.reader != NOBODY || users.writer != NOBODY;
 }
 
 static int check_stock_guests(const char *path, bool writable, struct chaos_error *error)

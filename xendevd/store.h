@@ -15,7 +15,7 @@ struct answer {
 	uint32_t mtu; /* of a vif that was plugged in, or 0 */
 };
 
-/* These return -1 and set errno, which is ENOENT if the device has gone. */
+/* These return -1 and set errno, which is ENOENT if the device has gone or been replaced. */
 struct store {
 	const char *bus;
 	const char *status_key;

@@ -39,13 +39,22 @@ static int read_keys(struct hotplug *request, const char *const *names, struct n
 	return 0;
 }
 
+static int write_if_same(struct hotplug *request, struct device_keys *keys)
+{
+	const char *serial = hotplug_key(request, NOXS_HOTPLUG_SERIAL);
+
+	if (serial)
+		noxs_keys_set(&keys->hidden, NOXS_HOTPLUG_SERIAL, serial);
+	return device_write(request->noxs, request->device, keys);
+}
+
 static int write_key(struct hotplug *request, const char *name, const char *value)
 {
 	struct device_keys keys;
 
 	device_keys_init(&keys);
 	noxs_keys_set(&keys.hidden, name, value);
-	return device_write(request->noxs, request->device, &keys);
+	return write_if_same(request, &keys);
 }
 
 static int write_answer(struct hotplug *request, const struct answer *answer)
@@ -58,7 +67,7 @@ static int write_answer(struct hotplug *request, const struct answer *answer)
 	if (answer->cause)
 		noxs_keys_set(&keys.hidden, NOXS_HOTPLUG_ERROR, answer->cause);
 	noxs_keys_set(&keys.hidden, NOXS_HOTPLUG_STATUS, answer->status);
-	return device_write(request->noxs, request->device, &keys);
+	return write_if_same(request, &keys);
 }
 
 const struct store store_noxs = {

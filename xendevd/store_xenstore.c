@@ -71,15 +71,24 @@ static int read_keys(struct hotplug *request, const char *const *names, struct n
 	return 0;
 }
 
+static bool key_is(struct hotplug *request, xs_transaction_t transaction, const char *name,
+		   const char *wanted)
+{
+	char *value = read_back(request, transaction, name);
+	bool is_same = value && !strcmp(value, wanted);
+
+	if (value)
+		errno = ENOENT;
+	free(value);
+	return is_same;
+}
+
 static bool is_pending(struct hotplug *request, xs_transaction_t transaction)
 {
-	char *status = read_back(request, transaction, PLUG_STATUS);
-	bool pending = status && !strcmp(status, NOXS_HOTPLUG_PENDING);
+	const char *serial = hotplug_key(request, NOXS_HOTPLUG_SERIAL);
 
-	if (status)
-		errno = ENOENT;
-	free(status);
-	return pending;
+	return key_is(request, transaction, PLUG_STATUS, NOXS_HOTPLUG_PENDING) &&
+	       (!serial || key_is(request, transaction, NOXS_HOTPLUG_SERIAL, serial));
 }
 
 /* A write makes every folder on its path, so none may follow the device's removal. */

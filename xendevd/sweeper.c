@@ -2,6 +2,7 @@
 #include "sweeper.h"
 
 #include "base/system.h"
+#include "hotplug.h"
 #include "network.h"
 #include "thread.h"
 
@@ -39,8 +40,9 @@ static void *sweep(void *context)
 	int pause = RETRY_FIRST_MS;
 
 	for (;;) {
-		bool failed = route_sweep();
+		bool failed = vbd_sweep();
 
+		failed |= route_sweep() != 0;
 		failed |= ovs_sweep() != 0;
 		if (is_woken_before(failed ? monotonic_ms() + pause : NEVER))
 			pause = RETRY_FIRST_MS;

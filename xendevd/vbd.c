@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "claim.h"
 #include "hotplug.h"
 #include "layer.h"
 #include "loop.h"
@@ -93,11 +94,13 @@ static int open_source(const struct source *source, struct chaos_error *error)
 		return sharing_check_file(path, false, error) ?
 			       -1 :
 			       layer_attach(path, source->user, error);
-	if (S_ISBLK(source->status.st_mode))
-		return sharing_check_device(path, writable, error) ?
+	if (!S_ISBLK(source->status.st_mode))
+		return sharing_check_file(path, writable, error) ?
 			       -1 :
-			       open_device(path, writable, error);
-	return sharing_check_file(path, writable, error) ? -1 : loop_attach(path, writable, error);
+			       loop_attach(path, writable, error);
+	claim_make_way(source->status.st_rdev, writable);
+	return sharing_check_device(path, writable, error) ? -1 :
+							     open_device(path, writable, error);
 }
 
 static int open_when_free(const struct source *source, struct chaos_error *error)
@@ -201,6 +204,28 @@ static int finish_earlier(struct hotplug *request, const struct source *source,
 			 "xendevd was killed while it set the disk up: try again");
 }
 
+/* A reader may find it claimed by noxs readers, and any guest by a xendevd that was killed. */
+static int claim_device(struct hotplug *request, const struct source *source,
+			struct chaos_error *error)
+{
+	if (!claim_take(source->path, basename(request->folder), source->writable, error))
+		return 0;
+	if (error->code != CHAOS_ERROR_EXISTS)
+		return -1;
+	return source->writable && !hotplug_key(request, PHYSICAL_DEVICE) ? -1 : 0;
+}
+
+int vbd_sweep(void)
+{
+	int result;
+
+	if (pthread_mutex_trylock(&device_lock))
+		return -1;
+	result = claim_sweep();
+	pthread_mutex_unlock(&device_lock);
+	return result;
+}
+
 int vbd_plug(struct hotplug *request, struct chaos_error *error)
 {
 	struct source source = { .pin = -1 };
@@ -213,6 +238,8 @@ int vbd_plug(struct hotplug *request, struct chaos_error *error)
 		result = hotplug_key(request, PHYSICAL_DEVICE) ?
 				 finish_earlier(request, &source, error) :
 				 hand_over(request, &source, error);
+	if (!result && is_device && request->store == &store_xenstore)
+		result = claim_device(request, &source, error);
 	if (is_device)
 		pthread_mutex_unlock(&device_lock);
 	close_fd(&source.pin);

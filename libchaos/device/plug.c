@@ -2,9 +2,12 @@
 #include "device/plug.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "state/folders.h"
 
 #define TIMEOUT_MS 10000
@@ -62,10 +65,22 @@ int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_
 	return take_answer(&answer, error);
 }
 
-int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
-	     const struct device_keys *keys, struct chaos_error *error)
+/* A plug that outlasts its time-out must not answer for a later device of the same name. */
+static int add_serial(struct device_keys *keys)
 {
-	if (!store->add(host, device, keys))
+	char serial[24];
+
+	snprintf(serial, sizeof(serial), "%" PRIx64, monotonic_ns());
+	if (noxs_keys_set(&keys->hidden, NOXS_HOTPLUG_SERIAL, serial))
+		return 0;
+	errno = E2BIG;
+	return -1;
+}
+
+int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+	     struct device_keys *keys, struct chaos_error *error)
+{
+	if (!add_serial(keys) && !store->add(host, device, keys))
 		return 0;
 	return errno == ENODEV ? no_driver(store, device, error) :
 				 error_errno(error, "cannot add its back end");
@@ -82,7 +97,7 @@ int plug_add_and_in(struct chaos_host *host, const struct store *store,
 			       plug_in(host, store, device, error);
 	if (plug_check_daemon(host, error))
 		return -1;
-	if (store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
+	if (add_serial(keys) || store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
 		return no_answer(store, device, error);
 	return take_answer(&answer, error);
 }

@@ -11,9 +11,9 @@
 /* Refuse to go on without xendevd. */
 int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error);
 
-/* Neither message names the device: the caller does. */
+/* Neither message names the device: the caller does. The first adds to `keys`. */
 int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
-	     const struct device_keys *keys, struct chaos_error *error);
+	     struct device_keys *keys, struct chaos_error *error);
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	    struct chaos_error *error);
 /* Both of those. It may add to `keys`. */

@@ -119,3 +119,45 @@ test_stuck_disk_holds_up_no_vif() {
 	# It may have run out of time.
 	wait $create || true
 }
+
+test_a_block_device_cannot_be_mounted_while_a_guest_has_it() {
+	local device
+
+	truncate -s 2M disk
+	busybox mke2fs -F disk >/dev/null
+	device=$(losetup --find --show disk)
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "umount /mnt || true; losetup --detach $device" EXIT
+	with_disk a "$device" rw
+	daemon kill xendevd
+	fails mount -t ext4 "$device" /mnt
+	daemon start xendevd
+	chaos destroy a
+
+	with_disk a "$device" ro
+	with_disk b "$device" ro
+	chaos destroy b
+	fails mount -t ext4 "$device" /mnt
+	chaos destroy a
+	eventually mount -t ext4 "$device" /mnt
+}
+
+has_disk_request() {
+	[[ -e /sys/bus/noxs/devices/vbd-$1-51712 || -e /sys/bus/xen-backend/devices/vbd-$1-51712 ]]
+}
+
+test_a_plug_that_stalled_does_not_answer_a_later_request() {
+	local tracer attach id
+
+	truncate -s 1M old new
+	probe p ready --wait
+	id=$(field p id)
+	trace_xendevd -e trace=flock -e inject=flock:delay_enter=1000s
+	refused "did not answer" chaos block-attach p old,raw,xvda,rw
+	chaos block-attach p new,raw,xvda,rw &
+	attach=$!
+	eventually has_disk_request "$id"
+	kill "$tracer"
+	wait $attach
+	eventually loops_are "0 $PWD/new"
+}

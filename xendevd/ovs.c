@@ -62,6 +62,11 @@ static const char add[] =
 	"  'mutations': [['next_cfg', '+=', 1]]},"
 	" {'op': 'select', 'table': 'Open_vSwitch', 'where': [], 'columns': ['next_cfg']}]";
 
+/* Unless it is told, a bridge follows its smallest port, and one guest would change it for all. */
+static const char keep_mtu[] =
+	"[{'op': 'update', 'table': 'Interface', 'row': {'mtu_request': '$mtu'},"
+	"  'where': [['name', '==', '$bridge'], ['mtu_request', '==', ['set', []]]]}]";
+
 enum {
 	APPLIED_INTERFACE = 1
 };
@@ -230,7 +235,9 @@ static int add_port(struct ovsdb *db, const struct hotplug *request, struct link
 	bridge_mtu = link_mtu(link->netlink, bridge);
 	if (!link->mtu)
 		link->mtu = bridge_mtu > 0 ? bridge_mtu : NETWORK_DEFAULT_MTU;
-	if (link_turn_ipv6_off(link, error) || link_place(link, NULL, true, error))
+	ovsdb_bind(db, "mtu", json_object_new_int(bridge_mtu));
+	if (((int)link->mtu < bridge_mtu && ovsdb_transact(db, keep_mtu, error)) ||
+	    link_turn_ipv6_off(link, error) || link_place(link, NULL, true, error))
 		return -1;
 
 	make_stamp(stamp, boot, link->index);

@@ -260,6 +260,17 @@ test_vif_returns_to_a_switch_that_is_made_again() {
 	same "$(ovs-vsctl port-to-br a -- get port a tag)" $'ovs1\n7'
 }
 
+test_a_guest_does_not_lower_the_mtu_of_a_switch() {
+	need_ovs
+	ovs-vsctl add-br ovs1
+	trap 'ovs-vsctl del-br ovs1' EXIT
+	switched a ovs1 vifname=a,mtu=1300
+	switched b ovs1 vifname=b
+	mtu_is a 1300
+	mtu_is b 1500
+	mtu_is ovs1 1500
+}
+
 # Unlike a strace that attaches, this stops xendevd only at these calls. Sets `tracer`.
 restart_xendevd_under_strace() {
 	local pid

@@ -40,13 +40,14 @@ static int finish(const struct command *command, const struct chaos_guest *guest
 
 static int run_restore(const struct command *command)
 {
-	unsigned int flags = given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0;
+	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
+			     (given(command, "--force") ? CHAOS_RESTORE_FORCE : 0);
 	struct chaos_guest *guest = NULL;
 	struct chaos_error error;
 	struct chaos_host *host;
 	int status;
 
-	if (flags && given(command, "--wait"))
+	if (given(command, "--paused") && given(command, "--wait"))
 		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
 	if (command->count > 1 && !strchr(command->words[1], '='))
 		return fail_usage("restore takes no config file: the saved file has the config, "
@@ -84,6 +85,8 @@ const struct verb verb_restore = {
 	.run = run_restore,
 	OPTIONS(OPTION("-p", "--paused", NULL, "Leave the guest paused"),
 		OPTION("-w", "--wait", NULL, "Return only once the guest is ready again"),
+		OPTION("-f", "--force", NULL,
+		       "Restore even onto disks that have changed since the save"),
 		TIMEOUT_OPTION, JSON_OPTION,
 		OPTION("-e", NULL, NULL, "As for xl; chaos leaves no process anyway"),
 		REFUSED("-c", NULL, NULL, "run \"chaos console\" afterwards")),

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "metrics_file.h"
 #include "metrics_text.h"
 #include "service.h"
 #include "thread.h"
@@ -101,6 +102,11 @@ static int write_file(struct chaos_error *error)
 		return 0;
 	is_noticed = false;
 	snprintf(partial, sizeof(partial), "%s" PARTIAL_SUFFIX, file.path);
+	file.is_failing = metrics_file_is_taken(file.path) || metrics_file_is_taken(partial);
+	if (file.is_failing)
+		return error_set(error, CHAOS_ERROR_EXISTS,
+				 "cannot write \"%.400s\" (metrics_file): " METRICS_FILE_TAKEN,
+				 metrics_file_is_taken(partial) ? partial : file.path);
 	unlink(partial);
 	fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
 	file.is_failing = fd < 0 || print_to(fd) || rename(partial, file.path);
@@ -117,7 +123,7 @@ int metrics_set_file(const char *path, struct chaos_error *error)
 
 	pthread_mutex_lock(&file.lock);
 	if (strcmp(file.path, path ? path : "") != 0) {
-		if (file.path[0])
+		if (file.path[0] && !metrics_file_is_taken(file.path))
 			unlink(file.path);
 		snprintf(file.path, sizeof(file.path), "%s", path ? path : "");
 		result = write_file(error);

@@ -385,11 +385,16 @@ int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned
 		     int timeout_ms, chaos_progress *progress, void *context,
 		     struct chaos_error *error);
 
+/* Restore even onto disks that have changed since the save, which can corrupt them. */
+#define CHAOS_RESTORE_FORCE (1U << 16)
+
 /*
  * Start a saved guest, as chaos_guest_create() starts a new one. The file stays. `flags` may
- * have CHAOS_CREATE_PAUSED. `overrides` is as for a config, and may change all but the guest's
- * type, maxmem, maxvcpus, store, devids and vdevs. Free with chaos_guest_free().
- * Errors: as for a create, with INVALID for a damaged file.
+ * have CHAOS_CREATE_PAUSED and CHAOS_RESTORE_FORCE. `overrides` is as for a config, but cannot
+ * change what the guest has seen of itself: its type, maxmem, maxvcpus, store, kernel, ramdisk,
+ * baked image, user data, command line, devids, vdevs, devtypes, or that a disk is read-only.
+ * Free with chaos_guest_free().
+ * Errors: as for a create, with INVALID for a damaged file or a disk that has changed.
  */
 struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *path,
 					const char *const *overrides, unsigned int flags,

@@ -47,11 +47,11 @@ static int send_image(const struct baked *baked, struct stream *stream, struct c
 	return stream_put(stream, SAVE_END, NULL, 0, NULL, 0, error);
 }
 
-static int send_to_file(const struct baked *baked, struct stream *stream, const char *path,
+static int send_to_file(int run, const struct baked *baked, struct stream *stream, const char *path,
 			struct chaos_error *error)
 {
 	struct output output;
-	int result = output_open(&output, path, error);
+	int result = output_open(&output, run, path, error);
 
 	stream->fd = output.fd;
 	if (result || send_image(baked, stream, error) || output_commit(&output, error))
@@ -72,7 +72,7 @@ int chaos_baked_export(struct chaos_host *host, const char *name, const char *pa
 	int result = baked.folder < 0 ? -1 : manifest_read(&baked, error);
 
 	if (!result && (verify_image(host->run, &baked, error) ||
-			(path ? send_to_file(&baked, &stream, path, error) :
+			(path ? send_to_file(host->run, &baked, &stream, path, error) :
 				send_image(&baked, &stream, error))))
 		result = baked_failed(&baked, error);
 	manifest_release(&baked);

@@ -28,6 +28,21 @@ static void fill_defaults(struct chaos_config *config)
 		config->maxvcpus = config->vcpus;
 }
 
+/* The config that was baked may serve for a copy, but an argument can only be meant for this one.
+ */
+static int refuse_argument(const struct settings *settings, const char *key,
+			   struct chaos_error *error)
+{
+	const struct setting *setting = settings_find(settings, key);
+	const struct setting *baked = settings_find(settings, "baked");
+
+	if (!setting_is_given(setting) || setting->place.line || !baked->place.line)
+		return 0;
+	return error_invalid_at(
+		error, setting->place,
+		"a copy runs what its image holds: bake another image to change its %s", key);
+}
+
 /* A copy's kernel is in its image, and so are the sizes that it leaves out. */
 static int settle_copy(struct chaos_config *config, const struct settings *settings,
 		       struct chaos_error *error)
@@ -37,6 +52,9 @@ static int settle_copy(struct chaos_config *config, const struct settings *setti
 	if (config->type == CONFIG_PV && setting_is_given(settings_find(settings, key)))
 		return error_invalid_at(error, blame(settings, key, "baked"),
 					"a copy of a baked image is PVH: remove %s", key);
+	if ((config->kernel && refuse_argument(settings, "kernel", error)) ||
+	    (config->ramdisk && refuse_argument(settings, "ramdisk", error)))
+		return -1;
 	config->type = CONFIG_PVH;
 	free(config->kernel);
 	free(config->ramdisk);

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "device/generation.h"
+#include "device/mac.h"
 #include "device/plug.h"
 #include "device/vbd.h"
 #include "device/vif.h"
@@ -32,7 +34,11 @@ static int attach_vif(struct chaos_host *host, struct record *record, struct cha
 	    record_set_config(record, config, error))
 		return -1;
 	attachment->device = vif_of(record->facts.domid, vif);
-	return vif_create(host, &record->facts, vif, error);
+	if (!mac_claim(host, &record->facts, vif, error) &&
+	    !vif_create(host, &record->facts, vif, error))
+		return 0;
+	mac_release(host, &record->facts, vif);
+	return -1;
 }
 
 static int attach_disk(struct chaos_host *host, struct record *record, struct chaos_config *config,
@@ -51,7 +57,9 @@ static int attach_disk(struct chaos_host *host, struct record *record, struct ch
 	if (!vbd_check(disk, fd, error) && !config_anchor(&anchored, config, error) &&
 	    !record_set_config(record, &anchored.config, error)) {
 		attachment->device = vbd_of(record->facts.domid, disk);
-		result = vbd_create(host, &record->facts, disk, fd, error);
+		result = vbd_create(host, &record->facts, disk, fd, error) ?:
+				 generation_advance(&anchored.disks[disk - config->disks], fd,
+						    error);
 	}
 	config_anchor_release(&anchored);
 	close_fd(&fd);

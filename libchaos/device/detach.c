@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "config/vdev.h"
+#include "device/mac.h"
 #include "device/vbd.h"
 #include "device/vif.h"
 #include "guest/act.h"
@@ -47,33 +48,56 @@ static int find_disk(const struct chaos_config *config, const char *which,
 	return error_set(error, CHAOS_ERROR_NOT_FOUND, "it has no disk \"%.64s\"", which);
 }
 
+/* XenbusStateUnknown for a back end that has gone, or -1 with errno. */
 static long back_state(struct chaos_host *host, const struct store *store,
 		       struct noxs_ioc_device device)
 {
 	char text[NOXS_FRONT_TEXT];
 	struct noxs_keys back = { .text = text, .capacity = sizeof(text) };
-	const char *state =
-		store->read(host, device, &back, NULL) ? NULL : noxs_keys_get(&back, "state");
 
-	return state ? strtol(state, NULL, 10) : XenbusStateUnknown;
+	/* It may go between the listing of its keys and the reading of this one. */
+	for (int try = 0; try < 2; try++) {
+		const char *state;
+
+		if (store->read(host, device, &back, NULL))
+			return errno == ENOENT ? XenbusStateUnknown : -1;
+		state = noxs_keys_get(&back, "state");
+		if (state)
+			return strtol(state, NULL, 10);
+	}
+	errno = EIO;
+	return -1;
 }
 
-/* Returns whether the guest let go in time. The module has no notice for just that. */
-static bool release(struct chaos_host *host, const struct record_facts *guest,
-		    struct noxs_ioc_device device)
+/* Wait for the guest to let go. The module has no notice for just that. -1 with errno. */
+static int release(struct chaos_host *host, const struct record_facts *guest,
+		   struct noxs_ioc_device device)
 {
 	const struct store *store = store_of(guest);
 	int64_t deadline_ms = monotonic_ms() + PATIENCE_MS;
+	long state = back_state(host, store, device);
 
-	if (back_state(host, store, device) == XenbusStateConnected &&
-	    store->ask_to_close(host, device) && errno != ENOENT)
-		return false;
-	while (back_state(host, store, device) == XenbusStateClosing) {
-		if (monotonic_ms() >= deadline_ms)
-			return false;
+	if (state < 0 ||
+	    (state == XenbusStateConnected && store->ask_to_close(host, device) && errno != ENOENT))
+		return -1;
+	while ((state = back_state(host, store, device)) == XenbusStateClosing) {
+		if (monotonic_ms() >= deadline_ms) {
+			errno = ETIME;
+			return -1;
+		}
 		usleep(LOOK_US);
 	}
-	return true;
+	return state < 0 ? -1 : 0;
+}
+
+static int keep_disk(const struct config_disk *disk, struct chaos_error *error)
+{
+	if (errno != ETIME)
+		return error_errno(error, "cannot tell whether it still uses disk %s", disk->vdev);
+	return error_set(
+		error, CHAOS_ERROR_TIMEOUT,
+		"it did not let go of disk %s within %d s (it may yet: detach it again, or force it)",
+		disk->vdev, PATIENCE_MS / 1000);
 }
 
 static int remove_from(struct chaos_host *host, struct record *record, struct chaos_config *config,
@@ -89,15 +113,14 @@ static int remove_from(struct chaos_host *host, struct record *record, struct ch
 		return -1;
 	device = is_vif ? vif_of(facts->domid, &config->vifs[index]) :
 			  vbd_of(facts->domid, &config->disks[index]);
-	if (!(detachment->flags & CHAOS_DETACH_FORCE) && !release(host, facts, device) && !is_vif)
-		return error_set(
-			error, CHAOS_ERROR_TIMEOUT,
-			"it did not let go of disk %s within %d s (it may yet: detach it again, or force it)",
-			config->disks[index].vdev, PATIENCE_MS / 1000);
+	if (!(detachment->flags & CHAOS_DETACH_FORCE) && release(host, facts, device) && !is_vif)
+		return keep_disk(&config->disks[index], error);
 	if (store->remove(host, device))
 		return error_errno(error, "cannot remove the back end");
 	if (store->announce_devices)
 		store->announce_devices(host, facts->domid);
+	if (is_vif)
+		mac_release(host, facts, &config->vifs[index]);
 	(is_vif ? config_remove_vif : config_remove_disk)(config, index);
 	return record_set_config(record, config, error);
 }

@@ -11,7 +11,9 @@
 #include "base/system.h"
 #include "conduit/device.h"
 #include "console/logfile.h"
+#include "device/generation.h"
 #include "device/late.h"
+#include "device/mac.h"
 #include "device/vbd.h"
 #include "device/vif.h"
 #include "events/journal.h"
@@ -66,6 +68,9 @@ static int connect_devices(struct chaos_host *host, struct shell *shell,
 {
 	struct record_facts *facts = &shell->record.facts;
 
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if (mac_claim(host, facts, &config->vifs[i], error))
+			return -1;
 	if (conduits_create(host, facts, config, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++) {
@@ -203,7 +208,8 @@ int execute_launch(struct chaos_host *host, struct shell *shell, const struct st
 		   enum chaos_event_kind event, struct guest_status *guest,
 		   struct chaos_error *error)
 {
-	if (launch(host, &shell->record, start, error))
+	if (generations_advance(start->config, start->disks, error) ||
+	    launch(host, &shell->record, start, error))
 		return -1;
 	journal_add(host->run, event, &shell->record.facts);
 	/* Not asked of Xen, where the guest may already have come and gone. */

@@ -12,6 +12,7 @@
 #include "conduit/device.h"
 #include "console/logfile.h"
 #include "console/ring.h"
+#include "device/mac.h"
 #include "domain/domain.h"
 #include "events/journal.h"
 #include "guest/ending.h"
@@ -113,6 +114,8 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 		lease_revoke(record);
 	}
 	result = remove_domain(host, record, error);
+	if (!result)
+		mac_release_all(host, record);
 	/* Before the name is free, so that its next holder's events come after. */
 	if (!result && !is_failed_restart && facts->started_ms &&
 	    record_has_link(record, FOLDER_NAMES, facts->name))

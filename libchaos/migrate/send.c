@@ -88,7 +88,7 @@ static int copy(struct departure *departure, struct chaos_error *error)
 	/* If the hand-over is cut, the operator may start the guest there with this cache as it is.
 	 */
 	if (link_hear(link, MIGRATE_LOADED, error) ||
-	    disks_flush(departure->capture.config, error) || stream_report(&link->out, error))
+	    disks_flush(&departure->capture.disks, error) || stream_report(&link->out, error))
 		return -1;
 	link_set_progress(link, NULL, NULL);
 	return capture_hold(&departure->capture, error);
@@ -156,7 +156,7 @@ static int leave(struct departure *departure, struct chaos_error *error)
 
 	journal_add(capture->host->run, CHAOS_EVENT_MIGRATED, &capture->record->facts);
 	link_set_lease(&departure->link, NULL);
-	if (capture_retire(capture, &cause) || disks_flush(capture->config, &cause))
+	if (capture_retire(capture, &cause) || disks_flush(&capture->disks, &cause))
 		result = leave_waiting(departure, &cause, error);
 	else
 		result = start_there(departure, error);
@@ -197,7 +197,7 @@ static int depart(struct chaos_host *host, struct record *record, void *context,
 				     .context = &departure->link };
 	/* Flushing now leaves little to flush while the guest waits. */
 	result = capture_begin(capture, CHAOS_PHASE_MIGRATING, error) ||
-				 disks_flush(capture->config, error) ?
+				 disks_flush(&capture->disks, error) ?
 			 -1 :
 			 0;
 	if (!result && fd < 0)

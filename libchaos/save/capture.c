@@ -72,6 +72,8 @@ static int check(struct capture *capture, struct chaos_error *error)
 					 "this copy's baked disk %s goes with its domain, so it "
 					 "cannot be saved or migrated",
 					 capture->config->disks[i].vdev);
+	if (disks_open(&capture->disks, facts, capture->config, error))
+		return -1;
 	if (capture->config->type == CONFIG_PVH)
 		return pvh_check(host, facts->domid, "saved (raise it with mem-set)", error);
 	if (capture->is_live)
@@ -172,6 +174,14 @@ int capture_suspend(struct capture *capture, struct chaos_error *error)
 	return result < 0 ? -1 : 0;
 }
 
+static int write_end(struct capture *capture, struct chaos_error *error)
+{
+	if (capture->disk_states &&
+	    disk_states_write(capture->disk_states, &capture->disks, capture->stream, error))
+		return -1;
+	return stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error);
+}
+
 int capture_memory(struct capture *capture, struct chaos_error *error)
 {
 	capture->stream->total = capture->config->memory_mib * MIB;
@@ -179,7 +189,7 @@ int capture_memory(struct capture *capture, struct chaos_error *error)
 			      error) &&
 	    (capture->is_in_doubt || !suspend_begin(capture->record, error)) &&
 	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
-	    !stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error))
+	    !write_end(capture, error))
 		return 0;
 	return record_explain(capture->record, error);
 }
@@ -266,6 +276,7 @@ void capture_release(struct capture *capture)
 {
 	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
 		capture_resume(capture, false, NULL);
+	disks_close(&capture->disks);
 	chaos_config_free(capture->config);
 	capture->config = NULL;
 }

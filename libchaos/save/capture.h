@@ -4,6 +4,7 @@
 #define SAVE_CAPTURE_H
 
 #include "host.h"
+#include "save/disk_state.h"
 #include "save/stream.h"
 #include "state/record.h"
 
@@ -18,11 +19,13 @@ struct capture {
 	bool is_forced; /* ask a guest that has not announced that it can suspend */
 	bool is_in_doubt; /* write a guest that is in doubt, and never let it run */
 	int timeout_ms; /* for the guest to obey; negative for the default */
+	struct disk_states *disk_states; /* for a file: where to note them. Or NULL */
 	/* For a live capture: return once the reader has dealt with all that was written. */
 	int (*await_reader)(void *context, struct chaos_error *error);
 	void *context;
 
 	struct chaos_config *config; /* from capture_begin() on */
+	struct attached_disks disks; /* the same */
 	bool has_begun;
 };
 

@@ -217,7 +217,7 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 		snprintf(path, sizeof(path), CORE_FOLDER "/migrated");
 	else
 		snprintf(path, sizeof(path), CORE_FOLDER "/%s.core", record->facts.name);
-	result = output_open(&output, path, error);
+	result = output_open(&output, host->run, path, error);
 	dump.fd = output.fd;
 	if (result || write_dump(&dump, &flavour, error) || output_commit(&output, error))
 		result = -1;

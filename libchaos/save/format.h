@@ -35,6 +35,7 @@ enum save_type {
 
 /* A reader passes over a record with this bit if it does not know the type. */
 #define SAVE_OPTIONAL (1U << 31)
+#define SAVE_DISKS (SAVE_OPTIONAL | 7) /* a struct save_disk for each writable disk */
 
 #define SAVE_SPEAKS_NOXS (1U << 0)
 #define SAVE_FROM_PEER (1U << 1) /* its config came by migration, and is trusted no more now */
@@ -72,8 +73,24 @@ struct save_state {
 	uint64_t params[5]; /* as in save/pvh.h */
 };
 
+enum save_digest {
+	SAVE_DIGEST_NONE,
+	SAVE_DIGEST_WHOLE,
+	SAVE_DIGEST_SAMPLES,
+};
+
+struct save_disk {
+	uint32_t vdev;
+	uint32_t covers; /* enum save_digest */
+	uint64_t size;
+	uint64_t digest; /* as in save/disk_digest.h */
+	uint64_t modified_ns; /* of a file, or 0 */
+	uint64_t generation; /* as in device/generation.h */
+};
+
 _Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) == 16 &&
-		       sizeof(struct save_run) == 272 && sizeof(struct save_state) == 64,
+		       sizeof(struct save_run) == 272 && sizeof(struct save_state) == 64 &&
+		       sizeof(struct save_disk) == 40,
 	       "the save format");
 
 #endif

@@ -6,12 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/system.h"
 #include "base/uuid.h"
+#include "save/in_use.h"
+
+#define INTERIM ".chaos-"
 
 static int choose_interim(struct output *output)
 {
@@ -19,7 +23,7 @@ static int choose_interim(struct output *output)
 
 	if (uuid_random(id))
 		return -1;
-	snprintf(output->interim, sizeof(output->interim), ".chaos-%s", id);
+	snprintf(output->interim, sizeof(output->interim), INTERIM "%s", id);
 	return 0;
 }
 
@@ -42,21 +46,64 @@ static int open_folder(struct output *output, const char *path)
 	return output->name[0] ? 0 : ENOENT;
 }
 
-int output_open(struct output *output, const char *path, struct chaos_error *error)
+static int check_replaceable(struct output *output, struct chaos_error *error)
+{
+	int pin = openat(output->folder, output->name, O_PATH | O_CLOEXEC), result = -1;
+	struct stat status;
+
+	if (pin < 0 && errno == ENOENT)
+		return 0;
+	if (pin < 0 || fstat(pin, &status))
+		error_errno(error, "cannot examine it");
+	else if (!S_ISREG(status.st_mode))
+		error_set(error, CHAOS_ERROR_INVALID, "it is not a plain file");
+	else
+		result = in_use_exclude(output->run, pin, &output->replaced, error);
+	close_fd(&pin);
+	return result ? error_prefix(error, "cannot replace \"%s\"", output->name) : 0;
+}
+
+static void remove_if_abandoned(const char *name, void *context)
+{
+	const struct output *output = context;
+	int fd;
+
+	if (strncmp(name, INTERIM, strlen(INTERIM)) != 0 ||
+	    strlen(name) != strlen(INTERIM) + UUID_SIZE - 1)
+		return;
+	fd = openat(output->folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (fd >= 0 && !flock(fd, LOCK_EX | LOCK_NB))
+		unlinkat(output->folder, name, 0);
+	close_fd(&fd);
+}
+
+/* As on NFS. Only here can a kill leave a part behind, so its writer holds a lock on it. */
+static void open_with_name(struct output *output)
+{
+	folder_visit(output->folder, ".", remove_if_abandoned, output);
+	if (!choose_interim(output))
+		output->fd = openat(output->folder, output->interim,
+				    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (output->fd >= 0)
+		flock(output->fd, LOCK_EX | LOCK_NB);
+}
+
+int output_open(struct output *output, int run, const char *path, struct chaos_error *error)
 {
 	struct stat status;
 
-	*output = (struct output){ .fd = -1, .folder = -1 };
+	*output = (struct output){ .fd = -1, .folder = -1, .run = run, .replaced = -1 };
 	if (!stat(path, &status) && !S_ISREG(status.st_mode))
 		return error_set(error, CHAOS_ERROR_INVALID, "\"%.400s\" is not a plain file",
 				 path);
 	errno = open_folder(output, path);
-	if (!errno)
-		output->fd = openat(output->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
-	/* As on NFS. Only there can a kill leave a part behind. */
-	if (output->fd < 0 && errno == EOPNOTSUPP && !choose_interim(output))
-		output->fd = openat(output->folder, output->interim,
-				    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (errno)
+		return error_errno(error, "cannot create \"%.400s\"", path);
+	if (check_replaceable(output, error))
+		return -1;
+	output->fd = openat(output->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+	if (output->fd < 0 && errno == EOPNOTSUPP)
+		open_with_name(output);
 	return output->fd < 0 ? error_errno(error, "cannot create \"%.400s\"", path) : 0;
 }
 
@@ -83,7 +130,12 @@ int output_sync(const struct output *output, struct chaos_error *error)
 
 int output_commit(struct output *output, struct chaos_error *error)
 {
-	if (fsync(output->fd) || give_name(output))
+	if (output_sync(output, error))
+		return -1;
+	/* Writing may have taken minutes, in which a guest may have come to have a file there. */
+	if (output->replaced < 0 && check_replaceable(output, error))
+		return -1;
+	if (give_name(output))
 		return error_errno(error, "cannot finish the file");
 	if (fsync(output->folder) && errno != EINVAL)
 		return error_errno(error,
@@ -96,5 +148,6 @@ void output_close(struct output *output)
 	if (output->interim[0])
 		unlinkat(output->folder, output->interim, 0);
 	close_fd(&output->fd);
+	close_fd(&output->replaced);
 	close_fd(&output->folder);
 }

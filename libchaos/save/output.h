@@ -10,12 +10,17 @@
 struct output {
 	int fd;
 	int folder;
+	int run; /* borrowed */
+	int replaced; /* the file that has the name now, locked, or -1 */
 	char name[NAME_MAX + 1];
 	char interim[64]; /* its name until then, or empty while it has none */
 };
 
-/* Close it whether or not this fails. Only its owner can read the file. */
-int output_open(struct output *output, const char *path, struct chaos_error *error);
+/*
+ * Close it whether or not this fails. Only its owner can read the file. It never replaces one that
+ * a guest uses, which the records in `run` tell.
+ */
+int output_open(struct output *output, int run, const char *path, struct chaos_error *error);
 int output_commit(struct output *output, struct chaos_error *error);
 /* Without a commit nothing is left, and a file that had the name is as it was. */
 /* The slow part of a commit, for a caller that may give up after it. */

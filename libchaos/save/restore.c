@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "device/disks.h"
+#include "save/disk_state.h"
 #include "save/revive.h"
 
 #define NOUN "the file"
@@ -26,7 +27,10 @@ static struct chaos_config *read_config(struct revival *revival, const char *con
 int restore_guest(struct chaos_host *host, const struct creation *creation,
 		  struct guest_status *guest, struct chaos_error *error)
 {
+	struct disk_states states = { 0 };
 	struct stream stream = { .fd = creation->files.image.kernel,
+				 .take_optional = disk_states_take,
+				 .taker = &states,
 				 .progress = creation->progress,
 				 .context = creation->context,
 				 .noun = NOUN };
@@ -40,7 +44,11 @@ int restore_guest(struct chaos_host *host, const struct creation *creation,
 	if (!failed) {
 		disks_forget(&creation->files);
 		steps_note(creation->steps, STEP_LOAD);
-		failed = revive_launch(&revival, guest, error);
+		/* The disks are plugged in by now, so no other guest can change them after this. */
+		failed = disk_states_check(&states, creation->config, creation->files.disks,
+					   stream.fd, creation->flags & CHAOS_RESTORE_FORCE,
+					   error) ||
+			 revive_launch(&revival, guest, error);
 	}
 	revive_discard(&revival);
 	chaos_config_free(saved);
@@ -74,7 +82,7 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 	struct chaos_config *config = NULL;
 	struct chaos_guest *guest = NULL;
 
-	if (flags & ~CHAOS_CREATE_PAUSED)
+	if (flags & ~(CHAOS_CREATE_PAUSED | CHAOS_RESTORE_FORCE))
 		error_set(error, CHAOS_ERROR_INVALID, "unknown restore flags %#x", flags);
 	else
 		creation.files.image.kernel = stream.fd = open_file(path, error);

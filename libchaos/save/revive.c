@@ -4,35 +4,13 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "config/vdev.h"
 #include "guest/check.h"
+#include "save/changes.h"
 #include "save/cpu_policy.h"
 #include "save/pv.h"
 #include "save/pvh.h"
 #include "state/lease.h"
 #include "state/record_config.h"
-
-/* What the guest has already seen of itself, by name, or NULL. */
-static const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config)
-{
-	if (saved->type != config->type)
-		return "type";
-	if (saved->maxmem_mib != config->maxmem_mib)
-		return "maxmem";
-	if (saved->maxvcpus != config->maxvcpus)
-		return "maxvcpus";
-	if (saved->store != config->store)
-		return "store";
-	for (uint32_t i = 0; i < saved->vif_count || i < config->vif_count; i++)
-		if (saved->vif_count != config->vif_count ||
-		    saved->vifs[i].devid != config->vifs[i].devid)
-			return "list of vifs";
-	for (uint32_t i = 0; i < saved->disk_count || i < config->disk_count; i++)
-		if (saved->disk_count != config->disk_count ||
-		    vdev_number(saved->disks[i].vdev) != vdev_number(config->disks[i].vdev))
-			return "list of vdevs";
-	return NULL;
-}
 
 static struct chaos_config * override(struct chaos_config *saved, const char *text,
 				      const char *const *overrides, struct chaos_error *error)

@@ -21,12 +21,12 @@ struct saving {
 static int write_file(struct capture *capture, const char *path, struct chaos_error *error)
 {
 	struct output output;
-	int result = output_open(&output, path, error);
+	int result = output_open(&output, capture->host->run, path, error);
 
 	capture->stream->fd = output.fd;
 	if (result || capture_describe(capture, error) || capture_memory(capture, error) ||
-	    disks_flush(capture->config, error) || output_sync(&output, error) ||
-	    stream_report(capture->stream, error) || output_commit(&output, error))
+	    output_sync(&output, error) || stream_report(capture->stream, error) ||
+	    output_commit(&output, error))
 		result = -1;
 	output_close(&output);
 	return result;
@@ -45,7 +45,9 @@ static int save(struct chaos_host *host, struct record *record, void *context,
 		struct chaos_error *error)
 {
 	struct saving *saving = context;
+	struct disk_states states = { 0 };
 	struct capture capture = { .host = host,
+				   .disk_states = &states,
 				   .record = record,
 				   .stream = &saving->stream,
 				   .is_forced = saving->flags & CHAOS_SAVE_FORCE,
@@ -60,7 +62,8 @@ static int save(struct chaos_host *host, struct record *record, void *context,
 		result = finish(&capture, stays, paused, error);
 		/* Its back ends may have had writes under way until now. */
 		if (!result && !stays)
-			result = disks_flush(capture.config, error);
+			result = disks_flush(&capture.disks, error) ?:
+					 disk_states_confirm(&states, &capture.disks, error);
 		if (result)
 			error_prefix(error, "the file is whole");
 		else if (paused)

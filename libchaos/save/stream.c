@@ -196,7 +196,11 @@ static int read_record(struct stream *stream, struct chaos_error *error)
 				       &(struct iovec){ stream->payload, record.length }, 1);
 	stream->type = record.type;
 	stream->length = record.length;
-	return stream->checksum == record.checksum ? 0 : corrupted(stream, error);
+	if (stream->checksum != record.checksum)
+		return corrupted(stream, error);
+	if ((stream->type & SAVE_OPTIONAL) && stream->take_optional)
+		stream->take_optional(stream->taker, stream);
+	return 0;
 }
 
 static bool is_ping(const struct stream *stream)

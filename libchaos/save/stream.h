@@ -33,6 +33,9 @@ struct stream {
 	const char *noun; /* for messages, such as "the file" */
 	const struct stream_format *format; /* NULL for a save file's */
 	struct page_file *pages; /* NULL if a PVH guest's pages are in the stream */
+	/* Unless NULL, it sees each optional record that is passed over. */
+	void (*take_optional)(void *taker, const struct stream *stream);
+	void *taker;
 
 	uint64_t done, total; /* for `progress` */
 	bool has_begun; /* the header has passed */

@@ -21,6 +21,7 @@
 #define FOLDER_LOSSES "losses" /* see console/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see baked/verify.h */
+#define FOLDER_MACS "macs" /* see device/mac.h */
 
 /* Open a folder that only root may enter, making it if need be. */
 int folders_open(const char *path, struct chaos_error *error);

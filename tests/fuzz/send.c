@@ -46,7 +46,7 @@ void __wrap_journal_add(int run UNUSED, enum chaos_event_kind kind UNUSED,
 }
 
 STAND_IN(disks_flush);
-int __wrap_disks_flush(const struct chaos_config *config UNUSED, struct chaos_error *error)
+int __wrap_disks_flush(const struct attached_disks *attached UNUSED, struct chaos_error *error)
 {
 	return step(error);
 }

@@ -32,6 +32,8 @@ static void a_copy_leaves_its_kernel_and_sizes_to_its_image(UNUSED void **state)
 		"baked=web\nuserdata=/u\ntype=pvh\nkernel=null\nramdisk=null\nmemory_mib=null\n"
 		"maxmem_mib=null\nvcpus=null\nmaxvcpus=null");
 	ACCEPTS("baked='web';memory=256;vcpus=2;cpus=[1,2]", "memory_mib=256\nmaxmem_mib=null");
+	INVALID("baked='web'", "bake another image to change its kernel", "kernel=/k");
+	INVALID("baked='web'", "bake another image to change its ramdisk", "ramdisk=/r");
 	ACCEPTS("baked='web';kernel='/k'", "kernel=/k\nmemory_mib=32", "baked=");
 	INVALID("baked='web'\ntype='pv'", "web.cfg:2: a copy of a baked image is PVH");
 	INVALID("baked='web';memory=9;maxmem=8", "less than memory");

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "metrics.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "../../../daemon-common/metrics_file.h"
 
 static const char *const counters[COUNTERS][2] = {
 	[COUNT_STARTS] = { "starts", "Guests that were created, unpaused or restored" },
@@ -32,6 +35,10 @@ static int replace(const char *path, const uint64_t values[COUNTERS + 1])
 	FILE *file;
 
 	snprintf(temporary, sizeof(temporary), "%s.new", path);
+	if (metrics_file_is_taken(path) || metrics_file_is_taken(temporary)) {
+		errno = EEXIST;
+		return -1;
+	}
 	remove(temporary);
 	file = fopen(temporary, "wxe");
 	if (!file)
@@ -55,8 +62,11 @@ int metrics_write(const char *path, const struct board *board, uint32_t guests)
 	if (!memcmp(values, written, sizeof(values)))
 		return 0;
 	is_failing = replace(path, values);
+	if (is_failing && !was_failing)
+		report("cannot write \"%s\": %s", path,
+		       errno == EEXIST ? METRICS_FILE_TAKEN : strerror(errno));
 	if (is_failing)
-		return was_failing ? -1 : report("cannot write \"%s\": %m", path);
+		return -1;
 	memcpy(written, values, sizeof(values));
 	return 0;
 }

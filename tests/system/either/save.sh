@@ -93,13 +93,41 @@ test_damaged_file_is_refused() {
 	eventually host_is_clean
 }
 
+# Xen gives no guest AMX_TILE, AMX_COMPLEX, WBNOINVD or SRBDS_CTRL. The last is no instruction.
+test_missing_instructions_are_refused_in_every_leaf() {
+	local feature
+
+	probe p ready --wait memory=1
+	chaos save p file
+	for feature in 0x7,0,3,24 0x7,1,3,8 0x80000008,0xffffffff,1,9; do
+		saver forge file copy cpuid=$feature >/dev/null
+		refused "lacks CPU features that the guest had (CPUID leaf ${feature%%,*})" \
+			chaos restore copy
+	done
+	saver forge file copy cpuid=0x7,0,3,9 >/dev/null
+	chaos restore --wait copy
+}
+
+test_restore_refuses_what_the_guest_would_not_see() {
+	truncate -s 1M disk
+	probe p ready --wait disk=disk,raw,xvda,ro
+	chaos save p file
+	refused "command line cannot change" chaos restore file name=twin extra=ip=198.18.0.9/16
+	refused "kernel cannot change" chaos restore file "kernel=$GUESTS/keeper"
+	refused "ramdisk cannot change" chaos restore file ramdisk=disk
+	refused "baked image cannot change" chaos restore file baked=image
+	refused "read-only disks cannot change" chaos restore file disk=disk,raw,xvda,rw
+	refused "devtypes cannot change" chaos restore file disk=disk,raw,xvda,cdrom
+	chaos restore --wait file "kernel=$GUESTS/probe" on_crash=preserve
+}
+
 test_restore_takes_a_shell_and_changes() {
 	keeper
 	chaos save -p keeper file
 	same "$(stat -c %a file)" 600
 	has keeper state paused
 	refused "already exists" chaos restore file
-	chaos restore -p file name=twin
+	chaos restore -p file name=twin vif=mac=00:16:3e:00:00:08
 	chaos destroy twin
 	chaos unpause keeper
 	keeper_answers 1 0

@@ -64,15 +64,18 @@ restore_is_announced() {
 
 # Each read takes the generator's next key, so copies that are only out of step still share lines.
 draw_from_a_restored_copy() {
-	chaos restore --wait saved >&2
+	chaos restore --wait "$@" saved >&2
 	connect_to_guest
 	in_guest 'taskset 1 dd if=/dev/urandom bs=16 count=200 status=none | xxd -p -c 16'
+	in_guest 'echo $$ $RANDOM | dd of=/dev/xvda bs=1M seek=900 conv=fsync status=none'
 	chaos destroy g
 }
 
 restored_copies_draw_different_bytes() {
 	draw_from_a_restored_copy >drawn
-	draw_from_a_restored_copy >>drawn
+	# The first has written to the disk.
+	refused "has changed since the save" chaos restore saved
+	draw_from_a_restored_copy --force >>drawn
 	same "$(sort -u drawn | wc -l)" 400
 }
 

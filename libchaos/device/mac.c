@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "device/mac.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "domain/domain.h"
+#include "guest/ending.h"
+#include "state/record_config.h"
+
+struct path {
+	char text[sizeof(FOLDER_MACS) + 40];
+};
+
+static struct path path_of(const struct config_vif *vif)
+{
+	struct path path;
+
+	snprintf(path.text, sizeof(path.text), FOLDER_MACS "/%s-%s", vif->mac, vif->bridge);
+	return path;
+}
+
+/* Making a link needs no lock, as that fails if there is one. Removing one does. */
+static int lock_links(int run)
+{
+	int folder = openat(run, FOLDER_MACS, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (folder >= 0 && TEMP_FAILURE_RETRY(flock(folder, LOCK_EX)))
+		close_fd(&folder);
+	return folder;
+}
+
+static void unlock_links(int folder)
+{
+	/* A process that the caller forked meanwhile would keep the lock alive past close(). */
+	flock(folder, LOCK_UN);
+	close_fd(&folder);
+}
+
+static int read_holder(int run, const struct config_vif *vif, char token[UUID_SIZE])
+{
+	memset(token, 0, UUID_SIZE);
+	return readlinkat(run, path_of(vif).text, token, UUID_SIZE - 1) < 0 ? -1 : 0;
+}
+
+static bool has_vif(const struct chaos_config *config, const struct config_vif *vif)
+{
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if (!strcmp(config->vifs[i].mac, vif->mac) &&
+		    !strcmp(config->vifs[i].bridge, vif->bridge))
+			return true;
+	return false;
+}
+
+/* A guest that has ended keeps its addresses only to restart. If Xen cannot say, it has not. */
+static bool may_run(struct chaos_host *host, const struct record *record)
+{
+	xc_domaininfo_t info;
+	int found;
+
+	if (record_has_link(record, FOLDER_RESTARTING, record->facts.token))
+		return true;
+	found = domain_find(host, &record->facts, &info);
+	return found < 0 || (found && !(info.flags & XEN_DOMINF_dying) &&
+			     !ending_has_come(&record->facts, &info));
+}
+
+static int check_given_up(struct chaos_host *host, const char *token, const struct config_vif *vif,
+			  struct chaos_error *error)
+{
+	struct chaos_config *config;
+	struct record holder;
+	int result = -1;
+
+	if (record_open(&holder, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
+		return errno == ENOENT ? 0 : error_errno(error, "cannot read a guest's record");
+	config = record_config(&holder, error);
+	if (config && has_vif(config, vif) && may_run(host, &holder))
+		error_set(error, CHAOS_ERROR_EXISTS,
+			  "MAC address %s is in use on %s by guest \"%s\"", vif->mac, vif->bridge,
+			  holder.facts.name);
+	else if (config)
+		result = 0;
+	chaos_config_free(config);
+	record_close(&holder);
+	return result;
+}
+
+/* Needs the lock. */
+static int clear_if_free(struct chaos_host *host, const struct record_facts *guest,
+			 const struct config_vif *vif, struct chaos_error *error)
+{
+	char token[UUID_SIZE];
+
+	if (read_holder(host->run, vif, token))
+		return errno == ENOENT ? 0 : record_failed(error);
+	if (strcmp(token, guest->token) != 0 && strcmp(token, guest->predecessor) != 0 &&
+	    check_given_up(host, token, vif, error))
+		return -1;
+	return unlinkat(host->run, path_of(vif).text, 0) ? record_failed(error) : 0;
+}
+
+int mac_claim(struct chaos_host *host, const struct record_facts *guest,
+	      const struct config_vif *vif, struct chaos_error *error)
+{
+	/* A routed vif shares its link with nobody. */
+	while (vif->script != CONFIG_VIF_ROUTE &&
+	       symlinkat(guest->token, host->run, path_of(vif).text)) {
+		int lock = errno == EEXIST ? lock_links(host->run) : -1, result;
+
+		if (lock < 0)
+			return record_failed(error);
+		result = clear_if_free(host, guest, vif, error);
+		unlock_links(lock);
+		if (result)
+			return -1;
+	}
+	return 0;
+}
+
+void mac_release(struct chaos_host *host, const struct record_facts *guest,
+		 const struct config_vif *vif)
+{
+	int lock = lock_links(host->run);
+	char token[UUID_SIZE];
+
+	if (lock < 0)
+		return;
+	if (!read_holder(host->run, vif, token) && !strcmp(token, guest->token))
+		unlinkat(host->run, path_of(vif).text, 0);
+	unlock_links(lock);
+}
+
+void mac_release_all(struct chaos_host *host, const struct record *record)
+{
+	/* A shell has no name, and no config yet. */
+	struct chaos_config *config = record->facts.name[0] ? record_config(record, NULL) : NULL;
+
+	for (uint32_t i = 0; config && i < config->vif_count; i++)
+		mac_release(host, &record->facts, &config->vifs[i]);
+	chaos_config_free(config);
+}

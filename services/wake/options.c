@@ -20,9 +20,9 @@ static const char help[] =
 	"  --zone ZONE        answer DNS queries for NAME.ZONE\n"
 	"  --listen ADDRESS   on ADDRESS, ADDRESS:PORT or [ADDRESS]:PORT\n"
 	"  --idle SECONDS     put a guest to sleep once it has been idle this long\n"
-	"  --sleep ACTION     by destroy, pause or save (destroy)\n"
+	"  --sleep ACTION     by auto, shutdown, destroy, pause or save (auto)\n"
 	"  --saves DIR        where saved guests go (/var/lib/chaos/wake)\n"
-	"  --boot SECONDS     hold its traffic at most this long while it starts (60)\n"
+	"  --boot SECONDS     hold its traffic at most this long while it starts or shuts down (60)\n"
 	"  --rate N           start at most N guests a second (200)\n"
 	"  --guests N         have at most N guests in all (1000)\n"
 	"  --user NAME        who reads the packets (nobody)\n"
@@ -106,12 +106,12 @@ static bool parse_listen(union socket_address *address, const char *text)
 
 static int take_action(struct options *options, const char *text)
 {
-	static const char *const actions[] = { "destroy", "pause", "save" };
+	static const char *const actions[] = { "auto", "shutdown", "destroy", "pause", "save" };
 
 	for (options->action = 0; options->action < COUNT_OF(actions); options->action++)
 		if (!strcmp(text, actions[options->action]))
 			return 0;
-	return report("--sleep takes destroy, pause or save, not \"%s\"", text);
+	return report("--sleep takes auto, shutdown, destroy, pause or save, not \"%s\"", text);
 }
 
 static int take(struct options *options, int flag, const char *value, const char *argument)

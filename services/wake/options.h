@@ -8,6 +8,8 @@
 #include "common.h"
 
 enum sleep_action {
+	SLEEP_AUTO, /* the quickest that loses nothing which the guest has written */
+	SLEEP_SHUTDOWN,
 	SLEEP_DESTROY,
 	SLEEP_PAUSE,
 	SLEEP_SAVE,

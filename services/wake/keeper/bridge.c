@@ -156,14 +156,16 @@ bool bridge_regain_tap(const struct tap *tap)
 	return mtu && !make_port(tap, mtu);
 }
 
-static int steer(const struct listing *entry, unsigned int port, uint16_t state, uint8_t flags)
+static int steer(const struct listing *entry, int type, unsigned int port, uint16_t state,
+		 uint8_t flags)
 {
 	struct ndmsg header = { .ndm_family = AF_BRIDGE,
 				.ndm_ifindex = port,
 				.ndm_state = state,
 				.ndm_flags = NTF_MASTER | flags };
 	struct nl_msg *message =
-		new_message(RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE, &header, sizeof(header));
+		new_message(type, type == RTM_NEWNEIGH ? NLM_F_CREATE | NLM_F_REPLACE : 0, &header,
+			    sizeof(header));
 
 	if (!message)
 		return -NLE_NOMEM;
@@ -173,7 +175,7 @@ static int steer(const struct listing *entry, unsigned int port, uint16_t state,
 
 int bridge_divert(const struct listing *entry)
 {
-	int result = steer(entry, entry->tap->index, NUD_NOARP, NTF_STICKY);
+	int result = steer(entry, RTM_NEWNEIGH, entry->tap->index, NUD_NOARP, NTF_STICKY);
 
 	if (result)
 		return report("%s: cannot divert its traffic on bridge \"%s\": %s", entry->name,
@@ -183,5 +185,10 @@ int bridge_divert(const struct listing *entry)
 
 bool bridge_restore(const struct listing *entry, unsigned int vif)
 {
-	return !steer(entry, vif, NUD_REACHABLE, 0);
+	return !steer(entry, RTM_NEWNEIGH, vif, NUD_REACHABLE, 0);
+}
+
+void bridge_forget(const struct listing *entry)
+{
+	steer(entry, RTM_DELNEIGH, entry->tap->index, 0, 0);
 }

@@ -18,5 +18,7 @@ void bridge_close(void);
 int bridge_divert(const struct listing *entry);
 /* To the vif with this index, as if the bridge had learnt that. It fails if the vif has gone. */
 bool bridge_restore(const struct listing *entry, unsigned int vif);
+/* Undo a diversion, so that the bridge learns where the guest is. */
+void bridge_forget(const struct listing *entry);
 
 #endif

@@ -53,6 +53,11 @@ static bool admit(struct service *service)
 	int64_t spent_until_us =
 		MAX(keeper->spent_until_us, now * 1000) + US_PER_S / keeper->options->starts_per_s;
 
+	if (service->has_moved) {
+		/* Its address is still right. */
+		demand_answer_queries(service, true);
+		return refuse(service, NULL);
+	}
 	if (now < service->not_before_ms)
 		return refuse(service, NULL);
 	if (!service->has_guest && keeper->guests >= keeper->options->guests_max)

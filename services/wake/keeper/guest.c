@@ -9,7 +9,7 @@
 #define ENDING_MS 2000
 #define ENDING_STEP_MS 20
 
-static const char *save_path(const struct service *service, char path[PATH_MAX])
+const char *guest_save_path(const struct service *service, char path[PATH_MAX])
 {
 	snprintf(path, PATH_MAX, "%s/%s.save", service->keeper->options->saves,
 		 service->entry->name);
@@ -95,7 +95,7 @@ struct chaos_guest *guest_start(const struct service *service, struct chaos_gues
 	struct chaos_guest *guest = outwait_end(service, found);
 	struct chaos_host *host = service->keeper->host;
 	char path[PATH_MAX];
-	const char *save = access(save_path(service, path), F_OK) ? NULL : path;
+	const char *save = access(guest_save_path(service, path), F_OK) ? NULL : path;
 	struct chaos_error error;
 	int result;
 
@@ -114,20 +114,4 @@ struct chaos_guest *guest_start(const struct service *service, struct chaos_gues
 		return guest;
 	chaos_guest_free(guest);
 	return NULL;
-}
-
-int guest_put_to_sleep(const struct service *service, const struct chaos_guest *guest)
-{
-	enum sleep_action action = service->keeper->options->action;
-	struct chaos_error error;
-	char path[PATH_MAX];
-	int result;
-
-	if (action == SLEEP_SAVE)
-		result = chaos_guest_save(guest, save_path(service, path), 0, -1, NULL, NULL,
-					  &error);
-	else
-		result = (action == SLEEP_PAUSE ? chaos_guest_pause : chaos_guest_destroy)(guest,
-											   &error);
-	return result ? report("%s", error.message) : 0;
 }

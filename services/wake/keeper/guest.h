@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Starting a service's guest and putting it to sleep. These block, and need no lock. */
+/* Starting a service's guest. This blocks, and needs no lock. */
 #ifndef WAKE_GUEST_H
 #define WAKE_GUEST_H
 
+#include <limits.h>
+
 #include "keeper.h"
 
+const char *guest_save_path(const struct service *service, char path[PATH_MAX]);
 bool guest_has_ended(const struct chaos_guest *guest);
 
 /*
@@ -13,8 +16,5 @@ bool guest_has_ended(const struct chaos_guest *guest);
  */
 struct chaos_guest *guest_start(const struct service *service, struct chaos_guest *found,
 				bool *is_booting);
-
-/* -1 after a message, and then it runs on. */
-int guest_put_to_sleep(const struct service *service, const struct chaos_guest *guest);
 
 #endif

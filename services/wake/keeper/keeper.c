@@ -50,7 +50,8 @@ static int open_service(struct keeper *keeper, uint32_t index, int epoll)
 		if (listen_to(epoll, chaos_standin_fd(service->standins[i]), index, EPOLLET))
 			return -1;
 	}
-	return entry->tap ? bridge_divert(entry) : 0;
+	moved_recall(service);
+	return moved_steer(service);
 }
 
 static void look_at(struct keeper *keeper, const char *name)
@@ -79,6 +80,20 @@ static int look_at_all(struct keeper *keeper)
 	return 0;
 }
 
+static void follow_moves(struct keeper *keeper, enum chaos_event_kind kind, const char *name)
+{
+	const struct listing *entry = name ? catalog_by_name(keeper->catalog, name) : NULL;
+	struct service *service;
+
+	if (!entry || strcmp(entry->name, name) != 0)
+		return;
+	service = &keeper->services[entry - keeper->catalog->entries];
+	if (kind == CHAOS_EVENT_MIGRATED)
+		WITH_LOCK(keeper, moved_away(service));
+	else if (kind == CHAOS_EVENT_CREATED || kind == CHAOS_EVENT_RESTORED)
+		WITH_LOCK(keeper, moved_back(service));
+}
+
 static int read_events(struct keeper *keeper, struct chaos_events *events)
 {
 	const struct chaos_event *event;
@@ -88,6 +103,7 @@ static int read_events(struct keeper *keeper, struct chaos_events *events)
 	while ((result = chaos_events_next(events, &event, &error)) > 0) {
 		enum chaos_event_kind kind = chaos_event_kind(event);
 
+		follow_moves(keeper, kind, chaos_event_guest_name(event));
 		/* A rename does not tell the name that was given up. */
 		if (kind == CHAOS_EVENT_LOST || kind == CHAOS_EVENT_RENAMED)
 			look_at_all(keeper);
@@ -141,7 +157,7 @@ static void regain_bridges(struct keeper *keeper)
 		pthread_mutex_lock(&keeper->lock);
 		for (size_t i = 0; i < catalog->count; i++)
 			if (catalog->entries[i].tap == tap && keeper->services[i].phase != PHASE_UP)
-				bridge_divert(&catalog->entries[i]);
+				moved_steer(&keeper->services[i]);
 		pthread_mutex_unlock(&keeper->lock);
 		log_line(LOG_INFO, "back on bridge %s", tap->bridge);
 	}

@@ -36,6 +36,7 @@ struct service {
 	bool has_thread;
 	bool is_admitted; /* its new thread may start a guest */
 	bool has_guest; /* it counts towards the limit */
+	bool has_moved; /* its guest has migrated to another host */
 	bool is_wanted; /* since its thread last looked */
 	bool is_asked; /* a query waits for its verdict */
 	bool may_have_changed; /* somebody else may have started or ended its guest */
@@ -85,6 +86,15 @@ void held_offer(struct service *service, const struct note *note, const void *fr
 /* Pass on, in order, those that the phase now allows. */
 void held_deliver(struct service *service);
 void held_drop(struct service *service);
+
+/* moved.c. All need the lock. */
+void moved_away(struct service *service);
+/* It has a guest here again. */
+void moved_back(struct service *service);
+/* Find out what the last keeper knew. */
+void moved_recall(struct service *service);
+/* With no guest here: divert its traffic, unless it has moved. */
+int moved_steer(struct service *service);
 
 /* life.c: a service's thread. */
 void *life_run(void *service);

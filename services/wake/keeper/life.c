@@ -5,6 +5,7 @@
 #include "bridge.h"
 #include "guest.h"
 #include "readiness.h"
+#include "sleep.h"
 
 /* With its traffic diverted, a guest has this long to answer what it has already got. */
 #define DROWSE_MS 100
@@ -51,9 +52,11 @@ static void hand_over(struct life *life)
 
 static int take_back(struct life *life)
 {
-	set_up(life, false);
+	int result;
+
 	hold_calls(life->service, true);
-	return life->service->entry->tap ? bridge_divert(life->service->entry) : 0;
+	WITH_LOCK(life->keeper, result = moved_steer(life->service));
+	return result;
 }
 
 /* Needs the lock. */
@@ -89,11 +92,12 @@ static int64_t idle_ms(struct life *life)
 	return idle;
 }
 
-/* Returns whether it is asleep. Whatever arrives meanwhile is either answered or held. */
-static bool drowse(struct life *life)
+/* Returns how it went to sleep, or -1. Whatever arrives meanwhile is either answered or held. */
+static int drowse(struct life *life)
 {
 	struct service *service = life->service;
 	bool is_idle = !take_back(life);
+	int action;
 
 	WITH_LOCK(life->keeper, await_news(service, now_ms() + DROWSE_MS));
 	is_idle &= idle_ms(life) >= life->keeper->options->idle_s * 1000L;
@@ -102,10 +106,10 @@ static bool drowse(struct life *life)
 	if (is_idle)
 		set_away(service);
 	pthread_mutex_unlock(&life->keeper->lock);
-	if (is_idle && !guest_put_to_sleep(service, life->guest))
-		return true;
-	hand_over(life);
-	return false;
+	action = is_idle ? sleep_guest(service, life->guest) : -1;
+	if (action < 0)
+		hand_over(life);
+	return action;
 }
 
 static bool is_same_run(const struct life *life)
@@ -128,6 +132,7 @@ static bool watch(struct life *life)
 
 	for (;;) {
 		bool is_stopping;
+		int action;
 
 		pthread_mutex_lock(&keeper->lock);
 		await_news(service, now_ms() + limit_ms / LOOKS_PER_IDLE);
@@ -146,9 +151,10 @@ static bool watch(struct life *life)
 			WITH_LOCK(keeper, service->may_have_changed = true);
 			return false;
 		}
-		if (idle_ms(life) >= limit_ms && drowse(life)) {
+		action = idle_ms(life) >= limit_ms ? drowse(life) : -1;
+		if (action >= 0) {
 			keeper->board->counters[COUNT_SLEEPS]++;
-			return keeper->options->action == SLEEP_PAUSE;
+			return action == SLEEP_PAUSE;
 		}
 	}
 }

@@ -38,6 +38,22 @@ int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler
 	return irq;
 }
 
+/*
+ * netback tells the network stack how many queues it has only once all have started, by when
+ * their threads may have raised the carrier. A packet then comes for a queue that is not there.
+ */
+int noxs_netback_begin_queue(struct xenvif_queue *queue, int count, struct page **pages)
+{
+	struct xenvif *vif = queue->vif;
+
+	if (vif->dev->real_num_tx_queues != vif->num_queues) {
+		rtnl_lock();
+		netif_set_real_num_tx_queues(vif->dev, vif->num_queues);
+		rtnl_unlock();
+	}
+	return noxs_pages_take(xenvif_to_xenbus_device(vif), count, pages);
+}
+
 void noxs_netback_napi_del(struct napi_struct *napi)
 {
 	__netif_napi_del(napi);

@@ -10,8 +10,11 @@
 #include <xen/events.h>
 #include <xen/grant_table.h>
 
+struct xenvif_queue;
+
 int noxs_netback_bind(struct xenbus_device *dev, evtchn_port_t port, irq_handler_t handler,
 		      unsigned long flags, const char *name, void *data);
+int noxs_netback_begin_queue(struct xenvif_queue *queue, int count, struct page **pages);
 void noxs_netback_napi_del(struct napi_struct *napi);
 void noxs_netback_free(struct net_device *netdev);
 void noxs_netback_carrier_on(struct net_device *netdev);

@@ -23,8 +23,7 @@
 	(strcmp(node, "feature-ctrl-ring") ? noxs_xenbus_printf(t, dir, node, __VA_ARGS__) : 0)
 
 /* Its one call of this is for a queue. */
-#define gnttab_alloc_pages(count, pages) \
-	noxs_pages_take(xenvif_to_xenbus_device(queue->vif), count, pages)
+#define gnttab_alloc_pages(count, pages) noxs_netback_begin_queue(queue, count, pages)
 
 /* A destroy would otherwise sleep through four RCU grace periods or more. */
 #define synchronize_net synchronize_rcu_expedited

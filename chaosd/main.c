@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -37,6 +38,13 @@ static void raise_file_limit(void)
 	}
 }
 
+/* Otherwise glibc raises these limits, and each thread keeps room for a decompressed kernel. */
+static void give_large_blocks_back(void)
+{
+	mallopt(M_MMAP_THRESHOLD, MIB);
+	mallopt(M_TRIM_THRESHOLD, 2 * MIB);
+}
+
 /* Guests matter more than figures, so a file that cannot be written stops nothing. */
 static int start_metrics(struct chaosd *daemon, struct chaos_error *error)
 {
@@ -53,6 +61,7 @@ static int start_metrics(struct chaosd *daemon, struct chaos_error *error)
 static int start(struct chaosd *daemon, struct chaos_error *error)
 {
 	raise_file_limit();
+	give_large_blocks_back();
 	daemon->host = chaos_host_open(error);
 	if (!daemon->host || !store_choose(daemon->host, CONFIG_STORE_AUTO, true, error) ||
 	    daemon_claim(daemon->host->run, "chaosd", error) < 0)

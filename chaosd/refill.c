@@ -85,9 +85,12 @@ static struct shell *build(struct chaos_host *host, const struct chaos_config *c
 
 int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error)
 {
-	struct image *image = pool->image ? image_hold(pools->host, pool->image) : NULL;
+	struct image *image;
 	struct shell *shell;
 
+	if (pool->image && image_is_stale(pool->image))
+		pool_set_image(pools, pool, NULL);
+	image = image_hold(pools->host, pool->image);
 	pool->building++;
 	pthread_mutex_unlock(&pools->lock);
 	shell = build(pools->host, pool->config, &image, error);

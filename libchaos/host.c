@@ -43,6 +43,8 @@ struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 	host->xenstore = XENSTORE_LINK(XENSTORE_LIMIT_MS);
 	host->foreign.link = XENSTORE_LINK(XENSTORE_SHORT_LIMIT_MS);
 	pthread_mutex_init(&host->images_lock, NULL);
+	pthread_cond_init(&host->image_loaded, NULL);
+	pthread_mutex_init(&host->unpack_lock, NULL);
 	pthread_mutex_init(&host->xenstore_lock, NULL);
 	pthread_mutex_init(&host->foreign.lock, NULL);
 	TAILQ_INIT(&host->images);
@@ -83,6 +85,8 @@ void chaos_host_close(struct chaos_host *host)
 		return;
 	image_forget_all(host);
 	pthread_mutex_destroy(&host->images_lock);
+	pthread_cond_destroy(&host->image_loaded);
+	pthread_mutex_destroy(&host->unpack_lock);
 	xenstore_link_close(&host->xenstore);
 	pthread_mutex_destroy(&host->xenstore_lock);
 	xenstore_link_close(&host->foreign.link);

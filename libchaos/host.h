@@ -45,7 +45,9 @@ struct chaos_host {
 
 	/* Kernels that were read before, the latest first. */
 	pthread_mutex_t images_lock;
+	pthread_cond_t image_loaded;
 	TAILQ_HEAD(image_list, image) images;
+	pthread_mutex_t unpack_lock; /* so that only one kernel at a time is in memory whole */
 };
 
 /* As chaos_host_open(), but it holds no module of ours and clears nothing away. */

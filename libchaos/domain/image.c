@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "domain/image.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,12 @@ void image_files_close(struct image_files *files)
 	close_fd(&files->ramdisk);
 }
 
+static struct file_identity identity_of(const struct stat *status)
+{
+	return (struct file_identity){ status->st_dev, status->st_ino, status->st_size,
+				       status->st_mtim, status->st_ctim };
+}
+
 static int identify(struct file_identity *identity, const struct source *source,
 		    struct chaos_error *error)
 {
@@ -72,8 +79,7 @@ static int identify(struct file_identity *identity, const struct source *source,
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "%s \"%.400s\" is larger than the limit of %lu MiB", source->role,
 				 source->path, source->limit_mib);
-	*identity = (struct file_identity){ status.st_dev, status.st_ino, status.st_size,
-					    status.st_mtim, status.st_ctim };
+	*identity = identity_of(&status);
 	return 0;
 }
 
@@ -82,56 +88,121 @@ static bool same_file(const struct file_identity *a, const struct file_identity 
 	return !memcmp(a, b, sizeof(*a));
 }
 
-/* A copy and not a mapping, which would fault if the file were cut short later. */
-static int read_part(struct image_part *part, const struct source *source,
-		     struct chaos_error *error)
+/* A file that has only been removed, or had another put in its place, still has its bytes. */
+static bool is_unchanged(int fd, const struct file_identity *before)
 {
-	struct file_identity after;
-	ssize_t size;
+	struct file_identity now;
+	struct stat status;
 
-	if (!source->path)
-		return 0;
-	part->size = part->identity.size;
-	part->bytes = malloc(part->size);
-	if (!part->bytes)
-		return error_no_memory(error);
-	size = read_fully(source->fd, part->bytes, part->size, 0);
+	if (fstat(fd, &status))
+		return false;
+	now = identity_of(&status);
+	if (!status.st_nlink)
+		now.changed = before->changed;
+	return same_file(&now, before);
+}
+
+bool image_is_stale(const struct image *image)
+{
+	return image->ramdisk >= 0 && !is_unchanged(image->ramdisk, &image->ramdisk_identity);
+}
+
+int image_read_ramdisk(const struct image *image, void *buffer, struct chaos_error *error)
+{
+	ssize_t size = read_fully(image->ramdisk, buffer, image->ramdisk_identity.size, 0);
+
 	if (size < 0)
-		return error_errno(error, "cannot read %s \"%.400s\"", source->role, source->path);
-	if (identify(&after, source, error))
-		return -1;
-	if ((size_t)size != part->size || !same_file(&after, &part->identity))
+		return error_errno(error, "cannot read the ramdisk");
+	if (size != image->ramdisk_identity.size || image_is_stale(image))
 		return error_set(error, CHAOS_ERROR_INVALID,
-				 "%s \"%.400s\" changed while it was being read", source->role,
-				 source->path);
+				 "the ramdisk changed while it was being read");
 	return 0;
 }
 
-static void free_image(struct image *image)
+static int load_kernel(struct chaos_host *host, struct image *image, const struct source *source,
+		       struct chaos_error *error)
 {
-	free(image->kernel.bytes);
-	free(image->ramdisk.bytes);
+	int result = snapshot_of_file(&image->kernel, source->fd, image->kernel_identity.size);
+
+	if (result && errno != ENODATA)
+		return error_errno(error, "cannot read kernel \"%.400s\"", source->path);
+	if (result || !is_unchanged(source->fd, &image->kernel_identity))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "kernel \"%.400s\" changed while it was being read", source->path);
+	pthread_mutex_lock(&host->unpack_lock);
+	result = loader_examine(host, image, source->path, error);
+	pthread_mutex_unlock(&host->unpack_lock);
+	return result;
+}
+
+/* These three need the lock. */
+
+static void forget(struct chaos_host *host, struct image *image)
+{
+	TAILQ_REMOVE(&host->images, image, link);
+	snapshot_free(&image->kernel);
+	close_fd(&image->ramdisk);
 	free(image);
 }
 
-/* Hold the cached twin of `wanted`. If there is none, `fresh` becomes it, unless that is NULL. */
-static struct image *hold_cached(struct chaos_host *host, const struct image *wanted,
-				 struct image *fresh)
+static struct image *find(struct chaos_host *host, const struct image *wanted)
+{
+	struct image *image;
+
+	TAILQ_FOREACH(image, &host->images, link) {
+		if (image->type == wanted->type &&
+		    same_file(&image->kernel_identity, &wanted->kernel_identity) &&
+		    same_file(&image->ramdisk_identity, &wanted->ramdisk_identity))
+			break;
+	}
+	return image;
+}
+
+/* It drops the lock meanwhile. Others who want this image wait, and read nothing themselves. */
+static struct image *load(struct chaos_host *host, const struct image *wanted,
+			  const struct source *kernel, struct chaos_error *error)
+{
+	struct image *image = malloc(sizeof(*image));
+	int result;
+
+	if (!image) {
+		error_no_memory(error);
+		return NULL;
+	}
+	*image = *wanted;
+	image->is_loading = true;
+	TAILQ_INSERT_HEAD(&host->images, image, link);
+	pthread_mutex_unlock(&host->images_lock);
+	result = load_kernel(host, image, kernel, error);
+	pthread_mutex_lock(&host->images_lock);
+	image->is_loading = false;
+	pthread_cond_broadcast(&host->image_loaded);
+	if (!result)
+		return image;
+	forget(host, image);
+	return NULL;
+}
+
+static struct image *hold(struct chaos_host *host, const struct image *wanted,
+			  const struct source *kernel, const struct source *ramdisk,
+			  struct chaos_error *error)
 {
 	struct image *image;
 
 	pthread_mutex_lock(&host->images_lock);
-	TAILQ_FOREACH(image, &host->images, link) {
-		if (image->type == wanted->type &&
-		    same_file(&image->kernel.identity, &wanted->kernel.identity) &&
-		    same_file(&image->ramdisk.identity, &wanted->ramdisk.identity))
-			break;
+	while ((image = find(host, wanted)) && image->is_loading)
+		pthread_cond_wait(&host->image_loaded, &host->images_lock);
+	if (!image)
+		image = load(host, wanted, kernel, error);
+	if (image && ramdisk->path && image->ramdisk < 0) {
+		image->ramdisk = fcntl(ramdisk->fd, F_DUPFD_CLOEXEC, 0);
+		if (image->ramdisk < 0) {
+			error_errno(error, "cannot read ramdisk \"%.400s\"", ramdisk->path);
+			image = NULL;
+		}
 	}
-	if (image)
-		TAILQ_REMOVE(&host->images, image, link);
-	else
-		image = fresh;
 	if (image) {
+		TAILQ_REMOVE(&host->images, image, link);
 		TAILQ_INSERT_HEAD(&host->images, image, link);
 		image->holders++;
 	}
@@ -139,30 +210,10 @@ static struct image *hold_cached(struct chaos_host *host, const struct image *wa
 	return image;
 }
 
-static struct image *load(struct chaos_host *host, const struct image *wanted,
-			  const struct source *kernel, const struct source *ramdisk,
-			  struct chaos_error *error)
-{
-	struct image *fresh = malloc(sizeof(*fresh)), *image = NULL;
-
-	if (!fresh) {
-		error_no_memory(error);
-		return NULL;
-	}
-	*fresh = *wanted;
-	if (!read_part(&fresh->kernel, kernel, error) &&
-	    !loader_examine(host, fresh, kernel->path, error) &&
-	    !read_part(&fresh->ramdisk, ramdisk, error))
-		image = hold_cached(host, wanted, fresh);
-	if (image != fresh)
-		free_image(fresh);
-	return image;
-}
-
 static int check_fit(const struct image *image, const struct chaos_config *config,
 		     struct chaos_error *error)
 {
-	uint64_t end = image->kernel_end + image->ramdisk.identity.size;
+	uint64_t end = image->kernel_end + image->ramdisk_identity.size;
 
 	if (end < config->memory_mib * MIB)
 		return 0;
@@ -179,16 +230,14 @@ struct image *image_get(struct chaos_host *host, const struct image_files *files
 				       IMAGE_KERNEL_MAX_MIB };
 	const struct source ramdisk = { "ramdisk", config->ramdisk, files->ramdisk,
 					IMAGE_RAMDISK_MAX_MIB };
-	struct image wanted = { .type = config->type }, *image;
+	struct image wanted = { .type = config->type, .ramdisk = -1 }, *image;
 
-	/* The first check_fit() spares reading a ramdisk that could never fit. */
-	if (identify(&wanted.kernel.identity, &kernel, error) ||
-	    identify(&wanted.ramdisk.identity, &ramdisk, error) ||
+	/* The first check_fit() spares reading the kernel if the ramdisk could never fit. */
+	if (identify(&wanted.kernel_identity, &kernel, error) ||
+	    identify(&wanted.ramdisk_identity, &ramdisk, error) ||
 	    check_fit(&wanted, config, error))
 		return NULL;
-	image = hold_cached(host, &wanted, NULL);
-	if (!image)
-		image = load(host, &wanted, &kernel, &ramdisk, error);
+	image = hold(host, &wanted, &kernel, &ramdisk, error);
 	if (image && check_fit(image, config, error)) {
 		image_release(host, image);
 		return NULL;
@@ -198,6 +247,8 @@ struct image *image_get(struct chaos_host *host, const struct image_files *files
 
 struct image *image_hold(struct chaos_host *host, struct image *image)
 {
+	if (!image)
+		return NULL;
 	pthread_mutex_lock(&host->images_lock);
 	image->holders++;
 	pthread_mutex_unlock(&host->images_lock);
@@ -210,17 +261,14 @@ static void trim(struct chaos_host *host, unsigned int count)
 	uint64_t room = IDLE_BYTES_MAX;
 
 	for (struct image *image = TAILQ_FIRST(&host->images), *next; image; image = next) {
-		uint64_t size = image->kernel.size + image->ramdisk.size;
-
 		next = TAILQ_NEXT(image, link);
-		if (image->holders)
+		if (image->holders || image->is_loading)
 			continue;
-		if (count && size <= room) {
+		if (count && image->kernel.size <= room) {
 			count--;
-			room -= size;
+			room -= image->kernel.size;
 		} else {
-			TAILQ_REMOVE(&host->images, image, link);
-			free_image(image);
+			forget(host, image);
 		}
 	}
 }
@@ -230,8 +278,10 @@ void image_release(struct chaos_host *host, struct image *image)
 	if (!image)
 		return;
 	pthread_mutex_lock(&host->images_lock);
-	if (!--image->holders)
+	if (!--image->holders) {
+		close_fd(&image->ramdisk);
 		trim(host, IDLE_IMAGES_MAX);
+	}
 	pthread_mutex_unlock(&host->images_lock);
 }
 

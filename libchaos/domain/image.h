@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A kernel and its ramdisk: read, decompressed and checked once, and kept for the next guest. */
+/*
+ * A kernel and its ramdisk. The kernel is read, decompressed and checked once, and kept for the
+ * next guest. The ramdisk goes from its file straight into each guest.
+ */
 #ifndef DOMAIN_IMAGE_H
 #define DOMAIN_IMAGE_H
 
 #include <time.h>
 
 #include "config/config.h"
+#include "domain/snapshot.h"
 #include "host.h"
 
 #define IMAGE_KERNEL_MAX_MIB 256 /* also after decompression */
@@ -29,19 +33,16 @@ struct file_identity {
 	struct timespec changed;
 };
 
-struct image_part {
-	struct file_identity identity;
-	void *bytes;
-	size_t size;
-};
-
 /* While an image is held, the same files and type give the same pointer. */
 struct image {
 	TAILQ_ENTRY(image) link;
-	unsigned int holders; /* under the host's images_lock */
+	unsigned int holders; /* these two are under the host's images_lock */
+	bool is_loading;
 	enum config_type type;
-	struct image_part kernel;
-	struct image_part ramdisk;
+	struct file_identity kernel_identity;
+	struct file_identity ramdisk_identity; /* all zeros without one */
+	struct snapshot kernel;
+	int ramdisk; /* open only while the image is held, so that an idle one keeps no file */
 	uint64_t kernel_end; /* how far into the guest's memory it reaches */
 	bool speaks_noxs;
 };
@@ -53,8 +54,12 @@ void image_files_close(struct image_files *files);
 /* Hold the image of these files, if it can boot with this config. */
 struct image *image_get(struct chaos_host *host, const struct image_files *files,
 			const struct chaos_config *config, struct chaos_error *error);
+/* Whether its ramdisk has been written to since, so that it can boot no more guests. */
+bool image_is_stale(const struct image *image);
+/* Into a buffer of the ramdisk's size. */
+int image_read_ramdisk(const struct image *image, void *buffer, struct chaos_error *error);
+/* These two take NULL. */
 struct image *image_hold(struct chaos_host *host, struct image *image);
-/* Takes NULL. */
 void image_release(struct chaos_host *host, struct image *image);
 void image_forget_all(struct chaos_host *host);
 

@@ -37,7 +37,7 @@ static struct xc_dom_image *new_builder(struct chaos_host *host, enum config_typ
 	return builder;
 }
 
-static int parse(struct xc_dom_image *builder, const struct image_part *kernel)
+static int parse(struct xc_dom_image *builder, const struct snapshot *kernel)
 {
 	xen_complaint_clear();
 	if (xc_dom_kernel_mem(builder, kernel->bytes, kernel->size))
@@ -45,8 +45,7 @@ static int parse(struct xc_dom_image *builder, const struct image_part *kernel)
 	return xc_dom_parse_image(builder);
 }
 
-static bool boots_as(struct chaos_host *host, const struct image_part *kernel,
-		     enum config_type type)
+static bool boots_as(struct chaos_host *host, const struct snapshot *kernel, enum config_type type)
 {
 	struct xc_dom_image *builder = new_builder(host, type, 0);
 	bool boots = builder && !parse(builder, kernel);
@@ -60,8 +59,8 @@ static bool boots_as(struct chaos_host *host, const struct image_part *kernel,
 static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 		   enum config_type type, const char *path, struct chaos_error *error)
 {
-	const struct image_part plain = { .bytes = builder->kernel_blob,
-					  .size = builder->kernel_size };
+	const struct snapshot plain = { .bytes = builder->kernel_blob,
+					.size = builder->kernel_size };
 	const char *complaint = xen_complaint();
 	bool pv = type == CONFIG_PV;
 
@@ -80,19 +79,16 @@ static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 	return -1;
 }
 
-static int keep_decompressed(struct image_part *kernel, const struct xc_dom_image *builder)
+static int keep_decompressed(struct snapshot *kernel, const struct xc_dom_image *builder)
 {
-	void *copy;
+	struct snapshot plain;
 
 	if (builder->kernel_blob == kernel->bytes)
 		return 0;
-	copy = malloc(builder->kernel_size);
-	if (!copy)
+	if (snapshot_of_bytes(&plain, builder->kernel_blob, builder->kernel_size))
 		return -1;
-	memcpy(copy, builder->kernel_blob, builder->kernel_size);
-	free(kernel->bytes);
-	kernel->bytes = copy;
-	kernel->size = builder->kernel_size;
+	snapshot_free(kernel);
+	*kernel = plain;
 	return 0;
 }
 
@@ -259,23 +255,47 @@ static int boot(struct xc_dom_image *builder, bool pvh)
 	return xc_dom_boot_image(builder);
 }
 
+/*
+ * The builder wants the whole ramdisk in memory. A copy would be as large as the file, and a
+ * mapping would fault if the file were cut short. So it gets zeros, which take no memory, and the
+ * file is then read over them.
+ */
+static int build(struct xc_dom_image *builder, const struct flavour *flavour,
+		 const struct image *image, struct chaos_error *error)
+{
+	size_t size = image->ramdisk_identity.size;
+	void *zeros, *ramdisk = NULL;
+	int result;
+
+	errno = 0;
+	if (parse(builder, &image->kernel) || (!size && xc_dom_build_image(builder)))
+		return build_failed(flavour, error);
+	if (!size)
+		return 0;
+	zeros = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	if (zeros == MAP_FAILED)
+		return error_no_memory(error);
+	if (!xc_dom_module_mem(builder, zeros, size, NULL) && !xc_dom_build_image(builder))
+		ramdisk = xc_dom_seg_to_ptr(builder, &builder->modules[0].seg);
+	result = ramdisk ? image_read_ramdisk(image, ramdisk, error) : build_failed(flavour, error);
+	munmap(zeros, size);
+	return result;
+}
+
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      const struct image *image, const struct record_facts *facts,
 		      struct chaos_error *error)
 {
 	struct xc_dom_image *builder = loader->builder;
-	const struct image_part *ramdisk = &image->ramdisk;
 	bool pvh = flavour->type == CONFIG_PVH;
 
 	builder->console_evtchn = facts->console_port;
 	builder->xenstore_evtchn = facts->store_port;
 	if (pvh && prepare_pvh(builder, flavour))
 		return error_no_memory(error);
-	errno = 0;
-	if (parse(builder, &image->kernel) ||
-	    (ramdisk->size && xc_dom_module_mem(builder, ramdisk->bytes, ramdisk->size, NULL)) ||
-	    xc_dom_build_image(builder) || boot(builder, pvh) ||
-	    (facts->store_port && xc_dom_gnttab_init(builder)))
+	if (build(builder, flavour, image, error))
+		return -1;
+	if (boot(builder, pvh) || (facts->store_port && xc_dom_gnttab_init(builder)))
 		return build_failed(flavour, error);
 	if (map_cmdline(loader, host, pvh))
 		return error_errno(error, "cannot map the guest's start page");

@@ -57,5 +57,6 @@ const struct verb verb_info = {
 	.purpose = "Show the host's CPUs, memory and hypervisor",
 	.most = 1,
 	.run = run_info,
-	OPTIONS(JSON_OPTION, REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)")),
+	OPTIONS(JSON_OPTION,
+		REFUSED("-n", "--numa", NULL, "chaos does not list NUMA nodes (use xl)")),
 };

@@ -98,5 +98,5 @@ const struct verb verb_list = {
 		JSON_OPTION,
 		REFUSED("-Z", "--context", NULL, "chaos knows no security labels (use xl)"),
 		REFUSED("-c", "--cpupool", NULL, "chaos knows no CPU pools (use xl)"),
-		REFUSED("-n", "--numa", NULL, "chaos knows no NUMA nodes (use xl)")),
+		REFUSED("-n", "--numa", NULL, "chaos does not list NUMA nodes (use xl)")),
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Inside the pools: what pools.c, pool_admin.c, pool_file.c and refill.c share. */
+/* Inside the pools: what pools.c, pool_admin.c, pool_file.c, refill.c and yield.c share. */
 #ifndef CHAOSD_POOL_H
 #define CHAOSD_POOL_H
 
@@ -21,12 +21,15 @@ struct pools {
 	struct chaos_host *host;
 	pthread_t refiller;
 	pthread_mutex_t admin_lock; /* one add or remove at a time; taken before `lock` */
+	pthread_mutex_t yield_lock; /* the same for guests that want memory */
 	pthread_mutex_t lock; /* all below, and each pool */
 	pthread_cond_t wanted; /* the refill thread may have work */
-	pthread_cond_t built;
+	pthread_cond_t built; /* or destroyed */
 	TAILQ_HEAD(, pool) list;
 	size_t count;
 	struct shell_list stale; /* to be destroyed */
+	uint32_t busy; /* threads that are building or destroying shells */
+	int64_t resume_ms; /* no shell is built before then */
 	int64_t first_take_ms; /* since the pools were last full, or 0 */
 	int64_t last_take_ms;
 	bool last_was_xenstore;
@@ -41,6 +44,9 @@ void pool_free(struct pools *pools, struct pool *pool);
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
 /* For a copy's config that may leave vifs to its image, which may have gone: the closest pool. */
 struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *config);
+/* Its oldest shell on these NUMA nodes, or NULL. */
+struct shell *pool_shell_on(const struct pool *pool, uint64_t nodes);
+void pool_withdraw(struct pool *pool, struct shell *shell);
 /* Move all but `keep` of its shells to a list. */
 void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);
 /* Build from this image from now on. Shells of another are never booted. */
@@ -48,8 +54,9 @@ void pool_set_image(struct pools *pools, struct pool *pool, struct image *image)
 
 /* refill.c */
 void *refill_run(void *pools);
-/* Add one shell. Needs the lock, which it drops meanwhile. */
+/* Add one shell, or destroy a list of them. These need the lock, and drop it meanwhile. */
 int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error);
+void refill_discard(struct pools *pools, struct shell_list *shells);
 
 /* pool_file.c: a pool's count and config, kept for the next chaosd until the host reboots. */
 int pool_file_write(int run, const struct pool *pool, uint32_t count, struct chaos_error *error);

@@ -8,6 +8,7 @@
 #include "device/vif.h"
 #include "guest/check.h"
 #include "pool.h"
+#include "thread.h"
 
 /* Everything static here needs both locks, and may drop the inner one. */
 
@@ -31,10 +32,7 @@ static void settle(struct pools *pools, struct pool *pool, uint32_t target)
 		pool_free(pools, pool);
 	}
 	pthread_cond_signal(&pools->wanted);
-
-	pthread_mutex_unlock(&pools->lock);
-	shell_discard_all(pools->host, &spare);
-	pthread_mutex_lock(&pools->lock);
+	refill_discard(pools, &spare);
 }
 
 static struct pool *find_or_make(struct pools *pools, const struct chaos_config *config,
@@ -72,6 +70,18 @@ static int baked_flavour(const char *name, struct flavour *flavour, struct chaos
 	return result;
 }
 
+/* Ballooning Dom0 down takes a while, in which creates must go on. */
+static int make_room(struct pools *pools, const struct flavour *flavour, uint32_t count,
+		     struct chaos_error *error)
+{
+	int result;
+
+	pthread_mutex_unlock(&pools->lock);
+	result = room_make_for(pools->host, flavour, count, ROOM_FOR_SHELL, error);
+	pthread_mutex_lock(&pools->lock);
+	return result;
+}
+
 static int fill(struct pools *pools, struct pool *pool, uint32_t count, struct chaos_error *error)
 {
 	uint32_t missing = count > pool->status.ready ? count - pool->status.ready : 0;
@@ -80,10 +90,12 @@ static int fill(struct pools *pools, struct pool *pool, uint32_t count, struct c
 	/* A baked shell has its image's size, whatever its copy is to grow to. */
 	if (pool->config->baked && baked_flavour(pool->config->baked, &flavour, error))
 		return -1;
-	if (domain_check_room(pools->host, &flavour, missing, error))
+	if (make_room(pools, &flavour, missing, error))
 		return -1;
 	/* Shells that are taken meanwhile count as made, or a busy pool would never be done. */
 	for (; missing; missing--) {
+		while (monotonic_ms() < pools->resume_ms)
+			wait_until(&pools->built, &pools->lock, pools->resume_ms);
 		if (pools->stopping)
 			return error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd is stopping");
 		if (refill_one(pools, pool, error))

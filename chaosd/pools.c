@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "domain/numa.h"
 #include "metrics.h"
 #include "pool.h"
 #include "thread.h"
@@ -100,7 +101,18 @@ struct pool *pool_find(struct pools *pools, const struct chaos_config *config)
 	return pool;
 }
 
-static void withdraw(struct pool *pool, struct shell *shell)
+struct shell *pool_shell_on(const struct pool *pool, uint64_t nodes)
+{
+	struct shell *shell;
+
+	TAILQ_FOREACH(shell, &pool->shells, link) {
+		if (shell_lies_on(shell, nodes))
+			break;
+	}
+	return shell;
+}
+
+void pool_withdraw(struct pool *pool, struct shell *shell)
 {
 	TAILQ_REMOVE(&pool->shells, shell, link);
 	pool->status.ready--;
@@ -111,7 +123,7 @@ void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list)
 	while (pool->status.ready > keep) {
 		struct shell *shell = TAILQ_FIRST(&pool->shells);
 
-		withdraw(pool, shell);
+		pool_withdraw(pool, shell);
 		TAILQ_INSERT_TAIL(list, shell, link);
 	}
 }
@@ -137,9 +149,9 @@ static bool has_use_for_vifs(const struct chaos_config *config, uint32_t count)
 }
 
 /* How little is left to do to a shell of this pool. 0 means that it cannot be used. */
-static int fitness(const struct pool *pool, const struct start *start)
+static int fitness(const struct pool *pool, const struct start *start, uint64_t nodes)
 {
-	const struct shell *shell = TAILQ_FIRST(&pool->shells);
+	const struct shell *shell = pool_shell_on(pool, nodes);
 
 	if (!shell)
 		return 0;
@@ -167,13 +179,13 @@ static void drop_other_copies(struct pools *pools, struct pool *pool, uint64_t b
 	struct shell *shell;
 
 	while ((shell = TAILQ_FIRST(&pool->shells)) && shell->baked_id != baked_id) {
-		withdraw(pool, shell);
+		pool_withdraw(pool, shell);
 		TAILQ_INSERT_TAIL(&pools->stale, shell, link);
 		pthread_cond_signal(&pools->wanted);
 	}
 }
 
-static struct pool *best_pool(struct pools *pools, const struct start *start)
+static struct pool *best_pool(struct pools *pools, const struct start *start, uint64_t nodes)
 {
 	struct pool *pool, *best = NULL;
 	int best_fitness = 0;
@@ -186,8 +198,8 @@ static struct pool *best_pool(struct pools *pools, const struct start *start)
 		/* The client has just opened these paths, so its files are the current ones. */
 		if (start->image && same_paths(pool->config, start->config))
 			pool_set_image(pools, pool, start->image);
-		if (fitness(pool, start) > best_fitness) {
-			best_fitness = fitness(pool, start);
+		if (fitness(pool, start, nodes) > best_fitness) {
+			best_fitness = fitness(pool, start, nodes);
 			best = pool;
 		}
 	}
@@ -197,17 +209,18 @@ static struct pool *best_pool(struct pools *pools, const struct start *start)
 struct shell *pools_take(void *context, const struct start *start)
 {
 	struct pools *pools = context;
+	uint64_t nodes = numa_allowed_nodes(pools->host, start->config);
 	struct shell *shell = NULL;
 	struct pool *pool;
 
 	pthread_mutex_lock(&pools->lock);
-	pool = best_pool(pools, start);
+	pool = best_pool(pools, start, nodes);
 	metrics_count_take(pool);
 	pools->last_take_ms = monotonic_ms();
 	pools->last_was_xenstore = start->store == &xenstore_store;
 	if (pool) {
-		shell = TAILQ_FIRST(&pool->shells);
-		withdraw(pool, shell);
+		shell = pool_shell_on(pool, nodes);
+		pool_withdraw(pool, shell);
 		pool->status.hits++;
 		if (!pools->first_take_ms) {
 			pools->first_take_ms = pools->last_take_ms;
@@ -230,7 +243,7 @@ void pools_domain_destroyed(struct pools *pools, uint32_t domid)
 				break;
 		}
 		if (shell) {
-			withdraw(pool, shell);
+			pool_withdraw(pool, shell);
 			TAILQ_INSERT_TAIL(&pools->stale, shell, link);
 			pthread_cond_signal(&pools->wanted);
 		}
@@ -261,6 +274,9 @@ struct pools *pools_start(struct chaos_host *host, struct chaos_error *error)
 	}
 	pools->host = host;
 	pthread_mutex_init(&pools->admin_lock, NULL);
+	host->yield_shells = pools_yield;
+	host->pools = pools;
+	pthread_mutex_init(&pools->yield_lock, NULL);
 	pthread_mutex_init(&pools->lock, NULL);
 	pthread_cond_init(&pools->wanted, NULL);
 	pthread_cond_init(&pools->built, NULL);

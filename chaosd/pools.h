@@ -30,6 +30,8 @@ size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX]);
 
 /* The take_shell of struct creation. */
 struct shell *pools_take(void *pools, const struct start *start);
+/* The yield_shells of struct chaos_host. */
+bool pools_yield(void *pools, uint64_t pages, uint64_t nodes);
 /* Drop a shell that another toolstack destroyed. */
 void pools_domain_destroyed(struct pools *pools, uint32_t domid);
 

@@ -2,6 +2,7 @@
 /* Building shells in the background, out of the way of the creates that use them. */
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -25,7 +26,7 @@
 #define RETRY_MS 2000
 #define NICENESS 10
 
-/* After a restart the kernel is read again, by its path. */
+/* After a restart, or a write to the ramdisk, the files are opened again by their paths. */
 static struct image *open_image(struct chaos_host *host, const struct chaos_config *config,
 				struct chaos_error *error)
 {
@@ -55,7 +56,9 @@ static struct shell *build_copy(struct chaos_host *host, const struct chaos_conf
 				struct chaos_error *error)
 {
 	struct baked baked = { config->baked, .folder = shelf_hold(config->baked, error) };
-	struct shell_plan plan = { .config = config, .is_empty = true, .baked = &baked };
+	struct shell_plan plan = {
+		.config = config, .user = ROOM_FOR_SHELL, .is_empty = true, .baked = &baked
+	};
 	struct shell *shell = NULL;
 
 	if (baked.folder >= 0)
@@ -71,7 +74,7 @@ static struct shell *build_copy(struct chaos_host *host, const struct chaos_conf
 static struct shell *build(struct chaos_host *host, const struct chaos_config *config,
 			   struct image **image, struct chaos_error *error)
 {
-	struct shell_plan plan = { .config = config };
+	struct shell_plan plan = { .config = config, .user = ROOM_FOR_SHELL };
 
 	if (config->baked)
 		return build_copy(host, config, error);
@@ -92,9 +95,11 @@ int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error
 		pool_set_image(pools, pool, NULL);
 	image = image_hold(pools->host, pool->image);
 	pool->building++;
+	pools->busy++;
 	pthread_mutex_unlock(&pools->lock);
 	shell = build(pools->host, pool->config, &image, error);
 	pthread_mutex_lock(&pools->lock);
+	pools->busy--;
 	pool->building--;
 	pthread_cond_broadcast(&pools->built);
 
@@ -138,24 +143,29 @@ static struct pool *neediest(struct pools *pools, int64_t now, int64_t *retry_ms
 
 	*retry_ms = NEVER;
 	TAILQ_FOREACH(pool, &pools->list, link) {
+		int64_t due_ms = MAX(pool->retry_ms, pools->resume_ms);
+
 		if (pool->held || pool->status.ready >= pool->status.target)
 			continue;
-		if (pool->retry_ms > now)
-			*retry_ms = earlier(*retry_ms, pool->retry_ms);
+		if (due_ms > now)
+			*retry_ms = earlier(*retry_ms, due_ms);
 		else if (!found || pool->status.ready < found->status.ready)
 			found = pool;
 	}
 	return found;
 }
 
-static void discard_stale(struct pools *pools)
+void refill_discard(struct pools *pools, struct shell_list *shells)
 {
-	struct shell_list stale = TAILQ_HEAD_INITIALIZER(stale);
+	struct shell_list own = TAILQ_HEAD_INITIALIZER(own);
 
-	TAILQ_CONCAT(&stale, &pools->stale, link);
+	TAILQ_CONCAT(&own, shells, link);
+	pools->busy++;
 	pthread_mutex_unlock(&pools->lock);
-	shell_discard_all(pools->host, &stale);
+	shell_discard_all(pools->host, &own);
 	pthread_mutex_lock(&pools->lock);
+	pools->busy--;
+	pthread_cond_broadcast(&pools->built);
 }
 
 void *refill_run(void *context)
@@ -179,7 +189,7 @@ void *refill_run(void *context)
 		} else if (now < lull_ms) {
 			wait_until(&pools->wanted, &pools->lock, lull_ms);
 		} else if (!TAILQ_EMPTY(&pools->stale)) {
-			discard_stale(pools);
+			refill_discard(pools, &pools->stale);
 		} else {
 			refill(pools, pool);
 		}

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "chaosd.h"
+#include "domain/numa.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
@@ -120,6 +121,12 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 		if (!strchr(request->text, '/'))
 			guests_adopt(exchange->daemon, FOLDER_DOMAINS, request->text);
 		return 0;
+	case REQUEST_YIELD:
+		if (pools_yield(exchange->daemon->pools, request->header.number * PAGES_PER_MIB,
+				NUMA_ALL_NODES))
+			return 0;
+		return error_set(error, CHAOS_ERROR_NO_MEMORY,
+				 "idle shells hold too little memory");
 	case REQUEST_RELOAD:
 		return setup_reload(exchange->daemon, error);
 	default:

@@ -128,7 +128,8 @@ uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_confi
 
 /*
  * The lowest host CPU, from `from` on, that this vCPU is pinned to, or -1 if
- * there is none. So -1 from 0 means that the vCPU may use every CPU.
+ * there is none. So -1 from 0 means that the vCPU may use every CPU, or
+ * that its set names NUMA nodes, whose CPUs only a host knows.
  */
 int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint32_t from);
 
@@ -294,7 +295,8 @@ int chaos_guest_rename(const struct chaos_guest *guest, const char *name,
 
 /*
  * Ask the guest to use this much memory, rounded up to whole MiB, and return at once.
- * Errors: INVALID for 0 or more than its maxmem, and as for a reboot.
+ * Errors: INVALID for 0 or more than its maxmem, NO_MEMORY if the host cannot give that much,
+ * and as for a reboot.
  */
 int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib,
 			   struct chaos_error *error);

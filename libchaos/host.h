@@ -39,6 +39,10 @@ struct chaos_host {
 	/* Called when a log begins to lose output, with an errno. Or NULL. */
 	void (*on_output_lost)(const char *guest, int cause);
 
+	/* In chaosd, what room_take_from_shells() does. Other processes ask chaosd. */
+	bool (*yield_shells)(void *pools, uint64_t pages, uint64_t nodes);
+	void *pools;
+
 	pthread_mutex_t xenstore_lock;
 	struct xenstore_link xenstore;
 	struct foreign_guests foreign;

@@ -129,6 +129,18 @@ int xenbus_gather(struct xenbus_transaction t, const char *dir, ...)
 }
 EXPORT_SYMBOL_GPL(xenbus_gather);
 
+/* A driver offers all guests the same number of queues. The toolstack may allow one fewer. */
+static const char *within_limit(struct noxs_backend *backend, const char *key, const char *value)
+{
+	const char *limit = noxs_keys_get(&backend->hidden, "max-queues");
+	unsigned int most, offered;
+
+	if (strcmp(key, "multi-queue-max-queues") || !limit || kstrtouint(limit, 10, &most) ||
+	    kstrtouint(value, 10, &offered))
+		return value;
+	return most < offered ? limit : value;
+}
+
 /* A NULL value removes the key. */
 static int change_key(const char *dir, const char *node, const char *value)
 {
@@ -144,7 +156,7 @@ static int change_key(const char *dir, const char *node, const char *value)
 	if (!value) {
 		noxs_keys_remove(&backend->hidden, key);
 		noxs_keys_remove(&backend->back, key);
-	} else if (!noxs_keys_set(&backend->back, key, value)) {
+	} else if (!noxs_keys_set(&backend->back, key, within_limit(backend, key, value))) {
 		err = -ENOSPC;
 	}
 	/* Until the device is listed nobody looks, and adding it publishes once. */

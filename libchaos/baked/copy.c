@@ -73,6 +73,8 @@ int copy_load(struct chaos_host *host, struct shell *shell, const struct baked *
 
 	if (load_memory(host, shell, baked, error))
 		return baked_failed(baked, error);
+	if (room_set_size(host, facts->domid, shell->flavour.memory_mib, shell->user, error))
+		return -1;
 	for (uint32_t i = 0; i < baked->config->disk_count; i++)
 		if (plug_disk(host, shell, baked, i, error))
 			return baked_failed(baked, error);
@@ -89,11 +91,8 @@ int copy_adapt(struct chaos_host *host, const struct shell *shell,
 {
 	uint32_t domid = shell->record.facts.domid;
 
-	if (config->memory_mib < config->maxmem_mib &&
-	    domain_limit_memory(host, domid, config->type, config->memory_mib * 1024ULL, error))
-		return -1;
-	if (config->memory_mib > shell->flavour.memory_mib &&
-	    domain_claim_memory(host, domid, config->memory_mib, error))
+	if (config->memory_mib != shell->flavour.memory_mib &&
+	    room_set_size(host, domid, config->memory_mib, ROOM_FOR_GUEST, error))
 		return -1;
 	return identity_give(host, domid, config, userdata, error);
 }

@@ -20,6 +20,8 @@
 #define CONFIG_MEMORY_MAX_MIB (16 * 1024 * 1024)
 #define CONFIG_VCPUS_MAX 128
 #define CONFIG_CPUS_MAX 4096
+#define CONFIG_NODES_MAX 64
+#define CONFIG_NODE_TERMS_MAX 32 /* in a set of CPUs that names nodes */
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
 #define CONFIG_PATH_MAX 4095
@@ -62,10 +64,29 @@ enum config_action {
 	CONFIG_COREDUMP_RESTART,
 };
 
-/* The host CPUs that a vCPU may use: CPU n is bit n % 8 of byte n / 8. */
+/* One of the items between the commas of "cpus". */
+struct config_cpu_term {
+	uint16_t first, last;
+	bool is_nodes;
+	bool removes;
+};
+
+/*
+ * The host CPUs that a vCPU may use: CPU n is bit n % 8 of byte n / 8. A set that names NUMA nodes
+ * depends on the host, so it has its terms and no bits: see config_cpus_on_host().
+ */
 struct config_cpus {
 	bool all;
+	uint8_t term_count;
+	struct config_cpu_term terms[CONFIG_NODE_TERMS_MAX];
 	uint8_t bits[CONFIG_CPUS_MAX / 8];
+};
+
+#define CONFIG_NO_NODE 0xff
+
+/* Each CPU's NUMA node, or CONFIG_NO_NODE for one that the host lacks. */
+struct config_topology {
+	uint8_t node_of[CONFIG_CPUS_MAX];
 };
 
 struct config_vif {
@@ -125,6 +146,9 @@ struct chaos_config {
 
 /* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
 const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu);
+/* The same set as bits. The topology is read only for one that names nodes. */
+struct config_cpus config_cpus_on_host(const struct config_cpus *cpus,
+				       const struct config_topology *topology);
 
 /*
  * The config as xl.cfg text that parses back to the same config. The caller

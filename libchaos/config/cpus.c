@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Sets of host CPUs, such as "0-3,^2,6". */
+/* Sets of host CPUs, such as "0-3,^2,6" or "node:1,^8". */
 #include <string.h>
 
 #include "config/resolve.h"
@@ -56,27 +56,95 @@ static bool read_range(const char *text, uint64_t *first, uint64_t *last)
 	return !*text && *first <= *last;
 }
 
-static int apply_term(struct config_cpus *cpus, const char *term, struct chaos_error *error)
+struct config_cpus config_cpus_on_host(const struct config_cpus *cpus,
+				       const struct config_topology *topology)
+{
+	struct config_cpus plain = { .all = cpus->all };
+
+	memcpy(plain.bits, cpus->bits, sizeof(plain.bits));
+	for (uint32_t i = 0; i < cpus->term_count; i++) {
+		const struct config_cpu_term *term = &cpus->terms[i];
+
+		for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++) {
+			uint32_t number = term->is_nodes ? topology->node_of[cpu] : cpu;
+
+			if (number >= term->first && number <= term->last)
+				mark(&plain, cpu, cpu, !term->removes);
+		}
+	}
+	return plain;
+}
+
+static bool skip(const char **text, const char *prefix)
+{
+	bool is_there = !strncmp(*text, prefix, strlen(prefix));
+
+	*text += is_there ? strlen(prefix) : 0;
+	return is_there;
+}
+
+static int read_term(struct config_cpu_term *term, const char *text, struct chaos_error *error)
 {
 	uint64_t first = 0, last = CONFIG_CPUS_MAX - 1;
-	bool removes = *term == '^';
+	const char *range = text;
 
-	if (!words_contain("all node:all nodes:all", term)) {
-		if (!strncmp(term + removes, "node", 4))
-			return error_unsupported(
-				error,
-				"cpus \"%.64s\": NUMA nodes are not supported: list the node's CPUs, which \"xl info -n\" shows",
-				term);
-		if (!read_range(term + removes, &first, &last))
-			return error_invalid(
-				error,
-				"cpus must be like \"2\", \"0-3,^2\" or \"all\", not \"%.64s\"",
-				term);
-		if (last >= CONFIG_CPUS_MAX)
-			return error_invalid(error, "cpus \"%.64s\" goes past the last CPU, %d",
-					     term, CONFIG_CPUS_MAX - 1);
+	*term = (struct config_cpu_term){ first, last, false, false };
+	if (words_contain("all node:all nodes:all", text))
+		return 0;
+	term->removes = skip(&range, "^");
+	term->is_nodes = skip(&range, "node:") || skip(&range, "nodes:");
+	if (!read_range(range, &first, &last))
+		return error_invalid(
+			error,
+			"cpus must be like \"2\", \"0-3,^2\", \"node:1\" or \"all\", not \"%.64s\"",
+			text);
+	if (last >= (term->is_nodes ? CONFIG_NODES_MAX : CONFIG_CPUS_MAX))
+		return error_invalid(error, "cpus \"%.64s\" goes past the last %s, %d", text,
+				     term->is_nodes ? "node" : "CPU",
+				     (term->is_nodes ? CONFIG_NODES_MAX : CONFIG_CPUS_MAX) - 1);
+	term->first = first;
+	term->last = last;
+	return 0;
+}
+
+/* Fill in the bits, or if `keeps_terms` the terms. */
+static int read_terms(struct config_cpus *cpus, char *text, bool keeps_terms,
+		      struct chaos_error *error)
+{
+	while (text) {
+		const char *item = value_trim(strsep(&text, ","));
+		struct config_cpu_term term;
+
+		if (!*item)
+			continue;
+		if (read_term(&term, item, error))
+			return -1;
+		if (!keeps_terms)
+			mark(cpus, term.first, term.last, !term.removes);
+		else if (cpus->term_count < CONFIG_NODE_TERMS_MAX)
+			cpus->terms[cpus->term_count++] = term;
+		else
+			return error_invalid(error, "cpus names nodes among more than %d items",
+					     CONFIG_NODE_TERMS_MAX);
 	}
-	mark(cpus, first, last, !removes);
+	return 0;
+}
+
+/* "node:all" is no more than "all". */
+static bool names_nodes(const char *text)
+{
+	while ((text = strchr(text, ':')))
+		if (*++text != 'a')
+			return true;
+	return false;
+}
+
+/* A term that names nodes is longer as text than a range is, so each counts twice. */
+static uint32_t weigh_terms(const struct config_cpus *cpus)
+{
+	for (uint32_t i = 0; i < cpus->term_count; i++)
+		if (!cpus->terms[i].removes)
+			return 2 * cpus->term_count;
 	return 0;
 }
 
@@ -94,13 +162,9 @@ int cpus_add(struct chaos_config *config, char *text, struct chaos_error *error)
 	struct config_cpus *cpus = &config->cpus[config->cpus_count++];
 	uint32_t runs;
 
-	while (text) {
-		const char *term = value_trim(strsep(&text, ","));
-
-		if (*term && apply_term(cpus, term, error))
-			return -1;
-	}
-	runs = count_runs(cpus);
+	if (read_terms(cpus, text, names_nodes(text), error))
+		return -1;
+	runs = count_runs(cpus) + weigh_terms(cpus);
 	if (!runs)
 		return error_invalid(error,
 				     "cpus leaves no CPU to run on (all but CPU 0 is \"all,^0\")");

@@ -92,6 +92,18 @@ static void put_size(struct output *out, const char *key, uint32_t size)
 		put_format(out, "%s = %u\n", key, size);
 }
 
+static void put_cpu_terms(struct output *out, const struct config_cpus *cpus)
+{
+	for (uint32_t i = 0; i < cpus->term_count; i++) {
+		const struct config_cpu_term *term = &cpus->terms[i];
+
+		put_format(out, "%s%s%s%u", i ? "," : "\"", term->removes ? "^" : "",
+			   term->is_nodes ? "node:" : "", term->first);
+		if (term->last > term->first)
+			put_format(out, "-%u", term->last);
+	}
+}
+
 static void put_cpu_set(struct output *out, const struct config_cpus *cpus)
 {
 	const char *joint = "\"";
@@ -101,6 +113,7 @@ static void put_cpu_set(struct output *out, const struct config_cpus *cpus)
 		put(out, "\"all\"");
 		return;
 	}
+	put_cpu_terms(out, cpus);
 	for (uint32_t cpu = cpus_find(cpus, 0, true); cpu < CONFIG_CPUS_MAX;
 	     cpu = cpus_find(cpus, end, true)) {
 		end = cpus_find(cpus, cpu, false);

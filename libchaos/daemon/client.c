@@ -11,6 +11,8 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#define YIELD_PATIENCE_S 60
+
 static int connect_to_daemon(void)
 {
 	const struct sockaddr_un address = { AF_UNIX, PROTOCOL_SOCKET };
@@ -154,4 +156,20 @@ void client_adopt(const char *token)
 	if (socket >= 0)
 		message_send(socket, &header, token, NULL);
 	close_fd(&socket);
+}
+
+bool client_yield(uint32_t mib)
+{
+	const struct message_header header = { .kind = REQUEST_YIELD, .number = mib };
+	const struct timeval patience = { .tv_sec = YIELD_PATIENCE_S };
+	struct message reply;
+	int socket;
+	bool is_done = client_send_text(&socket, header, NULL, NULL, NULL) == CLIENT_DONE &&
+		       !setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) &&
+		       client_receive(socket, &reply, NULL) == CLIENT_DONE;
+
+	if (is_done)
+		message_release(&reply);
+	close_fd(&socket);
+	return is_done;
 }

@@ -31,5 +31,7 @@ enum client_result client_create(const struct creation *creation, struct guest_s
 				 struct chaos_error *error);
 /* Tell chaosd, if it runs, of a guest that was created without it. */
 void client_adopt(const char *token);
+/* Have it destroy idle shells until Xen has this much free. Returns whether it has. */
+bool client_yield(uint32_t mib);
 
 #endif

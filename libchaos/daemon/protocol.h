@@ -27,6 +27,7 @@ enum message_kind {
 	REPLY_ERROR, /* number: the code; text: the message */
 	REPLY_POOL, /* `pool`; text: its config. One for each pool, before REPLY_DONE */
 	REQUEST_RELOAD,
+	REQUEST_YIELD, /* number: the MiB that idle shells are to leave free */
 };
 
 struct pool_status {

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "config/vdev.h"
 #include "device/plug.h"
+#include "device/queues.h"
 
 #define SECTOR_SIZE 512
 
@@ -67,7 +68,7 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (!fill_keys(&keys, disk, device.id, role, fd))
+	if (!fill_keys(&keys, disk, device.id, role, fd) || !queues_set_limit(&keys, guest))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
 	if (plug_add_and_in(host, store, device, &keys, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "device/plug.h"
+#include "device/queues.h"
 
 #define INTERFACES "/sys/class/net"
 #define MTU_SIZE 8
@@ -114,7 +115,7 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (fill_keys(&keys, vif))
+	if (fill_keys(&keys, vif) || !queues_set_limit(&keys, guest))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (plug ? plug_add_and_in(host, store, device, &keys, error) :
 		   plug_add(host, store, device, &keys, error))

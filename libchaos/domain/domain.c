@@ -4,25 +4,29 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <xen/hvm/params.h>
 #include <xenguest.h>
 
 #include "base/error.h"
 #include "base/system.h"
 #include "base/uuid.h"
+#include "domain/affinity.h"
+#include "domain/layout.h"
 
 #define PV_MEMORY_MIN_MIB 4 /* its first page tables map that much */
-#define PAGES_PER_MIB (MIB / XC_PAGE_SIZE)
 #define EVENT_CHANNELS_MAX 1023
 /* Frames of 256 mappings. A guest maps one control page for each device. */
 #define MAPTRACK_FRAMES_MAX 4
-/* Room above maxmem for the console, ACPI and other special pages, as xl gives. */
+/* Room above its memory for the console, ACPI and other special pages, as xl gives. */
 #define SLACK_KIB 1024
 /* Xen gives a new PVH domain this many paging pages, before they can be cut down. */
 #define FIRST_PAGING_PAGES 256
 /* Xen's own structures, rounded up. */
 #define DOMAIN_PAGES 24
 #define VCPU_PAGES 12
+/* What Xen allows a domain unless it is booted with gnttab_max_frames=. */
+#define USUAL_GRANT_FRAMES 64
 #define VISIT_BATCH 256
 
 struct flavour flavour_of(const struct chaos_config *config)
@@ -43,40 +47,58 @@ static uint64_t paging_pages(const struct flavour *flavour)
 	return flavour->type == CONFIG_PVH ? 28 + 4 * flavour->vcpus + flavour->maxmem_mib : 0;
 }
 
-int domain_check_room(struct chaos_host *host, const struct flavour *flavour, uint32_t count,
-		      struct chaos_error *error)
+uint64_t unclaimed_pages(const xc_physinfo_t *machine)
 {
-	uint64_t each = flavour->memory_mib * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
-			VCPU_PAGES * flavour->vcpus;
-	uint64_t needed = each * count + FIRST_PAGING_PAGES, available;
+	return machine->free_pages - MIN(machine->free_pages, machine->outstanding_pages);
+}
+
+uint64_t domain_pages(const struct flavour *flavour)
+{
+	return flavour->memory_mib * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
+	       VCPU_PAGES * flavour->vcpus;
+}
+
+uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count)
+{
+	return domain_pages(flavour) * count + FIRST_PAGING_PAGES;
+}
+
+int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
+			 struct chaos_error *error)
+{
 	xc_physinfo_t physical = { 0 };
 
 	if (flavour->type == CONFIG_PV && flavour->memory_mib < PV_MEMORY_MIN_MIB)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "a PV guest needs at least %d MiB of memory", PV_MEMORY_MIN_MIB);
 	if (xc_physinfo(host->xen, &physical))
-		return error_errno(error, "cannot ask Xen for its free memory");
+		return error_errno(error, "cannot ask Xen about the host");
 	if (flavour->type == CONFIG_PVH && !(physical.capabilities & XEN_SYSCTL_PHYSCAP_hap))
 		return error_set(
 			error, CHAOS_ERROR_UNAVAILABLE,
 			"this host cannot run PVH guests: it has no hardware virtualisation "
 			"with nested paging");
-	available = physical.free_pages - physical.outstanding_pages;
-	if (count && needed > available)
-		return error_set(
-			error, CHAOS_ERROR_NO_MEMORY,
-			"not enough host memory: %llu MiB are needed, and Xen has %llu MiB free",
-			(needed + PAGES_PER_MIB - 1) / PAGES_PER_MIB, available / PAGES_PER_MIB);
 	return 0;
 }
 
-int domain_create(struct chaos_host *host, const struct flavour *flavour, const char *uuid,
-		  uint32_t *domid, struct chaos_error *error)
+/* Xen's default, which is -1 here and is also what Dom0 has, unless that is too few. */
+static int32_t grant_limit(struct chaos_host *host, uint32_t frames)
+{
+	struct gnttab_query_size dom0 = { .dom = DOMID_SELF };
+
+	if (frames <= USUAL_GRANT_FRAMES ||
+	    (!xc_gnttab_query_size(host->xen, &dom0) && dom0.max_nr_frames >= frames))
+		return -1;
+	return (int32_t)frames;
+}
+
+int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32_t grant_frames,
+		  const char *uuid, uint32_t *domid, struct chaos_error *error)
 {
 	struct xen_domctl_createdomain create = {
 		.max_vcpus = flavour->vcpus,
 		.max_evtchn_port = EVENT_CHANNELS_MAX,
-		.max_grant_frames = -1, /* Xen's default */
+		.max_grant_frames = grant_limit(host, grant_frames),
 		.max_maptrack_frames = MAPTRACK_FRAMES_MAX,
 		.grant_opts = XEN_DOMCTL_GRANT_version(1),
 	};
@@ -99,8 +121,8 @@ static int configure_pvh(xc_interface *xen, const struct flavour *flavour, uint3
 	return xc_set_paging_mempool_size(xen, domid, paging_pages(flavour) * XC_PAGE_SIZE);
 }
 
-int domain_configure(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
-		     struct chaos_error *error)
+int domain_configure(struct chaos_host *host, const struct flavour *flavour,
+		     const struct config_cpus *home, uint32_t domid, struct chaos_error *error)
 {
 	uint64_t maxmem_kib = flavour->maxmem_mib * 1024ULL;
 	xc_interface *xen = host->xen;
@@ -108,8 +130,8 @@ int domain_configure(struct chaos_host *host, const struct flavour *flavour, uin
 
 	if (xc_domain_max_vcpus(xen, domid, flavour->vcpus))
 		return error_errno(error, "Xen cannot make %u vCPUs", flavour->vcpus);
-	if (xc_domain_setmaxmem(xen, domid, maxmem_kib + SLACK_KIB))
-		return error_errno(error, "cannot set the memory limit");
+	if (home && affinity_prefer(host, domid, flavour->vcpus, home, error))
+		return -1;
 	if (xc_domain_set_tsc_info(xen, domid, 0, 0, 0, 0))
 		return error_errno(error, "cannot set the TSC mode");
 
@@ -125,67 +147,23 @@ int domain_configure(struct chaos_host *host, const struct flavour *flavour, uin
 	return 0;
 }
 
-static int pin_vcpu(xc_interface *xen, uint32_t domid, uint32_t vcpu,
-		    const struct config_cpus *cpus, struct chaos_error *error)
-{
-	int size = xc_get_cpumap_size(xen), result = 0;
-	xc_cpumap_t hard = xc_cpumap_alloc(xen), soft = xc_cpumap_alloc(xen);
-
-	if (!hard || !soft) {
-		result = error_no_memory(error);
-	} else {
-		memcpy(hard, cpus->bits,
-		       size < (int)sizeof(cpus->bits) ? size : CONFIG_CPUS_MAX / 8);
-		if (xc_vcpu_setaffinity(xen, domid, vcpu, hard, soft, XEN_VCPUAFFINITY_HARD))
-			result = errno == EINVAL ?
-					 error_set(
-						 error, CHAOS_ERROR_INVALID,
-						 "\"cpus\" gives vCPU %u no CPU that this host has",
-						 vcpu) :
-					 error_errno(error, "cannot pin vCPU %u", vcpu);
-	}
-	free(hard);
-	free(soft);
-	return result;
-}
-
-int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
-	       struct chaos_error *error)
-{
-	for (uint32_t vcpu = 0; vcpu < config->maxvcpus; vcpu++) {
-		const struct config_cpus *cpus = config_cpus_of(config, vcpu);
-
-		if (cpus && pin_vcpu(host->xen, domid, vcpu, cpus, error))
-			return -1;
-	}
-	return 0;
-}
-
-int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
-			uint64_t kib, struct chaos_error *error)
-{
-	if (xc_domain_claim_pages(host->xen, domid, 0) ||
-	    xc_domain_setmaxmem(host->xen, domid, kib + SLACK_KIB))
-		return error_errno(error, "cannot set the memory limit");
-	if (type == CONFIG_PVH &&
-	    xc_domain_set_pod_target(host->xen, domid, kib * 1024 / XC_PAGE_SIZE, NULL, NULL, NULL))
-		return error_errno(error, "Xen cannot set memory aside for the guest");
-	return 0;
-}
-
-/*
- * The claim is a little short, so that the guest uses it up. Xen gives EINVAL if the domain
- * has that much already.
- */
-int domain_claim_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+int domain_limit_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 			struct chaos_error *error)
 {
-	if (!xc_domain_claim_pages(host->xen, domid, (mib - 1) * PAGES_PER_MIB) || errno == EINVAL)
-		return 0;
-	if (errno != ENOMEM)
+	if (xc_domain_setmaxmem(host->xen, domid, mib * 1024ULL + SLACK_KIB))
+		return error_errno(error, "cannot set the memory limit");
+	return 0;
+}
+
+/* Xen's target counts all of a domain's pages, and not only its RAM. */
+int domain_back_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+		       struct chaos_error *error)
+{
+	uint64_t pages = mib * PAGES_PER_MIB + layout_pages_beside_ram();
+
+	if (xc_domain_set_pod_target(host->xen, domid, pages, NULL, NULL, NULL))
 		return error_errno(error, "Xen cannot set memory aside for the guest");
-	return error_set(error, CHAOS_ERROR_NO_MEMORY,
-			 "not enough host memory for the guest to grow to %u MiB", mib);
+	return 0;
 }
 
 /* The log comes out of the paging pool: a tree of four levels, with a leaf for each 128 MiB. */

@@ -3,8 +3,12 @@
 #ifndef DOMAIN_DOMAIN_H
 #define DOMAIN_DOMAIN_H
 
+#include "base/system.h"
 #include "host.h"
 #include "state/record.h"
+
+#define PAGES_PER_MIB (MIB / XC_PAGE_SIZE)
+#define KIB_PER_PAGE (XC_PAGE_SIZE / 1024)
 
 /* All that is fixed about a domain once it has its memory. */
 struct flavour {
@@ -17,26 +21,28 @@ struct flavour {
 struct flavour flavour_of(const struct chaos_config *config);
 bool flavour_equal(const struct flavour *a, const struct flavour *b);
 
-/* Refuse a flavour that cannot be built, or `count` domains of it that Xen has no room for. */
-int domain_check_room(struct chaos_host *host, const struct flavour *flavour, uint32_t count,
-		      struct chaos_error *error);
+/* What Xen has free and has promised to no domain. */
+uint64_t unclaimed_pages(const xc_physinfo_t *machine);
+/* What a domain takes of the host, with Xen's own structures, and what building some takes. */
+uint64_t domain_pages(const struct flavour *flavour);
+uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count);
+/* Refuse a flavour that this host cannot build. */
+int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
+			 struct chaos_error *error);
 
 /* Make a paused domain with that UUID, and nothing in it. */
-int domain_create(struct chaos_host *host, const struct flavour *flavour, const char *uuid,
-		  uint32_t *domid, struct chaos_error *error);
-/* Give it its vCPUs and its limits, ready for memory. */
-int domain_configure(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
-		     struct chaos_error *error);
-int domain_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
-	       struct chaos_error *error);
+int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32_t grant_frames,
+		  const char *uuid, uint32_t *domid, struct chaos_error *error);
+/* Give it its vCPUs, ready for memory. That will lie near the CPUs of `home`, unless NULL. */
+int domain_configure(struct chaos_host *host, const struct flavour *flavour,
+		     const struct config_cpus *home, uint32_t domid, struct chaos_error *error);
 
-/* Keep it from growing past this much, and back that much of a PVH guest's memory. */
-int domain_limit_memory(struct chaos_host *host, uint32_t domid, enum config_type type,
-			uint64_t kib, struct chaos_error *error);
-
-/* Set memory aside for a guest that is to balloon up to this much, until its limit changes. */
-int domain_claim_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+/* Keep it from growing past this much. It keeps what it has already. */
+int domain_limit_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 			struct chaos_error *error);
+/* Back this much of the memory that a PVH guest has on demand, if it has any. */
+int domain_back_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
+		       struct chaos_error *error);
 
 /* Have Xen note which pages a PVH guest writes to. Returns -1 with errno. */
 int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour);

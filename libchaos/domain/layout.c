@@ -30,6 +30,11 @@ struct frame_range layout_range(const struct flavour *flavour, enum layout_part 
 	}
 }
 
+uint64_t layout_pages_beside_ram(void)
+{
+	return ACPI_SIZE / XC_PAGE_SIZE + X86_HVM_NR_SPECIAL_PAGES;
+}
+
 struct frame_range layout_identity(void)
 {
 	return bytes(NOXS_IDENTITY_ADDRESS, sizeof(struct noxs_identity));

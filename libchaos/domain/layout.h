@@ -24,6 +24,8 @@ enum layout_part {
 };
 
 struct frame_range layout_range(const struct flavour *flavour, enum layout_part part);
+/* The size of the last two. */
+uint64_t layout_pages_beside_ram(void);
 /* What a guest that was baked has beside those parts. */
 struct frame_range layout_identity(void);
 

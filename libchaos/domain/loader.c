@@ -165,8 +165,6 @@ int loader_add_memory(struct loader *loader, struct chaos_host *host, const stru
 	/* Parsing a kernel would set this, but there may be none yet. */
 	builder->guest_type = flavour->type == CONFIG_PVH ? "hvm-3.0-x86_32" : "xen-3.0-x86_64";
 	builder->max_vcpus = flavour->vcpus;
-	/* Of two builds that race for the last memory, one then wins. */
-	builder->claim_enabled = 1;
 
 	if ((flavour->type == CONFIG_PVH && lay_out_pvh(builder, flavour)) ||
 	    xc_dom_mem_init(builder, flavour->type == CONFIG_PVH ? flavour->maxmem_mib :

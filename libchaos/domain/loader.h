@@ -20,7 +20,7 @@ struct loader {
 int loader_examine(struct chaos_host *host, struct image *image, const char *path,
 		   struct chaos_error *error);
 
-/* The steps, in order. */
+/* The steps, in order. The first ends the domain's claim on memory. */
 int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      uint32_t domid, struct chaos_error *error);
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,

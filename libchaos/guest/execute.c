@@ -16,6 +16,7 @@
 #include "device/mac.h"
 #include "device/vbd.h"
 #include "device/vif.h"
+#include "domain/affinity.h"
 #include "events/journal.h"
 #include "guest/phase.h"
 #include "state/record_config.h"
@@ -131,7 +132,7 @@ int execute_outfit(struct chaos_host *host, struct shell *shell, const struct st
 	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
 	if (note_identity(record, start, &config, error) ||
 	    (!start->predecessor && claim_identity(host, record, start, error)) ||
-	    domain_pin(host, &config, record->facts.domid, error))
+	    affinity_pin(host, &config, record->facts.domid, error))
 		return -1;
 	steps_note(start->steps, STEP_RECORD);
 	if (complete_shell(host, shell, start, error) ||

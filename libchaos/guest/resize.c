@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "base/error.h"
-#include "domain/domain.h"
+#include "device/queues.h"
 #include "guest/act.h"
+#include "guest/room.h"
 #include "state/record_config.h"
 #include "store/store.h"
 
@@ -44,8 +45,9 @@ static int apply(struct chaos_host *host, struct record *record, struct chaos_co
 		config->memory_mib = (size->kib + KIB_PER_MIB - 1) / KIB_PER_MIB;
 	targets = targets_of(config);
 	if (size->kib &&
-	    domain_limit_memory(host, facts->domid, config->type, targets.memory_kib, error))
+	    room_set_size(host, facts->domid, config->memory_mib, ROOM_FOR_GUEST, error))
 		return -1;
+	record->facts.max_queues = queues_limit(config->memory_mib, config->maxvcpus);
 	if (record_set_config(record, config, error))
 		return -1;
 	if (store_of(facts)->set_targets(host, facts->domid, &targets))

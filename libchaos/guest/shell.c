@@ -7,32 +7,52 @@
 
 #include "baked/copy.h"
 #include "base/error.h"
+#include "device/queues.h"
 #include "device/vif.h"
 #include "domain/layout.h"
+#include "guest/placement.h"
 #include "guest/reap.h"
 #include "state/record_config.h"
 
 /* Prepare */
 
+/* A guest that is loaded later brings what it had, which can be more than its `memory`. */
+static int add_memory(struct chaos_host *host, struct shell *shell, const struct shell_plan *plan,
+		      struct chaos_error *error)
+{
+	const struct flavour *flavour = &shell->flavour;
+	uint32_t limit_mib = plan->is_empty ? flavour->maxmem_mib : flavour->memory_mib;
+	uint32_t domid = shell->record.facts.domid;
+
+	if (domain_limit_memory(host, domid, limit_mib, error) ||
+	    room_claim(host, domid, 0, flavour->memory_mib * PAGES_PER_MIB, plan->user, error))
+		return -1;
+	return plan->is_empty ? 0 : loader_add_memory(&shell->loader, host, flavour, domid, error);
+}
+
 static int build_flavour(struct chaos_host *host, struct shell *shell,
-			 const struct shell_plan *plan, struct chaos_error *error)
+			 const struct shell_plan *plan, const struct placement *placement,
+			 struct chaos_error *error)
 {
 	struct record_facts *facts = &shell->record.facts;
+	const struct flavour *flavour = &shell->flavour;
 	int port;
 
-	if (domain_create(host, &shell->flavour, facts->token, &facts->domid, error))
+	facts->max_queues = queues_limit(flavour->memory_mib, flavour->vcpus);
+	if (domain_create(host, flavour, queues_grant_frames(flavour), facts->token, &facts->domid,
+			  error))
 		return -1;
 	if (record_save(&shell->record, NULL))
 		return record_failed(error);
-	if (domain_configure(host, &shell->flavour, facts->domid, error))
+	if (domain_configure(host, flavour, placement->nodes ? &placement->cpus : NULL,
+			     facts->domid, error))
 		return -1;
 	port = xc_evtchn_alloc_unbound(host->xen, facts->domid, 0);
 	if (port < 0)
 		return error_errno(error, "cannot make the console's event channel");
 	facts->console_port = port;
 	steps_note(plan->steps, STEP_DOMAIN);
-	if (!plan->is_empty &&
-	    loader_add_memory(&shell->loader, host, &shell->flavour, facts->domid, error))
+	if (add_memory(host, shell, plan, error))
 		return -1;
 	steps_note(plan->steps, STEP_MEMORY);
 	return 0;
@@ -96,9 +116,10 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 			    struct chaos_error *error)
 {
 	struct flavour flavour = flavour_of(plan->model ?: plan->config);
+	struct placement placement;
 	struct shell *shell;
 
-	if (domain_check_room(host, &flavour, 1, error))
+	if (placement_choose(host, plan->config, &flavour, plan->user, &placement, error))
 		return NULL;
 	shell = calloc(1, sizeof(*shell));
 	if (!shell) {
@@ -106,12 +127,14 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 		return NULL;
 	}
 	shell->flavour = flavour;
+	shell->nodes = placement.nodes;
+	shell->user = plan->user;
 	if (record_create(&shell->record, host->run)) {
 		record_failed(error);
 		free(shell);
 		return NULL;
 	}
-	if (build_flavour(host, shell, plan, error) ||
+	if (build_flavour(host, shell, plan, &placement, error) ||
 	    (plan->is_wiped && layout_wipe(host, &flavour, shell->record.facts.domid, error)) ||
 	    (plan->store && build_image(host, shell, plan, error))) {
 		shell_discard(host, shell);
@@ -122,9 +145,15 @@ struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *pl
 
 /* Pool */
 
+bool shell_lies_on(const struct shell *shell, uint64_t nodes)
+{
+	return !(shell->nodes & ~nodes);
+}
+
 /* A parked shell holds no descriptor, as there may be thousands. */
 int shell_park(struct shell *shell, struct chaos_error *error)
 {
+	shell->user = ROOM_FOR_GUEST;
 	shell->record.facts.shell = shell->has_kernel ? CHAOS_SHELL_IMAGE : CHAOS_SHELL_FLAVOUR;
 	if (record_save(&shell->record, NULL) ||
 	    record_move(&shell->record, FOLDER_PENDING, FOLDER_SHELLS))
@@ -145,10 +174,11 @@ int shell_unpark(struct chaos_host *host, struct shell *shell)
 	return record_move(&shell->record, FOLDER_SHELLS, FOLDER_PENDING);
 }
 
-static void kill_domain(struct chaos_host *host, struct shell *shell)
+void shell_kill(struct chaos_host *host, struct shell *shell)
 {
 	xc_domaininfo_t info;
 
+	shell->is_killed = true;
 	loader_finish(&shell->loader, host);
 	if (shell->record.facts.domid && domain_find(host, &shell->record.facts, &info) > 0)
 		xc_domain_destroy(host->xen, info.domain);
@@ -157,7 +187,7 @@ static void kill_domain(struct chaos_host *host, struct shell *shell)
 void shell_discard(struct chaos_host *host, struct shell *shell)
 {
 	/* This much works even if the record cannot be opened. */
-	kill_domain(host, shell);
+	shell_kill(host, shell);
 	shell_unpark(host, shell);
 	if (shell->record.fd >= 0)
 		reap_destroy(host, &shell->record, NULL);
@@ -171,7 +201,7 @@ void shell_discard_all(struct chaos_host *host, struct shell_list *shells)
 
 	/* The back ends of all these domains then go in parallel. */
 	TAILQ_FOREACH(shell, shells, link)
-		kill_domain(host, shell);
+		shell_kill(host, shell);
 	for (shell = TAILQ_FIRST(shells); shell; shell = next) {
 		next = TAILQ_NEXT(shell, link);
 		shell_discard(host, shell);

@@ -10,6 +10,7 @@
 #include "baked/manifest.h"
 #include "base/steps.h"
 #include "domain/loader.h"
+#include "guest/room.h"
 #include "store/store.h"
 
 struct shell {
@@ -17,6 +18,9 @@ struct shell {
 	struct record record; /* closed while it is parked */
 	struct flavour flavour;
 	struct loader loader;
+	uint64_t nodes; /* as in struct placement */
+	enum room_user user; /* a guest, unless it is being built for a pool */
+	bool is_killed;
 	bool has_kernel; /* or a baked guest, with its disks */
 	uint64_t baked_id; /* of that guest's image */
 	uint32_t vif_count; /* blank ones, with the devids from 0 */
@@ -28,6 +32,7 @@ TAILQ_HEAD(shell_list, shell);
 /* What a shell is to hold. */
 struct shell_plan {
 	const struct chaos_config *config;
+	enum room_user user;
 	bool is_empty; /* not even memory, as a baked, saved PV or saved ballooned guest needs */
 	bool is_wiped; /* a PVH guest's memory starts as zeros */
 	/* With a store, it also gets a kernel or a baked guest, and a back end for each vif. */
@@ -40,6 +45,9 @@ struct shell_plan {
 
 struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,
 			    struct chaos_error *error);
+
+/* Whether all its memory is meant to be on these NUMA nodes. */
+bool shell_lies_on(const struct shell *shell, uint64_t nodes);
 
 /* The later steps of preparing, for a shell that lacks them. */
 int shell_add_store(struct chaos_host *host, struct shell *shell, const struct store *store,
@@ -54,6 +62,8 @@ int shell_park(struct shell *shell, struct chaos_error *error);
 /* Take it back, with its record locked. Returns -1 with errno. */
 int shell_unpark(struct chaos_host *host, struct shell *shell);
 
+/* Give its memory back at once. It must still be discarded. */
+void shell_kill(struct chaos_host *host, struct shell *shell);
 void shell_discard(struct chaos_host *host, struct shell *shell);
 /* Much faster than one at a time. The list is left empty. */
 void shell_discard_all(struct chaos_host *host, struct shell_list *shells);

@@ -42,7 +42,8 @@ char *cpumap_describe(const uint8_t *map, uint32_t cpus)
 	return NULL;
 }
 
-int cpumap_parse(uint8_t *map, uint32_t cpus, const char *text, struct chaos_error *error)
+int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topology,
+		 const char *text, struct chaos_error *error)
 {
 	struct config_cpus set = { 0 };
 	struct chaos_config config = { .cpus = &set };
@@ -55,6 +56,7 @@ int cpumap_parse(uint8_t *map, uint32_t cpus, const char *text, struct chaos_err
 	free(copy);
 	if (result)
 		return -1;
+	set = config_cpus_on_host(&set, topology);
 	if (cpus_find(&set, 0, true) >= cpus)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "\"%.64s\" names no CPU that this host has (its last is %u)", text,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "domain/numa.h"
 #include "inspect/cpumap.h"
 #include "inspect/locate.h"
 
@@ -11,6 +12,7 @@ struct pinning {
 	xc_interface *xen;
 	const char *hard, *soft;
 	xc_cpumap_t hard_map, soft_map;
+	struct config_topology topology;
 };
 
 /* Xen writes the effective affinity over the maps, so they are filled in anew each time. */
@@ -21,8 +23,8 @@ static int pin_one(const struct pinning *pin, uint32_t domid, uint32_t vcpu,
 		(pin->hard ? XEN_VCPUAFFINITY_HARD : 0) | (pin->soft ? XEN_VCPUAFFINITY_SOFT : 0);
 	uint32_t cpus = xc_get_max_cpus(pin->xen);
 
-	if ((pin->hard && cpumap_parse(pin->hard_map, cpus, pin->hard, error)) ||
-	    (pin->soft && cpumap_parse(pin->soft_map, cpus, pin->soft, error)))
+	if ((pin->hard && cpumap_parse(pin->hard_map, cpus, &pin->topology, pin->hard, error)) ||
+	    (pin->soft && cpumap_parse(pin->soft_map, cpus, &pin->topology, pin->soft, error)))
 		return -1;
 	if (!flags ||
 	    !xc_vcpu_setaffinity(pin->xen, domid, vcpu, pin->hard_map, pin->soft_map, flags))
@@ -53,9 +55,11 @@ int chaos_vcpu_pin(const struct chaos_guest *guest, uint32_t vcpu, const char *h
 		   const char *soft, struct chaos_error *error)
 {
 	xc_interface *xen = guest->host->xen;
-	struct pinning pin = { xen, hard, soft, xc_cpumap_alloc(xen), xc_cpumap_alloc(xen) };
+	struct pinning pin = { xen,	 hard, soft, xc_cpumap_alloc(xen), xc_cpumap_alloc(xen),
+			       { { 0 } } };
 	xc_domaininfo_t info;
-	int result = locate_domain(guest, &info, error);
+	int result = locate_domain(guest, &info, error) ?:
+			     numa_topology(guest->host, &pin.topology, error);
 
 	if (!result && pin_domain(&pin, &info, vcpu, error))
 		result = locate_blame(guest, error);

@@ -17,6 +17,9 @@ struct device_keys {
 /* How a disk's "source-identity" gives a file's device and inode numbers. */
 #define DEVICE_IDENTITY_FORMAT "%lx:%lx"
 
+/* A hidden key: the most queues that the back end may offer. */
+#define DEVICE_MAX_QUEUES "max-queues"
+
 void device_keys_init(struct device_keys *keys);
 bool device_set_number(struct noxs_keys *keys, const char *key, uint32_t number);
 

@@ -164,15 +164,19 @@ static void restore(struct worker *worker)
 }
 
 /* If the worker has stopped, the rest is still read: a damaged record may be the cause. */
-static int copy_in(struct stream *stream, int to, struct chaos_error *error)
+static int copy_in(struct worker *worker, const struct flavour *flavour, struct stream *stream,
+		   struct chaos_error *error)
 {
 	while (!stream_get(stream, error)) {
 		ssize_t count = 0;
 
 		if (stream->type != SAVE_LIBXC)
 			return stream->type == SAVE_END ? 0 : stream_refuse(stream, error);
+		if (room_keep_reserve(worker->host, flavour, error))
+			return -1;
 		for (size_t sent = 0; sent < stream->length && count >= 0; sent += count)
-			count = TEMP_FAILURE_RETRY(send(to, (char *)stream->payload + sent,
+			count = TEMP_FAILURE_RETRY(send(worker->ours,
+							(char *)stream->payload + sent,
 							stream->length - sent, MSG_NOSIGNAL));
 	}
 	return -1;
@@ -190,7 +194,7 @@ int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
 					  .console_port = facts->console_port } };
 
 	if (start(&worker, error) ||
-	    finish(&worker, copy_in(stream, worker.ours, error), "restore", error))
+	    finish(&worker, copy_in(&worker, &shell->flavour, stream, error), "restore", error))
 		return -1;
 	shell->loader.console_gfn = worker.job.console_frame;
 	shell->loader.store_gfn = worker.job.store_frame;

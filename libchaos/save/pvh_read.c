@@ -118,6 +118,8 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 		return error_errno(error, "cannot read the guest's pages");
 	if (clear_absent(reader, run) || adjust(reader, run, false))
 		return error_errno(error, "cannot take memory from the domain");
+	if (!stream->pages && room_keep_reserve(reader->host, &reader->shell->flavour, error))
+		return -1;
 	if (adjust(reader, run, true))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
 				 "not enough host memory, or the guest has more than its maxmem");

@@ -105,7 +105,9 @@ int revive_load(struct revival *revival, struct chaos_error *error)
 	revival->stream->lease = &shell->record;
 	if (cpu_policy_read(revival->host, shell->record.facts.domid, revival->stream, error) ||
 	    (shell->flavour.type == CONFIG_PVH ? pvh_read : pv_read)(revival->host, shell,
-								     revival->stream, error))
+								     revival->stream, error) ||
+	    room_set_size(revival->host, shell->record.facts.domid, shell->flavour.memory_mib,
+			  ROOM_FOR_GUEST, error))
 		return record_explain(&shell->record, error);
 	return shell->has_kernel ? 0 : introduce(revival, error);
 }

@@ -72,6 +72,7 @@ struct record_facts {
 	uint8_t is_owed_resume; /* it was asked to suspend, and may yet obey */
 	uint32_t lease; /* the number of the latest, or 0 */
 	uint32_t config_serial; /* counts the changes to the config */
+	uint8_t max_queues; /* see device/queues.h */
 };
 
 struct record {

@@ -62,6 +62,10 @@ struct store {
 	/* Optional. add() and plug() of a vif in one, where that takes less. It adds to `keys`. */
 	int (*add_plugged)(struct chaos_host *host, struct noxs_ioc_device device,
 			   struct device_keys *keys, int timeout_ms, struct device_keys *answer);
+	/* Optional. Carry out DEVICE_MAX_QUEUES after add(), before which the guest sees no device.
+	 */
+	int (*limit_queues)(struct chaos_host *host, struct noxs_ioc_device device,
+			    const char *count, int timeout_ms);
 	/* Either set may be NULL. Keys that are not valid under noxs are left out. */
 	int (*read)(struct chaos_host *host, struct noxs_ioc_device device, struct noxs_keys *back,
 		    struct noxs_keys *front);

@@ -31,7 +31,7 @@ static struct xenstore_path back_of(struct noxs_ioc_device device)
 	return path;
 }
 
-static struct xenstore_path front_of(struct noxs_ioc_device device)
+struct xenstore_path xenstore_front_path(struct noxs_ioc_device device)
 {
 	return xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid,
 			     store_type_name(device.type), device.id);
@@ -59,7 +59,7 @@ static void put_all_keys(struct xenstore_writer *writer, const struct change *ch
 {
 	writer->folder = libxl_of(change->device);
 	put_keys(writer, &change->keys->back);
-	writer->folder = front_of(change->device);
+	writer->folder = xenstore_front_path(change->device);
 	put_keys(writer, &change->keys->back);
 	writer->folder = back_of(change->device);
 	put_keys(writer, &change->keys->back);
@@ -70,7 +70,7 @@ static void add(struct xenstore_writer *writer, const void *context)
 {
 	const struct change *change = context;
 	struct noxs_ioc_device device = change->device;
-	struct xenstore_path back = back_of(device), front = front_of(device);
+	struct xenstore_path back = back_of(device), front = xenstore_front_path(device);
 
 	writer->folder = libxl_of(device);
 	xenstore_put(writer, "backend", "%s", back.text);
@@ -87,6 +87,8 @@ static void add(struct xenstore_writer *writer, const void *context)
 	xenstore_put(writer, "backend", "%s", back.text);
 	xenstore_put(writer, "backend-id", "0");
 	xenstore_put(writer, "state", "1");
+	if (noxs_keys_get(&change->keys->hidden, DEVICE_MAX_QUEUES))
+		xenstore_hide_front(writer);
 	/* It stays empty: with a control ring, a guest can hold a CPU of Dom0 for good. */
 	if (device.type == NOXS_DEVICE_VIF)
 		xenstore_make(writer, "ctrl-ring-ref", device.domid, XENSTORE_GUEST_READS);
@@ -135,7 +137,7 @@ int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device
 
 int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device)
 {
-	struct xenstore_writer writer = { .host = host, .folder = front_of(device) };
+	struct xenstore_writer writer = { .host = host, .folder = xenstore_front_path(device) };
 
 	xenstore_clear(&writer);
 	writer.folder = back_of(device);
@@ -176,8 +178,8 @@ int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 		return -1;
 	if (front) {
 		front->length = 0;
-		read_folder(host, front_of(device).text, "", front);
-		read_folder(host, front_of(device).text, "queue-0/", front);
+		read_folder(host, xenstore_front_path(device).text, "", front);
+		read_folder(host, xenstore_front_path(device).text, "queue-0/", front);
 	}
 	if (!back)
 		return 0;

@@ -212,6 +212,7 @@ const struct store xenstore_store = {
 	.write = xenstore_device_write,
 	.plug = xenstore_backend_plug,
 	.add_plugged = xenstore_backend_add_plugged,
+	.limit_queues = xenstore_limit_queues,
 	.read = xenstore_device_read,
 	.ask_to_close = xenstore_device_ask_to_close,
 	.remove = xenstore_backend_remove,

@@ -28,6 +28,7 @@ int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device);
 /* Remove all three of its folders, without waiting for the back end to go. */
 int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device);
+struct xenstore_path xenstore_front_path(struct noxs_ioc_device device);
 void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SIZE]);
 
 /* backend.c */
@@ -38,6 +39,12 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 				 struct device_keys *answer);
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
 int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
+
+/* queues.c */
+/* For a writer in a new front end's folder. */
+void xenstore_hide_front(struct xenstore_writer *writer);
+int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device, const char *count,
+			  int timeout_ms);
 
 /* status.c */
 int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,

@@ -87,6 +87,12 @@ size_t pools_report(struct pools *pools UNUSED, struct pool_report reports[POOLS
 	return POOLS;
 }
 
+bool pools_yield(void *pools UNUSED, uint64_t pages, uint64_t nodes UNUSED)
+{
+	check(pages == request.header.number * PAGES_PER_MIB);
+	return !act(REQUEST_YIELD, NULL);
+}
+
 struct shell *pools_take(void *pools UNUSED, const struct start *start UNUSED)
 {
 	return NULL;

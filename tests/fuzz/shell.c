@@ -11,7 +11,7 @@
 
 static struct {
 	bool pool_has_kernel;
-	bool is_built, is_introduced, is_launched, is_paused;
+	bool is_built, is_limited, is_introduced, is_launched, is_paused;
 	struct shell shell;
 	uint32_t vif_count, disk_count;
 } domain;
@@ -90,6 +90,22 @@ int __wrap_record_save(struct record *record UNUSED, const char *config UNUSED)
 	return fault();
 }
 
+STAND_IN(room_keep_reserve);
+int __wrap_room_keep_reserve(struct chaos_host *host UNUSED, const struct flavour *flavour UNUSED,
+			     struct chaos_error *error UNUSED)
+{
+	return 0;
+}
+
+STAND_IN(room_set_size);
+int __wrap_room_set_size(struct chaos_host *host UNUSED, uint32_t domid UNUSED, uint32_t mib,
+			 enum room_user user UNUSED, struct chaos_error *error)
+{
+	check(domain.is_built && mib == domain.shell.flavour.memory_mib);
+	domain.is_limited = true;
+	return fault_with(error);
+}
+
 STAND_IN(shell_introduce);
 int __wrap_shell_introduce(struct chaos_host *host UNUSED, struct shell *shell UNUSED,
 			   struct chaos_error *error)
@@ -104,7 +120,7 @@ int __wrap_execute_launch(struct chaos_host *host UNUSED, struct shell *shell,
 			  const struct start *start, enum chaos_event_kind event UNUSED,
 			  struct guest_status *guest, struct chaos_error *error)
 {
-	check(domain.is_built && domain.is_introduced && !domain.is_launched);
+	check(domain.is_built && domain.is_limited && domain.is_introduced && !domain.is_launched);
 	if (fault_with(error))
 		return -1;
 	domain.is_launched = true;

@@ -231,3 +231,8 @@ trace_xendevd() {
 	trap "kill $tracer 2>/dev/null || true" EXIT
 	eventually is_traced "$(</run/xendevd.pid)"
 }
+
+# is_held_to GUEST MIB: Xen lets it have that much, and 1 MiB for its special pages.
+is_held_to() {
+	same "$(pages limit "$(field "$1" id)")" $((($2 + 1) * 256))
+}

@@ -32,12 +32,22 @@ static void sizes_have_xls_units(void **state UNUSED)
 		assert_false(read_size(bad[i], &kib));
 }
 
+/* Three nodes of four CPUs each. */
+static const struct config_topology *topology(void)
+{
+	static struct config_topology host;
+
+	for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++)
+		host.node_of[cpu] = cpu < CPUS ? cpu / 4 : CONFIG_NO_NODE;
+	return &host;
+}
+
 static void check_cpus(const char *text, const char *want)
 {
 	uint8_t map[(CPUS + 7) / 8] = { 0xff, 0xff };
 	char *got;
 
-	assert_int_equal(cpumap_parse(map, CPUS, text, NULL), 0);
+	assert_int_equal(cpumap_parse(map, CPUS, topology(), text, NULL), 0);
 	got = cpumap_describe(map, CPUS);
 	assert_string_equal(got, want);
 	free(got);
@@ -56,7 +66,12 @@ static void cpu_sets_come_back_as_xl_prints_them(void **state UNUSED)
 	check_cpus("0", "0");
 	check_cpus("all,^0", "1-11");
 	check_cpus("11,0-3,^2,7-8,500", "0-1,3,7-8,11");
-	assert_int_equal(cpumap_parse(map, CPUS, "12-20", &error), -1);
+	check_cpus("node:1", "4-7");
+	check_cpus("nodes:1-2,^5,0", "0,4,6-11");
+	check_cpus("all,^node:1,6", "0-3,6,8-11");
+	check_cpus("^5,node:1", "4-7");
+	assert_int_equal(cpumap_parse(map, CPUS, topology(), "node:3", NULL), -1);
+	assert_int_equal(cpumap_parse(map, CPUS, topology(), "12-20", &error), -1);
 	assert_non_null(strstr(error.message, "its last is 11"));
 }
 

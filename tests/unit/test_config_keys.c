@@ -111,7 +111,12 @@ static void cpus_pin_all_vcpus_or_each(UNUSED void **state)
 	INVALID("cpus=4096", "last CPU");
 	INVALID("cpus=[1,2]", "lists 2 vCPUs");
 	INVALID(repeated("vcpus=128;cpus=[", "'1,3,5,7,9',", 128, "]"), "512 separate ranges");
-	UNSUPPORTED("cpus='node:1'", "NUMA");
+	ACCEPTS("cpus='all, ^nodes:1-2, 9'", "cpus=null");
+	ACCEPTS("cpus='node:all,^2-4095'", "cpus=0,1");
+	INVALID("cpus='^node:0'", "no CPU");
+	INVALID("cpus='node:64'", "last node");
+	INVALID("cpus='node:'", "must be like");
+	INVALID(repeated("cpus='", "node:1,", 33, "'"), "more than 32 items");
 }
 
 static void vif_options(UNUSED void **state)

@@ -22,6 +22,7 @@ test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	guest_has_the_time
 	guest_kernel_is_untroubled
 	has g vcpus 2
+	is_held_to g 256
 	chaos shutdown -w g
 
 	chaos create --wait copy.cfg
@@ -30,6 +31,7 @@ test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	same "${size[0]}" 1
 	((size[2] < 64 * 1024))
 	guest_says hostname g
+	is_held_to g 64
 }
 
 test_copy_starts_afresh_at_a_reboot_and_ends_if_its_hook_fails() {

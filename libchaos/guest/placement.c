@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/placement.h"
+
+#include "domain/numa.h"
+
+/* A node that idle shells could leave to the guest, which they then have done, or 0. */
+static uint64_t clear_a_node(struct chaos_host *host, const struct numa_survey *survey,
+			     uint64_t pages, uint32_t vcpus)
+{
+	for (uint64_t left = survey->nodes; left;) {
+		uint32_t node = numa_emptiest(survey, left);
+
+		if (survey->cpu_count[node] >= vcpus &&
+		    room_take_from_shells(host, pages, 1ULL << node))
+			return 1ULL << node;
+		left &= ~(1ULL << node);
+	}
+	return 0;
+}
+
+static uint64_t choose_nodes(struct chaos_host *host, const struct numa_survey *survey,
+			     uint64_t pages, uint32_t vcpus, enum room_user user)
+{
+	uint64_t nodes = numa_choose(survey, pages, vcpus);
+	bool is_one = !(nodes & (nodes - 1));
+
+	if (user == ROOM_FOR_SHELL ||
+	    (is_one && survey->free_pages[numa_emptiest(survey, nodes)] >= pages))
+		return nodes;
+	/* Its one node may also be one that it is pinned to, with fewer CPUs than it has vCPUs. */
+	return clear_a_node(host, survey, pages, is_one ? 1 : vcpus) ?: nodes;
+}
+
+int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+		     const struct flavour *flavour, enum room_user user,
+		     struct placement *placement, struct chaos_error *error)
+{
+	struct numa_survey survey;
+
+	placement->nodes = 0;
+	if (room_make_for(host, flavour, 1, user, error) ||
+	    numa_survey(host, config, &survey, error))
+		return -1;
+	if (!survey.nodes)
+		return 0;
+	/* vCPUs that are pinned one by one to several nodes each want memory near them. */
+	if (config->cpus_count && !config->cpus_shared && config->cpus_count == flavour->vcpus &&
+	    survey.nodes & (survey.nodes - 1))
+		placement->nodes = survey.nodes;
+	else
+		placement->nodes = choose_nodes(host, &survey, domain_pages_to_build(flavour, 1),
+						flavour->vcpus, user);
+	placement->cpus = numa_cpus(&survey, placement->nodes);
+	return 0;
+}

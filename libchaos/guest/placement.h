@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Where on the host a new domain goes. */
+#ifndef GUEST_PLACEMENT_H
+#define GUEST_PLACEMENT_H
+
+#include "guest/room.h"
+
+struct placement {
+	uint64_t nodes; /* a bit for each NUMA node, or 0 on a host with only one */
+	struct config_cpus cpus; /* theirs */
+};
+
+/* Find room for a domain of this flavour, on nodes that the config's "cpus" lets it run on. */
+int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+		     const struct flavour *flavour, enum room_user user,
+		     struct placement *placement, struct chaos_error *error);
+
+#endif

@@ -5,6 +5,7 @@
 #include <lwip/etharp.h>
 #include <lwip/init.h>
 #include <lwip/priv/tcp_priv.h>
+#include <lwip/udp.h>
 #include <netif/ethernet.h>
 
 #include "core/console.h"
@@ -152,8 +153,18 @@ static void take_address(void)
 	set_name_servers();
 }
 
+/* lwIP counts its ports up from one that it drew, which other copies of this guest know. */
+static void draw_ports(void)
+{
+	tcp_init();
+#if LWIP_UDP
+	udp_init();
+#endif
+}
+
 static void on_resume(void)
 {
+	draw_ports();
 	netif_set_link_down(&first.netif);
 	/* A copy has its own. */
 	take_address();

@@ -80,6 +80,10 @@ test_minipython_bakes() {
 		print(socket.gethostname(), sys.argv[1:], sys.stdin.read().strip())
 		print(os.urandom(8).hex())
 		print(random.getrandbits(32))
+		for kind in socket.SOCK_STREAM, socket.SOCK_DGRAM:
+		    unnamed = socket.socket(socket.AF_INET, kind)
+		    unnamed.bind(("0.0.0.0", 0))
+		    print(unnamed.getsockname()[1])
 		server = socket.socket()
 		server.bind(("0.0.0.0", 7))
 		server.listen(1)
@@ -87,16 +91,20 @@ test_minipython_bakes() {
 		server.accept()
 	END
 	chaos bake "$MINIPYTHON" python ramdisk=main.py
-	for n in 1 2; do
+	for n in 1 2 3; do
 		echo "input $n" >data
 		chaos create "$MINIPYTHON" baked=python name=py$n userdata=data \
 			"extra=ip=198.18.2.$n/16 -- word$n"
 	done
-	for n in 1 2; do
+	for n in 1 2 3; do
 		eventually logged py$n listening
 		: <"/dev/tcp/198.18.2.$n/7"
 		timeout "$PATIENCE" chaos logs -f py$n >output$n
 		same "$(sed -n '1p; $p' output$n)" "py$n ['word$n'] input $n"$'\nminipython: exit status 0'
 	done
 	same "$(sed -sn 2,3p output{1,2} | sort -u | wc -l)" 4
+	# Two of 16,384 ports can be the same by chance.
+	for n in 4 5; do
+		(($(sed -sn ${n}p output{1,2,3} | sort -u | wc -l) > 1))
+	done
 }

@@ -57,6 +57,7 @@ static int await_ready(const struct oven *oven, const struct record_facts *facts
 	int timeout_ms = oven->timeout_ms < 0 ? DEFAULT_TIMEOUT_MS : oven->timeout_ms;
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
 
+	store_announce_wait(oven->host, facts, timeout_ms);
 	do {
 		int status = store_of(facts)->wait(oven->host, facts,
 						   NOXS_STATUS_READY | STATUS_ENDED, DRAIN_MS);

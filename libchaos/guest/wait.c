@@ -24,6 +24,8 @@ static int await_status(const struct chaos_guest *guest, uint16_t mask, int time
 	if (!xc_domain_getinfo_single(guest->host->xen, facts->domid, &info) &&
 	    !domain_find(guest->host, facts, &info))
 		return NOXS_ENDED_DESTROYED;
+	if (mask & NOXS_STATUS_READY)
+		store_announce_wait(guest->host, facts, timeout_ms);
 	status = store_of(facts)->wait(guest->host, facts, mask, timeout_ms);
 	if (status < 0)
 		return error_errno(error, "cannot wait for the guest");

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 
 #define STATE_CLOSING "5"
@@ -31,25 +32,65 @@ static void set_kib(struct noxs_keys *keys, const char *key, uint64_t kib)
 	noxs_keys_set(keys, key, text);
 }
 
+static void put_targets(struct noxs_keys *keys, const struct targets *targets)
+{
+	set_kib(keys, NOXS_SYSCTL_MEMORY_MAX, targets->maxmem_kib);
+	set_kib(keys, NOXS_SYSCTL_MEMORY_TARGET, targets->memory_kib);
+	device_set_number(keys, NOXS_SYSCTL_VCPUS, targets->vcpus);
+}
+
 static int set_targets(struct chaos_host *host, uint32_t domid, const struct targets *targets)
 {
 	struct device_keys keys;
 
 	device_keys_init(&keys);
-	set_kib(&keys.back, NOXS_SYSCTL_MEMORY_MAX, targets->maxmem_kib);
-	set_kib(&keys.back, NOXS_SYSCTL_MEMORY_TARGET, targets->memory_kib);
-	device_set_number(&keys.back, NOXS_SYSCTL_VCPUS, targets->vcpus);
+	put_targets(&keys.back, targets);
 	return device_write(host->noxs, sysctl_of(domid), &keys);
+}
+
+/* A name is UTF-8, and a control page holds only ASCII. */
+static void put_name(struct noxs_keys *keys, const struct record_facts *facts)
+{
+	char name[sizeof(facts->name)];
+
+	memcpy(name, facts->name, sizeof(name));
+	for (char *at = name; *at; at++)
+		if (!noxs_is_value_char(*at))
+			*at = '-';
+	noxs_keys_set(keys, "name", name);
+}
+
+static int rename_guest(struct chaos_host *host, const struct record_facts *facts)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	put_name(&keys.back, facts);
+	/* A guest that has ended has no devices. */
+	return device_write(host->noxs, sysctl_of(facts->domid), &keys) && errno != ENOENT ? -1 : 0;
 }
 
 static int start(struct chaos_host *host, const struct record_facts *facts,
 		 const struct targets *targets)
 {
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	put_name(&keys.back, facts);
 	/* A guest that has run before keeps the size that it had, unless it is told. */
-	if (!facts->was_restored && targets->memory_kib == targets->maxmem_kib &&
-	    targets->vcpus == targets->maxvcpus)
-		return 0;
-	return set_targets(host, facts->domid, targets);
+	if (facts->was_restored || targets->memory_kib != targets->maxmem_kib ||
+	    targets->vcpus != targets->maxvcpus)
+		put_targets(&keys.back, targets);
+	return device_write(host->noxs, sysctl_of(facts->domid), &keys);
+}
+
+static int set_ready_timeout(struct chaos_host *host, uint32_t domid, int timeout_ms)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	device_set_number(&keys.back, STORE_READY_TIMEOUT, timeout_ms);
+	return device_write(host->noxs, sysctl_of(domid), &keys);
 }
 
 /* The module removes them by itself, so this is only to wait for that. */
@@ -171,7 +212,9 @@ const struct store noxs_store = {
 	.start = start,
 	.close = remove_devices,
 	.remove_devices = remove_devices,
+	.rename = rename_guest,
 	.set_targets = set_targets,
+	.set_ready_timeout = set_ready_timeout,
 	.request = request,
 	.wait = await_status,
 	.may_suspend = may_suspend,

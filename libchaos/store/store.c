@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "xenstore/connection.h"
 
+#define ASSUMED_READY_TIMEOUT_MS 60000
 #define GET_NOXS \
 	"boot the hypervisor with the noxs patches, run \"modprobe noxs\", and restart chaosd"
 
@@ -45,4 +46,11 @@ struct targets targets_of(const struct chaos_config *config)
 const char *store_type_name(uint16_t type)
 {
 	return type == NOXS_DEVICE_VIF ? "vif" : "vbd";
+}
+
+void store_announce_wait(struct chaos_host *host, const struct record_facts *facts, int timeout_ms)
+{
+	/* The wait itself reports a guest or a store that has gone. */
+	if (timeout_ms > ASSUMED_READY_TIMEOUT_MS && facts->speaks_noxs)
+		store_of(facts)->set_ready_timeout(host, facts->domid, timeout_ms);
 }

@@ -10,6 +10,7 @@
 /* A status has the bits that the noxs module gives, with either store. */
 #define STATUS_ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
 #define STORE_PATH_SIZE 64
+#define STORE_READY_TIMEOUT "ready-timeout"
 
 /* How much of what it was built with a guest is to use. */
 struct targets {
@@ -41,6 +42,7 @@ struct store {
 	/* Optional. The record has the new name and UUID. */
 	int (*rename)(struct chaos_host *host, const struct record_facts *facts);
 	int (*set_targets)(struct chaos_host *host, uint32_t domid, const struct targets *targets);
+	int (*set_ready_timeout)(struct chaos_host *host, uint32_t domid, int timeout_ms);
 	/* `how` is a value of NOXS_SYSCTL_SHUTDOWN. */
 	int (*request)(struct chaos_host *host, uint32_t domid, const char *how);
 	/* Return the guest's status once it has a bit of `mask`, or the time is up. */
@@ -85,6 +87,9 @@ const struct store *store_choose(struct chaos_host *host, enum config_store want
 				 bool speaks_noxs, struct chaos_error *error);
 /* NULL for a domain that has none yet. */
 const struct store *store_of(const struct record_facts *facts);
+
+/* Before a wait for the guest to be ready: tell it if it has longer than it takes for granted. */
+void store_announce_wait(struct chaos_host *host, const struct record_facts *facts, int timeout_ms);
 
 struct targets targets_of(const struct chaos_config *config);
 /* "vif" or "vbd" */

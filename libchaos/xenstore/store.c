@@ -119,6 +119,14 @@ static int set_targets(struct chaos_host *host, uint32_t domid, const struct tar
 	return tell_guest(&writer, domid);
 }
 
+static int set_ready_timeout(struct chaos_host *host, uint32_t domid, int timeout_ms)
+{
+	struct xenstore_writer writer = home_writer(host, domid);
+
+	xenstore_put(&writer, "control/" STORE_READY_TIMEOUT, "%d", timeout_ms);
+	return xenstore_finish(&writer);
+}
+
 static void put_random(struct xenstore_writer *writer, const char *key, size_t size)
 {
 	char text[2 * SEED_BYTES + 1];
@@ -204,6 +212,7 @@ const struct store xenstore_store = {
 	.remove_devices = xenstore_backend_remove_all,
 	.rename = rename_guest,
 	.set_targets = set_targets,
+	.set_ready_timeout = set_ready_timeout,
 	.request = request,
 	.wait = xenstore_wait,
 	.may_suspend = may_suspend,

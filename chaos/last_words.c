@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "last_words.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,25 +9,56 @@
 #include "output.h"
 
 #define LAST_WORDS_SIZE 200
-#define FAREWELL "reboot: Power down" /* Linux's last line, which says nothing of why */
 
-/* Linux goes on to print much else after these. Without one, the last line is the best guess. */
-static const char *const causes[] = { "too little memory", "Out of memory", "Kernel panic" };
+/* A later line replaces an earlier one of its weight or less, but the first cause stays. */
+enum weight {
+	WEIGHT_NONE,
+	WEIGHT_PLAIN,
+	WEIGHT_INIT,
+	WEIGHT_CAUSE
+};
+
+/* A line has the weight of the first of these that it holds. */
+static const struct {
+	const char *text;
+	enum weight weight;
+} marks[] = {
+	/* Linux goes on to print much else after these. */
+	{ "too little memory", WEIGHT_CAUSE },
+	{ "Out of memory", WEIGHT_CAUSE },
+	{ "Kernel panic", WEIGHT_CAUSE },
+	/* These come last, and say nothing of why. */
+	{ "reboot: Power down", WEIGHT_NONE },
+	{ "reboot: Restarting system", WEIGHT_NONE },
+	{ "tinyx: powering off", WEIGHT_NONE },
+	{ "tinyx: rebooting", WEIGHT_NONE },
+	{ "tinyx: ", WEIGHT_INIT },
+};
 
 struct search {
 	char *best;
-	bool is_settled;
+	enum weight weight;
 	char line[LAST_WORDS_SIZE];
 	size_t length;
 };
 
+static enum weight weigh(const char *line)
+{
+	for (size_t i = 0; i < sizeof(marks) / sizeof(*marks); i++)
+		if (strstr(line, marks[i].text))
+			return marks[i].weight;
+	return *line ? WEIGHT_PLAIN : WEIGHT_NONE;
+}
+
 static void end_line(struct search *search)
 {
+	enum weight weight;
+
 	search->line[search->length] = '\0';
-	if (search->length && !search->is_settled && !strstr(search->line, FAREWELL)) {
+	weight = weigh(search->line);
+	if (weight != WEIGHT_NONE && weight >= search->weight && search->weight != WEIGHT_CAUSE) {
 		memcpy(search->best, search->line, search->length + 1);
-		for (size_t i = 0; i < sizeof(causes) / sizeof(*causes); i++)
-			search->is_settled |= strstr(search->line, causes[i]) != NULL;
+		search->weight = weight;
 	}
 	search->length = 0;
 }

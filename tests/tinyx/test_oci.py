@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import json
+import struct
 import subprocess
 import tarfile
 from pathlib import Path
@@ -20,10 +21,16 @@ from tinyx.recipe import Recipe
 
 Entry = tuple[str, dict[str, Any]]
 CHECKOUT = Path(__file__).parents[2]
+NET_RAW = struct.pack("<5I", 0x2000001, 1 << 13, 0, 0, 0)
 
 
 def file(name: str, content: bytes = b"", **more: int) -> Entry:
     return name, {"content": content, **more}
+
+
+def capable(name: str, value: bytes) -> Entry:
+    text = value.decode(errors="surrogateescape")
+    return name, {"pax_headers": {"SCHILY.xattr.security.capability": text}}
 
 
 def folder(name: str) -> Entry:
@@ -120,6 +127,34 @@ def test_archives_of_real_tools(form: str, tmp_path: Path, no_kernel: str) -> No
     wanted = {"uid=1234", "gid=4321", "workdir=/srv", "env=GREETING=x; y", "ready=listen"}
     assert wanted <= set(settings(root))
     assert settings(root)[-3:-1] == ["arg=/init", 'arg=a "b" $(id)']
+    assert NET_RAW + b"/opt/ping\0" in (root / ".tinyx/capabilities").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("variants", "chosen"),
+    [(["v3", ""], ""), (["v1", "v2"], "v1"), (["v4", "v2", "v3"], "v2"), (["v3"], "v3")],
+)
+def test_variant_for_the_most_cpus_is_chosen(
+    variants: list[str], chosen: str, tmp_path: Path, no_kernel: str
+) -> None:
+    files: dict[str, bytes] = {}
+    manifests = []
+    for variant in variants:
+        files |= layout([layer(file("variant", variant.encode()))])
+        platform = {"os": "linux", "architecture": "amd64", "variant": variant}
+        manifests.append(json.loads(files["index.json"])["manifests"][1] | {"platform": platform})
+    files["index.json"] = json.dumps({"manifests": manifests}).encode()
+    assert (build(tmp_path, no_kernel, files) / "variant").read_text() == chosen
+
+
+def test_capabilities_are_those_of_the_last_layer(tmp_path: Path, no_kernel: str) -> None:
+    # This one is not UTF-8, and is from a build in a user namespace.
+    namespaced = struct.pack("<6I", 0x3000001, 0xFF, 0, 0, 0, 100_000)
+    lower = layer(capable("a", NET_RAW), capable("b", namespaced), hard_link("c", "b"))
+    root = build(tmp_path, no_kernel, layout([lower, layer(file("a"), file(".wh.b"))]))
+    listed = (root / ".tinyx/capabilities").read_bytes()
+    assert struct.pack("<5I", 0x2000001, 0xFF, 0, 0, 0) + b"/c\0" in listed
+    assert b"/a\0" not in listed and b"/b\0" not in listed
 
 
 @pytest.mark.parametrize(
@@ -182,6 +217,7 @@ BAD = {
     "global headers": tar(
         layout([tarfile.TarInfo.create_pax_global_header({f"k{n}": "" for n in range(65)}) + GOOD])
     ),
+    "damaged capabilities": tar(layout([layer(capable("a", b"junk"))])),
     "out of range": tar(layout([layer(file("a", uid=1 << 32))])),
 }
 

@@ -2,6 +2,7 @@
 """It would be wrong if an image lacked what its application needs, or carried what it does not."""
 
 import os
+import struct
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,31 @@ def test_own_program_brings_its_libraries(tmp_path: Path, no_kernel: str) -> Non
 
 
 @pytest.mark.parametrize(
+    ("code", "output", "is_whole"),
+    [
+        ("use strict; use POSIX 'floor'; print floor(2.5);", "2", False),
+        ("use Digest::MD5 'md5_hex'; print substr(md5_hex(''), 0, 8);", "d41d8cd9", True),
+    ],
+)
+def test_perl_comes_as_far_as_the_command_uses_it(
+    code: str, output: str, is_whole: bool, tmp_path: Path, no_kernel: str
+) -> None:
+    (tmp_path / "script").write_text(f"#!/usr/bin/perl\n{code}\n")
+    (tmp_path / "script").chmod(0o755)
+    words = [f"--file=/script={tmp_path}/script", "--run=cd /tmp; /script", no_kernel]
+    tinyx("build", "memcached", *words, "-o", tmp_path / "image")
+    root = unpack(tmp_path / "image", tmp_path / "root")
+    assert attempt("chroot", root, "/script").stdout == output
+    assert (root / "usr/share/perl").exists() == is_whole
+
+
+def test_packages_capabilities_are_kept(tmp_path: Path, no_kernel: str) -> None:
+    tinyx("build", "fping", "--run=fping", no_kernel, "-o", tmp_path / "image")
+    listed = (unpack(tmp_path / "image", tmp_path / "root") / ".tinyx/capabilities").read_bytes()
+    assert struct.pack("<5I", 0x2000001, 1 << 13, 0, 0, 0) + b"/usr/bin/fping\0" in listed
+
+
+@pytest.mark.parametrize(
     ("package", "cause"),
     [
         ("ngin.", "packages must be"),
@@ -95,3 +121,13 @@ def test_mirror_is_debians_and_not_a_vendors() -> None:
     targets = "http://vendor.test/apt/ trixie main\nhttp://mirror.test/debian/ bookworm main\n"
     assert mirror.pick(targets) == {"trixie": "http://mirror.test/debian/"}
     assert mirror.pick("http://mirror.test/ubuntu/ noble main\n") == {}
+
+
+def test_image_holds_only_the_keys_that_were_asked_for(tmp_path: Path, no_kernel: str) -> None:
+    words = ["openssh-server", "--whitelist=ssl-cert", "--keep=/etc/ssh/ssh_host_rsa_key"]
+    tinyx("build", *words, no_kernel, "-o", tmp_path / "image")
+    root = unpack(tmp_path / "image", tmp_path / "root")
+    assert [path.name for path in root.glob("etc/ssh/ssh_host_*")] == ["ssh_host_rsa_key"]
+    assert not any(root.glob("etc/ssl/private/*"))
+    script = (root / ".tinyx/make-keys").read_text()
+    assert "openssl req" in script and "ssh-keygen" not in script

@@ -20,6 +20,7 @@ from tinyx.application import command_words
         ("packages = [", "r.toml: "),
         ("memory = true", "memory must be a number"),
         ("ready = 70000", "ready must be"),
+        ('ready = "70000"', "ready must be"),
         ('name = "a\\"\\nkernel=\\"x"', "name must be"),
         ('run = ["a\\u0000b"]', "run must be"),
         ('run = "echo \'a"', "cannot read the command"),
@@ -60,3 +61,9 @@ def test_options_add_to_a_recipe_and_text_stays_text(tmp_path: Path, no_kernel: 
     assert (root / "srv/page").read_text() == "hello"
     config = json.loads(attempt("chaos", "config", image / "vm.cfg").stdout)
     assert config["ramdisk"] == str(image / "initramfs")
+
+
+def test_port_may_be_a_string(tmp_path: Path, no_kernel: str) -> None:
+    (tmp_path / "r.toml").write_text('run = "true"\nready = "80"')
+    tinyx("build", tmp_path / "r.toml", no_kernel, "-o", tmp_path / "image")
+    assert "ready=80" in settings(unpack(tmp_path / "image", tmp_path / "root"))

@@ -8,12 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/klog.h>
 #include <sys/reboot.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "init.h"
+
+#define SYSLOG_ACTION_READ_ALL 3
 
 /* As under systemd: select() still works, and a server may ask for more. */
 static const struct rlimit open_files = { .rlim_cur = 1024, .rlim_max = 524288 };
@@ -99,17 +102,28 @@ bool application_signal(int number)
 	return signal_processes(number, false);
 }
 
-void application_end_dhcp(void)
+void application_signal_dhcp(int number)
 {
-	signal_processes(SIGKILL, true);
+	signal_processes(number, true);
 }
 
-void application_report(int status)
+/* The kernel's log names the victim before that can be reaped. */
+static bool ran_out_of_memory(pid_t pid)
+{
+	static char log[16384];
+	char line[32];
+	int length = klogctl(SYSLOG_ACTION_READ_ALL, log, sizeof(log));
+
+	snprintf(line, sizeof(line), ": Killed process %d (", pid);
+	return length > 0 && memmem(log, length, line, strlen(line));
+}
+
+void application_report(pid_t pid, int status)
 {
 	if (WIFEXITED(status))
 		say("the application exited with status %d", WEXITSTATUS(status));
-	else if (WTERMSIG(status) == SIGKILL)
-		say("the application was killed, as happens when the guest has too little memory");
+	else if (WTERMSIG(status) == SIGKILL && ran_out_of_memory(pid))
+		say("too little memory: the kernel killed the application (raise \"memory\")");
 	else
 		say("the application was ended by signal %d", WTERMSIG(status));
 }

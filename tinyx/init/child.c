@@ -17,18 +17,47 @@ void child_detach(void)
 	setsid();
 }
 
-int child_run(const char *path, const char *const *argv, char *const *env, unsigned int seconds)
+/* There is no limit here: whoever waits for the guest has one. */
+static int await_end(pid_t pid, const char *awaited, const struct settings *settings)
 {
-	pid_t child = fork();
+	int64_t timeout_us = SILENCE_US;
+	pid_t ended;
 	int status;
 
-	if (!child) {
-		child_detach();
-		alarm(seconds);
-		execve(path, (char *const *)argv, env);
-		die("cannot run %s: %s", argv[0], strerror(errno));
+	while (!(ended = waitpid(pid, &status, WNOHANG))) {
+		if (power_await_signal(settings, timeout_us) >= 0)
+			continue;
+		say("waiting for %s", awaited);
+		timeout_us = FOREVER;
 	}
-	if (child < 0 || waitpid(child, &status, 0) < 0)
-		die("cannot start %s: %s", argv[0], strerror(errno));
+	if (ended < 0)
+		die("cannot wait for %s: %s", awaited, strerror(errno));
+	/* This may have taken the signal for a process of the application. */
+	raise(SIGCHLD);
 	return status;
+}
+
+int child_run(const struct child *child, const struct settings *settings)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		die("cannot start %s: %s", child->argv[0], strerror(errno));
+	if (!pid) {
+		child_detach();
+		execve(child->path, (char *const *)child->argv, child->env);
+		die("cannot run %s: %s", child->argv[0], strerror(errno));
+	}
+	return await_end(pid, child->awaited, settings);
+}
+
+void child_run_hook(const struct settings *settings, const char *name, const char *const *argv)
+{
+	const struct child hook = { argv[0], argv, settings->env, name };
+	int status = child_run(&hook, settings);
+
+	if (WIFSIGNALED(status))
+		die("%s was ended by signal %d", name, WTERMSIG(status));
+	if (status)
+		die("%s exited with status %d", name, WEXITSTATUS(status));
 }

@@ -5,13 +5,11 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "init.h"
 
 #define HOOK "/etc/tinyx/on-copy"
-#define HOOK_SECONDS 45 /* less than chaos waits by default */
 #define USERDATA "/run/userdata"
 
 bool copy_is_due(void)
@@ -39,18 +37,6 @@ static void hand_over_userdata(const struct settings *settings)
 	close(from);
 }
 
-static void run_hook(const struct settings *settings, const char *name, const char *const *argv)
-{
-	int status = child_run(argv[0], argv, settings->env, HOOK_SECONDS);
-
-	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-		die("%s did not finish in %d s", name, HOOK_SECONDS);
-	if (WIFSIGNALED(status))
-		die("%s was ended by signal %d", name, WTERMSIG(status));
-	if (status)
-		die("%s exited with status %d", name, WEXITSTATUS(status));
-}
-
 void copy_become(struct settings *settings)
 {
 	/* A server listens before it has started its workers, and no copy should have to. */
@@ -62,13 +48,13 @@ void copy_become(struct settings *settings)
 		die("cannot wait to be copied: %s", strerror(errno));
 
 	settings_load_copy(settings);
-	set_host_name(settings->hostname);
+	identity_take(settings);
 	hand_over_userdata(settings);
 	network_start(settings);
 	if (!access(HOOK, F_OK))
-		run_hook(settings, HOOK, (const char *[]){ HOOK, NULL });
+		child_run_hook(settings, HOOK, (const char *[]){ HOOK, NULL });
 	if (settings->copy_command)
-		run_hook(settings, "tinyx.copy",
-			 (const char *[]){ "/bin/sh", "-c", settings->copy_command, NULL });
+		child_run_hook(settings, "tinyx.copy",
+			       (const char *[]){ "/bin/sh", "-c", settings->copy_command, NULL });
 	kill(-1, SIGCONT);
 }

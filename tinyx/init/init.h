@@ -12,12 +12,16 @@
 #define OWN_FOLDER "/.tinyx"
 #define BUSYBOX OWN_FOLDER "/busybox"
 #define DHCP_CLIENT OWN_FOLDER "/udhcpc" /* BusyBox goes by the last part */
-#define COPY_FOLDER "/sys/hypervisor/noxs/copy"
+#define NOXS_FOLDER "/sys/hypervisor/noxs"
+#define COPY_FOLDER NOXS_FOLDER "/copy"
+#define INTERFACE "eth0"
 #define MAX_WORDS 1024
 #define MAX_GROUPS 64
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define US_PER_SECOND 1000000L
+#define FOREVER (-1)
+#define SILENCE_US (US_PER_SECOND / 2) /* the log names a wait that takes longer */
 
 enum readiness {
 	READY_AUTO,
@@ -34,7 +38,7 @@ struct settings {
 	gid_t gid;
 	const char *hostname, *workdir;
 	const char *ip, *gateway, *dns; /* NULL if not given */
-	const char *copy_command; /* the same */
+	char *run_command, *copy_command, *ready_word; /* the same */
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
 	int stop_signal;
@@ -50,17 +54,42 @@ int64_t now_us(void);
 ssize_t read_file(const char *path, char *buffer, size_t size);
 bool write_file(const char *path, const char *text);
 bool parse_number(const char *text, unsigned long most, unsigned long *number);
-void set_host_name(const char *name);
 void mount_file_systems(void);
 void load_modules(void);
 /* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
 __attribute__((noreturn)) void stop_machine(int how);
 
+/* power.c */
+void power_take_signals(void);
+/* Returns a signal's number, or -1 once the time is up. It obeys one that asks for an end. */
+int power_await_signal(const struct settings *settings, int64_t timeout_us);
+/* Stop the application, and then the machine. */
+__attribute__((noreturn)) void power_shut_down(const struct settings *settings, int how);
+
 /* child.c */
+struct child {
+	const char *path;
+	const char *const *argv;
+	char *const *env;
+	const char *awaited; /* completes "waiting for" */
+};
+
 /* In a child: take a session of its own, and the signals that init blocks. */
 void child_detach(void);
-/* Returns the wait status. SIGALRM ends it after `seconds`, unless that is 0. */
-int child_run(const char *path, const char *const *argv, char *const *env, unsigned int seconds);
+/* Returns the wait status. */
+int child_run(const struct child *child, const struct settings *settings);
+/* Run a program as root, and power off if it fails. */
+void child_run_hook(const struct settings *settings, const char *name, const char *const *argv);
+
+/* identity.c: take the host name, and make the keys that no two guests may share. */
+void identity_take(const struct settings *settings);
+
+/* capabilities.c */
+void capabilities_restore(void);
+__attribute__((noreturn)) void capabilities_run_ping(const char *name, char **argv);
+
+/* words.c: cut the next word out of the line. As for the kernel, double quotes hold blanks. */
+char *words_next(char **line, bool *is_misquoted);
 
 /* settings.c: the image's settings, then the kernel's command line. */
 void settings_load(struct settings *settings);
@@ -78,21 +107,32 @@ void network_stop(const struct settings *settings);
 void network_announce(void);
 int network_dhcp_event(const char *event);
 
+/* lease.c */
+void lease_take(const struct settings *settings);
+/* After a SIGIO. */
+void lease_check(void);
+
 /* application.c */
 pid_t application_start(const struct settings *settings);
 /* Signal each of its processes, and say whether there are any. */
 bool application_signal(int number);
-void application_end_dhcp(void);
-void application_report(int status);
+void application_signal_dhcp(int number);
+void application_report(pid_t pid, int status);
 
 /* readiness.c */
-struct ready_wait {
-	int64_t started_us, busy_us;
+enum listener {
+	LISTENER_NONE,
+	LISTENER_LOOPBACK,
+	LISTENER_OPEN
 };
 
-#define READY_NEVER (-1)
+struct ready_wait {
+	int64_t started_us, busy_us;
+	bool has_spoken;
+	enum listener spoken_of;
+};
 
-/* Returns 0 if the guest is ready, READY_NEVER, or the microseconds until the next look. */
+/* Returns 0 if the guest is ready, or else the microseconds until the next look. */
 int64_t readiness_check(const struct settings *settings, struct ready_wait *wait);
 /* Return once the guest is idle, or has had time to be. */
 void readiness_await_idle(void);

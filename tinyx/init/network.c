@@ -6,6 +6,7 @@
 #include <net/route.h>
 #include <netinet/if_ether.h>
 #include <netpacket/packet.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,6 @@
 
 #include "init.h"
 
-#define INTERFACE "eth0"
 #define CARRIER_PATIENCE_US (5 * US_PER_SECOND)
 #define CARRIER_POLL_US 250
 
@@ -87,6 +87,15 @@ static void set_address(const char *text)
 		die("cannot set ip=%s: %s", text, strerror(errno));
 }
 
+static void drop_address(void)
+{
+	struct ifreq none = { .ifr_name = INTERFACE };
+
+	store(&none.ifr_addr, INADDR_ANY);
+	if (control(SIOCSIFADDR, &none))
+		die("cannot give up the address: %s", strerror(errno));
+}
+
 static void set_gateway(const char *text)
 {
 	static char device[] = INTERFACE;
@@ -134,7 +143,7 @@ int network_dhcp_event(const char *event)
 	char address[64];
 
 	if (!strcmp(event, "deconfig"))
-		set_address("0.0.0.0/0");
+		drop_address();
 	if (!ip || (strcmp(event, "bound") != 0 && strcmp(event, "renew") != 0))
 		return EXIT_SUCCESS;
 	snprintf(address, sizeof(address), "%s/%s", ip, prefix ?: "24");
@@ -146,17 +155,6 @@ int network_dhcp_event(const char *event)
 	return EXIT_SUCCESS;
 }
 
-/* udhcpc exits once it has a lease, and leaves a daemon to renew it. */
-static void run_dhcp(void)
-{
-	static const char script[] = OWN_FOLDER "/init", name[] = DHCP_CLIENT;
-	const char *argv[] = { name, "-i", INTERFACE, "-s", script, "-n",
-			       "-t", "20", "-T",      "1",  NULL };
-
-	if (child_run(BUSYBOX, argv, (char *[]){ NULL }, 0))
-		die("ip=dhcp: no DHCP server answered");
-}
-
 static bool wants_address(const struct settings *settings)
 {
 	return settings->ip && strcmp(settings->ip, "none") != 0;
@@ -165,6 +163,8 @@ static bool wants_address(const struct settings *settings)
 void network_start(const struct settings *settings)
 {
 	set_up("lo", true);
+	/* As under systemd and Docker. Debian's ping has no capability, and counts on this. */
+	write_file("/proc/sys/net/ipv4/ping_group_range", "0 2147483647");
 	if (!wants_address(settings))
 		return;
 	if (!set_up(INTERFACE, true)) {
@@ -173,7 +173,7 @@ void network_start(const struct settings *settings)
 	}
 	await_carrier();
 	if (!strcmp(settings->ip, "dhcp"))
-		run_dhcp();
+		lease_take(settings);
 	else
 		set_address(settings->ip);
 	if (settings->gateway)
@@ -185,14 +185,10 @@ void network_start(const struct settings *settings)
 /* A link that is down announces nothing, and forgets its routes, neighbours and IPv6 addresses. */
 void network_stop(const struct settings *settings)
 {
-	struct ifreq none = { .ifr_name = INTERFACE };
-
 	if (!wants_address(settings) || !if_nametoindex(INTERFACE))
 		return;
-	application_end_dhcp();
-	store(&none.ifr_addr, INADDR_ANY);
-	if (control(SIOCSIFADDR, &none))
-		die("cannot give up the address: %s", strerror(errno));
+	application_signal_dhcp(SIGKILL);
+	drop_address();
 	set_up(INTERFACE, false);
 }
 

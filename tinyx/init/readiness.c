@@ -3,26 +3,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "init.h"
 
-#define PATIENCE_SECONDS 45 /* less than chaos waits by default */
+#define DEFAULT_TIMEOUT_MS 60000 /* how long chaos waits, unless it says otherwise */
 #define IDLE_US US_PER_SECOND
 /* Linux has no event for listen(). Looking this often adds at most 1/32 to the wait. */
 #define POLL_FRACTION 32
 #define MIN_POLL_US 500
+#define MAX_POLL_US 250000
 #define QUIET_US 40000
 #define SETTLE_US (2 * US_PER_SECOND)
 
 #define TCP_LISTENING "0A"
 #define UDP_UNCONNECTED "07"
-
-enum listener {
-	LISTENER_NONE,
-	LISTENER_LOOPBACK,
-	LISTENER_OPEN
-};
+#define FIRST_EPHEMERAL_PORT 32768
 
 /* /proc shows an address as little-endian words, in hexadecimal. */
 static bool is_loopback(const char *address)
@@ -30,6 +27,21 @@ static bool is_loopback(const char *address)
 	if (strlen(address) == 8)
 		return !strcmp(address + 6, "7F");
 	return !strcmp(address, "00000000000000000000000001000000");
+}
+
+/* The fourth field of loadavg starts with the number of tasks that can run, this one included. */
+static bool others_are_running(void)
+{
+	char load[128];
+
+	return read_file("/proc/loadavg", load, sizeof(load)) > 0 && !strstr(load, " 1/");
+}
+
+/* A client has such a socket for a moment, as in getaddrinfo(). A server keeps it when idle. */
+static bool may_be_passing(const char *state, unsigned long port)
+{
+	return !strcmp(state, UDP_UNCONNECTED) && port >= FIRST_EPHEMERAL_PORT &&
+	       others_are_running();
 }
 
 static enum listener scan_table(const char *path, const char *wanted_state, unsigned int port)
@@ -41,6 +53,7 @@ static enum listener scan_table(const char *path, const char *wanted_state, unsi
 	read_file(path, table, sizeof(table));
 	for (line = strtok_r(table, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
 		char *fields, *local, *state, *colon;
+		unsigned long bound;
 
 		strtok_r(line, " ", &fields);
 		local = strtok_r(NULL, " ", &fields);
@@ -49,7 +62,8 @@ static enum listener scan_table(const char *path, const char *wanted_state, unsi
 		if (!local || !state || strcmp(state, wanted_state) != 0)
 			continue;
 		colon = strchr(local, ':');
-		if (!colon || (port && strtoul(colon + 1, NULL, 16) != port))
+		bound = colon ? strtoul(colon + 1, NULL, 16) : 0;
+		if (!bound || (port ? bound != port : may_be_passing(state, bound)))
 			continue;
 		*colon = '\0';
 		if (!is_loopback(local))
@@ -78,12 +92,29 @@ static enum listener find_listener(unsigned int port)
 	return best;
 }
 
-/* The fourth field of loadavg starts with the number of tasks that can run, this one included. */
-static bool others_are_running(void)
+/* An application that is still busy by then is taken for a job, in time for whoever waits. */
+static bool is_out_of_time(int64_t elapsed_us)
 {
-	char load[128];
+	int64_t timeout_ms = elapsed_us / 1000 * 4 / 3;
+	char text[16];
 
-	return read_file("/proc/loadavg", load, sizeof(load)) > 0 && !strstr(load, " 1/");
+	if (timeout_ms < DEFAULT_TIMEOUT_MS)
+		return false;
+	read_file(NOXS_FOLDER "/ready_timeout_ms", text, sizeof(text));
+	return timeout_ms >= strtol(text, NULL, 10);
+}
+
+/* chaos quotes the last such line if its time runs out. */
+static void say_what_is_awaited(const struct settings *settings, enum listener listener)
+{
+	if (settings->port)
+		say("waiting for the application to listen on port %u", settings->port);
+	else if (listener == LISTENER_LOOPBACK)
+		say("waiting for the application to listen on more than the loopback address");
+	else if (settings->ready == READY_LISTEN)
+		say("waiting for the application to listen");
+	else
+		say("waiting for the application to listen or to be idle");
 }
 
 int64_t readiness_check(const struct settings *settings, struct ready_wait *wait)
@@ -98,16 +129,19 @@ int64_t readiness_check(const struct settings *settings, struct ready_wait *wait
 		return 0;
 	if (others_are_running())
 		wait->busy_us = now;
-	if (elapsed < PATIENCE_SECONDS * US_PER_SECOND &&
-	    (settings->ready == READY_LISTEN || now - wait->busy_us < IDLE_US))
-		return elapsed / POLL_FRACTION > MIN_POLL_US ? elapsed / POLL_FRACTION :
-							       MIN_POLL_US;
-
-	if (listener == LISTENER_LOOPBACK)
-		say("the application listens only on the loopback address");
-	else
-		say("the application does not listen");
-	return settings->ready == READY_AUTO ? 0 : READY_NEVER;
+	if (settings->ready == READY_AUTO &&
+	    (now - wait->busy_us >= IDLE_US || is_out_of_time(elapsed))) {
+		say(listener == LISTENER_LOOPBACK ?
+			    "the application listens only on the loopback address" :
+			    "the application does not listen");
+		return 0;
+	}
+	if (elapsed >= SILENCE_US && (!wait->has_spoken || listener != wait->spoken_of)) {
+		say_what_is_awaited(settings, listener);
+		wait->has_spoken = true;
+		wait->spoken_of = listener;
+	}
+	return MIN(MAX(elapsed / POLL_FRACTION, MIN_POLL_US), MAX_POLL_US);
 }
 
 void readiness_await_idle(void)
@@ -128,5 +162,5 @@ void readiness_report(void)
 
 	network_announce();
 	say("ready, %ld ms after the kernel's start", now / 1000);
-	write_file("/sys/hypervisor/noxs/ready", "1");
+	write_file(NOXS_FOLDER "/ready", "1");
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* What to run and how: from the image's settings file, and from the kernel's command line. */
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,25 +69,6 @@ static void load_file(struct settings *settings)
 	}
 }
 
-/* Cut the next word out of the line. As for the kernel, double quotes hold blanks in a word. */
-static char *next_word(char **line)
-{
-	char *from = *line + strspn(*line, " \t\n"), *word = from, *to = from;
-	bool quoted = false;
-
-	if (!*from)
-		return NULL;
-	for (; *from && (quoted || !isspace((unsigned char)*from)); from++) {
-		if (*from == '"')
-			quoted = !quoted;
-		else
-			*to++ = *from;
-	}
-	*line = *from ? from + 1 : from;
-	*to = '\0';
-	return word;
-}
-
 /* Whoever writes the command line owns the guest, so their command runs as root. */
 static void replace_command(struct settings *settings, char *command)
 {
@@ -101,61 +81,92 @@ static void replace_command(struct settings *settings, char *command)
 	settings->group_count = 0;
 }
 
-static void take_words(struct settings *settings, char *line, char **command, char **ready)
+static void take_word(struct settings *settings, char *word)
 {
-	char *word, *value;
+	char *value;
 
-	while ((word = next_word(&line))) {
-		if (has_key(word, "ip", &value))
-			settings->ip = value;
-		else if (has_key(word, "gw", &value))
-			settings->gateway = value;
-		else if (has_key(word, "dns", &value))
-			settings->dns = value;
-		else if (has_key(word, "hostname", &value))
-			settings->hostname = value;
+	if (has_key(word, "ip", &value))
+		settings->ip = value;
+	else if (has_key(word, "gw", &value))
+		settings->gateway = value;
+	else if (has_key(word, "dns", &value))
+		settings->dns = value;
+	else if (has_key(word, "hostname", &value))
+		settings->hostname = value;
+	else if (has_key(word, "tinyx.copy", &value))
+		settings->copy_command = value;
+	else if (has_key(word, "tinyx.run", &value))
+		settings->run_command = value;
+	else if (has_key(word, "tinyx.ready", &value))
+		settings->ready_word = value;
+	else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
+		die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)", word);
+}
+
+/* A quote in a command ends it, so the stray one may be in any later word. */
+static void take_words(struct settings *settings, const char *path, char line[MAX_COMMAND_LINE])
+{
+	const char *command = NULL;
+	char *word, *value;
+	bool is_misquoted;
+
+	read_file(path, line, MAX_COMMAND_LINE);
+	while ((word = words_next(&line, &is_misquoted))) {
+		if (has_key(word, "tinyx.run", &value))
+			command = "tinyx.run";
 		else if (has_key(word, "tinyx.copy", &value))
-			settings->copy_command = value;
-		else if (has_key(word, "tinyx.run", &value))
-			*command = value;
-		else if (has_key(word, "tinyx.ready", &value))
-			*ready = value;
-		else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
-			die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)",
-			    word);
+			command = "tinyx.copy";
+		if (command && is_misquoted)
+			die("%s needs a \" at each end, and can hold no other (use ' in it)",
+			    command);
+		take_word(settings, word);
 	}
 }
 
-static void load_command_line(struct settings *settings)
+static void take_name(struct settings *settings, const char *path)
 {
-	static char text[MAX_COMMAND_LINE];
-	char *command = NULL, *ready = NULL;
+	static char name[MAX_NAME];
 
-	read_file("/proc/cmdline", text, sizeof(text));
-	take_words(settings, text, &command, &ready);
-	if (command) {
-		replace_command(settings, command);
-		if (settings->ready == READY_LISTEN)
-			set_ready(settings, "auto");
-	}
-	if (ready)
-		set_ready(settings, ready);
+	if (read_file(path, name, sizeof(name)) <= 1)
+		return;
+	name[strcspn(name, "\n")] = '\0';
+	settings->hostname = name;
 }
 
 void settings_load(struct settings *settings)
 {
+	static char line[MAX_COMMAND_LINE];
+
 	load_file(settings);
-	load_command_line(settings);
+	/* The name that a guest has while it is baked is no copy's. */
+	if (!copy_is_due())
+		take_name(settings, NOXS_FOLDER "/name");
+	take_words(settings, "/proc/cmdline", line);
+	if (settings->run_command) {
+		replace_command(settings, settings->run_command);
+		if (settings->ready == READY_LISTEN)
+			set_ready(settings, "auto");
+	}
+	if (settings->ready_word)
+		set_ready(settings, settings->ready_word);
+}
+
+/* The config that was baked can serve for a copy, so a word may come again. */
+static void check_unchanged(const char *key, const char *baked, const char *own)
+{
+	if (own && (!baked || strcmp(own, baked) != 0))
+		die("a copy cannot change %s: its application has started (use tinyx.copy=, or "
+		    "bake again)",
+		    key);
 }
 
 void settings_load_copy(struct settings *settings)
 {
-	static char name[MAX_NAME], text[MAX_COMMAND_LINE];
-	char *too_late;
+	const char *run_command = settings->run_command, *ready_word = settings->ready_word;
+	static char line[MAX_COMMAND_LINE];
 
-	read_file(COPY_FOLDER "/name", name, sizeof(name));
-	name[strcspn(name, "\n")] = '\0';
-	settings->hostname = name;
-	read_file(COPY_FOLDER "/cmdline", text, sizeof(text));
-	take_words(settings, text, &too_late, &too_late);
+	take_name(settings, COPY_FOLDER "/name");
+	take_words(settings, COPY_FOLDER "/cmdline", line);
+	check_unchanged("tinyx.run=", run_command, settings->run_command);
+	check_unchanged("tinyx.ready=", ready_word, settings->ready_word);
 }

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <mntent.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -88,12 +87,6 @@ bool parse_number(const char *text, unsigned long most, unsigned long *number)
 
 	*number = strtoul(text, &end, 10);
 	return isdigit((unsigned char)*text) && !*end && *number <= most;
-}
-
-void set_host_name(const char *name)
-{
-	if (sethostname(name, strnlen(name, HOST_NAME_MAX)))
-		say("cannot take the host name %s", name);
 }
 
 void mount_file_systems(void)

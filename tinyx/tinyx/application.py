@@ -28,6 +28,8 @@ class Application:
     stop_signal: int = signal.SIGTERM
     # Folders to make, which the user will own, with their permissions.
     folders: dict[str, int] = field(default_factory=dict)
+    # Shell commands that give each guest, and each copy, its own keys.
+    key_commands: str = ""
 
     def override(self, recipe: Recipe) -> None:
         self.env |= recipe.env

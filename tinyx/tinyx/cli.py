@@ -80,8 +80,6 @@ def _build(arguments: argparse.Namespace) -> None:
     settings["packages"] = [word for word in arguments.packages if not word.endswith(".toml")]
     for key in settings.keys() & {"env", "files"}:
         settings[key] = dict(settings[key])
-    if settings.get("ready", "").isdecimal():
-        settings["ready"] = int(settings["ready"])
     recipe.apply(wanted, settings, Path())
     folder = Path(os.path.realpath(arguments.output))
     build(wanted, folder, arguments.at or folder)

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from . import capabilities
 from .tree import Node, Tree, resolve
 
 
@@ -22,6 +23,10 @@ class Disk:
 
     def locate(self, path: str) -> Path:
         return Path(self.root + resolve(self, path))
+
+    def data(self, path: str) -> bytes:
+        found = self.locate(path)
+        return found.read_bytes() if found.is_file() else b""
 
     def text(self, path: str) -> str:
         found = self.locate(path)
@@ -52,6 +57,7 @@ class Disk:
                 return known
             tree.reserve(status.st_size)
             node.data = Path(path).read_bytes()
+            node.capabilities = capabilities.read(path)
             self._inodes[status.st_dev, status.st_ino] = node
         elif not stat.S_ISDIR(status.st_mode):
             return None

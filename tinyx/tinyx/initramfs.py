@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import application as applications
-from . import cpio, elf
+from . import capabilities, cpio, elf
 from .application import PATH, Application
 from .base import Base
 from .common import HOME, MIB, TinyxError, run
@@ -17,6 +17,8 @@ from .tree import Node, Tree, file, folder, link
 # init knows these paths too.
 OWN = "/.tinyx"
 BUSYBOX = f"{OWN}/busybox"
+INIT = f"{OWN}/init"
+THROUGH_INIT = ("ping", "ping6")  # It gives them the capability that they need.
 WHOLE = b"whole"
 MOUNT_POINTS = ("/dev", "/proc", "/sys")
 MAX_PACKED_BYTES = 1024 * MIB
@@ -29,13 +31,13 @@ def _lay_busybox_under(tree: Tree, base: Base) -> None:
     for name in base.applets:
         taken = any(tree.get(f"{place}/{name}") for place in PATH.split(":"))
         if not taken or name == "sh" and not tree.get("/bin/sh"):
-            tree.put(f"/bin/{name}", link(BUSYBOX, "busybox"))
+            tree.put(f"/bin/{name}", link(INIT if name in THROUGH_INIT else BUSYBOX, "busybox"))
     # The kernel runs these at Xen's request. BusyBox's signal init.
     for path in "/sbin/poweroff", "/sbin/reboot":
         tree.put(path, link(BUSYBOX, "busybox"))
 
 
-def _add_basics(tree: Tree, name: str) -> None:
+def _add_basics(tree: Tree) -> None:
     for path in *MOUNT_POINTS, OWN:
         tree.remove(path)
         tree.put(path, folder())
@@ -45,7 +47,8 @@ def _add_basics(tree: Tree, name: str) -> None:
     for path, text in {
         "/etc/passwd": "root:x:0:0:root:/:/bin/sh\nnobody:x:65534:65534:nobody:/:/bin/false\n",
         "/etc/group": "root:x:0:\nnogroup:x:65534:\n",
-        "/etc/hosts": f"127.0.0.1 localhost\n::1 localhost\n127.0.1.1 {name}\n",
+        "/etc/hosts": "127.0.0.1 localhost\n::1 localhost\n",
+        "/etc/hostname": "",
         "/etc/resolv.conf": "",
     }.items():
         if not tree.text(path):
@@ -66,7 +69,10 @@ def _check_program(tree: Tree, application: Application) -> None:
 
 
 def finish(tree: Tree, application: Application, base: Base, name: str) -> None:
-    _add_basics(tree, name)
+    _add_basics(tree)
+    init = file((HOME / "init").read_bytes(), ORIGIN, 0o755)
+    init.capabilities = capabilities.MAY_USE_RAW_SOCKETS
+    tree.put(INIT, init)
     _lay_busybox_under(tree, base)
     owner = applications.account(tree, application.user)
     for path, permissions in application.folders.items():
@@ -77,11 +83,14 @@ def finish(tree: Tree, application: Application, base: Base, name: str) -> None:
         _check_program(tree, application)
     settings = applications.settings(application, owner, name)
     tree.put(f"{OWN}/settings", file(settings, ORIGIN, 0o600))
-    tree.put(f"{OWN}/init", file((HOME / "init").read_bytes(), ORIGIN, 0o755))
+    if application.key_commands:
+        script = f"export PATH={PATH}{application.key_commands}\n"
+        tree.put(f"{OWN}/make-keys", file(script.encode(), ORIGIN, 0o600))
     # The kernel starts /init. Once it has, init gives an image's own /init its name back.
     if displaced := tree.root.children.pop("init", None):
         tree.put(f"{OWN}/displaced", displaced)
-    tree.put("/init", link(f"{OWN}/init", ORIGIN))
+    tree.put("/init", link(INIT, ORIGIN))
+    tree.put(f"{OWN}/capabilities", file(capabilities.listing(tree), ORIGIN, 0o600))
 
 
 def add_modules(tree: Tree, modules: Sequence[Path]) -> None:
@@ -102,7 +111,7 @@ def pack(tree: Tree, compression: str) -> bytes:
     second ends with a file by which init knows that it did not.
     """
     console = ("/dev/console", Node(stat.S_IFCHR | 0o600, device=(5, 1)))
-    first = (OWN, f"{OWN}/init", "/dev", "/init")
+    first = (OWN, INIT, "/dev", "/init")
     entries = list(tree.walk())
     head = cpio.archive([*(entry for entry in entries if entry[0] in first), console])
     rest = [entry for entry in entries if entry[0] not in first]

@@ -11,6 +11,7 @@ import tarfile
 import zlib
 from pathlib import Path
 
+from . import capabilities
 from .application import MAX_ID, Application, command_words, signal_number
 from .common import TinyxError
 from .oci_archive import Archive, BoundedHeader, field, strings
@@ -59,6 +60,8 @@ def _node(tree: Tree, layer: tarfile.TarFile, member: tarfile.TarInfo, origin: s
     elif member.isreg() and (content := layer.extractfile(member)):
         tree.reserve(member.size)
         node.data = content.read()
+        if value := member.pax_headers.get(f"SCHILY.xattr.{capabilities.ATTRIBUTE}"):
+            node.capabilities = capabilities.parse(encode(value), member.name)
     return node
 
 

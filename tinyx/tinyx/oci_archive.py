@@ -21,6 +21,7 @@ MAX_GLOBAL_HEADERS = 64
 MAX_JSON_BYTES = 4 * MIB
 MAX_LAYERS = 256
 MAX_INDEXES = 64
+PLATFORM = ("linux", "amd64")
 DIGEST = re.compile(r"sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}")
 GZIP = b"\x1f\x8b"
 # A frame, or one of the frames that a reader skips.
@@ -72,6 +73,16 @@ def _checked(digest: str) -> str:
 
 def _blob_name(descriptor: object) -> str:
     return "blobs/" + _checked(field(descriptor, "digest", str)).replace(":", "/")
+
+
+def _for_most_cpus(descriptors: list[object]) -> list[object]:
+    """Return those for linux/amd64 with the lowest variant, as the guest's host may be any."""
+    variants: dict[str, list[object]] = {}
+    for descriptor in descriptors:
+        platform = field(descriptor, "platform", dict)
+        if (platform.get("os", "linux"), platform.get("architecture", "amd64")) == PLATFORM:
+            variants.setdefault(field(platform, "variant", str) or "v1", []).append(descriptor)
+    return variants[min(variants)] if variants else []
 
 
 def _unzstd(data: bytes, limit: int) -> bytes:
@@ -156,11 +167,7 @@ class Archive:
             document = self._json(name)
             if field(document, "config", dict):
                 images[name] = document
-            for descriptor in field(document, "manifests", list):
-                platform = field(descriptor, "platform", dict)
-                system = platform.get("os", "linux"), platform.get("architecture", "amd64")
-                if system == ("linux", "amd64"):
-                    pending.append(_blob_name(descriptor))
+            pending += map(_blob_name, _for_most_cpus(field(document, "manifests", list)))
             if not pending:
                 break
         if pending or len(images) != 1:

@@ -12,7 +12,7 @@ from pathlib import Path
 from . import cache, mirror
 from .application import PATH, Application
 from .base import Base, scratch
-from .common import CommandError, TinyxError, run, say
+from .common import HOME, CommandError, TinyxError, run, say
 from .disk import Disk
 from .recipe import Recipe
 from .selection import Selection
@@ -23,6 +23,9 @@ DEVICES = ("full", "null", "random", "urandom", "zero")
 NETWORK_FILES = ("/etc/hosts", "/etc/resolv.conf")
 CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
 PROXIES = ("http_proxy", "https_proxy", "no_proxy")
+# Scripts that would bring in an interpreter only to start a server. The data folder has a shell
+# script of each name.
+LAUNCHERS = ("/usr/share/memcached/scripts/systemd-memcached-wrapper",)
 APT_SETTINGS = """
 APT::Cmd::Pattern-Only "true";
 APT::Install-Recommends "false";
@@ -110,7 +113,10 @@ def install(base: Base, recipe: Recipe, own: Files) -> tuple[Tree, Application]:
             overlay.update()
             # The base may be old, and its libraries go into the image.
             overlay.apt(f"install {' '.join(names)}", "dist-upgrade", *names)
-    selection = Selection(Disk(overlay.root), recipe, base.applets)
+    root = Disk(overlay.root)
+    for launcher in filter(Path.is_file, map(root.locate, LAUNCHERS)):
+        shutil.copyfile(HOME / "data" / launcher.name, launcher)
+    selection = Selection(root, recipe, base.applets)
     application = selection.choose(Disk(overlay.upper).paths(), own)
     return selection.tree, application
 

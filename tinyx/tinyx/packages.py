@@ -16,10 +16,14 @@ DATABASE = "/var/lib/dpkg"
 class Package:
     name: str
     source: str = ""
-    is_library: bool = False
+    section: str = ""
     depends: list[list[str]] = field(default_factory=list)  # Each is a list of alternatives.
     provides: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+
+    @property
+    def is_library(self) -> bool:
+        return self.section in ("libs", "oldlibs")
 
 
 def _relations(text: str) -> list[list[str]]:
@@ -38,7 +42,7 @@ def installed(root: Disk) -> dict[str, Package]:
         packages[name] = Package(
             name=name,
             source=fields.get("Source", name).split()[0],
-            is_library=fields.get("Section") in ("libs", "oldlibs"),
+            section=fields.get("Section", ""),
             depends=_relations(f"{fields.get('Pre-Depends', '')},{fields.get('Depends', '')}"),
             provides=[group[0] for group in _relations(fields.get("Provides", ""))],
             files=[resolve(root, path, follow=False) for path in "".join(lists).splitlines()],

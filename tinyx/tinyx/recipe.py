@@ -15,6 +15,7 @@ from .common import TinyxError
 PLATFORMS = ("xen", "kvm")
 READY_MODES = ("auto", "listen", "start")
 COMPRESSIONS = ("lz4", "zstd", "none")
+NUMBERS = ("ready", "memory", "vcpus")  # They may be in quotes, as in an xl.cfg file.
 MAX_RECIPE_BYTES = 1 << 20
 
 
@@ -112,6 +113,8 @@ def apply(recipe: Recipe, settings: Mapping[str, Any], base: Path) -> None:
             hint = f' (did you mean "{close[0]}"?)' if close else ""
             raise TinyxError(f'unknown key "{key}"{hint}')
         valid, expected = KEYS[key]
+        if key in NUMBERS and _matching(r"\d{1,9}")(value):
+            value = int(value)
         if not valid(value):
             raise TinyxError(f"{key} must be {expected}, not {value!r}")
         if key in ("oci", "kernel"):

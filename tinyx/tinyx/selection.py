@@ -5,15 +5,16 @@ import contextlib
 import os
 import re
 from collections.abc import Collection, Iterable
+from pathlib import Path
 
-from . import elf, packages, units, user_files
+from . import elf, interpreters, keys, packages, units, user_files
 from .application import PATH, Application, account, command_words
 from .cleaning import Filter
 from .common import TinyxError, default_list, say
 from .disk import Disk
 from .packages import Package
 from .recipe import Recipe
-from .tree import Tree, folder, resolve
+from .tree import Tree, encode, folder, resolve
 
 LIBRARY_FOLDERS = ["/usr/lib/x86_64-linux-gnu", "/usr/lib", "/usr/local/lib"]
 SHARED_LIBRARY = re.compile(rf"({'|'.join(LIBRARY_FOLDERS)})/[^/]+\.so(\.[^/]*)?")
@@ -31,9 +32,11 @@ class Selection:
         self.applets = applets
         self.tree = Tree()
         self.filter = Filter([*default_list("exclude"), *recipe.exclude], recipe.keep)
+        self.blacklist = {*default_list("blacklist"), *recipe.blacklist}
         self.packages = packages.installed(root)
         self.owners = {path: p.name for p in self.packages.values() for path in p.files}
         self.unscanned: list[str] = []
+        self.left_out: set[str] = set()  # The files and folders of unused interpreters.
         self.missing: dict[str, str] = {}
         self.search = LIBRARY_FOLDERS + [
             line
@@ -100,7 +103,11 @@ class Selection:
 
     def _add_generated(self, changed: Iterable[str], kept: list[Package]) -> None:
         """Add what the packages' scripts made, but not links to files that stay out."""
-        made = [path for path in changed if path not in self.owners]
+        made = [
+            path
+            for path in changed
+            if path not in self.owners and self.left_out.isdisjoint(map(str, Path(path).parents))
+        ]
         links = [path for path in made if self.root.link_target(path)]
         self._copy_clean(path for path in [*BASE_FILES, *made] if not self.root.link_target(path))
         targets = {path: resolve(self.root, path) for path in links}
@@ -129,19 +136,52 @@ class Selection:
                 if os.path.basename(program) not in self.applets:
                     any(map(self._require, paths))
 
+    def _reach(
+        self, kept: list[Package], command: Application, own: user_files.Files
+    ) -> list[bytes]:
+        """Return the command, the user's files, the settings, and every program that they name."""
+        paths = [path for p in kept for path in p.files if not self.filter.drops(path)]
+        read = [*command.candidates(), *(path for path in paths if path.startswith("/etc/"))]
+        start = [*map(encode, command.argv), *(node.data for _, node in own)]
+        return interpreters.reached(self.root, paths, [*start, *map(self.root.data, read)])
+
+    def _keep_packages(
+        self, whole: list[Package], command: Application, own: user_files.Files
+    ) -> list[Package]:
+        """Return what `whole` depends on, without interpreters that the command does not use."""
+        cut = set(self.blacklist)
+        wanted = packages.closure(self.packages, whole, cut)
+        optional = {i: {p.name for p in wanted if p.section == i.section} for i in interpreters.ALL}
+        rest = packages.closure(self.packages, whole, cut.union(*optional.values()))
+        reached = self._reach(rest, command, own)
+        for interpreter, names in optional.items():
+            if interpreters.is_built_in(interpreter, whole, rest):
+                continue
+            files = interpreters.files_used(self.root, interpreter, reached)
+            if files is None:
+                continue
+            self._copy_clean(files)
+            cut |= names
+            if names:
+                say(interpreter.note(files))
+        kept = packages.closure(self.packages, whole, cut)
+        self.left_out = {path for p in wanted for path in p.files}.difference(
+            *(p.files for p in [self.packages[SKELETON], *kept])
+        )
+        return kept
+
     def choose(self, changed: Iterable[str], own: user_files.Files) -> Application:
         """Fill the tree. `changed` is what the installation wrote, and `own` the user's files."""
         recipe = self.recipe
         named = [packages.find(self.packages, name) for name in recipe.packages]
         whole = named + [packages.find(self.packages, name) for name in recipe.whitelist]
-        kept = packages.closure(
-            self.packages, whole, {*default_list("blacklist"), *recipe.blacklist}
-        )
+        wanted = packages.closure(self.packages, whole, self.blacklist)
         if recipe.run is None:
-            application = units.obvious(self.root, named, kept)
+            application = units.obvious(self.root, named, wanted)
         else:
             application = Application(command_words(recipe.run))
         application.override(recipe)
+        kept = self._keep_packages(whole, application, own)
 
         self._add_packages([self.packages[SKELETON], *kept], {package.name for package in whole})
         self._add_generated(changed, kept)
@@ -151,6 +191,9 @@ class Selection:
         self._add_program(application.candidates())
         self._scan()
         self._report_missing(own_paths)
+        application.key_commands = keys.take_out(
+            self.tree, lambda path, node: node.origin == GENERATED and not self.filter.keeps(path)
+        )
         return application
 
     def _report_missing(self, own_paths: Collection[str]) -> None:

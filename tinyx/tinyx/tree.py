@@ -26,6 +26,7 @@ class Node:
     gid: int = 0
     mtime: int = 0
     device: tuple[int, int] = (0, 0)
+    capabilities: bytes = b""  # As capabilities.parse() gives them.
     origin: str = ""  # The package or layer, for the report on sizes.
     children: dict[str, "Node"] = field(default_factory=dict)
 

@@ -93,6 +93,8 @@ def obvious(root: Disk, named: Sequence[Package], kept: Sequence[Package]) -> Ap
     units: list[str] = []
     for group in named, family:
         units = units or [path for p in group for path in p.files if UNIT.fullmatch(path)]
+    # A unit that only prepares for another, as by making its keys, is no candidate.
+    units = [u for u in units if _service(root.text(u))["Type"][-1:] != ["oneshot"]] or units
     programs = [path for package in named for path in package.files if PROGRAM.fullmatch(path)]
     if unit := _pick(units, names):
         application = from_unit(root, unit)

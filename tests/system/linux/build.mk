@@ -21,7 +21,7 @@ linux-test-images: $(O)/bin/tinyx
 	truncate -s 64M $(LINUX_IMAGE_FOLDER)/zeros
 	$(TINYX_BUILD) --run true --file /zeros=$(LINUX_IMAGE_FOLDER)/zeros \
 		-o $(LINUX_IMAGE_FOLDER)/linux/large --at .
-	for name in dnsmasq redis; do \
+	for name in dnsmasq memcached redis ssh; do \
 		$(TINYX_BUILD) tests/system/linux/images/$$name.toml \
 			-o $(LINUX_IMAGE_FOLDER)/linux/$$name --at . || exit; \
 	done

@@ -82,3 +82,38 @@ test_too_little_memory_is_explained() {
 	logged g "deadlocked on memory"
 	refused "too little" chaos create --wait $nginx name=g memory=12
 }
+
+test_quote_in_a_command_is_refused() {
+	local command
+
+	for command in 'echo "ran away"' 'echo \"ran\"' 'echo " ran "'; do
+		refused 'tinyx.run needs a " at each end' busybox_guest "$command" --wait
+		eventually is_gone g
+	done
+}
+
+test_log_has_only_what_happened() {
+	local type
+
+	for type in pv pvh; do
+		busybox_guest 'kill -KILL $$' type=$type extra+=tinyx.ready=start
+		eventually is_gone g
+		same "$(chaos logs g | grep -v '^tinyx: ready')" "tinyx: the application was ended by signal 9
+tinyx: powering off
+reboot: Power down"
+	done
+	busybox_guest 'exec tail /dev/zero'
+	eventually is_gone g
+	logged g "tinyx: too little memory: the kernel killed the application"
+}
+
+test_early_exit_is_quoted() {
+	refused "exited with status 3" busybox_guest 'exit 3' --wait extra+=tinyx.ready=9
+}
+
+test_guest_that_waits_for_a_lease_says_so_and_shuts_down() {
+	busybox_guest true extra+=ip=dhcp
+	eventually logged g "waiting for an answer from a DHCP server"
+	chaos shutdown -w --timeout "$PATIENCE" g
+	logged g "tinyx: powering off"
+}

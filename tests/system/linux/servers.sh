@@ -56,6 +56,17 @@ test_redis_runs_as_its_unit_says_and_saves_at_shutdown() {
 	logged redis "DB saved on disk"
 }
 
+test_memcached_is_small_and_reads_its_config() {
+	local answer
+
+	start memcached
+	exec 3<>/dev/tcp/198.18.0.2/11212
+	printf 'set n 0 0 1\r\n7\r\n' >&3
+	read -r -t "$PATIENCE" -u 3 answer
+	same "$answer" $'STORED\r'
+	(($(du -sb /share/linux/memcached | cut -f1) < 12000000))
+}
+
 test_dnsmasq_serves_names_and_leases() {
 	start dnsmasq
 	same "$(dig +short +tries=1 +time="$PATIENCE" @198.18.0.2 guest.test)" 192.0.2.7
@@ -64,6 +75,7 @@ test_dnsmasq_serves_names_and_leases() {
 	contains "$(curl -sSf -m "$PATIENCE" http://198.18.1.9/)" "Welcome to nginx"
 	chaos shutdown -w tinyx-nginx
 	lacks "$(chaos logs tinyx-nginx)" "did not stop"
+	lacks "$(chaos logs tinyx-nginx)" "cannot"
 }
 
 test_container_runs_as_its_config_says() {
@@ -71,4 +83,59 @@ test_container_runs_as_its_config_says() {
 	# shellcheck disable=SC2016
 	same "$(get "")" '1234:4321 /srv x; y [a "b" $(id)] added'
 	logged oci "the container logs"
+}
+
+# in_container COMMAND [ARGUMENT...]: print the lines of its output that start with "=".
+in_container() {
+	start oci "extra+=tinyx.run=\"$1\" tinyx.ready=start" "${@:2}"
+	eventually is_gone oci
+	chaos logs oci | grep ^=
+}
+
+# shellcheck disable=SC2016 # The guest expands these.
+test_container_finds_its_name_and_keeps_its_own_hosts() {
+	local ask='echo = $(cat /etc/hostname) $(hostname -i) $(hostname localhost; hostname -i)'
+
+	same "$(in_container "$ask")" "= oci 127.0.1.1 127.0.0.1"
+	same "$(in_container "$ask" extra+=hostname=mapped)" "= mapped 192.0.2.9 127.0.0.1"
+}
+
+# shellcheck disable=SC2016 # The guest expands these.
+test_user_other_than_root_can_ping() {
+	local ask='for ping in /opt/ping /bin/ping; do su web -c $ping\ -c1\ 198.18.0.1; echo = $?; done;'
+
+	ask+=' echo = $(cat /proc/sys/net/ipv4/ping_group_range);'
+	ask+=" echo = \$(su web -c 'grep CapPrm /proc/self/status')"
+	same "$(in_container "$ask")" $'= 0\n= 0\n= 0 2147483647\n= CapPrm: 0000000000000000'
+}
+
+# lease_only ADDRESS
+lease_only() {
+	start dnsmasq "extra+=tinyx.run=\"dnsmasq --no-resolv --no-ping -K -F $1,$1,255.255.0.0\""
+}
+
+test_restored_guest_asks_for_its_lease_again() {
+	lease_only 198.18.1.9
+	chaos create --wait /usr/share/chaos/examples/tinyx-noop.cfg extra+=ip=dhcp
+	chaos save tinyx-noop saved
+	chaos destroy dnsmasq
+	lease_only 198.18.1.7
+	chaos restore saved
+	eventually ping -q -c 1 -w 1 198.18.1.7
+}
+
+test_guests_of_one_image_have_their_own_keys() {
+	local show='md5sum /etc/ssh/*_key /etc/dropbear/*_key /etc/ssl/private/*.key' name banner
+
+	env -C /share/linux/ssh chaos bake vm.cfg ssh "extra+=tinyx.copy=\"$show\""
+	echo 'baked = "ssh"' >copy.cfg
+	for name in a b; do
+		chaos create --wait copy.cfg name=$name
+		read -r -t "$PATIENCE" banner </dev/tcp/198.18.0.2/22
+		contains "$banner" OpenSSH
+		chaos destroy $name
+		chaos logs $name | grep '  /etc/'
+	done >sums
+	same "$(sort sums | uniq -d)" ""
+	same "$(wc -l <sums)" 10
 }

@@ -17,7 +17,7 @@ test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	read -r -a size <<<"$(in_guest 'cat /size')"
 	same "${size[0]}" 2
 	((size[2] > 220 * 1024))
-	guest_says hostname grown
+	guest_says 'hostname; hostname -i' $'grown\n127.0.1.1'
 	guest_says 'taskset 2 dd if=/dev/zero of=/dev/null bs=150M count=1 2>&- && echo held' held
 	guest_has_the_time
 	guest_kernel_is_untroubled
@@ -55,4 +55,34 @@ test_copy_starts_afresh_at_a_reboot_and_ends_if_its_hook_fails() {
 	chaos destroy g
 
 	refused "tinyx.copy exited with status 3" chaos create --wait copy.cfg 'extra=tinyx.copy="exit 3"'
+}
+
+# Print a copy's boot_id, and the ports that it picks for its first two connections.
+secrets_of_a_copy() {
+	local host
+
+	chaos create --wait copy.cfg
+	connect_to_guest
+	in_guest 'cat /proc/sys/kernel/random/boot_id'
+	for host in 2 3; do
+		in_guest "echo 'grep -m 1 :.....0${host}00007F:0017 /proc/net/tcp' | nc 127.0.0.$host 23"
+	done | awk '{ printf "%s ", $2 } END { print NR }'
+	chaos destroy g
+}
+
+test_copies_have_their_own_secrets_and_cannot_change_their_command() {
+	local use='cat /proc/sys/kernel/random/boot_id; nc 127.0.0.1 9'
+	local run="tinyx.run=\"$use; exec nc -ll -p 23 -e /bin/sh\""
+
+	bake_live_guest memory=40 "extra+=$run"
+	secrets_of_a_copy >first
+	secrets_of_a_copy >second
+	same "$(grep -c ' 2$' first)" 1
+	same "$(sort -u first second | wc -l)" 4
+
+	refused "a copy cannot change tinyx.run=" chaos create --wait copy.cfg extra=tinyx.run=true
+	eventually is_gone g
+	refused "a copy cannot change tinyx.ready=" chaos create --wait copy.cfg extra=tinyx.ready=9
+	eventually is_gone g
+	chaos create --wait copy.cfg "extra=$run tinyx.ready=23"
 }

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Waiting for signals, and obeying those that ask for a shutdown or a reboot. */
+#include <signal.h>
+#include <sys/reboot.h>
+#include <sys/wait.h>
+
+#include "init.h"
+
+#define STOP_SECONDS 10
+#define KILL_SECONDS 2
+
+/* BusyBox's halt, poweroff and reboot send the first three, and ctrl-alt-del the fourth. */
+static const int handled[] = { SIGUSR1, SIGUSR2, SIGTERM, SIGINT, SIGCHLD, SIGIO };
+
+static sigset_t signals;
+
+void power_take_signals(void)
+{
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(handled); i++)
+		sigaddset(&signals, handled[i]);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	reboot(RB_DISABLE_CAD);
+}
+
+static int next_signal(int64_t timeout_us)
+{
+	struct timespec timeout = { timeout_us / US_PER_SECOND, timeout_us % US_PER_SECOND * 1000 };
+
+	return sigtimedwait(&signals, NULL, timeout_us == FOREVER ? NULL : &timeout);
+}
+
+static bool await_application_end(int seconds)
+{
+	int64_t deadline = now_us() + seconds * US_PER_SECOND, left;
+
+	for (;;) {
+		while (waitpid(-1, NULL, WNOHANG) > 0)
+			;
+		if (!application_signal(0))
+			return true;
+		left = deadline - now_us();
+		if (left <= 0)
+			return false;
+		next_signal(left);
+	}
+}
+
+void power_shut_down(const struct settings *settings, int how)
+{
+	application_signal(settings->stop_signal);
+	/* A copy's are stopped until its hooks have run. */
+	application_signal(SIGCONT);
+	if (!await_application_end(STOP_SECONDS))
+		say("the application did not stop in %d s, and is killed", STOP_SECONDS);
+	kill(-1, SIGKILL);
+	await_application_end(KILL_SECONDS);
+	say(how == RB_AUTOBOOT ? "rebooting" : "powering off");
+	stop_machine(how);
+}
+
+int power_await_signal(const struct settings *settings, int64_t timeout_us)
+{
+	int number = next_signal(timeout_us);
+
+	if (number == SIGTERM || number == SIGINT)
+		power_shut_down(settings, RB_AUTOBOOT);
+	if (number == SIGUSR1 || number == SIGUSR2)
+		power_shut_down(settings, RB_POWER_OFF);
+	return number;
+}

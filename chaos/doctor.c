@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos doctor */
+#include "doctor.h"
+
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "output.h"
@@ -12,53 +16,65 @@ static const char *const verdicts[] = {
 	[CHAOS_VERDICT_FAULT] = "fault",
 };
 
-static void print_finding(const struct chaos_finding *finding)
+void report_add(struct report *report, enum chaos_verdict verdict, const char *subject,
+		const char *remedy, const char *format, ...)
 {
-	printf("%-5s  %-12s  %s\n", verdicts[chaos_finding_verdict(finding)],
-	       chaos_finding_subject(finding), chaos_finding_text(finding));
-	if (chaos_finding_remedy(finding))
-		printf("%21sto mend it: %s\n", "", chaos_finding_remedy(finding));
+	va_list arguments;
+	char text[2048];
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	if (verdict == CHAOS_VERDICT_OK)
+		remedy = NULL;
+	report->has_fault |= verdict == CHAOS_VERDICT_FAULT;
+	if (report->array) {
+		struct json_object *object = new_object();
+
+		put_string(object, "subject", subject);
+		put_string(object, "verdict", verdicts[verdict]);
+		put_string(object, "text", text);
+		put_string(object, "remedy", remedy);
+		append(report->array, object);
+		return;
+	}
+	printf("%-5s  %-12s  %s\n", verdicts[verdict], subject, text);
+	if (remedy)
+		printf("%21sto mend it: %s\n", "", remedy);
 }
 
-static struct json_object *finding_json(const struct chaos_finding *finding)
-{
-	struct json_object *object = new_object();
-
-	put_string(object, "subject", chaos_finding_subject(finding));
-	put_string(object, "verdict", verdicts[chaos_finding_verdict(finding)]);
-	put_string(object, "text", chaos_finding_text(finding));
-	put_string(object, "remedy", chaos_finding_remedy(finding));
-	return object;
-}
+/* These need root. */
+static void (*const checks[])(struct report *report) = {
+	doctor_packages,
+	doctor_units,
+	doctor_settings,
+	NULL,
+};
 
 static int run_doctor(const struct command *command)
 {
 	struct chaos_error error;
 	struct chaos_finding **findings = chaos_finding_list(&error);
-	struct json_object *array;
-	int status = EXIT_SUCCESS;
+	struct report report = { .has_xendomains = true };
 
 	if (!findings)
 		return fail(&error);
-	array = given(command, "--json") ? new_array() : NULL;
-	for (struct chaos_finding **finding = findings; *finding; finding++) {
-		if (chaos_finding_verdict(*finding) == CHAOS_VERDICT_FAULT)
-			status = EXIT_FAILURE;
-		if (array)
-			append(array, finding_json(*finding));
-		else
-			print_finding(*finding);
-	}
-	if (array)
-		print_json(array);
+	report.array = given(command, "--json") ? new_array() : NULL;
+	for (struct chaos_finding **at = findings; *at; at++)
+		report_add(&report, chaos_finding_verdict(*at), chaos_finding_subject(*at),
+			   chaos_finding_remedy(*at), "%s", chaos_finding_text(*at));
 	chaos_finding_list_free(findings);
-	return status;
+	for (size_t i = 0; checks[i] && !geteuid(); i++)
+		checks[i](&report);
+	if (report.array)
+		print_json(report.array);
+	return report.has_fault ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct verb verb_doctor = {
 	.name = "doctor",
 	.usage = "",
-	.purpose = "Say what this host lacks, and how to mend it",
+	.purpose = "Say whether this host will start its guests, now and after a reboot",
 	.run = run_doctor,
 	OPTIONS(JSON_OPTION),
 };

@@ -101,6 +101,17 @@ static int ask_to_reload(void)
 	return EXIT_SUCCESS;
 }
 
+static int check_settings(const char *path)
+{
+	struct chaos_error error;
+
+	if (setup_open(path, &error))
+		service_fail(&error);
+	setup_close();
+	log_line(LOG_INFO, "%s has no mistake", path ?: CONF_PATH);
+	return EXIT_SUCCESS;
+}
+
 static void serve(struct chaosd *daemon, struct service *service)
 {
 	struct chaos_error error;
@@ -126,6 +137,8 @@ int main(int argc, char **argv)
 	service_start(
 		&service, argc, argv,
 		"Keeps the pool of shells, logs consoles, reaps ended guests, and takes migrations.");
+	if (service.only_check)
+		return check_settings(service.config);
 	if (service.only_reload)
 		return ask_to_reload();
 	if (setup_open(service.config, &error) || start(&daemon, &error))

@@ -54,6 +54,7 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 		{ "ready-fd", required_argument, NULL, 'r' },
 		{ "config", required_argument, NULL, 'c' },
 		{ "reload", no_argument, NULL, 'R' },
+		{ "check", no_argument, NULL, 'C' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
@@ -76,6 +77,11 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 				refuse("--reload");
 			service->only_reload = true;
 			break;
+		case 'C':
+			if (!service->usual_config)
+				refuse("--check");
+			service->only_check = true;
+			break;
 		case 'h':
 			printf("usage: %s [OPTION...]\n\n%s\n"
 			       "It stays in the foreground, logs to standard error, reloads on SIGHUP and stops\n"
@@ -84,6 +90,7 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 			       program_invocation_short_name, purpose);
 			if (service->usual_config)
 				printf("  --config FILE   read FILE rather than %s\n"
+				       "  --check         say whether that file is right, and exit\n"
 				       "  --reload        have the running daemon read its file again, and exit\n",
 				       service->usual_config);
 			exit(EXIT_SUCCESS);

@@ -13,6 +13,7 @@ struct service {
 	const char *usual_config; /* NULL if the daemon has no --config */
 	const char *config; /* NULL unless it was given */
 	bool only_reload; /* --reload was given */
+	bool only_check; /* --check was given */
 	int signals; /* readable once the daemon should stop or reload */
 	int ready_fd; /* or -1 */
 };

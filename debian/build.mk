@@ -11,3 +11,9 @@ deb-update: ## The same, after fetching Debian's security updates to Xen and the
 	@lab/tool update
 	@rm -rf $(O)/unikernels $(O)/images
 	@$(MAKE) deb
+
+# `make install` needs this as much as the package does.
+install: install-netback-option
+.PHONY: install-netback-option
+install-netback-option:
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/lib/modprobe.d debian/modprobe/chaos.conf

@@ -778,6 +778,31 @@ const char *chaos_info_text(const struct chaos_info *info, const char *name);
 /* A fact as a number. -1 unless it is a whole number, as "free_memory" is. */
 int64_t chaos_info_number(const struct chaos_info *info, const char *name);
 
+/* Dry runs */
+
+/*
+ * Guests that are only checked: whether they could start together, now and after a reboot. For
+ * one thread at a time.
+ */
+struct chaos_dry_run;
+
+/* Begin with no guests. Close with chaos_dry_run_close(). */
+struct chaos_dry_run *chaos_dry_run_open(struct chaos_host *host, struct chaos_error *error);
+/* Free the handle. It has changed nothing on the host. */
+void chaos_dry_run_close(struct chaos_dry_run *run);
+
+/*
+ * Add a guest, with the checks that a create makes before it builds anything. A guest of that
+ * name that runs now is taken to be this one. Later messages call the config `origin`.
+ * Errors: as for a create, with EXISTS and NO_MEMORY for what the earlier guests have taken.
+ */
+int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *config,
+			 const char *origin, struct chaos_error *error);
+/* The same for a saved guest. Its memory is not read. */
+int chaos_dry_run_restore(struct chaos_dry_run *run, const char *path, struct chaos_error *error);
+/* Add the guest that xl will start at boot from this config file, as far as chaos can read it. */
+void chaos_dry_run_reserve(struct chaos_dry_run *run, const char *path);
+
 /* What this machine lacks. This needs no Xen and no root. */
 
 struct chaos_finding;
@@ -790,7 +815,8 @@ enum chaos_verdict {
 
 /*
  * Run the checks, but for those that an earlier fault rules out. A fault is a finding, not a
- * failure. Free with chaos_finding_list_free().
+ * failure. "chaos doctor" adds the checks that need other programs: of packages, units and
+ * settings. Free with chaos_finding_list_free().
  */
 struct chaos_finding **chaos_finding_list(struct chaos_error *error);
 

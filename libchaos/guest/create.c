@@ -117,6 +117,33 @@ static void choose_baked(struct chaos_host *host, const struct creation *creatio
 		start->store = copy_check(host, baked, config, error);
 }
 
+static void choose_source(struct chaos_host *host, const struct creation *creation,
+			  struct start *start, struct baked *baked, struct chaos_error *error)
+{
+	if (creation->config->baked)
+		choose_baked(host, creation, start, baked, error);
+	else
+		choose_kernel(host, creation, start, error);
+}
+
+static void release_source(struct chaos_host *host, struct start *start, struct baked *baked)
+{
+	image_release(host, start->image);
+	free(start->userdata.bytes);
+	manifest_release(baked);
+}
+
+int creation_check_source(struct chaos_host *host, const struct creation *creation,
+			  struct chaos_error *error)
+{
+	struct baked baked = { creation->config->baked, .folder = creation->files.image.kernel };
+	struct start start = creation_start(creation);
+
+	choose_source(host, creation, &start, &baked, error);
+	release_source(host, &start, &baked);
+	return start.store ? 0 : -1;
+}
+
 int create_guest(struct chaos_host *host, const struct creation *creation,
 		 struct guest_status *guest, struct chaos_error *error)
 {
@@ -129,19 +156,14 @@ int create_guest(struct chaos_host *host, const struct creation *creation,
 
 	if (check_complete(config, error) || creation_check(host, creation, error))
 		return -1;
-	if (config->baked)
-		choose_baked(host, creation, &start, &baked, error);
-	else
-		choose_kernel(host, creation, &start, error);
+	choose_source(host, creation, &start, &baked, error);
 	if (start.store)
 		shell = creation_outfit(host, creation, &start, error);
 	if (shell && execute_launch(host, shell, &start, event, guest, error)) {
 		shell_discard(host, shell);
 		shell = NULL;
 	}
-	image_release(host, start.image);
-	free(start.userdata.bytes);
-	manifest_release(&baked);
+	release_source(host, &start, &baked);
 	return shell ? 0 : -1;
 }
 

@@ -31,6 +31,9 @@ struct start creation_start(const struct creation *creation);
 /* Refuse a name, disk or network that is taken or missing. */
 int creation_check(struct chaos_host *host, const struct creation *creation,
 		   struct chaos_error *error);
+/* Refuse a kernel or a baked image that create_guest() would, and build nothing. */
+int creation_check_source(struct chaos_host *host, const struct creation *creation,
+			  struct chaos_error *error);
 /* From the pool, or else built now. It then has been through execute_outfit(). */
 struct shell *creation_outfit(struct chaos_host *host, const struct creation *creation,
 			      const struct start *start, struct chaos_error *error);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/system.h"
 #include "device/disks.h"
 #include "save/disk_state.h"
 #include "save/revive.h"
@@ -98,4 +99,20 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 	chaos_config_free(config);
 	stream_release(&stream);
 	return guest;
+}
+
+struct chaos_config *restore_peek(struct chaos_host *host, const char *path,
+				  struct chaos_error *error)
+{
+	struct stream stream = { .fd = open_file(path, error), .noun = NOUN };
+	struct revival revival = { .host = host, .stream = &stream };
+	struct chaos_config *config = stream.fd < 0 ? NULL : read_config(&revival, NULL, error);
+
+	if (config && !revive_store(&revival, error)) {
+		chaos_config_free(config);
+		config = NULL;
+	}
+	close_fd(&stream.fd);
+	stream_release(&stream);
+	return config;
 }

@@ -9,4 +9,8 @@
 int restore_guest(struct chaos_host *host, const struct creation *creation,
 		  struct guest_status *guest, struct chaos_error *error);
 
+/* The config in a file that this host has the store for. The caller frees it. */
+struct chaos_config *restore_peek(struct chaos_host *host, const char *path,
+				  struct chaos_error *error);
+
 #endif

@@ -61,17 +61,26 @@ struct chaos_config *revive_read_config(struct revival *revival, const char *con
 	return config;
 }
 
+const struct store *revive_store(const struct revival *revival, struct chaos_error *error)
+{
+	bool is_noxs = revival->guest.store == CHAOS_STORE_NOXS;
+	const struct store *store = store_choose(
+		revival->host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE, true, error);
+
+	if (!store)
+		error_prefix(error, "the guest runs on %s", is_noxs ? "noxs" : "XenStore");
+	return store;
+}
+
 int revive_prepare(struct revival *revival, const struct creation *creation,
 		   struct chaos_error *error)
 {
-	bool is_noxs = revival->guest.store == CHAOS_STORE_NOXS;
 	struct start *start = &revival->start;
 
 	*start = creation_start(creation);
-	start->store = store_choose(
-		revival->host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE, true, error);
+	start->store = revive_store(revival, error);
 	if (!start->store)
-		return error_prefix(error, "the guest runs on %s", is_noxs ? "noxs" : "XenStore");
+		return -1;
 	if (creation_check(revival->host, creation, error))
 		return -1;
 	revival->shell = creation_outfit(revival->host, creation, start, error);

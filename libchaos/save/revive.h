@@ -32,6 +32,9 @@ int revive_load(struct revival *revival, struct chaos_error *error);
 /* Let it run, unless the creation says CHAOS_CREATE_PAUSED. */
 int revive_launch(struct revival *revival, struct guest_status *guest, struct chaos_error *error);
 
+/* The store that it ran on, or NULL if this host lacks that. */
+const struct store *revive_store(const struct revival *revival, struct chaos_error *error);
+
 /* At any point. After a launch it does nothing. A kill before then has the same effect. */
 void revive_discard(struct revival *revival);
 

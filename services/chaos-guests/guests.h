@@ -3,6 +3,7 @@
 #ifndef CHAOS_GUESTS_H
 #define CHAOS_GUESTS_H
 
+#include <glob.h>
 #include <limits.h>
 #include <stdbool.h>
 
@@ -10,6 +11,7 @@
 #include "log.h"
 
 #define AUTO_FOLDER "/etc/chaos/auto"
+#define SETTINGS_FILE "/etc/default/chaos-guests"
 #define STATE_FOLDER "/var/lib/chaos"
 #define SAVE_FOLDER STATE_FOLDER "/saved"
 /* After a guest's name there. */
@@ -20,6 +22,8 @@
 struct run {
 	struct chaos_host *host;
 	int timeout_ms;
+	bool saves_at_stop;
+	const char *xl_folder; /* for a check, or NULL */
 	int64_t deadline_ms; /* of the step that is under way */
 	_Atomic bool has_failed;
 };
@@ -42,8 +46,29 @@ struct chaos_guest *find_again(struct run *run, const struct chaos_guest *guest)
 
 /* start.c and stop.c */
 void start_guests(struct run *run);
+/* Complain of each guest that was put away in doubt. */
+void recall_doubts(struct run *run);
 void save_guests(struct run *run);
 void shut_guests_down(struct run *run);
+
+/* check.c */
+void check_guests(struct run *run);
+
+/* folders.c */
+/* Sorted, and empty if there is no such folder. Free it even after a failure. */
+bool list_files(struct run *run, glob_t *found, const char *pattern, int flags);
+/* A config's relative paths start from where it really is. */
+int enter_folder_of(const char *path);
+/* Whether a file of AUTO_FOLDER is one to start. If so this enters its folder, and else says why.
+ */
+bool is_config(struct run *run, const char *path);
+
+/* settings.c */
+#define SECONDS_WANTED "whole seconds, from 1 to a day's"
+/* 0 if it is not that. */
+unsigned int parse_seconds(const char *text);
+/* From the environment, and then from SETTINGS_FILE. A wrong one is logged, and changes nothing. */
+void read_settings(struct run *run);
 
 /* parallel.c: call `job` with each item of an array that ends with NULL, many at a time. */
 void in_parallel(struct run *run, void *items, void (*job)(struct run *run, void *item));

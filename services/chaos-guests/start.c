@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* At boot: restore what was saved, and then create the rest of AUTO_FOLDER. */
-#include <errno.h>
-#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "guests.h"
-
-#define CONFIG_SUFFIX ".cfg"
 
 /* These signals are blocked, so that a guest under way is finished first. */
 static bool is_interrupted(void)
@@ -20,23 +14,6 @@ static bool is_interrupted(void)
 
 	sigpending(&pending);
 	return sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT);
-}
-
-static int is_fatal(const char *folder, int number)
-{
-	(void)folder;
-	errno = number;
-	return number != ENOENT;
-}
-
-/* Sorted, and empty if there is no such folder. Free it even after a failure. */
-static bool list(struct run *run, glob_t *found, const char *pattern, int flags)
-{
-	int result = glob(pattern, flags, is_fatal, found);
-
-	if (result && result != GLOB_NOMATCH)
-		complain(run, "cannot list %s: %m", pattern);
-	return !result || result == GLOB_NOMATCH;
 }
 
 /* It runs only once its file is gone for good, so no crash can have it restored twice. */
@@ -97,33 +74,6 @@ static bool is_due(struct run *run, const glob_t *saves, const char *path, const
 	return !exists;
 }
 
-/* A config's relative paths start from where it really is. */
-static int enter_folder_of(const char *path)
-{
-	char real[PATH_MAX];
-
-	if (!realpath(path, real))
-		return -1;
-	strrchr(real, '/')[1] = '\0';
-	return chdir(real);
-}
-
-static bool is_config(struct run *run, const char *path)
-{
-	const char *suffix = strrchr(path, '.');
-	struct stat status;
-
-	if (!suffix || strcmp(suffix, CONFIG_SUFFIX) != 0)
-		log_line(LOG_NOTICE, "%s: passed over, as it does not end in " CONFIG_SUFFIX, path);
-	else if (stat(path, &status) || enter_folder_of(path))
-		complain(run, "%s: %m", path);
-	else if (!S_ISREG(status.st_mode))
-		complain(run, "%s: it is not a plain file", path);
-	else
-		return true;
-	return false;
-}
-
 static void create(struct run *run, const glob_t *saves, const char *path)
 {
 	struct chaos_error error;
@@ -144,11 +94,11 @@ static void create(struct run *run, const glob_t *saves, const char *path)
 	chaos_config_free(config);
 }
 
-static void recall_doubts(struct run *run)
+void recall_doubts(struct run *run)
 {
 	glob_t files = { 0 };
 
-	list(run, &files, SAVE_FOLDER "/*" IN_DOUBT, GLOB_PERIOD);
+	list_files(run, &files, SAVE_FOLDER "/*" IN_DOUBT, GLOB_PERIOD);
 	for (size_t i = 0; i < files.gl_pathc; i++)
 		complain(run,
 			 "%s: its migration was cut off. Remove it if the other host has the "
@@ -168,10 +118,10 @@ void start_guests(struct run *run)
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 
 	/* Without that list, any config might be a saved guest's. */
-	if (list(run, &saves, SAVE_FOLDER "/*" TO_RESTORE, GLOB_PERIOD)) {
+	if (list_files(run, &saves, SAVE_FOLDER "/*" TO_RESTORE, GLOB_PERIOD)) {
 		if (saves.gl_pathc)
 			in_parallel(run, saves.gl_pathv, restore);
-		list(run, &configs, AUTO_FOLDER "/*", 0);
+		list_files(run, &configs, AUTO_FOLDER "/*", 0);
 	}
 	for (size_t i = 0; i < configs.gl_pathc && !is_interrupted(); i++)
 		if (is_config(run, configs.gl_pathv[i]))

@@ -126,14 +126,15 @@ test_events_follow_named_guests() {
 
 test_doctor_tells_faults_from_notes() {
 	local complaints='map(select(.verdict != "ok") | "\(.subject) \(.verdict)") | join(", ")'
-	local absent=xenstored status=0
+	# This Dom0 has neither GRUB nor systemd.
+	local absent=xenstored unknown='next-boot note, units note' status=0
 
 	[[ $STORE == noxs ]] || absent=noxs
 	chaos doctor --json >healthy
-	same "$(jq -r "$complaints" healthy)" "$absent note"
+	same "$(jq -r "$complaints" healthy)" "$absent note, $unknown"
 
 	daemon stop xendevd chaosd
 	chaos doctor --json >ill || status=$?
-	same "$status $(jq -r "$complaints" ill)" "1 $absent note, xendevd fault, chaosd note"
+	same "$status $(jq -r "$complaints" ill)" "1 $absent note, xendevd fault, chaosd note, $unknown"
 	contains "$(setpriv --reuid 65534 chaos doctor || true)" "sudo chaos doctor"
 }

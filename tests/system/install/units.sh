@@ -98,6 +98,17 @@ test_reloads_reach_the_journal_and_keep_the_daemons() {
 	refused "already exists" chaos migrate noop 198.18.0.1
 }
 
+test_doctor_finds_units_that_will_not_come_back() {
+	local wants=/etc/systemd/system/multi-user.target.wants
+
+	# chaos-guests still wants xendevd.
+	mv $wants/{chaos-bridge,xendevd}.service .
+	trap 'mv ./*.service /etc/systemd/system/multi-user.target.wants; systemctl daemon-reload' EXIT
+	systemctl daemon-reload
+	fails chaos doctor >report
+	same "$(grep ^fault report)" "fault  units         chaos-bridge will not start at boot, and without it there is no xenbr0"
+}
+
 before_reboot_a_guest_runs_that_is_to_be_saved() {
 	local others=(/run/chaos/names/*)
 

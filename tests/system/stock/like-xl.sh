@@ -71,7 +71,7 @@ test_exit_statuses_are_xls() {
 
 test_doctor_notes_what_is_amiss_with_the_back_ends() {
 	rmmod xen-netback xen-blkback
-	modprobe xen-netback
+	modprobe xen-netback rx_stall_timeout_msecs=60000
 	chaos doctor >report
 	rmmod xen-netback
 	modprobe xen-netback rx_stall_timeout_msecs=0

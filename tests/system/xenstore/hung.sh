@@ -37,3 +37,9 @@ test_noxs_guest_starts_without_chaosd_while_xenstored_hangs() {
 	in_time create --wait "$NOOP"
 	in_time destroy noop
 }
+
+test_doctor_finds_that_xenstored_hangs() {
+	hang_xenstored
+	fails in_time doctor >report
+	contains "$(grep ^fault report)" "xenstored     it does not answer"
+}

@@ -20,5 +20,5 @@ test_all_three_kinds_are_listed_as_xl_lists_them() {
 	diff <(xl info) <(chaos info)
 	same "$(chaos domid noop) $(chaos domid stored)" "$(xl domid noop) $(xl domid stored)"
 	same "$(chaos uptime --json | jq -c 'map(.uptime_ms < 600000)[1:]')" "[true,true,true]"
-	same "$(chaos doctor --json | jq -c 'map(.verdict) | unique')" '["ok"]'
+	same "$(chaos doctor --json | jq -c 'map(select(.verdict != "ok").subject)')" '["next-boot","units"]'
 }

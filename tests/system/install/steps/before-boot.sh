@@ -27,6 +27,11 @@ xen_options() {
 	grep -m 1 'multiboot2.*/xen' /boot/grub/grub.cfg | xargs -n 1 | sed -nE '/^(dom0_mem|ucode)=/p' | xargs
 }
 
+# finding SUBJECT: what doctor says of it. It fails here, where no Xen runs.
+finding() {
+	{ chaos doctor --json || true; } | jq -r ".[] | select(.subject == \"$1\") | .verdict + \": \" + .text"
+}
+
 # update PACKAGE VERSION: install the tree /run/PACKAGE as if Debian had released it.
 update() {
 	mkdir -p "/run/$1/DEBIAN"
@@ -54,6 +59,13 @@ check_grub_has_our_hypervisor_before_debians() {
 
 check_xen_gets_a_size_for_dom0_and_loads_microcode() {
 	same "$(xen_options)" "$OUR_OPTIONS"
+}
+
+check_doctor_says_what_the_next_boot_runs() {
+	same "$(finding next-boot)" "ok: GRUB boots xen-4.20-noxs-amd64.gz with $(basename /boot/vmlinuz-*)"
+	same "$(finding next-dom0)" "ok: Dom0 gets ${OUR_OPTIONS#* }"
+	contains "$(finding next-modules)" "ok: Linux 6.12."
+	contains "$(finding xen-fixes)" "note: chaos-hypervisor has been installed since the host booted"
 }
 
 check_every_image_has_an_example_whose_files_are_there() {
@@ -125,6 +137,17 @@ copy_a_failed_build_does_not_block_the_kernels_update() {
 	contains "$output" "was skipped for module(s) chaos"
 	lacks "$(dkms status -k $NEXT_KERNEL)" installed
 	contains "$(<"/var/lib/chaos-dkms/failed-$NEXT_KERNEL.log")" "netback has changed"
+
+	sed -i "s|/vmlinuz-[^ ]*|/vmlinuz-$NEXT_KERNEL|" /boot/grub/grub.cfg
+	contains "$(finding next-modules)" "fault: the noxs modules failed to build for Linux $NEXT_KERNEL: see /var/"
+}
+
+copy_doctor_finds_a_default_entry_that_is_not_ours() {
+	echo GRUB_DEFAULT=saved >>/etc/default/grub.d/xen.cfg
+	update-grub
+	same "$(finding next-boot)" 'fault: GRUB boots "Debian GNU/Linux", which has no Xen'
+	echo 'saved_entry=3>Xen hypervisor, version 4.20-amd64>0' >/boot/grub/grubenv
+	contains "$(finding next-boot)" "GRUB boots xen-4.20-amd64.gz, and not xen-4.20-noxs-amd64.gz"
 }
 
 copy_the_operators_options_for_xen_win() {
@@ -151,6 +174,7 @@ copy_an_update_of_debians_xen_brings_a_warning() {
 	cp /boot/xen-4.20-amd64.gz /run/xen-hypervisor-4.20-amd64/boot
 	rm /var/lib/dpkg/info/xen-hypervisor-4.20-amd64.post*
 	contains "$(update xen-hypervisor-4.20-amd64 4.20.99-1)" "lacks the fixes of Debian's 4.20.99-1"
+	contains "$(finding xen-fixes)" "fault: chaos-hypervisor is built from Xen 4.20."
 }
 
 copy_a_purge_leaves_nothing() {

@@ -27,7 +27,10 @@ test_chaos_carries_on_after_xenstored_restarts() {
 	chaos create --wait "$DAYTIME" store=xenstore disk=disk,raw,xvda,rw
 	probe old ready --wait store=xenstore
 	chaos pool add "$NOOP" 1 store=xenstore
+	chaos doctor >report
 	restart_xenstored
+	fails chaos doctor >report
+	contains "$(grep ^fault report)" "xenstored     it has restarted"
 
 	# The pool's shell is one that the new xenstored does not know.
 	chaos create --wait "$NOOP" store=xenstore

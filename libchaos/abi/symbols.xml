@@ -27,6 +27,11 @@
     <elf-symbol name='chaos_device_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_device_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_device_path' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_dry_run_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_dry_run_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_dry_run_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_dry_run_reserve' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_dry_run_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -82,6 +87,7 @@
     <elf-symbol name='chaos_guest_waive_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_write_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_host_drains_consoles' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_has_daemon' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_info_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -349,6 +355,14 @@
       <parameter type-id='4e3d897d'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/console/duty.c' language='LANG_C11'>
+    <qualified-type-def type-id='1a04758b' const='yes' id='c76c850b'/>
+    <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
+    <function-decl name='chaos_host_drains_consoles' mangled-name='chaos_host_drains_consoles' visibility='default' binding='global' elf-symbol-id='chaos_host_drains_consoles@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='10d592f3'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
@@ -862,16 +876,52 @@
   <abi-instr address-size='64' path='libchaos/inspect/doctor.c' language='LANG_C11'>
     <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b5'/>
     <pointer-type-def type-id='b309b2b5' size-in-bits='64' id='7744304d'/>
-    <qualified-type-def type-id='1a04758b' const='yes' id='c76c850b'/>
-    <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
     <class-decl name='chaos_finding' is-struct='yes' visibility='default' is-declaration-only='yes' id='2c84fe45'/>
+    <function-decl name='chaos_finding_list' mangled-name='chaos_finding_list' visibility='default' binding='global' elf-symbol-id='chaos_finding_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='7744304d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/doctor_devices.c' language='LANG_C11'>
+    <qualified-type-def type-id='1a04758b' const='yes' id='c76c850c'/>
+    <pointer-type-def type-id='c76c850c' size-in-bits='64' id='10d592f4'/>
     <function-decl name='chaos_host_has_daemon' mangled-name='chaos_host_has_daemon' visibility='default' binding='global' elf-symbol-id='chaos_host_has_daemon@@CHAOS_1' hash='388da3fa973fde78'>
       <parameter type-id='10d592f3'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='chaos_finding_list' mangled-name='chaos_finding_list' visibility='default' binding='global' elf-symbol-id='chaos_finding_list@@CHAOS_1' hash='3676930b5b37590a'>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/inspect/dry_run.c' language='LANG_C11'>
+    <pointer-type-def type-id='190c40ab' size-in-bits='64' id='47d5ed3b'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f834'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
+    <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
+    <class-decl name='chaos_dry_run' is-struct='yes' visibility='default' is-declaration-only='yes' id='190c40ab'/>
+    <function-decl name='chaos_dry_run_open' mangled-name='chaos_dry_run_open' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_open@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f834'/>
       <parameter type-id='9a2dd424'/>
-      <return type-id='7744304d'/>
+      <return type-id='47d5ed3b'/>
+    </function-decl>
+    <function-decl name='chaos_dry_run_close' mangled-name='chaos_dry_run_close' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='47d5ed3b'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_dry_run_create' mangled-name='chaos_dry_run_create' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_create@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='47d5ed3b'/>
+      <parameter type-id='4e3d8980'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_dry_run_restore' mangled-name='chaos_dry_run_restore' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_restore@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='47d5ed3b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_dry_run_reserve' mangled-name='chaos_dry_run_reserve' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_reserve@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='47d5ed3b'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/inspect/findings.c' language='LANG_C11'>
@@ -909,13 +959,13 @@
   <abi-instr address-size='64' path='libchaos/inspect/info.c' language='LANG_C11'>
     <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
-    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f834'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f835'/>
     <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
     <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
     <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
     <class-decl name='chaos_info' is-struct='yes' visibility='default' is-declaration-only='yes' id='5f8cb344'/>
     <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f835'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74513aa2'/>
     </function-decl>
@@ -978,13 +1028,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f835'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f836'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f835'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -1069,9 +1119,9 @@
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/save/restore.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
-    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f836'/>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f837'/>
     <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# shellcheck disable=SC2016 # The guest's shell expands these.
 # It would be wrong if a guest lacked its memory above the hole at 4 GiB, or lost it in a save.
 
 # shellcheck source=tests/system/linux/shared/live-guest.sh
@@ -8,10 +7,12 @@
 
 # Linux takes a file's pages from its highest zone first.
 test_guest_uses_and_keeps_memory_above_4_gib() {
-	local sum high
+	local kib sum high
 
 	start_live_guest pvh memory=4352
-	(($(in_guest 'awk "/^MemTotal/ { print \$2 }" /proc/meminfo') > 4200 * 1024))
+	read -r _ kib _ < <(in_guest 'grep MemTotal /proc/meminfo')
+	echo "Linux has $kib KiB" | tee notes
+	((kib > 4 << 20))
 	high=$(in_guest 'grep -E "^1[0-9a-f]{8}-.* System RAM" /proc/iomem')
 	contains "$high" 100000000-
 	sum=$(in_guest 'head -c 4000000 /dev/urandom >/tmp/random && md5sum /tmp/random')

@@ -63,22 +63,27 @@ uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count)
 	return domain_pages(flavour) * count + FIRST_PAGING_PAGES;
 }
 
-int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
-			 struct chaos_error *error)
+int domain_check_type(struct chaos_host *host, enum config_type type, struct chaos_error *error)
 {
 	xc_physinfo_t physical = { 0 };
 
-	if (flavour->type == CONFIG_PV && flavour->memory_mib < PV_MEMORY_MIN_MIB)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "a PV guest needs at least %d MiB of memory", PV_MEMORY_MIN_MIB);
 	if (xc_physinfo(host->xen, &physical))
 		return error_errno(error, "cannot ask Xen about the host");
-	if (flavour->type == CONFIG_PVH && !(physical.capabilities & XEN_SYSCTL_PHYSCAP_hap))
+	if (type == CONFIG_PVH && !(physical.capabilities & XEN_SYSCTL_PHYSCAP_hap))
 		return error_set(
 			error, CHAOS_ERROR_UNAVAILABLE,
 			"this host cannot run PVH guests: it has no hardware virtualisation "
-			"with nested paging");
+			"with nested paging (turn it on in the firmware, or use type = \"pv\")");
 	return 0;
+}
+
+int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
+			 struct chaos_error *error)
+{
+	if (flavour->type == CONFIG_PV && flavour->memory_mib < PV_MEMORY_MIN_MIB)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "a PV guest needs at least %d MiB of memory", PV_MEMORY_MIN_MIB);
+	return domain_check_type(host, flavour->type, error);
 }
 
 /* Xen's default, which is -1 here and is also what Dom0 has, unless that is too few. */

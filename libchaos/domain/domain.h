@@ -26,7 +26,8 @@ uint64_t unclaimed_pages(const xc_physinfo_t *machine);
 /* What a domain takes of the host, with Xen's own structures, and what building some takes. */
 uint64_t domain_pages(const struct flavour *flavour);
 uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count);
-/* Refuse a flavour that this host cannot build. */
+/* Refuse a type of guest, or a flavour, that this host cannot build. */
+int domain_check_type(struct chaos_host *host, enum config_type type, struct chaos_error *error);
 int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
 			 struct chaos_error *error);
 

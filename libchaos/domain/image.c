@@ -10,6 +10,7 @@
 #include "baked/shelf.h"
 #include "base/error.h"
 #include "base/system.h"
+#include "domain/domain.h"
 #include "domain/loader.h"
 
 /* Of the images that nothing holds, this many are kept. */
@@ -122,8 +123,12 @@ int image_read_ramdisk(const struct image *image, void *buffer, struct chaos_err
 static int load_kernel(struct chaos_host *host, struct image *image, const struct source *source,
 		       struct chaos_error *error)
 {
-	int result = snapshot_of_file(&image->kernel, source->fd, image->kernel_identity.size);
+	int result;
 
+	/* libxenguest would blame the kernel. */
+	if (domain_check_type(host, image->type, error))
+		return -1;
+	result = snapshot_of_file(&image->kernel, source->fd, image->kernel_identity.size);
 	if (result && errno != ENODATA)
 		return error_errno(error, "cannot read kernel \"%.400s\"", source->path);
 	if (result || !is_unchanged(source->fd, &image->kernel_identity))

@@ -21,15 +21,19 @@ include tests/bench/migrate.mk
 include tests/bench/services.mk
 include tests/bench/wake.mk
 
-.PHONY: test test-host
+.PHONY: test test-all test-host
 
-# The short ones last. Each wants a core, and a lab up to 4 GiB.
-TEST_GROUPS := test-install test-peer-noxs test-linux-stock test-host test-stock test-noxs \
-	test-linux-noxs test-wake test-faults test-races test-peer-stock $(HARDWARE_TESTS) test-tinyx \
-	test-xenstore test-unit
+# Each wants a core, and a lab up to 6 GiB. The short ones come last.
+LONG_GROUPS := test-linux-stock test-peer-stock test-hardware-large-save test-hardware-uefi
+TEST_GROUPS := test-install test-noxs test-stock test-peer-noxs test-linux-noxs test-host test-wake \
+	test-faults test-xenstore test-tinyx test-races $(filter-out $(LONG_GROUPS),$(HARDWARE_TESTS)) \
+	test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 
-test: ## Run every test, TEST_JOBS groups at a time
+test: ## Test every feature, TEST_JOBS groups at a time
+test-all: ## The same, and the long groups that repeat features on other hosts
+test-all: TEST_GROUPS := $(LONG_GROUPS) $(TEST_GROUPS)
+test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o system-test-files $(TEST_GROUPS)
 

@@ -3,6 +3,7 @@
 
 HARDWARE_uefi := --init systemd --uefi
 HARDWARE_large := --memory 6144 --dom0-memory 768
+HARDWARE_large-save := $(HARDWARE_large)
 HARDWARE_intel := --cpu intel
 HARDWARE_numa := --no-linux --numa 2 --xenstore on
 HARDWARE_unsized := --no-linux --dom0-memory all --memory 2048 --xenstore on

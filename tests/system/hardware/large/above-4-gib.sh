@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# It would be wrong if a guest lacked its memory above the hole at 4 GiB, or lost it in a save.
+# It would be wrong if a guest lacked its memory above the hole at 4 GiB.
 
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 
 # Linux takes a file's pages from its highest zone first.
-test_guest_uses_and_keeps_memory_above_4_gib() {
-	local kib sum high
+test_guest_uses_memory_above_4_gib() {
+	local kib high
 
 	start_live_guest pvh memory=4352
 	read -r _ kib _ < <(in_guest 'grep MemTotal /proc/meminfo')
@@ -15,9 +15,6 @@ test_guest_uses_and_keeps_memory_above_4_gib() {
 	((kib > 4 << 20))
 	high=$(in_guest 'grep -E "^1[0-9a-f]{8}-.* System RAM" /proc/iomem')
 	contains "$high" 100000000-
-	sum=$(in_guest 'head -c 4000000 /dev/urandom >/tmp/random && md5sum /tmp/random')
-	chaos save g saved
-	chaos restore --wait saved
-	guest_says 'md5sum /tmp/random' "$sum"
+	guest_says 'seq 100000 >/tmp/numbers && md5sum </tmp/numbers' "$(seq 100000 | md5sum)"
 	guest_kernel_is_untroubled
 }

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from .hardware import Hardware
 
-# All that a server is given. Its sizes come from the packages, and its mitigations are Xen's own.
-XEN_OPTIONS = "console=com1 com1=115200,8n1"
+# All that a server is given. Its sizes come from the packages, and no mitigation is turned off.
+# QEMU's XSAVE and XRSTOR ignore CR0.TS, so with lazy switching domains get each other's registers.
+XEN_OPTIONS = "console=com1 com1=115200,8n1 spec-ctrl=eager-fpu"
 # QEMU's memory starts as zeros, and takes none of the machine's until it is written.
 DIRECT_XEN_OPTIONS = "bootscrub=off"
 LINUX_OPTIONS = [

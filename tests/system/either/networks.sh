@@ -107,8 +107,10 @@ isolation_is() {
 test_isolated_guests_hear_only_the_others() {
 	local before
 
-	# On xenbr0, Dom0 still asks after the guests of earlier tests.
-	ip link add other up type bridge mcast_snooping 0
+	# Dom0 must be silent. On xenbr0 it still asks after earlier guests, and for IPv6 routers.
+	ip link add other type bridge mcast_snooping 0
+	echo 1 >/proc/sys/net/ipv6/conf/other/disable_ipv6
+	ip link set other up
 	ip address add 198.19.1.1/24 dev other
 	on open 198.19.1.2/24 bridge=other,vifname=open
 	on alone 198.19.1.3/24 bridge=other,vifname=alone,isolated=1

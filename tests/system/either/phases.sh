@@ -105,6 +105,7 @@ test_change_waits_for_a_save() {
 test_killed_restore_never_destroys_a_guest_that_has_run() {
 	local count=1
 
+	rm -f /var/log/chaos/p.*
 	probe p ready --wait
 	chaos save p file
 	daemon stop chaosd
@@ -113,9 +114,9 @@ test_killed_restore_never_destroys_a_guest_that_has_run() {
 		if chaos list p; then
 			eventually logged p resumed
 			chaos destroy p
-			rm -f /var/log/chaos/p*
+			rm -f /var/log/chaos/p.*
 		else
-			lacks "$(cat /var/log/chaos/p* /dev/null)" resumed
+			lacks "$(cat /var/log/chaos/p.* /dev/null)" resumed
 		fi
 	done
 	((count > 1))

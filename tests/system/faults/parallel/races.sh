@@ -88,3 +88,14 @@ test_a_pool_changes_during_creates() {
 	met_an_image_shell_and_a_cold_build
 	unharmed
 }
+
+# A new chaosd has no kernel cached, and its workers have not yet used the heap or Xen's libraries.
+test_a_new_chaosd_serves_eight_creates_at_once() {
+	local round
+
+	for ((round = $(scale 5 50); round; round--)); do
+		daemon restart chaosd
+		contains "$(fleet "$NOOP")" "8 of 8 guests got ready"
+		eventually host_is_clean
+	done
+}

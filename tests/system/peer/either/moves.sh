@@ -37,7 +37,7 @@ test_unikernel_goes_there_and_back_through_a_command() {
 
 test_arrival_is_held_to_its_memory_and_shells_yield_to_it() {
 	pv_probe p ready --wait memory=40 maxmem=64
-	on_peer pv_probe ballast ready --wait maxmem=16384
+	on_peer pv_probe ballast ready --wait maxmem=16384 kernel=/share/test-guests/probe-pv
 	on peer chaos mem-set ballast $(($(on peer chaos info free_memory) + 4 - 96))
 	on peer chaos pool add "$NOOP" 4 memory=16
 	chaos migrate p peer

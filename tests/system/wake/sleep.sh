@@ -27,8 +27,12 @@ test_saving_loses_no_packet() {
 	loses_no_packet save
 }
 
-is_waiting_for_a_lock() {
-	grep -q -e '->' /proc/locks
+# A wait for a record is a series of tries.
+wake_is_waiting_for_a_lock() {
+	local calls
+
+	calls=$(timeout 1 strace -f -qq -e trace=flock -p "$(pgrep -d , -x chaos-wake)" 2>&1) || true
+	contains "$calls" EAGAIN
 }
 
 # Whoever changes a guest locks its record, so holding that lock stops a destroy half way.
@@ -41,7 +45,7 @@ test_a_packet_that_arrives_during_the_destroy_starts_it_again() {
 	id=$(field web id)
 	exec {lock}</run/chaos/names/web
 	flock $lock
-	eventually is_waiting_for_a_lock
+	eventually wake_is_waiting_for_a_lock
 	pings 198.18.1.1 1 1 0 >said {lock}<&- &
 	pinger=$!
 	sleep 1

@@ -157,7 +157,8 @@ static int unpause(struct chaos_host *host, const struct record *record, struct 
 
 /*
  * A restored guest that has run has moved its disks on from its file, so a kill must no longer
- * destroy it. Whoever finds the suspend's link unpauses it in this process's place.
+ * destroy it. Whoever finds the suspend's link unpauses it in this process's place. A copy has no
+ * such file, and no lease for that link to go with.
  */
 static int commit_and_run(struct chaos_host *host, const struct record *record,
 			  struct chaos_error *error)
@@ -198,7 +199,7 @@ static int launch(struct chaos_host *host, struct record *record, const struct s
 	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
 	if (phase_enter(record, first_phase(start), error))
 		return -1;
-	if (facts->phase == CHAOS_PHASE_RUNNING && facts->was_restored)
+	if (facts->phase == CHAOS_PHASE_RUNNING && facts->was_restored && !start->baked)
 		return commit_and_run(host, record, error);
 	if (facts->phase == CHAOS_PHASE_RUNNING && unpause(host, record, error))
 		return -1;

@@ -19,3 +19,10 @@ install: install-chaos
 .PHONY: install-chaos
 install-chaos: $(O)/bin/chaos
 	install -D -t $(DESTDIR)$(BINDIR) $<
+
+COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+
+install: install-completion
+.PHONY: install-completion
+install-completion:
+	install -D -m 644 chaos/completion.bash $(DESTDIR)$(COMPLETIONDIR)/chaos

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-CHAOSD_SOURCES := $(wildcard chaosd/*.c chaosd/*/*.c)
+CHAOSD_SOURCES := $(wildcard chaosd/*.c chaosd/migration/*.c)
 TIDY_FILES += $(CHAOSD_SOURCES)
 
 all: $(O)/bin/chaosd

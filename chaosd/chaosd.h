@@ -16,8 +16,8 @@
 #ifndef CHAOSD_H
 #define CHAOSD_H
 
-#include "daemon/protocol.h"
-#include "guest/create.h"
+#include "format/message.h"
+#include "api/create.h"
 
 struct chaosd {
 	struct chaos_host *host;

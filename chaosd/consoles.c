@@ -16,8 +16,8 @@
 
 #include "base/system.h"
 #include "chaosd.h"
-#include "console/duty.h"
-#include "console/ring.h"
+#include "state/duty.h"
+#include "xen/ring.h"
 #include "service.h"
 #include "thread.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/system.h"
 #include "chaosd.h"
-#include "domain/domain.h"
+#include "xen/domain.h"
 #include "metrics.h"
 #include "pools.h"
 #include "service.h"

@@ -8,13 +8,13 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "chaosd.h"
-#include "daemon/client.h"
+#include "api/client.h"
 #include "guest/reap.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
 #include "service.h"
-#include "xenstore/foreign.h"
+#include "store/xenstore/foreign.h"
 #include "setup.h"
 
 static void adopt(const char *name, void *daemon)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "domain/numa.h"
+#include "xen/numa.h"
 #include "metrics.h"
 #include "pool.h"
 #include "thread.h"

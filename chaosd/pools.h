@@ -3,8 +3,8 @@
 #ifndef CHAOSD_POOLS_H
 #define CHAOSD_POOLS_H
 
-#include "daemon/protocol.h"
-#include "guest/execute.h"
+#include "format/message.h"
+#include "guest/start.h"
 
 #define POOL_SHELLS_MAX 16384
 

@@ -15,7 +15,7 @@
 
 #include "base/system.h"
 #include "chaosd.h"
-#include "save/pv.h"
+#include "xen/pv.h"
 
 #define JOB_FD STDOUT_FILENO
 /* Its buffers, and 12 bytes or so for each of the guest's pages. */

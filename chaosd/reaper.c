@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "baked/copy_config.h"
+#include "state/copy_config.h"
 #include "base/system.h"
 #include "chaosd.h"
-#include "console/logfile.h"
-#include "domain/domain.h"
+#include "state/logfile.h"
+#include "xen/domain.h"
 #include "guest/reap.h"
 #include "guest/soft_reset.h"
 #include "migration/policy.h"

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "baked/copy.h"
+#include "guest/from_baked.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "guest/check.h"

@@ -9,11 +9,11 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "chaosd.h"
-#include "domain/numa.h"
+#include "xen/numa.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
-#include "save/restore.h"
+#include "api/restore.h"
 #include "setup.h"
 
 #define BOOT_MS 2

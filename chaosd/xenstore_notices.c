@@ -13,8 +13,8 @@
 #include "chaosd.h"
 #include "service.h"
 #include "thread.h"
-#include "xenstore/query.h"
-#include "xenstore/xenstore.h"
+#include "store/xenstore/query.h"
+#include "store/xenstore/xenstore.h"
 
 #define ANY_ENDED "0" /* as a watch's token. The others are domain ids */
 #define FALSE_ALARMS_MAX 1000

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving idle shells' memory to a guest that needs it. */
 #include "base/system.h"
-#include "domain/numa.h"
+#include "xen/numa.h"
 #include "guest/room.h"
 #include "pool.h"
 #include "thread.h"

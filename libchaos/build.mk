@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-LIBCHAOS_SOURCES := $(wildcard libchaos/*.c libchaos/*/*.c)
+LIBCHAOS_LAYERS := base config format state xen store device guest api
+LIBCHAOS_SOURCES := $(wildcard $(LIBCHAOS_LAYERS:%=libchaos/%/*.c) $(LIBCHAOS_LAYERS:%=libchaos/%/*/*.c))
 LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxenstore \
 	-lxentoollog
 TIDY_FILES += $(LIBCHAOS_SOURCES)

@@ -5,7 +5,7 @@
 
 #include "base/system.h"
 #include "hotplug.h"
-#include "noxs/device.h"
+#include "store/keys.h"
 
 /* Opened each time, so that this daemon never keeps the module loaded. */
 static int open_noxs(struct hotplug *request)

@@ -19,7 +19,7 @@
 #include "hotplug.h"
 #include "layer.h"
 #include "loop.h"
-#include "noxs/device.h"
+#include "store/keys.h"
 #include "sharing.h"
 
 #define PHYSICAL_DEVICE "physical-device"

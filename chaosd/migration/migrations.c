@@ -12,7 +12,7 @@
 #include "../pools.h"
 #include "base/system.h"
 #include "listener.h"
-#include "migrate/receive.h"
+#include "guest/receive.h"
 #include "policy.h"
 #include "service.h"
 #include "thread.h"

@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "baked/shelf.h"
+#include "state/baked_store.h"
 #include "base/error.h"
 #include "base/system.h"
 

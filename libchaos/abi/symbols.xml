@@ -127,7 +127,7 @@
     <elf-symbol name='chaos_vcpu_soft_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='libchaos/baked/bake.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/bake.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
     <typedef-decl name='chaos_progress' type-id='3e8fd9d5' size-in-bits='64' id='9a4c04ea'/>
@@ -157,7 +157,7 @@
       <return type-id='95e97e5e'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/baked/export.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/baked_export.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f829'/>
     <function-decl name='chaos_baked_export' mangled-name='chaos_baked_export' visibility='default' binding='global' elf-symbol-id='chaos_baked_export@@CHAOS_1' hash='551a3e9a6b3cdadd'>
       <parameter type-id='1566f829'/>
@@ -170,7 +170,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/baked/import.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/baked_import.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82a'/>
     <function-decl name='chaos_baked_import' mangled-name='chaos_baked_import' visibility='default' binding='global' elf-symbol-id='chaos_baked_import@@CHAOS_1' hash='551a3e9a6b3cdadd'>
       <parameter type-id='1566f829'/>
@@ -183,7 +183,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/baked/list.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/baked_list.c' language='LANG_C11'>
     <pointer-type-def type-id='f1cbce33' size-in-bits='64' id='a3a4d043'/>
     <pointer-type-def type-id='a3a4d043' size-in-bits='64' id='0574154b'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82b'/>
@@ -223,7 +223,7 @@
       <return type-id='9c313c2d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/baked/remove.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/baked_remove.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82c'/>
     <function-decl name='chaos_baked_remove' mangled-name='chaos_baked_remove' visibility='default' binding='global' elf-symbol-id='chaos_baked_remove@@CHAOS_1' hash='14bcd55afde71c40'>
       <parameter type-id='1566f82c'/>
@@ -232,7 +232,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/conduit/calls.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/conduit.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82d'/>
     <pointer-type-def type-id='25cd9747' size-in-bits='64' id='222551ff'/>
     <qualified-type-def type-id='25cd9747' const='yes' id='87f4c964'/>
@@ -295,7 +295,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/config/getters.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/config.c' language='LANG_C11'>
     <enum-decl name='chaos_config_field' size-in-bits='32' alignment-in-bits='32' hash='7ef83e2d40a5262d' id='bb9cd154'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_CONFIG_NAME' value='0'/>
@@ -358,7 +358,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/console/duty.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/state/duty.c' language='LANG_C11'>
     <qualified-type-def type-id='1a04758b' const='yes' id='c76c850b'/>
     <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
     <function-decl name='chaos_host_drains_consoles' mangled-name='chaos_host_drains_consoles' visibility='default' binding='global' elf-symbol-id='chaos_host_drains_consoles@@CHAOS_1' hash='388da3fa973fde78'>
@@ -366,7 +366,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/console/input.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/console.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' hash='b119fe0931d2ee10#2' id='95e97e5f'/>
     <typedef-decl name='__ssize_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='41060289'/>
     <typedef-decl name='size_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
@@ -382,7 +382,7 @@
     </function-decl>
     <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/console/log.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/log.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82e'/>
     <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
     <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
@@ -405,7 +405,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/daemon/pool.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/pool.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f82f'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
@@ -457,7 +457,7 @@
       <return type-id='9c313c2d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/device/attach.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/attach.c' language='LANG_C11'>
     <enum-decl name='chaos_device_type' size-in-bits='32' alignment-in-bits='32' hash='80170ebf709aeb75' id='d457071c'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_DEVICE_VIF' value='0'/>
@@ -473,7 +473,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/device/detach.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/detach.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
     <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
     <function-decl name='chaos_device_detach' mangled-name='chaos_device_detach' visibility='default' binding='global' elf-symbol-id='chaos_device_detach@@CHAOS_1' hash='edeb5bce2da93bcb'>
@@ -485,7 +485,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/device/list.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/device_list.c' language='LANG_C11'>
     <pointer-type-def type-id='4199af92' size-in-bits='64' id='64c94160'/>
     <pointer-type-def type-id='64c94160' size-in-bits='64' id='f2d1c77e'/>
     <qualified-type-def type-id='4199af92' const='yes' id='0ac3343f'/>
@@ -522,7 +522,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/events/reader.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/events.c' language='LANG_C11'>
     <enum-decl name='chaos_event_kind' size-in-bits='32' alignment-in-bits='32' hash='4f7a8bc51e6b8d63' id='357248b2'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_EVENT_LOST' value='0'/>
@@ -594,7 +594,7 @@
       <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/create.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/create.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f831'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae957'/>
@@ -607,7 +607,7 @@
       <return type-id='680a7d7e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/guest.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/guest.c' language='LANG_C11'>
     <enum-decl name='chaos_phase' size-in-bits='32' alignment-in-bits='32' hash='f2082f25ecc03c4a' id='12151b28'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_PHASE_STARTING' value='0'/>
@@ -700,7 +700,7 @@
       <return type-id='2769ec2d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/lifecycle.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
     <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
@@ -734,7 +734,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/lookup.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/lookup.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
     <pointer-type-def type-id='680a7d80' size-in-bits='64' id='1c834b3c'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f832'/>
@@ -754,7 +754,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/memory.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
     <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
@@ -780,7 +780,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/rename.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
     <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
@@ -790,7 +790,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/resize.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
     <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
@@ -806,7 +806,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/guest/wait.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
     <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
@@ -873,7 +873,7 @@
     <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758a'/>
     <type-decl name='void' id='48b5725f'/>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/doctor.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/doctor/doctor.c' language='LANG_C11'>
     <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b5'/>
     <pointer-type-def type-id='b309b2b5' size-in-bits='64' id='7744304d'/>
     <class-decl name='chaos_finding' is-struct='yes' visibility='default' is-declaration-only='yes' id='2c84fe45'/>
@@ -882,7 +882,7 @@
       <return type-id='7744304d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/doctor_devices.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/doctor/devices.c' language='LANG_C11'>
     <qualified-type-def type-id='1a04758b' const='yes' id='c76c850c'/>
     <pointer-type-def type-id='c76c850c' size-in-bits='64' id='10d592f4'/>
     <function-decl name='chaos_host_has_daemon' mangled-name='chaos_host_has_daemon' visibility='default' binding='global' elf-symbol-id='chaos_host_has_daemon@@CHAOS_1' hash='388da3fa973fde78'>
@@ -890,7 +890,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/dry_run.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/dry_run.c' language='LANG_C11'>
     <pointer-type-def type-id='190c40ab' size-in-bits='64' id='47d5ed3b'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f834'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
@@ -924,7 +924,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/findings.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/doctor/findings.c' language='LANG_C11'>
     <enum-decl name='chaos_verdict' size-in-bits='32' alignment-in-bits='32' hash='babf7b29ee324ae6' id='94568ca6'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_VERDICT_OK' value='0'/>
@@ -956,7 +956,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/info.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/info.c' language='LANG_C11'>
     <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f835'/>
@@ -989,7 +989,7 @@
       <return type-id='9da381c4'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/pin.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/pin.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
     <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
@@ -1001,7 +1001,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/times.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
     <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
@@ -1014,7 +1014,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/usage.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/usage.c' language='LANG_C11'>
     <enum-decl name='chaos_counter' size-in-bits='32' alignment-in-bits='32' hash='562c45091ae0d9d7' id='95dd2af3'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_COUNTER_MAXMEM_KIB' value='0'/>
@@ -1049,7 +1049,7 @@
       <return type-id='9c313c2d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/inspect/vcpus.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/vcpus.c' language='LANG_C11'>
     <enum-decl name='chaos_vcpu_state' size-in-bits='32' alignment-in-bits='32' hash='7f30274e205ad39e' id='8bdb9d9b'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_VCPU_OFFLINE' value='0'/>
@@ -1094,7 +1094,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/migrate/relay.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/relay.c' language='LANG_C11'>
     <function-decl name='chaos_migration_receive' mangled-name='chaos_migration_receive' visibility='default' binding='global' elf-symbol-id='chaos_migration_receive@@CHAOS_1' hash='2b7d9d2f2ddd7f24'>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='95e97e5e'/>
@@ -1102,7 +1102,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/migrate/send.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
     <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
@@ -1117,7 +1117,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/save/restore.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/restore.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
     <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f837'/>
     <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
@@ -1129,7 +1129,7 @@
       <return type-id='680a7d81'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/save/save.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
     <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>

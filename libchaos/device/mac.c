@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "domain/domain.h"
+#include "xen/domain.h"
 #include "guest/ending.h"
 #include "state/record_config.h"
 

@@ -7,7 +7,7 @@
 #ifndef DEVICE_MAC_H
 #define DEVICE_MAC_H
 
-#include "host.h"
+#include "base/host.h"
 #include "state/record.h"
 
 /* The vif must be in the record's config already. */

@@ -3,8 +3,8 @@
 #ifndef DEVICE_QUEUES_H
 #define DEVICE_QUEUES_H
 
-#include "domain/domain.h"
-#include "noxs/device.h"
+#include "xen/domain.h"
+#include "store/keys.h"
 
 /* The most that each device may offer. 0 means no limit: the guest can afford one for each vCPU. */
 uint8_t queues_limit(uint32_t memory_mib, uint32_t vcpus);

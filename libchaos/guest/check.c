@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "guest/reap.h"
-#include "xenstore/foreign.h"
+#include "store/xenstore/foreign.h"
 
 int check_pool_config(const struct chaos_config *config, struct chaos_error *error)
 {

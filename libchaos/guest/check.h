@@ -3,7 +3,7 @@
 #ifndef GUEST_CHECK_H
 #define GUEST_CHECK_H
 
-#include "domain/image.h"
+#include "xen/kernel.h"
 #include "store/store.h"
 
 /* Refuse a config that lacks what a pool needs, or what a guest needs. */

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "console/logfile.h"
-#include "console/ring.h"
-#include "events/journal.h"
+#include "state/logfile.h"
+#include "xen/ring.h"
+#include "state/journal.h"
 #include "guest/phase.h"
 #include "guest/soft_reset.h"
-#include "save/core.h"
+#include "xen/core.h"
 #include "state/lease.h"
 #include "store/store.h"
 

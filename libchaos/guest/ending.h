@@ -3,7 +3,7 @@
 #ifndef GUEST_ENDING_H
 #define GUEST_ENDING_H
 
-#include "host.h"
+#include "base/host.h"
 #include "state/record.h"
 
 /* What its config says to do, given a domain that has shut down. */

@@ -3,7 +3,7 @@
 #ifndef GUEST_FILES_H
 #define GUEST_FILES_H
 
-#include "domain/image.h"
+#include "xen/kernel.h"
 
 struct guest_files {
 	struct image_files image;

@@ -3,7 +3,7 @@
 #ifndef GUEST_PHASE_H
 #define GUEST_PHASE_H
 
-#include "guest/guest.h"
+#include "api/guest.h"
 
 /* Change the phase, and write the record's facts. A failure leaves the phase as it was. */
 int phase_enter(struct record *record, enum chaos_phase phase, struct chaos_error *error);

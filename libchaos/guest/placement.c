@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/placement.h"
 
-#include "domain/numa.h"
+#include "xen/numa.h"
 
 /* A node that idle shells could leave to the guest, which they then have done, or 0. */
 static uint64_t clear_a_node(struct chaos_host *host, const struct numa_survey *survey,

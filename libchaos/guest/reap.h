@@ -3,7 +3,7 @@
 #ifndef GUEST_REAP_H
 #define GUEST_REAP_H
 
-#include "host.h"
+#include "base/host.h"
 #include "state/record.h"
 
 enum fate {

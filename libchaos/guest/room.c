@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "daemon/client.h"
-#include "domain/balloon.h"
-#include "domain/numa.h"
+#include "api/client.h"
+#include "xen/balloon.h"
+#include "xen/numa.h"
 
 /* Each try that fails has lost the memory to another domain, of which there may be many. */
 #define TRIES 256

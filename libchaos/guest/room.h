@@ -6,7 +6,7 @@
 #ifndef GUEST_ROOM_H
 #define GUEST_ROOM_H
 
-#include "domain/domain.h"
+#include "xen/domain.h"
 
 /* Shells leave this much free, for the grant tables and event channels that guests add. */
 #define ROOM_RESERVE_PAGES (16 * PAGES_PER_MIB)

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "baked/copy.h"
+#include "guest/from_baked.h"
 #include "base/error.h"
 #include "device/queues.h"
 #include "device/vif.h"
-#include "domain/layout.h"
+#include "xen/layout.h"
 #include "guest/placement.h"
 #include "guest/reap.h"
 #include "state/record_config.h"

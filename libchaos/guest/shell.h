@@ -7,9 +7,9 @@
 #ifndef GUEST_SHELL_H
 #define GUEST_SHELL_H
 
-#include "baked/manifest.h"
+#include "state/manifest.h"
 #include "base/steps.h"
-#include "domain/loader.h"
+#include "xen/loader.h"
 #include "guest/room.h"
 #include "store/store.h"
 

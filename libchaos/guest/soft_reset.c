@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "events/journal.h"
+#include "state/journal.h"
 #include "guest/phase.h"
 #include "state/record_config.h"
 #include "store/store.h"

@@ -3,7 +3,7 @@
 #ifndef GUEST_SOFT_RESET_H
 #define GUEST_SOFT_RESET_H
 
-#include "host.h"
+#include "base/host.h"
 #include "state/record.h"
 
 /*

@@ -4,7 +4,7 @@
 #include <xenguest.h>
 
 #include "base/error.h"
-#include "domain/domain.h"
+#include "xen/domain.h"
 #include "guest/phase.h"
 #include "state/record_config.h"
 #include "store/store.h"

@@ -3,7 +3,7 @@
 #ifndef GUEST_SUSPEND_H
 #define GUEST_SUSPEND_H
 
-#include "host.h"
+#include "base/host.h"
 #include "state/record.h"
 
 /* Note that the guest is about to be asked, so that its suspend does not count as a crash. */

@@ -18,9 +18,9 @@
 #define FOLDER_RESTARTING "restarting"
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
-#define FOLDER_LOSSES "losses" /* see console/logfile.h */
+#define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
-#define FOLDER_VERIFIED "verified" /* see baked/verify.h */
+#define FOLDER_VERIFIED "verified" /* see state/verify.h */
 #define FOLDER_MACS "macs" /* see device/mac.h */
 
 /* Open a folder that only root may enter, making it if need be. */

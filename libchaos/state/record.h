@@ -48,7 +48,7 @@ struct record_facts {
 	uint64_t console_gfn;
 	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
 	int64_t ended_ms; /* when its end was first seen, or 0 */
-	uint64_t late_identity; /* these two are for device/late.h */
+	uint64_t late_identity; /* these two are for device/deferred.h */
 	uint32_t late_disks;
 	uint32_t restarts; /* in quick succession, before this start */
 	uint32_t store_port; /* 0 under noxs */

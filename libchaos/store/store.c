@@ -2,7 +2,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
-#include "xenstore/connection.h"
+#include "store/xenstore/connection.h"
 
 #define ASSUMED_READY_TIMEOUT_MS 60000
 #define GET_NOXS \

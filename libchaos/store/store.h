@@ -3,8 +3,8 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "host.h"
-#include "noxs/device.h"
+#include "base/host.h"
+#include "store/keys.h"
 #include "state/record.h"
 
 /* A status has the bits that the noxs module gives, with either store. */

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#include "../../daemon-common/log.h"
+#include "../../chaosd/runtime/log.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

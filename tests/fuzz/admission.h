@@ -3,7 +3,7 @@
 #ifndef FUZZ_ADMISSION_H
 #define FUZZ_ADMISSION_H
 
-#include "guest/create.h"
+#include "api/create.h"
 
 /* Returns the host's folder of records, in which another process is busy with the guest "busy". */
 int admission_setup(void);

@@ -7,8 +7,8 @@
  */
 #include <errno.h>
 
-#include "console/logfile.h"
-#include "console/ring.h"
+#include "state/logfile.h"
+#include "xen/ring.h"
 #include "fuzz.h"
 
 #include <xen/io/console.h>

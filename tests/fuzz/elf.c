@@ -5,7 +5,7 @@
  *
  * The input is the kernel, as it is after decompression.
  */
-#include "domain/elf.h"
+#include "xen/elf.h"
 
 #include <elf.h>
 

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "baked/verify.h"
-#include "host.h"
+#include "state/verify.h"
+#include "base/host.h"
 #include "records.h"
 
 #define NAME "image"

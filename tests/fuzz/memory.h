@@ -3,7 +3,7 @@
 #ifndef FUZZ_MEMORY_H
 #define FUZZ_MEMORY_H
 
-#include "domain/layout.h"
+#include "xen/layout.h"
 #include "records.h"
 
 #define MEMORY_MAX_MIB 32

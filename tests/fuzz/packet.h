@@ -7,7 +7,7 @@
 #ifndef FUZZ_PACKET_H
 #define FUZZ_PACKET_H
 
-#include "daemon/protocol.h"
+#include "format/message.h"
 #include "fuzz.h"
 
 #define PACKET_SHORT (1U << 0) /* the header is not filled up with zeros, and has no text */

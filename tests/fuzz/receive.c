@@ -7,9 +7,9 @@
  * records.h that the source sends.
  */
 #include "admission.h"
-#include "guest/lifecycle.h"
-#include "migrate/link.h"
-#include "migrate/receive.h"
+#include "api/lifecycle.h"
+#include "format/link.h"
+#include "guest/receive.h"
 #include "shell.h"
 
 static struct chaos_host host;

@@ -14,7 +14,7 @@
 #define FUZZ_RECORDS_H
 
 #include "fuzz.h"
-#include "save/stream.h"
+#include "format/stream.h"
 
 /* Fill in the first two and zero the rest. */
 struct records {

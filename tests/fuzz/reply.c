@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/client.h"
+#include "api/client.h"
 #include "packet.h"
 
 #define PACKETS_MAX 8

@@ -11,7 +11,7 @@
 #include "../../chaosd/metrics.h"
 #include "../../chaosd/migration/migrations.h"
 #include "packet.h"
-#include "save/restore.h"
+#include "api/restore.h"
 
 #define POOLS 2
 

@@ -6,7 +6,7 @@
  * The input is the step that fails (1), whether the pool has a kernel (1), a piece that is empty
  * or a key=value argument, and then the pieces of records.h.
  */
-#include "save/restore.h"
+#include "api/restore.h"
 #include "shell.h"
 
 /* As it is without chaosd. */

@@ -8,12 +8,12 @@
  */
 #include <sys/socket.h>
 
-#include "device/disks.h"
-#include "events/journal.h"
-#include "guest/act.h"
-#include "migrate/link.h"
+#include "device/attached_disks.h"
+#include "state/journal.h"
+#include "api/act.h"
+#include "format/link.h"
 #include "records.h"
-#include "save/capture.h"
+#include "guest/capture.h"
 
 static enum {
 	GUEST_RUNS,

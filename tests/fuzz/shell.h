@@ -3,7 +3,7 @@
 #ifndef FUZZ_SHELL_H
 #define FUZZ_SHELL_H
 
-#include "guest/create.h"
+#include "api/create.h"
 #include "records.h"
 
 /* Before each input. With `has_kernel`, the pool has an image shell for any guest that fits one. */

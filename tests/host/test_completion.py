@@ -13,7 +13,7 @@ from chaoslab.common import CHECKOUT
 from test_manual import chaos_flags, chaos_verbs
 
 CHAOS = CHECKOUT / "build/bin/chaos"
-SCRIPT = CHECKOUT / "completion/chaos.bash"
+SCRIPT = CHECKOUT / "chaos/completion.bash"
 HOSTILE = [
     "a$(touch owned)",
     "b`touch owned`",

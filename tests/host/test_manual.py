@@ -33,7 +33,7 @@ def chaos_flags(verb):
 
 def tags(page):
     """For each heading of a page, without its arguments, the tags of the paragraphs under it."""
-    text = (CHECKOUT / "man" / page).read_text().replace(r"\-", "-")
+    text = (CHECKOUT / "docs/man" / page).read_text().replace(r"\-", "-")
     found = {}
     for heading, body in re.findall(r"^\.S[HS] ([^\\\n]*).*\n((?:(?!\.S[HS] ).*\n)*)", text, re.M):
         lines = " ".join(re.findall(r"^\.T[PQ]\n(?:\.[BIR]+ )?(.*)", body, re.MULTILINE))

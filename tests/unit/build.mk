@@ -28,7 +28,7 @@ $(O)/unit/test_xenstore_connection: UNIT_LINK = -Wl,--wrap=connect
 $(O)/unit/test_compute: $(call sanitized,$(addprefix services/compute/,options.c outcome.c))
 $(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto
 
-WAKE_PARSERS := daemon-common/log.c \
+WAKE_PARSERS := chaosd/runtime/log.c \
 	$(addprefix services/wake/,catalog.c entry.c options.c front/frame.c front/zone.c)
 $(O)/unit/test_wake: $(call sanitized,$(WAKE_PARSERS))
 $(O)/unit/test_wake: UNIT_LINK = -lldns
@@ -39,7 +39,7 @@ $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)
 
 $(O)/unit/test_conf: $(call sanitized,chaosd/conf.c $(addprefix chaosd/migration/,address.c policy.c))
 $(O)/unit/test_metrics: $(call sanitized,chaosd/metrics_text.c)
-$(O)/unit/test_tls: $(call sanitized,daemon-common/log.c \
+$(O)/unit/test_tls: $(call sanitized,chaosd/runtime/log.c \
 	$(addprefix chaosd/migration/,address.c listener.c pump.c tls.c))
 $(O)/unit/test_tls: UNIT_LINK = -lssl -lcrypto
 

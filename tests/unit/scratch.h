@@ -3,7 +3,7 @@
 #ifndef TESTS_SCRATCH_H
 #define TESTS_SCRATCH_H
 
-#include "host.h"
+#include "base/host.h"
 #include "unit.h"
 
 int scratch_setup(void **state);

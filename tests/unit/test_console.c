@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "console/logfile.h"
-#include "console/ring.h"
+#include "state/logfile.h"
+#include "xen/ring.h"
 #include "scratch.h"
 
 #include <xen/io/console.h>

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
-#include "events/journal.h"
+#include "state/journal.h"
 #include "scratch.h"
 
 static bool is_readable(const struct chaos_events *events)

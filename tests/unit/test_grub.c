@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "inspect/grub.h"
+#include "api/doctor/grub.h"
 
 static const char menu[] =
 	"function load_video {\n"

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/protocol.h"
+#include "format/message.h"
 #include "unit.h"
 
 static int ends[2];

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "baked/sparse.h"
+#include "base/sparse.h"
 #include "unit.h"
 
 #define SIZE (2 * MIB + 3 * SPARSE_BLOCK + 100)

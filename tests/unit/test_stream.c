@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "save/frames.h"
-#include "save/stream.h"
+#include "xen/frames.h"
+#include "format/stream.h"
 #include "unit.h"
 
 #define SAMPLE_MAX 256

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "unit.h"
-#include "xenstore/query.h"
+#include "store/xenstore/query.h"
 
 #define SERVERS_MAX 4
 

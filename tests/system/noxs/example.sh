@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# examples/fleet.c. It would be wrong for it to miss a guest's event, or to leave a guest behind.
+# libchaos/examples/fleet.c. It would be wrong for it to miss a guest's event, or to leave a guest behind.
 
 test_the_example_hears_each_guest_get_ready() {
 	local said name

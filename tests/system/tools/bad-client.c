@@ -15,7 +15,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "daemon/protocol.h"
+#include "format/message.h"
 
 #define CLIENTS_MAX 512
 #define FILES_MAX 253 /* the kernel's limit */

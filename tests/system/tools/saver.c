@@ -23,7 +23,7 @@
 #include <xxhash.h>
 
 #include "chaos.h"
-#include "save/format.h"
+#include "format/save.h"
 
 #define PATIENCE_MS 60000
 #define PLACES_MAX 256

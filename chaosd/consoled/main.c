@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * chaos-consoled: drains the guests' consoles while chaosd does not, as Linux spins on a full ring.
+ *
+ * It polls, and keeps no ring mapped and no channel bound. So there is nothing to hand over when
+ * chaosd comes back, and it keeps no destroyed domain from going.
+ */
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/system.h"
+#include "state/duty.h"
+#include "xen/ring.h"
+#include "xen/domain.h"
+#include "service.h"
+
+#define STANDBY_MS 200
+#define ROUND_MS 50
+#define BUSY_ROUND_MS 1
+/* It rests this many times as long as a look at all guests took. */
+#define REST_FACTOR 4
+#define BUSY_MAX 64
+/* A guest may need this many rounds to fill its ring again. */
+#define QUIET_ROUNDS_MAX 50
+
+struct busy_guest {
+	struct record_facts facts;
+	unsigned int quiet_rounds;
+};
+
+struct standby {
+	struct service service;
+	int run;
+	struct chaos_host *host;
+	uint64_t cpu_ns[DOMID_FIRST_RESERVED]; /* when each domain's ring was last emptied */
+	struct busy_guest busy[BUSY_MAX];
+	size_t busy_count;
+};
+
+static void note_busy(struct standby *standby, const struct record_facts *guest)
+{
+	for (size_t i = 0; i < standby->busy_count; i++)
+		if (standby->busy[i].facts.domid == guest->domid)
+			return;
+	if (standby->busy_count < BUSY_MAX)
+		standby->busy[standby->busy_count++] = (struct busy_guest){ .facts = *guest };
+}
+
+/* A domain that has not run since the last look has written nothing. */
+static int visit_domain(const xc_domaininfo_t *info, void *context)
+{
+	struct standby *standby = context;
+	enum ring_poll found = RING_QUIET;
+	char uuid[UUID_SIZE];
+	struct record record;
+
+	if (!info->domain || (info->flags & XEN_DOMINF_dying) ||
+	    standby->cpu_ns[info->domain] == info->cpu_time)
+		return 0;
+	uuid_to_text(uuid, info->handle);
+	if (!record_open(&record, standby->host->run, FOLDER_UUIDS, uuid, RECORD_PEEK)) {
+		record_close(&record);
+		if (record.facts.domid == info->domain)
+			found = ring_poll(standby->host, &record.facts);
+	}
+	if (found == RING_BUSY)
+		note_busy(standby, &record.facts);
+	if (found != RING_LOCKED)
+		standby->cpu_ns[info->domain] = info->cpu_time;
+	return 0;
+}
+
+static void visit_busy_guests(struct standby *standby)
+{
+	for (size_t i = standby->busy_count; i--;) {
+		struct busy_guest *guest = &standby->busy[i];
+
+		if (ring_poll(standby->host, &guest->facts) == RING_BUSY)
+			guest->quiet_rounds = 0;
+		else if (++guest->quiet_rounds > QUIET_ROUNDS_MAX)
+			*guest = standby->busy[--standby->busy_count];
+	}
+}
+
+/* It has nothing to reload. */
+static void rest(struct service *service, int64_t milliseconds)
+{
+	struct pollfd signals = { .fd = service->signals, .events = POLLIN };
+
+	if (poll(&signals, 1, milliseconds) <= 0)
+		return;
+	if (!service_wants_reload(service))
+		exit(EXIT_SUCCESS);
+	service_ready(service);
+}
+
+static void run_round(struct standby *standby)
+{
+	int64_t began_ms = monotonic_ms(), now_ms, end_ms;
+
+	domain_visit(standby->host, visit_domain, standby);
+	now_ms = monotonic_ms();
+	end_ms = now_ms + MAX(ROUND_MS, REST_FACTOR * (now_ms - began_ms));
+	for (; now_ms < end_ms; now_ms = monotonic_ms()) {
+		rest(&standby->service, standby->busy_count ? BUSY_ROUND_MS : end_ms - now_ms);
+		visit_busy_guests(standby);
+	}
+}
+
+static void stand_in(struct standby *standby)
+{
+	struct chaos_error error;
+
+	standby->host = host_open_for_consoles(&error);
+	if (!standby->host)
+		service_fail(&error);
+	standby->host->on_output_lost = log_lost_output;
+	while (!duty_is_done(standby->run))
+		run_round(standby);
+	chaos_host_close(standby->host);
+}
+
+int main(int argc, char **argv)
+{
+	static struct standby standby;
+	struct chaos_error error;
+
+	service_start(&standby.service, argc, argv,
+		      "Drains the consoles of guests into their logs while chaosd does not.");
+	standby.run = folders_open_run(RUN_FOLDER, &error);
+	if (standby.run < 0 || daemon_claim(standby.run, DUTY_STANDBY, &error) < 0)
+		service_fail(&error);
+	service_ready(&standby.service);
+	for (;;) {
+		if (!duty_is_done(standby.run))
+			stand_in(&standby);
+		rest(&standby.service, STANDBY_MS);
+	}
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Listing the baked images. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "state/manifest.h"
+#include "base/error.h"
+#include "base/system.h"
+
+struct chaos_baked {
+	struct baked image;
+	char name[CONFIG_BAKED_MAX + 1];
+	struct chaos_error failure;
+	uint64_t bytes;
+};
+
+struct listing {
+	struct chaos_baked **images; /* always ends with NULL */
+	size_t count;
+	bool has_failed;
+};
+
+static void count_bytes(const char *name, void *context)
+{
+	struct chaos_baked *baked = context;
+	struct stat status;
+
+	if (!fstatat(baked->image.folder, name, &status, AT_SYMLINK_NOFOLLOW))
+		baked->bytes += status.st_blocks * 512ULL;
+}
+
+static void describe(struct chaos_baked *baked, const char *name, int folder)
+{
+	struct baked *image = &baked->image;
+
+	memcpy(baked->name, name, strlen(name) + 1);
+	image->name = baked->name;
+	image->folder = folder;
+	folder_visit(folder, ".", count_bytes, baked);
+	if (manifest_read(image, &baked->failure))
+		manifest_release(image);
+	else
+		image->config->store = image->guest.store == CHAOS_STORE_NOXS ?
+					       CONFIG_STORE_NOXS :
+					       CONFIG_STORE_XENSTORE;
+}
+
+/* What is no folder, has no image's name or has just gone is left out. */
+static void add(const char *name, void *context)
+{
+	struct listing *listing = context;
+	int folder = strcmp(name, "lost+found") != 0 ? shelf_hold(name, NULL) : -1;
+	struct chaos_baked **larger, *baked;
+
+	if (folder < 0)
+		return;
+	larger = reallocarray(listing->images, listing->count + 2, sizeof(struct chaos_baked *));
+	listing->images = larger ?: listing->images;
+	baked = larger ? calloc(1, sizeof(*baked)) : NULL;
+	if (baked) {
+		describe(baked, name, folder);
+		larger[listing->count++] = baked;
+		larger[listing->count] = NULL;
+	}
+	listing->has_failed |= !baked;
+	close_fd(&folder);
+}
+
+static int by_name(const void *left, const void *right)
+{
+	const struct chaos_baked *const *a = left, *const *b = right;
+
+	return strcmp((*a)->name, (*b)->name);
+}
+
+struct chaos_baked **chaos_baked_list(struct chaos_host *host, struct chaos_error *error)
+{
+	struct listing listing = { 0 };
+	int shelf = shelf_open(error);
+	bool failed;
+
+	(void)host;
+	if (shelf < 0)
+		return NULL;
+	listing.images = calloc(1, sizeof(struct chaos_baked *));
+	failed = !listing.images || folder_visit(shelf, ".", add, &listing);
+	close_fd(&shelf);
+	if (!failed && !listing.has_failed) {
+		qsort(listing.images, listing.count, sizeof(struct chaos_baked *), by_name);
+		return listing.images;
+	}
+	errno = listing.has_failed ? ENOMEM : errno;
+	error_errno(error, "cannot list " SHELF_FOLDER);
+	chaos_baked_list_free(listing.images);
+	return NULL;
+}
+
+void chaos_baked_list_free(struct chaos_baked **images)
+{
+	for (size_t i = 0; images && images[i]; i++) {
+		manifest_release(&images[i]->image);
+		free(images[i]);
+	}
+	free(images);
+}
+
+const char *chaos_baked_name(const struct chaos_baked *baked)
+{
+	return baked->name;
+}
+
+const struct chaos_config *chaos_baked_config(const struct chaos_baked *baked)
+{
+	return baked->image.config;
+}
+
+const char *chaos_baked_failure(const struct chaos_baked *baked)
+{
+	return baked->image.config ? NULL : baked->failure.message;
+}
+
+uint64_t chaos_baked_time_ns(const struct chaos_baked *baked)
+{
+	return baked->image.config ? baked->image.baked_ns : 0;
+}
+
+uint64_t chaos_baked_bytes(const struct chaos_baked *baked)
+{
+	return baked->bytes;
+}

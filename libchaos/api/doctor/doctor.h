@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The checks of a host. Each area has a file, and doctor.c has the table of them all. */
+#ifndef API_DOCTOR_DOCTOR_H
+#define API_DOCTOR_DOCTOR_H
+
+#include "base/host.h"
+#include "api/doctor/findings.h"
+
+#define ok(checkup, subject, ...) \
+	findings_add(&(checkup)->findings, CHAOS_VERDICT_OK, subject, NULL, __VA_ARGS__)
+#define note(checkup, ...) findings_add(&(checkup)->findings, CHAOS_VERDICT_NOTE, __VA_ARGS__)
+#define fault(checkup, ...) findings_add(&(checkup)->findings, CHAOS_VERDICT_FAULT, __VA_ARGS__)
+#define fault_or_note(checkup, is_fault, ...)                                                     \
+	findings_add(&(checkup)->findings, (is_fault) ? CHAOS_VERDICT_FAULT : CHAOS_VERDICT_NOTE, \
+		     __VA_ARGS__)
+
+#define INSTALL_KERNEL "apt install --reinstall linux-image-$(uname -r)"
+
+/* What earlier checks have found, and later ones may need. */
+enum {
+	FOUND_ROOT = 1 << 0,
+	FOUND_DOM0 = 1 << 1,
+	FOUND_PRIVCMD = 1 << 2,
+	FOUND_HOST = 1 << 3, /* it is open, and Xen answers */
+	FOUND_XENSTORE = 1 << 4,
+};
+
+struct checkup {
+	struct findings findings;
+	unsigned int found;
+	struct chaos_host *host; /* or NULL */
+};
+
+/* doctor_xen.c */
+void doctor_check_dom0(struct checkup *checkup);
+void doctor_check_root(struct checkup *checkup);
+void doctor_check_drivers(struct checkup *checkup);
+void doctor_check_host(struct checkup *checkup);
+
+/* doctor_stores.c */
+void doctor_check_stores(struct checkup *checkup);
+void doctor_check_xenbus(struct checkup *checkup);
+
+/* doctor_devices.c */
+void doctor_check_daemons(struct checkup *checkup);
+void doctor_check_loop(struct checkup *checkup);
+void doctor_check_bridge(struct checkup *checkup);
+void doctor_check_vifs(struct checkup *checkup);
+
+/* doctor_room.c */
+void doctor_check_memory(struct checkup *checkup);
+void doctor_check_space(struct checkup *checkup);
+void doctor_check_density(struct checkup *checkup);
+
+/* doctor_boot.c */
+void doctor_check_next_boot(struct checkup *checkup);
+
+/* doctor_modules.c. A NULL release is that of the running kernel. */
+bool module_is_installed(const char *release, const char *module);
+/* For a module that the kernel or udev loads when it is first needed. */
+void doctor_check_module(struct checkup *checkup, const char *module, const char *users,
+			 const char *install);
+/* Report that a kernel lacks the noxs modules, and why. */
+void doctor_report_no_modules(struct checkup *checkup, const char *subject, const char *release,
+			      bool is_fault);
+
+#endif

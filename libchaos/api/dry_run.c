@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* The checks of a create or a restore, for a set of guests, with nothing built. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "state/copy_config.h"
+#include "base/error.h"
+#include "config/resolve.h"
+#include "guest/check.h"
+#include "api/create.h"
+#include "guest/room.h"
+#include "api/claims.h"
+#include "api/restore.h"
+
+struct chaos_dry_run {
+	struct chaos_host *host;
+	struct claims claims;
+	/* What is left for more guests: beside those that run now, and in their place. */
+	uint64_t pages_now, pages_at_boot;
+};
+
+static int add_domain(const xc_domaininfo_t *info, void *pages)
+{
+	uint32_t mib = info->tot_pages / PAGES_PER_MIB;
+	const struct flavour flavour = { .type = info->flags & XEN_DOMINF_hvm_guest ? CONFIG_PVH :
+										      CONFIG_PV,
+					 .memory_mib = mib,
+					 .maxmem_mib = mib,
+					 .vcpus = info->max_vcpu_id + 1 };
+
+	if (info->domain)
+		*(uint64_t *)pages += domain_pages(&flavour) + info->outstanding_pages;
+	return 0;
+}
+
+struct chaos_dry_run *chaos_dry_run_open(struct chaos_host *host, struct chaos_error *error)
+{
+	struct chaos_dry_run *run;
+	uint64_t held = 0;
+	struct room room;
+
+	if (room_survey(host, &room, error))
+		return NULL;
+	if (domain_visit(host, add_domain, &held)) {
+		error_errno(error, "cannot list the domains");
+		return NULL;
+	}
+	run = calloc(1, sizeof(*run));
+	if (!run) {
+		error_no_memory(error);
+		return NULL;
+	}
+	run->host = host;
+	run->pages_now = room.total_mib * PAGES_PER_MIB;
+	run->pages_at_boot = (room.free_mib + room.dom0_mib) * PAGES_PER_MIB + held;
+	return run;
+}
+
+void chaos_dry_run_close(struct chaos_dry_run *run)
+{
+	if (run)
+		claims_release(&run->claims);
+	free(run);
+}
+
+static bool is_running(struct chaos_host *host, const char *name)
+{
+	struct chaos_guest *guest = chaos_guest_find(host, name, NULL);
+	bool is_ours = guest && chaos_guest_store(guest) != CHAOS_STORE_FOREIGN;
+
+	chaos_guest_free(guest);
+	return is_ours;
+}
+
+/* A guest that runs would clash with itself, so it is checked as a stranger. */
+static int check_again(struct chaos_host *host, const struct creation *creation,
+		       struct chaos_error *error)
+{
+	struct chaos_config stranger = *creation->config;
+	struct config_vif vifs[CONFIG_VIFS_MAX];
+	struct creation again = *creation;
+	char name[UUID_SIZE];
+
+	if (uuid_random(name))
+		return error_errno(error, "cannot get random bytes");
+	for (uint32_t i = 0; i < stranger.vif_count; i++) {
+		vifs[i] = stranger.vifs[i];
+		vifs[i].mac[0] = vifs[i].vifname[0] = '\0';
+	}
+	stranger.name = name;
+	stranger.uuid[0] = '\0';
+	stranger.vifs = vifs;
+	again.config = &stranger;
+	return creation_check(host, &again, error);
+}
+
+static int take_memory(uint64_t *left, uint64_t pages, const char *when, struct chaos_error *error)
+{
+	if (pages > *left)
+		return error_set(
+			error, CHAOS_ERROR_NO_MEMORY,
+			"not enough host memory %s: %llu MiB are needed, and %llu MiB are left",
+			when, (pages + PAGES_PER_MIB - 1) / PAGES_PER_MIB, *left / PAGES_PER_MIB);
+	*left -= pages;
+	return 0;
+}
+
+static int admit(struct chaos_dry_run *run, const struct creation *creation, const char *origin,
+		 struct chaos_error *error)
+{
+	const struct flavour flavour = flavour_of(creation->config);
+	bool runs = is_running(run->host, creation->config->name);
+	uint64_t pages = domain_pages(&flavour);
+
+	if (claims_add(&run->claims, creation->config, origin, error) ||
+	    domain_check_flavour(run->host, &flavour, error) ||
+	    take_memory(&run->pages_at_boot, pages, "at boot", error))
+		return -1;
+	if (runs)
+		return check_again(run->host, creation, error);
+	if (creation_check(run->host, creation, error))
+		return -1;
+	return take_memory(&run->pages_now, pages, "now", error);
+}
+
+int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *config,
+			 const char *origin, struct chaos_error *error)
+{
+	struct creation creation = { .config = config, .files = GUEST_FILES_NONE };
+	struct chaos_config *copy = NULL;
+	bool failed;
+
+	if (config->baked)
+		creation.config = copy = copy_config(config, false, error);
+	failed = !creation.config || check_complete(creation.config, error) ||
+		 guest_files_open(&creation.files, creation.config, error) ||
+		 creation_check_source(run->host, &creation, error) ||
+		 admit(run, &creation, origin, error);
+	guest_files_close(&creation.files);
+	chaos_config_free(copy);
+	if (failed && config->name)
+		error_prefix(error, "%s", config->name);
+	return failed ? -1 : 0;
+}
+
+int chaos_dry_run_restore(struct chaos_dry_run *run, const char *path, struct chaos_error *error)
+{
+	struct chaos_config *config = restore_peek(run->host, path, error);
+	struct creation creation = { .config = config, .files = GUEST_FILES_NONE };
+	bool failed = !config || guest_files_open_disks(&creation.files, config, error) ||
+		      admit(run, &creation, path, error);
+
+	guest_files_close(&creation.files);
+	chaos_config_free(config);
+	return failed ? error_prefix(error, "%.300s", path) : 0;
+}
+
+/* Of a config that only xl can start, the name and the size still count. */
+static void read_outline(struct chaos_config *outline, const char *path)
+{
+	struct settings settings = { 0 };
+
+	if (!syntax_read_file(&settings, path, NULL)) {
+		const struct setting *name = settings_find(&settings, "name");
+		const struct setting *memory = settings_find(&settings, "memory");
+		char *size = memory ? setting_string(memory, NULL) : NULL;
+
+		outline->name = name ? setting_string(name, NULL) : NULL;
+		if (size)
+			value_mib("memory", size, &outline->memory_mib, NULL);
+		free(size);
+	}
+	settings_free(&settings);
+}
+
+void chaos_dry_run_reserve(struct chaos_dry_run *run, const char *path)
+{
+	struct chaos_config *whole = chaos_config_load(path, NULL, NULL), outline = { 0 };
+	const struct chaos_config *config = whole ?: &outline;
+
+	if (!whole)
+		read_outline(&outline, path);
+	/* Whether xl's guests get on with each other is xl's affair. */
+	if (!claims_add(&run->claims, config, path, NULL))
+		take_memory(&run->pages_at_boot, config->memory_mib * PAGES_PER_MIB, "", NULL);
+	free(outline.name);
+	chaos_config_free(whole);
+}

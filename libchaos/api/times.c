@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* When a domain started, and how it ended. */
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "xen/domain.h"
+#include "api/locate.h"
+#include "store/xenstore/connection.h"
+
+static int64_t clock_ms(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* libxl notes the time of day, in a key that the guest cannot write. */
+static int64_t foreign_uptime_ms(const struct chaos_guest *guest, struct chaos_error *error)
+{
+	struct xenstore_path path = xenstore_path("/vm/%s/start_time", chaos_guest_uuid(guest));
+	int64_t uptime_ms;
+	char text[32];
+
+	if (!xenstore_read(guest->host, path.text, text, sizeof(text))) {
+		error_set(error, CHAOS_ERROR_NOT_FOUND,
+			  "its toolstack did not note when it started");
+		return locate_blame(guest, error);
+	}
+	uptime_ms = clock_ms(CLOCK_REALTIME) - (int64_t)(uint32_t)strtoul(text, NULL, 10) * 1000;
+	return MAX(uptime_ms, 0);
+}
+
+int64_t chaos_guest_uptime_ms(const struct chaos_guest *guest, struct chaos_error *error)
+{
+	const struct record_facts *facts = &guest->status.facts;
+
+	if (chaos_guest_store(guest) != CHAOS_STORE_FOREIGN)
+		return facts->started_ms ? monotonic_ms() - facts->started_ms : 0;
+	return facts->domid ? foreign_uptime_ms(guest, error) : clock_ms(CLOCK_BOOTTIME);
+}
+
+int chaos_guest_shutdown_code(const struct chaos_guest *guest)
+{
+	xc_domaininfo_t info;
+
+	if (xc_domain_getinfo_single(guest->host->xen, chaos_guest_id(guest), &info) ||
+	    !domain_has_uuid(&info, chaos_guest_uuid(guest)) || !(info.flags & XEN_DOMINF_shutdown))
+		return -1;
+	return (int)dominfo_shutdown_reason(&info);
+}

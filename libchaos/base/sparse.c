@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "base/sparse.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/system.h"
+
+#define BUFFER_SIZE MIB
+
+static size_t smaller(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static bool is_zeros(const char *bytes, size_t left)
+{
+	static const char zeros[SPARSE_BLOCK];
+
+	return !memcmp(bytes, zeros, smaller(left, SPARSE_BLOCK));
+}
+
+static int visit_runs(const char *bytes, size_t size, uint64_t offset, sparse_visitor *visit,
+		      void *context)
+{
+	int result = 0;
+
+	for (size_t first = 0, end = 0; !result && first < size; first = end += SPARSE_BLOCK) {
+		while (end < size && !is_zeros(bytes + end, size - end))
+			end += SPARSE_BLOCK;
+		if (end > first)
+			result = visit(context, offset + first, bytes + first,
+				       smaller(end, size) - first);
+	}
+	return result;
+}
+
+/* A block device cannot say, and is all read. */
+static uint64_t skip_hole(int fd, uint64_t offset, uint64_t size)
+{
+	off_t data = lseek(fd, offset, SEEK_DATA);
+
+	if (data < 0)
+		return errno == ENXIO ? size : offset;
+	return data - data % SPARSE_BLOCK;
+}
+
+int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context)
+{
+	char *buffer = malloc(BUFFER_SIZE);
+	int result = buffer ? 0 : -1;
+
+	for (uint64_t offset = 0; !result && (offset = skip_hole(fd, offset, size)) < size;
+	     offset += BUFFER_SIZE) {
+		ssize_t length = smaller(size - offset, BUFFER_SIZE);
+
+		errno = EIO; /* if it has shrunk */
+		result = read_fully(fd, buffer, length, offset) == length ?
+				 visit_runs(buffer, length, offset, visit, context) :
+				 -1;
+	}
+	free(buffer);
+	return result;
+}
+
+static int digest_run(void *context, uint64_t offset, const char *bytes, size_t size)
+{
+	uint64_t *digest = context;
+
+	for (size_t at = 0; at < size; at += SPARSE_BLOCK) {
+		const uint64_t link[] = { *digest, offset + at,
+					  XXH3_64bits(bytes + at,
+						      smaller(size - at, SPARSE_BLOCK)) };
+
+		*digest = XXH3_64bits(link, sizeof(link));
+	}
+	return 0;
+}
+
+int sparse_digest(int fd, uint64_t size, uint64_t *digest)
+{
+	*digest = 0;
+	return sparse_walk(fd, size, digest_run, digest);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reading the kernel's one-line files. */
+#ifndef BASE_SYSFS_H
+#define BASE_SYSFS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* False, with the number 0, if the file cannot be read. `format` makes its path. */
+__attribute__((format(printf, 3, 4))) bool sysfs_number(uint64_t *number, int base,
+							const char *format, ...);
+__attribute__((format(printf, 1, 2))) bool sysfs_exists(const char *format, ...);
+
+#endif

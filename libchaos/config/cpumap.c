@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "config/cpumap.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/resolve.h"
+
+/* The first CPU from `from` on that is in the map, or that is not; `cpus` if none. */
+static uint32_t find_cpu(const uint8_t *map, uint32_t cpus, uint32_t from, bool in_map)
+{
+	while (from < cpus && (map[from / 8] >> from % 8 & 1) != in_map)
+		from++;
+	return from;
+}
+
+char *cpumap_describe(const uint8_t *map, uint32_t cpus)
+{
+	uint32_t first = find_cpu(map, cpus, 0, true);
+	char *text = NULL;
+	size_t length;
+	FILE *out = open_memstream(&text, &length);
+
+	if (!out)
+		return NULL;
+	if (first == cpus || find_cpu(map, cpus, 0, false) == cpus) {
+		fputs(first ? "none" : "all", out);
+		first = cpus;
+	}
+	for (const char *comma = ""; first < cpus; comma = ",") {
+		uint32_t end = find_cpu(map, cpus, first, false);
+
+		fprintf(out, "%s%u", comma, first);
+		if (end - 1 > first)
+			fprintf(out, "-%u", end - 1);
+		first = find_cpu(map, cpus, end, true);
+	}
+	if (!fclose(out))
+		return text;
+	free(text);
+	return NULL;
+}
+
+int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topology,
+		 const char *text, struct chaos_error *error)
+{
+	struct config_cpus set = { 0 };
+	struct chaos_config config = { .cpus = &set };
+	char *copy;
+	int result;
+
+	if (value_copy(&copy, text, error))
+		return -1;
+	result = cpus_add(&config, copy, error);
+	free(copy);
+	if (result)
+		return -1;
+	set = config_cpus_on_host(&set, topology);
+	if (cpus_find(&set, 0, true) >= cpus)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "\"%.64s\" names no CPU that this host has (its last is %u)", text,
+				 cpus - 1);
+	memset(map, 0, (cpus + 7) / 8);
+	for (uint32_t cpu = 0; cpu < cpus && cpu < CONFIG_CPUS_MAX; cpu++)
+		map[cpu / 8] |= set.bits[cpu / 8] & 1 << cpu % 8;
+	return 0;
+}

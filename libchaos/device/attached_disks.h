@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The disks of a guest that is saved or migrated, and keeping a host's cache from hiding a write.
+ */
+#ifndef DEVICE_ATTACHED_DISKS_H
+#define DEVICE_ATTACHED_DISKS_H
+
+#include "guest/files.h"
+#include "state/record.h"
+
+/* A guest's writable disks: the files that it has, whatever their paths mean by now. */
+struct attached_disks {
+	uint32_t count;
+	struct attached_disk {
+		const struct config_disk *config;
+		int fd; /* for reading */
+		dev_t served; /* the back end's block device, or 0 if it has none */
+	} disks[CONFIG_DISKS_MAX];
+};
+
+/*
+ * Start from zeros, and close them even after a failure. A disk that has been renamed gets its new
+ * path in the config, and one that has none left is refused.
+ */
+int disks_open(struct attached_disks *attached, const struct record_facts *guest,
+	       struct chaos_config *config, struct chaos_error *error);
+void disks_close(struct attached_disks *attached);
+
+/* Write out what this host has cached of them. This works after the guest has gone, too. */
+int disks_flush(const struct attached_disks *attached, struct chaos_error *error);
+/* Wait for the writes that a guest had begun when it suspended. */
+int disks_settle(const struct attached_disks *attached, struct chaos_error *error);
+
+/* On the destination: forget what was read while the source could still write. */
+void disks_forget(const struct guest_files *files);
+
+/* Open for reading a disk that is open with O_PATH. -1 with errno. */
+int disk_reopen(int pin);
+
+#endif

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "device/disk_state.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "config/vdev.h"
+#include "state/generation.h"
+#include "format/disk_digest.h"
+
+#define SECTOR_SIZE 512
+/* A save of the first release did not wait for the guest's last writes. */
+#define LAST_WRITES_S 10
+
+#define HAS_CHANGED "has changed since the save"
+#define WAS_USED "is not as it was saved: a guest has run on it since the save"
+
+/* A disk as it is now. */
+struct disk {
+	const struct config_disk *config;
+	int fd;
+	struct stat status;
+	uint64_t size;
+};
+
+static int unreadable(const struct config_disk *disk, struct chaos_error *error)
+{
+	return error_errno(error, "cannot read disk \"%.400s\"", disk->target);
+}
+
+static int examine(struct disk *disk, struct chaos_error *error)
+{
+	off_t size = disk->fd < 0 ? -1 : lseek(disk->fd, 0, SEEK_END);
+
+	if (size < 0 || fstat(disk->fd, &disk->status))
+		return unreadable(disk->config, error);
+	disk->size = size;
+	/* blkback writes past the cache of a block device. */
+	if (S_ISBLK(disk->status.st_mode))
+		posix_fadvise(disk->fd, 0, 0, POSIX_FADV_DONTNEED);
+	return 0;
+}
+
+/* 0 for a block device. */
+static uint64_t modified_ns(const struct disk *disk)
+{
+	const struct timespec *time = &disk->status.st_mtim;
+
+	return S_ISBLK(disk->status.st_mode) ? 0 : time->tv_sec * 1000000000ULL + time->tv_nsec;
+}
+
+static int describe(const struct disk *disk, struct save_disk *state, struct chaos_error *error)
+{
+	bool is_device = S_ISBLK(disk->status.st_mode);
+	uint64_t used = is_device ? disk->size : (uint64_t)disk->status.st_blocks * SECTOR_SIZE;
+	int result = DIGEST_TOO_LARGE;
+
+	*state = (struct save_disk){ .vdev = vdev_number(disk->config->vdev),
+				     .size = disk->size,
+				     .modified_ns = modified_ns(disk) };
+	if (used <= DIGEST_WHOLE_MAX)
+		result = digest_whole(disk->fd, disk->size, &state->digest);
+	if (result != DIGEST_TOO_LARGE) {
+		state->covers = SAVE_DIGEST_WHOLE;
+		return result ? unreadable(disk->config, error) : 0;
+	}
+	state->digest = 0;
+	if (!is_device)
+		return 0;
+	state->covers = SAVE_DIGEST_SAMPLES;
+	if (digest_samples(disk->fd, disk->size, &state->digest))
+		return unreadable(disk->config, error);
+	if (generation_begin(disk->config, &state->generation, error))
+		return -1;
+	return generation_write(disk->config, state->generation + 1, error);
+}
+
+int disk_states_write(struct disk_states *states, const struct attached_disks *attached,
+		      struct stream *stream, struct chaos_error *error)
+{
+	if (!attached->count)
+		return 0;
+	if (disks_settle(attached, error) || disks_flush(attached, error))
+		return -1;
+	for (; states->count < attached->count; states->count++) {
+		const struct attached_disk *source = &attached->disks[states->count];
+		struct disk disk = { .config = source->config, .fd = source->fd };
+
+		if (examine(&disk, error) || describe(&disk, &states->disks[states->count], error))
+			return -1;
+	}
+	return stream_put(stream, SAVE_DISKS, states->disks,
+			  states->count * sizeof(states->disks[0]), NULL, 0, error);
+}
+
+int disk_states_confirm(const struct disk_states *states, const struct attached_disks *attached,
+			struct chaos_error *error)
+{
+	for (uint32_t i = 0; i < states->count; i++)
+		if (states->disks[i].generation &&
+		    generation_write(attached->disks[i].config, states->disks[i].generation, error))
+			return -1;
+	return 0;
+}
+
+void disk_states_take(void *context, const struct stream *stream)
+{
+	struct disk_states *states = context;
+
+	if (stream->type != SAVE_DISKS || stream->length > sizeof(states->disks))
+		return;
+	states->count = stream->length / sizeof(states->disks[0]);
+	memcpy(states->disks, stream->payload, stream->length);
+}
+
+static int refuse(const struct disk *disk, const char *cause, struct chaos_error *error)
+{
+	return error_set(
+		error, CHAOS_ERROR_INVALID,
+		"disk \"%.400s\" %s, and the guest could corrupt it (put back the disk as it "
+		"was, or use --force)",
+		disk->config->target, cause);
+}
+
+static int check_content(const struct disk *disk, const struct save_disk *state,
+			 struct chaos_error *error)
+{
+	uint64_t digest;
+	int result;
+
+	if (disk->size != state->size)
+		return refuse(disk, "has another size than at the save", error);
+	if (state->modified_ns && state->modified_ns == modified_ns(disk))
+		return 0;
+	if (state->covers == SAVE_DIGEST_WHOLE)
+		result = digest_whole(disk->fd, disk->size, &digest);
+	else if (state->covers == SAVE_DIGEST_SAMPLES)
+		result = digest_samples(disk->fd, disk->size, &digest);
+	else
+		return refuse(disk, HAS_CHANGED " or was copied without its time", error);
+	if (result < 0)
+		return unreadable(disk->config, error);
+	return result || digest != state->digest ? refuse(disk, HAS_CHANGED, error) : 0;
+}
+
+/* A device that this host knows under another series, or not at all, joins the save's. */
+static int check_generation(const struct disk *disk, uint64_t saved, bool is_forced,
+			    struct chaos_error *error)
+{
+	uint64_t now;
+
+	if (generation_read(disk->config, &now, error))
+		return -1;
+	if (generation_is_past(saved, now))
+		return is_forced ? 0 : refuse(disk, WAS_USED, error);
+	return now == saved ? 0 : generation_write(disk->config, saved, error);
+}
+
+static int check_described(const struct disk *disk, const struct save_disk *state, bool is_forced,
+			   struct chaos_error *error)
+{
+	if (!is_forced && check_content(disk, state, error))
+		return -1;
+	if (!state->generation || !S_ISBLK(disk->status.st_mode))
+		return 0;
+	return check_generation(disk, state->generation, is_forced, error);
+}
+
+/* The first release noted nothing, and counted no generations. So any that there is came later. */
+static int check_undescribed(const struct disk *disk, int saved, bool is_forced,
+			     struct chaos_error *error)
+{
+	uint64_t generation;
+	struct stat file;
+
+	if (S_ISBLK(disk->status.st_mode)) {
+		if (generation_read(disk->config, &generation, error))
+			return -1;
+		if (generation)
+			return is_forced ? 0 : refuse(disk, WAS_USED, error);
+		return generation_begin(disk->config, &generation, error) ?:
+			       generation_write(disk->config, generation, error);
+	}
+	if (fstat(saved, &file))
+		return error_errno(error, "cannot examine the file");
+	if (is_forced || disk->status.st_mtime <= file.st_mtime + LAST_WRITES_S)
+		return 0;
+	return refuse(disk, "was modified after the save file", error);
+}
+
+static const struct save_disk *find(const struct disk_states *states,
+				    const struct config_disk *disk)
+{
+	for (uint32_t i = 0; i < states->count; i++)
+		if (states->disks[i].vdev == (uint32_t)vdev_number(disk->vdev))
+			return &states->disks[i];
+	return NULL;
+}
+
+int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
+		      const int *pins, int saved, bool is_forced, struct chaos_error *error)
+{
+	int result = 0;
+
+	for (uint32_t i = 0; !result && i < config->disk_count; i++) {
+		const struct save_disk *state = find(states, &config->disks[i]);
+		struct disk disk = { .config = &config->disks[i] };
+
+		if (!disk.config->writable)
+			continue;
+		disk.fd = disk_reopen(pins[i]);
+		if (examine(&disk, error))
+			result = -1;
+		else if (state)
+			result = check_described(&disk, state, is_forced, error);
+		else
+			result = check_undescribed(&disk, saved, is_forced, error);
+		close_fd(&disk.fd);
+	}
+	return result;
+}

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A saved guest, byte by byte. docs/save.md is the specification. */
+#ifndef FORMAT_SAVE_H
+#define FORMAT_SAVE_H
+
+#include <stdint.h>
+
+#define SAVE_MAGIC "chaossav"
+#define SAVE_VERSION 1
+#define SAVE_RECORD_MAX (4U << 20)
+#define SAVE_PAGE_SIZE 4096
+#define SAVE_RUN_PAGES 256
+
+struct save_header {
+	char magic[8];
+	uint32_t version;
+	uint32_t zero;
+};
+
+struct save_record {
+	uint32_t type;
+	uint32_t length; /* of what follows */
+	uint64_t checksum;
+};
+
+enum save_type {
+	SAVE_END = 1,
+	SAVE_GUEST, /* struct save_guest, then the config's text */
+	SAVE_CPU_POLICY, /* struct save_policy, then Xen's CPUID leaves and MSRs */
+	SAVE_PAGES, /* struct save_run, then each page of the kind SAVE_PAGE_DATA */
+	SAVE_STATE, /* struct save_state, then Xen's HVM context */
+	SAVE_LIBXC, /* the next bytes of a PV guest's libxenguest stream */
+	/* 0x100 to 0x1ff are for a migration's handshake, and 0x200 to 0x2ff for format/baked.h. */
+};
+
+/* A reader passes over a record with this bit if it does not know the type. */
+#define SAVE_OPTIONAL (1U << 31)
+#define SAVE_DISKS (SAVE_OPTIONAL | 7) /* a struct save_disk for each writable disk */
+
+#define SAVE_SPEAKS_NOXS (1U << 0)
+#define SAVE_FROM_PEER (1U << 1) /* its config came by migration, and is trusted no more now */
+
+struct save_guest {
+	uint32_t store; /* enum chaos_store */
+	uint32_t flags;
+};
+
+struct save_policy {
+	uint32_t leaves;
+	uint32_t msrs;
+};
+
+enum save_page_kind {
+	SAVE_PAGE_ABSENT,
+	SAVE_PAGE_ZERO,
+	SAVE_PAGE_DATA,
+	SAVE_PAGE_FREE, /* only in a baked image: memory whose content does not matter */
+};
+
+struct save_run {
+	uint64_t first; /* a guest frame */
+	uint32_t count;
+	uint32_t zero;
+	uint8_t kinds[SAVE_RUN_PAGES];
+};
+
+struct save_state {
+	uint64_t elapsed_ns;
+	uint32_t tsc_mode;
+	uint32_t tsc_khz;
+	uint32_t incarnation;
+	uint32_t zero;
+	uint64_t params[5]; /* as in xen/pvh.h */
+};
+
+enum save_digest {
+	SAVE_DIGEST_NONE,
+	SAVE_DIGEST_WHOLE,
+	SAVE_DIGEST_SAMPLES,
+};
+
+struct save_disk {
+	uint32_t vdev;
+	uint32_t covers; /* enum save_digest */
+	uint64_t size;
+	uint64_t digest; /* as in format/disk_digest.h */
+	uint64_t modified_ns; /* of a file, or 0 */
+	uint64_t generation; /* as in state/generation.h */
+};
+
+_Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) == 16 &&
+		       sizeof(struct save_run) == 272 && sizeof(struct save_state) == 64 &&
+		       sizeof(struct save_disk) == 40,
+	       "the save format");
+
+#endif

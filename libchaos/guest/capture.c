@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "state/copy_config.h"
+#include "base/error.h"
+#include "base/system.h"
+#include "xen/ring.h"
+#include "xen/domain.h"
+#include "api/act.h"
+#include "guest/ending.h"
+#include "guest/phase.h"
+#include "guest/reap.h"
+#include "guest/suspend.h"
+#include "xen/cpu_policy.h"
+#include "xen/drain.h"
+#include "xen/pv.h"
+#include "xen/pvh.h"
+#include "state/lease.h"
+#include "state/record_config.h"
+#include "store/store.h"
+
+static int check_running(const struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	struct chaos_host *host = capture->host;
+	xc_domaininfo_t info;
+
+	if (act_check_listening(host, capture->record, error))
+		return -1;
+	if (domain_find(host, facts, &info) > 0 && (info.flags & XEN_DOMINF_paused))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "the guest is paused, so it cannot suspend (unpause it first)");
+	if (!capture->is_forced && !store_of(facts)->may_suspend(host, facts))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "the guest cannot suspend, or has not yet announced that it can "
+				 "(--force asks anyway, which may crash it)");
+	return 0;
+}
+
+/* At the source it is suspended already, and at the destination it has not run since it was. */
+static int check_in_doubt(const struct capture *capture, struct chaos_error *error)
+{
+	xc_domaininfo_t info;
+
+	if (act_check_present(capture->host, capture->record, &info, error))
+		return -1;
+	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
+		return error_set(error, CHAOS_ERROR_INVALID, "the guest is not in doubt");
+	if (!(info.flags & (XEN_DOMINF_hvm_guest | XEN_DOMINF_shutdown)))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "Xen cannot save a PV guest that has not run on this host");
+	return 0;
+}
+
+static int check(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	struct chaos_host *host = capture->host;
+
+	if (capture->is_in_doubt ? check_in_doubt(capture, error) : check_running(capture, error))
+		return -1;
+	capture->config = record_config(capture->record, error);
+	if (!capture->config)
+		return -1;
+	for (uint32_t i = 0; i < capture->config->disk_count; i++)
+		if (disk_is_baked(capture->config, &capture->config->disks[i]))
+			return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+					 "this copy's baked disk %s goes with its domain, so it "
+					 "cannot be saved or migrated",
+					 capture->config->disks[i].vdev);
+	if (disks_open(&capture->disks, facts, capture->config, error))
+		return -1;
+	if (capture->config->type == CONFIG_PVH)
+		return pvh_check(host, facts->domid, "saved (raise it with mem-set)", error);
+	if (capture->is_live)
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "
+				 "paging (leave out --live)");
+	return 0;
+}
+
+int capture_begin(struct capture *capture, enum chaos_phase phase, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+
+	if (check(capture, error))
+		return -1;
+	if (lease_begin(record) || (!capture->is_in_doubt && record_begin_suspend(record)))
+		return record_failed(error);
+	capture->has_begun = true;
+	if (!capture->is_in_doubt && phase_enter(record, phase, error))
+		return -1;
+	lease_unlock(record);
+	capture->stream->lease = record;
+	return 0;
+}
+
+int capture_describe(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	const struct save_guest guest = { facts->store,
+					  (facts->speaks_noxs ? SAVE_SPEAKS_NOXS : 0) |
+						  (facts->is_from_peer ? SAVE_FROM_PEER : 0) };
+	char *text = config_format(capture->config, error);
+	int result = text ? stream_put(capture->stream, SAVE_GUEST, &guest, sizeof(guest), text,
+				       strlen(text), error) :
+			    -1;
+
+	free(text);
+	return result;
+}
+
+/* Returns 1 once it is suspended, 0 while it is not, and -1. Xen has the last word. */
+static int await_suspension(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	int status = store_of(facts)->wait(capture->host, facts,
+					   NOXS_STATUS_SUSPENDED | STATUS_ENDED, STREAM_REPORT_MS);
+	xc_domaininfo_t info;
+	int found = status < 0 ? -1 : domain_find(capture->host, facts, &info);
+
+	if (found < 0)
+		return error_errno(error, "cannot wait for the guest");
+	if (!found || (info.flags & XEN_DOMINF_dying) || ending_has_come(facts, &info))
+		return error_set(error, CHAOS_ERROR_ENDED, "the guest ended before it suspended");
+	if (info.flags & XEN_DOMINF_shutdown)
+		return 1;
+	/* The notice was of an earlier suspend. */
+	if (status & NOXS_STATUS_SUSPENDED)
+		usleep(1000);
+	return 0;
+}
+
+static int ask_to_suspend(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	int failed;
+
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	failed = store_of(facts)->request(capture->host, facts->domid, "suspend");
+	lease_unlock(capture->record);
+	return failed ? error_errno(error, "cannot ask the guest to suspend") : 0;
+}
+
+int capture_suspend(struct capture *capture, struct chaos_error *error)
+{
+	int timeout_ms = capture->timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : capture->timeout_ms;
+	const struct record_facts *facts = &capture->record->facts;
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	int result;
+
+	if (stream_report(capture->stream, error))
+		return -1;
+	if (capture->is_in_doubt)
+		return 0;
+	if (ask_to_suspend(capture, error))
+		return -1;
+	for (result = await_suspension(capture, error); !result;
+	     result = await_suspension(capture, error)) {
+		if (stream_report(capture->stream, error))
+			return -1;
+		if (monotonic_ms() >= deadline_ms)
+			return error_set(error, CHAOS_ERROR_TIMEOUT,
+					 "the guest did not suspend within %g s",
+					 timeout_ms / 1000.0);
+		/* A guest may wait for room on its console first. */
+		ring_collect(capture->host, facts);
+	}
+	return result < 0 ? -1 : 0;
+}
+
+static int write_end(struct capture *capture, struct chaos_error *error)
+{
+	if (capture->disk_states &&
+	    disk_states_write(capture->disk_states, &capture->disks, capture->stream, error))
+		return -1;
+	return stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error);
+}
+
+int capture_memory(struct capture *capture, struct chaos_error *error)
+{
+	capture->stream->total = capture->config->memory_mib * MIB;
+	if (!cpu_policy_write(capture->host, capture->record->facts.domid, capture->stream,
+			      error) &&
+	    (capture->is_in_doubt || !suspend_begin(capture->record, error)) &&
+	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
+	    !write_end(capture, error))
+		return 0;
+	return record_explain(capture->record, error);
+}
+
+int capture_hold(struct capture *capture, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+	int result;
+
+	if (lease_lock(record))
+		return record_lease_failed(error);
+	result = phase_enter(record, CHAOS_PHASE_IN_DOUBT, error);
+	if (!result)
+		record_end_suspend(record);
+	lease_unlock(record);
+	return result;
+}
+
+/* After a failure the guest is no longer this capture's to resume or to destroy. */
+static int end_lease(struct capture *capture, struct chaos_error *error)
+{
+	capture->has_begun = false;
+	return lease_end(capture->record) ? record_lease_failed(error) : 0;
+}
+
+int capture_resume(struct capture *capture, bool paused, struct chaos_error *error)
+{
+	struct record *record = capture->record;
+
+	if (!capture->has_begun)
+		return 0;
+	if (end_lease(capture, error))
+		return -1;
+	if (capture->is_in_doubt)
+		return 0;
+	if (paused) {
+		record_end_suspend(record);
+		if (xc_domain_pause(capture->host->xen, record->facts.domid))
+			return error_errno(error, "cannot pause the guest");
+	}
+	return suspend_cancel(capture->host, record, error);
+}
+
+int capture_drop(struct capture *capture, struct chaos_error *error)
+{
+	if (end_lease(capture, error))
+		return -1;
+	if (reap_destroy(capture->host, capture->record, error))
+		return -1;
+	if (!drain_is_needed(&capture->record->facts, capture->config))
+		return 0;
+	return drain_await_domain(capture->host, &capture->record->facts, error);
+}
+
+static int remove_devices(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+
+	/* Whoever finds a pending record abandoned destroys the guest. */
+	if (record_begin(capture->record))
+		return record_failed(error);
+	if (store_of(facts)->remove_devices(capture->host, facts->domid))
+		return error_errno(error, "cannot remove its back ends");
+	return 0;
+}
+
+int capture_retire(struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	bool is_drained;
+	int result;
+
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	result = remove_devices(capture, error);
+	is_drained = result || !drain_is_needed(facts, capture->config) ||
+		     drain_await_grants(capture->host, facts->domid);
+	lease_unlock(capture->record);
+	/* Its disk is slow, or it shares memory with another guest. */
+	return is_drained ? result : capture_drop(capture, error);
+}
+
+void capture_release(struct capture *capture)
+{
+	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
+		capture_resume(capture, false, NULL);
+	disks_close(&capture->disks);
+	chaos_config_free(capture->config);
+	capture->config = NULL;
+}

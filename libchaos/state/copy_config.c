@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "state/copy_config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "config/vdev.h"
+#include "config/paths.h"
+
+struct disk_path {
+	char text[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + sizeof(struct baked_file_name) + 1];
+};
+
+static struct disk_path path_of(const char *name, const struct config_disk *disk)
+{
+	struct disk_path path;
+
+	snprintf(path.text, sizeof(path.text), SHELF_FOLDER "/%s/%s.img", name, disk->vdev);
+	return path;
+}
+
+bool disk_is_baked(const struct chaos_config *config, const struct config_disk *disk)
+{
+	return config->baked && !strcmp(disk->target, path_of(config->baked, disk).text);
+}
+
+/* One of the two measures of a guest. */
+struct measure {
+	const char *key, *ceiling_key, *unit;
+};
+
+static const struct measure memory = { "memory", "maxmem", " MiB" };
+static const struct measure vcpus = { "vcpus", "maxvcpus", "" };
+
+static int check_size(const struct measure *measure, const char *key, uint32_t size, uint32_t least,
+		      uint32_t most, struct chaos_error *error)
+{
+	if (size < least)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "%s (%u%s) is less than the %u%s that it was baked with", key,
+				 size, measure->unit, least, measure->unit);
+	if (size > most)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "%s (%u%s) is more than its ceiling of %u%s (bake it with a "
+				 "larger %s)",
+				 key, size, measure->unit, most, measure->unit,
+				 measure->ceiling_key);
+	return 0;
+}
+
+/* The ceiling is built into the guest, so a lower one is not kept. */
+static int settle_size(const struct measure *measure, uint32_t *size, uint32_t *ceiling,
+		       uint32_t least, uint32_t most, bool is_restart, struct chaos_error *error)
+{
+	uint32_t wanted_ceiling = *ceiling;
+
+	if (!*size || (is_restart && *size < least))
+		*size = least;
+	*ceiling = most;
+	if (check_size(measure, measure->key, *size, least, most, error))
+		return -1;
+	return wanted_ceiling ? check_size(measure, measure->ceiling_key, wanted_ceiling, least,
+					   most, error) :
+				0;
+}
+
+static struct config_disk *find_disk(const struct chaos_config *config,
+				     const struct config_disk *like)
+{
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (vdev_number(config->disks[i].vdev) == vdev_number(like->vdev))
+			return &config->disks[i];
+	return NULL;
+}
+
+static bool has_vif(const struct chaos_config *config, uint32_t devid)
+{
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if (config->vifs[i].devid == devid)
+			return true;
+	return false;
+}
+
+static int too_many(const char *what, int limit, struct chaos_error *error)
+{
+	return error_set(error, CHAOS_ERROR_INVALID,
+			 "with its own %s, the copy would have more than the limit of %d", what,
+			 limit);
+}
+
+/* The config that it was baked from may serve for a copy, and so name the disk's source. */
+static int check_own_disk(const struct config_disk *own, const struct config_disk *baked,
+			  const char *path, struct chaos_error *error)
+{
+	if (strcmp(own->target, baked->target) != 0 && strcmp(own->target, path) != 0)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "it has its own disk %s (give \"%.400s\" another vdev)",
+				 baked->vdev, own->target);
+	if (own->writable != baked->writable)
+		return error_set(error, CHAOS_ERROR_INVALID, "its disk %s was baked %s",
+				 baked->vdev, baked->writable ? "writable" : "read-only");
+	return 0;
+}
+
+/* At a restart the guest needs its disk back, whatever was attached in its place. */
+static int inherit_disk(struct chaos_config *config, const struct config_disk *baked,
+			bool is_restart, struct chaos_error *error)
+{
+	struct config_disk *disk = find_disk(config, baked);
+	struct disk_path path = path_of(config->baked, baked);
+
+	if (disk && !is_restart && check_own_disk(disk, baked, path.text, error))
+		return -1;
+	if (!disk && config->disk_count == CONFIG_DISKS_MAX)
+		return too_many("disks", CONFIG_DISKS_MAX, error);
+	if (disk) {
+		free(disk->target);
+	} else {
+		disk = reallocarray(config->disks, config->disk_count + 1, sizeof(*disk));
+		if (!disk)
+			return error_no_memory(error);
+		config->disks = disk;
+		disk += config->disk_count++;
+	}
+	*disk = *baked;
+	disk->target = strdup(path.text);
+	return disk->target ? 0 : error_no_memory(error);
+}
+
+/* All but what is one guest's own. */
+static int inherit_vif(struct chaos_config *config, const struct config_vif *baked,
+		       struct chaos_error *error)
+{
+	struct config_vif *vif;
+
+	if (has_vif(config, baked->devid))
+		return 0;
+	if (config->vif_count == CONFIG_VIFS_MAX)
+		return too_many("vifs", CONFIG_VIFS_MAX, error);
+	vif = reallocarray(config->vifs, config->vif_count + 1, sizeof(*vif));
+	if (!vif)
+		return error_no_memory(error);
+	config->vifs = vif;
+	/* A pool's shells have theirs in the order of their devids. */
+	for (vif += config->vif_count++; vif > config->vifs && vif[-1].devid > baked->devid; vif--)
+		*vif = vif[-1];
+	*vif = *baked;
+	vif->mac[0] = vif->vifname[0] = '\0';
+	vif->ip = NULL;
+	vif->rate = baked->rate ? strdup(baked->rate) : NULL;
+	return baked->rate && !vif->rate ? error_no_memory(error) : 0;
+}
+
+static int complete(struct chaos_config *config, const struct baked *baked, bool is_restart,
+		    struct chaos_error *error)
+{
+	const struct chaos_config *model = baked->config;
+	bool is_noxs = baked->guest.store == CHAOS_STORE_NOXS;
+
+	if (config->store == (is_noxs ? CONFIG_STORE_XENSTORE : CONFIG_STORE_NOXS))
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "it was baked on %s, and a copy cannot change its store",
+				 is_noxs ? "noxs" : "XenStore");
+	if (settle_size(&memory, &config->memory_mib, &config->maxmem_mib, model->memory_mib,
+			model->maxmem_mib, is_restart, error) ||
+	    settle_size(&vcpus, &config->vcpus, &config->maxvcpus, model->vcpus, model->maxvcpus,
+			is_restart, error))
+		return -1;
+	if (config->cpus_count > config->maxvcpus)
+		return error_set(error, CHAOS_ERROR_INVALID, "cpus lists %u vCPUs, but it has %u",
+				 config->cpus_count, config->maxvcpus);
+	for (uint32_t i = 0; i < model->vif_count; i++)
+		if (inherit_vif(config, &model->vifs[i], error))
+			return -1;
+	for (uint32_t i = 0; i < model->disk_count; i++)
+		if (inherit_disk(config, &model->disks[i], is_restart, error))
+			return -1;
+	return 0;
+}
+
+struct chaos_config *copy_config(const struct chaos_config *config, bool is_restart,
+				 struct chaos_error *error)
+{
+	struct baked baked = { config->baked, .folder = shelf_hold(config->baked, error) };
+	struct chaos_config *copy = NULL;
+
+	if (baked.folder >= 0 && !manifest_read(&baked, error))
+		copy = config_anchored_copy(config, error);
+	if (copy && complete(copy, &baked, is_restart, error)) {
+		baked_failed(&baked, error);
+		chaos_config_free(copy);
+		copy = NULL;
+	}
+	manifest_release(&baked);
+	close_fd(&baked.folder);
+	return copy;
+}
+
+int copy_config_check(const struct baked *baked, const struct chaos_config *config,
+		      struct chaos_error *error)
+{
+	const struct chaos_config *model = baked->config;
+	bool fits = config->maxmem_mib == model->maxmem_mib &&
+		    config->maxvcpus == model->maxvcpus &&
+		    config->memory_mib >= model->memory_mib && config->vcpus >= model->vcpus;
+	uint32_t baked_disks = 0;
+
+	for (uint32_t i = 0; i < model->vif_count; i++)
+		fits &= has_vif(config, model->vifs[i].devid);
+	for (uint32_t i = 0; i < config->disk_count; i++) {
+		const struct config_disk *disk = &config->disks[i];
+
+		baked_disks += disk_is_baked(config, disk);
+		fits &= disk_is_baked(config, disk) == !!find_disk(model, disk);
+	}
+	if (fits && baked_disks == model->disk_count)
+		return 0;
+	return error_set(error, CHAOS_ERROR_INVALID, "it has been replaced by another");
+}

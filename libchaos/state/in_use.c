@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "state/in_use.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "state/baked_store.h"
+#include "base/error.h"
+#include "base/system.h"
+#include "base/loop_file.h"
+#include "state/record_config.h"
+
+struct search {
+	int run;
+	struct stat file;
+	int result;
+	struct chaos_error *error;
+};
+
+static bool is_wanted(const struct search *search, const char *path)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && status.st_dev == search->file.st_dev &&
+	       status.st_ino == search->file.st_ino;
+}
+
+/* A guest needs its kernel and the like again when it restarts. */
+static const char *role_in(const struct search *search, const struct chaos_config *config)
+{
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (is_wanted(search, config->disks[i].target))
+			return "a disk";
+	if (is_wanted(search, config->kernel))
+		return "the kernel";
+	if (is_wanted(search, config->ramdisk))
+		return "the ramdisk";
+	return is_wanted(search, config->userdata) ? "the user data" : NULL;
+}
+
+static void look_at_guest(const char *name, void *context)
+{
+	struct search *search = context;
+	struct chaos_config *config;
+	struct record record;
+	const char *role;
+
+	if (search->result)
+		return;
+	if (record_open(&record, search->run, FOLDER_NAMES, name, RECORD_PEEK)) {
+		if (errno != ENOENT)
+			search->result = error_errno(
+				search->error, "cannot tell whether guest \"%s\" uses it", name);
+		return;
+	}
+	config = record_config(&record, search->error);
+	role = config ? role_in(search, config) : NULL;
+	if (!config)
+		search->result = error_prefix(search->error, "guest \"%s\"", name);
+	else if (role)
+		search->result = error_set(search->error, CHAOS_ERROR_EXISTS,
+					   "it is %s of guest \"%s\"", role, name);
+	chaos_config_free(config);
+	record_close(&record);
+}
+
+/* A pool's file is a config. One that cannot be read is no pool to chaosd either. */
+static void look_at_pool(const char *id, void *context)
+{
+	struct search *search = context;
+	struct chaos_config *config;
+	char path[PATH_MAX];
+	const char *role;
+
+	if (search->result)
+		return;
+	snprintf(path, sizeof(path), "/proc/self/fd/%d/" FOLDER_POOLS "/%s", search->run, id);
+	config = chaos_config_load(path, NULL, NULL);
+	role = config ? role_in(search, config) : NULL;
+	if (role)
+		search->result =
+			error_set(search->error, CHAOS_ERROR_EXISTS, "it is %s of a pool", role);
+	chaos_config_free(config);
+}
+
+/* This finds the disks of xl's guests, and those of ours that have been renamed. */
+static void look_at_device(const char *name, void *context)
+{
+	struct search *search = context;
+	int found = search->result ? 0 : loop_has_file(name, &search->file);
+
+	if (found < 0)
+		search->result =
+			error_errno(search->error, "cannot tell whether /dev/%s uses it", name);
+	else if (found)
+		search->result = error_set(search->error, CHAOS_ERROR_EXISTS,
+					   "it is in use by /dev/%s", name);
+}
+
+/* A guest on another host shows only in its flock, and QEMU locks a range. */
+static int take_lock(int pin, int *lock, struct chaos_error *error)
+{
+	struct flock range = { .l_type = F_WRLCK };
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", pin);
+	/* NFS gives an exclusive lock only to a writer. */
+	*lock = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+	if (*lock < 0)
+		*lock = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (*lock < 0)
+		return error_errno(error, "cannot tell whether it is in use");
+	if ((fcntl(*lock, F_OFD_GETLK, &range) || range.l_type == F_UNLCK) &&
+	    (!flock(*lock, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK))
+		return 0;
+	close_fd(lock);
+	return error_set(error, CHAOS_ERROR_EXISTS, "it is in use by another guest or a program");
+}
+
+int in_use_exclude(int run, int pin, int *lock, struct chaos_error *error)
+{
+	struct search search = { .run = run, .error = error };
+
+	if (shelf_has_file(pin))
+		return error_set(error, CHAOS_ERROR_EXISTS, "it belongs to a baked image");
+	if (fstat(pin, &search.file) || folder_visit(run, FOLDER_NAMES, look_at_guest, &search) ||
+	    folder_visit(run, FOLDER_POOLS, look_at_pool, &search) ||
+	    folder_visit(AT_FDCWD, "/sys/block", look_at_device, &search))
+		return error_errno(error, "cannot tell whether it is in use");
+	return search.result ?: take_lock(pin, lock, error);
+}

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "state/manifest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/system.h"
+
+#define MANIFEST "manifest"
+
+const struct stream_format baked_format = { BAKED_MAGIC, BAKED_VERSION, "a baked guest" };
+const struct stream_format baked_export_format = { BAKED_EXPORT_MAGIC, BAKED_VERSION,
+						   "an exported image" };
+
+uint32_t baked_file_count(const struct baked *baked)
+{
+	return BAKED_FIRST_DISK + baked->config->disk_count;
+}
+
+struct baked_file_name baked_file_name(const struct baked *baked, uint32_t file)
+{
+	struct baked_file_name name;
+
+	if (file < BAKED_FIRST_DISK)
+		snprintf(name.text, sizeof(name.text), file == BAKED_STATE ? "state" : "memory");
+	else
+		snprintf(name.text, sizeof(name.text), "%s.img",
+			 baked->config->disks[file - BAKED_FIRST_DISK].vdev);
+	return name;
+}
+
+static int open_file(int folder, const char *name, struct chaos_error *error)
+{
+	int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct stat status;
+
+	if (fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode))
+		return fd;
+	if (fd < 0 && errno != ENOENT && errno != ELOOP)
+		return error_errno(error, "cannot open its file \"%s\"", name);
+	close_fd(&fd);
+	return error_set(error, CHAOS_ERROR_INVALID, "it is damaged: it has no file \"%s\"", name);
+}
+
+int baked_file_open(const struct baked *baked, uint32_t file, struct chaos_error *error)
+{
+	return open_file(baked->folder, baked_file_name(baked, file).text, error);
+}
+
+int baked_failed(const struct baked *baked, struct chaos_error *error)
+{
+	return error_prefix(error, "baked image \"%s\"", baked->name);
+}
+
+static int get_guest(struct baked *baked, struct stream *stream, struct chaos_error *error)
+{
+	const struct save_guest *guest;
+	const char *text;
+
+	if (stream_get(stream, error))
+		return -1;
+	guest = stream->payload;
+	text = (const char *)(guest + 1);
+	if (stream->type != SAVE_GUEST || stream->length < sizeof(*guest) ||
+	    strlen(text) != stream->length - sizeof(*guest) || (guest->flags & ~SAVE_SPEAKS_NOXS) ||
+	    (guest->store != CHAOS_STORE_NOXS && guest->store != CHAOS_STORE_XENSTORE))
+		return stream_refuse(stream, error);
+	baked->guest = *guest;
+	baked->config = chaos_config_parse(text, "its config", NULL, error);
+	if (!baked->config)
+		return -1;
+	if (baked->config->type != CONFIG_PVH || baked->config->baked)
+		return stream_refuse(stream, error);
+	return 0;
+}
+
+int manifest_get(struct baked *baked, struct stream *stream, struct chaos_error *error)
+{
+	size_t size;
+
+	if (get_guest(baked, stream, error) || stream_get(stream, error))
+		return -1;
+	size = baked_file_count(baked) * sizeof(*baked->files);
+	if (stream->type != BAKED_FILES || stream->length != sizeof(baked->baked_ns) + size)
+		return stream_refuse(stream, error);
+	memcpy(&baked->baked_ns, stream->payload, sizeof(baked->baked_ns));
+	memcpy(baked->files, (char *)stream->payload + sizeof(baked->baked_ns), size);
+	for (uint32_t file = 0; file < baked_file_count(baked); file++)
+		if (baked->files[file].size > BAKED_FILE_MAX)
+			return stream_refuse(stream, error);
+	return 0;
+}
+
+int manifest_put(const struct baked *baked, struct stream *stream, struct chaos_error *error)
+{
+	char *text = config_format(baked->config, error);
+	bool failed =
+		!text ||
+		stream_put(stream, SAVE_GUEST, &baked->guest, sizeof(baked->guest), text,
+			   strlen(text), error) ||
+		stream_put(stream, BAKED_FILES, &baked->baked_ns, sizeof(baked->baked_ns),
+			   baked->files, baked_file_count(baked) * sizeof(*baked->files), error);
+
+	free(text);
+	return failed ? -1 : 0;
+}
+
+int manifest_read(struct baked *baked, struct chaos_error *error)
+{
+	struct stream stream = { .fd = open_file(baked->folder, MANIFEST, error),
+				 .noun = "its manifest",
+				 .format = &baked_format };
+	bool failed = stream.fd < 0 || manifest_get(baked, &stream, error) ||
+		      stream_expect(&stream, SAVE_END, error) || stream_check_end(&stream, error);
+
+	baked->id = stream.checksum;
+	close_fd(&stream.fd);
+	stream_release(&stream);
+	return failed ? baked_failed(baked, error) : 0;
+}
+
+int manifest_write(struct baked *baked, const struct draft *draft, struct chaos_error *error)
+{
+	struct stream stream = { .fd = draft_add(draft, MANIFEST, error),
+				 .noun = "the image",
+				 .format = &baked_format };
+	bool failed = stream.fd < 0 || manifest_put(baked, &stream, error) ||
+		      stream_put(&stream, SAVE_END, NULL, 0, NULL, 0, error);
+
+	baked->id = stream.checksum;
+	close_fd(&stream.fd);
+	return failed ? -1 : 0;
+}
+
+void manifest_release(struct baked *baked)
+{
+	chaos_config_free(baked->config);
+	baked->config = NULL;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A file that appears under its name only when it is whole and synced. */
+#ifndef STATE_OUTPUT_H
+#define STATE_OUTPUT_H
+
+#include <limits.h>
+
+#include "chaos.h"
+
+struct output {
+	int fd;
+	int folder;
+	int run; /* borrowed */
+	int replaced; /* the file that has the name now, locked, or -1 */
+	char name[NAME_MAX + 1];
+	char interim[64]; /* its name until then, or empty while it has none */
+};
+
+/*
+ * Close it whether or not this fails. Only its owner can read the file. It never replaces one that
+ * a guest uses, which the records in `run` tell.
+ */
+int output_open(struct output *output, int run, const char *path, struct chaos_error *error);
+int output_commit(struct output *output, struct chaos_error *error);
+/* Without a commit nothing is left, and a file that had the name is as it was. */
+/* The slow part of a commit, for a caller that may give up after it. */
+int output_sync(const struct output *output, struct chaos_error *error);
+void output_close(struct output *output);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The ioctls of /dev/xen/noxs. Each returns -1 and sets errno on failure. */
+#ifndef STORE_KEYS_H
+#define STORE_KEYS_H
+
+#include "noxs_control.h"
+#include "noxs_ioctl.h"
+
+/* Keys to send to a back end, or read from it. Never copy one: it points into itself. */
+struct device_keys {
+	struct noxs_keys back;
+	struct noxs_keys hidden;
+	char back_text[NOXS_BACK_TEXT];
+	char hidden_text[NOXS_PRIVATE_TEXT];
+};
+
+/* How a disk's "source-identity" gives a file's device and inode numbers. */
+#define DEVICE_IDENTITY_FORMAT "%lx:%lx"
+
+/* A hidden key: the most queues that the back end may offer. */
+#define DEVICE_MAX_QUEUES "max-queues"
+
+void device_keys_init(struct device_keys *keys);
+bool device_set_number(struct noxs_keys *keys, const char *key, uint32_t number);
+
+int device_add(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
+int device_write(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
+/* Read the back and the hidden keys. */
+int device_read(int noxs, struct noxs_ioc_device device, struct device_keys *keys);
+int device_plug(int noxs, struct noxs_ioc_device device, uint32_t timeout_ms);
+int device_remove_all(int noxs, uint32_t domid);
+
+/* Return the domain's status once it has a bit of `mask`, or the time is up. */
+int device_wait(int noxs, uint32_t domid, uint16_t mask, int timeout_ms);
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * A noxs guest's create comes through here too, so it has a link of its own with a short limit.
+ * When xenstored does not answer, no other toolstack can start a guest, and the last answer stands.
+ */
+#include "store/xenstore/foreign.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "xen/domain.h"
+#include "store/xenstore/query.h"
+#include "store/xenstore/xenstore.h"
+
+#define NAME_READ_SIZE 1024
+#define FOREIGN_FOLDER "/vm"
+
+struct foreign_guest {
+	char uuid[UUID_SIZE];
+	char name[CONFIG_NAME_MAX + 1];
+};
+
+void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1])
+{
+	char raw[NAME_READ_SIZE] = "";
+
+	pthread_mutex_lock(&host->foreign.lock);
+	query_read(&host->foreign.link, xenstore_path(XENSTORE_HOME "/name", domid).text, raw,
+		   sizeof(raw));
+	pthread_mutex_unlock(&host->foreign.lock);
+	text_escape(name, CONFIG_NAME_MAX + 1, raw);
+}
+
+static void note_change(void *context, const char *token)
+{
+	(void)token;
+	((struct foreign_guests *)context)->is_current = false;
+}
+
+void foreign_watch(struct chaos_host *host)
+{
+	host->foreign.link.on_event = note_change;
+	host->foreign.link.context = &host->foreign;
+}
+
+static bool is_watching(const struct foreign_guests *foreign)
+{
+	return foreign->has_watch && foreign->watch_closings == foreign->link.closings;
+}
+
+static int watch(struct foreign_guests *foreign)
+{
+	struct xenstore_reply reply;
+
+	if (!foreign->link.on_event || is_watching(foreign))
+		return 0;
+	foreign->has_watch = !query_call(&foreign->link, XS_WATCH,
+					 (const char *[]){ FOREIGN_FOLDER, "w", NULL }, &reply);
+	foreign->watch_closings = foreign->link.closings;
+	return foreign->has_watch ? 0 : -1;
+}
+
+/* Not every entry has a name: Dom0 gets one without when xl balloons it. */
+static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int count)
+{
+	struct foreign_guest *guests = calloc(count + 1, sizeof(*guests));
+	size_t named = 0;
+
+	if (!guests)
+		return -1;
+	for (unsigned int i = 0; uuids && i < count; i++) {
+		struct xenstore_path path = xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]);
+
+		if (query_read(&foreign->link, path.text, guests[named].name,
+			       sizeof(guests->name))) {
+			strncpy(guests[named++].uuid, uuids[i], UUID_SIZE - 1);
+		} else if (errno != ENOENT && errno != E2BIG) {
+			free(guests);
+			return -1;
+		}
+	}
+	free(foreign->guests);
+	foreign->guests = guests;
+	foreign->count = named;
+	return 0;
+}
+
+static void refresh(struct foreign_guests *foreign)
+{
+	unsigned int count = 0;
+	char **uuids;
+
+	xenstore_link_take_events(&foreign->link);
+	if ((foreign->is_current && is_watching(foreign)) || watch(foreign))
+		return;
+	/* A watch fires once at first, and after this reply that has been seen. */
+	if (foreign->link.on_event)
+		query_read(&foreign->link, FOREIGN_FOLDER, (char[1]){ 0 }, 1);
+	foreign->is_current = true;
+	uuids = query_list(&foreign->link, FOREIGN_FOLDER, &count);
+	if ((!uuids && errno != ENOENT) || read_names(foreign, uuids, count))
+		foreign->is_current = false;
+	free(uuids);
+}
+
+static int id_if_uuid(const xc_domaininfo_t *info, void *uuid)
+{
+	return !(info->flags & XEN_DOMINF_dying) && domain_has_uuid(info, uuid) ? info->domain : 0;
+}
+
+uint32_t foreign_find(struct chaos_host *host, const char *name)
+{
+	struct foreign_guests *foreign = &host->foreign;
+	int domid = 0;
+
+	pthread_mutex_lock(&foreign->lock);
+	refresh(foreign);
+	for (size_t i = 0; i < foreign->count && domid <= 0; i++)
+		if (!strcmp(foreign->guests[i].name, name))
+			domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
+	pthread_mutex_unlock(&foreign->lock);
+	return domid > 0 ? domid : 0;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The names that other toolstacks have given their guests. */
+#ifndef STORE_XENSTORE_FOREIGN_H
+#define STORE_XENSTORE_FOREIGN_H
+
+#include "config/config.h"
+#include "base/host.h"
+
+/* The name is safe to print, and empty if the domain has none or xenstored is not running. */
+void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);
+/* Returns the id of such a guest, or 0. The work grows with their number, not with ours. */
+uint32_t foreign_find(struct chaos_host *host, const char *name);
+/* Spare foreign_find() asking xenstored until such a guest comes or goes. */
+void foreign_watch(struct chaos_host *host);
+
+#endif

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * A stock back end offers every guest as many queues as it has. The offer can be lowered only once
+ * it is made, and a running guest would read it first. So until then the guest may not read the
+ * keys by which it knows a new device, though the back end may.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "base/system.h"
+#include "store/xenstore/watcher.h"
+#include "store/xenstore/xenstore.h"
+
+#define OFFER_KEY "multi-queue-max-queues"
+
+static const char *const first_keys[] = { "backend", "state" };
+
+struct limit {
+	struct noxs_ioc_device device;
+	unsigned long count;
+};
+
+void xenstore_hide_front(struct xenstore_writer *writer)
+{
+	for (size_t i = 0; i < COUNT_OF(first_keys); i++)
+		xenstore_make(writer, first_keys[i], 0, XENSTORE_GUEST_READS);
+}
+
+static void lower_and_show(struct xenstore_writer *writer, const void *context)
+{
+	const struct limit *limit = context;
+
+	xenstore_device_path(limit->device, writer->folder.text);
+	xenstore_require(writer);
+	xenstore_put(writer, OFFER_KEY, "%lu", limit->count);
+	writer->folder = xenstore_front_path(limit->device);
+	xenstore_require(writer);
+	for (size_t i = 0; i < COUNT_OF(first_keys); i++)
+		xenstore_make(writer, first_keys[i], limit->device.domid, XENSTORE_GUEST_WRITES);
+	xenstore_put(writer, "state", "1");
+}
+
+static int await_offer(struct chaos_host *host, int watcher, const char *path, int timeout_ms,
+		       unsigned long *offer)
+{
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	char text[16];
+
+	if (watcher_add(watcher, path))
+		return -1;
+	while (!xenstore_read(host, path, text, sizeof(text))) {
+		int64_t left = deadline_ms - monotonic_ms();
+
+		if (errno != ENOENT)
+			return -1;
+		if (left <= 0) {
+			errno = ENODEV;
+			return -1;
+		}
+		watcher_await(watcher, left);
+	}
+	*offer = strtoul(text, NULL, 10);
+	return 0;
+}
+
+int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device, const char *count,
+			  int timeout_ms)
+{
+	int watcher = xenstore_socket(), result;
+	char back[STORE_PATH_SIZE];
+	unsigned long offer = 0;
+
+	if (watcher < 0)
+		return -1;
+	xenstore_device_path(device, back);
+	result = await_offer(host, watcher, xenstore_path("%s/" OFFER_KEY, back).text, timeout_ms,
+			     &offer);
+	close_fd(&watcher);
+	if (result)
+		return -1;
+	return xenstore_transact(host, lower_and_show,
+				 &(struct limit){ device, MIN(offer, strtoul(count, NULL, 10)) });
+}

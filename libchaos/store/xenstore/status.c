@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Whether a XenStore guest is ready, and how it ended: what the module tracks under noxs. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "xen/domain.h"
+#include "store/xenstore/watcher.h"
+#include "store/xenstore/xenstore.h"
+
+/* An entry for each domain id, so that a status outlives its guest and its keys. */
+#define ENDINGS_FILE "endings"
+/* A domain that is destroyed before it is introduced, or after xenstored's end, fires no watch. */
+#define RECHECK_MS 1000
+
+struct ending {
+	char token[UUID_SIZE];
+	uint8_t status;
+};
+
+void xenstore_remember(struct chaos_host *host, const struct record_facts *facts, int status)
+{
+	int fd = openat(host->run, ENDINGS_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	struct ending ending = { .status = status };
+
+	memcpy(ending.token, facts->token, UUID_SIZE);
+	/* If /run is full, a waiter learns only that the guest is gone. */
+	if (fd >= 0 && pwrite(fd, &ending, sizeof(ending), facts->domid * sizeof(ending)) < 0)
+		errno = 0;
+	close_fd(&fd);
+}
+
+static int remembered(struct chaos_host *host, const struct record_facts *facts)
+{
+	int fd = openat(host->run, ENDINGS_FILE, O_RDONLY | O_CLOEXEC);
+	struct ending ending = { 0 };
+
+	if (fd >= 0)
+		read_fully(fd, &ending, sizeof(ending), facts->domid * sizeof(ending));
+	close_fd(&fd);
+	return memcmp(ending.token, facts->token, UUID_SIZE) != 0 ? 0 : ending.status;
+}
+
+static bool has_value(struct chaos_host *host, struct xenstore_path path, const char *wanted)
+{
+	char value[8];
+
+	return xenstore_read(host, path.text, value, sizeof(value)) && !strcmp(value, wanted);
+}
+
+static void count_devices(struct chaos_host *host, const char *type, uint32_t domid,
+			  unsigned int *total, unsigned int *connected)
+{
+	struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
+	unsigned int count = 0;
+	char **ids = xenstore_list(host, folder.text, &count);
+
+	for (unsigned int i = 0; ids && i < count; i++) {
+		++*total;
+		*connected +=
+			has_value(host, xenstore_path("%s/%s/state", folder.text, ids[i]), "4");
+	}
+	free(ids);
+}
+
+/* An unmodified guest says nothing. It is as ready as can be told once its drivers are up. */
+static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
+{
+	unsigned int total = 0, connected = 0;
+	uint32_t domid = facts->domid;
+
+	if (has_value(host, xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, domid), "1"))
+		return true;
+	if (facts->speaks_noxs)
+		return false;
+	count_devices(host, "vif", domid, &total, &connected);
+	count_devices(host, "vbd", domid, &total, &connected);
+	if (total)
+		return connected == total;
+	return has_value(host, xenstore_path(XENSTORE_HOME "/control/feature-poweroff", domid),
+			 "1");
+}
+
+/* In this order, so that a guest that says "ready" and ends is never seen only to end. */
+static int status_now(struct chaos_host *host, const struct record_facts *facts)
+{
+	xc_domaininfo_t info;
+	int found = domain_find(host, facts, &info), status = 0;
+
+	if (found < 0)
+		return -1;
+	if (!found || (info.flags & XEN_DOMINF_dying))
+		status = NOXS_ENDED_DESTROYED;
+	else if (dominfo_shutdown_with(&info, SHUTDOWN_suspend))
+		status = NOXS_STATUS_SUSPENDED;
+	else if (info.flags & XEN_DOMINF_shutdown)
+		status = NOXS_ENDED_SHUTDOWN | dominfo_shutdown_reason(&info);
+	if (found && is_ready(host, facts))
+		status |= NOXS_STATUS_READY;
+	return status | remembered(host, facts);
+}
+
+struct ready_keys xenstore_ready_keys(const struct record_facts *facts)
+{
+	return (struct ready_keys){
+		.count = facts->speaks_noxs ? 1 : READY_KEYS_MAX,
+		.paths = {
+			xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, facts->domid),
+			xenstore_path(XENSTORE_HOME "/control/feature-poweroff", facts->domid),
+			xenstore_path(XENSTORE_BACKENDS, "vif", facts->domid),
+			xenstore_path(XENSTORE_BACKENDS, "vbd", facts->domid),
+		},
+	};
+}
+
+static int watch_status(int watcher, struct chaos_host *host, const struct record_facts *facts,
+			uint16_t mask, int timeout_ms)
+{
+	int64_t deadline_ms = timeout_ms < 0 ? INT64_MAX : monotonic_ms() + timeout_ms, left;
+	const struct ready_keys keys = xenstore_ready_keys(facts);
+	int status;
+
+	if (watcher_add(watcher, XENSTORE_ENDINGS_WATCH))
+		return -1;
+	for (size_t i = 0; (mask & NOXS_STATUS_READY) && i < keys.count; i++)
+		if (watcher_add(watcher, keys.paths[i].text))
+			return -1;
+	do {
+		left = deadline_ms - monotonic_ms();
+		watcher_await(watcher, left < 0 ? 0 : left < RECHECK_MS ? left : RECHECK_MS);
+		status = status_now(host, facts);
+	} while (status >= 0 && !(status & mask) && left > 0);
+	return status;
+}
+
+int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
+		  int timeout_ms)
+{
+	int status = status_now(host, facts), watcher;
+
+	if (status < 0 || (status & mask) || !timeout_ms)
+		return status;
+	watcher = xenstore_socket();
+	if (watcher < 0)
+		return -1;
+	status = watch_status(watcher, host, facts, mask, timeout_ms);
+	close_fd(&watcher);
+	return status;
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What the files behind xenstore_store share. store/store.h says what each function does. */
+#ifndef STORE_XENSTORE_XENSTORE_H
+#define STORE_XENSTORE_XENSTORE_H
+
+#include "store/store.h"
+#include "store/xenstore/writer.h"
+
+#define XENSTORE_HOME "/local/domain/%u"
+/* With the type's name and the domain's id. */
+#define XENSTORE_BACKENDS "/local/domain/0/backend/%s/%u"
+#define XENSTORE_LIBXL "/libxl/%u"
+/* In place of /vm/UUID, so that /vm lists only the guests of other toolstacks. */
+#define XENSTORE_VM "/chaos/%u"
+/* Fires when any domain shuts down or is destroyed, and does not say which. */
+#define XENSTORE_ENDINGS_WATCH "@releaseDomain"
+
+/* store.c */
+bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid);
+
+/* device.c */
+int xenstore_device_add(struct chaos_host *host, struct noxs_ioc_device device,
+			const struct device_keys *keys);
+int xenstore_device_write(struct chaos_host *host, struct noxs_ioc_device device,
+			  const struct device_keys *keys);
+int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
+			 struct noxs_keys *back, struct noxs_keys *front);
+int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device);
+/* Remove all three of its folders, without waiting for the back end to go. */
+int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device);
+struct xenstore_path xenstore_front_path(struct noxs_ioc_device device);
+void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SIZE]);
+
+/* backend.c */
+int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
+			  struct device_keys *answer);
+int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device device,
+				 struct device_keys *keys, int timeout_ms,
+				 struct device_keys *answer);
+int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
+int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
+
+/* queues.c */
+/* For a writer in a new front end's folder. */
+void xenstore_hide_front(struct xenstore_writer *writer);
+int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device, const char *count,
+			  int timeout_ms);
+
+/* status.c */
+int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
+		  int timeout_ms);
+void xenstore_remember(struct chaos_host *host, const struct record_facts *facts, int status);
+
+#define READY_KEYS_MAX 4
+
+/* The keys to watch, which show whether a guest is ready. */
+struct ready_keys {
+	size_t count;
+	struct xenstore_path paths[READY_KEYS_MAX];
+};
+
+struct ready_keys xenstore_ready_keys(const struct record_facts *facts);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What Xen's libraries have to say when they fail. */
+#ifndef XEN_LOGGER_H
+#define XEN_LOGGER_H
+
+#include <xentoollog.h>
+
+/* Make a logger that prints nothing, and keeps each thread's first complaint. */
+void xen_logger_init(xentoollog_logger *logger);
+void xen_complaint_clear(void);
+/* The complaint since it was last cleared, without its place in Xen's source. */
+const char *xen_complaint(void);
+
+#endif

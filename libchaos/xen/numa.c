@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "xen/numa.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+#define DMA_BITS_MAX 32
+
+static bool has_bit(const uint8_t *bits, uint32_t index)
+{
+	return bits[index / 8] >> index % 8 & 1;
+}
+
+int numa_topology(struct chaos_host *host, struct config_topology *topology,
+		  struct chaos_error *error)
+{
+	int known = xc_get_max_cpus(host->xen), result = 0;
+	unsigned int count = known < CONFIG_CPUS_MAX ? known : CONFIG_CPUS_MAX;
+	xc_cputopo_t *cpus = known > 0 ? calloc(count, sizeof(*cpus)) : NULL;
+
+	memset(topology->node_of, CONFIG_NO_NODE, sizeof(topology->node_of));
+	if (!cpus || xc_cputopoinfo(host->xen, &count, cpus))
+		result = error_errno(error, "cannot ask Xen about its CPUs");
+	for (unsigned int cpu = 0; cpus && !result && cpu < count; cpu++)
+		if (cpus[cpu].node < CONFIG_NODES_MAX)
+			topology->node_of[cpu] = cpus[cpu].node;
+	free(cpus);
+	return result;
+}
+
+/*
+ * With several nodes, Xen keeps the lowest quarter of the first for DMA, rounded up to a power of
+ * two and at most 4 GiB. It takes from every other node before it takes from there.
+ */
+static int leave_out_dma_zone(struct chaos_host *host, xc_meminfo_t *first)
+{
+	int bits = 1;
+
+	while (bits < DMA_BITS_MAX && 1ULL << bits < first->memsize / 4)
+		bits++;
+	return xc_availheap(host->xen, bits + 1, 0, 0, &first->memfree);
+}
+
+/* Returns how many nodes there are, or -1. */
+static int read_free_pages(struct chaos_host *host, uint64_t pages[CONFIG_NODES_MAX])
+{
+	xc_meminfo_t memory[CONFIG_NODES_MAX];
+	unsigned int count = CONFIG_NODES_MAX;
+
+	if (xc_numainfo(host->xen, &count, memory, NULL) ||
+	    (count > 1 && leave_out_dma_zone(host, &memory[0])))
+		return -1;
+	for (unsigned int node = 0; node < CONFIG_NODES_MAX; node++)
+		pages[node] = node < count && memory[node].memfree != XEN_INVALID_MEM_SZ ?
+				      memory[node].memfree / XC_PAGE_SIZE :
+				      0;
+	return (int)count;
+}
+
+/* The CPUs that any of its vCPUs may use. */
+static struct config_cpus usable_cpus(const struct chaos_config *config,
+				      const struct config_topology *topology)
+{
+	uint32_t sets = config->cpus_shared ? 1 : config->maxvcpus ?: 1;
+	struct config_cpus usable = { 0 };
+
+	for (uint32_t vcpu = 0; vcpu < sets; vcpu++) {
+		const struct config_cpus *pinned = config_cpus_of(config, vcpu);
+		struct config_cpus own;
+
+		if (!pinned) {
+			memset(usable.bits, 0xff, sizeof(usable.bits));
+			break;
+		}
+		own = config_cpus_on_host(pinned, topology);
+		for (size_t i = 0; i < sizeof(own.bits); i++)
+			usable.bits[i] |= own.bits[i];
+	}
+	return usable;
+}
+
+/* New domains go to CPU pool 0, which also leaves out the CPUs that are offline. */
+static int count_cpus(struct chaos_host *host, const struct chaos_config *config,
+		      struct numa_survey *survey, struct chaos_error *error)
+{
+	const struct config_cpus usable = usable_cpus(config, &survey->topology);
+	xc_cpupoolinfo_t *pool = xc_cpupool_getinfo(host->xen, 0);
+
+	if (!pool)
+		return error_errno(error, "cannot ask Xen about its CPUs");
+	for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++) {
+		uint32_t node = survey->topology.node_of[cpu];
+
+		if (node == CONFIG_NO_NODE || !has_bit(pool->cpumap, cpu) ||
+		    !has_bit(usable.bits, cpu))
+			continue;
+		survey->nodes |= 1ULL << node;
+		survey->cpu_count[node]++;
+	}
+	xc_cpupool_infofree(host->xen, pool);
+	return 0;
+}
+
+int numa_survey(struct chaos_host *host, const struct chaos_config *config,
+		struct numa_survey *survey, struct chaos_error *error)
+{
+	int count = read_free_pages(host, survey->free_pages);
+
+	survey->nodes = 0;
+	memset(survey->cpu_count, 0, sizeof(survey->cpu_count));
+	if (count < 0)
+		return error_errno(error, "cannot ask Xen about its NUMA nodes");
+	if (count <= 1)
+		return 0;
+	if (numa_topology(host, &survey->topology, error))
+		return -1;
+	return count_cpus(host, config, survey, error);
+}
+
+uint64_t numa_allowed_nodes(struct chaos_host *host, const struct chaos_config *config)
+{
+	struct numa_survey survey;
+
+	if (!config->cpus_count || numa_survey(host, config, &survey, NULL) || !survey.nodes)
+		return NUMA_ALL_NODES;
+	return survey.nodes;
+}
+
+uint64_t numa_free_pages(struct chaos_host *host, uint64_t nodes)
+{
+	uint64_t pages[CONFIG_NODES_MAX], sum = 0;
+	int count = read_free_pages(host, pages);
+
+	for (int node = 0; node < count; node++)
+		sum += nodes >> node & 1 ? pages[node] : 0;
+	return sum;
+}
+
+uint32_t numa_emptiest(const struct numa_survey *survey, uint64_t nodes)
+{
+	uint32_t best = __builtin_ctzll(nodes);
+
+	for (uint32_t node = best + 1; node < CONFIG_NODES_MAX; node++)
+		if (nodes >> node & 1 && survey->free_pages[node] > survey->free_pages[best])
+			best = node;
+	return best;
+}
+
+/* xl also counts the vCPUs on each node, which would take a look at every guest. */
+uint64_t numa_choose(const struct numa_survey *survey, uint64_t pages, uint32_t vcpus)
+{
+	uint64_t chosen = 0, roomy = 0, free_pages = 0;
+	uint32_t cpus = 0;
+
+	for (uint32_t node = 0; node < CONFIG_NODES_MAX; node++)
+		if (survey->cpu_count[node] >= vcpus && survey->free_pages[node] >= pages)
+			roomy |= 1ULL << node;
+	if (roomy)
+		return 1ULL << numa_emptiest(survey, roomy);
+	while (chosen != survey->nodes && (free_pages < pages || cpus < vcpus)) {
+		uint32_t node = numa_emptiest(survey, survey->nodes & ~chosen);
+
+		chosen |= 1ULL << node;
+		free_pages += survey->free_pages[node];
+		cpus += survey->cpu_count[node];
+	}
+	return chosen;
+}
+
+struct config_cpus numa_cpus(const struct numa_survey *survey, uint64_t nodes)
+{
+	struct config_cpus cpus = { 0 };
+
+	for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++) {
+		uint32_t node = survey->topology.node_of[cpu];
+
+		if (node != CONFIG_NO_NODE && nodes >> node & 1)
+			cpus.bits[cpu / 8] |= 1U << cpu % 8;
+	}
+	return cpus;
+}

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* libxenguest wants a plain descriptor, so it runs on a thread behind a socket. */
+#include "xen/pv.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <xenguest.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "state/lease.h"
+#include "state/record_config.h"
+
+#define CHUNK_SIZE (256 * 1024)
+
+struct worker {
+	struct chaos_host *host;
+	void (*work)(struct worker *worker);
+	struct pv_job job;
+	pthread_t thread;
+	int ours, theirs;
+};
+
+static void note_result(struct pv_job *job, int result)
+{
+	job->result = result;
+	snprintf(job->complaint, sizeof(job->complaint), "%s", xen_complaint());
+}
+
+static void *run(void *context)
+{
+	struct worker *worker = context;
+
+	worker->work(worker);
+	close_fd(&worker->theirs);
+	return NULL;
+}
+
+/* It takes no signal: neither its own SIGPIPE, nor one that is meant for the caller. */
+static int start(struct worker *worker, struct chaos_error *error)
+{
+	const int buffer = CHUNK_SIZE;
+	sigset_t all, before;
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_errno(error, "cannot make a socket");
+	for (int i = 0; i < 2; i++)
+		setsockopt(ends[i], SOL_SOCKET, SO_SNDBUFFORCE, &buffer, sizeof(buffer));
+	worker->ours = ends[0];
+	worker->theirs = ends[1];
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	errno = pthread_create(&worker->thread, NULL, run, worker);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!errno)
+		return 0;
+	close_fd(&worker->ours);
+	close_fd(&worker->theirs);
+	return error_errno(error, "cannot start a thread");
+}
+
+/* A failure of the caller's own is the cause of any that the worker then has. */
+static int finish(struct worker *worker, int result, const char *verb, struct chaos_error *error)
+{
+	close_fd(&worker->ours);
+	pthread_join(worker->thread, NULL);
+	if (result || !worker->job.result)
+		return result;
+	return error_set(error, CHAOS_ERROR_SYSTEM, "Xen cannot %s the guest: %s", verb,
+			 worker->job.complaint);
+}
+
+static int is_suspended_already(void *context)
+{
+	(void)context;
+	return 1;
+}
+
+static void save(struct worker *worker)
+{
+	struct save_callbacks callbacks = { .suspend = is_suspended_already };
+
+	note_result(&worker->job,
+		    xc_domain_save(worker->host->xen, worker->theirs, worker->job.domid, 0,
+				   &callbacks, XC_STREAM_PLAIN, -1));
+}
+
+static int copy_out(int from, struct stream *stream, struct chaos_error *error)
+{
+	char *chunk = malloc(CHUNK_SIZE);
+	int result = chunk ? 0 : error_no_memory(error);
+
+	while (!result) {
+		ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
+
+		if (size < 0)
+			result = error_errno(error, "cannot take the guest's memory from Xen");
+		if (size <= 0)
+			break;
+		stream->done += size;
+		if (stream->done > stream->total)
+			stream->done = stream->total;
+		if (stream_put(stream, SAVE_LIBXC, chunk, size, NULL, 0, error) ||
+		    stream_report(stream, error))
+			result = -1;
+	}
+	free(chunk);
+	return result;
+}
+
+static int set_paused(struct capture *capture, bool paused, struct chaos_error *error)
+{
+	uint32_t domid = capture->record->facts.domid;
+	int failed;
+
+	if (lease_lock(capture->record))
+		return record_lease_failed(error);
+	failed = paused ? xc_domain_pause(capture->host->xen, domid) :
+			  xc_domain_unpause(capture->host->xen, domid);
+	lease_unlock(capture->record);
+	return failed ? error_errno(error, "cannot pause the guest") : 0;
+}
+
+int pv_write(struct capture *capture, struct chaos_error *error)
+{
+	struct worker worker = { .host = capture->host,
+				 .job.domid = capture->record->facts.domid,
+				 .work = save };
+	int result;
+
+	if (capture_suspend(capture, error))
+		return -1;
+	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
+	if (set_paused(capture, true, error))
+		return -1;
+	result = start(&worker, error);
+	if (!result)
+		result = finish(&worker, copy_out(worker.ours, capture->stream, error), "save",
+				error);
+	set_paused(capture, false, NULL);
+	return result;
+}
+
+void pv_restore_here(xc_interface *xen, int fd, struct pv_job *job)
+{
+	struct restore_callbacks callbacks = { 0 };
+
+	note_result(job, xc_domain_restore(xen, fd, job->domid, job->store_port, &job->store_frame,
+					   0, job->console_port, &job->console_frame, 0,
+					   XC_STREAM_PLAIN, &callbacks, -1));
+}
+
+static void restore(struct worker *worker)
+{
+	if (worker->host->pv_restore_apart)
+		worker->host->pv_restore_apart(worker->theirs, &worker->job);
+	else
+		pv_restore_here(worker->host->xen, worker->theirs, &worker->job);
+}
+
+/* If the worker has stopped, the rest is still read: a damaged record may be the cause. */
+static int copy_in(struct worker *worker, const struct flavour *flavour, struct stream *stream,
+		   struct chaos_error *error)
+{
+	while (!stream_get(stream, error)) {
+		ssize_t count = 0;
+
+		if (stream->type != SAVE_LIBXC)
+			return stream->type == SAVE_END ? 0 : stream_refuse(stream, error);
+		if (room_keep_reserve(worker->host, flavour, error))
+			return -1;
+		for (size_t sent = 0; sent < stream->length && count >= 0; sent += count)
+			count = TEMP_FAILURE_RETRY(send(worker->ours,
+							(char *)stream->payload + sent,
+							stream->length - sent, MSG_NOSIGNAL));
+	}
+	return -1;
+}
+
+int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
+	    struct chaos_error *error)
+{
+	const struct record_facts *facts = &shell->record.facts;
+	struct worker worker = { .host = host,
+				 .work = restore,
+				 .job = { .domid = facts->domid,
+					  .maxmem_mib = shell->flavour.maxmem_mib,
+					  .store_port = facts->store_port,
+					  .console_port = facts->console_port } };
+
+	if (start(&worker, error) ||
+	    finish(&worker, copy_in(&worker, &shell->flavour, stream, error), "restore", error))
+		return -1;
+	shell->loader.console_gfn = worker.job.console_frame;
+	shell->loader.store_gfn = worker.job.store_frame;
+	return 0;
+}

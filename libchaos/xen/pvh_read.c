@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Reading a PVH guest into a shell, which may have no memory, its RAM, or a kernel in that too. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/error.h"
+#include "xen/frames.h"
+#include "format/page_file.h"
+#include "xen/pvh.h"
+
+struct reader {
+	struct chaos_host *host;
+	struct shell *shell;
+	uint32_t domid;
+	struct frames present;
+	struct frames unwritten; /* the shell's own, which may hold what the last owner left */
+	char *data; /* room for a run from a file of pages */
+};
+
+static bool run_is_valid(const struct reader *reader, const struct stream *stream)
+{
+	const struct save_run *run = stream->payload;
+	size_t size = sizeof(*run);
+
+	if (stream->length < size || !run->count || run->count > SAVE_RUN_PAGES || run->zero ||
+	    run->first > reader->present.limit - run->count)
+		return false;
+	for (uint32_t i = 0; i < run->count; i++) {
+		if (run->kinds[i] > (stream->pages ? SAVE_PAGE_FREE : SAVE_PAGE_DATA))
+			return false;
+		size += run->kinds[i] == SAVE_PAGE_DATA && !stream->pages ? SAVE_PAGE_SIZE : 0;
+	}
+	return size == stream->length;
+}
+
+/* Give the domain the run's frames that it lacks, or take away those that are absent. */
+static int adjust(struct reader *reader, const struct save_run *run, bool add)
+{
+	xc_interface *xen = reader->host->xen;
+	xen_pfn_t frames[SAVE_RUN_PAGES];
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < run->count; i++) {
+		if ((run->kinds[i] != SAVE_PAGE_ABSENT) != add ||
+		    frames_has(&reader->present, run->first + i) == add)
+			continue;
+		frames[count++] = run->first + i;
+		frames_set(&reader->present, run->first + i, add);
+	}
+	if (!count)
+		return 0;
+	return add ? xc_domain_populate_physmap_exact(xen, reader->domid, count, 0, 0, frames) :
+		     xc_domain_decrease_reservation_exact(xen, reader->domid, count, 0, frames);
+}
+
+/* xenstored already uses the ring of a shell that has a kernel. */
+static bool is_in_use(const struct reader *reader, uint64_t frame)
+{
+	return reader->shell->has_kernel && frame == reader->shell->loader.store_gfn;
+}
+
+static int fill(struct reader *reader, const struct save_run *run, const char *data)
+{
+	xen_pfn_t frames[SAVE_RUN_PAGES];
+	size_t count = 0;
+	char *pages;
+
+	for (uint32_t i = 0; i < run->count; i++) {
+		frames_set(&reader->unwritten, run->first + i, false);
+		if (run->kinds[i] == SAVE_PAGE_ZERO || run->kinds[i] == SAVE_PAGE_DATA)
+			frames[count++] = run->first + i;
+	}
+	if (!count)
+		return 0;
+	pages = xenforeignmemory_map(reader->host->memory, reader->domid, PROT_READ | PROT_WRITE,
+				     count, frames, NULL);
+	if (!pages)
+		return -1;
+	for (size_t i = 0; i < count; i++) {
+		bool has_data = run->kinds[frames[i] - run->first] == SAVE_PAGE_DATA;
+		char *page = pages + i * SAVE_PAGE_SIZE;
+
+		if (has_data && !is_in_use(reader, frames[i]))
+			memcpy(page, data, SAVE_PAGE_SIZE);
+		else if (!is_in_use(reader, frames[i]))
+			memset(page, 0, SAVE_PAGE_SIZE);
+		data += has_data ? SAVE_PAGE_SIZE : 0;
+	}
+	return xenforeignmemory_unmap(reader->host->memory, pages, count);
+}
+
+/*
+ * Xen clears only the pages of a domain that dies. One that the guest gave up during a live
+ * migration would pass to another guest with what an earlier round brought.
+ */
+static int clear_absent(struct reader *reader, const struct save_run *run)
+{
+	struct save_run zeros = { .first = run->first, .count = run->count };
+
+	for (uint32_t i = 0; i < run->count; i++) {
+		bool is_written = frames_has(&reader->present, run->first + i) &&
+				  !frames_has(&reader->unwritten, run->first + i);
+
+		zeros.kinds[i] = run->kinds[i] == SAVE_PAGE_ABSENT && is_written ? SAVE_PAGE_ZERO :
+										   SAVE_PAGE_ABSENT;
+	}
+	return fill(reader, &zeros, "");
+}
+
+static int read_run(struct reader *reader, const struct stream *stream, struct chaos_error *error)
+{
+	const struct save_run *run = stream->payload;
+
+	if (!run_is_valid(reader, stream))
+		return stream_refuse(stream, error);
+	if (stream->pages && page_file_get(stream->pages, run, reader->data))
+		return error_errno(error, "cannot read the guest's pages");
+	if (clear_absent(reader, run) || adjust(reader, run, false))
+		return error_errno(error, "cannot take memory from the domain");
+	if (!stream->pages && room_keep_reserve(reader->host, &reader->shell->flavour, error))
+		return -1;
+	if (adjust(reader, run, true))
+		return error_set(error, CHAOS_ERROR_NO_MEMORY,
+				 "not enough host memory, or the guest has more than its maxmem");
+	if (fill(reader, run, reader->data ?: (const char *)(run + 1)))
+		return error_errno(error, "cannot write the guest's memory");
+	return 0;
+}
+
+/* A release that builds guests differently has frames in its shells that an older file lacks. */
+static int remove_unwritten(struct reader *reader)
+{
+	for (xen_pfn_t frame = frames_next(&reader->unwritten, 0); frame < reader->unwritten.limit;
+	     frame = frames_next(&reader->unwritten, frame + 1))
+		if (xc_domain_decrease_reservation_exact(reader->host->xen, reader->domid, 1, 0,
+							 &frame))
+			return -1;
+	return 0;
+}
+
+static int read_all(struct reader *reader, struct stream *stream, struct chaos_error *error)
+{
+	do {
+		if (stream_get(stream, error) ||
+		    (stream->type == SAVE_PAGES && read_run(reader, stream, error)))
+			return -1;
+	} while (stream->type == SAVE_PAGES);
+	if (stream->type != SAVE_STATE)
+		return stream_refuse(stream, error);
+	if (remove_unwritten(reader))
+		return error_errno(error, "cannot take memory from the domain");
+	if (pvh_read_state(reader->host, reader->shell, stream, error))
+		return -1;
+	return stream_expect(stream, SAVE_END, error);
+}
+
+int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
+	     struct chaos_error *error)
+{
+	struct reader reader = { .host = host, .shell = shell, .domid = shell->record.facts.domid };
+	int parts = shell->has_kernel ? LAYOUT_PARTS : shell->loader.builder ? LAYOUT_ACPI : 0;
+	const struct flavour *flavour = &shell->flavour;
+	int result;
+
+	if (stream->pages)
+		reader.data = malloc(SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE);
+	if ((stream->pages && !reader.data) ||
+	    frames_init(&reader.present, frames_limit(flavour)) ||
+	    frames_init(&reader.unwritten, layout_range(flavour, LAYOUT_HIGH_RAM).end)) {
+		result = error_no_memory(error);
+	} else {
+		for (int part = 0; part < parts; part++) {
+			frames_add_range(&reader.present, layout_range(flavour, part));
+			frames_add_range(&reader.unwritten, layout_range(flavour, part));
+		}
+		result = read_all(&reader, stream, error);
+	}
+	free(reader.data);
+	free(reader.unwritten.words);
+	free(reader.present.words);
+	return result;
+}

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* Writing a PVH guest's memory: once, or in rounds while it runs and a last one when it does not.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/error.h"
+#include "base/system.h"
+#include "format/page_file.h"
+#include "xen/pvh.h"
+#include "xen/survey.h"
+
+#define LIVE_ROUNDS_MAX 8
+#define FEW_PAGES 64 /* to send while the guest waits */
+#define RUN_BYTES (SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE)
+
+struct writer {
+	struct capture *capture;
+	struct chaos_host *host;
+	uint32_t domid;
+	struct flavour flavour;
+	struct frames present;
+	struct frames told; /* those that the reader takes to be present */
+	struct frames due;
+	uint64_t rings[2]; /* which a restored guest gets empty */
+	bool is_surveyed;
+	bool is_suspended;
+	char *copy; /* of a run, as the guest or a back end may be writing to it */
+};
+
+int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct chaos_error *error)
+{
+	uint64_t owned, spare, promised;
+
+	if (xc_domain_get_pod_target(host->xen, domid, &owned, &spare, &promised))
+		return error_errno(error, "cannot ask Xen about the guest's memory");
+	if (promised > spare)
+		return error_set(
+			error, CHAOS_ERROR_UNSUPPORTED,
+			"the guest has not ballooned down from its maxmem to its memory, so "
+			"it cannot be %s",
+			done);
+	return 0;
+}
+
+static bool is_marked_free(const struct page_file *file, const char *page)
+{
+	const size_t word = sizeof(file->free_mark);
+
+	return file && file->free_mark && !memcmp(page, &file->free_mark, word) &&
+	       !memcmp(page, page + word, SAVE_PAGE_SIZE - word);
+}
+
+static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, const char *page)
+{
+	static const char zeros[SAVE_PAGE_SIZE];
+
+	if (frame == writer->rings[0] || frame == writer->rings[1])
+		return SAVE_PAGE_ZERO;
+	if (is_marked_free(writer->capture->stream->pages, page))
+		return SAVE_PAGE_FREE;
+	return memcmp(page, zeros, sizeof(zeros)) != 0 ? SAVE_PAGE_DATA : SAVE_PAGE_ZERO;
+}
+
+/* Fill in the run's kinds and the copy. Returns the copy's size, or -1. */
+static ssize_t copy_run(struct writer *writer, struct save_run *run)
+{
+	xen_pfn_t frames[SAVE_RUN_PAGES];
+	int failures[SAVE_RUN_PAGES], lost = 0;
+	size_t count = 0, size = 0;
+	char *pages;
+
+	for (uint32_t i = 0; i < run->count; i++)
+		if (frames_has(&writer->present, run->first + i))
+			frames[count++] = run->first + i;
+	if (!count)
+		return 0;
+	pages = xenforeignmemory_map(writer->host->memory, writer->domid, PROT_READ, count, frames,
+				     failures);
+	if (!pages)
+		return -1;
+	for (size_t i = 0; i < count; i++) {
+		const char *page = pages + i * SAVE_PAGE_SIZE;
+		uint8_t *kind = &run->kinds[frames[i] - run->first];
+
+		/* A guest that runs may just have given it up. */
+		if (failures[i])
+			lost = writer->is_suspended ? -failures[i] : 0;
+		else
+			*kind = kind_of(writer, frames[i], page);
+		if (*kind == SAVE_PAGE_DATA) {
+			memcpy(writer->copy + size, page, SAVE_PAGE_SIZE);
+			size += SAVE_PAGE_SIZE;
+		}
+	}
+	xenforeignmemory_unmap(writer->host->memory, pages, count);
+	errno = lost;
+	return lost ? -1 : (ssize_t)size;
+}
+
+static int write_due(struct writer *writer, struct chaos_error *error)
+{
+	struct stream *stream = writer->capture->stream;
+	struct frames *due = &writer->due;
+
+	stream->total = stream->done + frames_count(due) * SAVE_PAGE_SIZE;
+	for (uint64_t first = frames_next(due, 0); first < due->limit;
+	     first = frames_next(due, first)) {
+		struct save_run run = { .first = first };
+		ssize_t size;
+
+		while (run.count < SAVE_RUN_PAGES && frames_has(due, first + run.count))
+			frames_set(due, first + run.count++, false);
+		size = copy_run(writer, &run);
+		if (size < 0)
+			return error_errno(error, "cannot read the guest's memory");
+		for (uint32_t i = 0; i < run.count; i++)
+			frames_set(&writer->told, first + i, run.kinds[i] != SAVE_PAGE_ABSENT);
+		stream->done += run.count * (uint64_t)SAVE_PAGE_SIZE;
+		if (stream->pages && page_file_put(stream->pages, &run, writer->copy))
+			return error_errno(error, "cannot write to %s", stream->noun);
+		if (stream_put(stream, SAVE_PAGES, &run, sizeof(run), writer->copy,
+			       stream->pages ? 0 : size, error) ||
+		    stream_report(stream, error))
+			return -1;
+	}
+	return 0;
+}
+
+/* Look at the guest anew, and write what is due and whatever has come or gone. */
+static int write_round(struct writer *writer, struct chaos_error *error)
+{
+	if (survey_changes(writer->host, writer->domid, &writer->flavour, &writer->present,
+			   writer->is_surveyed ? &writer->due : NULL, writer->is_suspended, error))
+		return -1;
+	writer->is_surveyed = true;
+	for (uint64_t at = 0; at < writer->due.limit / 64; at++) {
+		uint64_t changed = writer->present.words[at] ^ writer->told.words[at];
+
+		if (changed)
+			writer->due.words[at] |= changed;
+	}
+	return write_due(writer, error);
+}
+
+/* Make due what the guest has written to since the last call. */
+static int take_dirty(struct writer *writer, struct chaos_error *error)
+{
+	xc_interface *xen = writer->host->xen;
+	size_t size = writer->due.limit / 8;
+	DECLARE_HYPERCALL_BUFFER(uint64_t, log);
+	long long count = -1;
+
+	log = xc_hypercall_buffer_alloc(xen, log, size);
+	if (log)
+		count = xc_logdirty_control(
+			xen, writer->domid, XEN_DOMCTL_SHADOW_OP_CLEAN, HYPERCALL_BUFFER(log),
+			writer->due.limit,
+			writer->is_suspended ? XEN_DOMCTL_SHADOW_LOGDIRTY_FINAL : 0, NULL);
+	for (size_t at = 0; count > 0 && at < size / sizeof(*log); at++)
+		if (log[at])
+			writer->due.words[at] |= log[at];
+	xc_hypercall_buffer_free(xen, log);
+	if (count != (long long)writer->due.limit)
+		return error_errno(error, "cannot learn what the guest has written to");
+	return 0;
+}
+
+/* Stop when little is left, or when the guest writes as fast as this copies. */
+static int write_live(struct writer *writer, struct chaos_error *error)
+{
+	const struct capture *capture = writer->capture;
+	uint64_t before = UINT64_MAX;
+
+	if (domain_log_writes(writer->host, writer->domid, &writer->flavour))
+		return error_errno(error, "Xen cannot log the guest's writes");
+	for (int round = 0; round < LIVE_ROUNDS_MAX; round++) {
+		uint64_t left = frames_count(&writer->due);
+
+		if (round && (left <= FEW_PAGES || left >= before))
+			break;
+		before = left;
+		if (write_round(writer, error) || capture->await_reader(capture->context, error) ||
+		    take_dirty(writer, error))
+			return -1;
+	}
+	return 0;
+}
+
+static int write_all(struct writer *writer, struct chaos_error *error)
+{
+	struct capture *capture = writer->capture;
+
+	/* The reader may start with any RAM or none, so it is told of each frame. */
+	for (int part = 0; part < LAYOUT_PARTS; part++)
+		frames_add_range(&writer->due, layout_range(&writer->flavour, part));
+	if ((capture->is_live && write_live(writer, error)) || capture_suspend(capture, error))
+		return -1;
+	writer->is_suspended = true;
+	if ((capture->is_live && take_dirty(writer, error)) || write_round(writer, error))
+		return -1;
+	return pvh_write_state(writer->host, writer->domid, capture->stream, error);
+}
+
+int pvh_write(struct capture *capture, struct chaos_error *error)
+{
+	struct writer writer = { .capture = capture,
+				 .host = capture->host,
+				 .domid = capture->record->facts.domid,
+				 .flavour = flavour_of(capture->config),
+				 .copy = malloc(RUN_BYTES) };
+	xc_interface *xen = writer.host->xen;
+	uint64_t limit = frames_limit(&writer.flavour);
+	xen_pfn_t end;
+	int result;
+
+	if (!xc_domain_nr_gpfns(xen, writer.domid, &end) && end < limit)
+		limit = end;
+	if (!writer.copy || frames_init(&writer.present, limit) ||
+	    frames_init(&writer.told, limit) || frames_init(&writer.due, limit) ||
+	    xc_hvm_param_get(xen, writer.domid, HVM_PARAM_STORE_PFN, &writer.rings[0]) ||
+	    xc_hvm_param_get(xen, writer.domid, HVM_PARAM_CONSOLE_PFN, &writer.rings[1]))
+		result = error_errno(error, "cannot start on the guest's memory");
+	else
+		result = write_all(&writer, error);
+	free(writer.due.words);
+	free(writer.told.words);
+	free(writer.present.words);
+	free(writer.copy);
+	return result;
+}

@@ -84,7 +84,7 @@ static int print_pools(FILE *out, const struct pool_report *pools, size_t count)
 
 	for (size_t i = 0; i < count; i++) {
 		configs[i] = pools[i].config ?
-				     chaos_config_parse(pools[i].config, "the pool", NULL, NULL) :
+				     config_parse(pools[i].config, "the pool", NULL, NULL) :
 				     NULL;
 		if (!configs[i])
 			result = -1;
@@ -102,7 +102,7 @@ static int print_pools(FILE *out, const struct pool_report *pools, size_t count)
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		chaos_config_free(configs[i]);
+		config_free(configs[i]);
 	return result;
 }
 

@@ -49,7 +49,7 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 		return NULL;
 	}
 	text = config_format(config, error);
-	pool = text ? pool_new(chaos_config_parse(text, "the pool", NULL, error), error) : NULL;
+	pool = text ? pool_new(config_parse(text, "the pool", NULL, error), error) : NULL;
 	free(text);
 	if (pool) {
 		TAILQ_INSERT_TAIL(&pools->list, pool, link);

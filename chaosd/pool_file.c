@@ -69,7 +69,7 @@ static struct pool *read_pool(int run, const char *id, char *text, struct chaos_
 		error_set(error, CHAOS_ERROR_INVALID, "it has no count");
 		return NULL;
 	}
-	pool = pool_new(chaos_config_parse(text, id, NULL, error), error);
+	pool = pool_new(config_parse(text, id, NULL, error), error);
 	if (pool) {
 		snprintf(pool->id, sizeof(pool->id), "%s", id);
 		pool->status.target = count;

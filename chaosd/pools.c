@@ -20,7 +20,7 @@ struct pool *pool_new(struct chaos_config *config, struct chaos_error *error)
 	}
 	if (config)
 		error_errno(error, "cannot make a pool");
-	chaos_config_free(config);
+	config_free(config);
 	free(pool);
 	return NULL;
 }
@@ -30,7 +30,7 @@ void pool_free(struct pools *pools, struct pool *pool)
 	TAILQ_REMOVE(&pools->list, pool, link);
 	pools->count--;
 	image_release(pools->host, pool->image);
-	chaos_config_free(pool->config);
+	config_free(pool->config);
 	free(pool);
 }
 

@@ -104,7 +104,7 @@ static struct chaos_config *config_for_restart(const struct record *record,
 	if (!config || !config->baked)
 		return config;
 	copy = copy_config(config, true, error);
-	chaos_config_free(config);
+	config_free(config);
 	return copy;
 }
 
@@ -138,7 +138,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 		result = 0;
 	}
 	guest_files_close(&creation.files);
-	chaos_config_free(config);
+	config_free(config);
 	setup_drop(setup);
 	return result;
 }

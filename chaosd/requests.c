@@ -81,7 +81,7 @@ static int list_pools(struct exchange *exchange, struct chaos_error *error)
 static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 {
 	const struct message *request = &exchange->request;
-	struct chaos_config *config = chaos_config_parse(request->text, "the request", NULL, error);
+	struct chaos_config *config = config_parse(request->text, "the request", NULL, error);
 	struct pools *pools = exchange->daemon->pools;
 	int result;
 
@@ -94,7 +94,7 @@ static int act_on_config(struct exchange *exchange, struct chaos_error *error)
 				   error);
 	else
 		result = pools_remove(pools, config, error);
-	chaos_config_free(config);
+	config_free(config);
 	return result;
 }
 

@@ -13,7 +13,6 @@
 #include "device/disk.h"
 #include "device/vif.h"
 #include "api/act.h"
-#include "config/paths.h"
 #include "state/record_config.h"
 
 struct attachment {
@@ -27,7 +26,7 @@ static int attach_vif(struct chaos_host *host, struct record *record, struct cha
 {
 	struct config_vif *vif;
 
-	if (config_add_vif(config, attachment->spec, error))
+	if (config_add_item(config, "vif", attachment->spec, error))
 		return -1;
 	vif = &config->vifs[config->vif_count - 1];
 	if (vif_check(vif, error) || vif_choose_mac(vif, error) ||
@@ -44,24 +43,21 @@ static int attach_vif(struct chaos_host *host, struct record *record, struct cha
 static int attach_disk(struct chaos_host *host, struct record *record, struct chaos_config *config,
 		       struct attachment *attachment, struct chaos_error *error)
 {
-	struct anchored_config anchored = { 0 };
 	const struct config_disk *disk;
 	int fd, result = -1;
 
-	if (config_add_disk(config, attachment->spec, error))
+	if (config_add_item(config, "disk", attachment->spec, error))
 		return -1;
 	disk = &config->disks[config->disk_count - 1];
 	fd = open(disk->target, O_PATH | O_CLOEXEC);
 	if (fd < 0)
 		return error_errno(error, "cannot open disk \"%.400s\"", disk->target);
-	if (!vbd_check(disk, fd, error) && !config_anchor(&anchored, config, error) &&
-	    !record_set_config(record, &anchored.config, error)) {
+	if (!vbd_check(disk, fd, error) && !config_make_absolute(config, error) &&
+	    !record_set_config(record, config, error)) {
 		attachment->device = vbd_of(record->facts.domid, disk);
 		result = vbd_create(host, &record->facts, disk, fd, error) ?:
-				 generation_advance(&anchored.disks[disk - config->disks], fd,
-						    error);
+				 generation_advance(disk, fd, error);
 	}
-	config_anchor_release(&anchored);
 	close_fd(&fd);
 	return result;
 }
@@ -82,7 +78,7 @@ static int attach(struct chaos_host *host, struct record *record, void *context,
 		return -1;
 	result = (attachment->type == CHAOS_DEVICE_VIF ? attach_vif : attach_disk)(
 		host, record, config, attachment, error);
-	chaos_config_free(config);
+	config_free(config);
 	if (!attachment->device.type)
 		return result;
 	if (result) {

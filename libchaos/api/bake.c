@@ -13,7 +13,6 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "device/disk.h"
-#include "config/paths.h"
 #include "format/page_file.h"
 
 struct copying {
@@ -149,7 +148,7 @@ int chaos_baked_create(struct chaos_host *host, const struct chaos_config *confi
 
 	baked.folder = draft.folder;
 	if (!result && !check_config(config, error))
-		baked.config = config_anchored_copy(config, error);
+		baked.config = config_copy_absolute(config, error);
 	if (!result && (!baked.config || fill(&oven, &draft, error)))
 		result = error_prefix(error, "%s", name);
 	close_fd(&pages.fd);

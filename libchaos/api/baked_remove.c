@@ -24,12 +24,12 @@ struct search {
 static bool uses_image(struct search *search, char *text)
 {
 	bool is_copy = text && strstr(text, "\nbaked = ");
-	struct chaos_config *config = is_copy ? chaos_config_parse(text, NULL, NULL, NULL) : NULL;
+	struct chaos_config *config = is_copy ? config_parse(text, NULL, NULL, NULL) : NULL;
 	bool uses = config && config->baked && !strcmp(config->baked, search->name);
 
 	if (!text ? errno != ENOENT : is_copy && !config)
 		search->failure = text ? EBADMSG : errno;
-	chaos_config_free(config);
+	config_free(config);
 	free(text);
 	return uses;
 }

@@ -134,3 +134,20 @@ int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint
 	cpu = cpus_find(cpus, from, true);
 	return cpu < CONFIG_CPUS_MAX ? (int)cpu : -1;
 }
+
+struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
+				       struct chaos_error *error)
+{
+	return config_load(path, overrides, error);
+}
+
+struct chaos_config *chaos_config_parse(const char *text, const char *origin,
+					const char *const *overrides, struct chaos_error *error)
+{
+	return config_parse(text, origin, overrides, error);
+}
+
+void chaos_config_free(struct chaos_config *config)
+{
+	config_free(config);
+}

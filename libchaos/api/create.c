@@ -11,7 +11,6 @@
 #include "device/plug.h"
 #include "device/disk.h"
 #include "device/vif.h"
-#include "config/paths.h"
 #include "guest/check.h"
 #include "guest/reap.h"
 #include "api/restore.h"
@@ -203,16 +202,16 @@ struct chaos_guest *creation_run(struct chaos_host *host, const struct creation 
 				 struct chaos_error *error)
 {
 	struct chaos_guest *guest = guest_new(host, error);
-	struct anchored_config anchored = { 0 };
+	cleanup_config struct chaos_config *absolute =
+		config_copy_absolute(creation->config, error);
 	struct creation whole = *creation;
 	int result = -1;
 
-	whole.config = &anchored.config;
+	whole.config = absolute;
 	if (uuid_random(whole.lineage))
 		error_errno(error, "cannot get random bytes");
-	else if (guest && !config_anchor(&anchored, creation->config, error))
+	else if (guest && absolute)
 		result = create_anywhere(host, &whole, &guest->status, error);
-	config_anchor_release(&anchored);
 	if (!result) {
 		guest->steps = *creation->steps;
 		return guest;
@@ -241,7 +240,7 @@ struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct cha
 	    !guest_files_open(&creation.files, creation.config, error))
 		guest = creation_run(host, &creation, error);
 	guest_files_close(&creation.files);
-	chaos_config_free(copy);
+	config_free(copy);
 	if (!guest && config->name)
 		error_prefix(error, "%s", config->name);
 	return guest;

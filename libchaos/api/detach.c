@@ -121,7 +121,7 @@ static int remove_from(struct chaos_host *host, struct record *record, struct ch
 		store->announce_devices(host, facts->domid);
 	if (is_vif)
 		mac_release(host, facts, &config->vifs[index]);
-	(is_vif ? config_remove_vif : config_remove_disk)(config, index);
+	config_remove_item(config, is_vif ? "vif" : "disk", index);
 	return record_set_config(record, config, error);
 }
 
@@ -132,7 +132,7 @@ static int detach(struct chaos_host *host, struct record *record, void *detachme
 		act_check_listening(host, record, error) ? NULL : record_config(record, error);
 	int result = config ? remove_from(host, record, config, detachment, error) : -1;
 
-	chaos_config_free(config);
+	config_free(config);
 	return result;
 }
 

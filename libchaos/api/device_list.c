@@ -70,7 +70,7 @@ static int list(struct chaos_host *host, struct record *record, void *context,
 		return -1;
 	listing->devices =
 		describe_all(host, &record->facts, config, listing->type == CHAOS_DEVICE_VIF);
-	chaos_config_free(config);
+	config_free(config);
 	return listing->devices ? 0 : error_no_memory(error);
 }
 

@@ -137,7 +137,7 @@ int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *c
 		 creation_check_source(run->host, &creation, error) ||
 		 admit(run, &creation, origin, error);
 	guest_files_close(&creation.files);
-	chaos_config_free(copy);
+	config_free(copy);
 	if (failed && config->name)
 		error_prefix(error, "%s", config->name);
 	return failed ? -1 : 0;
@@ -151,7 +151,7 @@ int chaos_dry_run_restore(struct chaos_dry_run *run, const char *path, struct ch
 		      admit(run, &creation, path, error);
 
 	guest_files_close(&creation.files);
-	chaos_config_free(config);
+	config_free(config);
 	return failed ? error_prefix(error, "%.300s", path) : 0;
 }
 
@@ -175,7 +175,7 @@ static void read_outline(struct chaos_config *outline, const char *path)
 
 void chaos_dry_run_reserve(struct chaos_dry_run *run, const char *path)
 {
-	struct chaos_config *whole = chaos_config_load(path, NULL, NULL), outline = { 0 };
+	struct chaos_config *whole = config_load(path, NULL, NULL), outline = { 0 };
 	const struct chaos_config *config = whole ?: &outline;
 
 	if (!whole)
@@ -184,5 +184,5 @@ void chaos_dry_run_reserve(struct chaos_dry_run *run, const char *path)
 	if (!claims_add(&run->claims, config, path, NULL))
 		take_memory(&run->pages_at_boot, config->memory_mib * PAGES_PER_MIB, "", NULL);
 	free(outline.name);
-	chaos_config_free(whole);
+	config_free(whole);
 }

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "api/client.h"
-#include "config/paths.h"
 
 struct chaos_pool {
 	struct pool_status status;
@@ -17,18 +16,16 @@ static int change_pool(enum message_kind kind, uint32_t count, const struct chao
 		       const struct guest_files *files, struct chaos_error *error)
 {
 	const struct message_header header = { .kind = kind, .number = count };
-	struct anchored_config anchored = { 0 };
+	cleanup_config struct chaos_config *absolute = config_copy_absolute(config, error);
 	struct message reply;
 	int socket = -1, result = -1;
 
-	if (!config_anchor(&anchored, config, error) &&
-	    client_send(&socket, header, &anchored.config, files, error) == CLIENT_DONE &&
+	if (absolute && client_send(&socket, header, absolute, files, error) == CLIENT_DONE &&
 	    client_receive(socket, &reply, error) == CLIENT_DONE) {
 		message_release(&reply);
 		result = 0;
 	}
 	close_fd(&socket);
-	config_anchor_release(&anchored);
 	return result;
 }
 
@@ -48,7 +45,7 @@ int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, u
 	if (config && !image_files_open(&files.image, config, error))
 		result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
 	guest_files_close(&files);
-	chaos_config_free(copy);
+	config_free(copy);
 	return result;
 }
 
@@ -60,7 +57,7 @@ int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config
 	int result = change_pool(REQUEST_POOL_REMOVE, 0, copy ?: config, NULL, error);
 
 	(void)host;
-	chaos_config_free(copy);
+	config_free(copy);
 	return result;
 }
 
@@ -73,7 +70,7 @@ static struct chaos_pool *pool_from(const struct message *reply, struct chaos_er
 		return NULL;
 	}
 	pool->status = reply->header.pool;
-	pool->config = chaos_config_parse(reply->text, "chaosd", NULL, error);
+	pool->config = config_parse(reply->text, "chaosd", NULL, error);
 	if (pool->config)
 		return pool;
 	free(pool);
@@ -123,7 +120,7 @@ struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error 
 void chaos_pool_list_free(struct chaos_pool **pools)
 {
 	for (size_t i = 0; pools && pools[i]; i++) {
-		chaos_config_free(pools[i]->config);
+		config_free(pools[i]->config);
 		free(pools[i]);
 	}
 	free(pools);

@@ -70,7 +70,7 @@ static int rename_to(struct chaos_host *host, struct record *record, void *name,
 	config = record_config(record, error);
 	result = !config || claim(record, name, error) ||
 		 switch_over(host, record, config, name, error);
-	chaos_config_free(config);
+	config_free(config);
 	if (result)
 		return -1;
 	journal_add(host->run, CHAOS_EVENT_RENAMED, &record->facts);

@@ -62,7 +62,7 @@ static int resize(struct chaos_host *host, struct record *record, void *size,
 		act_check_listening(host, record, error) ? NULL : record_config(record, error);
 	int result = config ? apply(host, record, config, size, error) : -1;
 
-	chaos_config_free(config);
+	config_free(config);
 	return result;
 }
 

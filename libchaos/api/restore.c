@@ -52,7 +52,7 @@ int restore_guest(struct chaos_host *host, const struct creation *creation,
 			 revive_launch(&revival, guest, error);
 	}
 	revive_discard(&revival);
-	chaos_config_free(saved);
+	config_free(saved);
 	stream_release(&stream);
 	return failed ? -1 : 0;
 }
@@ -96,7 +96,7 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 	if (!guest)
 		error_prefix(error, "%.300s", path);
 	guest_files_close(&creation.files);
-	chaos_config_free(config);
+	config_free(config);
 	stream_release(&stream);
 	return guest;
 }
@@ -109,7 +109,7 @@ struct chaos_config *restore_peek(struct chaos_host *host, const char *path,
 	struct chaos_config *config = stream.fd < 0 ? NULL : read_config(&revival, NULL, error);
 
 	if (config && !revive_store(&revival, error)) {
-		chaos_config_free(config);
+		config_free(config);
 		config = NULL;
 	}
 	close_fd(&stream.fd);

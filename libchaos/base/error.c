@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -98,4 +99,13 @@ void error_format_prefix(struct chaos_error *error, const char *format, ...)
 	va_start(arguments, format);
 	compose(error, error->message, format, arguments);
 	va_end(arguments);
+}
+
+void *allocate(size_t size, struct chaos_error *error)
+{
+	void *memory = calloc(1, size);
+
+	if (!memory)
+		error_no_memory(error);
+	return memory;
 }

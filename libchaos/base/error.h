@@ -35,4 +35,7 @@ static inline int error_failed(void)
 #define error_prefix(...) (error_format_prefix(__VA_ARGS__), error_failed())
 #define error_no_memory(error) error_set(error, CHAOS_ERROR_NO_MEMORY, "out of memory")
 
+/* Zeroed memory, or NULL with the error filled in. */
+void *allocate(size_t size, struct chaos_error *error);
+
 #endif

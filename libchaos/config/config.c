@@ -125,14 +125,14 @@ static struct chaos_config *resolve(struct settings *settings, const char *const
 		return NULL;
 	}
 	if (fill(config, settings, overrides, error)) {
-		chaos_config_free(config);
+		config_free(config);
 		return NULL;
 	}
 	return config;
 }
 
-struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
-				       struct chaos_error *error)
+struct chaos_config *config_load(const char *path, const char *const *overrides,
+				 struct chaos_error *error)
 {
 	struct settings settings = { 0 };
 	struct chaos_config *config = NULL;
@@ -143,8 +143,8 @@ struct chaos_config *chaos_config_load(const char *path, const char *const *over
 	return config;
 }
 
-struct chaos_config *chaos_config_parse(const char *text, const char *origin,
-					const char *const *overrides, struct chaos_error *error)
+struct chaos_config *config_parse(const char *text, const char *origin,
+				  const char *const *overrides, struct chaos_error *error)
 {
 	struct place start = { origin ? origin : "config", 1 };
 	struct settings settings = { 0 };
@@ -156,7 +156,7 @@ struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 	return config;
 }
 
-void chaos_config_free(struct chaos_config *config)
+void config_free(struct chaos_config *config)
 {
 	if (!config)
 		return;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/cleanup.h"
 #include "chaos.h"
 #include "config/syntax_limits.h"
 #include "noxs_conduit.h"
@@ -144,6 +145,26 @@ struct chaos_config {
 	struct config_conduits listens, connects;
 };
 
+/* As the functions of chaos.h that have these names after "chaos_". */
+struct chaos_config *config_load(const char *path, const char *const *overrides,
+				 struct chaos_error *error);
+struct chaos_config *config_parse(const char *text, const char *origin,
+				  const char *const *overrides, struct chaos_error *error);
+struct chaos_config *config_copy(const struct chaos_config *config, struct chaos_error *error);
+void config_free(struct chaos_config *config);
+
+DEFINE_CLEANUP(config_free_at, struct chaos_config, config_free)
+#define cleanup_config cleanup(config_free_at)
+
+/* `role` is for messages, such as "the kernel". The visitor may replace the path. */
+typedef int config_path_visitor(const char *role, char **path, void *context);
+/* Visit each path that is set, until a visit returns nonzero. Returns that, or 0. */
+int config_visit_paths(struct chaos_config *config, config_path_visitor *visit, void *context);
+/* Links are not followed, so that a pool sees a link that is later moved to a new kernel. */
+int config_make_absolute(struct chaos_config *config, struct chaos_error *error);
+struct chaos_config *config_copy_absolute(const struct chaos_config *config,
+					  struct chaos_error *error);
+
 /* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
 const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu);
 /* The same set as bits. The topology is read only for one that names nodes. */
@@ -157,12 +178,10 @@ struct config_cpus config_cpus_on_host(const struct config_cpus *cpus,
  */
 char *config_format(const struct chaos_config *config, struct chaos_error *error);
 
-/* Add an item of the vif or the disk list to a resolved config. After a failure, free the config.
- */
-int config_add_vif(struct chaos_config *config, const char *spec, struct chaos_error *error);
-int config_add_disk(struct chaos_config *config, const char *spec, struct chaos_error *error);
-void config_remove_vif(struct chaos_config *config, uint32_t index);
-void config_remove_disk(struct chaos_config *config, uint32_t index);
+/* Add an item to the end of a list, such as "vif". After a failure, free the config. */
+int config_add_item(struct chaos_config *config, const char *key, const char *spec,
+		    struct chaos_error *error);
+void config_remove_item(struct chaos_config *config, const char *key, uint32_t index);
 
 /*
  * A name is 1 to CONFIG_NAME_MAX bytes of printable UTF-8 without "/", and is

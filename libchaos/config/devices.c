@@ -39,7 +39,7 @@ static int add_item(struct chaos_config *config, const char *spec,
 	return add(config, text, error);
 }
 
-int config_add_vif(struct chaos_config *config, const char *spec, struct chaos_error *error)
+static int add_vif(struct chaos_config *config, const char *spec, struct chaos_error *error)
 {
 	struct config_vif *vifs = grow(config->vifs, config->vif_count, sizeof(*vifs),
 				       CONFIG_VIFS_MAX, "vifs", error);
@@ -50,7 +50,7 @@ int config_add_vif(struct chaos_config *config, const char *spec, struct chaos_e
 	return add_item(config, spec, vif_add, error);
 }
 
-int config_add_disk(struct chaos_config *config, const char *spec, struct chaos_error *error)
+static int add_disk(struct chaos_config *config, const char *spec, struct chaos_error *error)
 {
 	struct config_disk *disks = grow(config->disks, config->disk_count, sizeof(*disks),
 					 CONFIG_DISKS_MAX, "disks", error);
@@ -61,7 +61,7 @@ int config_add_disk(struct chaos_config *config, const char *spec, struct chaos_
 	return add_item(config, spec, disk_add, error);
 }
 
-void config_remove_vif(struct chaos_config *config, uint32_t index)
+static void remove_vif(struct chaos_config *config, uint32_t index)
 {
 	struct config_vif *vif = &config->vifs[index];
 
@@ -70,10 +70,26 @@ void config_remove_vif(struct chaos_config *config, uint32_t index)
 	memmove(vif, vif + 1, (--config->vif_count - index) * sizeof(*vif));
 }
 
-void config_remove_disk(struct chaos_config *config, uint32_t index)
+static void remove_disk(struct chaos_config *config, uint32_t index)
 {
 	struct config_disk *disk = &config->disks[index];
 
 	free(disk->target);
 	memmove(disk, disk + 1, (--config->disk_count - index) * sizeof(*disk));
+}
+
+int config_add_item(struct chaos_config *config, const char *key, const char *spec,
+		    struct chaos_error *error)
+{
+	if (!strcmp(key, "vif"))
+		return add_vif(config, spec, error);
+	return add_disk(config, spec, error);
+}
+
+void config_remove_item(struct chaos_config *config, const char *key, uint32_t index)
+{
+	if (!strcmp(key, "vif"))
+		remove_vif(config, index);
+	else
+		remove_disk(config, index);
 }

@@ -1,20 +1,35 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "config/paths.h"
-
+/* The paths in a config, and making them mean the same in any process. */
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "config/config.h"
 
-static int anchor(struct anchored_config *anchored, char **path, struct chaos_error *error)
+int config_visit_paths(struct chaos_config *config, config_path_visitor *visit, void *context)
+{
+	int result = 0;
+
+	for (uint32_t i = 0; !result && i < config->disk_count; i++)
+		result = visit("a disk", &config->disks[i].target, context);
+	if (!result && config->kernel)
+		result = visit("the kernel", &config->kernel, context);
+	if (!result && config->ramdisk)
+		result = visit("the ramdisk", &config->ramdisk, context);
+	if (!result && config->userdata)
+		result = visit("the user data", &config->userdata, context);
+	return result;
+}
+
+static int make_absolute(const char *role, char **path, void *error)
 {
 	const char *rest = *path;
 	char folder[PATH_MAX], *full;
 
-	if (!rest || *rest == '/')
+	(void)role;
+	if (*rest == '/')
 		return 0;
 	if (!getcwd(folder, sizeof(folder)))
 		return error_errno(error, "cannot find the current folder");
@@ -24,42 +39,20 @@ static int anchor(struct anchored_config *anchored, char **path, struct chaos_er
 			*strrchr(folder, '/') = '\0';
 	if (asprintf(&full, "%s/%s", strcmp(folder, "/") != 0 ? folder : "", rest) < 0)
 		return error_no_memory(error);
-	*path = anchored->paths[anchored->path_count++] = full;
+	free(*path);
+	*path = full;
 	return 0;
 }
 
-int config_anchor(struct anchored_config *anchored, const struct chaos_config *config,
-		  struct chaos_error *error)
+int config_make_absolute(struct chaos_config *config, struct chaos_error *error)
 {
-	anchored->config = *config;
-	anchored->config.disks = anchored->disks;
-	for (uint32_t i = 0; i < config->disk_count; i++) {
-		anchored->disks[i] = config->disks[i];
-		if (anchor(anchored, &anchored->disks[i].target, error))
-			return -1;
-	}
-	if (anchor(anchored, &anchored->config.kernel, error) ||
-	    anchor(anchored, &anchored->config.userdata, error))
-		return -1;
-	return anchor(anchored, &anchored->config.ramdisk, error);
+	return config_visit_paths(config, make_absolute, error);
 }
 
-void config_anchor_release(struct anchored_config *anchored)
-{
-	while (anchored->path_count)
-		free(anchored->paths[--anchored->path_count]);
-}
-
-struct chaos_config *config_anchored_copy(const struct chaos_config *config,
+struct chaos_config *config_copy_absolute(const struct chaos_config *config,
 					  struct chaos_error *error)
 {
-	struct anchored_config anchored = { 0 };
-	char *text = config_anchor(&anchored, config, error) ?
-			     NULL :
-			     config_format(&anchored.config, error);
-	struct chaos_config *copy = text ? chaos_config_parse(text, NULL, NULL, error) : NULL;
+	cleanup_config struct chaos_config *copy = config_copy(config, error);
 
-	free(text);
-	config_anchor_release(&anchored);
-	return copy;
+	return copy && !config_make_absolute(copy, error) ? take_pointer(copy) : NULL;
 }

@@ -10,7 +10,6 @@
 #include "config/syntax.h"
 #include "config/words.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define error_unsupported(error, ...) error_set(error, CHAOS_ERROR_UNSUPPORTED, __VA_ARGS__)
 
 /* keys.c */

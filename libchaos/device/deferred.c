@@ -80,7 +80,7 @@ int late_disks_plug(struct chaos_host *host, struct record *record, struct chaos
 	failed = !config || guest_files_open_disks(&files, config, error) ||
 		 plug_all(host, &record->facts, config, &files, error);
 	guest_files_close(&files);
-	chaos_config_free(config);
+	config_free(config);
 	if (failed)
 		return -1;
 	record->facts.late_disks = 0;

@@ -87,7 +87,7 @@ static int check_given_up(struct chaos_host *host, const char *token, const stru
 			  holder.facts.name);
 	else if (config)
 		result = 0;
-	chaos_config_free(config);
+	config_free(config);
 	record_close(&holder);
 	return result;
 }
@@ -144,5 +144,5 @@ void mac_release_all(struct chaos_host *host, const struct record *record)
 
 	for (uint32_t i = 0; config && i < config->vif_count; i++)
 		mac_release(host, &record->facts, &config->vifs[i]);
-	chaos_config_free(config);
+	config_free(config);
 }

@@ -277,6 +277,6 @@ void capture_release(struct capture *capture)
 	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
 		capture_resume(capture, false, NULL);
 	disks_close(&capture->disks);
-	chaos_config_free(capture->config);
+	config_free(capture->config);
 	capture->config = NULL;
 }

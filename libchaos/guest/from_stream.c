@@ -15,8 +15,7 @@
 static struct chaos_config * override(struct chaos_config *saved, const char *text,
 				      const char *const *overrides, struct chaos_error *error)
 {
-	struct chaos_config *config =
-		chaos_config_parse(text, "the saved config", overrides, error);
+	struct chaos_config *config = config_parse(text, "the saved config", overrides, error);
 	const char *part = config ? changed_part(saved, config) : NULL;
 
 	/* The guest goes on using the addresses that it has. */
@@ -27,11 +26,11 @@ static struct chaos_config * override(struct chaos_config *saved, const char *te
 	if (config && config->name && saved->name && strcmp(config->name, saved->name) != 0 &&
 	    !strcmp(config->uuid, saved->uuid))
 		config->uuid[0] = '\0';
-	chaos_config_free(saved);
+	config_free(saved);
 	if (!part)
 		return config;
 	error_set(error, CHAOS_ERROR_INVALID, "a saved guest's %s cannot change", part);
-	chaos_config_free(config);
+	config_free(config);
 	return NULL;
 }
 
@@ -51,11 +50,11 @@ struct chaos_config *revive_read_config(struct revival *revival, const char *con
 		return NULL;
 	}
 	revival->guest = *guest;
-	config = chaos_config_parse(text, "the saved config", NULL, error);
+	config = config_parse(text, "the saved config", NULL, error);
 	if (config && overrides && *overrides)
 		config = override(config, text, overrides, error);
 	if (config && check_complete(config, error)) {
-		chaos_config_free(config);
+		config_free(config);
 		return NULL;
 	}
 	return config;

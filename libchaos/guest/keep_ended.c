@@ -69,7 +69,7 @@ static int describe(struct record *remnant, const struct record *guest, struct c
 	kept.vif_count = kept.disk_count = 0;
 	memcpy(kept.uuid, facts->uuid, UUID_SIZE);
 	result = record_set_config(remnant, &kept, error);
-	chaos_config_free(config);
+	config_free(config);
 	return result;
 }
 

@@ -127,7 +127,7 @@ int receive_guest(const struct reception *reception, struct chaos_error *error)
 	if (result && arrival.config)
 		error_prefix(error, "%s", arrival.config->name);
 	guest_files_close(&arrival.creation.files);
-	chaos_config_free(arrival.config);
+	config_free(arrival.config);
 	link_release(&arrival.link);
 	return result;
 }

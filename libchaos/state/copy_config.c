@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "config/vdev.h"
-#include "config/paths.h"
 
 struct disk_path {
 	char text[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + sizeof(struct baked_file_name) + 1];
@@ -188,10 +187,10 @@ struct chaos_config *copy_config(const struct chaos_config *config, bool is_rest
 	struct chaos_config *copy = NULL;
 
 	if (baked.folder >= 0 && !manifest_read(&baked, error))
-		copy = config_anchored_copy(config, error);
+		copy = config_copy_absolute(config, error);
 	if (copy && complete(copy, &baked, is_restart, error)) {
 		baked_failed(&baked, error);
-		chaos_config_free(copy);
+		config_free(copy);
 		copy = NULL;
 	}
 	manifest_release(&baked);

@@ -64,7 +64,7 @@ static void look_at_guest(const char *name, void *context)
 	else if (role)
 		search->result = error_set(search->error, CHAOS_ERROR_EXISTS,
 					   "it is %s of guest \"%s\"", role, name);
-	chaos_config_free(config);
+	config_free(config);
 	record_close(&record);
 }
 
@@ -79,12 +79,12 @@ static void look_at_pool(const char *id, void *context)
 	if (search->result)
 		return;
 	snprintf(path, sizeof(path), "/proc/self/fd/%d/" FOLDER_POOLS "/%s", search->run, id);
-	config = chaos_config_load(path, NULL, NULL);
+	config = config_load(path, NULL, NULL);
 	role = config ? role_in(search, config) : NULL;
 	if (role)
 		search->result =
 			error_set(search->error, CHAOS_ERROR_EXISTS, "it is %s of a pool", role);
-	chaos_config_free(config);
+	config_free(config);
 }
 
 /* This finds the disks of xl's guests, and those of ours that have been renamed. */

@@ -71,7 +71,7 @@ static int get_guest(struct baked *baked, struct stream *stream, struct chaos_er
 	    (guest->store != CHAOS_STORE_NOXS && guest->store != CHAOS_STORE_XENSTORE))
 		return stream_refuse(stream, error);
 	baked->guest = *guest;
-	baked->config = chaos_config_parse(text, "its config", NULL, error);
+	baked->config = config_parse(text, "its config", NULL, error);
 	if (!baked->config)
 		return -1;
 	if (baked->config->type != CONFIG_PVH || baked->config->baked)
@@ -139,6 +139,6 @@ int manifest_write(struct baked *baked, const struct draft *draft, struct chaos_
 
 void manifest_release(struct baked *baked)
 {
-	chaos_config_free(baked->config);
+	config_free(baked->config);
 	baked->config = NULL;
 }

@@ -58,7 +58,7 @@ static bool map_file(struct snapshot *snapshot, int fd, size_t size)
 }
 
 /* Also for a large one when the disk is full or read-only, which must not keep guests down. */
-static int allocate(struct snapshot *snapshot, size_t size)
+static int on_heap(struct snapshot *snapshot, size_t size)
 {
 	*snapshot = (struct snapshot){ malloc(size), size, .is_mapped = false };
 	return snapshot->bytes ? 0 : -1;
@@ -70,7 +70,7 @@ int snapshot_of_file(struct snapshot *snapshot, int fd, size_t size)
 	bool is_done = file >= 0 && !copy_file(fd, file, size) && map_file(snapshot, file, size);
 
 	close_fd(&file);
-	if (is_done || (!allocate(snapshot, size) && !read_exactly(fd, snapshot->bytes, size, 0)))
+	if (is_done || (!on_heap(snapshot, size) && !read_exactly(fd, snapshot->bytes, size, 0)))
 		return 0;
 	snapshot_free(snapshot);
 	return -1;
@@ -85,7 +85,7 @@ int snapshot_of_bytes(struct snapshot *snapshot, const void *bytes, size_t size)
 	close_fd(&file);
 	if (is_done)
 		return 0;
-	if (allocate(snapshot, size))
+	if (on_heap(snapshot, size))
 		return -1;
 	memcpy(snapshot->bytes, bytes, size);
 	return 0;

@@ -16,7 +16,7 @@ struct chaos_config *record_config(const struct record *record, struct chaos_err
 		error_errno(error, "cannot read its record");
 		return NULL;
 	}
-	config = chaos_config_parse(text, "its record", NULL, error);
+	config = config_parse(text, "its record", NULL, error);
 	free(text);
 	return config;
 }

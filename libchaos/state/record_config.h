@@ -5,7 +5,7 @@
 
 #include "state/record.h"
 
-/* Free it with chaos_config_free(). */
+/* Free it with config_free(). */
 struct chaos_config *record_config(const struct record *record, struct chaos_error *error);
 /* Write the facts too. */
 int record_set_config(struct record *record, const struct chaos_config *config,

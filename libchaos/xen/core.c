@@ -209,7 +209,7 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 	if (!config)
 		return -1;
 	flavour = flavour_of(config);
-	chaos_config_free(config);
+	config_free(config);
 	mkdir(STATE_FOLDER, 0755);
 	mkdir(CORE_FOLDER, 0700);
 	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */

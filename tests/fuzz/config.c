@@ -124,7 +124,7 @@ static bool attach(struct chaos_config *config, const char *device)
 {
 	struct chaos_error error = NO_ERROR;
 
-	if (!(device[1] == 'v' ? config_add_vif : config_add_disk)(config, device + 2, &error))
+	if (!config_add_item(config, device[1] == 'v' ? "vif" : "disk", device + 2, &error))
 		return true;
 	check_refusal(&error);
 	return false;

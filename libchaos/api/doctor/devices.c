@@ -79,7 +79,7 @@ void doctor_check_vifs(struct checkup *checkup)
 
 		for (uint32_t i = 0; config && i < config->vif_count; i++)
 			check_vif(checkup, *guest, &config->vifs[i]);
-		chaos_config_free(config);
+		config_free(config);
 	}
 	chaos_guest_list_free(guests);
 }

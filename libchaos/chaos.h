@@ -14,7 +14,7 @@
  * - Arguments stay the caller's, and are not needed after the call. A string that is returned
  *   belongs to the handle that it came from. An array ends with NULL.
  * - Each _free and _close takes NULL.
- * - Threads may share every handle but a log and an event stream.
+ * - Threads may share every handle but a log, an event stream and settings that one changes.
  * - Nothing exits, prints, forks or handles signals.
  */
 #ifndef CHAOS_H
@@ -72,10 +72,98 @@ struct chaos_config *chaos_config_load(const char *path, const char *const *over
 struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 					const char *const *overrides, struct chaos_error *error);
 
+/*
+ * What a config is made from: keys with their values, as a file holds them. Values are literal:
+ * they need no quotes or escapes, and none can set another key or option. The order in which keys
+ * are set does not matter, since chaos_config_new() checks the values and fills in the defaults.
+ * A call that fails changes nothing.
+ */
+struct chaos_settings;
+
+/* Begin with no key set. Free with chaos_settings_free(). */
+struct chaos_settings *chaos_settings_new(struct chaos_error *error);
+/* Begin with an xl.cfg file. Free with chaos_settings_free(). Errors: NOT_FOUND, INVALID. */
+struct chaos_settings *chaos_settings_load(const char *path, struct chaos_error *error);
+/* The same for text, as chaos_config_parse() takes it. Free with chaos_settings_free(). */
+struct chaos_settings *chaos_settings_parse(const char *text, const char *origin,
+					    struct chaos_error *error);
+/* Begin with what other settings hold now. Free with chaos_settings_free(). */
+struct chaos_settings *chaos_settings_copy(const struct chaos_settings *settings,
+					   struct chaos_error *error);
+/* Free the settings. Configs that were made from them are not affected. */
+void chaos_settings_free(struct chaos_settings *settings);
+
+/*
+ * Give a key a value, such as "memory" and "64", in place of the one that it has. NULL unsets the
+ * key, and is the only value for a list of devices.
+ * Errors: INVALID, and UNSUPPORTED for a key that only xl has.
+ */
+int chaos_settings_set(struct chaos_settings *settings, const char *key, const char *value,
+		       struct chaos_error *error);
+
+/* Add an item to a list such as "labels", but not to a list of devices. Errors: INVALID. */
+int chaos_settings_add(struct chaos_settings *settings, const char *key, const char *item,
+		       struct chaos_error *error);
+
+/*
+ * Add a device to the list "vif" or "disk". `options` is NULL, or has names and values in turn,
+ * as in { "vdev", "xvda", "target", path, NULL }.
+ * Errors: INVALID, also for a value with a blank at either end, which no file could hold.
+ */
+int chaos_settings_add_device(struct chaos_settings *settings, const char *key,
+			      const char *const *options, struct chaos_error *error);
+
+/*
+ * Set one option of the device at `index` in such a list, from 0. NULL or "" means its default.
+ * Errors: NOT_FOUND for the index, and as above.
+ */
+int chaos_settings_set_option(struct chaos_settings *settings, const char *key, uint32_t index,
+			      const char *name, const char *value, struct chaos_error *error);
+
+/* Make relative paths start from this directory, or with NULL from the current one again. */
+int chaos_settings_set_directory(struct chaos_settings *settings, const char *directory,
+				 struct chaos_error *error);
+
+/*
+ * The config that a file with these settings gives. Free with chaos_config_free().
+ * Errors: INVALID, UNSUPPORTED.
+ */
+struct chaos_config *chaos_config_new(const struct chaos_settings *settings,
+				      struct chaos_error *error);
+
+/* A config that outlasts the handle that this one belongs to. Free with chaos_config_free(). */
+struct chaos_config *chaos_config_copy(const struct chaos_config *config,
+				       struct chaos_error *error);
+
 /* Free a config. Guests and pools that were made from it are not affected. */
 void chaos_config_free(struct chaos_config *config);
 
-/* Each field is a string unless it says otherwise. Later releases may add fields at the end. */
+/*
+ * The config as xl.cfg text that parses back to the same config. Free with free().
+ * Errors: INVALID if the text would be longer than 64 KiB.
+ */
+char *chaos_config_format(const struct chaos_config *config, struct chaos_error *error);
+
+/* The config as the JSON object that "chaos config" prints, on one line. Free with free(). */
+char *chaos_config_json(const struct chaos_config *config, struct chaos_error *error);
+
+/*
+ * A value by its key, such as "kernel", or "vif.mac" for an option of a device. `index` picks an
+ * item of a list, from 0, and is 0 for every other key. So "labels" gives each "KEY=VALUE" in
+ * turn. NULL for a value that was not given and has no default, for a number, for an unknown key
+ * and for an index out of range.
+ */
+const char *chaos_config_get_string(const struct chaos_config *config, const char *key,
+				    uint32_t index);
+
+/* The same for a number, with 0 in place of NULL. Sizes are in MiB. A list gives its length. */
+uint64_t chaos_config_get_number(const struct chaos_config *config, const char *key,
+				 uint32_t index);
+
+/* The value of the label with this key, which may be "", or NULL if there is no such label. */
+const char *chaos_config_label(const struct chaos_config *config, const char *key);
+
+/* Constants for some of the keys. Each field is a string unless it says otherwise. */
 enum chaos_config_field {
 	CHAOS_CONFIG_NAME,
 	CHAOS_CONFIG_UUID,

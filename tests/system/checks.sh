@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # The suites use these.
-# What the suites are written with.
+# What the suites are written with, beside the plain checks of verdicts.sh.
 
 readonly DAYTIME=/usr/share/chaos/examples/daytime.cfg
 readonly NOOP=/usr/share/chaos/examples/noop.cfg
@@ -11,68 +11,10 @@ DEBIAN_KERNEL=$(echo /share/vmlinuz-*)
 # Only a bound on a wait for what must happen. No test measures time.
 readonly PATIENCE=60
 
+# shellcheck source=tests/system/verdicts.sh
+. /share/verdicts.sh
 # shellcheck source=tests/system/keeper.sh
 . /share/keeper.sh
-
-fail() {
-	echo "$*" >&2
-	return 1
-}
-
-# same GOT WANTED
-same() {
-	[[ $1 == "$2" ]] || fail "got \"$1\", wanted \"$2\""
-}
-
-# contains TEXT PART
-contains() {
-	[[ $1 == *"$2"* ]] || fail "\"$2\" is not in: $1"
-}
-
-# lacks TEXT PART
-lacks() {
-	[[ $1 != *"$2"* ]] || fail "\"$2\" is in: $1"
-}
-
-# fails COMMAND...
-fails() {
-	if "$@"; then
-		fail "succeeded: $*"
-	fi
-}
-
-# nap MILLISECONDS: under a second, and without the cost of a process.
-nap() {
-	local seconds
-
-	[[ -p /run/silence ]] || mkfifo /run/silence
-	printf -v seconds 0.%03d "$1"
-	read -r -t "$seconds" seconds <>/run/silence || true
-}
-
-# eventually COMMAND...
-# It asks less and less often, as asking takes the one CPU from what it waits for.
-eventually() {
-	local deadline=$((SECONDS + PATIENCE)) pause_ms=40
-
-	while ((SECONDS < deadline)); do
-		"$@" 2>/dev/null && return
-		nap $pause_ms
-		pause_ms=$((pause_ms < 600 ? pause_ms * 3 / 2 : 900))
-	done
-	"$@" || fail "never came true: $*"
-}
-
-# refused CAUSE COMMAND...: it fails with one line, which names the cause.
-refused() {
-	local message
-
-	if message=$("${@:2}" 2>&1); then
-		fail "was not refused: ${*:2}"
-		return
-	fi
-	lacks "$message" $'\n' && contains "$message" "$1"
-}
 
 # field GUEST NAME: one of a guest's JSON fields.
 field() {
@@ -147,9 +89,12 @@ host_is_clean() {
 }
 
 xenstore_is_clean() {
+	local keys guests=$'\n/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)[^\n]*'
+
 	[[ -e /run/xenstore.pid ]] || return 0
-	same "$(xenstore-ls -f | grep -E '^/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)')" "" &&
-		no_guest_is_watched
+	keys=$(xenstore-ls -f) || return
+	[[ ! $'\n'$keys =~ $guests ]] || fail "XenStore still has:${BASH_REMATCH[0]}" || return
+	no_guest_is_watched
 }
 
 # A watch outlives the keys that it is on. Dom0's kernel always has some of its own.

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# Runs in Dom0. Each test_* function of each suite runs in a subshell that stops at the
-# first failing command, in an empty folder. Afterwards its guests, pools, baked images and the
-# bridge "other" are removed, and it also fails if that does not leave the host clean. What it
-# writes to the file "notes" is shown below its result.
+# Runs in Dom0. Each test_* function that /share/picked lists runs in an empty folder, and
+# verdicts.sh judges it. Afterwards its guests, pools, baked images and the bridge "other" are
+# removed, and it also fails if that does not leave the host clean. What it writes to the file
+# "notes" is shown below its result.
 #
 # Under systemd, every before_reboot_* function runs next, then the host reboots, and then every
 # after_reboot_* function runs. Nothing is removed after these.
@@ -63,54 +63,48 @@ restore_host() {
 # Suites may replace this.
 after_test() { :; }
 
+# run_test FUNCTION: sets `verdict`.
 run_test() {
-	local status
-
-	mkdir "/tmp/$1"
 	: >/var/log/chaosd.log
 	: >/var/log/xendevd.log
-	(
-		set -eE
-		trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-		cd "/tmp/$1"
-		"$1"
-	)
-	status=$?
-	daemons_are_alive || status=1
-	if ((status)); then
+	judge_test "/tmp/$1" "$1"
+	daemons_are_alive || verdict=FAILED
+	if [[ $verdict != ok ]]; then
 		chaos list | tail -n 6
-		tail -qn 3 /var/log/xen/console/* /dev/null
 		[[ ! -v LAB_BOOT ]] || journalctl --lines=15 --unit='chaos*' --unit=xendevd
+		tail -qn 3 /var/log/xen/console/* /dev/null | tail -n 9
 	fi
-	[[ $1 == test_* ]] || return $status
-	restore_host && sanitizers_are_silent && after_test && return $status
+	[[ $1 == test_* ]] || return
+	restore_host && sanitizers_are_silent && after_test || verdict=${verdict/ok/FAILED}
+}
+
+# report SUITE FUNCTION SECONDS
+report() {
+	printf '%-7s %s: %s (%d s)\n' "$verdict" "$1" "${2#test_}" "$3"
+	if [[ $verdict != ok ]]; then
+		tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
+	elif [[ -e /tmp/$2/notes ]]; then
+		sed 's/^/        /' "/tmp/$2/notes"
+	fi
+	counts[$verdict]=$((counts[$verdict] + 1))
 }
 
 # run_tests PREFIX
 run_tests() {
-	local suites suite test started status
+	local suite test loaded='' started verdict
 
-	mapfile -t suites < <(grep -l "^$1_" /share/suites/*.sh)
-	for suite in "${suites[@]}"; do
+	while read -r suite test; do
+		[[ $test == "$1"_* ]] || continue
+		started=$SECONDS
 		# shellcheck source=/dev/null
-		. "$suite"
-		while read -r test; do
-			[[ ${suite##*/}:$test =~ $picked ]] || continue
-			started=$SECONDS
-			# Not inside an `if`, which would turn `set -e` off.
+		if [[ $suite == "$loaded" ]] || . "/share/suites/$suite" 2>/tmp/output; then
+			loaded=$suite
 			run_test "$test" >/tmp/output 2>&1 </dev/null
-			status=$?
-			if ((status == 0)); then
-				echo "ok      ${suite##*/}: ${test#test_} ($((SECONDS - started)) s)"
-				[[ ! -e /tmp/$test/notes ]] || sed 's/^/        /' "/tmp/$test/notes"
-				passed=$((passed + 1))
-			else
-				echo "FAILED  ${suite##*/}: ${test#test_}"
-				tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
-				failed=$((failed + 1))
-			fi
-		done < <(sed -n "s/^\($1_[a-z0-9_]*\)() {$/\1/p" "$suite")
-	done
+		else
+			verdict=BROKEN
+		fi
+		report "$suite" "$test" $((SECONDS - started))
+	done <<<"$picked"
 }
 
 if [[ -d /share/address ]]; then
@@ -119,18 +113,20 @@ if [[ -d /share/address ]]; then
 	[[ ! -e /share/two-hosts.sh ]] || on peer bash -c "$sanitize" </dev/null || exit
 fi
 
-picked=$1 passed=0 failed=0
+picked=$(</share/picked)
+cut -d ' ' -f 2 <<<"$picked" | env -C /tmp xargs mkdir -p
+declare -A counts=([ok]=0 [FAILED]=0 [BROKEN]=0)
 if ((${LAB_BOOT:-1} == 1)); then
 	run_tests test
-	before=$((passed + failed))
 	run_tests before_reboot
-	if ((passed + failed > before)); then
-		echo "$passed $failed" >/root/results
+	if [[ $picked == *" before_reboot_"* ]]; then
+		declare -p counts >/root/results
 		exec systemctl reboot
 	fi
 else
-	read -r passed failed </root/results
+	# shellcheck source=/dev/null
+	. /root/results
 	run_tests after_reboot
 fi
-echo "$passed passed, $failed failed"
-((passed > 0 && failed == 0))
+echo "${counts[ok]} passed, ${counts[FAILED]} failed, ${counts[BROKEN]} broken"
+((counts[ok] > 0 && counts[FAILED] + counts[BROKEN] == 0))

@@ -37,7 +37,7 @@ endure() {
 		eventually is_past_round $((round + 1))
 	done
 	dom0_is_near "$before"
-	fails grep -a BREACH /var/log/chaos/hostile*
+	fails 1 grep -a BREACH /var/log/chaos/hostile*
 	chaos destroy hostile
 }
 

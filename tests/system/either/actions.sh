@@ -110,7 +110,7 @@ test_killed_rename_strands_no_name() {
 
 	for call in pwritev:when=2 renameat; do
 		probe one ready -p
-		fails strace -o /dev/null -e "inject=$call:signal=KILL" chaos rename one two
+		fails 137 strace -o /dev/null -e "inject=$call:signal=KILL" chaos rename one two
 		name=$(chaos list --json | jq -r '.[1].name')
 		other=one
 		[[ $name == two ]] || other=two

@@ -37,7 +37,7 @@ test_failed_bake_leaves_no_image() {
 	umount "$SHELF"
 	eventually host_is_clean
 
-	fails strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos bake keeper.cfg k
+	fails 137 strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos bake keeper.cfg k
 	shelf_is_empty
 	eventually host_is_clean
 	keeper_bake
@@ -125,7 +125,7 @@ test_image_is_exported_and_imported() {
 	refused "is corrupted" chaos baked import bad k
 	refused "does not hold an exported image" chaos baked import /dev/zero k
 	mkfifo stalled
-	refused "interrupted" timeout -k "$PATIENCE" 2 chaos baked import - k <>stalled
+	refused "interrupted" timeout --preserve-status -k "$PATIENCE" 2 chaos baked import - k <>stalled
 	refused "does not hold a saved guest" chaos restore file
 	shelf_is_empty
 

@@ -130,14 +130,14 @@ test_a_block_device_cannot_be_mounted_while_a_guest_has_it() {
 	trap "umount /mnt || true; losetup --detach $device" EXIT
 	with_disk a "$device" rw
 	daemon kill xendevd
-	fails mount -t ext4 "$device" /mnt
+	fails 32 mount -t ext4 "$device" /mnt
 	daemon start xendevd
 	chaos destroy a
 
 	with_disk a "$device" ro
 	with_disk b "$device" ro
 	chaos destroy b
-	fails mount -t ext4 "$device" /mnt
+	fails 32 mount -t ext4 "$device" /mnt
 	chaos destroy a
 	eventually mount -t ext4 "$device" /mnt
 }

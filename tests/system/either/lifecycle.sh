@@ -6,7 +6,7 @@ test_pause_and_unpause() {
 	chaos create --wait "$DAYTIME"
 	chaos pause daytime daytime
 	has daytime state paused
-	fails ping -q -c 1 -w 1 198.18.0.2
+	fails 1 ping -q -c 1 -w 1 198.18.0.2
 	chaos unpause daytime
 	eventually tells_the_time 198.18.0.2
 	chaos unpause daytime
@@ -138,7 +138,7 @@ test_handle_never_comes_to_mean_another_guest() {
 	chaos destroy noop
 	chaos create --wait "$NOOP" "uuid=$uuid"
 	kill -CONT $destroyer
-	fails wait $destroyer
+	fails 1 wait $destroyer
 	grep -q "no longer exists" errors
 	has noop uuid "$uuid"
 }

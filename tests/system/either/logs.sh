@@ -48,7 +48,7 @@ test_new_guest_starts_a_new_log_and_keeps_the_last() {
 	chaos rename other run
 	same "$(chaos logs run)" "cmdline: third ready"
 	same "$(chaos logs -p "$(field run id)")" "cmdline: second ready"
-	refused "not both" chaos logs -p -f run
+	complains 2 "not both" chaos logs -p -f run
 }
 
 test_output_that_a_full_disk_loses_is_counted() {
@@ -58,7 +58,7 @@ test_output_that_a_full_disk_loses_is_counted() {
 	mount -t tmpfs -o size=64k full /var/log/chaos
 	trap 'daemon stop chaosd; umount -l /var/log/chaos; daemon start chaosd' EXIT
 	daemon start chaosd
-	fails cp /dev/zero /var/log/chaos/filler
+	fails 1 cp /dev/zero /var/log/chaos/filler
 	probe p "echo ready xx" --wait
 	eventually grep -q "p: losing console output: .*No space left" /var/log/chaosd.log
 	same "$(chaos logs p)" $'\n'"$note"

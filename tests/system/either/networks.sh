@@ -150,7 +150,7 @@ test_isolated_vif_is_never_up_and_open() {
 	ip link set late alias attached
 	eventually grep -q '[<,]UP[,>].*isolated on' changes
 	kill $monitor
-	fails grep '[<,]UP[,>].*isolated off' changes
+	fails 1 grep '[<,]UP[,>].*isolated off' changes
 }
 
 # flood ADDRESS INTERFACE SECONDS: ask for 280 kB of echoes, and print what the guest sent.

@@ -78,7 +78,7 @@ test_what_a_killed_save_left_goes_with_the_next() {
 
 	mkdir $folder
 	probe p ready --wait
-	fails strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos save p $folder/file
+	fails 137 strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos save p $folder/file
 	left=("$folder"/.chaos-*)
 	same ${#left[@]} 1
 	chaos save p $folder/file

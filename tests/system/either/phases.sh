@@ -39,7 +39,7 @@ test_destroy_cancels_a_stalled_save() {
 		has p state paused
 		destroy_now p
 		probe p ready -p
-		fails unstall
+		fails 1 unstall
 		same "$(<stalled)" "chaos: p: the guest was destroyed meanwhile"
 		[[ ! -e file ]]
 		has p state paused
@@ -57,7 +57,7 @@ test_destroy_cancels_a_stalled_migration() {
 	name_is_refused p
 	has p phase migrating
 	destroy_now p
-	fails wait $migration
+	fails 1 wait $migration
 	same "$(<said)" "chaos: p: the guest was destroyed meanwhile"
 }
 
@@ -69,7 +69,7 @@ test_destroy_cancels_a_stalled_restore() {
 	name_is_refused p
 	has p phase starting
 	destroy_now p
-	fails unstall
+	fails 1 unstall
 	contains "$(<stalled)" "p: the guest was destroyed meanwhile"
 	is_gone p
 }
@@ -85,7 +85,7 @@ test_destroy_cancels_a_stalled_core_dump_or_bake() {
 
 	stall writev:when=2 chaos bake "$NOOP" image
 	destroy_now baking-image
-	fails unstall
+	fails 1 unstall
 	contains "$(<stalled)" "the guest was destroyed meanwhile"
 }
 

@@ -35,13 +35,13 @@ test_killed_save_is_undone() {
 
 	keeper
 	for call in writev:when=2 writev:when=4 fsync; do
-		fails strace -o /dev/null -e "inject=$call:signal=KILL" chaos save keeper file
+		fails 137 strace -o /dev/null -e "inject=$call:signal=KILL" chaos save keeper file
 		keeper_ask
 	done
 	# Without chaosd, the next command does it.
 	daemon stop chaosd
 	pv_probe p ready --wait
-	fails strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos save p file
+	fails 137 strace -o /dev/null -e inject=writev:signal=KILL:when=3 chaos save p file
 	chaos shutdown -w p
 	same "$(ls -A)" keeper.cfg
 	keeper_answers 4 0
@@ -158,7 +158,7 @@ test_interrupted_restore_starts_nothing() {
 	probe p ready --wait
 	chaos save p file
 	kill -STOP "$(</run/chaosd.pid)"
-	fails timeout -s INT 2 chaos restore file
+	fails 124 timeout -s INT 2 chaos restore file
 	kill -CONT "$(</run/chaosd.pid)"
 	# It finishes with its clients first.
 	daemon stop chaosd

@@ -2,11 +2,6 @@
 # shellcheck shell=bash
 # It would be wrong if a verb printed other than what is so, or took arguments that make no sense.
 
-# matches TEXT REGEX
-matches() {
-	[[ $1 =~ $2 ]] || fail "/$2/ does not match: $1"
-}
-
 # query FILTER VERB [ARGUMENT...]
 query() {
 	chaos "$2" --json "${@:3}" | jq -cr "$1"
@@ -136,5 +131,5 @@ test_doctor_tells_faults_from_notes() {
 	daemon stop xendevd chaosd
 	chaos doctor --json >ill || status=$?
 	same "$status $(jq -r "$complaints" ill)" "1 $absent note, xendevd fault, chaosd note, $unknown"
-	contains "$(setpriv --reuid 65534 chaos doctor || true)" "sudo chaos doctor"
+	contains "$(fails 1 setpriv --reuid 65534 chaos doctor)" "sudo chaos doctor"
 }

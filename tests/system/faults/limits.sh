@@ -87,7 +87,7 @@ test_open_doors_admit_only_root() {
 		refused "Operation not permitted" "${nobody[@]}" cat /dev/xen/noxs
 		chmod go= /dev/xen/noxs
 	}
-	fails "${nobody[@]}" bad-client text 1 2>complaint
+	fails 1 "${nobody[@]}" bad-client text 1 2>complaint
 	grep -E "no answer|cannot send" complaint
 	chmod go= /run/chaos /run/chaos/chaosd.sock
 	contains "$(bad-client text 1)" 'no "name"'

@@ -86,7 +86,7 @@ test_reloads_reach_the_journal_and_keep_the_daemons() {
 		'migration_listen = "198.18.0.1"' 'incoming_kernels = "/usr"' >$conf
 	systemctl reload chaosd xendevd
 	echo 'mistake = 1' >>$conf
-	fails systemctl reload chaosd
+	fails 1 systemctl reload chaosd
 
 	same "$(journal chaosd)" "6 reloaded $conf
 3 keeping the old settings: $conf:5: unknown key \"mistake\""
@@ -105,7 +105,7 @@ test_doctor_finds_units_that_will_not_come_back() {
 	mv $wants/{chaos-bridge,xendevd}.service .
 	trap 'mv ./*.service /etc/systemd/system/multi-user.target.wants; systemctl daemon-reload' EXIT
 	systemctl daemon-reload
-	fails chaos doctor >report
+	fails 1 chaos doctor >report
 	same "$(grep ^fault report)" "fault  units         chaos-bridge will not start at boot, and without it there is no xenbr0"
 }
 

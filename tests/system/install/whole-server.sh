@@ -63,6 +63,6 @@ after_reboot_both_are_back_and_the_large_one_writes_on() {
 }
 
 after_reboot_doctor_blames_only_the_bad_config() {
-	fails chaos doctor >report
+	fails 1 chaos doctor >report
 	same "$(grep -v '^ok\|^ ' report | cut -d : -f 1-2)" "fault  boot-guests   /etc/chaos/auto/bad.cfg:1"
 }

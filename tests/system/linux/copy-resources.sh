@@ -40,8 +40,8 @@ test_full_file_system_fails_only_the_copy_that_writes() {
 	chaos create --wait copy.cfg name=reader extra=ip=198.18.2.1/16
 	chaos create --wait copy.cfg
 	connect_to_guest
-	fails in_guest 'dd if=/dev/zero of=/dev/xvda bs=64k count=16 conv=fsync'
-	fails in_guest 'dd if=/dev/xvda of=/dev/null iflag=direct count=1'
+	fails 1 in_guest 'dd if=/dev/zero of=/dev/xvda bs=64k count=16 conv=fsync'
+	fails 1 in_guest 'dd if=/dev/xvda of=/dev/null iflag=direct count=1'
 	chaos destroy g
 	eventually layers_are_empty
 

@@ -14,7 +14,7 @@ get() {
 }
 
 test_no_xenstored_runs() {
-	fails pgrep xenstored
+	fails 1 pgrep xenstored
 }
 
 test_nginx_serves_as_pv_and_pvh() {

@@ -76,7 +76,7 @@ test_impossible_indices_end_the_stream() {
 	talker server garble=db conduit_listen=db
 	talker client "call=db bytes=100000" conduit_connect=db
 	eventually logged client "0 bytes came back intact, and it is ended"
-	fails call db 60000 2>said
+	fails 1 call db 60000 2>said
 	contains "$(<said)" "Protocol error"
 }
 

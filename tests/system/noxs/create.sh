@@ -3,7 +3,7 @@
 # It would be wrong if a guest did not get what its config says, or needed XenStore for it.
 
 test_no_xenstored_runs() {
-	fails pgrep xenstored
+	fails 1 pgrep xenstored
 }
 
 test_daytime_answers_in_2_mib() {

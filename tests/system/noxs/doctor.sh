@@ -122,7 +122,7 @@ test_a_shutdown_reads_the_settings_as_doctor_does() {
 	contains "$report" "saves may need 2 MiB, and $BOOT_SAVES has room for 1"
 	# One wrong setting does not undo another.
 	echo TIMEOUT=soon >>/etc/default/chaos-guests
-	fails chaos-guests stop
+	fails 1 chaos-guests stop
 	same "$(ls $BOOT_SAVES)" kept.save
 
 	rm $BOOT_SAVES/kept.save

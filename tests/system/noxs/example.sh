@@ -13,7 +13,7 @@ test_the_example_hears_each_guest_get_ready() {
 	eventually host_is_clean
 
 	chaos create "$NOOP" name=fleet-3
-	contains "$(fails fleet "$NOOP" 2>&1)" 'fleet-3: a guest with this name already exists'
+	contains "$(fails 1 fleet "$NOOP" 2>&1)" 'fleet-3: a guest with this name already exists'
 	chaos destroy fleet-3
 	eventually host_is_clean
 }

@@ -24,7 +24,7 @@ test_example_passes_and_blocks() {
 
 	curl -fsS -m "$PATIENCE" http://198.18.0.3/large | cmp - large
 	ping -c 1 -W "$PATIENCE" "$KEEPER_ADDRESS"
-	fails timeout 1 bash -c ": </dev/tcp/$KEEPER_ADDRESS/7"
+	fails 124 timeout 1 bash -c ": </dev/tcp/$KEEPER_ADDRESS/7"
 	firewall_counts "denied by the rules"
 	logged firewall $'line 5: 1 matches\nline 6: 1 matches\nline 7: 0 matches'
 }
@@ -55,7 +55,7 @@ test_copy_of_a_baked_firewall_filters() {
 	chaos create --wait copy.cfg name=firewall
 	keeper "" "vif=['bridge=other']"
 	keeper_answers 1 0
-	fails ping -c 1 -W 1 "$KEEPER_ADDRESS"
+	fails 1 ping -c 1 -W 1 "$KEEPER_ADDRESS"
 	firewall_counts "line 1: 1 matches"
 }
 
@@ -63,9 +63,9 @@ test_firewall_names_its_faults() {
 	local both="vif=['bridge=xenbr0', 'bridge=xenbr0']"
 
 	printf '%s\n' 'allow out' 'allow in tcp to any port 80000' >rules
-	fails chaos create --wait $FIREWALL "$both" ramdisk="$PWD/rules"
+	fails 1 chaos create --wait $FIREWALL "$both" ramdisk="$PWD/rules"
 	logged firewall 'bad rule: line 2: expected ports up to 65535'
-	fails chaos create --wait $FIREWALL "$both" name=bare ramdisk=
+	fails 1 chaos create --wait $FIREWALL "$both" name=bare ramdisk=
 	logged bare 'no rules: set ramdisk'
 	chaos create $FIREWALL "$both" name=loop
 	eventually logged loop "both vifs are on one network"

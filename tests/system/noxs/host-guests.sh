@@ -36,7 +36,7 @@ test_bad_configs_do_not_stop_the_others() {
 	printf '%s\n' 'name = "two"' 'type = "pvh"' 'kernel = "kernel"' 'memory = 2' >two.cfg
 	ln -s "$PWD/two.cfg" $AUTO
 
-	said=$(cd / && fails chaos-guests start 2>&1)
+	said=$(cd / && fails 1 chaos-guests start 2>&1)
 	guests_are "one two"
 	contains "$said" 'a.cfg:1: unknown key "memroy"'
 	contains "$said" 'b\x0a.cfg: No such file'
@@ -88,7 +88,7 @@ test_guest_in_the_middle_of_a_save_is_not_lost() {
 	mkdir -p $SAVES
 	chaos-guests save --timeout 600 &
 	stopper=$!
-	eventually fails flock -n $SAVES true
+	eventually fails 1 flock -n $SAVES true
 	unstall
 	wait $stopper
 	chaos-guests start
@@ -96,8 +96,8 @@ test_guest_in_the_middle_of_a_save_is_not_lost() {
 
 	# One that never ends is cancelled.
 	stall writev:when=3 chaos save -c keeper stuck
-	contains "$(fails chaos-guests save --timeout 8 2>&1)" "keeper: it is still saving"
-	fails unstall
+	contains "$(fails 1 chaos-guests save --timeout 8 2>&1)" "keeper: it is still saving"
+	fails 1 unstall
 	chaos-guests start
 	keeper_answers 2 2
 	[[ ! -e stuck ]]
@@ -107,7 +107,7 @@ test_the_time_limits_end_any_guest() {
 	local said
 
 	probe stubborn 'deaf stubborn ready' --wait
-	said=$(fails chaos-guests save --timeout 1 2>&1)
+	said=$(fails 1 chaos-guests save --timeout 1 2>&1)
 	contains "$said" 'cannot save stubborn within 1 s'
 	contains "$said" 'stubborn: did not shut down within 1 s'
 	guests_are ""
@@ -129,13 +129,13 @@ test_saved_guests_come_back_once() {
 	guests_are ""
 	truncate -s -100 $SAVES/torn.save
 
-	said=$(fails chaos-guests start 2>&1)
+	said=$(fails 1 chaos-guests start 2>&1)
 	keeper_answers 2 1
-	fails is_gone .by-hand
+	fails 1 is_gone .by-hand
 	contains "$said" 'cut short'
 	contains "$said" "torn: its save is kept as $SAVES/torn.failed"
 	same "$(ls -A $SAVES)" torn.failed
-	contains "$(fails chaos-guests start 2>&1)" 'torn: not started: restore or remove'
+	contains "$(fails 1 chaos-guests start 2>&1)" 'torn: not started: restore or remove'
 	guests_are keeper
 
 	rm $SAVES/torn.failed
@@ -143,6 +143,6 @@ test_saved_guests_come_back_once() {
 	guests_are "keeper torn"
 
 	chaos save -c keeper $SAVES/keeper.save
-	fails chaos-guests shutdown
+	fails 1 chaos-guests shutdown
 	same "$(ls -A $SAVES)" keeper.failed
 }

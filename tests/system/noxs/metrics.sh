@@ -45,7 +45,7 @@ test_metrics_follow_guests_and_pools() {
 	chaos pool add "$NOOP" 2
 	chaos create "$NOOP" name=hit
 	chaos create "$NOOP" name=miss memory=3
-	fails chaos create "$NOOP" name=hit
+	fails 1 chaos create "$NOOP" name=hit
 	eventually measures 'chaos_guests{store="noxs"} 3' 'chaos_guests{store="xenstore"} 0' \
 		'chaos_pool_hits_total 1' 'chaos_pool_misses_total 1' 'chaos_create_failures_total 1' \
 		"chaos_pool_shells_ready{$pool} 2" "chaos_pool_shells_target{$pool} 2" \

@@ -28,7 +28,7 @@ memory_report_is() {
 
 # crashes_with MESSAGE CONFIG [KEY=VALUE...]
 crashes_with() {
-	fails chaos create --wait "${@:2}" name=bad
+	fails 1 chaos create --wait "${@:2}" name=bad
 	eventually logged bad "$1"
 	eventually is_gone bad
 }

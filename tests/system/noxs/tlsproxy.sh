@@ -14,7 +14,7 @@ tlsproxy() {
 keeps_secret() {
 	sed -n '/BEGIN.*PRIVATE/,/END/{/^-----/!p}' "$1" >secret
 	[[ -s secret ]] && chaos list --json >listing &&
-		fails grep -rqaFf secret -D skip listing /run/chaos /var/log
+		fails 1 grep -rqaFf secret -D skip listing /run/chaos /var/log
 }
 
 test_curl_reaches_httpd() {
@@ -72,18 +72,20 @@ test_twins_keep_connections_and_share_no_random_number() {
 }
 
 test_tlsproxy_names_its_faults() {
-	local line
+	local line hung_up=0
 
 	cat "$KEYS"/{rsa.key,ecdsa.crt} >mismatched
-	fails tlsproxy "" name=mismatched ramdisk="$PWD/mismatched"
+	fails 1 tlsproxy "" name=mismatched ramdisk="$PWD/mismatched"
 	logged mismatched "bad ramdisk: the private key does not match the certificate"
 	keeps_secret mismatched
-	fails tlsproxy "backend=198.18.0.1" name=portless
+	fails 1 tlsproxy "backend=198.18.0.1" name=portless
 	logged portless 'bad backend "backend=198.18.0.1"'
 
 	cat "$KEYS"/expired.{key,crt} >expired
 	tlsproxy "" ramdisk="$PWD/expired"
-	fails curl -ksS -m "$PATIENCE" --tls-max 1.2 https://198.18.0.5/
+	# It hangs up, and curl's status says at which step curl noticed.
+	curl -ksS -m "$PATIENCE" --tls-max 1.2 https://198.18.0.5/ || hung_up=$?
+	matches $hung_up '^(35|52|55|56)$'
 	for line in "warning: certificate 1 has expired" "198.18.0.1:8005 refuses connections"; do
 		eventually logged tlsproxy "$line"
 	done

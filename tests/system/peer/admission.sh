@@ -47,7 +47,9 @@ test_host_stays_text() {
 	keeper
 	stays "was cut" -s "sh -c 'printf \"%s|\" \"\$@\" >words' sh" keeper 'a; $(b)'
 	same "$(<words)" 'a; $(b)|chaos|migrate-receive|'
-	stays "is not a host" -s on -- keeper -oOption
+	complains 2 "is not a host" chaos migrate -s on -- keeper -oOption
+	is keeper running
+	keeper_goes_on
 	stays "must be from 1 to 65535" keeper peer:0
 }
 

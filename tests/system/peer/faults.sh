@@ -77,9 +77,9 @@ test_interrupt_stops_it_until_the_hand_over() {
 
 test_killed_sender_loses_nothing() {
 	keeper
-	fails chaos migrate -s "relay 3 500000 kill on" keeper peer
+	fails 137 chaos migrate -s "relay 3 500000 kill on" keeper peer
 	keeper_goes_on
-	fails chaos migrate -s "relay 6 0 kill on" keeper peer
+	fails 137 chaos migrate -s "relay 6 0 kill on" keeper peer
 	is keeper paused
 	on_peer is keeper paused
 	on peer chaos destroy keeper

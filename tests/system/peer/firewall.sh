@@ -28,7 +28,7 @@ test_firewall_moves_with_its_flows() {
 	keeper_answers 2 0
 	keeper_connect
 	keeper_answers 3 0
-	fails timeout 1 bash -c ": </dev/tcp/198.18.0.2/13"
+	fails 124 timeout 1 bash -c ": </dev/tcp/198.18.0.2/13"
 	# ARP passes, so it was the rules that stopped that.
 	eventually is_neighbour 198.18.0.2
 }

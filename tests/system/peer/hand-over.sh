@@ -30,9 +30,9 @@ test_host_shutdown_keeps_a_guest_in_doubt_without_running_it() {
 	keeper
 	cp keeper.cfg /etc/chaos/auto
 	refused "stays paused here" chaos migrate -s "relay 6 0 cut on" keeper peer
-	contains "$(fails chaos-guests shutdown 2>&1)" "is kept as $DOUBTED"
-	contains "$(fails on peer chaos-guests save 2>&1)" "is kept as $DOUBTED"
-	contains "$(fails chaos-guests start 2>&1)" "another host may be running it"
+	contains "$(fails 1 chaos-guests shutdown 2>&1)" "is kept as $DOUBTED"
+	contains "$(fails 1 on peer chaos-guests save 2>&1)" "is kept as $DOUBTED"
+	contains "$(fails 1 chaos-guests start 2>&1)" "another host may be running it"
 	is keeper absent
 
 	# Either file holds the guest as it was.
@@ -55,8 +55,8 @@ test_guest_starts_there_before_its_memory_is_freed_here() {
 	on peer chaos migrate keeper lab
 
 	# From then on, a kill does not let it run here either.
-	fails chaos migrate -s "relay 8 0 kill on" keeper peer
-	eventually fails chaos list keeper
+	fails 137 chaos migrate -s "relay 8 0 kill on" keeper peer
+	eventually fails 1 chaos list keeper
 	keeper_goes_on
 }
 

@@ -27,7 +27,7 @@ test_a_destroy_fails_while_a_back_end_stays() {
 		chaos destroy p
 	# The next command tries again, and fails in the same way.
 	strace --quiet=all -o /dev/null -P "$folder" -e inject=access:retval=0 chaos list
-	fails is_gone p
+	fails 1 is_gone p
 	chaos list
 	is_gone p
 }

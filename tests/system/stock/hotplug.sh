@@ -26,7 +26,7 @@ test_removed_folder_stays_removed() {
 	local tracer create folder
 
 	trace_xendevd -e trace=ioctl -e inject=ioctl:signal=STOP:when=1
-	fails chaos create "$DAYTIME" &
+	fails 1 chaos create "$DAYTIME" &
 	create=$!
 	eventually grep -q "stopped by SIGSTOP" calls
 	folder=/local/domain/0/$(dirname "$(cat $STOCK_BUS/devices/vif-*/nodename)")
@@ -36,7 +36,7 @@ test_removed_folder_stays_removed() {
 	daemon stop xendevd
 	wait "$tracer" || true
 	contains "$(</var/log/xendevd.log)" "No such device"
-	fails xenstore-exists "$folder"
+	fails 1 xenstore-exists "$folder"
 }
 
 has_loop() {

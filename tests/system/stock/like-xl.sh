@@ -34,8 +34,8 @@ test_tables_are_xls() {
 	agree "" network-list ours
 	agree "" block-list ours
 	# But for the state, the vCPUs and the last column.
-	diff <(xentop -bfi 1 | awk '/NAME|ours/ { NF--; $2 = $9 = ""; print }') \
-		<(chaos top -bi 1 | awk '/NAME|ours/ { $2 = $9 = ""; print }')
+	same "$(xentop -bfi 1 | awk '/NAME|ours/ { NF--; $2 = $9 = ""; print }')" \
+		"$(chaos top -bi 1 | awk '/NAME|ours/ { $2 = $9 = ""; print }')"
 }
 
 test_exit_statuses_are_xls() {

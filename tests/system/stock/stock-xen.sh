@@ -4,7 +4,7 @@
 
 test_noxs_is_refused_by_name() {
 	refused "Function not implemented" device-page read 0
-	fails modprobe noxs
+	fails 1 modprobe noxs
 	contains "$(dmesg)" "built without the noxs patches"
 	refused "hypervisor with the noxs patches" chaos create "$NOOP" store=noxs
 	refused "conduits need noxs" chaos create "$NOOP" conduit_listen=db

@@ -11,7 +11,7 @@ test_xl_lists_and_ends_our_guests() {
 	tells_the_time 198.18.0.2
 	same "$(xl domid daytime)" "$id"
 	contains "$(xl uptime daytime)" daytime
-	fails xl create -q "$DAYTIME"
+	fails 3 xl create -q "$DAYTIME"
 	same "$(xl destroy daytime 2>&1)" ""
 	eventually host_is_clean
 
@@ -60,10 +60,11 @@ test_guest_reads_only_its_own_keys() {
 
 	id=$(chaos create -p --json "$DAYTIME" | jq .id)
 	# Every key is closed to others, and the guest owns just the folders that it writes to.
-	same "$(xenstore-ls -fp | grep -E "^/(local/domain|chaos|libxl)/($id|0/backend/vif/$id)[/ ]" |
-		grep -vE "\((n0|n0,r$id|n$id,r0)\)$")" ""
-	same "$(xenstore-ls -fp | grep "(n$id," |
-		grep -vE "^/local/domain/$id/(control|data|error|attr|device/vif/0)[/ ]")" ""
+	xenstore-ls -fp >keys
+	grep -E "^/(local/domain|chaos|libxl)/($id|0/backend/vif/$id)[/ ]" keys >its
+	fails 1 grep -vE "\((n0|n0,r$id|n$id,r0)\)$" its
+	grep "(n$id," keys >owned
+	fails 1 grep -vE "^/local/domain/$id/(control|data|error|attr|device/vif/0)[/ ]" owned
 }
 
 # libchaos sends a watch for a wait with sendmsg(), and its other requests with sendto().

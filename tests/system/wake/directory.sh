@@ -103,7 +103,7 @@ test_packets_are_read_without_privileges() {
 	same "$(ss -Hlnp 'sport = 53' | grep -o 'pid=[0-9]*' | sort -u)" "pid=$front"
 	lacks "$(ss -Hap -f netlink) $(ss -Hap0)" "pid=$front,"
 	kill -KILL "$front"
-	fails wait "$wake"
+	fails 1 wait "$wake"
 	contains "$(cat <&"$wake_log")" "the process that reads packets has failed"
 }
 

@@ -40,6 +40,6 @@ test_noxs_guest_starts_without_chaosd_while_xenstored_hangs() {
 
 test_doctor_finds_that_xenstored_hangs() {
 	hang_xenstored
-	fails in_time doctor >report
+	fails 1 in_time doctor >report
 	contains "$(grep ^fault report)" "xenstored     it does not answer"
 }

@@ -6,7 +6,7 @@
 lists_agree() {
 	local blot='/^Domain-0/s/ +[0-9]+\.[0-9]/ TIME/; s/^\(null\)/direct/'
 
-	diff <(xl "$1" | sed -E "$blot") <(chaos "$1" | sed -E "$blot")
+	same "$(chaos "$1" | sed -E "$blot")" "$(xl "$1" | sed -E "$blot")"
 }
 
 test_all_three_kinds_are_listed_as_xl_lists_them() {
@@ -17,7 +17,7 @@ test_all_three_kinds_are_listed_as_xl_lists_them() {
 		'[["Domain-0",null],["direct","noxs"],["stored","xenstore"],["noop",null]]'
 	lists_agree list
 	lists_agree vcpu-list
-	diff <(xl info) <(chaos info)
+	same "$(chaos info)" "$(xl info)"
 	same "$(chaos domid noop) $(chaos domid stored)" "$(xl domid noop) $(xl domid stored)"
 	same "$(chaos uptime --json | jq -c 'map(.uptime_ms < 600000)[1:]')" "[true,true,true]"
 	same "$(chaos doctor --json | jq -c 'map(select(.verdict != "ok").subject)')" '["next-boot","units"]'

@@ -119,7 +119,7 @@ test_bad_hypercalls_and_others_grants() {
 }
 
 is_busy() {
-	contains "$(call "$1" "${PATIENCE}000" 100 2>&1)" "no room for another"
+	contains "$(fails 1 call "$1" "${PATIENCE}000" 100 2>&1)" "no room for another"
 }
 
 # Each holds the grants of 16 streams, so 32 reach the host's limit.

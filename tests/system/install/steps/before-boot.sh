@@ -199,8 +199,10 @@ in_a_copy() {
 }
 
 if (($#)); then
-	trap 'echo "before-boot.sh:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-	"$1"
+	set +e
+	ln -sfn "$PWD" /run/folder
+	judge_test /run/folder "$1"
+	echo "$verdict" >/run/verdict
 	exit
 fi
 
@@ -208,18 +210,17 @@ set +e
 failed=0
 while read -r name; do
 	started=$SECONDS
+	echo BROKEN >/run/verdict
 	if [[ $name == check_* ]]; then
 		bash -e /lab/setup "$name"
 	else
 		in_a_copy "$name"
 	fi >/run/output 2>&1 </dev/null
-	# shellcheck disable=SC2181 # Of the whole if.
-	if (($?)); then
-		echo "FAILED  before-boot.sh: ${name#*_}"
+	verdict=$(</run/verdict)
+	printf '%-7s before-boot.sh: %s (%d s)\n' "$verdict" "${name#*_}" $((SECONDS - started))
+	if [[ $verdict != ok ]]; then
 		tail -n 40 /run/output | sed 's/^/        /'
 		failed=1
-	else
-		echo "ok      before-boot.sh: ${name#*_} ($((SECONDS - started)) s)"
 	fi
 done < <(sed -nE 's/^((check|copy)_[a-z0-9_]*)\(\) \{$/\1/p' /lab/setup)
 ((!failed))

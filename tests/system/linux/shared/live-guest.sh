@@ -44,7 +44,8 @@ in_guest() {
 		fi
 		echo "$line"
 	done
-	fail "the guest did not answer: $1"
+	# No command in the guest ends so, and `fails` must not take silence for its failure.
+	fail "the guest did not answer: $1" || return 255
 }
 
 # guest_says COMMAND OUTPUT

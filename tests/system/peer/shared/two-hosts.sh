@@ -90,5 +90,5 @@ has_another_id_than() {
 }
 
 is_locked() {
-	fails flock -n "$1" true
+	fails 1 flock -n "$1" true
 }

@@ -29,7 +29,7 @@ test_chaos_carries_on_after_xenstored_restarts() {
 	chaos pool add "$NOOP" 1 store=xenstore
 	chaos doctor >report
 	restart_xenstored
-	fails chaos doctor >report
+	fails 1 chaos doctor >report
 	contains "$(grep ^fault report)" "xenstored     it has restarted"
 
 	# The pool's shell is one that the new xenstored does not know.

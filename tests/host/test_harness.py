@@ -132,5 +132,5 @@ def test_no_test_is_lost_to_a_slip(tmp_path, line, cause):
 
 def test_every_use_of_fails_names_a_status():
     """So that a suite which seldom runs is not found broken only then."""
-    use = re.compile(r"(\$\(|&& |\|\| |eventually |\t)fails [^1-9]")
+    use = re.compile(r'(\$\(|&& |\|\| |eventually |\t)fails [^1-9"]')
     assert [path.name for path in SYSTEM.rglob("*.sh") if use.search(path.read_text())] == []

@@ -14,6 +14,7 @@ KEPT_MODULES = (
     "arch/* crypto/* lib/* drivers/block/* drivers/char/* drivers/virtio/* drivers/xen/* "
     "drivers/net/xen-* drivers/net/dummy.* drivers/net/tun.* drivers/net/veth.* "
     "drivers/md/dm-mod.* drivers/md/dm-bufio.* drivers/md/dm-snapshot.* "
+    "drivers/md/dm-thin-pool.* drivers/md/dm-bio-prison.* drivers/md/persistent-data/* "
     "fs/9p/* fs/autofs/* fs/ext4/* fs/jbd2/* fs/mbcache.* fs/netfs/* "
     "net/802/* net/9p/* net/bridge/* net/llc/*"
 )

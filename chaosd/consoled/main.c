@@ -5,7 +5,6 @@
  * It polls, and keeps no ring mapped and no channel bound. So there is nothing to hand over when
  * chaosd comes back, and it keeps no destroyed domain from going.
  */
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -30,9 +29,9 @@ struct busy_guest {
 };
 
 struct standby {
-	struct service service;
 	int run;
-	struct chaos_host *host;
+	struct chaos_host *host; /* NULL while chaosd does the work */
+	sd_event_source *round_timer, *busy_timer;
 	uint64_t cpu_ns[DOMID_FIRST_RESERVED]; /* when each domain's ring was last emptied */
 	struct busy_guest busy[BUSY_MAX];
 	size_t busy_count;
@@ -48,7 +47,7 @@ static void note_busy(struct standby *standby, const struct record_facts *guest)
 }
 
 /* A domain that has not run since the last look has written nothing. */
-static int visit_domain(const xc_domaininfo_t *info, void *context)
+static int poll_domain(const xc_domaininfo_t *info, void *context)
 {
 	struct standby *standby = context;
 	enum ring_poll found = RING_QUIET;
@@ -71,8 +70,10 @@ static int visit_domain(const xc_domaininfo_t *info, void *context)
 	return 0;
 }
 
-static void visit_busy_guests(struct standby *standby)
+static int poll_busy_guests(sd_event_source *timer, UNUSED uint64_t time, void *context)
 {
+	struct standby *standby = context;
+
 	for (size_t i = standby->busy_count; i--;) {
 		struct busy_guest *guest = &standby->busy[i];
 
@@ -81,60 +82,52 @@ static void visit_busy_guests(struct standby *standby)
 		else if (++guest->quiet_rounds > QUIET_ROUNDS_MAX)
 			*guest = standby->busy[--standby->busy_count];
 	}
+	if (standby->busy_count)
+		timer_start(timer, BUSY_ROUND_MS);
+	return 0;
 }
 
-/* It has nothing to reload. */
-static void rest(struct service *service, int64_t milliseconds)
+static int run_round(sd_event_source *timer, UNUSED uint64_t time, void *context)
 {
-	struct pollfd signals = { .fd = service->signals, .events = POLLIN };
-
-	if (poll(&signals, 1, milliseconds) <= 0)
-		return;
-	if (!service_wants_reload(service))
-		exit(EXIT_SUCCESS);
-	service_ready(service);
-}
-
-static void run_round(struct standby *standby)
-{
-	int64_t began_ms = monotonic_ms(), now_ms, end_ms;
-
-	domain_visit(standby->host, visit_domain, standby);
-	now_ms = monotonic_ms();
-	end_ms = now_ms + MAX(ROUND_MS, REST_FACTOR * (now_ms - began_ms));
-	for (; now_ms < end_ms; now_ms = monotonic_ms()) {
-		rest(&standby->service, standby->busy_count ? BUSY_ROUND_MS : end_ms - now_ms);
-		visit_busy_guests(standby);
-	}
-}
-
-static void stand_in(struct standby *standby)
-{
+	struct standby *standby = context;
 	struct chaos_error error;
+	int64_t began_ms;
 
-	standby->host = host_open_for_consoles(&error);
+	if (duty_is_done(standby->run)) {
+		chaos_host_close(take_pointer(standby->host));
+		standby->busy_count = 0;
+		timer_start(timer, STANDBY_MS);
+		return 0;
+	}
+	if (!standby->host)
+		standby->host = host_open_for_consoles(&error);
 	if (!standby->host)
 		service_fail(&error);
 	standby->host->on_output_lost = log_lost_output;
-	while (!duty_is_done(standby->run))
-		run_round(standby);
-	chaos_host_close(standby->host);
+	began_ms = monotonic_ms();
+	domain_visit(standby->host, poll_domain, standby);
+	timer_start(timer, MAX(ROUND_MS, REST_FACTOR * (monotonic_ms() - began_ms)));
+	if (standby->busy_count)
+		timer_start(standby->busy_timer, BUSY_ROUND_MS);
+	return 0;
 }
 
 int main(int argc, char **argv)
 {
 	static struct standby standby;
+	struct service service = { 0 };
 	struct chaos_error error;
 
-	service_start(&standby.service, argc, argv,
+	service_start(&service, argc, argv,
 		      "Drains the consoles of guests into their logs while chaosd does not.");
 	standby.run = folders_open_run(RUN_FOLDER, &error);
 	if (standby.run < 0 || daemon_claim(standby.run, DUTY_STANDBY, &error) < 0)
 		service_fail(&error);
-	service_ready(&standby.service);
-	for (;;) {
-		if (!duty_is_done(standby.run))
-			stand_in(&standby);
-		rest(&standby.service, STANDBY_MS);
-	}
+	standby.round_timer = event_loop_add_timer(service.loop, run_round, &standby, &error);
+	standby.busy_timer = event_loop_add_timer(service.loop, poll_busy_guests, &standby, &error);
+	if (!standby.round_timer || !standby.busy_timer)
+		service_fail(&error);
+	timer_start(standby.round_timer, 0);
+	service_run(&service);
+	return EXIT_SUCCESS;
 }

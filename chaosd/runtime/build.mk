@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 DAEMON_SOURCES := $(wildcard chaosd/runtime/*.c)
-DAEMON_OBJECTS := $(call objects,$(DAEMON_SOURCES)) $(O)/lib/libchaos.a
+DAEMON_OBJECTS := $(O)/lib/libruntime.a $(O)/lib/libchaos.a
 TIDY_FILES += $(DAEMON_SOURCES)
 HOST_FLAGS += -iquote chaosd/runtime
+
+$(O)/lib/libruntime.a: $(call objects,$(DAEMON_SOURCES))
+	$(archive)
+
+$(O)/unit/test_workers: $(call sanitized,chaosd/runtime/workers.c)
+$(O)/unit/test_workers: UNIT_LINK = -Wl,--wrap=pthread_create
 
 # $(call install_unit,FILE). Its programs are written as in /usr/sbin.
 define install_unit

@@ -105,6 +105,18 @@ static void parse_arguments(struct service *service, int argc, char **argv, cons
 		refuse(argv[optind]);
 }
 
+static int on_hangup(UNUSED sd_event_source *source, UNUSED const struct signalfd_siginfo *signal,
+		     void *context)
+{
+	const struct service *service = context;
+
+	sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)monotonic_ns() / 1000);
+	if (service->reload)
+		service->reload(service->context);
+	sd_notify(0, "READY=1");
+	return 0;
+}
+
 void service_start(struct service *service, int argc, char **argv, const char *purpose)
 {
 	struct chaos_error error;
@@ -113,11 +125,22 @@ void service_start(struct service *service, int argc, char **argv, const char *p
 	parse_arguments(service, argc, argv, purpose);
 	umask(0077);
 	heeded = signals_hold();
+	service->loop = event_loop_open_main(on_hangup, service, &error);
+	if (!service->loop)
+		service_fail(&error);
 	service->signals = signalfd(-1, &heeded, SFD_CLOEXEC);
 	if (service->signals < 0) {
 		error_errno(&error, "cannot watch for signals");
 		service_fail(&error);
 	}
+}
+
+void service_run(struct service *service)
+{
+	service_ready(service);
+	sd_event_loop(service->loop);
+	sd_notify(0, "STOPPING=1");
+	service->loop = sd_event_unref(service->loop);
 }
 
 void service_ready(struct service *service)

@@ -1,25 +1,31 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What chaosd and xendevd do alike: arguments, signals, readiness and logging. */
+/* What the daemons do alike: arguments, signals, readiness and logging. */
 #ifndef SERVICE_H
 #define SERVICE_H
 
 #include <stdbool.h>
 
-#include "chaos.h"
+#include "event_loop.h"
 #include "log.h"
 
-/* Fill in the first field and zero the rest. */
+/* Fill in the first three fields and zero the rest. */
 struct service {
 	const char *usual_config; /* NULL if the daemon has no --config */
+	void (*reload)(void *context); /* or NULL */
+	void *context;
+
 	const char *config; /* NULL unless it was given */
 	bool only_reload; /* --reload was given */
 	bool only_check; /* --check was given */
 	int signals; /* readable once the daemon should stop or reload */
+	sd_event *loop; /* the main thread's */
 	int ready_fd; /* or -1 */
 };
 
 /* Call this before starting threads. It exits on --help, --version and bad arguments. */
 void service_start(struct service *service, int argc, char **argv, const char *purpose);
+/* Say that it is ready, and run the loop until it is time to stop. */
+void service_run(struct service *service);
 void service_ready(struct service *service);
 /* Take a signal. After true, reload and call service_ready() again. After false, stop. */
 bool service_wants_reload(struct service *service);

@@ -33,7 +33,7 @@ include services/build.mk
 include noxs-kmod/build.mk
 include unikernels/build.mk
 include tinyx/build.mk
-include docs/man/build.mk
+include docs/build.mk
 include mk/install.mk
 include lab/build.mk
 include debian/build.mk

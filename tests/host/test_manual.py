@@ -32,12 +32,13 @@ def chaos_flags(verb):
 
 
 def tags(page):
-    """For each heading of a page, without its arguments, the tags of the paragraphs under it."""
-    text = (CHECKOUT / "docs/man" / page).read_text().replace(r"\-", "-")
+    """For each heading of a page, the code that starts its list items, and a verb's synopsis."""
+    text = (CHECKOUT / f"docs/reference/{page}.md").read_text()
     found = {}
-    for heading, body in re.findall(r"^\.S[HS] ([^\\\n]*).*\n((?:(?!\.S[HS] ).*\n)*)", text, re.M):
-        lines = " ".join(re.findall(r"^\.T[PQ]\n(?:\.[BIR]+ )?(.*)", body, re.MULTILINE))
-        found[heading.strip()] = re.sub(r'\\f[BIR]|[",]', " ", lines)
+    for heading, body in re.findall(r"^##+ (.*)\n((?:(?!##+ ).*\n)*)", text, re.MULTILINE):
+        items = re.findall(r"^- (`[^`]+`(?:, `[^`]+`)*)", body, re.MULTILINE)
+        synopsis = re.findall(rf"^`\S+ {re.escape(heading)} ([^`]*)`$", body, re.MULTILINE)
+        found[heading] = re.sub("[`,]", " ", " ".join(items + synopsis))
     return found
 
 
@@ -69,22 +70,22 @@ def test_tinyx_has_each_verb_with_exactly_its_flags():
 
 
 def test_tinyx_has_exactly_the_keys_of_a_recipe():
-    assert set(tags("tinyx.1")["RECIPES"].split()) == set(recipe.KEYS)
+    assert set(tags("tinyx.1")["Recipes"].split()) == set(recipe.KEYS)
 
 
 @pytest.mark.parametrize(
-    "daemon", ["chaosd", "chaos-consoled", "xendevd", "chaos-guests", "chaos-wake"]
+    "daemon", ["chaosd", "chaos-consoled", "xendevd", "chaos-guests", "chaos-wake", "chaos-compute"]
 )
 def test_a_service_has_exactly_its_flags(daemon):
     wanted = flags_in_help(output(daemon, "--help")) | {"-h", "--help", "--version"}
-    assert flags(tags(f"{daemon}.8")["OPTIONS"]) == wanted
+    assert flags(tags(f"{daemon}.8")["Options"]) == wanted
 
 
 def test_chaos_guests_has_exactly_its_verbs_and_settings():
     page = tags("chaos-guests.8")
     settings = (CHECKOUT / "services/chaos-guests/chaos-guests.default").read_text()
-    assert set(page["VERBS"].split()) == first_column("services/chaos-guests/main.c", "verbs")
-    assert page["SETTINGS"].split() == re.findall(r"^#(\w+)=", settings, re.MULTILINE)
+    assert set(page["Verbs"].split()) == first_column("services/chaos-guests/main.c", "verbs")
+    assert page["Settings"].split() == re.findall(r"^#(\w+)=", settings, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
@@ -92,15 +93,15 @@ def test_chaos_guests_has_exactly_its_verbs_and_settings():
     [("chaos.cfg.5", "libchaos/config/keys.c"), ("chaosd.conf.5", "chaosd/conf.c")],
 )
 def test_a_config_file_has_exactly_its_keys(page, source):
-    assert set(tags(page)["KEYS"].split()) == first_column(source, "keys")
+    assert set(tags(page)["Keys"].split()) == first_column(source, "keys")
 
 
 @pytest.mark.parametrize(
     ("heading", "source", "name", "pattern"),
     [
-        ("VIF OPTIONS", "vif.c", "options", r'"([^"]+)", \w+, NULL'),
-        ("DISK OPTIONS", "disk.c", "part_names", r'"(\w+)"'),
-        ("ACTIONS", "names.c", "config_action_names", r'"(\S+)"'),
+        ("Vif options", "vif.c", "options", r'"([^"]+)", \w+, NULL'),
+        ("Disk options", "disk.c", "part_names", r'"(\w+)"'),
+        ("Actions", "names.c", "config_action_names", r'"(\S+)"'),
     ],
 )
 def test_a_guests_config_has_its_options_and_actions(heading, source, name, pattern):
@@ -115,4 +116,14 @@ def test_install_gives_each_program_a_page_and_chaos_its_completion(tmp_path):
     programs = {path.name for path in tmp_path.glob("usr/*bin/*")}
     assert "chaos" in programs
     assert programs <= {path.stem for path in tmp_path.glob("usr/share/man/man[18]/*")}
+    assert "chaos_host_open" in (tmp_path / "usr/share/man/man3/libchaos.3").read_text()
     assert (tmp_path / "usr/share/bash-completion/completions/chaos").is_file()
+
+
+def test_the_link_check_names_a_missing_file_and_a_missing_heading(tmp_path):
+    (tmp_path / "b.md").write_text("# Xen's `two` options\n```\n# A prompt\n```\n")
+    (tmp_path / "a.md").write_text("[x](b.md#xens-two-options)\n[x](b.md#a-prompt)\n[x](c.md)\n")
+    command = [CHECKOUT / "docs/check-links", "a.md", "b.md"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "a.md:2: b.md#a-prompt: no such heading\na.md:3: c.md: no such file\n"

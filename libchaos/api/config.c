@@ -1,127 +1,100 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A config as chaos.h shows it. */
-#include "config/resolve.h"
+#include "config/keys.h"
 
-static const char *unless_empty(const char *text)
+/* New keys need no constant, as they are read by name. */
+static const char *const fields[] = {
+	[CHAOS_CONFIG_NAME] = "name",
+	[CHAOS_CONFIG_UUID] = "uuid",
+	[CHAOS_CONFIG_TYPE] = "type",
+	[CHAOS_CONFIG_STORE] = "store",
+	[CHAOS_CONFIG_KERNEL] = "kernel",
+	[CHAOS_CONFIG_RAMDISK] = "ramdisk",
+	[CHAOS_CONFIG_CMDLINE] = "cmdline",
+	[CHAOS_CONFIG_MEMORY_MIB] = "memory",
+	[CHAOS_CONFIG_MAXMEM_MIB] = "maxmem",
+	[CHAOS_CONFIG_VCPUS] = "vcpus",
+	[CHAOS_CONFIG_MAXVCPUS] = "maxvcpus",
+	[CHAOS_CONFIG_ON_POWEROFF] = "on_poweroff",
+	[CHAOS_CONFIG_ON_REBOOT] = "on_reboot",
+	[CHAOS_CONFIG_ON_CRASH] = "on_crash",
+	[CHAOS_CONFIG_ON_WATCHDOG] = "on_watchdog",
+	[CHAOS_CONFIG_VIF_COUNT] = "vif",
+	[CHAOS_CONFIG_VIF_MAC] = "vif.mac",
+	[CHAOS_CONFIG_VIF_BRIDGE] = "vif.bridge",
+	[CHAOS_CONFIG_VIF_IP] = "vif.ip",
+	[CHAOS_CONFIG_VIF_VIFNAME] = "vif.vifname",
+	[CHAOS_CONFIG_VIF_SCRIPT] = "vif.script",
+	[CHAOS_CONFIG_VIF_RATE] = "vif.rate",
+	[CHAOS_CONFIG_VIF_MTU] = "vif.mtu",
+	[CHAOS_CONFIG_DISK_COUNT] = "disk",
+	[CHAOS_CONFIG_DISK_TARGET] = "disk.target",
+	[CHAOS_CONFIG_DISK_VDEV] = "disk.vdev",
+	[CHAOS_CONFIG_DISK_ACCESS] = "disk.access",
+	[CHAOS_CONFIG_DISK_DEVTYPE] = "disk.devtype",
+	[CHAOS_CONFIG_VIF_DEVID] = "vif.devid",
+	[CHAOS_CONFIG_VIF_GATEWAYDEV] = "vif.gatewaydev",
+	[CHAOS_CONFIG_VIF_ISOLATED] = "vif.isolated",
+	[CHAOS_CONFIG_CONDUIT_LISTEN] = "conduit_listen",
+	[CHAOS_CONFIG_CONDUIT_CONNECT] = "conduit_connect",
+	[CHAOS_CONFIG_BAKED] = "baked",
+	[CHAOS_CONFIG_USERDATA] = "userdata",
+};
+
+/* The row for "KEY" or "KEY.OPTION", and what has its member. NULL if there is no such value. */
+static const struct key *locate(const struct chaos_config *config, const char *name, uint32_t index,
+				bool wants_item, const void **owner)
 {
-	return *text ? text : NULL;
+	const char *dot = strchrnul(name, '.');
+	const struct key *key = key_find(config_keys, name, dot - name);
+
+	*owner = config;
+	if (!key || !key->items || !(*dot || wants_item))
+		return *dot || index ? NULL : key;
+	if (index >= *key_count(key, config))
+		return NULL;
+	*owner = key_item(key, config, index);
+	if (*dot)
+		return key_find(key->items->keys, dot + 1, strlen(dot + 1));
+	return key_has_devices(key) ? NULL : key->items->keys;
 }
 
-static const char *vif_string(const struct config_vif *vif, enum chaos_config_field field)
+const char *chaos_config_get_string(const struct chaos_config *config, const char *key,
+				    uint32_t index)
 {
-	switch (field) {
-	case CHAOS_CONFIG_VIF_MAC:
-		return unless_empty(vif->mac);
-	case CHAOS_CONFIG_VIF_BRIDGE:
-		return unless_empty(vif->bridge);
-	case CHAOS_CONFIG_VIF_IP:
-		return vif->ip;
-	case CHAOS_CONFIG_VIF_VIFNAME:
-		return unless_empty(vif->vifname);
-	case CHAOS_CONFIG_VIF_SCRIPT:
-		return config_script_names[vif->script];
-	case CHAOS_CONFIG_VIF_RATE:
-		return vif->rate;
-	case CHAOS_CONFIG_VIF_GATEWAYDEV:
-		return unless_empty(vif->gatewaydev);
-	default:
-		return NULL;
-	}
+	const void *owner;
+	const struct key *row = locate(config, key, index, true, &owner);
+
+	return row ? key_string(row, owner) : NULL;
 }
 
-static const char *disk_string(const struct config_disk *disk, enum chaos_config_field field)
+uint64_t chaos_config_get_number(const struct chaos_config *config, const char *key, uint32_t index)
 {
-	switch (field) {
-	case CHAOS_CONFIG_DISK_TARGET:
-		return disk->target;
-	case CHAOS_CONFIG_DISK_VDEV:
-		return disk->vdev;
-	case CHAOS_CONFIG_DISK_ACCESS:
-		return disk->writable ? "rw" : "ro";
-	case CHAOS_CONFIG_DISK_DEVTYPE:
-		return disk->cdrom ? "cdrom" : "disk";
-	default:
-		return NULL;
-	}
-}
+	const void *owner;
+	const struct key *row = locate(config, key, index, false, &owner);
 
-static const char *guest_string(const struct chaos_config *config, enum chaos_config_field field)
-{
-	switch (field) {
-	case CHAOS_CONFIG_NAME:
-		return config->name;
-	case CHAOS_CONFIG_UUID:
-		return unless_empty(config->uuid);
-	case CHAOS_CONFIG_TYPE:
-		return config_type_names[config->type];
-	case CHAOS_CONFIG_STORE:
-		return config_store_names[config->store];
-	case CHAOS_CONFIG_KERNEL:
-		return config->kernel;
-	case CHAOS_CONFIG_RAMDISK:
-		return config->ramdisk;
-	case CHAOS_CONFIG_BAKED:
-		return config->baked;
-	case CHAOS_CONFIG_USERDATA:
-		return config->userdata;
-	case CHAOS_CONFIG_CMDLINE:
-		return config->cmdline;
-	case CHAOS_CONFIG_ON_POWEROFF:
-		return config_action_name(config->on[CONFIG_ON_POWEROFF]);
-	case CHAOS_CONFIG_ON_REBOOT:
-		return config_action_name(config->on[CONFIG_ON_REBOOT]);
-	case CHAOS_CONFIG_ON_CRASH:
-		return config_action_name(config->on[CONFIG_ON_CRASH]);
-	case CHAOS_CONFIG_ON_WATCHDOG:
-		return config_action_name(config->on[CONFIG_ON_WATCHDOG]);
-	default:
-		return NULL;
-	}
+	return row && row->type != KEY_CHOICE ? key_number(row, owner) : 0;
 }
 
 const char *chaos_config_string(const struct chaos_config *config, enum chaos_config_field field,
 				uint32_t index)
 {
-	const char *text = index ? NULL : guest_string(config, field);
-
-	if (field == CHAOS_CONFIG_CONDUIT_LISTEN && index < config->listens.count)
-		return config->listens.names[index];
-	if (field == CHAOS_CONFIG_CONDUIT_CONNECT && index < config->connects.count)
-		return config->connects.names[index];
-	if (!text && index < config->vif_count)
-		text = vif_string(&config->vifs[index], field);
-	if (!text && index < config->disk_count)
-		text = disk_string(&config->disks[index], field);
-	return text;
+	return chaos_config_get_string(config, field < COUNT_OF(fields) ? fields[field] : "",
+				       index);
 }
 
 uint64_t chaos_config_number(const struct chaos_config *config, enum chaos_config_field field,
 			     uint32_t index)
 {
-	if (field == CHAOS_CONFIG_VIF_MTU)
-		return index < config->vif_count ? config->vifs[index].mtu : 0;
-	if (field == CHAOS_CONFIG_VIF_ISOLATED)
-		return index < config->vif_count ? config->vifs[index].isolated : 0;
-	if (field == CHAOS_CONFIG_VIF_DEVID)
-		return index < config->vif_count ? config->vifs[index].devid : 0;
-	if (index)
+	/* By its name, a list of conduits would give its length. */
+	if (field >= COUNT_OF(fields) || chaos_config_string(config, field, index))
 		return 0;
-	switch (field) {
-	case CHAOS_CONFIG_MEMORY_MIB:
-		return config->memory_mib;
-	case CHAOS_CONFIG_MAXMEM_MIB:
-		return config->maxmem_mib;
-	case CHAOS_CONFIG_VCPUS:
-		return config->vcpus;
-	case CHAOS_CONFIG_MAXVCPUS:
-		return config->maxvcpus;
-	case CHAOS_CONFIG_VIF_COUNT:
-		return config->vif_count;
-	case CHAOS_CONFIG_DISK_COUNT:
-		return config->disk_count;
-	default:
-		return 0;
-	}
+	return chaos_config_get_number(config, fields[field], index);
+}
+
+const char *chaos_config_label(const struct chaos_config *config, const char *key)
+{
+	return config_label(config, key);
 }
 
 int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint32_t from)
@@ -145,6 +118,21 @@ struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 					const char *const *overrides, struct chaos_error *error)
 {
 	return config_parse(text, origin, overrides, error);
+}
+
+struct chaos_config *chaos_config_copy(const struct chaos_config *config, struct chaos_error *error)
+{
+	return config_copy(config, error);
+}
+
+char *chaos_config_format(const struct chaos_config *config, struct chaos_error *error)
+{
+	return config_format(config, error);
+}
+
+char *chaos_config_json(const struct chaos_config *config, struct chaos_error *error)
+{
+	return config_to_json(config, error);
 }
 
 void chaos_config_free(struct chaos_config *config)

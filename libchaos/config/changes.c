@@ -1,71 +1,37 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "config/changes.h"
 
-#include <string.h>
+#include "config/keys.h"
 
-#include "config/vdev.h"
-
-static bool differ(const char *one, const char *other)
+static bool differs(const struct key *key, const void *saved, const void *owner)
 {
-	return strcmp(one ?: "", other ?: "") != 0;
+	return key_number(key, saved) != key_number(key, owner) ||
+	       strcmp(key_string(key, saved) ?: "", key_string(key, owner) ?: "") != 0;
 }
 
-static const char *changed_boot(const struct chaos_config *saved, const struct chaos_config *config)
+/* The last change is named, as it may be the cause of others: baked takes the kernel away. */
+static const char *changed_member(const struct key *table, const void *saved, const void *owner)
 {
-	if (differ(saved->baked, config->baked))
-		return "baked image";
-	if (differ(saved->userdata, config->userdata))
-		return "user data";
-	if (differ(saved->kernel, config->kernel))
-		return "kernel";
-	if (differ(saved->ramdisk, config->ramdisk))
-		return "ramdisk";
-	return differ(saved->cmdline, config->cmdline) ? "command line" : NULL;
-}
+	const char *part = NULL;
 
-static const char *changed_machine(const struct chaos_config *saved,
-				   const struct chaos_config *config)
-{
-	if (saved->type != config->type)
-		return "type";
-	if (saved->maxmem_mib != config->maxmem_mib)
-		return "maxmem";
-	if (saved->maxvcpus != config->maxvcpus)
-		return "maxvcpus";
-	return saved->store != config->store ? "store" : NULL;
-}
+	for_each_key(key, table) {
+		if (key->fixed && differs(key, saved, owner)) {
+			part = key->fixed;
+			continue;
+		}
+		for (uint32_t i = 0; key->fixed && key->items && i < *key_count(key, owner); i++) {
+			const void *before = key_item(key, saved, i),
+				   *now = key_item(key, owner, i);
 
-static const char *changed_vifs(const struct chaos_config *saved, const struct chaos_config *config)
-{
-	for (uint32_t i = 0; i < saved->vif_count || i < config->vif_count; i++)
-		if (saved->vif_count != config->vif_count ||
-		    saved->vifs[i].devid != config->vifs[i].devid)
-			return "list of vifs";
-	return NULL;
-}
-
-static const char *changed_disks(const struct chaos_config *saved,
-				 const struct chaos_config *config)
-{
-	if (saved->disk_count != config->disk_count)
-		return "list of vdevs";
-	for (uint32_t i = 0; i < saved->disk_count; i++) {
-		const struct config_disk *before = &saved->disks[i], *now = &config->disks[i];
-
-		if (vdev_number(before->vdev) != vdev_number(now->vdev))
-			return "list of vdevs";
-		if (before->cdrom != now->cdrom)
-			return "devtypes";
-		if (now->writable && !before->writable)
-			return "read-only disks";
+			part = changed_member(key->items->keys, before, now) ?: part;
+			if (key->items->changed)
+				part = key->items->changed(before, now) ?: part;
+		}
 	}
-	return NULL;
+	return part;
 }
 
 const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config)
 {
-	return changed_boot(saved, config)	      ?:
-		       changed_machine(saved, config) ?:
-		       changed_vifs(saved, config)    ?:
-							changed_disks(saved, config);
+	return changed_member(config_keys, saved, config);
 }

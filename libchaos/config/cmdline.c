@@ -3,9 +3,7 @@
  * The kernel's command line: cmdline, then root, then extra. As in xl, a
  * cmdline hides the file's root and extra. It never hides an argument's.
  */
-#include <string.h>
-
-#include "config/resolve.h"
+#include "config/keys.h"
 
 struct line {
 	char text[CONFIG_CMDLINE_MAX + 1];
@@ -66,8 +64,9 @@ int cmdline_resolve(struct chaos_config *config, const struct settings *settings
 	const struct setting *cmdline = settings_find(settings, "cmdline");
 	size_t limit = config->type == CONFIG_PV ? CONFIG_CMDLINE_PV_MAX : CONFIG_CMDLINE_MAX;
 	bool last = only_adds(cmdline), hides = setting_is_given(cmdline) && !last;
-	struct line line = { .length = 0 };
+	struct line line;
 
+	line.length = 0;
 	if (put_setting(&line, last ? NULL : cmdline, "", false, error) ||
 	    put_setting(&line, settings_find(settings, "root"), "root=", hides, error) ||
 	    put_setting(&line, settings_find(settings, "extra"), "", hides, error) ||
@@ -77,6 +76,6 @@ int cmdline_resolve(struct chaos_config *config, const struct settings *settings
 		return error_invalid_at(
 			error, line.place,
 			"the command line (cmdline, root and extra) has %zu bytes, and the limit for type \"%s\" is %zu",
-			line.length, config_type_names[config->type], limit);
+			line.length, key_string(config_key("type"), config), limit);
 	return line.length ? value_copy(&config->cmdline, line.text, error) : 0;
 }

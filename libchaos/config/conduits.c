@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The names in conduit_listen and conduit_connect. */
-#include <string.h>
-
-#include "config/resolve.h"
+#include "config/keys.h"
 
 int config_check_conduit(const char *name, struct chaos_error *error)
 {
@@ -15,25 +13,30 @@ int config_check_conduit(const char *name, struct chaos_error *error)
 		NOXS_CONDUIT_NAME_SIZE - 1, name);
 }
 
-static int add(struct config_conduits *conduits, char *text, struct chaos_error *error)
+static int parse_conduit(const struct input *in)
 {
-	const char *name = value_trim(text);
+	const char *name = value_trim(in->text);
 
-	if (config_check_conduit(name, error))
+	if (config_check_conduit(name, in->error))
 		return -1;
-	for (uint32_t i = 0; i < conduits->count; i++)
-		if (!strcmp(conduits->names[i], name))
-			return error_invalid(error, "conduit \"%s\" is listed twice", name);
-	memcpy(conduits->names[conduits->count++], name, strlen(name) + 1);
+	for (uint32_t i = 0; i < *key_count(in->key, in->config); i++)
+		if (!strcmp(key_item(in->key, in->config, i), name))
+			return error_invalid(in->error, "conduit \"%s\" is listed twice", name);
+	memcpy(in->owner, name, strlen(name) + 1);
 	return 0;
 }
 
-int listen_add(struct chaos_config *config, char *text, struct chaos_error *error)
+static void format_conduits(struct output *out, const struct chaos_config *config,
+			    const struct key *key)
 {
-	return add(&config->listens, text, error);
+	for (uint32_t i = 0; i < *key_count(key, config); i++)
+		output_escaped(out, i ? "\", \"" : "[ \"", key_item(key, config, i));
+	output_text(out, "\", ]");
 }
 
-int connect_add(struct chaos_config *config, char *text, struct chaos_error *error)
-{
-	return add(&config->connects, text, error);
-}
+const struct item_class conduit_items = {
+	.size = NOXS_CONDUIT_NAME_SIZE,
+	.keys = (const struct key[]){ { .type = KEY_WORD }, { 0 } },
+	.parse = parse_conduit,
+	.format_list = format_conduits,
+};

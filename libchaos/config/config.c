@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* From a file and its overrides to a config: read, resolve each key, then check the whole. */
-#include <stdlib.h>
-
-#include "config/resolve.h"
+#include "config/keys.h"
 
 #define DEFAULT_MEMORY_MIB 32
 
@@ -91,18 +89,16 @@ static int check_agreement(const struct chaos_config *config, const struct setti
 		return error_invalid_at(
 			error, builder->place,
 			"builder \"generic\" contradicts type \"%s\": remove builder",
-			config_type_names[config->type]);
+			key_string(config_key("type"), config));
 	return 0;
 }
 
-static int fill(struct chaos_config *config, struct settings *settings,
-		const char *const *overrides, struct chaos_error *error)
+static int fill(struct chaos_config *config, const struct settings *settings,
+		struct chaos_error *error)
 {
-	for (; overrides && *overrides; overrides++)
-		if (override_read(settings, *overrides, error))
-			return -1;
-
-	config->on[CONFIG_ON_REBOOT] = CONFIG_RESTART;
+	for_each_key(key, config_keys)
+		if (key->initial)
+			key_set_number(key, config, key->initial);
 	for (const struct setting *setting = settings->first; setting; setting = setting->next)
 		if (key_resolve(config, setting, error))
 			return -1;
@@ -115,67 +111,38 @@ static int fill(struct chaos_config *config, struct settings *settings,
 	return cmdline_resolve(config, settings, error);
 }
 
-static struct chaos_config *resolve(struct settings *settings, const char *const *overrides,
-				    struct chaos_error *error)
+struct chaos_config *config_resolve(const struct settings *settings, struct chaos_error *error)
 {
-	struct chaos_config *config = calloc(1, sizeof(*config));
+	cleanup_config struct chaos_config *config = allocate(sizeof(*config), error);
 
-	if (!config) {
-		error_no_memory(error);
-		return NULL;
-	}
-	if (fill(config, settings, overrides, error)) {
-		config_free(config);
-		return NULL;
-	}
-	return config;
+	return config && !fill(config, settings, error) ? take_pointer(config) : NULL;
+}
+
+static struct chaos_config *resolve_with(struct settings *settings, const char *const *overrides,
+					 struct chaos_error *error)
+{
+	for (; overrides && *overrides; overrides++)
+		if (override_read(settings, *overrides, error))
+			return NULL;
+	return config_resolve(settings, error);
 }
 
 struct chaos_config *config_load(const char *path, const char *const *overrides,
 				 struct chaos_error *error)
 {
-	struct settings settings = { 0 };
-	struct chaos_config *config = NULL;
+	cleanup(settings_free) struct settings settings = { 0 };
 
-	if (!syntax_read_file(&settings, path, error))
-		config = resolve(&settings, overrides, error);
-	settings_free(&settings);
-	return config;
+	if (syntax_read_file(&settings, path, error))
+		return NULL;
+	return resolve_with(&settings, overrides, error);
 }
 
 struct chaos_config *config_parse(const char *text, const char *origin,
 				  const char *const *overrides, struct chaos_error *error)
 {
-	struct place start = { origin ? origin : "config", 1 };
-	struct settings settings = { 0 };
-	struct chaos_config *config = NULL;
+	cleanup(settings_free) struct settings settings = { 0 };
 
-	if (!syntax_read(&settings, text, start, error))
-		config = resolve(&settings, overrides, error);
-	settings_free(&settings);
-	return config;
-}
-
-void config_free(struct chaos_config *config)
-{
-	if (!config)
-		return;
-	for (uint32_t i = 0; i < config->vif_count; i++) {
-		free(config->vifs[i].ip);
-		free(config->vifs[i].rate);
-	}
-	for (uint32_t i = 0; i < config->disk_count; i++)
-		free(config->disks[i].target);
-	free(config->vifs);
-	free(config->disks);
-	free(config->cpus);
-	free(config->listens.names);
-	free(config->connects.names);
-	free(config->name);
-	free(config->kernel);
-	free(config->ramdisk);
-	free(config->baked);
-	free(config->userdata);
-	free(config->cmdline);
-	free(config);
+	if (syntax_read(&settings, text, (struct place){ origin ?: "config", 1 }, error))
+		return NULL;
+	return resolve_with(&settings, overrides, error);
 }

@@ -12,7 +12,7 @@
 #include "noxs_conduit.h"
 
 #define CONFIG_FILE_MAX SYNTAX_TEXT_MAX
-/* The longest text that config_format() gives; the limits below must keep it so. */
+/* The longest text that config_format() gives. A config without labels always fits. */
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
 #define CONFIG_BAKED_MAX 100 /* so that CHAOS_BAKING_PREFIX fits before it in a name */
@@ -29,7 +29,11 @@
 #define CONFIG_IP_MAX 255
 #define CONFIG_RATE_MAX 31
 #define CONFIG_DEVID_MAX 99999 /* so that vifDOMID.N is an interface name */
-/* These two are for the whole config: bytes of disk targets, and runs of adjacent CPUs. */
+#define CONFIG_LABELS_MAX 64
+#define CONFIG_LABEL_KEY_MAX 317 /* as in Kubernetes */
+/* These are for the whole config: bytes of labels and of disk targets, and runs of adjacent CPUs.
+ */
+#define CONFIG_LABEL_BYTES_MAX 8192
 #define CONFIG_TARGETS_MAX 8192
 #define CONFIG_CPU_RUNS_MAX 512
 
@@ -143,7 +147,12 @@ struct chaos_config {
 	struct config_disk *disks;
 	uint32_t disk_count;
 	struct config_conduits listens, connects;
+	char **labels; /* each is "KEY=VALUE" */
+	uint32_t label_count;
 };
+
+/* The kinds of items in its lists, each in a file of its own. */
+extern const struct item_class cpus_items, vif_items, disk_items, conduit_items, label_items;
 
 /* As the functions of chaos.h that have these names after "chaos_". */
 struct chaos_config *config_load(const char *path, const char *const *overrides,
@@ -152,6 +161,7 @@ struct chaos_config *config_parse(const char *text, const char *origin,
 				  const char *const *overrides, struct chaos_error *error);
 struct chaos_config *config_copy(const struct chaos_config *config, struct chaos_error *error);
 void config_free(struct chaos_config *config);
+const char *config_label(const struct chaos_config *config, const char *key);
 
 DEFINE_CLEANUP(config_free_at, struct chaos_config, config_free)
 #define cleanup_config cleanup(config_free_at)
@@ -160,6 +170,8 @@ DEFINE_CLEANUP(config_free_at, struct chaos_config, config_free)
 typedef int config_path_visitor(const char *role, char **path, void *context);
 /* Visit each path that is set, until a visit returns nonzero. Returns that, or 0. */
 int config_visit_paths(struct chaos_config *config, config_path_visitor *visit, void *context);
+/* Whether text can hold the paths, once some have been replaced. */
+int config_check_paths(const struct chaos_config *config, struct chaos_error *error);
 /* Links are not followed, so that a pool sees a link that is later moved to a new kernel. */
 int config_make_absolute(struct chaos_config *config, struct chaos_error *error);
 struct chaos_config *config_copy_absolute(const struct chaos_config *config,
@@ -173,10 +185,10 @@ struct config_cpus config_cpus_on_host(const struct config_cpus *cpus,
 
 /*
  * The config as xl.cfg text that parses back to the same config. The caller
- * frees it. A path that the caller put in is refused unless it is
- * printable UTF-8 of at most CONFIG_PATH_MAX bytes.
+ * frees it. It is refused if it fails config_check_paths() or is too long.
  */
 char *config_format(const struct chaos_config *config, struct chaos_error *error);
+char *config_to_json(const struct chaos_config *config, struct chaos_error *error);
 
 /* Add an item to the end of a list, such as "vif". After a failure, free the config. */
 int config_add_item(struct chaos_config *config, const char *key, const char *spec,
@@ -190,9 +202,5 @@ void config_remove_item(struct chaos_config *config, const char *key, uint32_t i
 int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
-
-/* How a config spells these. */
-const char *config_event_key(enum config_event event);
-const char *config_action_name(enum config_action action);
 
 #endif

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "config/cpumap.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "config/output.h"
 #include "config/resolve.h"
 
 /* The first CPU from `from` on that is in the map, or that is not; `cpus` if none. */
@@ -18,43 +15,27 @@ static uint32_t find_cpu(const uint8_t *map, uint32_t cpus, uint32_t from, bool 
 char *cpumap_describe(const uint8_t *map, uint32_t cpus)
 {
 	uint32_t first = find_cpu(map, cpus, 0, true);
-	char *text = NULL;
-	size_t length;
-	FILE *out = open_memstream(&text, &length);
+	struct output out = output_new(false);
 
-	if (!out)
-		return NULL;
 	if (first == cpus || find_cpu(map, cpus, 0, false) == cpus) {
-		fputs(first ? "none" : "all", out);
-		first = cpus;
+		output_text(&out, first ? "none" : "all");
+		return out.text;
 	}
-	for (const char *comma = ""; first < cpus; comma = ",") {
-		uint32_t end = find_cpu(map, cpus, first, false);
-
-		fprintf(out, "%s%u", comma, first);
-		if (end - 1 > first)
-			fprintf(out, "-%u", end - 1);
-		first = find_cpu(map, cpus, end, true);
+	for (uint32_t end; first < cpus; first = find_cpu(map, cpus, end, true)) {
+		end = find_cpu(map, cpus, first, false);
+		output_range(&out, out.length ? "," : "", first, end - 1);
 	}
-	if (!fclose(out))
-		return text;
-	free(text);
-	return NULL;
+	return out.text;
 }
 
 int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topology,
 		 const char *text, struct chaos_error *error)
 {
 	struct config_cpus set = { 0 };
-	struct chaos_config config = { .cpus = &set };
-	char *copy;
-	int result;
+	cleanup_free char *copy = NULL;
+	uint32_t runs = 0;
 
-	if (value_copy(&copy, text, error))
-		return -1;
-	result = cpus_add(&config, copy, error);
-	free(copy);
-	if (result)
+	if (value_copy(&copy, text, error) || cpus_parse(&set, copy, &runs, error))
 		return -1;
 	set = config_cpus_on_host(&set, topology);
 	if (cpus_find(&set, 0, true) >= cpus)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Sets of host CPUs, such as "0-3,^2,6" or "node:1,^8". */
-#include <string.h>
-
-#include "config/resolve.h"
+#include "config/keys.h"
 
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set)
 {
@@ -157,21 +155,102 @@ static uint32_t count_runs(const struct config_cpus *cpus)
 	return runs;
 }
 
-int cpus_add(struct chaos_config *config, char *text, struct chaos_error *error)
+int cpus_parse(struct config_cpus *cpus, char *text, uint32_t *runs, struct chaos_error *error)
 {
-	struct config_cpus *cpus = &config->cpus[config->cpus_count++];
-	uint32_t runs;
+	uint32_t own_runs;
 
 	if (read_terms(cpus, text, names_nodes(text), error))
 		return -1;
-	runs = count_runs(cpus) + weigh_terms(cpus);
-	if (!runs)
+	own_runs = count_runs(cpus) + weigh_terms(cpus);
+	if (!own_runs)
 		return error_invalid(error,
 				     "cpus leaves no CPU to run on (all but CPU 0 is \"all,^0\")");
-	config->cpu_runs += runs;
-	if (config->cpu_runs > CONFIG_CPU_RUNS_MAX)
+	*runs += own_runs;
+	if (*runs > CONFIG_CPU_RUNS_MAX)
 		return error_invalid(error, "cpus has more than %d separate ranges",
 				     CONFIG_CPU_RUNS_MAX);
 	cpus->all = cpus_find(cpus, 0, false) == CONFIG_CPUS_MAX;
 	return 0;
 }
+
+static int parse_item(const struct input *in)
+{
+	in->config->cpus_shared = !in->in_brackets;
+	return cpus_parse(in->owner, in->text, &in->config->cpu_runs, in->error);
+}
+
+static void format_set(struct output *out, const struct config_cpus *cpus)
+{
+	uint32_t end = 0;
+
+	for (uint32_t i = 0; i < cpus->term_count; i++) {
+		const struct config_cpu_term *term = &cpus->terms[i];
+
+		output_text(out, i ? "," : "");
+		output_text(out, term->removes ? "^" : "");
+		output_range(out, term->is_nodes ? "node:" : "", term->first, term->last);
+	}
+	for (uint32_t cpu; (cpu = cpus_find(cpus, end, true)) < CONFIG_CPUS_MAX;) {
+		const char *comma = end ? "," : "";
+
+		end = cpus_find(cpus, cpu, false);
+		output_range(out, comma, cpu, end - 1);
+	}
+}
+
+static void format_cpus(struct output *out, const struct chaos_config *config,
+			const struct key *key)
+{
+	output_text(out, config->cpus_shared ? "\"" : "[ \"");
+	for (uint32_t i = 0; i < *key_count(key, config); i++) {
+		output_text(out, i ? "\", \"" : "");
+		if (config->cpus[i].all)
+			output_text(out, "all");
+		else
+			format_set(out, &config->cpus[i]);
+	}
+	output_text(out, config->cpus_shared ? "\"" : "\" ]");
+}
+
+/* A set with no bits if the vCPU is not pinned. */
+static const struct config_cpus *pinned(const struct chaos_config *config, uint32_t vcpu)
+{
+	static const struct config_cpus none;
+
+	return config_cpus_of(config, vcpu) ?: &none;
+}
+
+static void json_set(struct output *out, const struct config_cpus *cpus)
+{
+	uint32_t first = cpus_find(cpus, 0, true);
+
+	output_next(out, first < CONFIG_CPUS_MAX ? "[" : "null");
+	for (uint32_t cpu = first; cpu < CONFIG_CPUS_MAX; cpu = cpus_find(cpus, cpu + 1, true))
+		output_number(out, cpu > first ? "," : "", cpu);
+	output_text(out, first < CONFIG_CPUS_MAX ? "]" : "");
+}
+
+/* cpus_by_vcpu is null unless the vCPUs differ, since cpus then says it all. */
+static void json_cpus(struct output *out, const struct chaos_config *config)
+{
+	const struct config_cpus *first = pinned(config, 0);
+	bool differ = false;
+
+	for (uint32_t vcpu = 1; vcpu < config->maxvcpus; vcpu++)
+		differ |= memcmp(pinned(config, vcpu)->bits, first->bits, sizeof(first->bits)) != 0;
+	output_next(out, "\"cpus\":");
+	json_set(out, first);
+	output_next(out, differ ? "\"cpus_by_vcpu\":[" : "\"cpus_by_vcpu\":null");
+	for (uint32_t vcpu = 0; differ && vcpu < config->maxvcpus; vcpu++)
+		json_set(out, pinned(config, vcpu));
+	output_text(out, differ ? "]" : "");
+}
+
+const struct item_class cpus_items = {
+	.size = sizeof(struct config_cpus),
+	.keys = (const struct key[]){ { 0 } },
+	.parse = parse_item,
+	.string_is_for_all = true,
+	.format_list = format_cpus,
+	.json_list = json_cpus,
+};

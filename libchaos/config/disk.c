@@ -6,9 +6,9 @@
  *	vdev=xvda,access=rw,target=/srv/root.img
  *	file:/srv/root.img,xvda,w
  */
-#include <string.h>
+#include <stdio.h>
 
-#include "config/resolve.h"
+#include "config/keys.h"
 #include "config/vdev.h"
 
 #define CONVERT "convert the image with \"qemu-img convert -O raw\""
@@ -159,6 +159,22 @@ static int apply_option(struct spec *spec, char *option)
 				 others[other].advice ? others[other].advice : "it takes no value");
 }
 
+/* The first part that follows a comma in the path as if it were an option, or NULL. */
+static const char *part_within(const char *path)
+{
+	for (const char *comma = strchr(path, ','); comma; comma = strchr(comma + 1, ',')) {
+		const char *next = comma + 1 + strspn(comma + 1, " ");
+
+		for (int part = 0; part < PARTS; part++) {
+			size_t length = strlen(part_names[part]);
+
+			if (!strncmp(next, part_names[part], length) && next[length] == '=')
+				return part_names[part];
+		}
+	}
+	return NULL;
+}
+
 /* "target=" takes the rest of the text, so that a path may hold commas. */
 static int set_last_target(struct spec *spec, char *path)
 {
@@ -166,18 +182,10 @@ static int set_last_target(struct spec *spec, char *path)
 
 	if (length && path[length - 1] == ',')
 		path[length - 1] = '\0';
-	for (const char *comma = strchr(path, ','); comma; comma = strchr(comma + 1, ',')) {
-		const char *next = comma + 1 + strspn(comma + 1, " ");
-
-		for (int part = 0; part < PARTS; part++) {
-			length = strlen(part_names[part]);
-			if (!strncmp(next, part_names[part], length) && next[length] == '=')
-				return error_invalid(
-					spec->error,
-					"disk target= takes the rest of the string: put %s= before it",
-					part_names[part]);
-		}
-	}
+	if (part_within(path))
+		return error_invalid(spec->error,
+				     "disk target= takes the rest of the string: put %s= before it",
+				     part_within(path));
 	return set_part(spec, TARGET, path);
 }
 
@@ -193,6 +201,20 @@ static int read_spec(struct spec *spec, char *text)
 			return -1;
 	}
 	return 0;
+}
+
+static int apply_literal(struct spec *spec, const char *name, char *value)
+{
+	char option[2 * WORD_MAX];
+
+	for (int part = 0; part < PARTS; part++) {
+		if (!strcmp(name, part_names[part])) {
+			spec->parts[part] = value;
+			return 0;
+		}
+	}
+	snprintf(option, sizeof(option), "%.*s=%s", WORD_MAX, name, value);
+	return *value ? apply_option(spec, option) : 0;
 }
 
 static const char *part_or(const struct spec *spec, enum part part, const char *fallback)
@@ -231,45 +253,105 @@ static int set_vdev(const struct chaos_config *config, struct config_disk *disk,
 	return 0;
 }
 
+static int check_targets(const struct chaos_config *config, struct chaos_error *error)
+{
+	size_t total = 0;
+
+	for (uint32_t i = 0; i < config->disk_count; i++) {
+		const char *target = config->disks[i].target;
+
+		if (value_check_path("disk", target, error))
+			return -1;
+		if (part_within(target))
+			return error_invalid(
+				error, "the disk path \"%.200s\" cannot have %s= after a comma",
+				target, part_within(target));
+		total += strlen(target);
+	}
+	if (total > CONFIG_TARGETS_MAX)
+		return error_invalid(error, "the disk paths together are longer than %d bytes",
+				     CONFIG_TARGETS_MAX);
+	return 0;
+}
+
 static int set_target(const struct chaos_config *config, struct config_disk *disk,
 		      const char *target, struct chaos_error *error)
 {
-	size_t total = strlen(target);
-
 	if (!*target && disk->cdrom)
 		return error_unsupported(
 			error, "disk %s is an empty CD drive, which is not supported: remove it",
 			disk->vdev);
 	if (!*target)
 		return error_invalid(error, "disk %s has no target", disk->vdev);
-	if (value_check_path("disk", target, error))
-		return -1;
-	for (const struct config_disk *other = config->disks; other < disk; other++)
-		total += strlen(other->target);
-	if (total > CONFIG_TARGETS_MAX)
-		return error_invalid(error, "the disk paths together are longer than %d bytes",
-				     CONFIG_TARGETS_MAX);
-	return value_copy(&disk->target, target, error);
+	return value_copy(&disk->target, target, error) ?: check_targets(config, error);
 }
 
-int disk_add(struct chaos_config *config, char *text, struct chaos_error *error)
+static const char *const devtypes[] = { "disk", "cdrom", NULL };
+
+static int parse_disk(const struct input *in)
 {
 	static const char *const accesses[] = { "rw", "w", "ro", "r", NULL };
-	static const char *const devtypes[] = { "disk", "cdrom", NULL };
-	struct config_disk *disk = &config->disks[config->disk_count++];
+	struct chaos_error *error = in->error;
+	struct config_disk *disk = in->owner;
 	struct spec spec = { .error = error };
-	int access, devtype;
+	uint32_t access, devtype;
 
-	if (read_spec(&spec, text) || check_format(part_or(&spec, FORMAT, "raw"), error) ||
-	    set_vdev(config, disk, part_or(&spec, VDEV, ""), error))
+	if (read_spec(&spec, in->text))
 		return -1;
-	access = value_choice("disk access", part_or(&spec, ACCESS, "rw"), accesses, error);
-	if (access < 0)
+	for (const struct setting *option = in->options; option; option = option->next)
+		if (apply_literal(&spec, option->key, option->values->text))
+			return -1;
+	if (check_format(part_or(&spec, FORMAT, "raw"), error) ||
+	    set_vdev(in->config, disk, part_or(&spec, VDEV, ""), error) ||
+	    value_choice("disk access", part_or(&spec, ACCESS, "rw"), accesses, &access, error) ||
+	    value_choice("disk devtype", part_or(&spec, DEVTYPE, "disk"), devtypes, &devtype,
+			 error))
 		return -1;
-	devtype = value_choice("disk devtype", part_or(&spec, DEVTYPE, "disk"), devtypes, error);
-	if (devtype < 0)
-		return -1;
-	disk->cdrom = !strcmp(devtypes[devtype], "cdrom");
+	disk->cdrom = devtype;
 	disk->writable = !disk->cdrom && strchr(accesses[access], 'w');
-	return set_target(config, disk, part_or(&spec, TARGET, ""), error);
+	return set_target(in->config, disk, part_or(&spec, TARGET, ""), error);
 }
+
+static void format_disk(struct output *out, const void *item)
+{
+	const struct config_disk *disk = item;
+
+	output_escaped(out, "vdev=", disk->vdev);
+	output_text(out, disk->writable ? ",access=rw" : ",access=ro");
+	output_escaped(out, disk->cdrom ? ",devtype=cdrom,target=" : ",target=", disk->target);
+	/* Reading drops one last comma. */
+	if (disk->target[strlen(disk->target) - 1] == ',')
+		output_text(out, ",");
+}
+
+/* A vdev may be spelled another way, and a disk may become read-only. */
+static const char *changed_disk(const void *saved, const void *item)
+{
+	const struct config_disk *before = saved, *now = item;
+
+	if (vdev_number(before->vdev) != vdev_number(now->vdev))
+		return "list of vdevs";
+	if (before->cdrom != now->cdrom)
+		return "devtypes";
+	return now->writable && !before->writable ? "read-only disks" : NULL;
+}
+
+#define AT(kind, member) MEMBER(kind, struct config_disk, member)
+
+static const struct key members[] = {
+	{ "target", AT(KEY_TEXT, target), .path = "a disk" },
+	{ "vdev", AT(KEY_WORD, vdev) },
+	{ "access", AT(KEY_CHOICE, writable),
+	  .choices = (const char *const[]){ "ro", "rw", NULL } },
+	{ "devtype", AT(KEY_CHOICE, cdrom), .choices = devtypes },
+	{ 0 },
+};
+
+const struct item_class disk_items = {
+	.size = sizeof(struct config_disk),
+	.keys = members,
+	.parse = parse_disk,
+	.format = format_disk,
+	.changed = changed_disk,
+	.check_paths = check_targets,
+};

@@ -3,16 +3,13 @@
  * A "key=value" argument. A value that starts with a quote or is a list is in
  * xl.cfg's syntax. Any other is bare: what a shell leaves, taken as it stands.
  */
-#include <stdio.h>
-#include <string.h>
-
 #include "config/ascii.h"
-#include "config/resolve.h"
+#include "config/keys.h"
 
 #define BLANKS " \t"
 
 struct assignment {
-	char key[WORD_MAX + 1]; /* cut short if need be, and then no key that exists */
+	const struct key *key; /* NULL if chaos does not resolve it */
 	size_t key_length;
 	bool appends;
 	const char *value;
@@ -21,8 +18,7 @@ struct assignment {
 static bool split(const char *text, struct assignment *assignment)
 {
 	assignment->key_length = syntax_key_length(text);
-	snprintf(assignment->key, sizeof(assignment->key), "%.*s", (int)assignment->key_length,
-		 text);
+	assignment->key = key_find(config_keys, text, assignment->key_length);
 	text += assignment->key_length;
 	text += strspn(text, BLANKS);
 	assignment->appends = *text == '+';
@@ -43,11 +39,9 @@ static bool is_number_and_more(const char *value)
 
 static bool is_syntax(struct place place)
 {
-	struct settings trial = { 0 };
-	bool valid = !syntax_read(&trial, place.origin, place, NULL);
+	cleanup(settings_free) struct settings trial = { 0 };
 
-	settings_free(&trial);
-	return valid;
+	return !syntax_read(&trial, place.origin, place, NULL);
 }
 
 /* Whether a ";" in a bare value is followed by what looks like another setting. */
@@ -57,13 +51,13 @@ static bool hides_setting(const char *value)
 
 	while ((value = strchr(value, ';'))) {
 		value += 1 + strspn(value + 1, BLANKS);
-		if (split(value, &next) && key_kind(next.key) != KEY_UNKNOWN)
+		if (split(value, &next) && next.key)
 			return true;
 	}
 	return false;
 }
 
-static int set_bare(struct setting *setting, enum key_kind kind, const char *value,
+static int set_bare(struct setting *setting, const struct key *key, const char *value,
 		    struct chaos_error *error)
 {
 	struct place place = setting->place;
@@ -79,7 +73,7 @@ static int set_bare(struct setting *setting, enum key_kind kind, const char *val
 		return 0;
 
 	/* vif=['a,b'] and vif=['a','b'] look the same once the shell has had them. */
-	if (*value == '[' && (kind == KEY_DEVICES || kind == KEY_CPUS)) {
+	if (*value == '[' && key && key->items) {
 		if (value[length - 1] != ']' || strchr(value, ','))
 			return error_invalid_at(
 				error, place,
@@ -88,10 +82,10 @@ static int set_bare(struct setting *setting, enum key_kind kind, const char *val
 		value++;
 		length -= 2;
 	}
-	setting->is_list |= kind == KEY_DEVICES;
+	setting->is_list |= key && key->items && !key->items->string_is_for_all;
 
 	/* extra+=quiet means one more word. */
-	if (kind == KEY_CMDLINE && setting->appended &&
+	if (key && key->is_cmdline && setting->appended &&
 	    !setting_add_value(setting, " ", 1, place, error))
 		return -1;
 	return setting_add_value(setting, value, length, place, error) ? 0 : -1;
@@ -103,13 +97,11 @@ int override_read(struct settings *settings, const char *argument, struct chaos_
 	struct place place = { argument, 0 };
 	struct assignment assignment;
 	struct setting *setting;
-	enum key_kind kind;
 
 	if (strnlen(argument, SYNTAX_TEXT_MAX + 1) > SYNTAX_TEXT_MAX)
 		return error_invalid_at(error, place, "larger than %d KiB", SYNTAX_TEXT_MAX / 1024);
 	if (!split(start, &assignment))
 		return error_invalid_at(error, place, "expected key=value");
-	kind = key_kind(assignment.key);
 	value = assignment.value + strspn(assignment.value, BLANKS);
 
 	if (*value == '"' || *value == '\'' || (*value == '[' && strpbrk(value, "\"'")))
@@ -121,7 +113,7 @@ int override_read(struct settings *settings, const char *argument, struct chaos_
 	if (!setting)
 		return -1;
 	setting->appended = assignment.appends;
-	if (set_bare(setting, kind, value, error)) {
+	if (set_bare(setting, assignment.key, value, error)) {
 		setting_free(setting);
 		return -1;
 	}

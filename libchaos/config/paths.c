@@ -2,25 +2,39 @@
 /* The paths in a config, and making them mean the same in any process. */
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "config/config.h"
+#include "config/keys.h"
 
-int config_visit_paths(struct chaos_config *config, config_path_visitor *visit, void *context)
+static int visit_members(const struct key *table, void *owner, config_path_visitor *visit,
+			 void *context)
 {
 	int result = 0;
 
-	for (uint32_t i = 0; !result && i < config->disk_count; i++)
-		result = visit("a disk", &config->disks[i].target, context);
-	if (!result && config->kernel)
-		result = visit("the kernel", &config->kernel, context);
-	if (!result && config->ramdisk)
-		result = visit("the ramdisk", &config->ramdisk, context);
-	if (!result && config->userdata)
-		result = visit("the user data", &config->userdata, context);
+	for_each_key(key, table) {
+		for (uint32_t i = 0; !result && key->items && i < *key_count(key, owner); i++)
+			result = visit_members(key->items->keys, key_item(key, owner, i), visit,
+					       context);
+		if (!result && key->path && key_string(key, owner))
+			result = visit(key->path, key_member(key, owner), context);
+	}
 	return result;
+}
+
+int config_visit_paths(struct chaos_config *config, config_path_visitor *visit, void *context)
+{
+	return visit_members(config_keys, config, visit, context);
+}
+
+int config_check_paths(const struct chaos_config *config, struct chaos_error *error)
+{
+	for_each_key(key, config_keys) {
+		if (key->path && value_check_path(key->name, key_string(key, config) ?: "", error))
+			return -1;
+		if (key->items && key->items->check_paths && key->items->check_paths(config, error))
+			return -1;
+	}
+	return 0;
 }
 
 static int make_absolute(const char *role, char **path, void *error)

@@ -12,26 +12,18 @@
 
 #define error_unsupported(error, ...) error_set(error, CHAOS_ERROR_UNSUPPORTED, __VA_ARGS__)
 
-/* keys.c */
+/* config.c, keys.c */
 
-enum key_kind {
-	KEY_UNKNOWN, /* not a key that chaos resolves */
-	KEY_WORD, /* a number or a choice, for which "+=" makes no sense */
-	KEY_TEXT,
-	KEY_CMDLINE, /* a part of the kernel's command line */
-	KEY_DEVICES, /* a list; a string stands for a list of one */
-	KEY_CPUS, /* a string, or a list with one for each vCPU */
-};
-
-enum key_kind key_kind(const char *name);
+struct chaos_config *config_resolve(const struct settings *settings, struct chaos_error *error);
+/* A key that is not in the table needs no config. */
 int key_resolve(struct chaos_config *config, const struct setting *setting,
 		struct chaos_error *error);
 
-/* foreign.c: the keys of xl that chaos does not resolve */
+/* xl_keys.c: the keys of xl that chaos does not resolve */
 
-bool foreign_key_exists(const char *name);
-int foreign_key_check(const struct setting *setting, struct chaos_error *error);
-void foreign_key_suggest(struct suggestion *suggestion);
+bool xl_key_exists(const char *name);
+int xl_key_check(const struct setting *setting, struct chaos_error *error);
+void xl_key_suggest(struct suggestion *suggestion);
 
 /* override.c, cmdline.c */
 
@@ -39,17 +31,10 @@ int override_read(struct settings *settings, const char *argument, struct chaos_
 int cmdline_resolve(struct chaos_config *config, const struct settings *settings,
 		    struct chaos_error *error);
 
-/*
- * vif.c, disk.c, cpus.c, conduits.c: each adds one item to an array that has room, and may
- * change `text`
- */
+/* cpus.c */
 
-int vif_add(struct chaos_config *config, char *text, struct chaos_error *error);
-int disk_add(struct chaos_config *config, char *text, struct chaos_error *error);
-int cpus_add(struct chaos_config *config, char *text, struct chaos_error *error);
-int listen_add(struct chaos_config *config, char *text, struct chaos_error *error);
-int connect_add(struct chaos_config *config, char *text, struct chaos_error *error);
-
+/* Fill in a zeroed set, and add to `*runs`. This changes `text`. */
+int cpus_parse(struct config_cpus *cpus, char *text, uint32_t *runs, struct chaos_error *error);
 /* The first CPU from `from` on that is in the set, or that is not; CONFIG_CPUS_MAX if none. */
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set);
 
@@ -65,18 +50,11 @@ int value_number(const char *key, const char *text, uint32_t least, uint32_t mos
 		 struct chaos_error *error);
 int value_mib(const char *key, const char *text, uint32_t *mib, struct chaos_error *error);
 /* The index of `text` in `names`, which end with NULL. */
-int value_choice(const char *key, const char *text, const char *const *names,
+int value_choice(const char *key, const char *text, const char *const *names, uint32_t *index,
 		 struct chaos_error *error);
 int value_check_path(const char *key, const char *text, struct chaos_error *error);
 int value_copy(char **copy, const char *text, struct chaos_error *error);
 /* Cut off the blanks at both ends, in place. */
 char *value_trim(char *text);
-
-/* names.c: each is indexed by its enum and ends with NULL */
-
-extern const char *const config_type_names[];
-extern const char *const config_store_names[];
-extern const char *const config_script_names[];
-extern const char *const config_action_names[];
 
 #endif

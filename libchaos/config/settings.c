@@ -9,6 +9,8 @@
 
 void place_format(struct chaos_error *error, struct place place)
 {
+	if (!place.origin)
+		return;
 	if (place.line)
 		error_format_prefix(error, "%.400s:%u", place.origin, place.line);
 	else
@@ -19,12 +21,10 @@ void place_format(struct chaos_error *error, struct place place)
 struct setting *setting_new(const char *key, size_t length, struct place place,
 			    struct chaos_error *error)
 {
-	struct setting *setting = calloc(1, sizeof(*setting) + length + 1);
+	struct setting *setting = allocate(sizeof(*setting) + length + 1, error);
 
-	if (!setting) {
-		error_no_memory(error);
+	if (!setting)
 		return NULL;
-	}
 	setting->place = place;
 	memcpy(setting->key, key, length);
 	return setting;
@@ -52,8 +52,7 @@ struct setting_value *setting_add_value(struct setting *setting, const char *tex
 		error_no_memory(error);
 		return NULL;
 	}
-	value->next = NULL;
-	value->place = place;
+	*value = (struct setting_value){ .place = place };
 	memcpy(value->text, text, length);
 	value->text[length] = '\0';
 	append_values(setting, value, value, 1);
@@ -66,6 +65,7 @@ void setting_free(struct setting *setting)
 		struct setting_value *value = setting->values;
 
 		setting->values = value->next;
+		settings_free(&value->options);
 		free(value);
 	}
 	free(setting);
@@ -121,9 +121,41 @@ void settings_free(struct settings *settings)
 	}
 }
 
-const struct setting *settings_find(const struct settings *settings, const char *key)
+static struct place moved(struct place place, const char *origin)
 {
-	const struct setting *setting = settings->first;
+	return (struct place){ place.origin ? origin : NULL, place.line };
+}
+
+int settings_copy(struct settings *copy, const struct settings *settings, const char *origin,
+		  struct chaos_error *error)
+{
+	struct setting **link = &copy->first;
+
+	for (const struct setting *old = settings->first; old; old = old->next) {
+		struct setting *setting =
+			setting_new(old->key, strlen(old->key), old->place, error);
+
+		if (!setting)
+			return -1;
+		*setting = *old;
+		setting->place = moved(old->place, origin);
+		setting->next = NULL;
+		setting->values = setting->last = NULL;
+		setting->count = 0;
+		*link = setting;
+		link = &setting->next;
+		for (const struct setting_value *value = old->values; value; value = value->next)
+			if (!setting_add_value(setting, value->text, strlen(value->text),
+					       moved(value->place, origin), error) ||
+			    settings_copy(&setting->last->options, &value->options, origin, error))
+				return -1;
+	}
+	return 0;
+}
+
+struct setting *settings_find(const struct settings *settings, const char *key)
+{
+	struct setting *setting = settings->first;
 
 	while (setting && strcmp(setting->key, key) != 0)
 		setting = setting->next;

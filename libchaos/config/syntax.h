@@ -9,15 +9,25 @@
 #include "base/error.h"
 #include "config/syntax_limits.h"
 
-/* Where something was written. With line 0, the origin is the text of an argument. */
+/*
+ * Where something was written. With line 0, the origin is the text of an argument. What a
+ * program has set counts as a file's, but has no origin.
+ */
 struct place {
 	const char *origin;
 	unsigned int line;
 };
 
+/* Each key once, in the order of first use. Start with all zeros. */
+struct settings {
+	struct setting *first;
+	unsigned int assignments;
+};
+
 struct setting_value {
 	struct setting_value *next;
 	struct place place;
+	struct settings options; /* of a device, as a program has set them */
 	char text[]; /* UTF-8, without its quotes and escapes; a number is text too */
 };
 
@@ -34,12 +44,6 @@ struct setting {
 	char key[];
 };
 
-/* Each key once, in the order of first use. Start with all zeros. */
-struct settings {
-	struct setting *first;
-	unsigned int assignments;
-};
-
 /*
  * Add the settings of a text or a file: "=" replaces an earlier value and "+="
  * extends it. The origin or path must outlive the settings, which need
@@ -54,7 +58,10 @@ size_t syntax_key_length(const char *text);
 bool syntax_is_utf8(const char *text);
 
 void settings_free(struct settings *settings);
-const struct setting *settings_find(const struct settings *settings, const char *key);
+/* Copy into empty settings, with this origin in place of the old one. */
+int settings_copy(struct settings *copy, const struct settings *settings, const char *origin,
+		  struct chaos_error *error);
+struct setting *settings_find(const struct settings *settings, const char *key);
 
 /* Whether it has a value. `setting` may be NULL, and an argument can take a value away. */
 static inline bool setting_is_given(const struct setting *setting)

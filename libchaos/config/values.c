@@ -94,15 +94,15 @@ int value_mib(const char *key, const char *text, uint32_t *mib, struct chaos_err
 	return 0;
 }
 
-int value_choice(const char *key, const char *text, const char *const *names,
+int value_choice(const char *key, const char *text, const char *const *names, uint32_t *index,
 		 struct chaos_error *error)
 {
 	char list[160];
 	size_t used = 0;
 
-	for (int i = 0; names[i]; i++)
-		if (!strcmp(text, names[i]))
-			return i;
+	for (*index = 0; names[*index]; ++*index)
+		if (!strcmp(text, names[*index]))
+			return 0;
 	*list = '\0';
 	for (int i = 0; names[i] && used < sizeof(list); i++) {
 		const char *joint = names[i + 1] ? ", " : " or ";

@@ -3,21 +3,17 @@
 #include <arpa/inet.h>
 #include <net/if.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "config/resolve.h"
+#include "config/keys.h"
 
 #define DEFAULT_BRIDGE "xenbr0"
 #define SCRIPT_FOLDER "/etc/xen/scripts/"
-#define MTU_LEAST 68
-#define MTU_MOST 65535
 
-/* What an option's setter is given. The value is never empty. */
-struct input {
-	struct config_vif *vif;
-	const char *name;
-	const char *value;
-	struct chaos_error *error;
+static const char *const scripts[] = {
+	[CONFIG_VIF_BRIDGE] = "vif-bridge",
+	[CONFIG_VIF_ROUTE] = "vif-route",
+	[CONFIG_VIF_OPENVSWITCH] = "vif-openvswitch",
+	NULL,
 };
 
 static bool read_mac(const char *text, uint8_t *mac)
@@ -38,61 +34,64 @@ static bool read_mac(const char *text, uint8_t *mac)
 
 static int set_mac(const struct input *in)
 {
+	static const char hex[] = "0123456789abcdef";
 	static const uint8_t zero[6];
+	struct config_vif *vif = in->owner;
 	uint8_t mac[6];
 
-	if (!read_mac(in->value, mac))
+	if (!read_mac(in->text, mac))
 		return error_invalid(in->error, "vif mac \"%.64s\" must be like 00:16:3e:12:34:56",
-				     in->value);
+				     in->text);
 	if (mac[0] & 1)
 		return error_invalid(in->error,
 				     "vif mac %s is a multicast address: make its first byte even",
-				     in->value);
+				     in->text);
 	if (!memcmp(mac, zero, sizeof(mac)))
 		return error_invalid(in->error,
 				     "vif mac is all zeros: leave it out to get a new one");
-	snprintf(in->vif->mac, sizeof(in->vif->mac), "%02x:%02x:%02x:%02x:%02x:%02x", mac[0],
-		 mac[1], mac[2], mac[3], mac[4], mac[5]);
+	for (size_t i = 0; i < sizeof(mac); i++) {
+		vif->mac[3 * i] = hex[mac[i] >> 4];
+		vif->mac[3 * i + 1] = hex[mac[i] & 15];
+		vif->mac[3 * i + 2] = i + 1 < sizeof(mac) ? ':' : '\0';
+	}
 	return 0;
 }
 
 /* Linux's rules. It would also replace "%d", and "=" is the sign of a missing comma. */
-static int set_interface(const struct input *in, char name[static IFNAMSIZ])
+static int set_interface(const struct input *in)
 {
-	size_t length = strlen(in->value);
-	bool valid = length < IFNAMSIZ && !words_contain(". ..", in->value);
+	size_t length = strlen(in->text);
+	bool valid = length < IFNAMSIZ && !words_contain(". ..", in->text);
 
 	for (size_t i = 0; valid && i < length; i++)
-		valid = in->value[i] > ' ' && in->value[i] <= '~' && !strchr("/:%=", in->value[i]);
+		valid = in->text[i] > ' ' && in->text[i] <= '~' && !strchr("/:%=", in->text[i]);
 	if (!valid)
 		return error_invalid(
 			in->error,
-			"vif %s \"%.64s\" is not an interface name: use up to %d ASCII characters, without blanks or any of / : %% =",
-			in->name, in->value, IFNAMSIZ - 1);
-	memcpy(name, in->value, length + 1);
+			"%s \"%.64s\" is not an interface name: use up to %d ASCII characters, without blanks or any of / : %% =",
+			in->name, in->text, IFNAMSIZ - 1);
+	if (strchr(in->text, ','))
+		return error_invalid(in->error, "%s \"%s\" cannot have a comma", in->name,
+				     in->text);
+	memcpy(key_member(in->key, in->owner), in->text, length + 1);
 	return 0;
 }
 
 /* Open vSwitch's trunks follow the name, as in "ovs0:7:8". */
 static int set_bridge(const struct input *in)
 {
-	const char *trunks = strchrnul(in->value, ':');
+	const char *trunks = strchrnul(in->text, ':');
 	struct input name = *in;
 	char head[IFNAMSIZ];
 
-	if (strlen(in->value) >= IFNAMSIZ || trunks[strspn(trunks, ":0123456789")])
-		return set_interface(in, in->vif->bridge);
-	snprintf(head, sizeof(head), "%.*s", (int)(trunks - in->value), in->value);
-	name.value = head;
-	if (set_interface(&name, in->vif->bridge))
+	if (!*trunks || strlen(in->text) >= IFNAMSIZ || trunks[strspn(trunks, ":0123456789")])
+		return set_interface(in);
+	snprintf(head, sizeof(head), "%.*s", (int)(trunks - in->text), in->text);
+	name.text = head;
+	if (set_interface(&name))
 		return -1;
-	memcpy(in->vif->bridge, in->value, strlen(in->value) + 1);
+	memcpy(key_member(in->key, in->owner), in->text, strlen(in->text) + 1);
 	return 0;
-}
-
-static int set_vifname(const struct input *in)
-{
-	return set_interface(in, in->vif->vifname);
 }
 
 /* An IPv4 or IPv6 address, with or without a prefix length. */
@@ -113,7 +112,7 @@ static int set_ip(const struct input *in)
 {
 	char copy[CONFIG_IP_MAX + 1], *rest = copy;
 
-	if (snprintf(copy, sizeof(copy), "%s", in->value) > CONFIG_IP_MAX)
+	if (snprintf(copy, sizeof(copy), "%s", in->text) > CONFIG_IP_MAX)
 		return error_invalid(in->error, "vif ip is longer than %d bytes", CONFIG_IP_MAX);
 	while (rest) {
 		char *address = strsep(&rest, " ");
@@ -122,138 +121,144 @@ static int set_ip(const struct input *in)
 			return error_invalid(
 				in->error,
 				"vif ip \"%s\" must be IPv4 or IPv6 addresses with spaces between them",
-				in->value);
+				in->text);
 	}
-	return value_copy(&in->vif->ip, in->value, in->error);
+	return value_copy(key_member(in->key, in->owner), in->text, in->error);
 }
 
 static int set_rate(const struct input *in)
 {
-	if (rate_parse(in->value, &in->vif->rate_bytes, &in->vif->rate_interval_us, in->error))
+	struct config_vif *vif = in->owner;
+
+	if (rate_parse(in->text, &vif->rate_bytes, &vif->rate_interval_us, in->error))
 		return -1;
-	return value_copy(&in->vif->rate, in->value, in->error);
-}
-
-static int set_gatewaydev(const struct input *in)
-{
-	return set_interface(in, in->vif->gatewaydev);
-}
-
-static int set_devid(const struct input *in)
-{
-	return value_number("vif devid", in->value, 0, CONFIG_DEVID_MAX, &in->vif->devid,
-			    in->error);
-}
-
-static int set_mtu(const struct input *in)
-{
-	return value_number("vif mtu", in->value, MTU_LEAST, MTU_MOST, &in->vif->mtu, in->error);
-}
-
-static int set_isolated(const struct input *in)
-{
-	uint32_t isolated;
-
-	if (value_number("vif isolated", in->value, 0, 1, &isolated, in->error))
-		return -1;
-	in->vif->isolated = isolated;
-	return 0;
+	return value_copy(&vif->rate, in->text, in->error);
 }
 
 static int set_script(const struct input *in)
 {
-	const char *name = in->value;
-	int script;
+	struct config_vif *vif = in->owner;
+	const char *name = in->text;
 
 	if (!strncmp(name, SCRIPT_FOLDER, strlen(SCRIPT_FOLDER)))
 		name += strlen(SCRIPT_FOLDER);
-	script = value_choice("vif script", name, config_script_names, NULL);
-	if (script < 0)
+	if (value_choice(in->name, name, scripts, &vif->script, NULL))
 		return error_unsupported(
 			in->error,
 			"vif script \"%.200s\" is not supported: chaos runs no scripts, so set up a bridge and name it with bridge=",
-			in->value);
-	in->vif->script = script;
+			in->text);
 	return 0;
 }
 
-static int refuse(const struct input *in, const char *advice)
+static int refuse(const struct input *in, const char *name, const char *advice)
 {
-	return error_unsupported(in->error, "vif option %.64s%s%.64s is not supported: %s",
-				 in->name, *in->value ? "=" : "", in->value, advice);
+	const char *value = in->text ?: "";
+
+	return error_unsupported(in->error, "vif option %.64s%s%.64s is not supported: %s", name,
+				 *value ? "=" : "", value, advice);
 }
 
 static int check_type(const struct input *in)
 {
-	return !strcmp(in->value, "vif") ? 0 : refuse(in, "use type=vif, or leave it out");
+	return !strcmp(in->text, "vif") ? 0 : refuse(in, "type", "use type=vif, or leave it out");
 }
 
 static int check_backend(const struct input *in)
 {
-	if (words_contain("0 Domain-0", in->value))
+	if (words_contain("0 Domain-0", in->text))
 		return 0;
-	return refuse(in, "back ends run in Domain-0, so remove it");
+	return refuse(in, "backend", "back ends run in Domain-0, so remove it");
 }
 
-/* An option with neither a setter nor advice is ignored. */
-static const struct option {
-	const char *names;
-	int (*set)(const struct input *input);
-	const char *advice;
-} options[] = {
-	{ "mac", set_mac, NULL },
-	{ "bridge", set_bridge, NULL },
-	{ "ip", set_ip, NULL },
-	{ "vifname", set_vifname, NULL },
-	{ "script", set_script, NULL },
-	{ "rate", set_rate, NULL },
-	{ "mtu", set_mtu, NULL },
-	{ "isolated", set_isolated, NULL },
-	{ "type", check_type, NULL },
-	{ "backend", check_backend, NULL },
-	{ "devid", set_devid, NULL },
-	{ "gatewaydev netdev", set_gatewaydev, NULL },
-	{ "model accel", NULL, NULL },
-	{ "vlan", NULL, "make a bridge for that VLAN and name it with bridge=" },
-	{ "trusted untrusted forwarddev", NULL, "remove it, or run this guest with xl" },
+#define AT(kind, member) MEMBER(kind, struct config_vif, member)
+#define USE_XL "remove it, or run this guest with xl"
+
+/* No parser is given an empty value. An option with no member, parser or advice is ignored. */
+static const struct key options[] = {
+	{ "mac", AT(KEY_WORD, mac), .parse = set_mac },
+	{ "bridge", AT(KEY_WORD, bridge), .parse = set_bridge },
+	{ "ip", AT(KEY_TEXT, ip), .parse = set_ip },
+	{ "vifname", AT(KEY_WORD, vifname), .parse = set_interface },
+	{ "script", AT(KEY_CHOICE, script), .parse = set_script, .choices = scripts },
+	{ "rate", AT(KEY_TEXT, rate), .parse = set_rate },
+	{ "mtu", AT(KEY_NUMBER, mtu), .least = 68, .most = 65535 },
+	{ "isolated", AT(KEY_NUMBER, isolated), .most = 1 },
+	{ "type", KEY_UNSTORED, .parse = check_type },
+	{ "backend", KEY_UNSTORED, .parse = check_backend },
+	{ "devid", AT(KEY_NUMBER, devid), .most = CONFIG_DEVID_MAX, .not_in_json = true,
+	  .fixed = "list of vifs" },
+	{ "gatewaydev", AT(KEY_WORD, gatewaydev), .parse = set_interface, .not_in_json = true },
+	{ "netdev", AT(KEY_WORD, gatewaydev), .parse = set_interface, .not_in_json = true },
+	{ "model", .type = KEY_UNSTORED },
+	{ "accel", .type = KEY_UNSTORED },
+	{ "vlan", KEY_UNSTORED, .advice = "make a bridge for that VLAN and name it with bridge=" },
+	{ "trusted", KEY_UNSTORED, .advice = USE_XL },
+	{ "untrusted", KEY_UNSTORED, .advice = USE_XL },
+	{ "forwarddev", KEY_UNSTORED, .advice = USE_XL },
+	{ 0 },
 };
 
-static int refuse_unknown(const struct input *in)
+static int refuse_unknown(const struct input *in, const char *name)
 {
-	struct suggestion suggestion = { .typo = in->name };
+	struct suggestion suggestion = { .typo = name };
 
-	if (!strncmp(in->name, "colo_", 5))
-		return refuse(in, "run a replicated guest with xl");
-	for (size_t i = 0; i < COUNT_OF(options); i++)
-		suggestion_offer(&suggestion, options[i].names);
-	return error_invalid(in->error, "unknown vif option \"%.64s\"%s", in->name,
-			     suggestion.hint);
+	if (!strncmp(name, "colo_", 5))
+		return refuse(in, name, "run a replicated guest with xl");
+	for_each_key(option, options)
+		suggestion_offer(&suggestion, option->name);
+	return error_invalid(in->error, "unknown vif option \"%.64s\"%s", name, suggestion.hint);
 }
 
-/* `seen` has a bit for each row of the table. */
-static int apply_option(struct input *in, char *text, unsigned int *seen)
+/* netdev is an old name for the option before it. */
+static unsigned int bit_of(const struct key *option)
 {
-	size_t row = 0;
+	return 1U << (option - options - !strcmp(option->name, "netdev"));
+}
 
-	in->name = value_trim(strsep(&text, "="));
-	in->value = text ? value_trim(text) : "";
-	while (row < COUNT_OF(options) && !words_contain(options[row].names, in->name))
-		row++;
-	if (row == COUNT_OF(options))
-		return refuse_unknown(in);
-	if (options[row].advice)
-		return refuse(in, options[row].advice);
-	if (!options[row].set)
+/* `value` is NULL if there was no "=". An option that is among `skipped` is left as it is. */
+static int apply_option(struct input in, const char *name, char *value, unsigned int *seen,
+			unsigned int skipped)
+{
+	char full_name[WORD_MAX] = "vif ";
+
+	in.key = key_find(options, name, strlen(name));
+	in.text = value;
+	if (!in.key)
+		return refuse_unknown(&in, name);
+	if (in.key->advice)
+		return refuse(&in, name, in.key->advice);
+	if ((in.key->type == KEY_UNSTORED && !in.key->parse) || (skipped & bit_of(in.key)))
 		return 0;
-	if (!text)
-		return error_invalid(in->error, "vif option %s needs a value, as in %s=...",
-				     in->name, in->name);
-	if (*seen & 1U << row)
-		return error_invalid(in->error,
+	if (!value)
+		return error_invalid(in.error, "vif option %s needs a value, as in %s=...", name,
+				     name);
+	if (*seen & bit_of(in.key))
+		return error_invalid(in.error,
 				     "vif option %s is given twice: each vif needs its own string",
-				     in->name);
-	*seen |= 1U << row;
-	return *in->value ? options[row].set(in) : 0;
+				     name);
+	*seen |= bit_of(in.key);
+	memcpy(full_name + strlen("vif "), name, strlen(name) + 1);
+	in.name = full_name;
+	return *value ? key_parse(&in) : 0;
+}
+
+static int apply_options(const struct input *in)
+{
+	unsigned int literal = 0, written = 0;
+
+	for (const struct setting *option = in->options; option; option = option->next)
+		if (apply_option(*in, option->key, option->values->text, &literal, 0))
+			return -1;
+	for (char *rest = in->text; rest;) {
+		char *value = strsep(&rest, ","), *name = value_trim(strsep(&value, "="));
+
+		/* "trusted" is the default, and the one option without a value. */
+		if (!value && (!*name || !strcmp(name, "trusted")))
+			continue;
+		if (apply_option(*in, name, value ? value_trim(value) : NULL, &written, literal))
+			return -1;
+	}
+	return 0;
 }
 
 static int check_unique(const struct chaos_config *config, const struct config_vif *vif,
@@ -272,25 +277,16 @@ static int check_unique(const struct chaos_config *config, const struct config_v
 	return 0;
 }
 
-int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
+static int parse_vif(const struct input *in)
 {
-	struct config_vif *vif = &config->vifs[config->vif_count];
-	struct input input = { .vif = vif, .error = error };
-	unsigned int seen = 0;
+	struct chaos_error *error = in->error;
+	struct config_vif *vif = in->owner;
 
-	for (const struct config_vif *other = config->vifs; other < vif; other++)
+	for (const struct config_vif *other = in->config->vifs; other < vif; other++)
 		if (other->devid >= vif->devid)
 			vif->devid = other->devid + 1;
-	config->vif_count++;
-	while (text) {
-		char *option = value_trim(strsep(&text, ","));
-
-		/* "trusted" is the default, and the one option without a value. */
-		if (!*option || !strcmp(option, "trusted"))
-			continue;
-		if (apply_option(&input, option, &seen))
-			return -1;
-	}
+	if (apply_options(in))
+		return -1;
 	if (vif->devid > CONFIG_DEVID_MAX)
 		return error_invalid(error, "no devid follows %d: give this vif one",
 				     CONFIG_DEVID_MAX);
@@ -304,5 +300,30 @@ int vif_add(struct chaos_config *config, char *text, struct chaos_error *error)
 		return error_invalid(error, "vif gatewaydev needs script=vif-route");
 	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)
 		memcpy(vif->bridge, DEFAULT_BRIDGE, sizeof(DEFAULT_BRIDGE));
-	return check_unique(config, vif, error);
+	return check_unique(in->config, vif, error);
 }
+
+static void format_vif(struct output *out, const void *item)
+{
+	const struct config_vif *vif = item;
+
+	output_escaped(out, "script=", scripts[vif->script]);
+	output_escaped(out, ",mac=", vif->mac);
+	output_escaped(out, ",bridge=", vif->bridge);
+	output_escaped(out, ",vifname=", vif->vifname);
+	output_escaped(out, ",ip=", vif->ip);
+	output_escaped(out, ",rate=", vif->rate);
+	output_escaped(out, ",gatewaydev=", vif->gatewaydev);
+	output_number(out, ",devid=", vif->devid);
+	if (vif->mtu)
+		output_number(out, ",mtu=", vif->mtu);
+	if (vif->isolated)
+		output_text(out, ",isolated=1");
+}
+
+const struct item_class vif_items = {
+	.size = sizeof(struct config_vif),
+	.keys = options,
+	.parse = parse_vif,
+	.format = format_vif,
+};

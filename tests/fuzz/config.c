@@ -79,6 +79,9 @@ static void check_same(const struct chaos_config *a, const struct chaos_config *
 	check(a->vcpus == b->vcpus && a->maxvcpus == b->maxvcpus);
 	check(a->cpus_count == b->cpus_count && a->cpus_shared == b->cpus_shared);
 	check(!a->cpus_count || !memcmp(a->cpus, b->cpus, a->cpus_count * sizeof(*a->cpus)));
+	check(a->label_count == b->label_count && a->label_count <= CONFIG_LABELS_MAX);
+	for (uint32_t i = 0; i < a->label_count; i++)
+		check(same_text(a->labels[i], b->labels[i]) && is_printable(a->labels[i]));
 	check(a->vif_count == b->vif_count && a->disk_count == b->disk_count);
 	for (uint32_t i = 0; i < a->vif_count; i++)
 		check_same_vif(&a->vifs[i], &b->vifs[i]);

@@ -57,7 +57,16 @@ static void check_same_cpus(const struct chaos_config *a, const struct chaos_con
 		assert_memory_equal(&a->cpus[i], &b->cpus[i], sizeof(a->cpus[i]));
 }
 
-/* The JSON holds every field of a config, so it is what gets compared. */
+void check_same_text(const struct chaos_config *config, const char *want)
+{
+	struct chaos_config *copy = chaos_config_copy(config, NULL);
+	char *text = chaos_config_format(copy, NULL);
+
+	assert_string_equal(text, want);
+	free(text);
+	chaos_config_free(copy);
+}
+
 void check_round_trip(const struct chaos_config *config)
 {
 	struct json_tokener *tokener = json_tokener_new();
@@ -72,6 +81,7 @@ void check_round_trip(const struct chaos_config *config)
 	}
 	assert_in_range(strlen(text), 1, CONFIG_TEXT_MAX);
 	check_same_cpus(config, again);
+	check_same_text(again, text);
 	after = config_json(again);
 	assert_string_equal(json_object_to_json_string(before), json_object_to_json_string(after));
 

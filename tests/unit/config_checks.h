@@ -12,6 +12,9 @@
 /* `want` has lines as in tests/configs/README.md; "null" stands for what was not given. */
 void check_answer(const struct chaos_config *config, const char *want);
 
+/* A copy of it is printed as `want`. */
+void check_same_text(const struct chaos_config *config, const char *want);
+
 /* Its text parses back to an equal config, and its JSON is valid. */
 void check_round_trip(const struct chaos_config *config);
 

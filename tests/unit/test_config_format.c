@@ -62,6 +62,7 @@ static const char *const patterns[] = {
 	"vif+=vifname=v*,script=vif-route,ip=192.0.2.%  2001:db8::%/6%",
 	"vif+=script=vif-openvswitch,rate=1%Mb/s@1%ms,mtu=1%%%",
 	"vif+=isolated=1",
+	"labels+=?=*",
 	"disk+=vdev=xvd?,access=r,target=*",
 	"disk+=/*,,xvd?%,cdrom",
 	"disk+=phy:/*,sd?,w",
@@ -176,10 +177,29 @@ static void a_changed_copy_is_formatted(UNUSED void **state)
 	copy.kernel = "/caf\xe9/k";
 	assert_null(config_format(&copy, &error));
 	assert_non_null(strstr(error.message, "printable UTF-8"));
+
+	/* A current directory can make a disk's path one that would not parse again. */
+	copy.kernel = NULL;
+	copy.disks = &(struct config_disk){ .target = "/a,vdev=b/disk", .vdev = "xvda" };
+	copy.disk_count = 1;
+	assert_null(config_format(&copy, &error));
+	assert_non_null(strstr(error.message, "cannot have vdev= after a comma"));
 	chaos_config_free(config);
 }
 
-/* Every field at its limit, and made of the characters that take most room. */
+static void check_labels_do_not_fit(const char *text)
+{
+	const char *label = repeated("labels=a=", "\"", CONFIG_LABEL_BYTES_MAX - 2, "");
+	struct chaos_config *config =
+		chaos_config_parse(text, NULL, (const char *[]){ label, NULL }, NULL);
+	struct chaos_error error;
+
+	assert_null(config_format(config, &error));
+	assert_non_null(strstr(error.message, "bytes as text, and the limit is 65536"));
+	chaos_config_free(config);
+}
+
+/* Every field but labels at its limit, and made of the characters that take most room. */
 static void the_largest_config_fits(UNUSED void **state)
 {
 	char *text;
@@ -206,6 +226,7 @@ static void the_largest_config_fits(UNUSED void **state)
 			repeated("target=", "\"", CONFIG_TARGETS_MAX / CONFIG_DISKS_MAX, "']\n"));
 	fclose(out);
 	ACCEPTS(text, "vifs=32\ndisks=32");
+	check_labels_do_not_fit(text);
 	text[size - 3] = '\0';
 	INVALID(repeated(text, "x", 1, "']"), "paths together");
 	free(text);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: a setting that is dropped, given another meaning or refused without a cause. */
+#include "config/changes.h"
 #include "config_checks.h"
 
 static void defaults_are_those_of_xl(UNUSED void **state)
@@ -180,6 +181,67 @@ static void disk_forms(UNUSED void **state)
 	UNSUPPORTED("disk=[',hdc:cdrom,r']", "empty CD drive");
 }
 
+static void labels_are_pairs_within_limits(UNUSED void **state)
+{
+	struct chaos_config *config =
+		chaos_config_parse("labels=['tier=web','a.io/b= x=\"é\", ','none=']", NULL,
+				   (const char *[]){ "labels+=tier=db", NULL }, NULL);
+
+	check_answer(
+		config,
+		"labels={ \"tier\": \"db\", \"a.io\\/b\": \" x=\\\"é\\\", \", \"none\": \"\" }");
+	check_round_trip(config);
+	assert_string_equal(chaos_config_label(config, "tier"), "db");
+	assert_string_equal(chaos_config_label(config, "none"), "");
+	assert_null(chaos_config_label(config, "tie"));
+	assert_null(chaos_config_label(config, "a.io/b= x"));
+	assert_int_equal(chaos_config_get_number(config, "labels", 0), 3);
+	assert_string_equal(chaos_config_get_string(config, "labels", 2), "none=");
+	assert_null(chaos_config_get_string(config, "labels", 3));
+	chaos_config_free(config);
+
+	INVALID("labels=['web']", "web.cfg:1: a label is KEY=VALUE");
+	INVALID("labels=['=web']", "a label is KEY=VALUE");
+	INVALID("labels=['tier = web']", "a label is KEY=VALUE");
+	INVALID("labels=['a=\\n']", "printable");
+	INVALID("label=['a=b']", "did you mean \"labels\"");
+	ACCEPTS(repeated("labels=['", "k", CONFIG_LABEL_KEY_MAX, "=']"), "");
+	INVALID(repeated("labels=['", "k", CONFIG_LABEL_KEY_MAX + 1, "=']"), "a key of 1 to 317");
+	ACCEPTS(repeated("labels=['a=b','c=", "\"", CONFIG_LABEL_BYTES_MAX - 5, "']"), "");
+	INVALID(repeated("labels=['a=b','c=", "v", CONFIG_LABEL_BYTES_MAX - 4, "']"), "together");
+	INVALID(repeated("labels=[", "'a=b',", CONFIG_LABELS_MAX + 1, "]"), "the limit is 64");
+}
+
+static const char *changed_by(const char *argument)
+{
+	struct chaos_config *saved = config_parse(
+		"type='pvh';kernel='k';vif=[''];disk=['/a,,xvda,r','/b,,xvdb'];labels=['a=b']",
+		NULL, NULL, NULL);
+	char *text = config_format(saved, NULL);
+	struct chaos_config *config =
+		config_parse(text, NULL, (const char *[]){ argument, NULL }, NULL);
+	const char *part = changed_part(saved, config);
+
+	free(text);
+	config_free(config);
+	config_free(saved);
+	return part ?: "nothing";
+}
+
+static void a_restore_changes_only_what_the_guest_has_not_seen(UNUSED void **state)
+{
+	assert_string_equal(changed_by("labels=c=d"), "nothing");
+	assert_string_equal(changed_by("vif=bridge=other"), "nothing");
+	assert_string_equal(changed_by("disk=['/c,,51712,r','/b,,xvdb,r']"), "nothing");
+	assert_string_equal(changed_by("baked=image"), "baked image");
+	assert_string_equal(changed_by("type=pv"), "type");
+	assert_string_equal(changed_by("extra=a"), "command line");
+	assert_string_equal(changed_by("vif=devid=1"), "list of vifs");
+	assert_string_equal(changed_by("vif+=devid=1"), "list of vifs");
+	assert_string_equal(changed_by("disk="), "list of vdevs");
+	assert_string_equal(changed_by("disk=['/a,,xvda,w','/b,,xvdb']"), "read-only disks");
+}
+
 static void getters_give_nothing_for_what_is_not_there(UNUSED void **state)
 {
 	struct chaos_config *config =
@@ -192,6 +254,14 @@ static void getters_give_nothing_for_what_is_not_there(UNUSED void **state)
 	assert_null(chaos_config_string(config, CHAOS_CONFIG_VCPUS, 0));
 	assert_int_equal(chaos_config_number(config, CHAOS_CONFIG_NAME, 0), 0);
 	assert_int_equal(chaos_config_number(config, CHAOS_CONFIG_VIF_MTU, 2), 0);
+	assert_string_equal(chaos_config_get_string(config, "vif.script", 1), "vif-bridge");
+	assert_int_equal(chaos_config_get_number(config, "vif.devid", 1), 1);
+	assert_int_equal(chaos_config_get_number(config, "on_reboot", 0), 0);
+	assert_null(chaos_config_get_string(config, "vif", 0));
+	assert_null(chaos_config_get_string(config, "vif.", 0));
+	assert_null(chaos_config_get_string(config, "name.mac", 0));
+	assert_null(chaos_config_get_string(config, "nam", 0));
+	assert_null(chaos_config_get_string(config, "cpus", 0));
 	assert_int_equal(chaos_config_next_cpu(config, 0, 3), 3);
 	assert_int_equal(chaos_config_next_cpu(config, 0, UINT32_MAX), -1);
 	assert_int_equal(chaos_config_next_cpu(config, 1, 0), -1);
@@ -211,6 +281,8 @@ int main(void)
 		cmocka_unit_test(cpus_pin_all_vcpus_or_each),
 		cmocka_unit_test(vif_options),
 		cmocka_unit_test(disk_forms),
+		cmocka_unit_test(labels_are_pairs_within_limits),
+		cmocka_unit_test(a_restore_changes_only_what_the_guest_has_not_seen),
 		cmocka_unit_test(getters_give_nothing_for_what_is_not_there),
 	};
 

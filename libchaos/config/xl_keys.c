@@ -63,12 +63,12 @@ static const struct group *find_group(const char *key)
 	return NULL;
 }
 
-bool foreign_key_exists(const char *name)
+bool xl_key_exists(const char *name)
 {
 	return find_group(name);
 }
 
-int foreign_key_check(const struct setting *setting, struct chaos_error *error)
+int xl_key_check(const struct setting *setting, struct chaos_error *error)
 {
 	const struct group *group = find_group(setting->key);
 
@@ -81,7 +81,7 @@ int foreign_key_check(const struct setting *setting, struct chaos_error *error)
 	return place_prefix(error, setting->place);
 }
 
-void foreign_key_suggest(struct suggestion *suggestion)
+void xl_key_suggest(struct suggestion *suggestion)
 {
 	for (size_t i = 0; i < COUNT_OF(groups); i++) {
 		suggestion_offer(suggestion, groups[i].keys);

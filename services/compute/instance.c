@@ -11,42 +11,52 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* options.c has checked that none of the values holds a quote or a space. */
-static void print_network(FILE *text, const struct options *options, uint32_t slot)
+/* An address keeps its MAC address, so that no neighbour's cache goes stale. */
+static int add_network(struct chaos_settings *settings, const struct options *options,
+		       uint32_t slot, const char *word, struct chaos_error *error)
 {
 	uint32_t ip = options->first_ip + slot;
 	uint8_t a = ip >> 24, b = ip >> 16, c = ip >> 8, d = ip;
+	char mac[18], extra[256];
+	const char *vif[] = { "bridge", options->bridge, "isolated", "1", "mac", mac, NULL };
 
-	/* An address keeps its MAC address, so that no neighbour's cache goes stale. */
-	fprintf(text, "vif = [ 'bridge=%s,isolated=1,mac=02:63:%02x:%02x:%02x:%02x' ]\n",
-		options->bridge, a, b, c, d);
-	fprintf(text, "extra += ' ip=%u.%u.%u.%u/%u'\n", a, b, c, d, options->prefix);
-	if (options->gateway)
-		fprintf(text, "extra += ' gw=%s'\n", options->gateway);
-	if (options->dns)
-		fprintf(text, "extra += ' dns=%s'\n", options->dns);
+	snprintf(mac, sizeof(mac), "02:63:%02x:%02x:%02x:%02x", a, b, c, d);
+	snprintf(extra, sizeof(extra), "%s ip=%u.%u.%u.%u/%u%s%s%s%s", word, a, b, c, d,
+		 options->prefix, options->gateway ? " gw=" : "", options->gateway ?: "",
+		 options->dns ? " dns=" : "", options->dns ?: "");
+	return chaos_settings_add_device(settings, "vif", vif, error) ?:
+		       chaos_settings_set(settings, "extra", extra, error);
 }
 
 struct chaos_config *instance_config(const struct instance *instance, uint32_t slot,
 				     const char *word, struct chaos_error *error)
 {
-	char buffer[1024];
-	FILE *text = fmemopen(buffer, sizeof(buffer), "w");
-
-	if (!text) {
-		*error = (struct chaos_error){ CHAOS_ERROR_NO_MEMORY, "out of memory" };
-		return NULL;
-	}
+	char name[INSTANCE_NAME_SIZE + 12], memory[12];
 	/* However it ends, its memory is yet to be read. */
-	fprintf(text,
-		"name = '%s.%u'\ntype = 'pvh'\nkernel = '%s'\nmemory = %u\nextra = '%s'\n"
-		"on_poweroff = 'preserve'\non_reboot = 'preserve'\n"
-		"on_crash = 'preserve'\non_watchdog = 'preserve'\n",
-		instance->name, slot, instance->kernel, instance->options->memory_mib, word);
-	if (instance->options->bridge)
-		print_network(text, instance->options, slot);
-	fclose(text);
-	return chaos_config_parse(buffer, PROGRAM, NULL, error);
+	const char *const values[][2] = {
+		{ "name", name },
+		{ "type", "pvh" },
+		{ "kernel", instance->kernel },
+		{ "memory", memory },
+		{ "extra", word },
+		{ "on_poweroff", "preserve" },
+		{ "on_reboot", "preserve" },
+		{ "on_crash", "preserve" },
+		{ "on_watchdog", "preserve" },
+	};
+	struct chaos_settings *settings = chaos_settings_new(error);
+	struct chaos_config *config;
+	int result = settings ? 0 : -1;
+
+	snprintf(name, sizeof(name), "%s.%u", instance->name, slot);
+	snprintf(memory, sizeof(memory), "%u", instance->options->memory_mib);
+	for (size_t i = 0; !result && i < sizeof(values) / sizeof(*values); i++)
+		result = chaos_settings_set(settings, values[i][0], values[i][1], error);
+	if (!result && instance->options->bridge)
+		result = add_network(settings, instance->options, slot, word, error);
+	config = result ? NULL : chaos_config_new(settings, error);
+	chaos_settings_free(settings);
+	return config;
 }
 
 int instance_destroy_guest(const struct chaos_guest *guest)

@@ -16,8 +16,7 @@
 #ifndef CHAOSD_H
 #define CHAOSD_H
 
-#include "format/message.h"
-#include "api/create.h"
+#include "internal.h"
 
 struct chaosd {
 	struct chaos_host *host;

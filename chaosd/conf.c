@@ -8,9 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/system.h"
-#include "config/ascii.h"
-#include "config/resolve.h"
+#include "internal.h"
 
 #define DEFAULT_TIMEOUT_S 30
 #define TIMEOUT_MAX_S 3600

@@ -14,10 +14,8 @@
 #include <sys/eventfd.h>
 #include <xenevtchn.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "state/duty.h"
-#include "xen/ring.h"
 #include "service.h"
 #include "thread.h"
 
@@ -193,7 +191,7 @@ int consoles_start(struct chaosd *daemon, struct chaos_error *error)
 	consoles->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 	if (consoles->wake < 0)
 		return error_errno(error, "cannot make an eventfd");
-	consoles->channels = xenevtchn_open(&daemon->host->logger, 0);
+	consoles->channels = xenevtchn_open(&xen_logger, 0);
 	if (!consoles->channels || fcntl(xenevtchn_fd(consoles->channels), F_SETFL, O_NONBLOCK))
 		return error_errno(error, "cannot open /dev/xen/evtchn");
 	return thread_start(&consoles->thread, serve, consoles, error);

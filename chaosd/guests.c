@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "xen/domain.h"
 #include "metrics.h"
 #include "pools.h"
 #include "service.h"
@@ -65,12 +64,12 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 {
 	struct guests *guests = daemon->guests;
 	struct watched *guest;
-	xc_domaininfo_t info;
+	struct domain_info info;
 	bool exists;
 
 	/* If it ends after this look, its notice waits for the lock and finds it watched. */
 	pthread_mutex_lock(&guests->lock);
-	exists = domain_find(daemon->host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
+	exists = domain_find_alive(daemon->host, facts, &info) > 0;
 	guest = guests->by_domid[facts->domid];
 	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0 ||
 		       guest->facts.started_ms < facts->started_ms)) {
@@ -86,7 +85,7 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 	}
 	pthread_mutex_unlock(&guests->lock);
 
-	if (!exists || (info.flags & XEN_DOMINF_shutdown) ||
+	if (!exists || info.is_shut_down ||
 	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
 	     is_ready(daemon->host, facts)))
 		reaper_submit(daemon->reaper, facts->token);
@@ -106,13 +105,10 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
 
 void guests_adopt_id(struct chaosd *daemon, uint32_t domid)
 {
-	xc_domaininfo_t info;
-	char uuid[UUID_SIZE];
+	struct domain_info info;
 
-	if (!domid || xc_domain_getinfo_single(daemon->host->xen, domid, &info))
-		return;
-	uuid_to_text(uuid, info.handle);
-	guests_adopt(daemon, FOLDER_UUIDS, uuid);
+	if (domid && domain_get(daemon->host, domid, &info) > 0)
+		guests_adopt(daemon, FOLDER_UUIDS, info.uuid);
 }
 
 /* With `only_if_ended`, a guest that runs on, or is known to have ended, is left alone. */
@@ -121,19 +117,19 @@ static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 	struct guests *guests = daemon->guests;
 	char token[UUID_SIZE] = "";
 	struct watched *guest;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	pthread_mutex_lock(&guests->lock);
 	guest = guests->by_domid[domid];
 	if (guest) {
 		/* Xen has the last word, as a notice may be about an earlier domain. */
-		int found = domain_find(daemon->host, &guest->facts, &info);
-		bool gone = !found || (found > 0 && (info.flags & XEN_DOMINF_dying));
-		bool stopped = found > 0 && (info.flags & XEN_DOMINF_shutdown);
+		int found = domain_find_alive(daemon->host, &guest->facts, &info);
+		bool gone = !found;
+		bool stopped = found > 0 && info.is_shut_down;
 
 		if (!only_if_ended || gone || (stopped && !guest->has_ended))
 			memcpy(token, guest->facts.token, sizeof(token));
-		guest->has_ended = stopped && !dominfo_shutdown_with(&info, SHUTDOWN_suspend);
+		guest->has_ended = stopped && info.shutdown_code != SHUTDOWN_suspend;
 		if (gone)
 			forget(daemon, guest);
 	}

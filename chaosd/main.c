@@ -5,16 +5,12 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "api/client.h"
-#include "guest/reap.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
 #include "service.h"
-#include "store/xenstore/foreign.h"
 #include "setup.h"
 
 static void adopt(const char *name, void *daemon)
@@ -88,16 +84,11 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 /* Unlike a signal, this tells the caller how it went. */
 static int ask_to_reload(void)
 {
-	const struct message_header header = { .kind = REQUEST_RELOAD };
+	cleanup_call struct call call = { 0 };
 	struct chaos_error error;
-	struct message reply;
-	int socket;
 
-	if (client_send(&socket, header, NULL, NULL, &error) != CLIENT_DONE ||
-	    client_receive(socket, &reply, &error) != CLIENT_DONE)
+	if (client_call(&call, REQUEST_RELOAD, NULL, NULL, &error) != CLIENT_DONE)
 		service_fail(&error);
-	message_release(&reply);
-	close_fd(&socket);
 	return EXIT_SUCCESS;
 }
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "metrics_file.h"
 #include "metrics_text.h"
 #include "service.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "internal.h"
 
 #define NS_PER_S 1000000000
 

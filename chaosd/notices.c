@@ -5,8 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
 
 #define BATCH 64

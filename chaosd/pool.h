@@ -9,7 +9,7 @@ struct pool {
 	TAILQ_ENTRY(pool) link;
 	char id[UUID_SIZE]; /* names its file */
 	struct chaos_config *config; /* never changes */
-	struct image *image; /* NULL for a pool with no kernel, and until that has been read */
+	struct kernel *kernel; /* NULL for a pool with no kernel, and until that has been read */
 	struct shell_list shells;
 	struct pool_status status;
 	uint32_t building;
@@ -50,7 +50,10 @@ void pool_withdraw(struct pool *pool, struct shell *shell);
 /* Move all but `keep` of its shells to a list. */
 void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list);
 /* Build from this image from now on. Shells of another are never booted. */
-void pool_set_image(struct pools *pools, struct pool *pool, struct image *image);
+void pool_set_kernel(struct pools *pools, struct pool *pool, struct kernel *kernel);
+
+/* What a pool of this config loads ahead, or NULL. It needs no lock. */
+const struct source *pool_source(const struct chaos_config *config);
 
 /* refill.c */
 void *refill_run(void *pools);

@@ -2,11 +2,7 @@
 /* Adding, resizing and removing pools. The request's own thread builds and destroys the shells. */
 #include <stdlib.h>
 
-#include "base/error.h"
-#include "base/system.h"
-#include "device/plug.h"
-#include "device/vif.h"
-#include "guest/check.h"
+#include "internal.h"
 #include "pool.h"
 #include "thread.h"
 
@@ -39,7 +35,6 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 				 struct chaos_error *error)
 {
 	struct pool *pool = pool_find(pools, config);
-	char *text;
 
 	if (pool)
 		return pool;
@@ -48,26 +43,12 @@ static struct pool *find_or_make(struct pools *pools, const struct chaos_config 
 			  "there are already %d pools, which is the limit", POOLS_MAX);
 		return NULL;
 	}
-	text = config_format(config, error);
-	pool = text ? pool_new(config_parse(text, "the pool", NULL, error), error) : NULL;
-	free(text);
+	pool = pool_new(config_copy(config, error), error);
 	if (pool) {
 		TAILQ_INSERT_TAIL(&pools->list, pool, link);
 		pools->count++;
 	}
 	return pool;
-}
-
-static int baked_flavour(const char *name, struct flavour *flavour, struct chaos_error *error)
-{
-	struct baked baked = { name, .folder = shelf_hold(name, error) };
-	int result = baked.folder < 0 ? -1 : manifest_read(&baked, error);
-
-	if (!result)
-		*flavour = flavour_of(baked.config);
-	manifest_release(&baked);
-	close_fd(&baked.folder);
-	return result;
 }
 
 /* Ballooning Dom0 down takes a while, in which creates must go on. */
@@ -82,15 +63,12 @@ static int make_room(struct pools *pools, const struct flavour *flavour, uint32_
 	return result;
 }
 
-static int fill(struct pools *pools, struct pool *pool, uint32_t count, struct chaos_error *error)
+static int fill(struct pools *pools, struct pool *pool, const struct start *request, uint32_t count,
+		struct chaos_error *error)
 {
 	uint32_t missing = count > pool->status.ready ? count - pool->status.ready : 0;
-	struct flavour flavour = flavour_of(pool->config);
 
-	/* A baked shell has its image's size, whatever its copy is to grow to. */
-	if (pool->config->baked && baked_flavour(pool->config->baked, &flavour, error))
-		return -1;
-	if (make_room(pools, &flavour, missing, error))
+	if (make_room(pools, &request->plan.flavour, missing, error))
 		return -1;
 	/* Shells that are taken meanwhile count as made, or a busy pool would never be done. */
 	for (; missing; missing--) {
@@ -98,70 +76,50 @@ static int fill(struct pools *pools, struct pool *pool, uint32_t count, struct c
 			wait_until(&pools->built, &pools->lock, pools->resume_ms);
 		if (pools->stopping)
 			return error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd is stopping");
+		if (request->progress(request->context, 0, 0))
+			return error_set(error, CHAOS_ERROR_CANCELLED, "interrupted");
 		if (refill_one(pools, pool, error))
 			return -1;
 	}
 	return pool_file_write(pools->host->run, pool, count, error);
 }
 
-static int resize(struct pools *pools, const struct chaos_config *config, struct image *image,
-		  uint32_t count, struct chaos_error *error)
+static int resize(struct pools *pools, const struct start *request, uint32_t count,
+		  struct chaos_error *error)
 {
-	struct pool *pool = find_or_make(pools, config, error);
+	struct pool *pool = find_or_make(pools, request->config, error);
 	uint32_t before;
 	int result;
 
 	if (!pool)
 		return -1;
 	hold(pools, pool);
-	if (image)
-		pool_set_image(pools, pool, image);
+	if (request->kernel)
+		pool_set_kernel(pools, pool, request->kernel);
 	before = pool->status.target;
 	pool->status.target = count;
-	result = fill(pools, pool, count, error);
+	result = fill(pools, pool, request, count, error);
 	settle(pools, pool, result ? before : count);
 	return result;
 }
 
-static int check_bridges(struct chaos_host *host, const struct chaos_config *config,
-			 struct chaos_error *error)
+int pools_add(struct pools *pools, struct start *request, uint64_t count, struct chaos_error *error)
 {
-	for (uint32_t i = 0; i < config->vif_count; i++) {
-		struct config_vif vif = config->vifs[i];
-
-		/* A shell's vif has no name of its own yet. */
-		vif.vifname[0] = '\0';
-		if (vif.script == CONFIG_VIF_BRIDGE && vif_check(&vif, error))
-			return -1;
-	}
-	return config->vif_count ? plug_check_daemon(host, error) : 0;
-}
-
-int pools_add(struct pools *pools, const struct chaos_config *config,
-	      const struct image_files *files, uint32_t count, struct chaos_error *error)
-{
-	struct image *image = NULL;
-	int result = -1;
+	int result;
 
 	if (!count || count > POOL_SHELLS_MAX)
 		return error_set(error, CHAOS_ERROR_INVALID, "a pool holds from 1 to %d shells",
 				 POOL_SHELLS_MAX);
-	if (check_pool_config(config, error) ||
-	    ((config->kernel || config->baked) && check_bridges(pools->host, config, error)))
+	request->source = pool_source(request->config);
+	request->plan = (struct shell_plan){ flavour_of(request->config), .user = ROOM_FOR_SHELL };
+	if (check_pool_config(request->config, error) ||
+	    (request->source && start_check(request, error)))
 		return -1;
-	if (config->kernel) {
-		image = image_get(pools->host, files, config, error);
-		if (!image)
-			return -1;
-	}
-	if (!image || check_store(pools->host, config, image, false, error)) {
-		pthread_mutex_lock(&pools->admin_lock);
-		pthread_mutex_lock(&pools->lock);
-		result = resize(pools, config, image, count, error);
-		pthread_mutex_unlock(&pools->lock);
-		pthread_mutex_unlock(&pools->admin_lock);
-	}
-	image_release(pools->host, image);
+	pthread_mutex_lock(&pools->admin_lock);
+	pthread_mutex_lock(&pools->lock);
+	result = resize(pools, request, count, error);
+	pthread_mutex_unlock(&pools->lock);
+	pthread_mutex_unlock(&pools->admin_lock);
 	return result;
 }
 
@@ -172,7 +130,7 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 
 	pthread_mutex_lock(&pools->admin_lock);
 	pthread_mutex_lock(&pools->lock);
-	pool = (config->baked ? pool_find_baked : pool_find)(pools, config);
+	pool = config->baked ? pool_find_baked(pools, config) : pool_find(pools, config);
 	if (pool) {
 		hold(pools, pool);
 		settle(pools, pool, 0);

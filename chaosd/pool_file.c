@@ -6,8 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 #include "pool.h"
 #include "service.h"
 

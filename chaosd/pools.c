@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
-#include "xen/numa.h"
+#include "internal.h"
 #include "metrics.h"
 #include "pool.h"
 #include "thread.h"
@@ -29,9 +28,14 @@ void pool_free(struct pools *pools, struct pool *pool)
 {
 	TAILQ_REMOVE(&pools->list, pool, link);
 	pools->count--;
-	image_release(pools->host, pool->image);
+	kernel_release(pools->host, pool->kernel);
 	config_free(pool->config);
 	free(pool);
+}
+
+const struct source *pool_source(const struct chaos_config *config)
+{
+	return config->kernel || config->baked ? source_of(config) : NULL;
 }
 
 static bool same_flavour(const struct chaos_config *a, const struct chaos_config *b)
@@ -128,24 +132,15 @@ void pool_shed(struct pool *pool, uint32_t keep, struct shell_list *list)
 	}
 }
 
-void pool_set_image(struct pools *pools, struct pool *pool, struct image *image)
+void pool_set_kernel(struct pools *pools, struct pool *pool, struct kernel *kernel)
 {
-	if (pool->image == image)
+	if (pool->kernel == kernel)
 		return;
 	pool_shed(pool, 0, &pools->stale);
-	image_release(pools->host, pool->image);
-	pool->image = image_hold(pools->host, image);
+	kernel_release(pools->host, pool->kernel);
+	pool->kernel = kernel_hold(pools->host, kernel);
 	pool->retry_ms = 0;
 	pthread_cond_signal(&pools->wanted);
-}
-
-/* A spare vif would have to be removed, which takes longer than a cold create. */
-static bool has_use_for_vifs(const struct chaos_config *config, uint32_t count)
-{
-	for (uint32_t i = 0; i < count; i++)
-		if (i >= config->vif_count || config->vifs[i].devid != i)
-			return false;
-	return true;
 }
 
 /* How little is left to do to a shell of this pool. 0 means that it cannot be used. */
@@ -158,18 +153,20 @@ static int fitness(const struct pool *pool, const struct start *start, uint64_t 
 	if (!pool->config->kernel && !pool->config->baked)
 		return 1;
 	/* A restore writes over the kernel, but leaves other guests their pools. */
-	if (start->image ? pool->image != start->image : !same_paths(pool->config, start->config))
+	if (start->kernel ? pool->kernel != start->kernel :
+			    !same_paths(pool->config, start->config))
 		return 0;
 	if (store_of(&shell->record.facts) != start->store ||
-	    !has_use_for_vifs(start->config, shell->vif_count))
+	    !devices_can_use(start->config, shell->prepared))
 		return 0;
 	return same_bridges(pool->config, start->config) ? 3 : 2;
 }
 
 static bool may_serve(const struct pool *pool, const struct start *start)
 {
-	if (start->baked || pool->config->baked)
-		return start->baked && same_path(pool->config->baked, start->baked->name);
+	if (start->source->is_copy || pool->config->baked)
+		return start->source->is_copy &&
+		       same_path(pool->config->baked, start->config->baked);
 	return same_flavour(pool->config, start->config);
 }
 
@@ -193,11 +190,11 @@ static struct pool *best_pool(struct pools *pools, const struct start *start, ui
 	TAILQ_FOREACH(pool, &pools->list, link) {
 		if (!may_serve(pool, start))
 			continue;
-		if (start->baked)
-			drop_other_copies(pools, pool, start->baked->id);
+		if (start->source->is_copy)
+			drop_other_copies(pools, pool, start->baked_id);
 		/* The client has just opened these paths, so its files are the current ones. */
-		if (start->image && same_paths(pool->config, start->config))
-			pool_set_image(pools, pool, start->image);
+		if (start->kernel && same_paths(pool->config, start->config))
+			pool_set_kernel(pools, pool, start->kernel);
 		if (fitness(pool, start, nodes) > best_fitness) {
 			best_fitness = fitness(pool, start, nodes);
 			best = pool;
@@ -206,9 +203,8 @@ static struct pool *best_pool(struct pools *pools, const struct start *start, ui
 	return best;
 }
 
-struct shell *pools_take(void *context, const struct start *start)
+static struct shell *take(struct pools *pools, const struct start *start)
 {
-	struct pools *pools = context;
 	uint64_t nodes = numa_allowed_nodes(pools->host, start->config);
 	struct shell *shell = NULL;
 	struct pool *pool;
@@ -266,22 +262,22 @@ size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX])
 
 struct pools *pools_start(struct chaos_host *host, struct chaos_error *error)
 {
-	struct pools *pools = calloc(1, sizeof(*pools));
+	struct pools *pools = allocate(sizeof(*pools), error);
 
-	if (!pools) {
-		error_no_memory(error);
+	if (!pools)
 		return NULL;
-	}
 	pools->host = host;
 	pthread_mutex_init(&pools->admin_lock, NULL);
-	host->yield_shells = pools_yield;
-	host->pools = pools;
+
 	pthread_mutex_init(&pools->yield_lock, NULL);
 	pthread_mutex_init(&pools->lock, NULL);
 	pthread_cond_init(&pools->wanted, NULL);
 	pthread_cond_init(&pools->built, NULL);
 	TAILQ_INIT(&pools->list);
 	TAILQ_INIT(&pools->stale);
+	host->pools = pools;
+	host->take_shell = take;
+	host->yield_shells = pools_yield;
 	pool_files_load(pools);
 	return thread_start(&pools->refiller, refill_run, pools, error) ? NULL : pools;
 }

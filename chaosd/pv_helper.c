@@ -13,9 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "xen/pv.h"
 
 #define JOB_FD STDOUT_FILENO
 /* Its buffers, and 12 bytes or so for each of the guest's pages. */
@@ -24,20 +23,17 @@
 
 int pv_helper_main(void)
 {
-	xentoollog_logger logger;
+	struct chaos_host host = { 0 };
 	struct rlimit limit = { 0 };
 	struct pv_job job;
-	xc_interface *xen;
 
 	if (recv(JOB_FD, &job, sizeof(job), 0) != sizeof(job) || setrlimit(RLIMIT_CORE, &limit))
 		return EXIT_FAILURE;
 	limit.rlim_cur = limit.rlim_max = (FIXED_MIB + job.maxmem_mib / GUEST_MIB_PER_MIB) * MIB;
-	xen_logger_init(&logger);
-	xen = xc_interface_open(&logger, NULL, 0);
-	if (!xen || setrlimit(RLIMIT_DATA, &limit))
+	if (machine_open(&host, NULL) || setrlimit(RLIMIT_DATA, &limit))
 		return EXIT_FAILURE;
-	pv_restore_here(xen, STDIN_FILENO, &job);
-	xc_interface_close(xen);
+	pv_restore_here(&host, STDIN_FILENO, &job);
+	machine_close(&host);
 	return send(JOB_FD, &job, sizeof(job), 0) == sizeof(job) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -4,19 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "state/copy_config.h"
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "state/logfile.h"
-#include "xen/domain.h"
-#include "guest/reap.h"
-#include "guest/soft_reset.h"
 #include "migration/policy.h"
 #include "pools.h"
 #include "service.h"
 #include "setup.h"
-#include "state/lease.h"
-#include "state/record_config.h"
 #include "thread.h"
 
 /* Removing a vif is mostly waiting, so several go at once. */
@@ -96,65 +89,18 @@ static struct job *next_job(struct reaper *reaper)
 	return job;
 }
 
-static struct chaos_config *config_for_restart(const struct record *record,
-					       struct chaos_error *error)
-{
-	struct chaos_config *config = record_config(record, error), *copy;
-
-	if (!config || !config->baked)
-		return config;
-	copy = copy_config(config, true, error);
-	config_free(config);
-	return copy;
-}
-
-/* The record keeps the name until its successor runs, so a failure here loses nothing. */
 static int restart(struct chaosd *daemon, struct record *record, uint32_t restarts,
 		   struct chaos_error *error)
 {
-	struct creation creation = {
-		.files = GUEST_FILES_NONE,
-		.predecessor = &record->facts,
-		.restarts = restarts,
-		.take_shell = pools_take,
-		.pools = daemon->pools,
-	};
-	struct chaos_config *config = config_for_restart(record, error);
-	struct setup *setup = setup_hold();
-	struct guest_status guest;
-	int result = -1;
+	cleanup_start struct start start = { daemon->host, .opener = &setup_opener,
+					     .restarts = restarts };
+	int failed = restart_guest(&start, record, setup_admit_size, error);
 
-	memcpy(creation.lineage, record->facts.lineage, UUID_SIZE);
-	creation.config = config;
-	if (config &&
-	    !(record->facts.is_from_peer ?
-		      policy_reopen(&setup->conf, config, &creation.files, error) :
-		      guest_files_open(&creation.files, config, error)) &&
-	    !reap_for_restart(daemon->host, record, error) &&
-	    !create_guest(daemon->host, &creation, &guest, error)) {
-		record_erase(record);
-		guests_adopt_id(daemon, guest.facts.remnant_domid);
-		guests_watch(daemon, &guest.facts);
-		result = 0;
-	}
-	guest_files_close(&creation.files);
-	config_free(config);
-	setup_drop(setup);
-	return result;
-}
-
-static int run_again(struct chaosd *daemon, struct record *record, uint32_t restarts,
-		     struct chaos_error *error)
-{
-	xc_domaininfo_t info;
-
-	if (record_has_link(record, FOLDER_RESTARTING, record->facts.token) ||
-	    domain_find(daemon->host, &record->facts, &info) <= 0 ||
-	    !soft_reset_is_due(&record->facts, &info))
-		return restart(daemon, record, restarts, error);
-	if (soft_reset(daemon->host, record, restarts, error))
+	config_free(start.config);
+	if (failed)
 		return -1;
-	guests_watch(daemon, &record->facts);
+	guests_adopt_id(daemon, start.guest.kept_domid);
+	guests_watch(daemon, &start.guest);
 	return 0;
 }
 
@@ -175,17 +121,17 @@ static bool reap_locked(struct chaosd *daemon, struct job *job, struct record *r
 {
 	const struct record_facts *facts = &record->facts;
 	struct chaos_error error;
-	enum fate fate = reap_if_due(daemon->host, record, &error);
+	enum reaped outcome = reap_if_due(daemon->host, record, &error);
 
-	if (fate == FATE_STAYS || fate == FATE_GONE)
+	if (outcome == REAP_STAYS || outcome == REAP_GONE)
 		return true;
-	if (fate == FATE_RESTART) {
+	if (outcome == REAP_RESTART) {
 		if (!job->tries && facts->ended_ms - facts->started_ms < SHORT_LIFE_MS) {
 			job->tries = facts->restarts;
 			if (put_off(job))
 				return false;
 		}
-		if (!run_again(daemon, record, job->tries, &error))
+		if (!restart(daemon, record, job->tries, &error))
 			return true;
 		error_prefix(&error, "cannot restart the guest yet");
 	}

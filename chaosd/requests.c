@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* One client's request, from reading it to answering it. */
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
-#include "xen/numa.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "pools.h"
-#include "api/restore.h"
 #include "setup.h"
 
 #define BOOT_MS 2
@@ -22,15 +21,11 @@ struct exchange {
 	struct chaosd *daemon;
 	int client;
 	struct message request;
-	struct message_header reply;
+	struct chaos_config *config; /* for a kind that has one */
+	struct start start;
 };
 
-static bool starts_a_guest(const struct message *request)
-{
-	return request->header.kind == REQUEST_CREATE || request->header.kind == REQUEST_RESTORE;
-}
-
-/* A restore stops once nobody waits for it. */
+/* A client cancels by sending no more. One that has gone has cancelled too. */
 static int client_has_gone(void *exchange, uint64_t done, uint64_t total)
 {
 	struct pollfd client = { .fd = ((struct exchange *)exchange)->client, .events = POLLRDHUP };
@@ -40,25 +35,65 @@ static int client_has_gone(void *exchange, uint64_t done, uint64_t total)
 	return poll(&client, 1, 0) > 0;
 }
 
-static int create(struct exchange *exchange, const struct chaos_config *config,
-		  struct chaos_error *error)
+static struct start *begin(struct exchange *exchange)
 {
-	struct creation creation = {
-		.config = config,
-		.files = exchange->request.files,
-		.is_restore = exchange->request.header.kind == REQUEST_RESTORE,
-		.flags = exchange->request.header.number,
-		.steps = &exchange->reply.steps,
-		.take_shell = pools_take,
-		.pools = exchange->daemon->pools,
-		.progress = client_has_gone,
-		.context = exchange,
-	};
+	struct start *start = &exchange->start;
 
-	exchange->reply.steps = steps_begin();
-	memcpy(creation.lineage, exchange->request.header.lineage, UUID_SIZE - 1);
-	return (creation.is_restore ? restore_guest : create_guest)(
-		exchange->daemon->host, &creation, &exchange->reply.guest, error);
+	start->config = exchange->config;
+	start->files = exchange->request.files;
+	exchange->request.files.count = 0;
+	start->progress = client_has_gone;
+	start->context = exchange;
+	return start;
+}
+
+static int start(struct exchange *exchange, struct chaos_error *error)
+{
+	const char *source = message_text(&exchange->request, TAG_SOURCE);
+	struct start *start = begin(exchange);
+
+	start->source = source_named(source);
+	if (!start->source ||
+	    (!start->source->resumes && start->source != source_of(start->config)))
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
+				 "chaosd cannot start this guest from \"%.32s\"", source);
+	start->flags = MIN(message_number(&exchange->request, TAG_FLAGS), UINT_MAX);
+	strncpy(start->lineage, message_text(&exchange->request, TAG_LINEAGE), UUID_SIZE - 1);
+	start->opener = &setup_opener;
+	start->steps = steps_begin();
+	return start_guest(start, error);
+}
+
+static int adopt(struct exchange *exchange, struct chaos_error *error)
+{
+	const char *token = message_text(&exchange->request, TAG_TOKEN);
+
+	(void)error;
+	if (!strchr(token, '/'))
+		guests_adopt(exchange->daemon, FOLDER_DOMAINS, token);
+	return 0;
+}
+
+static int add_pool(struct exchange *exchange, struct chaos_error *error)
+{
+	return pools_add(exchange->daemon->pools, begin(exchange),
+			 message_number(&exchange->request, TAG_COUNT), error);
+}
+
+static int remove_pool(struct exchange *exchange, struct chaos_error *error)
+{
+	return pools_remove(exchange->daemon->pools, exchange->config, error);
+}
+
+static int send_pool(int client, const struct pool_report *pool)
+{
+	return message_send(client, REPLY_POOL,
+			    FIELDS(field_text(TAG_CONFIG, pool->config),
+				   field_number(TAG_COUNT, pool->status.target),
+				   field_number(TAG_READY, pool->status.ready),
+				   field_number(TAG_HITS, pool->status.hits),
+				   field_text(TAG_TEXT, pool->status.failure)),
+			    NULL);
 }
 
 static int list_pools(struct exchange *exchange, struct chaos_error *error)
@@ -68,79 +103,73 @@ static int list_pools(struct exchange *exchange, struct chaos_error *error)
 	int result = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		struct message_header header = { .kind = REPLY_POOL, .pool = reports[i].status };
-
-		if (!result && (!reports[i].config ||
-				message_send(exchange->client, &header, reports[i].config, NULL)))
+		if (!result && (!reports[i].config || send_pool(exchange->client, &reports[i])))
 			result = error_errno(error, "cannot list the pools");
 		free(reports[i].config);
 	}
 	return result;
 }
 
-static int act_on_config(struct exchange *exchange, struct chaos_error *error)
+static int tunnel(struct exchange *exchange, struct chaos_error *error)
 {
-	const struct message *request = &exchange->request;
-	struct chaos_config *config = config_parse(request->text, "the request", NULL, error);
-	struct pools *pools = exchange->daemon->pools;
-	int result;
+	cleanup_close int plain = files_take(&exchange->request.files, FILE_INPUT);
 
-	if (!config)
-		return -1;
-	if (starts_a_guest(request))
-		result = create(exchange, config, error);
-	else if (request->header.kind == REQUEST_POOL_ADD)
-		result = pools_add(pools, config, &request->files.image, request->header.number,
-				   error);
-	else
-		result = pools_remove(pools, config, error);
-	config_free(config);
-	return result;
+	return migrations_tunnel(exchange->daemon->migrations,
+				 message_text(&exchange->request, TAG_HOST), &plain, error);
 }
+
+static int receive(struct exchange *exchange, struct chaos_error *error)
+{
+	const struct files *ends = &exchange->request.files;
+
+	return migrations_receive(exchange->daemon->migrations, files_get(ends, FILE_INPUT, 0),
+				  files_get(ends, FILE_OUTPUT, 0), "the sender", error);
+}
+
+static int reload(struct exchange *exchange, struct chaos_error *error)
+{
+	return setup_reload(exchange->daemon, error);
+}
+
+static int yield(struct exchange *exchange, struct chaos_error *error)
+{
+	if (pools_yield(exchange->daemon->pools, message_number(&exchange->request, TAG_COUNT),
+			NUMA_ALL_NODES))
+		return 0;
+	return error_set(error, CHAOS_ERROR_NO_MEMORY, "idle shells hold too little memory");
+}
+
+static const struct {
+	int (*act)(struct exchange *exchange, struct chaos_error *error);
+	bool has_config;
+} kinds[] = {
+	[REQUEST_START] = { start, true },	     [REQUEST_ADOPT] = { adopt, false },
+	[REQUEST_POOL_ADD] = { add_pool, true },     [REQUEST_POOL_REMOVE] = { remove_pool, true },
+	[REQUEST_POOL_LIST] = { list_pools, false }, [REQUEST_TUNNEL] = { tunnel, false },
+	[REQUEST_RECEIVE] = { receive, false },	     [REQUEST_RELOAD] = { reload, false },
+	[REQUEST_YIELD] = { yield, false },
+};
 
 static int act(struct exchange *exchange, struct chaos_error *error)
 {
-	struct migrations *migrations = exchange->daemon->migrations;
-	struct message *request = &exchange->request;
-	struct image_files *ends = &request->files.image;
+	const struct message *request = &exchange->request;
 
-	switch (request->header.kind) {
-	case REQUEST_CREATE:
-	case REQUEST_RESTORE:
-	case REQUEST_POOL_ADD:
-	case REQUEST_POOL_REMOVE:
-		return act_on_config(exchange, error);
-	case REQUEST_POOL_LIST:
-		return list_pools(exchange, error);
-	case REQUEST_TUNNEL:
-		return migrations_tunnel(migrations, request->text, &ends->kernel, error);
-	case REQUEST_RECEIVE:
-		return migrations_receive(migrations, ends->kernel, ends->ramdisk, "the sender",
-					  error);
-	case REQUEST_ADOPT:
-		if (!strchr(request->text, '/'))
-			guests_adopt(exchange->daemon, FOLDER_DOMAINS, request->text);
-		return 0;
-	case REQUEST_YIELD:
-		if (pools_yield(exchange->daemon->pools, request->header.number * PAGES_PER_MIB,
-				NUMA_ALL_NODES))
-			return 0;
-		return error_set(error, CHAOS_ERROR_NO_MEMORY,
-				 "idle shells hold too little memory");
-	case REQUEST_RELOAD:
-		return setup_reload(exchange->daemon, error);
-	default:
-		return error_set(error, CHAOS_ERROR_INVALID, "chaosd knows no request %u",
-				 request->header.kind);
+	if (request->kind >= COUNT_OF(kinds) || !kinds[request->kind].act)
+		return error_set(error, CHAOS_ERROR_UNSUPPORTED, "chaosd knows no request %u",
+				 request->kind);
+	if (kinds[request->kind].has_config) {
+		exchange->config =
+			config_parse(message_text(request, TAG_CONFIG), "the request", NULL, error);
+		if (!exchange->config)
+			return -1;
 	}
+	return kinds[request->kind].act(exchange, error);
 }
 
 /* A small guest boots first, and its client hears of that first. Its console's ring has room. */
-static void watch_after_boot(struct chaosd *daemon, const struct guest_status *guest)
+static void watch_after_boot(struct chaosd *daemon, const struct record_facts *facts)
 {
-	const struct record_facts *facts = &guest->facts;
-
-	if (facts->store == CHAOS_STORE_NOXS && guest->state != CHAOS_STATE_PAUSED) {
+	if (facts->store == CHAOS_STORE_NOXS && facts->phase == CHAOS_PHASE_RUNNING) {
 		store_of(facts)->wait(daemon->host, facts, NOXS_STATUS_READY | STATUS_ENDED,
 				      BOOT_MS);
 		sched_yield();
@@ -150,24 +179,37 @@ static void watch_after_boot(struct chaosd *daemon, const struct guest_status *g
 
 void request_serve(struct chaosd *daemon, int client)
 {
-	struct exchange exchange = { .daemon = daemon, .client = client, .reply.kind = REPLY_DONE };
-	struct chaos_error error;
+	struct exchange exchange = { .daemon = daemon,
+				     .client = client,
+				     .start.host = daemon->host };
+	const struct start *start = &exchange.start;
 	int failed = message_receive(client, &exchange.request);
 	int64_t began_ns = monotonic_ns(), took_ns;
+	struct chaos_error error;
 
 	if (failed)
 		error_errno(&error, "chaosd cannot read the request");
 	else
 		failed = act(&exchange, &error);
-	if (failed)
-		exchange.reply =
-			(struct message_header){ .kind = REPLY_ERROR, .number = error.code };
 	took_ns = monotonic_ns() - began_ns;
-	message_send(client, &exchange.reply, failed ? error.message : NULL, NULL);
-
-	if (exchange.request.header.kind == REQUEST_CREATE)
-		metrics_count_create(failed ? NULL : &exchange.reply.guest.facts, took_ns);
-	if (!failed && starts_a_guest(&exchange.request))
-		watch_after_boot(daemon, &exchange.reply.guest);
+	if (failed)
+		message_send(client, REPLY_ERROR,
+			     FIELDS(field_number(TAG_CODE, error.code),
+				    field_text(TAG_TEXT, error.message)),
+			     NULL);
+	else if (exchange.request.kind != REQUEST_START)
+		message_send(client, REPLY_DONE, NULL, NULL);
+	else
+		message_send(
+			client, REPLY_DONE,
+			FIELDS(field_bytes(TAG_RECORD, &start->guest, sizeof(start->guest)),
+			       field_bytes(TAG_STEPS, start->steps.ns, sizeof(start->steps.ns))),
+			NULL);
+	if (exchange.request.kind == REQUEST_START && !(start->source && start->source->resumes))
+		metrics_count_create(failed ? NULL : &start->guest, took_ns);
+	if (exchange.request.kind == REQUEST_START && !failed)
+		watch_after_boot(daemon, &start->guest);
+	start_release(&exchange.start);
+	config_free(exchange.config);
 	message_release(&exchange.request);
 }

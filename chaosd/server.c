@@ -8,7 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
 #include "service.h"
 #include "thread.h"
@@ -94,7 +94,7 @@ static void *work(void *context)
 
 int server_start(struct chaosd *daemon, struct chaos_error *error)
 {
-	const struct sockaddr_un address = { AF_UNIX, PROTOCOL_SOCKET };
+	const struct sockaddr_un address = { AF_UNIX, MESSAGE_SOCKET };
 	struct server *server = calloc(1, sizeof(*server));
 	int result = 0;
 
@@ -104,12 +104,12 @@ int server_start(struct chaosd *daemon, struct chaos_error *error)
 	server->daemon = daemon;
 	pthread_mutex_init(&server->lock, NULL);
 
-	unlink(PROTOCOL_SOCKET);
+	unlink(MESSAGE_SOCKET);
 	server->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 	if (server->socket < 0 ||
 	    bind(server->socket, (const struct sockaddr *)&address, sizeof(address)) ||
 	    listen(server->socket, SOMAXCONN))
-		return error_errno(error, "cannot listen on %s", PROTOCOL_SOCKET);
+		return error_errno(error, "cannot listen on %s", MESSAGE_SOCKET);
 
 	pthread_mutex_lock(&server->lock);
 	while (!result && server->count < WORKERS_FIRST)
@@ -124,7 +124,7 @@ void server_stop(struct server *server)
 	server->stopping = true;
 	pthread_mutex_unlock(&server->lock);
 
-	unlink(PROTOCOL_SOCKET);
+	unlink(MESSAGE_SOCKET);
 	shutdown(server->socket, SHUT_RD);
 	for (unsigned int i = 0; i < server->count; i++)
 		pthread_join(server->workers[i], NULL);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "metrics.h"
+#include "migration/policy.h"
 #include "migration/migrations.h"
 #include "migration/tls.h"
 #include "service.h"
@@ -105,4 +106,26 @@ int setup_reload(struct chaosd *daemon, struct chaos_error *error)
 		return error_prefix(error, "keeping the old settings");
 	log_line(LOG_INFO, "reloaded %s", conf_path ? conf_path : CONF_PATH);
 	return 0;
+}
+
+static int open_warily(void *context, enum file_role role, const char *what, const char *path,
+		       struct chaos_error *error)
+{
+	struct setup *setup = setup_hold();
+	int fd = policy_open(&setup->conf, role, what, path, error);
+
+	(void)context;
+	setup_drop(setup);
+	return fd;
+}
+
+const struct opener setup_opener = { open_warily, NULL };
+
+int setup_admit_size(const struct chaos_config *config, struct chaos_error *error)
+{
+	struct setup *setup = setup_hold();
+	int result = policy_admit_size(&setup->conf, config, error);
+
+	setup_drop(setup);
+	return result;
 }

@@ -28,4 +28,8 @@ void setup_drop(struct setup *setup);
 /* Read the file again. After a failure the old setup still holds, whole. */
 int setup_reload(struct chaosd *daemon, struct chaos_error *error);
 
+/* migration/policy.h, with the settings of the moment. */
+extern const struct opener setup_opener;
+int setup_admit_size(const struct chaos_config *config, struct chaos_error *error);
+
 #endif

@@ -9,12 +9,10 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 
-#include "base/system.h"
+#include "internal.h"
 #include "chaosd.h"
 #include "service.h"
 #include "thread.h"
-#include "store/xenstore/query.h"
-#include "store/xenstore/xenstore.h"
 
 #define ANY_ENDED "0" /* as a watch's token. The others are domain ids */
 #define FALSE_ALARMS_MAX 1000

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving idle shells' memory to a guest that needs it. */
-#include "base/system.h"
-#include "xen/numa.h"
-#include "guest/room.h"
+#include "internal.h"
 #include "pool.h"
 #include "thread.h"
 
@@ -15,11 +13,11 @@
 
 static uint64_t free_pages(struct chaos_host *host, uint64_t nodes)
 {
-	xc_physinfo_t machine = { 0 };
+	struct machine machine;
 
 	if (nodes != NUMA_ALL_NODES)
 		return numa_free_pages(host, nodes);
-	return xc_physinfo(host->xen, &machine) ? 0 : unclaimed_pages(&machine);
+	return machine_read(host, &machine) ? 0 : machine.free_pages;
 }
 
 static uint64_t held_by(const struct shell_list *shells, uint64_t nodes)
@@ -106,9 +104,8 @@ static bool can_free(struct pools *pools, uint64_t pages, uint64_t nodes)
 	return true;
 }
 
-bool pools_yield(void *context, uint64_t pages, uint64_t nodes)
+bool pools_yield(struct pools *pools, uint64_t pages, uint64_t nodes)
 {
-	struct pools *pools = context;
 	bool is_enough;
 
 	pthread_mutex_lock(&pools->yield_lock);

@@ -2,8 +2,7 @@
 
 LIBCHAOS_LAYERS := base config format state xen store device guest api
 LIBCHAOS_SOURCES := $(wildcard $(LIBCHAOS_LAYERS:%=libchaos/%/*.c) $(LIBCHAOS_LAYERS:%=libchaos/%/*/*.c))
-LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxenstore \
-	-lxentoollog
+LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxentoollog
 TIDY_FILES += $(LIBCHAOS_SOURCES)
 
 all: $(O)/lib/libchaos.so
@@ -29,3 +28,8 @@ install-libchaos: $(O)/lib/libchaos.so
 	install -d $(DESTDIR)$(LIBDIR)/pkgconfig
 	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 		libchaos/chaos.pc.in >$(DESTDIR)$(LIBDIR)/pkgconfig/chaos.pc
+
+lint-all: lint-layers
+.PHONY: lint-layers
+lint-layers: $(call objects,$(LIBCHAOS_SOURCES))
+	@mk/layers $(O)/obj $(LIBCHAOS_LAYERS)

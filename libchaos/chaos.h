@@ -14,7 +14,7 @@
  * - Arguments stay the caller's, and are not needed after the call. A string that is returned
  *   belongs to the handle that it came from. An array ends with NULL.
  * - Each _free and _close takes NULL.
- * - Threads may share every handle but a log, an event stream and settings that one changes.
+ * - Threads may share every handle but a log, an event stream, a job and settings that one changes.
  * - Nothing exits, prints, forks or handles signals.
  */
 #ifndef CHAOS_H
@@ -30,6 +30,9 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
+/* The release of the library that is loaded, such as "0.1.0". */
+const char *chaos_version(void);
+
 /* Errors */
 
 /* Later releases may add codes. */
@@ -43,9 +46,12 @@ enum chaos_error_code {
 	CHAOS_ERROR_UNAVAILABLE, /* the host lacks Xen, noxs, a daemon or permission */
 	CHAOS_ERROR_TIMEOUT,
 	CHAOS_ERROR_ENDED, /* the guest ended first */
-	CHAOS_ERROR_CANCELLED, /* by the progress function, or by chaos_guest_cancel() */
+	CHAOS_ERROR_CANCELLED, /* by the progress function, or by a _cancel() */
 	CHAOS_ERROR_IN_DOUBT, /* a migration's hand-over broke off. The message says what to do */
 };
+
+/* The code as one word, such as "not-found", or "unknown". */
+const char *chaos_error_word(enum chaos_error_code code);
 
 struct chaos_error {
 	enum chaos_error_code code;
@@ -310,6 +316,16 @@ struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct cha
 struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,
 				     struct chaos_error *error);
 
+/* The same by its UUID, in either case. Free with chaos_guest_free(). Errors: NOT_FOUND. */
+struct chaos_guest *chaos_guest_find_uuid(struct chaos_host *host, const char *uuid,
+					  struct chaos_error *error);
+
+/*
+ * A new handle on the same guest as it is now, also after a rename or a restart. The old one stays
+ * as it is. Free with chaos_guest_free(). Errors: NOT_FOUND.
+ */
+struct chaos_guest *chaos_guest_refresh(const struct chaos_guest *guest, struct chaos_error *error);
+
 /*
  * Every domain but the pool's shells, by rising id and so with Domain-0 first. Free with
  * chaos_guest_list_free().
@@ -328,7 +344,7 @@ const char *chaos_guest_name(const struct chaos_guest *guest);
 const char *chaos_guest_uuid(const struct chaos_guest *guest);
 /* Its domain's id. Each run has a new one, and Xen reuses them. */
 uint32_t chaos_guest_id(const struct chaos_guest *guest);
-/* What it was doing. Find the guest again for a later state. */
+/* What it was doing. chaos_guest_refresh() gives a later state. */
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
 /* Its phase, which tells why a guest with CHAOS_STATE_PAUSED is not running. */
 enum chaos_phase chaos_guest_phase(const struct chaos_guest *guest);
@@ -683,6 +699,16 @@ struct chaos_event;
  */
 struct chaos_events *chaos_events_open(struct chaos_host *host, struct chaos_error *error);
 
+/*
+ * The same from a cursor on, also in another process. The host keeps at least the last 16,384
+ * events, and none across a reboot. If some have gone, the first is CHAOS_EVENT_LOST. Close with
+ * chaos_events_close(). Errors: INVALID for text that is no cursor.
+ */
+struct chaos_events *chaos_events_resume(struct chaos_host *host, const char *cursor,
+					 struct chaos_error *error);
+/* The stream's place, after the last event that it gave. The text lasts until the next event. */
+const char *chaos_events_cursor(const struct chaos_events *events);
+
 /* Close the stream, with its descriptor and its last event. */
 void chaos_events_close(struct chaos_events *events);
 
@@ -729,6 +755,8 @@ struct chaos_log;
 #define CHAOS_LOG_RECENT (1U << 1)
 /* Read the log of the guest that had the name before. It has ended, so there is none to follow. */
 #define CHAOS_LOG_PREVIOUS (1U << 2)
+/* Follow it, but where chaos_log_read() would wait, have it give TIMEOUT at once. */
+#define CHAOS_LOG_POLL (1U << 3)
 
 /*
  * Open a guest's console output. One that has ended is found by its name. Close with
@@ -740,6 +768,12 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 
 /* Read up to `size` bytes. Returns how many, or 0 at the end. They are the guest's: trust none. */
 ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct chaos_error *error);
+/*
+ * With CHAOS_LOG_POLL, the log's own descriptor, for poll(): neither read nor close it. Once it is
+ * readable, call chaos_log_read() until that gives 0 or TIMEOUT. Without that flag it is -1.
+ */
+int chaos_log_fd(const struct chaos_log *log);
+
 /* Close the handle. The log stays. */
 void chaos_log_close(struct chaos_log *log);
 
@@ -775,6 +809,67 @@ uint32_t chaos_pool_target(const struct chaos_pool *pool);
 uint32_t chaos_pool_ready(const struct chaos_pool *pool);
 /* How many guests were made from its shells since chaosd started. */
 uint64_t chaos_pool_hits(const struct chaos_pool *pool);
+
+/* Jobs */
+
+/*
+ * A long call that goes on in the background, on a thread of the library's. Each function that
+ * starts one copies its arguments, and means by them what the call that its comment names does.
+ * That call's errors come from chaos_job_finish(). A descriptor must stay open until then.
+ */
+struct chaos_job;
+
+/* As chaos_guest_create(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_create(struct chaos_host *host, const struct chaos_config *config,
+				   unsigned int flags, struct chaos_error *error);
+/* As chaos_guest_restore(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_restore(struct chaos_host *host, const char *path,
+				    const char *const *overrides, unsigned int flags,
+				    struct chaos_error *error);
+/* As chaos_guest_save(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_save(const struct chaos_guest *guest, const char *path,
+				 unsigned int flags, int timeout_ms, struct chaos_error *error);
+/* As chaos_guest_migrate(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_migrate(const struct chaos_guest *guest, const char *destination,
+				    int link, unsigned int flags, int timeout_ms,
+				    struct chaos_error *error);
+/* As chaos_guest_wait_ready(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_wait_ready(const struct chaos_guest *guest, int timeout_ms,
+				       struct chaos_error *error);
+/* As chaos_guest_wait_ended(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_wait_ended(const struct chaos_guest *guest, int timeout_ms,
+				       struct chaos_error *error);
+/* As chaos_baked_create(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_bake(struct chaos_host *host, const struct chaos_config *config,
+				 const char *name, int timeout_ms, struct chaos_error *error);
+/* As chaos_baked_export(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_export(struct chaos_host *host, const char *name, const char *path,
+				   int fd, struct chaos_error *error);
+/* As chaos_baked_import(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_import(struct chaos_host *host, const char *name, const char *path,
+				   int fd, struct chaos_error *error);
+/* As chaos_pool_add(). Free with chaos_job_free(). */
+struct chaos_job *chaos_job_pool_add(struct chaos_host *host, const struct chaos_config *config,
+				     uint32_t count, struct chaos_error *error);
+
+/* The job's own descriptor, for poll(): neither read nor close it. It is readable once the job is
+ * over. */
+int chaos_job_fd(const struct chaos_job *job);
+/* How many bytes it has moved, of how many. Both are 0 before a transfer, and while chaosd does it.
+ */
+void chaos_job_progress(const struct chaos_job *job, uint64_t *done, uint64_t *total);
+/*
+ * Ask it to stop, and return at once. Any thread may. It then fails with CANCELLED and undoes its
+ * work, unless it is too far on and succeeds.
+ */
+void chaos_job_cancel(struct chaos_job *job);
+/*
+ * Wait until it is over, and give its result. Unless `guest` is NULL, that gets the guest that a
+ * create or a restore has started, or else NULL. Free that with chaos_guest_free().
+ */
+int chaos_job_finish(struct chaos_job *job, struct chaos_guest **guest, struct chaos_error *error);
+/* Cancel it if it is not over, wait for that, and free it. A guest that it has started runs on. */
+void chaos_job_free(struct chaos_job *job);
 
 /* vCPUs and other facts of a domain. These take Domain-0 and other toolstacks' guests too. */
 

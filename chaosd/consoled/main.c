@@ -8,10 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/system.h"
-#include "state/duty.h"
-#include "xen/ring.h"
-#include "xen/domain.h"
+#include "internal.h"
 #include "service.h"
 
 #define STANDBY_MS 200
@@ -47,26 +44,25 @@ static void note_busy(struct standby *standby, const struct record_facts *guest)
 }
 
 /* A domain that has not run since the last look has written nothing. */
-static int poll_domain(const xc_domaininfo_t *info, void *context)
+static int poll_domain(const struct domain_info *info, void *context)
 {
 	struct standby *standby = context;
 	enum ring_poll found = RING_QUIET;
-	char uuid[UUID_SIZE];
+
 	struct record record;
 
-	if (!info->domain || (info->flags & XEN_DOMINF_dying) ||
-	    standby->cpu_ns[info->domain] == info->cpu_time)
+	if (!info->id || info->is_dying || standby->cpu_ns[info->id] == info->cpu_ns)
 		return 0;
-	uuid_to_text(uuid, info->handle);
-	if (!record_open(&record, standby->host->run, FOLDER_UUIDS, uuid, RECORD_PEEK)) {
+
+	if (!record_open(&record, standby->host->run, FOLDER_UUIDS, info->uuid, RECORD_PEEK)) {
 		record_close(&record);
-		if (record.facts.domid == info->domain)
+		if (record.facts.domid == info->id)
 			found = ring_poll(standby->host, &record.facts);
 	}
 	if (found == RING_BUSY)
 		note_busy(standby, &record.facts);
 	if (found != RING_LOCKED)
-		standby->cpu_ns[info->domain] = info->cpu_time;
+		standby->cpu_ns[info->id] = info->cpu_ns;
 	return 0;
 }
 

@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "config/resolve.h"
+#include "internal.h"
 
 static bool read_decimal(const char *text, uint64_t most, uint64_t *number)
 {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "chaos.h"
+#include "internal.h"
 
 /* Xen's traditional port for relocation. */
 #define DEFAULT_PORT "8002"

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "thread.h"
-#include "base/system.h"
+#include "internal.h"
 #include "service.h"
 
 #define CALLERS_MAX 64

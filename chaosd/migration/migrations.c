@@ -10,9 +10,8 @@
 #include <sys/socket.h>
 
 #include "../pools.h"
-#include "base/system.h"
+#include "internal.h"
 #include "listener.h"
-#include "guest/receive.h"
 #include "policy.h"
 #include "service.h"
 #include "thread.h"
@@ -44,7 +43,7 @@ struct task {
 	char peer[INET6_ADDRSTRLEN];
 };
 
-struct visit {
+struct caller {
 	struct migrations *migrations;
 	struct setup *setup;
 	const char *peer;
@@ -70,48 +69,55 @@ static void count_out(struct migrations *migrations, unsigned int *count)
 	pthread_mutex_unlock(&migrations->lock);
 }
 
-static int admit(void *context, struct creation *creation, struct chaos_error *error)
+static int admit(void *context, const struct chaos_config *config, struct chaos_error *error)
 {
-	struct visit *visit = context;
-	struct migrations *migrations = visit->migrations;
-	const struct conf *conf = &visit->setup->conf;
+	struct caller *caller = context;
+	struct migrations *migrations = caller->migrations;
+	const struct conf *conf = &caller->setup->conf;
 
-	visit->is_counted = count_in(migrations, &migrations->incoming, conf->incoming_max);
-	if (!visit->is_counted)
+	caller->is_counted = count_in(migrations, &migrations->incoming, conf->incoming_max);
+	if (!caller->is_counted)
 		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 				 "it takes %u guests at a time (incoming_max in chaosd.conf)",
 				 conf->incoming_max);
-	creation->take_shell = pools_take;
-	creation->pools = migrations->daemon->pools;
-	return policy_admit(conf, creation->config, &creation->files, error);
+	return policy_admit(conf, config, error);
 }
 
 static void arrived(void *context, const struct record_facts *guest)
 {
-	const struct visit *visit = context;
+	const struct caller *caller = context;
 
-	guests_watch(visit->migrations->daemon, guest);
-	log_line(LOG_INFO, "%s: came from %s", guest->name, visit->peer);
+	guests_watch(caller->migrations->daemon, guest);
+	log_line(LOG_INFO, "%s: came from %s", guest->name, caller->peer);
 }
 
 static int is_stopping(void *context, uint64_t done, uint64_t total)
 {
 	(void)done;
 	(void)total;
-	return ((const struct visit *)context)->migrations->stopping;
+	return ((const struct caller *)context)->migrations->stopping;
 }
 
 int migrations_receive(struct migrations *migrations, int in, int out, const char *peer,
 		       struct chaos_error *error)
 {
-	struct visit visit = { migrations, setup_hold(), peer, false };
+	struct caller caller = { migrations, setup_hold(), peer, false };
+	const struct opener opener = { policy_open, &caller.setup->conf };
 	const struct reception reception = {
-		migrations->daemon->host, peer, in, out, &visit, admit, arrived, is_stopping,
+		migrations->daemon->host,
+		peer,
+		in,
+		out,
+		&opener,
+		&caller,
+		admit,
+		arrived,
+		is_stopping,
 	};
 	int result = receive_guest(&reception, error);
 
-	setup_drop(visit.setup);
-	if (visit.is_counted)
+	setup_drop(caller.setup);
+	if (caller.is_counted)
 		count_out(migrations, &migrations->incoming);
 	if (result)
 		service_log("a migration from %s failed: %s", peer, error->message);

@@ -11,9 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "state/baked_store.h"
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 
 /* A kind of file that a config names, and where it may be. */
 struct role {
@@ -91,25 +89,15 @@ static int cannot_open(const struct role *role, const char *place, const char *p
 	return error_errno(error, "cannot open %s \"%.400s\"", role->name, path);
 }
 
-static int open_path(const struct role *role, const char *path, struct chaos_error *error)
+int policy_open(void *context, enum file_role kind, const char *what, const char *path,
+		struct chaos_error *error)
 {
+	const struct conf *conf = context;
+	const struct role *role = kind == FILE_DISK ? DISK(conf) : KERNEL(conf, what);
 	const char *place = find_place(role->allowed, path);
 	int fd = place ? open_in(place, path) : open(path, O_PATH | O_CLOEXEC);
 
 	return fd < 0 ? cannot_open(role, place, path, error) : fd;
-}
-
-static int open_disks(const struct conf *conf, const struct chaos_config *config,
-		      struct guest_files *files, struct chaos_error *error)
-{
-	while (files->disk_count < config->disk_count) {
-		int fd = open_path(DISK(conf), config->disks[files->disk_count].target, error);
-
-		if (fd < 0)
-			return -1;
-		files->disks[files->disk_count++] = fd;
-	}
-	return 0;
 }
 
 static int check_kernel(const struct role *role, const char *path, struct chaos_error *error)
@@ -129,16 +117,16 @@ static int check_kernel(const struct role *role, const char *path, struct chaos_
 /* A reboot would start a copy of this host's image, with whatever secrets that holds. */
 static int check_baked(const struct conf *conf, const char *name, struct chaos_error *error)
 {
-	char path[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + 1];
+	char path[sizeof(BAKED_FOLDER) + CONFIG_BAKED_MAX + 1];
 
 	if (!name)
 		return 0;
-	snprintf(path, sizeof(path), SHELF_FOLDER "/%s", name);
+	snprintf(path, sizeof(path), BAKED_FOLDER "/%s", name);
 	return check_kernel(KERNEL(conf, "baked image"), path, error);
 }
 
-static int check_name(const struct conf_list *allowed, const char *what, const char *name,
-		      const char *key, struct chaos_error *error)
+static int check_listed(const struct conf_list *allowed, const char *what, const char *name,
+			const char *key, struct chaos_error *error)
 {
 	for (size_t i = 0; i < allowed->count; i++)
 		if (!fnmatch(allowed->items[i], name, 0))
@@ -175,27 +163,27 @@ static int check_routes(const struct conf *conf, const char *addresses, struct c
 static int check_vif(const struct conf *conf, const struct config_vif *vif,
 		     struct chaos_error *error)
 {
-	if (check_name(&conf->vifnames, "vifname", vif->vifname, "incoming_vifnames", error))
+	if (check_listed(&conf->vifnames, "vifname", vif->vifname, "incoming_vifnames", error))
 		return -1;
-	if (check_name(&conf->bridges, "gatewaydev", vif->gatewaydev, "incoming_bridges", error))
+	if (check_listed(&conf->bridges, "gatewaydev", vif->gatewaydev, "incoming_bridges", error))
 		return -1;
 	if (vif->script == CONFIG_VIF_ROUTE)
 		return check_routes(conf, vif->ip, error);
-	return check_name(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
+	return check_listed(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
 }
 
 static int check_conduits(const struct conf *conf, const struct config_conduits *list,
 			  struct chaos_error *error)
 {
 	for (uint32_t i = 0; i < list->count; i++)
-		if (check_name(&conf->conduits, "conduit", list->names[i], "incoming_conduits",
-			       error))
+		if (check_listed(&conf->conduits, "conduit", list->names[i], "incoming_conduits",
+				 error))
 			return -1;
 	return 0;
 }
 
-static int check_size_and_vifs(const struct conf *conf, const struct chaos_config *config,
-			       struct chaos_error *error)
+int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
+		      struct chaos_error *error)
 {
 	if (conf->memory_max_mib && config->maxmem_mib > conf->memory_max_mib)
 		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
@@ -208,10 +196,9 @@ static int check_size_and_vifs(const struct conf *conf, const struct chaos_confi
 }
 
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
-		 struct guest_files *files, struct chaos_error *error)
+		 struct chaos_error *error)
 {
-	*files = GUEST_FILES_NONE;
-	if (check_size_and_vifs(conf, config, error) ||
+	if (policy_admit_size(conf, config, error) ||
 	    check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
@@ -222,45 +209,5 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (!find_place(&conf->disks, config->disks[i].target))
 			return forbid(error, "disk", config->disks[i].target, "incoming_disks");
-	return open_disks(conf, config, files, error);
-}
-
-/* Only a regular file is opened in earnest, as opening a device can set it off. */
-static int open_image(int *fd, const struct role *role, const char *path, struct chaos_error *error)
-{
-	int found = path ? open_path(role, path, error) : -1, result = 0;
-	struct stat status;
-	char link[32];
-
-	if (found < 0)
-		return path ? -1 : 0;
-	snprintf(link, sizeof(link), "/proc/self/fd/%d", found);
-	if (!fstat(found, &status) && !S_ISREG(status.st_mode)) {
-		result = error_set(error, CHAOS_ERROR_INVALID, "%s \"%.400s\" is not a file",
-				   role->name, path);
-	} else {
-		*fd = open(link, O_RDONLY | O_CLOEXEC);
-		result = *fd < 0 ? cannot_open(role, NULL, path, error) : 0;
-	}
-	close_fd(&found);
-	return result;
-}
-
-int policy_reopen(const struct conf *conf, const struct chaos_config *config,
-		  struct guest_files *files, struct chaos_error *error)
-{
-	*files = GUEST_FILES_NONE;
-	if (config->baked) {
-		/* It now has this host's image's ceiling, and any vif that it came without. */
-		if (check_size_and_vifs(conf, config, error))
-			return -1;
-		files->image.kernel = shelf_hold(config->baked, error);
-		if (files->image.kernel < 0)
-			return -1;
-	}
-	if (open_image(&files->image.kernel, KERNEL(conf, "kernel"), config->kernel, error) ||
-	    open_image(&files->image.ramdisk, KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
-	    open_image(&files->image.ramdisk, KERNEL(conf, "userdata"), config->userdata, error))
-		return -1;
-	return open_disks(conf, config, files, error);
+	return 0;
 }

@@ -4,21 +4,24 @@
 #define CHAOSD_POLICY_H
 
 #include "../conf.h"
-#include "guest/files.h"
+#include "internal.h"
 
 /*
- * Refuse whatever chaosd.conf does not allow, and open the disks. The kernel and
- * ramdisk are not needed before a restart, so they are left closed and may be missing.
+ * Refuse whatever chaosd.conf does not allow. The kernel and ramdisk are not needed before a
+ * restart, so they may be missing.
  */
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
-		 struct guest_files *files, struct chaos_error *error);
+		 struct chaos_error *error);
+/* Only its size and its vifs. */
+int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
+		      struct chaos_error *error);
 
 /*
- * guest_files_open() for the restart of a guest that a peer sent. A peer that shares a
- * folder may since have put a link there. Paths outside the allowed folders are opened
- * as they are, as only this host's operator can have given them to the guest.
+ * The open() of a struct opener, with a struct conf as its context. A peer that shares a folder
+ * may at any time put a link there. Paths outside the allowed folders are opened as they are, as
+ * only this host's operator can have given them to the guest.
  */
-int policy_reopen(const struct conf *conf, const struct chaos_config *config,
-		  struct guest_files *files, struct chaos_error *error);
+int policy_open(void *conf, enum file_role kind, const char *what, const char *path,
+		struct chaos_error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "thread.h"
-#include "base/system.h"
+#include "internal.h"
 #include "tls.h"
 
 #define CHUNK_SIZE (64 * 1024)

@@ -10,8 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "internal.h"
 
 #define AES "TLS_AES_128_GCM_SHA256"
 #define CHACHA "TLS_CHACHA20_POLY1305_SHA256"

@@ -2,18 +2,27 @@
 /* Making a baked image from a config. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/file.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "guest/bake.h"
-#include "base/sparse.h"
-#include "state/verify.h"
+#include "base/cleanup.h"
 #include "base/error.h"
+#include "base/host.h"
+#include "base/sparse.h"
 #include "base/system.h"
 #include "device/disk.h"
+#include "format/files.h"
 #include "format/page_file.h"
+#include "guest/bake.h"
+#include "state/verify.h"
+
+struct baking {
+	struct draft draft;
+	struct baked baked;
+	struct start start;
+	struct stream state;
+	int timeout_ms;
+};
 
 struct copying {
 	int to;
@@ -54,14 +63,10 @@ static int copy_bytes(int from, int to, struct stream *progress, struct chaos_er
 /* O_EXCL claims a block device, and the flock is what our guests hold on a file. */
 static int open_source(const struct config_disk *disk, int pin, struct chaos_error *error)
 {
-	char path[32];
-	int fd;
+	cleanup_close int fd = reopen(pin, O_RDONLY | (disk->writable ? O_EXCL : 0));
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", pin);
-	fd = open(path, O_RDONLY | O_CLOEXEC | (disk->writable ? O_EXCL : 0));
 	if (fd >= 0 && !flock(fd, LOCK_SH | LOCK_NB))
-		return fd;
-	close_fd(&fd);
+		return take_fd(&fd);
 	if (errno == EBUSY || errno == EWOULDBLOCK)
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use by another guest or a program");
@@ -69,51 +74,64 @@ static int open_source(const struct config_disk *disk, int pin, struct chaos_err
 }
 
 /* The guest boots on the image's copy of each disk, so the source never changes. */
-static int copy_disk(struct oven *oven, const struct draft *draft, uint32_t index,
-		     struct chaos_error *error)
+static int copy_disk(struct baking *baking, uint32_t index, struct chaos_error *error)
 {
-	struct baked_file_name name = baked_file_name(oven->baked, BAKED_FIRST_DISK + index);
-	const struct config_disk *disk = &oven->baked->config->disks[index];
-	int *pin = &oven->files.disks[index], from, to, result;
+	struct baked_file_name name = baked_file_name(&baking->baked, BAKED_FIRST_DISK + index);
+	const struct config_disk *disk = &baking->baked.config->disks[index];
+	int pin = files_get(&baking->start.files, FILE_DISK, index);
+	cleanup_close int from = -1;
+	cleanup_close int to = -1;
 
-	if (vbd_check(disk, *pin, error))
+	if (disk_check(disk, pin, error))
 		return -1;
-	from = open_source(disk, *pin, error);
-	to = from < 0 ? -1 : draft_add(draft, name.text, error);
-	result = to < 0 ? -1 : copy_bytes(from, to, oven->state, error);
-	close_fd(&to);
-	close_fd(&from);
-	if (result)
+	from = open_source(disk, pin, error);
+	to = from < 0 ? -1 : draft_add(&baking->draft, name.text, error);
+	if (to < 0 || copy_bytes(from, to, &baking->state, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
-	close_fd(pin);
-	*pin = openat(draft->folder, name.text, O_PATH | O_CLOEXEC);
-	return *pin < 0 ? error_errno(error, "cannot open the image's disk") : 0;
+	if (files_put(&baking->start.files, FILE_DISK, index,
+		      openat(baking->draft.folder, name.text, O_PATH | O_CLOEXEC)))
+		return error_errno(error, "cannot open the image's disk");
+	return 0;
 }
 
-static int fill(struct oven *oven, const struct draft *draft, struct chaos_error *error)
+static int add_file(struct baking *baking, uint32_t file, struct chaos_error *error)
 {
-	struct baked *baked = oven->baked;
-	struct stream *state = oven->state;
-	struct timespec now;
+	return draft_add(&baking->draft, baked_file_name(&baking->baked, file).text, error);
+}
 
-	if (guest_files_open(&oven->files, baked->config, error))
+static int write_guest(struct baking *baking, struct chaos_error *error)
+{
+	cleanup_close int state = add_file(baking, BAKED_STATE, error);
+	cleanup_close int memory = state < 0 ? -1 : add_file(baking, BAKED_MEMORY, error);
+
+	baking->state.fd = state;
+	baking->state.pages->fd = memory;
+	if (memory < 0 ||
+	    bake_guest(&baking->start, &baking->baked, &baking->state, baking->timeout_ms, error))
 		return -1;
-	for (uint32_t i = 0; i < baked->config->disk_count; i++)
-		if (copy_disk(oven, draft, i, error))
+	return page_file_finish(baking->state.pages) ?
+		       error_errno(error, "cannot write to the image") :
+		       0;
+}
+
+static int fill(struct baking *baking, const struct chaos_config *config, struct chaos_error *error)
+{
+	struct baked *baked = &baking->baked;
+
+	baked->folder = baking->draft.folder;
+	baked->config = config_copy_absolute(config, error);
+	baking->start.config = baked->config ? config_copy(baked->config, error) : NULL;
+	if (!baking->start.config || start_open(&baking->start, error))
+		return -1;
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (copy_disk(baking, i, error))
 			return -1;
-	state->fd = draft_add(draft, baked_file_name(baked, BAKED_STATE).text, error);
-	if (state->fd >= 0)
-		state->pages->fd =
-			draft_add(draft, baked_file_name(baked, BAKED_MEMORY).text, error);
-	if (state->pages->fd < 0 || oven_run(oven, error))
+	if (write_guest(baking, error))
 		return -1;
-	if (page_file_finish(state->pages))
-		return error_errno(error, "cannot write to the image");
-	clock_gettime(CLOCK_REALTIME, &now);
-	baked->baked_ns = now.tv_sec * 1000000000ULL + now.tv_nsec;
-	if (verify_measure(baked, error) || manifest_write(baked, draft, error))
+	baked->baked_ns = realtime_ns();
+	if (verify_measure(baked, error) || manifest_write(baked, &baking->draft, error))
 		return -1;
-	return stream_report(state, error);
+	return stream_report(&baking->state, error);
 }
 
 static int check_config(const struct chaos_config *config, struct chaos_error *error)
@@ -130,35 +148,36 @@ static int check_config(const struct chaos_config *config, struct chaos_error *e
 	return 0;
 }
 
+static void release(struct baking *baking)
+{
+	start_release(&baking->start);
+	config_free(baking->start.config);
+	manifest_release(&baking->baked);
+	draft_close(&baking->draft);
+}
+
 int chaos_baked_create(struct chaos_host *host, const struct chaos_config *config, const char *name,
 		       int timeout_ms, chaos_progress *progress, void *context,
 		       struct chaos_error *error)
 {
-	struct page_file pages = { .fd = -1 };
-	struct stream state = { .fd = -1,
-				.progress = progress,
-				.context = context,
-				.noun = "the image",
-				.format = &baked_format,
-				.pages = &pages };
-	struct baked baked = { .name = name };
-	struct oven oven = { host, &baked, GUEST_FILES_NONE, &state, timeout_ms };
-	struct draft draft;
-	int result = draft_open(&draft, name, error);
+	struct page_file pages = { 0 };
+	cleanup(release) struct baking baking = {
+		.baked.name = name,
+		.start = { .host = host, .source = &kernel_source },
+		.state = { .progress = progress,
+			   .context = context,
+			   .noun = "the image",
+			   .format = &baked_format,
+			   .pages = &pages },
+		.timeout_ms = timeout_ms,
+	};
 
-	baked.folder = draft.folder;
-	if (!result && !check_config(config, error))
-		baked.config = config_copy_absolute(config, error);
-	if (!result && (!baked.config || fill(&oven, &draft, error)))
-		result = error_prefix(error, "%s", name);
-	close_fd(&pages.fd);
-	close_fd(&state.fd);
-	guest_files_close(&oven.files);
-	if (!result)
-		result = draft_commit(&draft, name, error);
-	if (!result)
-		verify_vouch(host->run, &baked);
-	draft_close(&draft);
-	manifest_release(&baked);
-	return result;
+	if (draft_open(&baking.draft, name, error))
+		return -1;
+	if (check_config(config, error) || fill(&baking, config, error))
+		return error_prefix(error, "%s", name);
+	if (draft_commit(&baking.draft, name, error))
+		return -1;
+	verify_vouch(host->run, &baking.baked);
+	return 0;
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Writing a baked image as one stream. */
-#include "base/sparse.h"
-#include "state/verify.h"
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "base/host.h"
+#include "base/sparse.h"
+#include "base/system.h"
 #include "state/output.h"
+#include "state/verify.h"
 
 struct sending {
 	struct stream *stream;
@@ -50,14 +51,12 @@ static int send_image(const struct baked *baked, struct stream *stream, struct c
 static int send_to_file(int run, const struct baked *baked, struct stream *stream, const char *path,
 			struct chaos_error *error)
 {
-	struct output output;
-	int result = output_open(&output, run, path, error);
+	cleanup_output struct output output = OUTPUT_CLOSED;
 
+	if (output_open(&output, run, path, error))
+		return -1;
 	stream->fd = output.fd;
-	if (result || send_image(baked, stream, error) || output_commit(&output, error))
-		result = -1;
-	output_close(&output);
-	return result;
+	return send_image(baked, stream, error) ?: output_commit(&output, error);
 }
 
 int chaos_baked_export(struct chaos_host *host, const char *name, const char *path, int fd,
@@ -68,14 +67,14 @@ int chaos_baked_export(struct chaos_host *host, const char *name, const char *pa
 				 .context = context,
 				 .noun = "the export",
 				 .format = &baked_export_format };
-	struct baked baked = { name, .folder = shelf_hold(name, error) };
-	int result = baked.folder < 0 ? -1 : manifest_read(&baked, error);
+	cleanup_close int folder = baked_store_hold(name, error);
+	cleanup_baked struct baked baked = { name, .folder = folder };
 
-	if (!result && (verify_image(host->run, &baked, error) ||
-			(path ? send_to_file(host->run, &baked, &stream, path, error) :
-				send_image(&baked, &stream, error))))
-		result = baked_failed(&baked, error);
-	manifest_release(&baked);
-	close_fd(&baked.folder);
-	return result;
+	if (folder < 0 || manifest_read(&baked, error))
+		return -1;
+	if (verify_image(host->run, &baked, error) ||
+	    (path ? send_to_file(host->run, &baked, &stream, path, error) :
+		    send_image(&baked, &stream, error)))
+		return baked_failed(&baked, error);
+	return 0;
 }

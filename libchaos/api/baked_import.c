@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Making a baked image from an export. */
 #include <fcntl.h>
-#include <string.h>
 
-#include "state/verify.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "base/host.h"
+#include "base/system.h"
+#include "state/verify.h"
 
 /* An export has each file's bytes in order, so one of them is open at a time. */
 struct receiving {
@@ -97,21 +96,19 @@ static int receive(struct baked *baked, const struct draft *draft, struct stream
 int chaos_baked_import(struct chaos_host *host, const char *name, const char *path, int fd,
 		       chaos_progress *progress, void *context, struct chaos_error *error)
 {
-	struct stream stream = { .fd = fd,
-				 .progress = progress,
-				 .context = context,
-				 .noun = "the export",
-				 .format = &baked_export_format };
-	struct draft draft;
-	bool failed = draft_open(&draft, name, error);
-	struct baked baked = { name, .folder = draft.folder };
+	cleanup_stream struct stream stream = { .fd = fd,
+						.progress = progress,
+						.context = context,
+						.noun = "the export",
+						.format = &baked_export_format };
+	cleanup_baked struct baked baked = { .name = name };
+	cleanup_draft struct draft draft;
 
-	failed = failed || receive(&baked, &draft, &stream, path, error) ||
-		 draft_commit(&draft, name, error);
-	if (!failed)
-		verify_vouch(host->run, &baked);
-	draft_close(&draft);
-	manifest_release(&baked);
-	stream_release(&stream);
-	return failed ? -1 : 0;
+	if (draft_open(&draft, name, error))
+		return -1;
+	baked.folder = draft.folder;
+	if (receive(&baked, &draft, &stream, path, error) || draft_commit(&draft, name, error))
+		return -1;
+	verify_vouch(host->run, &baked);
+	return 0;
 }

@@ -6,9 +6,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "state/manifest.h"
+#include "base/cleanup.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "base/vector.h"
+#include "config/config.h"
+#include "state/manifest.h"
 
 struct chaos_baked {
 	struct baked image;
@@ -18,8 +22,7 @@ struct chaos_baked {
 };
 
 struct listing {
-	struct chaos_baked **images; /* always ends with NULL */
-	size_t count;
+	struct vector images;
 	bool has_failed;
 };
 
@@ -52,21 +55,15 @@ static void describe(struct chaos_baked *baked, const char *name, int folder)
 static void add(const char *name, void *context)
 {
 	struct listing *listing = context;
-	int folder = strcmp(name, "lost+found") != 0 ? shelf_hold(name, NULL) : -1;
-	struct chaos_baked **larger, *baked;
+	cleanup_close int folder =
+		strcmp(name, "lost+found") != 0 ? baked_store_hold(name, NULL) : -1;
+	struct chaos_baked *baked = folder < 0 ? NULL : allocate(sizeof(*baked), NULL);
 
-	if (folder < 0)
-		return;
-	larger = reallocarray(listing->images, listing->count + 2, sizeof(struct chaos_baked *));
-	listing->images = larger ?: listing->images;
-	baked = larger ? calloc(1, sizeof(*baked)) : NULL;
-	if (baked) {
+	if (baked && vector_add(&listing->images, &baked, sizeof(void *)))
+		free(take_pointer(baked));
+	if (baked)
 		describe(baked, name, folder);
-		larger[listing->count++] = baked;
-		larger[listing->count] = NULL;
-	}
-	listing->has_failed |= !baked;
-	close_fd(&folder);
+	listing->has_failed |= folder >= 0 && !baked;
 }
 
 static int by_name(const void *left, const void *right)
@@ -78,23 +75,21 @@ static int by_name(const void *left, const void *right)
 
 struct chaos_baked **chaos_baked_list(struct chaos_host *host, struct chaos_error *error)
 {
+	cleanup_close int parent = baked_store_open(error);
 	struct listing listing = { 0 };
-	int shelf = shelf_open(error);
-	bool failed;
 
 	(void)host;
-	if (shelf < 0)
+	if (parent < 0)
 		return NULL;
-	listing.images = calloc(1, sizeof(struct chaos_baked *));
-	failed = !listing.images || folder_visit(shelf, ".", add, &listing);
-	close_fd(&shelf);
-	if (!failed && !listing.has_failed) {
-		qsort(listing.images, listing.count, sizeof(struct chaos_baked *), by_name);
-		return listing.images;
+	if (!folder_visit(parent, ".", add, &listing) && !listing.has_failed) {
+		if (!listing.images.count)
+			return allocate(sizeof(void *), error);
+		qsort(listing.images.items, listing.images.count, sizeof(void *), by_name);
+		return listing.images.items;
 	}
 	errno = listing.has_failed ? ENOMEM : errno;
-	error_errno(error, "cannot list " SHELF_FOLDER);
-	chaos_baked_list_free(listing.images);
+	error_errno(error, "cannot list " BAKED_FOLDER);
+	chaos_baked_list_free(listing.images.items);
 	return NULL;
 }
 

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "state/verify.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "base/host.h"
+#include "base/system.h"
+#include "base/uuid.h"
+#include "state/baked_store.h"
 #include "state/record.h"
+#include "state/verify.h"
 
 struct search {
 	int run;
@@ -87,9 +89,9 @@ static int check_unused(int run, const char *name, struct chaos_error *error)
 
 int chaos_baked_remove(struct chaos_host *host, const char *name, struct chaos_error *error)
 {
-	int folder = shelf_seize(name, error);
+	int folder = baked_store_hold_alone(name, error);
 	bool failed = folder < 0 || check_unused(host->run, name, error) ||
-		      shelf_remove(name, folder, error);
+		      baked_store_remove(name, folder, error);
 
 	if (!failed)
 		verify_forget(host->run, name);

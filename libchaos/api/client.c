@@ -2,20 +2,22 @@
 #include "api/client.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
+#include "state/record_config.h"
+#include "xen/numa.h"
 
-#define YIELD_PATIENCE_S 60
+/* A chaosd that works may take long. One that a signal or a debugger has stopped gets this long. */
+#define STOPPED_PATIENCE_MS 30000
+#define LOOK_MS 100
 
 static int connect_to_daemon(void)
 {
-	const struct sockaddr_un address = { AF_UNIX, PROTOCOL_SOCKET };
+	const struct sockaddr_un address = { AF_UNIX, MESSAGE_SOCKET };
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 
 	if (fd >= 0 &&
@@ -34,142 +36,161 @@ static enum client_result not_sent(struct chaos_error *error)
 	return CLIENT_FAILED;
 }
 
-enum client_result client_send_text(int *socket, struct message_header header, const char *text,
-				    const struct guest_files *files, struct chaos_error *error)
+static bool daemon_is_stopped(int socket)
 {
-	*socket = connect_to_daemon();
-	if (*socket < 0 || message_send(*socket, &header, text, files))
-		return not_sent(error);
-	return CLIENT_DONE;
+	struct ucred peer;
+	socklen_t size = sizeof(peer);
+
+	return !getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) &&
+	       process_is_stopped(peer.pid);
 }
 
-enum client_result client_send(int *socket, struct message_header header,
-			       const struct chaos_config *config, const struct guest_files *files,
-			       struct chaos_error *error)
+/* To cancel, it stops sending. chaosd then answers, and so says whether that came too late. */
+static int await_reply(struct call *call)
 {
-	enum client_result result;
-	char *text = config ? config_format(config, error) : NULL;
+	struct pollfd source = { .fd = call->socket, .events = POLLIN };
 
-	*socket = -1;
-	if (config && !text)
-		return CLIENT_FAILED;
-	result = client_send_text(socket, header, text, files, error);
-	free(text);
-	return result;
-}
-
-#define is_terminated(array) memchr(array, '\0', sizeof(array))
-
-static bool is_sound(const struct message *reply, bool wants_pool)
-{
-	const struct message_header *header = &reply->header;
-	const struct record_facts *facts = &header->guest.facts;
-
-	switch (header->kind) {
-	case REPLY_DONE:
-		return facts->phase <= CHAOS_PHASE_ENDED && is_terminated(facts->token) &&
-		       is_terminated(facts->uuid) && is_terminated(facts->predecessor) &&
-		       is_terminated(facts->lineage) && is_terminated(facts->name) &&
-		       is_terminated(facts->spare_name);
-	case REPLY_ERROR:
-		return header->number && *reply->text;
-	case REPLY_POOL:
-		return wants_pool && is_terminated(header->pool.failure);
-	default:
-		return false;
-	}
-}
-
-/* As message_receive(). */
-static int receive_sound(int socket, struct message *reply, bool wants_pool)
-{
-	if (message_receive(socket, reply))
-		return -1;
-	if (is_sound(reply, wants_pool))
-		return 0;
-	message_release(reply);
-	errno = EPROTO;
-	return -1;
-}
-
-static enum client_result receive(int socket, struct message *reply, bool wants_pool,
-				  struct chaos_error *error)
-{
-	if (receive_sound(socket, reply, wants_pool)) {
-		if (errno == ECONNRESET) {
-			error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				  "chaosd stopped before it answered");
-			return CLIENT_LOST;
+	for (int stopped_ms = 0; poll(&source, 1, LOOK_MS) <= 0;) {
+		if (!call->is_cancelled && call->progress && call->progress(call->context, 0, 0))
+			call->is_cancelled = !shutdown(call->socket, SHUT_WR);
+		stopped_ms = daemon_is_stopped(call->socket) ? stopped_ms + LOOK_MS : 0;
+		if (call->is_cancelled ? stopped_ms || call->leaves_at_once :
+					 stopped_ms > STOPPED_PATIENCE_MS) {
+			errno = call->is_cancelled ? ECANCELED : ETIMEDOUT;
+			return -1;
 		}
-		if (errno == EPROTO)
-			error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				  "chaosd is of another release than libchaos (restart it)");
-		else
-			error_errno(error, "cannot read chaosd's answer");
-		return CLIENT_FAILED;
 	}
-	if (reply->header.kind != REPLY_ERROR)
-		return CLIENT_DONE;
-	error_set(error, reply->header.number, "%s", reply->text);
-	message_release(reply);
+	message_release(&call->reply);
+	return message_receive(call->socket, &call->reply);
+}
+
+static enum client_result no_reply(struct chaos_error *error)
+{
+	if (errno == ECONNRESET) {
+		error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd stopped before it answered");
+		return CLIENT_LOST;
+	}
+	if (errno == EPROTO)
+		error_set(error, CHAOS_ERROR_UNAVAILABLE,
+			  "chaosd is of another release than libchaos (restart it)");
+	else if (errno == ETIMEDOUT)
+		error_set(error, CHAOS_ERROR_TIMEOUT,
+			  "chaosd has been held by a signal or a debugger for %d s",
+			  STOPPED_PATIENCE_MS / 1000);
+	else if (errno == ECANCELED)
+		error_set(error, CHAOS_ERROR_CANCELLED, "interrupted");
+	else
+		error_errno(error, "cannot read chaosd's answer");
 	return CLIENT_FAILED;
 }
 
-enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error)
+static enum client_result take_reply(struct call *call, bool wants_pools, struct chaos_error *error)
 {
-	return receive(socket, reply, false, error);
+	const struct message *reply = &call->reply;
+	uint32_t code;
+
+	if (await_reply(call))
+		return no_reply(error);
+	if (reply->kind == REPLY_DONE || (reply->kind == REPLY_POOL && wants_pools))
+		return CLIENT_DONE;
+	code = message_number(reply, TAG_CODE);
+	errno = EPROTO;
+	if (reply->kind != REPLY_ERROR || !code || !*message_text(reply, TAG_TEXT))
+		return no_reply(error);
+	error_set(error, code, "%s", message_text(reply, TAG_TEXT));
+	return CLIENT_FAILED;
 }
 
-enum client_result client_receive_pool(int socket, struct message *reply, struct chaos_error *error)
+enum client_result client_call(struct call *call, enum message_kind kind,
+			       const struct field *fields, const struct files *files,
+			       struct chaos_error *error)
 {
-	return receive(socket, reply, true, error);
+	call->socket = connect_to_daemon();
+	call->is_open = true;
+	if (call->socket < 0 || message_send(call->socket, kind, fields, files))
+		return not_sent(error);
+	call->was_sent = true;
+	return take_reply(call, kind == REQUEST_POOL_LIST, error);
 }
 
-enum client_result client_create(const struct creation *creation, struct guest_status *guest,
-				 struct chaos_error *error)
+enum client_result client_next(struct call *call, struct chaos_error *error)
 {
-	struct message_header header = { .kind = creation->is_restore ? REQUEST_RESTORE :
-									REQUEST_CREATE,
-					 .number = creation->flags };
+	return take_reply(call, true, error);
+}
+
+void client_hang_up(struct call *call)
+{
+	message_release(&call->reply);
+	if (call->is_open)
+		close_fd(&call->socket);
+}
+
+enum client_result client_start(struct start *start, struct chaos_error *error)
+{
+	cleanup_call struct call call = { .progress = start->progress, .context = start->context };
+	cleanup_free char *text = config_format(start->config, error);
 	enum client_result result;
-	struct message reply;
-	int socket;
+	struct steps steps;
 
-	memcpy(header.lineage, creation->lineage, UUID_SIZE);
-	result = client_send(&socket, header, creation->config, &creation->files, error);
-	if (result == CLIENT_DONE)
-		result = client_receive(socket, &reply, error);
-	if (result == CLIENT_DONE) {
-		*guest = reply.header.guest;
-		steps_include(creation->steps, &reply.header.steps);
-		message_release(&reply);
-	}
-	close_fd(&socket);
-	return result;
+	if (!text)
+		return CLIENT_FAILED;
+	result = client_call(&call, REQUEST_START,
+			     FIELDS(field_text(TAG_SOURCE, start->source->name),
+				    field_text(TAG_CONFIG, text),
+				    field_number(TAG_FLAGS, start->flags),
+				    field_text(TAG_LINEAGE, start->lineage)),
+			     &start->files, error);
+	if (result != CLIENT_DONE)
+		return result;
+	message_copy(&call.reply, TAG_RECORD, &start->guest, sizeof(start->guest));
+	message_copy(&call.reply, TAG_STEPS, steps.ns, sizeof(steps.ns));
+	steps_include(&start->steps, &steps);
+	errno = EPROTO;
+	return record_facts_are_sound(&start->guest) && store_of(&start->guest) ? CLIENT_DONE :
+										  no_reply(error);
 }
 
 void client_adopt(const char *token)
 {
-	struct message_header header = { .kind = REQUEST_ADOPT };
-	int socket = connect_to_daemon();
+	cleanup_close int socket = connect_to_daemon();
 
 	if (socket >= 0)
-		message_send(socket, &header, token, NULL);
-	close_fd(&socket);
+		message_send(socket, REQUEST_ADOPT, FIELDS(field_text(TAG_TOKEN, token)), NULL);
 }
 
-bool client_yield(uint32_t mib)
+/* Only chaosd builds guests while there are shells, so no other process minds the nodes. */
+bool client_yield(struct pools *none, uint64_t pages, uint64_t nodes)
 {
-	const struct message_header header = { .kind = REQUEST_YIELD, .number = mib };
-	const struct timeval patience = { .tv_sec = YIELD_PATIENCE_S };
-	struct message reply;
-	int socket;
-	bool is_done = client_send_text(&socket, header, NULL, NULL, NULL) == CLIENT_DONE &&
-		       !setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) &&
-		       client_receive(socket, &reply, NULL) == CLIENT_DONE;
+	cleanup_call struct call call = { 0 };
 
-	if (is_done)
-		message_release(&reply);
-	close_fd(&socket);
-	return is_done;
+	(void)none;
+	return nodes == NUMA_ALL_NODES &&
+	       client_call(&call, REQUEST_YIELD, FIELDS(field_number(TAG_COUNT, pages)), NULL,
+			   NULL) == CLIENT_DONE;
+}
+
+static int must_stop(void *reporter, uint64_t done, uint64_t total)
+{
+	(void)done;
+	(void)total;
+	return stream_report(reporter, NULL);
+}
+
+int client_tunnel(const char *destination, struct stream *reporter, struct chaos_error *error)
+{
+	cleanup_call struct call call = { .progress = must_stop,
+					  .context = reporter,
+					  .leaves_at_once = true };
+	cleanup_files struct files theirs = { 0 };
+	cleanup_close int ours = -1;
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_errno(error, "cannot make a socket");
+	ours = ends[0];
+	files_put(&theirs, FILE_INPUT, 0, ends[1]);
+	if (client_call(&call, REQUEST_TUNNEL, FIELDS(field_text(TAG_HOST, destination)), &theirs,
+			error) == CLIENT_DONE)
+		return take_fd(&ours);
+	return reporter->lease ? record_explain(reporter->lease, error) : -1;
 }

@@ -3,8 +3,10 @@
 #ifndef API_CLIENT_H
 #define API_CLIENT_H
 
+#include <stdbool.h>
+
 #include "format/message.h"
-#include "api/create.h"
+#include "guest/start.h"
 
 enum client_result {
 	CLIENT_DONE,
@@ -13,25 +15,39 @@ enum client_result {
 	CLIENT_LOST, /* chaosd went away before it answered */
 };
 
+/* Fill in the first part and zero the rest. */
+struct call {
+	chaos_progress *progress; /* asked during the wait whether to cancel. Or NULL */
+	void *context;
+	bool leaves_at_once; /* after a cancel, as nothing is left if chaosd goes on */
+
+	bool is_open, was_sent, is_cancelled;
+	int socket;
+	struct message reply;
+};
+
+#define cleanup_call cleanup(client_hang_up)
+
 /* All results but CLIENT_DONE fill in the error. */
 
-/* Connect and send a request. The config and the files may be NULL. The caller closes `*socket`. */
-enum client_result client_send(int *socket, struct message_header header,
-			       const struct chaos_config *config, const struct guest_files *files,
+/* Send a request, and receive the first reply. The fields and the files may be NULL. */
+enum client_result client_call(struct call *call, enum message_kind kind,
+			       const struct field *fields, const struct files *files,
 			       struct chaos_error *error);
-enum client_result client_send_text(int *socket, struct message_header header, const char *text,
-				    const struct guest_files *files, struct chaos_error *error);
-/* Receive REPLY_DONE. The caller releases it. */
-enum client_result client_receive(int socket, struct message *reply, struct chaos_error *error);
-/* The same, or REPLY_POOL. */
-enum client_result client_receive_pool(int socket, struct message *reply,
-				       struct chaos_error *error);
+/* The next reply, after one that is not the last. */
+enum client_result client_next(struct call *call, struct chaos_error *error);
+void client_hang_up(struct call *call);
 
-enum client_result client_create(const struct creation *creation, struct guest_status *guest,
-				 struct chaos_error *error);
-/* Tell chaosd, if it runs, of a guest that was created without it. */
+/* Have it carry out a start whose files are open. */
+enum client_result client_start(struct start *start, struct chaos_error *error);
+/* Tell it, if it runs, of a guest that was created without it. */
 void client_adopt(const char *token);
-/* Have it destroy idle shells until Xen has this much free. Returns whether it has. */
-bool client_yield(uint32_t mib);
+/* The yield_shells of any other process. */
+bool client_yield(struct pools *none, uint64_t pages, uint64_t nodes);
+/*
+ * Returns a socket that it joins, over TLS, to the destination's listener, or -1.
+ * While it waits, it calls stream_report() on `reporter`.
+ */
+int client_tunnel(const char *destination, struct stream *reporter, struct chaos_error *error);
 
 #endif

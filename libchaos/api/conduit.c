@@ -6,8 +6,9 @@
 #include <sys/ioctl.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
-#include "device/conduit.h"
+#include "config/config.h"
 #include "noxs_ioctl.h"
 
 struct chaos_standin {
@@ -30,8 +31,7 @@ static int refuse(const struct noxs_ioc_conduit *request, int timeout_ms, struct
 	case EADDRINUSE:
 		error_set(error, CHAOS_ERROR_EXISTS, "another program stands in for it");
 		break;
-	case ENOTTY:
-		return conduits_need_module(error);
+
 	default:
 		error_errno(error, "cannot open it");
 	}

@@ -1,51 +1,32 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Taking a device from a running guest. It leaves the guest's config last. */
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 #include <xen/io/xenbus.h>
 
+#include "api/guest.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
-#include "config/vdev.h"
-#include "device/mac.h"
-#include "device/disk.h"
-#include "device/vif.h"
-#include "api/act.h"
+#include "device/device.h"
+#include "noxs_control.h"
 #include "state/record_config.h"
+#include "store/store.h"
 
 #define PATIENCE_MS 10000
 #define LOOK_US 5000
 
-struct detachment {
-	enum chaos_device_type type;
-	const char *which;
-	unsigned int flags;
-};
-
 /* These two return an index into the config, or -1. */
 
-static int find_vif(const struct chaos_config *config, const char *which, struct chaos_error *error)
+/* Returns an index into the config, or -1. */
+static int find(const struct device_class *class, const struct chaos_config *config,
+		const char *which, struct chaos_error *error)
 {
-	for (uint32_t i = 0; i < config->vif_count; i++) {
-		char devid[16];
-
-		snprintf(devid, sizeof(devid), "%u", config->vifs[i].devid);
-		if (!strcmp(which, devid) || !strcasecmp(which, config->vifs[i].mac))
+	for (uint32_t i = 0; i < class->count(config); i++)
+		if (class->is_called(config, i, which))
 			return i;
-	}
-	return error_set(error, CHAOS_ERROR_NOT_FOUND, "it has no vif \"%.64s\"", which);
-}
-
-static int find_disk(const struct chaos_config *config, const char *which,
-		     struct chaos_error *error)
-{
-	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (vdev_number(which) == vdev_number(config->disks[i].vdev))
-			return i;
-	return error_set(error, CHAOS_ERROR_NOT_FOUND, "it has no disk \"%.64s\"", which);
+	return error_set(error, CHAOS_ERROR_NOT_FOUND, "it has no %s \"%.64s\"", class->key, which);
 }
 
 /* XenbusStateUnknown for a back end that has gone, or -1 with errno. */
@@ -90,58 +71,52 @@ static int release(struct chaos_host *host, const struct record_facts *guest,
 	return state < 0 ? -1 : 0;
 }
 
-static int keep_disk(const struct config_disk *disk, struct chaos_error *error)
+static int keep(const char *key, const char *name, struct chaos_error *error)
 {
 	if (errno != ETIME)
-		return error_errno(error, "cannot tell whether it still uses disk %s", disk->vdev);
+		return error_errno(error, "cannot tell whether it still uses %s %s", key, name);
 	return error_set(
 		error, CHAOS_ERROR_TIMEOUT,
-		"it did not let go of disk %s within %d s (it may yet: detach it again, or force it)",
-		disk->vdev, PATIENCE_MS / 1000);
+		"it did not let go of %s %s within %d s (it may yet: detach it again, or force it)",
+		key, name, PATIENCE_MS / 1000);
 }
 
-static int remove_from(struct chaos_host *host, struct record *record, struct chaos_config *config,
-		       const struct detachment *detachment, struct chaos_error *error)
+static int detach(const struct devices *all, struct record *record,
+		  const struct device_class *class, const char *which, unsigned int flags,
+		  struct chaos_error *error)
 {
-	const struct record_facts *facts = &record->facts;
-	const struct store *store = store_of(facts);
-	bool is_vif = detachment->type == CHAOS_DEVICE_VIF;
-	int index = (is_vif ? find_vif : find_disk)(config, detachment->which, error);
-	struct noxs_ioc_device device;
+	const struct store *store = store_of(all->guest);
+	int index = find(class, all->config, which, error);
+	struct noxs_ioc_device address;
 
 	if (index < 0)
 		return -1;
-	device = is_vif ? vif_of(facts->domid, &config->vifs[index]) :
-			  vbd_of(facts->domid, &config->disks[index]);
-	if (!(detachment->flags & CHAOS_DETACH_FORCE) && release(host, facts, device) && !is_vif)
-		return keep_disk(&config->disks[index], error);
-	if (store->remove(host, device))
+	address = device_address(class, all->guest->domid, all->config, index);
+	if (!(flags & CHAOS_DETACH_FORCE) && release(all->host, all->guest, address) &&
+	    class->data_name)
+		return keep(class->key, class->data_name(all->config, index), error);
+	if (store->remove(all->host, address))
 		return error_errno(error, "cannot remove the back end");
 	if (store->announce_devices)
-		store->announce_devices(host, facts->domid);
-	if (is_vif)
-		mac_release(host, facts, &config->vifs[index]);
-	config_remove_item(config, is_vif ? "vif" : "disk", index);
-	return record_set_config(record, config, error);
-}
-
-static int detach(struct chaos_host *host, struct record *record, void *detachment,
-		  struct chaos_error *error)
-{
-	struct chaos_config *config =
-		act_check_listening(host, record, error) ? NULL : record_config(record, error);
-	int result = config ? remove_from(host, record, config, detachment, error) : -1;
-
-	config_free(config);
-	return result;
+		store->announce_devices(all->host, all->guest->domid);
+	device_do(all, class, index, DEVICE_RELEASE, NULL);
+	config_remove_item(all->config, class->key, index);
+	return record_set_config(record, all->config, error);
 }
 
 int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type type,
 			const char *which, unsigned int flags, struct chaos_error *error)
 {
-	if ((type != CHAOS_DEVICE_VIF && type != CHAOS_DEVICE_DISK) ||
-	    (flags & ~CHAOS_DETACH_FORCE))
+	const struct device_class *class = device_class_of(type, error);
+	cleanup_record struct record record = RECORD_CLOSED;
+	cleanup_config struct chaos_config *config = NULL;
+	struct devices all = { guest->host, .guest = &record.facts };
+
+	if (!class || (flags & ~CHAOS_DETACH_FORCE))
 		return error_set(error, CHAOS_ERROR_INVALID, "unknown device type %d or flags %#x",
 				 type, flags);
-	return act_on(guest, detach, &(struct detachment){ type, which, flags }, error);
+	all.config = config = guest_open_config(guest, &record, error);
+	return config ? guest_blame(guest, detach(&all, &record, class, which, flags, error),
+				    error) :
+			-1;
 }

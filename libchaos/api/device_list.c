@@ -2,11 +2,13 @@
 /* A guest's devices, with their keys as they now stand. */
 #include <stdlib.h>
 
+#include "api/guest.h"
 #include "base/error.h"
-#include "device/disk.h"
-#include "device/vif.h"
-#include "api/act.h"
+#include "base/host.h"
+#include "device/device.h"
+#include "noxs_control.h"
 #include "state/record_config.h"
+#include "store/store.h"
 
 struct chaos_device {
 	uint32_t id;
@@ -35,55 +37,42 @@ static struct chaos_device *describe(struct chaos_host *host, const struct store
 }
 
 static struct chaos_device **describe_all(struct chaos_host *host, const struct record_facts *guest,
-					  const struct chaos_config *config, bool vifs)
+					  const struct chaos_config *config,
+					  const struct device_class *class)
 {
-	uint32_t count = vifs ? config->vif_count : config->disk_count;
+	uint32_t count = class->count(config);
 	struct chaos_device **devices = calloc(count + 1, sizeof(struct chaos_device *));
 
 	for (uint32_t i = 0; devices && i < count; i++) {
 		devices[i] = describe(host, store_of(guest),
-				      vifs ? vif_of(guest->domid, &config->vifs[i]) :
-					     vbd_of(guest->domid, &config->disks[i]));
+				      device_address(class, guest->domid, config, i));
 		if (!devices[i]) {
 			chaos_device_list_free(devices);
 			return NULL;
 		}
 		/* Under noxs this key is not among those that the guest sees. */
-		if (!vifs)
-			noxs_keys_set(&devices[i]->back, "dev", config->disks[i].vdev);
+		if (class->data_name)
+			noxs_keys_set(&devices[i]->back, "dev", class->data_name(config, i));
 	}
 	return devices;
-}
-
-struct listing {
-	enum chaos_device_type type;
-	struct chaos_device **devices;
-};
-
-static int list(struct chaos_host *host, struct record *record, void *context,
-		struct chaos_error *error)
-{
-	struct chaos_config *config = record_config(record, error);
-	struct listing *listing = context;
-
-	if (!config)
-		return -1;
-	listing->devices =
-		describe_all(host, &record->facts, config, listing->type == CHAOS_DEVICE_VIF);
-	config_free(config);
-	return listing->devices ? 0 : error_no_memory(error);
 }
 
 struct chaos_device **chaos_device_list(const struct chaos_guest *guest,
 					enum chaos_device_type type, struct chaos_error *error)
 {
-	struct listing listing = { .type = type };
+	const struct device_class *class = device_class_of(type, error);
+	cleanup_record struct record record = RECORD_CLOSED;
+	cleanup_config struct chaos_config *config = NULL;
+	struct chaos_device **devices;
 
-	if (type != CHAOS_DEVICE_VIF && type != CHAOS_DEVICE_DISK)
-		error_set(error, CHAOS_ERROR_INVALID, "unknown device type %d", type);
-	else
-		act_peek(guest, list, &listing, error);
-	return listing.devices;
+	if (!class || guest_open(guest, &record, RECORD_PEEK, error))
+		return NULL;
+	config = record_config(&record, error);
+	devices = config ? describe_all(guest->host, &record.facts, config, class) : NULL;
+	if (config && !devices)
+		error_no_memory(error);
+	guest_blame(guest, !devices, error);
+	return devices;
 }
 
 void chaos_device_list_free(struct chaos_device **devices)

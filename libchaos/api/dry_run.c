@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The checks of a create or a restore, for a set of guests, with nothing built. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "state/copy_config.h"
-#include "base/error.h"
-#include "config/resolve.h"
-#include "guest/check.h"
 #include "api/create.h"
+#include "api/guest.h"
+#include "base/error.h"
+#include "base/host.h"
+#include "base/uuid.h"
+#include "config/resolve.h"
+#include "device/claims.h"
+#include "device/device.h"
 #include "guest/room.h"
-#include "api/claims.h"
-#include "api/restore.h"
 
 struct chaos_dry_run {
 	struct chaos_host *host;
@@ -19,17 +19,16 @@ struct chaos_dry_run {
 	uint64_t pages_now, pages_at_boot;
 };
 
-static int add_domain(const xc_domaininfo_t *info, void *pages)
+static int add_domain(const struct domain_info *info, void *pages)
 {
-	uint32_t mib = info->tot_pages / PAGES_PER_MIB;
-	const struct flavour flavour = { .type = info->flags & XEN_DOMINF_hvm_guest ? CONFIG_PVH :
-										      CONFIG_PV,
+	uint32_t mib = info->pages / PAGES_PER_MIB;
+	const struct flavour flavour = { .type = info->is_hvm ? CONFIG_PVH : CONFIG_PV,
 					 .memory_mib = mib,
 					 .maxmem_mib = mib,
-					 .vcpus = info->max_vcpu_id + 1 };
+					 .vcpus = info->vcpus };
 
-	if (info->domain)
-		*(uint64_t *)pages += domain_pages(&flavour) + info->outstanding_pages;
+	if (info->id)
+		*(uint64_t *)pages += domain_pages(&flavour) + info->claimed_pages;
 	return 0;
 }
 
@@ -73,25 +72,19 @@ static bool is_running(struct chaos_host *host, const char *name)
 }
 
 /* A guest that runs would clash with itself, so it is checked as a stranger. */
-static int check_again(struct chaos_host *host, const struct creation *creation,
-		       struct chaos_error *error)
+static int make_stranger(struct start *start, struct chaos_error *error)
 {
-	struct chaos_config stranger = *creation->config;
-	struct config_vif vifs[CONFIG_VIFS_MAX];
-	struct creation again = *creation;
-	char name[UUID_SIZE];
+	const struct devices devices = start_devices(start);
+	char *name = allocate(UUID_SIZE, error);
 
+	if (!name)
+		return -1;
+	free(start->config->name);
+	start->config->name = name;
+	start->config->uuid[0] = '\0';
 	if (uuid_random(name))
 		return error_errno(error, "cannot get random bytes");
-	for (uint32_t i = 0; i < stranger.vif_count; i++) {
-		vifs[i] = stranger.vifs[i];
-		vifs[i].mac[0] = vifs[i].vifname[0] = '\0';
-	}
-	stranger.name = name;
-	stranger.uuid[0] = '\0';
-	stranger.vifs = vifs;
-	again.config = &stranger;
-	return creation_check(host, &again, error);
+	return devices_do(&devices, DEVICE_DISOWN, error);
 }
 
 static int take_memory(uint64_t *left, uint64_t pages, const char *when, struct chaos_error *error)
@@ -105,39 +98,29 @@ static int take_memory(uint64_t *left, uint64_t pages, const char *when, struct 
 	return 0;
 }
 
-static int admit(struct chaos_dry_run *run, const struct creation *creation, const char *origin,
+static int admit(struct chaos_dry_run *run, struct start *start, const char *origin,
 		 struct chaos_error *error)
 {
-	const struct flavour flavour = flavour_of(creation->config);
-	bool runs = is_running(run->host, creation->config->name);
+	const struct flavour flavour = flavour_of(start->config);
+	bool runs = is_running(run->host, start->config->name);
 	uint64_t pages = domain_pages(&flavour);
 
-	if (claims_add(&run->claims, creation->config, origin, error) ||
+	if (claims_add(&run->claims, start->config, origin, error) ||
 	    domain_check_flavour(run->host, &flavour, error) ||
 	    take_memory(&run->pages_at_boot, pages, "at boot", error))
 		return -1;
-	if (runs)
-		return check_again(run->host, creation, error);
-	if (creation_check(run->host, creation, error))
+	if ((runs && make_stranger(start, error)) || start_check(start, error))
 		return -1;
-	return take_memory(&run->pages_now, pages, "now", error);
+	return runs ? 0 : take_memory(&run->pages_now, pages, "now", error);
 }
 
 int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *config,
 			 const char *origin, struct chaos_error *error)
 {
-	struct creation creation = { .config = config, .files = GUEST_FILES_NONE };
-	struct chaos_config *copy = NULL;
-	bool failed;
+	cleanup_start struct start start = { .host = run->host };
+	bool failed = create_open(&start, config, error) || admit(run, &start, origin, error);
 
-	if (config->baked)
-		creation.config = copy = copy_config(config, false, error);
-	failed = !creation.config || check_complete(creation.config, error) ||
-		 guest_files_open(&creation.files, creation.config, error) ||
-		 creation_check_source(run->host, &creation, error) ||
-		 admit(run, &creation, origin, error);
-	guest_files_close(&creation.files);
-	config_free(copy);
+	config_free(start.config);
 	if (failed && config->name)
 		error_prefix(error, "%s", config->name);
 	return failed ? -1 : 0;
@@ -145,13 +128,10 @@ int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *c
 
 int chaos_dry_run_restore(struct chaos_dry_run *run, const char *path, struct chaos_error *error)
 {
-	struct chaos_config *config = restore_peek(run->host, path, error);
-	struct creation creation = { .config = config, .files = GUEST_FILES_NONE };
-	bool failed = !config || guest_files_open_disks(&creation.files, config, error) ||
-		      admit(run, &creation, path, error);
+	cleanup_start struct start start = { .host = run->host };
+	bool failed = restore_open(&start, path, NULL, error) || admit(run, &start, path, error);
 
-	guest_files_close(&creation.files);
-	config_free(config);
+	config_free(start.config);
 	return failed ? error_prefix(error, "%.300s", path) : 0;
 }
 

@@ -1,39 +1,84 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Following the journal. */
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/inotify.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "state/journal.h"
 #include "base/host.h"
+#include "base/system.h"
+#include "state/folders.h"
+#include "state/journal.h"
 
 struct chaos_events {
 	int journal;
 	int changes; /* inotify */
 	off_t offset;
+	uint64_t birth_ns; /* tells the journal from that of another boot */
+	bool has_lost; /* and has yet to say so */
+	char cursor[48];
 	struct chaos_event event;
 };
 
+static struct chaos_events *moved(struct chaos_events *events, off_t offset)
+{
+	events->offset = offset;
+	snprintf(events->cursor, sizeof(events->cursor), "%" PRIx64 "-%" PRIx64,
+		 events->has_lost ? 0 : events->birth_ns, (uint64_t)offset / sizeof(events->event));
+	return events;
+}
+
 struct chaos_events *chaos_events_open(struct chaos_host *host, struct chaos_error *error)
 {
-	struct chaos_events *events = calloc(1, sizeof(*events));
+	struct chaos_events *events = allocate(sizeof(*events), error);
+	struct statx status;
 
-	if (!events) {
-		error_no_memory(error);
+	if (!events)
 		return NULL;
-	}
 	events->journal = openat(host->run, JOURNAL_FILE, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
 	events->changes = events->journal < 0 ? -1 : inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	if (events->changes < 0 || watch_for_writes(events->changes, events->journal) < 0) {
+	if (events->changes < 0 || watch_for_writes(events->changes, events->journal) < 0 ||
+	    statx(events->journal, "", AT_EMPTY_PATH, STATX_BTIME | STATX_SIZE, &status)) {
 		error_errno(error, "cannot follow %s/%s", RUN_FOLDER, JOURNAL_FILE);
 		chaos_events_close(events);
 		return NULL;
 	}
-	events->offset = lseek(events->journal, 0, SEEK_END);
-	return events;
+	events->birth_ns = status.stx_btime.tv_sec * 1000000000ULL + status.stx_btime.tv_nsec;
+	return moved(events, status.stx_size);
+}
+
+struct chaos_events *chaos_events_resume(struct chaos_host *host, const char *cursor,
+					 struct chaos_error *error)
+{
+	struct chaos_events *events;
+	char *dash, *end = NULL;
+	uint64_t birth_ns = strtoull(cursor, &dash, 16);
+	uint64_t count = dash > cursor && *dash == '-' ? strtoull(dash + 1, &end, 16) : 0;
+
+	if (!end || end == dash + 1 || *end) {
+		error_set(error, CHAOS_ERROR_INVALID, "\"%.64s\" is not a cursor of the events",
+			  cursor);
+		return NULL;
+	}
+	events = chaos_events_open(host, error);
+	if (!events)
+		return NULL;
+	events->has_lost =
+		birth_ns != events->birth_ns || count > events->offset / sizeof(events->event);
+	/* A notice that nothing else causes, so that the descriptor is readable for what is there.
+	 */
+	inotify_rm_watch(events->changes, inotify_add_watch(events->changes, "/", IN_DELETE_SELF));
+	return moved(events, events->has_lost ? 0 : count * sizeof(events->event));
+}
+
+const char *chaos_events_cursor(const struct chaos_events *events)
+{
+	return events->cursor;
 }
 
 void chaos_events_close(struct chaos_events *events)
@@ -58,6 +103,13 @@ int chaos_events_next(struct chaos_events *events, const struct chaos_event **ev
 
 	/* First, so that an entry which comes after the read below makes it readable again. */
 	discard_input(events->changes);
+	*event = next;
+	if (events->has_lost) {
+		*next = (struct chaos_event){ .kind = CHAOS_EVENT_LOST };
+		events->has_lost = false;
+		moved(events, MAX(lseek(events->journal, 0, SEEK_DATA), 0));
+		return 1;
+	}
 	size = read_fully(events->journal, next, sizeof(*next), events->offset);
 	if (size < 0)
 		return error_errno(error, "cannot read %s/%s", RUN_FOLDER, JOURNAL_FILE);
@@ -71,7 +123,7 @@ int chaos_events_next(struct chaos_events *events, const struct chaos_event **ev
 			events->offset = kept;
 	}
 	next->uuid[sizeof(next->uuid) - 1] = next->name[sizeof(next->name) - 1] = '\0';
-	*event = next;
+	moved(events, events->offset);
 	return 1;
 }
 

@@ -2,19 +2,19 @@
 #include "api/guest.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
-#include "api/act.h"
+#include "guest/act.h"
+#include "guest/phase.h"
 #include "state/record_config.h"
 
 struct chaos_guest *guest_new(struct chaos_host *host, struct chaos_error *error)
 {
-	struct chaos_guest *guest = calloc(1, sizeof(*guest));
+	struct chaos_guest *guest = allocate(sizeof(*guest), error);
 
 	if (guest)
 		guest->host = host;
-	else
-		error_no_memory(error);
 	return guest;
 }
 
@@ -34,6 +34,65 @@ int guest_check_ours(const struct chaos_guest *guest, struct chaos_error *error)
 	return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 			 "domain %u was not created by chaos (use the toolstack that created it)",
 			 facts->domid);
+}
+
+int guest_blame(const struct chaos_guest *guest, int failed, struct chaos_error *error)
+{
+	if (!failed)
+		return 0;
+	if (chaos_guest_name(guest))
+		return error_prefix(error, "%s", chaos_guest_name(guest));
+	return error_prefix(error, "domain %u", chaos_guest_id(guest));
+}
+
+int guest_open(const struct chaos_guest *guest, struct record *record, enum record_lock lock,
+	       struct chaos_error *error)
+{
+	if (guest_check_ours(guest, error))
+		return -1;
+	return guest_blame(guest, act_open(guest->host, &guest->status.facts, record, lock, error),
+			   error);
+}
+
+struct chaos_config *guest_open_config(const struct chaos_guest *guest, struct record *record,
+				       struct chaos_error *error)
+{
+	struct chaos_config *config = NULL;
+
+	if (guest_open(guest, record, RECORD_WAIT, error))
+		return NULL;
+	if (!act_check_listening(guest->host, record, error))
+		config = record_config(record, error);
+	guest_blame(guest, !config, error);
+	return config;
+}
+
+int guest_find_domain(const struct chaos_guest *guest, struct domain_info *info,
+		      struct chaos_error *error)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	int found;
+
+	if (chaos_guest_store(guest) == CHAOS_STORE_FOREIGN) {
+		if (domain_get(guest->host, chaos_guest_id(guest), info) > 0 &&
+		    !strcmp(info->uuid, chaos_guest_uuid(guest)))
+			return 0;
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "the guest no longer exists");
+		return guest_blame(guest, true, error);
+	}
+	if (guest_open(guest, &record, RECORD_PEEK, error))
+		return -1;
+	found = domain_find_alive(guest->host, &record.facts, info);
+	if (found < 0)
+		error_errno(error, "cannot ask Xen about it");
+	else if (!found)
+		error_set(error, CHAOS_ERROR_ENDED, "the guest has ended");
+	return guest_blame(guest, found <= 0, error);
+}
+
+const char *chaos_phase_word(enum chaos_phase phase)
+{
+	return phase_word(phase);
 }
 
 const char *chaos_guest_name(const struct chaos_guest *guest)
@@ -97,18 +156,14 @@ const char *chaos_guest_step(const struct chaos_guest *guest, uint32_t index, ui
 	return NULL;
 }
 
-static int read_config(struct chaos_host *host, struct record *record, void *config,
-		       struct chaos_error *error)
-{
-	(void)host;
-	*(struct chaos_config **)config = record_config(record, error);
-	return *(struct chaos_config **)config ? 0 : -1;
-}
-
 struct chaos_config *chaos_guest_config(const struct chaos_guest *guest, struct chaos_error *error)
 {
-	struct chaos_config *config = NULL;
+	cleanup_record struct record record = RECORD_CLOSED;
+	struct chaos_config *config;
 
-	act_peek(guest, read_config, &config, error);
+	if (guest_open(guest, &record, RECORD_PEEK, error))
+		return NULL;
+	config = record_config(&record, error);
+	guest_blame(guest, !config, error);
 	return config;
 }

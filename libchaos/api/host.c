@@ -1,62 +1,41 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/host.h"
+/* Opening the host. */
+#include "api/host.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "api/client.h"
+#include "base/cleanup.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "guest/reap.h"
 #include "noxs_ioctl.h"
+#include "state/duty.h"
 #include "state/folders.h"
+#include "store/xenstore/connection.h"
 #include "xen/kernel.h"
-
-static int open_xen(struct chaos_host *host, struct chaos_error *error)
-{
-	xen_logger_init(&host->logger);
-	host->xen = xc_interface_open(&host->logger, NULL, 0);
-	if (!host->xen) {
-		if (errno == EACCES || errno == EPERM)
-			return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-					 "managing Xen guests needs root");
-		if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
-			return error_set(
-				error, CHAOS_ERROR_UNAVAILABLE,
-				"this machine is not a Xen Dom0 (it has no /dev/xen/privcmd)");
-		return error_errno(error, "cannot reach Xen");
-	}
-	host->memory = xc_interface_fmem_handle(host->xen);
-	return 0;
-}
+#include "xen/machine.h"
 
 struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 {
-	struct chaos_host *host = calloc(1, sizeof(*host));
+	struct chaos_host *host = allocate(sizeof(*host), error);
 
-	if (!host) {
-		error_no_memory(error);
+	if (!host)
 		return NULL;
-	}
 	host->noxs = host->run = host->logs = -1;
-	host->xenstore = XENSTORE_LINK(XENSTORE_LIMIT_MS);
-	host->foreign.link = XENSTORE_LINK(XENSTORE_SHORT_LIMIT_MS);
-	pthread_mutex_init(&host->images_lock, NULL);
-	pthread_cond_init(&host->image_loaded, NULL);
-	pthread_mutex_init(&host->unpack_lock, NULL);
-	pthread_mutex_init(&host->xenstore_lock, NULL);
-	pthread_mutex_init(&host->foreign.lock, NULL);
-	TAILQ_INIT(&host->images);
-
-	if (!open_xen(host, error))
+	host->yield_shells = client_yield;
+	host->kernels = kernel_cache_new();
+	host->xenstore = xenstore_client_new();
+	if (!host->kernels || !host->xenstore)
+		error_no_memory(error);
+	else if (!machine_open(host, error))
 		host->run = folders_open_run(RUN_FOLDER, error);
 	if (host->run >= 0)
 		host->logs = folders_open(LOG_FOLDER, error);
-	if (host->logs < 0) {
-		chaos_host_close(host);
-		return NULL;
-	}
+	if (host->logs < 0)
+		chaos_host_close(take_pointer(host));
 	return host;
 }
 
@@ -73,9 +52,9 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		return NULL;
 	}
 	/* What a silent xenstored holds up is left to a later command. */
-	host->xenstore.limit_ms = XENSTORE_SHORT_LIMIT_MS;
+	host->xenstore->link.limit_ms = XENSTORE_SHORT_LIMIT_MS;
 	reap_abandoned(host);
-	host->xenstore.limit_ms = XENSTORE_LIMIT_MS;
+	host->xenstore->link.limit_ms = XENSTORE_LIMIT_MS;
 	return host;
 }
 
@@ -83,19 +62,21 @@ void chaos_host_close(struct chaos_host *host)
 {
 	if (!host)
 		return;
-	image_forget_all(host);
-	pthread_mutex_destroy(&host->images_lock);
-	pthread_cond_destroy(&host->image_loaded);
-	pthread_mutex_destroy(&host->unpack_lock);
-	xenstore_link_close(&host->xenstore);
-	pthread_mutex_destroy(&host->xenstore_lock);
-	xenstore_link_close(&host->foreign.link);
-	pthread_mutex_destroy(&host->foreign.lock);
-	free(host->foreign.guests);
+	kernel_cache_free(host->kernels);
+	xenstore_client_free(host->xenstore);
 	close_fd(&host->logs);
 	close_fd(&host->run);
 	close_fd(&host->noxs);
-	if (host->xen)
-		xc_interface_close(host->xen);
+	machine_close(host);
 	free(host);
+}
+
+int chaos_host_has_daemon(const struct chaos_host *host)
+{
+	return daemon_is_running(host->run, "chaosd");
+}
+
+int chaos_host_drains_consoles(const struct chaos_host *host)
+{
+	return chaos_host_has_daemon(host) || daemon_is_running(host->run, DUTY_STANDBY);
 }

@@ -1,24 +1,28 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Reading a guest's log. */
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "api/guest.h"
+#include "base/cleanup.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "state/folders.h"
 #include "state/logfile.h"
 #include "xen/ring.h"
-#include "xen/domain.h"
-#include "guest/ending.h"
-#include "api/guest.h"
 
 /* A follower drains the ring itself, so that it works without chaosd. */
 #define FOLLOW_PERIOD_MS 50
+/* While a daemon does that, one who polls looks only for the end. */
+#define END_PERIOD_MS 500
 #define RECENT_BYTES 4096
 
 struct chaos_log {
@@ -30,6 +34,7 @@ struct chaos_log {
 	int fd; /* the part being read, or -1 */
 	int next; /* the part after it, or -1 */
 	int changes; /* inotify, or -1 */
+	int timer, poller; /* for CHAOS_LOG_POLL, or -1 */
 	char note[LOGFILE_NOTE_SIZE]; /* what is left to read of one */
 	size_t note_size;
 };
@@ -38,7 +43,7 @@ struct chaos_log {
 static bool collect(struct chaos_log *log)
 {
 	struct record record;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (!log->guest.domid)
 		return false;
@@ -50,7 +55,7 @@ static bool collect(struct chaos_log *log)
 	if (domain_find(log->host, &log->guest, &info) <= 0)
 		return false;
 	ring_collect(log->host, &log->guest);
-	return !(info.flags & XEN_DOMINF_dying) && !ending_has_come(&log->guest, &info);
+	return !info.is_dying && !domain_has_ended(&log->guest, &info);
 }
 
 static int open_part(const struct chaos_log *log, enum logfile_part part)
@@ -166,24 +171,38 @@ static int find_previous(struct chaos_log *log, struct chaos_error *error)
 			 "no earlier guest named \"%s\" has left a log", log->guest.name);
 }
 
+/* The timer's first tick is at once, for what the log holds already. */
+static int open_poller(struct chaos_log *log, struct chaos_error *error)
+{
+	long period_ms = chaos_host_drains_consoles(log->host) ? END_PERIOD_MS : FOLLOW_PERIOD_MS;
+	const struct itimerspec ticks = { { 0, period_ms * 1000000 }, { 0, 1 } };
+	struct epoll_event readable = { .events = EPOLLIN };
+
+	log->timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+	log->poller = epoll_create1(EPOLL_CLOEXEC);
+	if (log->timer < 0 || log->poller < 0 || timerfd_settime(log->timer, 0, &ticks, NULL) ||
+	    epoll_ctl(log->poller, EPOLL_CTL_ADD, log->timer, &readable) ||
+	    (log->changes >= 0 && epoll_ctl(log->poller, EPOLL_CTL_ADD, log->changes, &readable)))
+		return error_errno(error, "cannot follow the log of %s", log->guest.name);
+	return 0;
+}
+
 struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id,
 				 unsigned int flags, struct chaos_error *error)
 {
 	struct chaos_log *log;
 
-	if (flags & ~(CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT | CHAOS_LOG_PREVIOUS)) {
+	if (flags & ~(CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT | CHAOS_LOG_PREVIOUS | CHAOS_LOG_POLL)) {
 		error_set(error, CHAOS_ERROR_INVALID, "unknown log flags %#x", flags);
 		return NULL;
 	}
-	log = calloc(1, sizeof(*log));
-	if (!log) {
-		error_no_memory(error);
+	log = allocate(sizeof(*log), error);
+	if (!log)
 		return NULL;
-	}
 	log->host = host;
 	log->is_previous = flags & CHAOS_LOG_PREVIOUS;
-	log->following = (flags & CHAOS_LOG_FOLLOW) && !log->is_previous;
-	log->fd = log->next = log->changes = -1;
+	log->following = (flags & (CHAOS_LOG_FOLLOW | CHAOS_LOG_POLL)) && !log->is_previous;
+	log->fd = log->next = log->changes = log->timer = log->poller = -1;
 	if (find_guest(log, name_or_id, error) || (log->is_previous && find_previous(log, error))) {
 		chaos_log_close(log);
 		return NULL;
@@ -195,7 +214,26 @@ struct chaos_log *chaos_log_open(struct chaos_host *host, const char *name_or_id
 		move_on(log);
 	if (log->fd >= 0 && (flags & CHAOS_LOG_RECENT))
 		skip_to_recent(log);
+	if ((flags & CHAOS_LOG_POLL) && open_poller(log, error))
+		chaos_log_close(take_pointer(log));
 	return log;
+}
+
+int chaos_log_fd(const struct chaos_log *log)
+{
+	return log->poller;
+}
+
+/* In place of a wait. Returns whether the log may have changed. */
+static bool take_news(struct chaos_log *log)
+{
+	char notices[4096];
+	uint64_t ticks;
+
+	if (read(log->timer, &ticks, sizeof(ticks)) <= 0)
+		return read(log->changes, notices, sizeof(notices)) > 0;
+	log->following = collect(log);
+	return true;
 }
 
 static void await_more(struct chaos_log *log)
@@ -227,10 +265,13 @@ ssize_t chaos_log_read(struct chaos_log *log, void *buffer, size_t size, struct 
 			move_on(log);
 		else if (find_next_part(log) || find_loss(log))
 			continue;
-		else if (log->following)
-			await_more(log);
-		else
+		else if (!log->following)
 			break;
+		else if (log->poller < 0)
+			await_more(log);
+		else if (!take_news(log))
+			return error_set(error, CHAOS_ERROR_TIMEOUT, "%s has written no more yet",
+					 log->guest.name);
 	}
 	return 0;
 }
@@ -242,5 +283,7 @@ void chaos_log_close(struct chaos_log *log)
 	close_fd(&log->fd);
 	close_fd(&log->next);
 	close_fd(&log->changes);
+	close_fd(&log->timer);
+	close_fd(&log->poller);
 	free(log);
 }

@@ -4,26 +4,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "base/system.h"
 #include "api/guest.h"
+#include "base/cleanup.h"
+#include "base/error.h"
+#include "base/host.h"
+#include "base/system.h"
+#include "base/uuid.h"
+#include "base/vector.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
-#include "xen/domain.h"
+#include "state/folders.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "store/xenstore/foreign.h"
+#include "xen/domain.h"
 
 #define DOM0_NAME "Domain-0"
 
-static enum chaos_state state_of(const xc_domaininfo_t *info)
+static enum chaos_state state_of(const struct domain_info *info)
 {
-	if (info->flags & XEN_DOMINF_shutdown)
-		return dominfo_shutdown_reason(info) == SHUTDOWN_crash ? CHAOS_STATE_CRASHED :
-									 CHAOS_STATE_SHUTDOWN;
-	if (info->flags & XEN_DOMINF_paused)
+	if (info->is_shut_down)
+		return info->shutdown_code == SHUTDOWN_crash ? CHAOS_STATE_CRASHED :
+							       CHAOS_STATE_SHUTDOWN;
+	if (info->is_paused)
 		return CHAOS_STATE_PAUSED;
-	return info->flags & XEN_DOMINF_running ? CHAOS_STATE_RUNNING : CHAOS_STATE_BLOCKED;
+	return info->is_running ? CHAOS_STATE_RUNNING : CHAOS_STATE_BLOCKED;
 }
 
 /* Those below return 1 for a guest, 0 for no domain or one that is no guest, and -1 with errno. */
@@ -32,14 +37,14 @@ static enum chaos_state state_of(const xc_domaininfo_t *info)
  * An arrival that awaits its source's commit is left out. An operator who saw it would destroy
  * the source's copy, and this one may yet go too.
  */
-static int describe_ours(const struct record *record, const xc_domaininfo_t *info,
+static int describe_ours(const struct record *record, const struct domain_info *info,
 			 struct guest_status *status)
 {
 	const struct record_facts *facts = &record->facts;
 
 	status->facts = *facts;
 	status->facts.phase = phase_now(record, info);
-	if (facts->is_owed_resume && dominfo_shutdown_with(info, SHUTDOWN_suspend))
+	if (facts->is_owed_resume && info->shutdown_code == SHUTDOWN_suspend)
 		status->state = CHAOS_STATE_PAUSED;
 	return facts->started_ms || (facts->phase == CHAOS_PHASE_STARTING && lease_is_held(record));
 }
@@ -48,39 +53,39 @@ static int describe_ours(const struct record *record, const xc_domaininfo_t *inf
 static int describe_foreign(struct chaos_host *host, struct guest_status *status)
 {
 	struct record_facts *facts = &status->facts;
-	xc_domaininfo_t now;
-	int found = domain_find(host, facts, &now);
+	struct domain_info now;
+	int found = domain_find_alive(host, facts, &now);
 
-	if (found <= 0 || (now.flags & XEN_DOMINF_dying))
-		return found < 0 ? -1 : 0;
+	if (found <= 0)
+		return found;
 	foreign_name_of(host, facts->domid, facts->name);
 	return 1;
 }
 
-static int describe(struct chaos_host *host, const xc_domaininfo_t *info,
+static int describe(struct chaos_host *host, const struct domain_info *info,
 		    struct guest_status *status)
 {
 	struct record_facts *facts = &status->facts;
 	struct record record;
 
-	if (info->flags & XEN_DOMINF_dying)
+	if (info->is_dying)
 		return 0;
 	*status = (struct guest_status){
-		.facts = { .domid = info->domain, .phase = phase_of_domain(info) },
+		.facts = { .domid = info->id, .phase = phase_of_domain(info) },
 		.state = state_of(info),
-		.vcpus = info->nr_online_vcpus,
-		.memory_kib = info->tot_pages * (XC_PAGE_SIZE / 1024),
-		.cpu_ns = info->cpu_time,
+		.vcpus = info->online_vcpus,
+		.memory_kib = info->pages * KIB_PER_PAGE,
+		.cpu_ns = info->cpu_ns,
 	};
-	uuid_to_text(facts->uuid, info->handle);
-	if (!info->domain) {
+	memcpy(facts->uuid, info->uuid, UUID_SIZE);
+	if (!info->id) {
 		memcpy(facts->name, DOM0_NAME, sizeof(DOM0_NAME));
 		return 1;
 	}
 	if (record_open(&record, host->run, FOLDER_UUIDS, facts->uuid, RECORD_PEEK)) {
 		if (errno != ENOENT)
 			return -1;
-	} else if (record.facts.domid == info->domain) {
+	} else if (record.facts.domid == info->id) {
 		int found = describe_ours(&record, info, status);
 
 		record_close(&record);
@@ -129,115 +134,168 @@ static void match_restarting(const char *token, void *context)
 static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest_status *status)
 {
 	struct id_search search = { host->run, domid, status, false };
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found;
 
 	if (domid >= DOMID_FIRST_RESERVED)
 		return 0;
-	if (xc_domain_getinfo_single(host->xen, domid, &info))
-		found = errno == ESRCH ? 0 : -1;
-	else
+	found = domain_get(host, domid, &info);
+	if (found > 0)
 		found = describe(host, &info, status);
 	if (!found)
 		folder_visit(host->run, FOLDER_RESTARTING, match_restarting, &search);
 	return search.found ? 1 : found;
 }
 
-static int find_ours(struct chaos_host *host, const char *name, enum record_lock lock,
-		     struct guest_status *status)
+static int find_ours(struct chaos_host *host, const char *folder, const char *key,
+		     enum record_lock lock, struct guest_status *status)
 {
 	struct record record;
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found = 0;
 
-	if (record_open(&record, host->run, FOLDER_NAMES, name, lock))
+	if (record_open(&record, host->run, folder, key, lock))
 		return errno == ENOENT ? 0 : -1;
 	if (!record_is_pending(&record) || lease_is_held(&record))
 		found = domain_find(host, &record.facts, &info);
 	if (found > 0)
 		found = describe(host, &info, status);
 	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
-	if (!found && lock != RECORD_PEEK && reap_if_due(host, &record, NULL) == FATE_RESTART) {
+	if (!found && lock != RECORD_PEEK && reap_if_due(host, &record, NULL) == REAP_RESTART) {
 		*status = between_domains(&record);
 		found = 1;
 	}
 	record_close(&record);
 	/* A rename that was cut short leaves the other name linked. */
-	return found > 0 ? !strcmp(status->facts.name, name) : found;
+	return found > 0 && !strcmp(folder, FOLDER_NAMES) ? !strcmp(status->facts.name, key) :
+							    found;
+}
+
+static int find_by_key(struct chaos_host *host, const char *folder, const char *key,
+		       struct guest_status *status)
+{
+	/* The second waits for a create or a destroy, and the third for an arrival's hand-over. */
+	static const enum record_lock locks[] = { RECORD_PEEK, RECORD_SEIZE, RECORD_WAIT };
+	int found = 0;
+
+	for (size_t i = 0; !found && i < COUNT_OF(locks); i++)
+		found = find_ours(host, folder, key, locks[i], status);
+	return found;
 }
 
 static int find_by_name(struct chaos_host *host, const char *name, struct guest_status *status)
 {
-	/* The second waits for a create or a destroy, and the third for an arrival's hand-over. */
-	static const enum record_lock locks[] = { RECORD_PEEK, RECORD_SEIZE, RECORD_WAIT };
 	uint32_t domid;
-	int found = 0;
+	int found;
 
 	if (!strcmp(name, DOM0_NAME))
 		return find_by_id(host, 0, status);
 	if (config_check_name(name, NULL))
 		return 0;
-	for (size_t i = 0; !found && i < COUNT_OF(locks); i++)
-		found = find_ours(host, name, locks[i], status);
+	found = find_by_key(host, FOLDER_NAMES, name, status);
 	domid = found ? 0 : foreign_find(host, name);
 	return domid ? find_by_id(host, domid, status) : found;
+}
+
+/* Returns one more than the id, as Domain-0 has a UUID too. */
+static int match_uuid(const struct domain_info *info, void *uuid)
+{
+	return !info->is_dying && !strcmp(info->uuid, uuid) ? (int)info->id + 1 : 0;
+}
+
+static int find_by_uuid(struct chaos_host *host, const char *text, struct guest_status *status)
+{
+	char uuid[UUID_SIZE] = "";
+	int found;
+
+	if (strlen(text) != UUID_SIZE - 1 || text[strspn(text, "0123456789abcdefABCDEF-")])
+		return 0;
+	for (size_t i = 0; text[i]; i++)
+		uuid[i] = text[i] | ('a' - 'A'); /* Digits and "-" have that bit already. */
+	found = find_by_key(host, FOLDER_UUIDS, uuid, status);
+	if (found)
+		return found;
+	found = domain_visit(host, match_uuid, uuid);
+	return found > 0 ? find_by_id(host, found - 1, status) : found;
+}
+
+static int find_by_number(struct chaos_host *host, const char *id, struct guest_status *status)
+{
+	return find_by_id(host, strtoul(id, NULL, 10), status);
+}
+
+/* `absence` is the start of the message for no such guest. */
+static struct chaos_guest *find(struct chaos_host *host, const char *key,
+				int (*search)(struct chaos_host *, const char *,
+					      struct guest_status *),
+				const char *absence, struct chaos_error *error)
+{
+	cleanup_free struct chaos_guest *guest = guest_new(host, error);
+	const char *quote = search == find_by_number ? "" : "\"";
+	int found;
+
+	if (!guest)
+		return NULL;
+	found = search(host, key, &guest->status);
+	if (found > 0)
+		return take_pointer(guest);
+	if (found < 0 && errno == ETIMEDOUT && record_open_failed(error))
+		error_prefix(error, "%.200s", key);
+	else if (found < 0)
+		error_errno(error, "cannot look up \"%.200s\"", key);
+	else
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "%s %s%.200s%s", absence, quote, key,
+			  quote);
+	return NULL;
 }
 
 struct chaos_guest *chaos_guest_find(struct chaos_host *host, const char *name_or_id,
 				     struct chaos_error *error)
 {
-	bool is_id = *name_or_id && !name_or_id[strspn(name_or_id, "0123456789")];
-	struct chaos_guest *guest = guest_new(host, error);
-	int found;
+	if (*name_or_id && !name_or_id[strspn(name_or_id, "0123456789")])
+		return find(host, name_or_id, find_by_number, "no guest has the id", error);
+	return find(host, name_or_id, find_by_name, "no guest is named", error);
+}
 
-	if (!guest)
-		return NULL;
-	found = is_id ? find_by_id(host, strtoul(name_or_id, NULL, 10), &guest->status) :
-			find_by_name(host, name_or_id, &guest->status);
-	if (found > 0)
-		return guest;
-	if (found < 0 && errno == ETIMEDOUT && record_open_failed(error))
-		error_prefix(error, "%.200s", name_or_id);
-	else if (found < 0)
-		error_errno(error, "cannot look up \"%.200s\"", name_or_id);
-	else if (is_id)
-		error_set(error, CHAOS_ERROR_NOT_FOUND, "no guest has the id %.20s", name_or_id);
-	else
-		error_set(error, CHAOS_ERROR_NOT_FOUND, "no guest is named \"%.200s\"", name_or_id);
-	chaos_guest_free(guest);
+struct chaos_guest *chaos_guest_find_uuid(struct chaos_host *host, const char *uuid,
+					  struct chaos_error *error)
+{
+	return find(host, uuid, find_by_uuid, "no guest has the UUID", error);
+}
+
+struct chaos_guest *chaos_guest_refresh(const struct chaos_guest *guest, struct chaos_error *error)
+{
+	struct chaos_error failure = { .code = CHAOS_ERROR_NOT_FOUND };
+	cleanup_free struct chaos_guest *now =
+		chaos_guest_find_uuid(guest->host, chaos_guest_uuid(guest), &failure);
+
+	if (now && !strcmp(now->status.facts.lineage, guest->status.facts.lineage))
+		return take_pointer(now);
+	error_set(error, failure.code, "%s",
+		  failure.code == CHAOS_ERROR_NOT_FOUND ? "the guest no longer exists" :
+							  failure.message);
+	guest_blame(guest, true, error);
 	return NULL;
 }
 
 struct listing {
 	struct chaos_host *host;
-	struct chaos_guest **guests; /* always ends with NULL */
-	size_t count;
-	size_t room;
+	struct vector guests;
 };
 
 static int append(struct listing *listing, const struct guest_status *status)
 {
-	struct chaos_guest *guest;
+	struct chaos_guest *guest = guest_new(listing->host, NULL);
 
-	if (listing->count + 1 >= listing->room) {
-		size_t room = 2 * listing->room + 16;
-		void *larger = reallocarray(listing->guests, room, sizeof(struct chaos_guest *));
-
-		if (!larger)
-			return -1;
-		listing->guests = larger;
-		listing->room = room;
-	}
-	guest = guest_new(listing->host, NULL);
-	listing->guests[listing->count] = guest;
-	if (!guest)
+	if (!guest || vector_add(&listing->guests, &guest, sizeof(void *))) {
+		free(guest);
 		return -1;
+	}
 	guest->status = *status;
-	listing->guests[++listing->count] = NULL;
 	return 0;
 }
 
-static int add_domain(const xc_domaininfo_t *info, void *context)
+static int add_domain(const struct domain_info *info, void *context)
 {
 	struct listing *listing = context;
 	struct guest_status status;
@@ -255,8 +313,8 @@ static void add_restarting(const char *token, void *context)
 	if (record_open(&record, listing->host->run, FOLDER_RESTARTING, token, RECORD_PEEK))
 		return;
 	record_close(&record);
-	for (size_t i = 0; i < listing->count; i++)
-		if (!strcmp(listing->guests[i]->status.facts.lineage, record.facts.lineage))
+	for (struct chaos_guest **guest = listing->guests.items; *guest; guest++)
+		if (!strcmp((*guest)->status.facts.lineage, record.facts.lineage))
 			return;
 	status = between_domains(&record);
 	append(listing, &status);
@@ -274,13 +332,14 @@ struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_erro
 	struct listing listing = { .host = host };
 
 	/* There is always Domain-0, so success never leaves the array NULL. */
-	if (!domain_visit(host, add_domain, &listing) && listing.guests) {
+	if (!domain_visit(host, add_domain, &listing) && listing.guests.items) {
 		folder_visit(host->run, FOLDER_RESTARTING, add_restarting, &listing);
-		qsort(listing.guests, listing.count, sizeof(struct chaos_guest *), by_id);
-		return listing.guests;
+		qsort(listing.guests.items, listing.guests.count, sizeof(struct chaos_guest *),
+		      by_id);
+		return listing.guests.items;
 	}
 	error_errno(error, "cannot list the domains");
-	chaos_guest_list_free(listing.guests);
+	chaos_guest_list_free(listing.guests.items);
 	return NULL;
 }
 

@@ -4,16 +4,15 @@
  * sent only once the guest can never run here again. So it never runs on both.
  */
 #include <errno.h>
-#include <stdio.h>
 
+#include "api/client.h"
+#include "api/guest.h"
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "device/attached_disks.h"
-#include "state/journal.h"
-#include "api/act.h"
 #include "format/link.h"
-#include "api/relay.h"
 #include "guest/capture.h"
+#include "state/journal.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 
@@ -155,7 +154,7 @@ static int leave(struct departure *departure, struct chaos_error *error)
 	int result;
 
 	journal_add(capture->host->run, CHAOS_EVENT_MIGRATED, &capture->record->facts);
-	link_set_lease(&departure->link, NULL);
+	departure->link.in.lease = departure->link.out.lease = NULL;
 	if (capture_retire(capture, &cause) || disks_flush(&capture->disks, &cause))
 		result = leave_waiting(departure, &cause, error);
 	else
@@ -177,47 +176,35 @@ static int move(struct departure *departure, struct chaos_error *error)
 	return is_copied && !link->was_refused ? hold(departure, error) : stay(departure, error);
 }
 
-static int depart(struct chaos_host *host, struct record *record, void *context,
-		  struct chaos_error *error)
+static int depart(struct departure *departure, struct chaos_error *error)
 {
-	struct departure *departure = context;
 	struct capture *capture = &departure->capture;
-	struct stream reporter = { .progress = departure->progress,
-				   .context = departure->context,
-				   .lease = record };
-	int fd = departure->fd, tunnel = -1, result;
+	struct stream reporter = { .progress = departure->progress, .context = departure->context };
+	struct link *link = &departure->link;
+	cleanup_close int tunnel = -1;
+	int fd = departure->fd;
 
-	*capture = (struct capture){ .host = host,
-				     .record = record,
-				     .stream = &departure->link.out,
-				     .is_live = departure->flags & CHAOS_MIGRATE_LIVE,
-				     .is_forced = departure->flags & CHAOS_MIGRATE_FORCE,
-				     .timeout_ms = departure->timeout_ms,
-				     .await_reader = await_destination,
-				     .context = &departure->link };
 	/* Flushing now leaves little to flush while the guest waits. */
-	result = capture_begin(capture, CHAOS_PHASE_MIGRATING, error) ||
-				 disks_flush(&capture->disks, error) ?
-			 -1 :
-			 0;
-	if (!result && fd < 0)
-		fd = tunnel = relay_tunnel(departure->destination, &reporter, error);
-	if (!result && fd >= 0) {
-		link_open(&departure->link, fd, fd, departure->destination);
-		link_set_progress(&departure->link, departure->progress, departure->context);
-		link_set_lease(&departure->link, record);
-		result = move(departure, error);
-		link_release(&departure->link);
-	}
-	close_fd(&tunnel);
-	capture_release(capture);
-	return fd < 0 ? -1 : result;
+	if (capture_begin(capture, CHAOS_PHASE_MIGRATING, error) ||
+	    disks_flush(&capture->disks, error))
+		return -1;
+	lease_attach(&reporter, capture->record);
+	if (fd < 0)
+		fd = tunnel = client_tunnel(departure->destination, &reporter, error);
+	if (fd < 0)
+		return -1;
+	link_open(link, fd, fd, departure->destination);
+	link_set_progress(link, departure->progress, departure->context);
+	lease_attach(&link->in, capture->record);
+	lease_attach(&link->out, capture->record);
+	return move(departure, error);
 }
 
 int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
 			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
 			struct chaos_error *error)
 {
+	cleanup_record struct record record = RECORD_CLOSED;
 	struct departure departure = {
 		.destination = destination,
 		.fd = link,
@@ -227,6 +214,7 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 		.context = context,
 	};
 	struct chaos_error unwanted;
+	int result;
 
 	if (flags & ~(CHAOS_MIGRATE_LIVE | CHAOS_MIGRATE_PAUSED | CHAOS_MIGRATE_FORCE))
 		return error_set(error, CHAOS_ERROR_INVALID, "unknown migrate flags %#x", flags);
@@ -234,5 +222,34 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "a migration waits at most %d s for a guest to suspend",
 				 MIGRATE_SUSPEND_MAX_MS / 1000);
-	return act_on(guest, depart, &departure, error ? error : &unwanted);
+	if (guest_open(guest, &record, RECORD_WAIT, error))
+		return -1;
+	departure.capture = (struct capture){ .host = guest->host,
+					      .record = &record,
+					      .stream = &departure.link.out,
+					      .is_live = flags & CHAOS_MIGRATE_LIVE,
+					      .is_forced = flags & CHAOS_MIGRATE_FORCE,
+					      .timeout_ms = departure.timeout_ms,
+					      .await_reader = await_destination,
+					      .context = &departure.link };
+	result = depart(&departure, error ?: &unwanted);
+	link_release(&departure.link);
+	capture_release(&departure.capture);
+	return guest_blame(guest, result, error);
+}
+
+int chaos_migration_receive(int in, int out, struct chaos_error *error)
+{
+	const struct files ends = { 2, { { FILE_INPUT, 0 }, { FILE_OUTPUT, 0 } }, { in, out } };
+	cleanup_call struct call call = { 0 };
+	struct chaos_error cause;
+	enum client_result result = client_call(&call, REQUEST_RECEIVE, NULL, &ends, &cause);
+
+	if (!call.was_sent) {
+		struct link link;
+
+		link_open(&link, in, out, "the sender");
+		link_refuse(&link, &cause);
+	}
+	return result == CLIENT_DONE ? 0 : error_set(error, cause.code, "%s", cause.message);
 }

@@ -1,119 +1,108 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The public face of chaosd's pools. */
+#include "api/pool.h"
+
 #include <stdlib.h>
 
-#include "state/copy_config.h"
-#include "base/error.h"
-#include "base/system.h"
 #include "api/client.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "guest/room.h"
+#include "state/copy_config.h"
 
 struct chaos_pool {
-	struct pool_status status;
+	uint32_t target, ready;
+	uint64_t hits;
+	char failure[256]; /* or empty */
 	struct chaos_config *config;
 };
 
-static int change_pool(enum message_kind kind, uint32_t count, const struct chaos_config *config,
-		       const struct guest_files *files, struct chaos_error *error)
+static int change(struct call *call, enum message_kind kind, uint32_t count,
+		  struct chaos_config *config, const struct files *files, struct chaos_error *error)
 {
-	const struct message_header header = { .kind = kind, .number = count };
-	cleanup_config struct chaos_config *absolute = config_copy_absolute(config, error);
-	struct message reply;
-	int socket = -1, result = -1;
+	cleanup_free char *text =
+		config_make_absolute(config, error) ? NULL : config_format(config, error);
 
-	if (absolute && client_send(&socket, header, absolute, files, error) == CLIENT_DONE &&
-	    client_receive(socket, &reply, error) == CLIENT_DONE) {
-		message_release(&reply);
-		result = 0;
-	}
-	close_fd(&socket);
-	return result;
+	if (!text)
+		return -1;
+	return client_call(call, kind,
+			   FIELDS(field_text(TAG_CONFIG, text), field_number(TAG_COUNT, count)),
+			   files, error) == CLIENT_DONE ?
+		       0 :
+		       -1;
+}
+
+int pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
+	     chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *own =
+		config->baked ? copy_config(config, false, error) : config_copy(config, error);
+	cleanup_start struct start start = { host, own, source_of(config),
+					     .plan.user = ROOM_FOR_SHELL };
+	cleanup_call struct call call = { .progress = progress, .context = context };
+
+	if (!own)
+		return -1;
+	free(take_pointer(own->userdata));
+	return start_open(&start, error) ?:
+		       change(&call, REQUEST_POOL_ADD, count, own, &start.files, error);
 }
 
 int chaos_pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
 		   struct chaos_error *error)
 {
-	struct guest_files files = GUEST_FILES_NONE; /* A shell has no disks. */
-	struct chaos_config *copy = config->baked ? copy_config(config, false, error) : NULL;
-	int result = -1;
-
-	(void)host;
-	if (copy) {
-		free(copy->userdata);
-		copy->userdata = NULL;
-	}
-	config = config->baked ? copy : config;
-	if (config && !image_files_open(&files.image, config, error))
-		result = change_pool(REQUEST_POOL_ADD, count, config, &files, error);
-	guest_files_close(&files);
-	config_free(copy);
-	return result;
+	return pool_add(host, config, count, NULL, NULL, error);
 }
 
 int chaos_pool_remove(struct chaos_host *host, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
 	/* Its image may be damaged or gone, and the pool must still be removable. */
-	struct chaos_config *copy = config->baked ? copy_config(config, true, NULL) : NULL;
-	int result = change_pool(REQUEST_POOL_REMOVE, 0, copy ?: config, NULL, error);
+	cleanup_config struct chaos_config *own =
+		(config->baked ? copy_config(config, true, NULL) : NULL) ?:
+									   config_copy(config, error);
+	cleanup_call struct call call = { 0 };
 
 	(void)host;
-	config_free(copy);
-	return result;
+	return own ? change(&call, REQUEST_POOL_REMOVE, 0, own, NULL, error) : -1;
 }
 
 static struct chaos_pool *pool_from(const struct message *reply, struct chaos_error *error)
 {
-	struct chaos_pool *pool = malloc(sizeof(*pool));
+	cleanup_free struct chaos_pool *pool = allocate(sizeof(*pool), error);
 
-	if (!pool) {
-		error_no_memory(error);
+	if (!pool)
 		return NULL;
-	}
-	pool->status = reply->header.pool;
-	pool->config = config_parse(reply->text, "chaosd", NULL, error);
-	if (pool->config)
-		return pool;
-	free(pool);
-	return NULL;
+	pool->target = message_number(reply, TAG_COUNT);
+	pool->ready = message_number(reply, TAG_READY);
+	pool->hits = message_number(reply, TAG_HITS);
+	text_escape(pool->failure, sizeof(pool->failure), message_text(reply, TAG_TEXT));
+	pool->config = config_parse(message_text(reply, TAG_CONFIG), "chaosd", NULL, error);
+	return pool->config ? take_pointer(pool) : NULL;
 }
 
-static int receive_pools(int socket, struct chaos_pool **pools, struct chaos_error *error)
+static int receive_pools(struct chaos_pool **pools, struct chaos_error *error)
 {
-	for (size_t count = 0;; count++) {
-		struct message reply;
-		enum client_result result = count < POOLS_MAX ?
-						    client_receive_pool(socket, &reply, error) :
-						    client_receive(socket, &reply, error);
-		bool more;
+	cleanup_call struct call call = { 0 };
+	enum client_result result = client_call(&call, REQUEST_POOL_LIST, NULL, NULL, error);
 
-		if (result != CLIENT_DONE)
-			return -1;
-		more = reply.header.kind == REPLY_POOL;
-		if (more)
-			pools[count] = pool_from(&reply, error);
-		message_release(&reply);
-		if (!more || !pools[count])
-			return more ? -1 : 0;
+	for (size_t count = 0; result == CLIENT_DONE && call.reply.kind == REPLY_POOL; count++) {
+		if (count == POOLS_MAX)
+			return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+					 "chaosd lists more than %d pools", POOLS_MAX);
+		pools[count] = pool_from(&call.reply, error);
+		result = pools[count] ? client_next(&call, error) : CLIENT_FAILED;
 	}
+	return result == CLIENT_DONE ? 0 : -1;
 }
 
 struct chaos_pool **chaos_pool_list(struct chaos_host *host, struct chaos_error *error)
 {
-	const struct message_header header = { .kind = REQUEST_POOL_LIST };
-	struct chaos_pool **pools = calloc(POOLS_MAX + 1, sizeof(struct chaos_pool *));
-	int socket;
+	struct chaos_pool **pools = allocate((POOLS_MAX + 1) * sizeof(void *), error);
 
 	(void)host;
-	if (!pools) {
-		error_no_memory(error);
-		return NULL;
-	}
-	if (client_send(&socket, header, NULL, NULL, error) != CLIENT_DONE ||
-	    receive_pools(socket, pools, error)) {
-		chaos_pool_list_free(pools);
-		pools = NULL;
-	}
-	close_fd(&socket);
+	if (pools && receive_pools(pools, error))
+		chaos_pool_list_free(take_pointer(pools));
 	return pools;
 }
 
@@ -133,20 +122,20 @@ const struct chaos_config *chaos_pool_config(const struct chaos_pool *pool)
 
 const char *chaos_pool_failure(const struct chaos_pool *pool)
 {
-	return pool->status.failure[0] ? pool->status.failure : NULL;
+	return pool->failure[0] ? pool->failure : NULL;
 }
 
 uint32_t chaos_pool_target(const struct chaos_pool *pool)
 {
-	return pool->status.target;
+	return pool->target;
 }
 
 uint32_t chaos_pool_ready(const struct chaos_pool *pool)
 {
-	return pool->status.ready;
+	return pool->ready;
 }
 
 uint64_t chaos_pool_hits(const struct chaos_pool *pool)
 {
-	return pool->status.hits;
+	return pool->hits;
 }

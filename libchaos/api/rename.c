@@ -2,17 +2,19 @@
 /* Renaming a guest. The record lists both names while both are linked, so a kill strands neither.
  */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "api/guest.h"
 #include "base/error.h"
-#include "state/logfile.h"
-#include "xen/ring.h"
-#include "state/journal.h"
-#include "api/act.h"
+#include "base/host.h"
+#include "guest/act.h"
 #include "guest/check.h"
+#include "state/folders.h"
+#include "state/journal.h"
+#include "state/logfile.h"
 #include "state/record_config.h"
 #include "store/store.h"
+#include "xen/ring.h"
 
 static void set_name(char field[CONFIG_NAME_MAX + 1], const char *name)
 {
@@ -55,23 +57,19 @@ static int switch_over(struct chaos_host *host, struct record *record, struct ch
 	return result;
 }
 
-static int rename_to(struct chaos_host *host, struct record *record, void *name,
+static int rename_to(struct chaos_host *host, struct record *record, const char *name,
 		     struct chaos_error *error)
 {
 	const struct store *store = store_of(&record->facts);
-	struct chaos_config *config;
-	xc_domaininfo_t info;
-	int result;
+	cleanup_config struct chaos_config *config = NULL;
+	struct domain_info info;
 
 	if (act_check_present(host, record, &info, error))
 		return -1;
 	if (!strcmp(name, record->facts.name))
 		return 0;
 	config = record_config(record, error);
-	result = !config || claim(record, name, error) ||
-		 switch_over(host, record, config, name, error);
-	config_free(config);
-	if (result)
+	if (!config || claim(record, name, error) || switch_over(host, record, config, name, error))
 		return -1;
 	journal_add(host->run, CHAOS_EVENT_RENAMED, &record->facts);
 	if (store->rename && store->rename(host, &record->facts))
@@ -81,10 +79,14 @@ static int rename_to(struct chaos_host *host, struct record *record, void *name,
 
 int chaos_guest_rename(const struct chaos_guest *guest, const char *name, struct chaos_error *error)
 {
+	cleanup_record struct record record = RECORD_CLOSED;
+
 	if (guest_check_ours(guest, error) || config_check_name(name, error))
 		return -1;
 	/* Before the lock, as this may wait for the lock of the name's holder. */
 	if (strcmp(name, guest->status.facts.name) != 0 && check_name(guest->host, name, error))
 		return error_prefix(error, "%s", name);
-	return act_on(guest, rename_to, (void *)name, error);
+	if (guest_open(guest, &record, RECORD_WAIT, error))
+		return -1;
+	return guest_blame(guest, rename_to(guest->host, &record, name, error), error);
 }

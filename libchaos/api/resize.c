@@ -2,9 +2,10 @@
 /* Changing how much memory, and how many vCPUs, a guest is to use. */
 #include <inttypes.h>
 
+#include "api/guest.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "device/queues.h"
-#include "api/act.h"
 #include "guest/room.h"
 #include "state/record_config.h"
 #include "store/store.h"
@@ -55,22 +56,22 @@ static int apply(struct chaos_host *host, struct record *record, struct chaos_co
 	return 0;
 }
 
-static int resize(struct chaos_host *host, struct record *record, void *size,
+static int resize(const struct chaos_guest *guest, const struct size *size,
 		  struct chaos_error *error)
 {
-	struct chaos_config *config =
-		act_check_listening(host, record, error) ? NULL : record_config(record, error);
-	int result = config ? apply(host, record, config, size, error) : -1;
+	cleanup_record struct record record = RECORD_CLOSED;
+	cleanup_config struct chaos_config *config = guest_open_config(guest, &record, error);
 
-	config_free(config);
-	return result;
+	return config ?
+		       guest_blame(guest, apply(guest->host, &record, config, size, error), error) :
+		       -1;
 }
 
 int chaos_guest_set_memory(const struct chaos_guest *guest, uint64_t kib, struct chaos_error *error)
 {
 	if (kib < KIB_PER_MIB)
 		return error_set(error, CHAOS_ERROR_INVALID, "a guest needs at least 1 MiB");
-	return act_on(guest, resize, &(struct size){ .kib = kib }, error);
+	return resize(guest, &(struct size){ .kib = kib }, error);
 }
 
 int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
@@ -78,5 +79,5 @@ int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
 {
 	if (!count)
 		return error_set(error, CHAOS_ERROR_INVALID, "a guest needs at least 1 vCPU");
-	return act_on(guest, resize, &(struct size){ .vcpus = count }, error);
+	return resize(guest, &(struct size){ .vcpus = count }, error);
 }

@@ -2,34 +2,25 @@
 /* Saving a guest to a file. */
 #include <errno.h>
 
+#include "api/guest.h"
 #include "base/error.h"
-#include "device/attached_disks.h"
-#include "state/journal.h"
-#include "api/act.h"
 #include "guest/capture.h"
-#include "state/output.h"
+#include "state/journal.h"
 #include "state/lease.h"
+#include "state/output.h"
 #include "state/record_config.h"
-
-struct saving {
-	const char *path;
-	unsigned int flags;
-	int timeout_ms;
-	struct stream stream;
-};
 
 static int write_file(struct capture *capture, const char *path, struct chaos_error *error)
 {
-	struct output output;
-	int result = output_open(&output, capture->host->run, path, error);
+	cleanup_output struct output output = OUTPUT_CLOSED;
 
+	if (output_open(&output, capture->host->run, path, error))
+		return -1;
 	capture->stream->fd = output.fd;
-	if (result || capture_describe(capture, error) || capture_memory(capture, error) ||
-	    output_sync(&output, error) || stream_report(capture->stream, error) ||
-	    output_commit(&output, error))
-		result = -1;
-	output_close(&output);
-	return result;
+	if (capture_describe(capture, error) || capture_memory(capture, error) ||
+	    output_sync(&output, error) || stream_report(capture->stream, error))
+		return -1;
+	return output_commit(&output, error);
 }
 
 static int finish(struct capture *capture, bool stays, bool paused, struct chaos_error *error)
@@ -41,49 +32,43 @@ static int finish(struct capture *capture, bool stays, bool paused, struct chaos
 	return stays ? capture_resume(capture, paused, error) : capture_drop(capture, error);
 }
 
-static int save(struct chaos_host *host, struct record *record, void *context,
+static int save(struct capture *capture, const char *path, unsigned int flags,
 		struct chaos_error *error)
 {
-	struct saving *saving = context;
-	struct disk_states states = { 0 };
-	struct capture capture = { .host = host,
-				   .disk_states = &states,
-				   .record = record,
-				   .stream = &saving->stream,
-				   .is_forced = saving->flags & CHAOS_SAVE_FORCE,
-				   .is_in_doubt = saving->flags & CHAOS_SAVE_IN_DOUBT,
-				   .timeout_ms = saving->timeout_ms };
-	bool stays = saving->flags & (CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED);
-	bool paused = saving->flags & CHAOS_SAVE_PAUSED;
-	int result = -1;
+	bool stays = flags & (CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED),
+	     paused = flags & CHAOS_SAVE_PAUSED;
 
-	if (!capture_begin(&capture, CHAOS_PHASE_SAVING, error) &&
-	    !write_file(&capture, saving->path, error)) {
-		result = finish(&capture, stays, paused, error);
-		/* Its back ends may have had writes under way until now. */
-		if (!result && !stays)
-			result = disks_flush(&capture.disks, error) ?:
-					 disk_states_confirm(&states, &capture.disks, error);
-		if (result)
-			error_prefix(error, "the file is whole");
-		else if (paused)
-			journal_add(host->run, CHAOS_EVENT_PAUSED, &record->facts);
-	}
-	capture_release(&capture);
-	return result;
+	if (capture_begin(capture, CHAOS_PHASE_SAVING, error) || write_file(capture, path, error))
+		return -1;
+	/* The back ends of one that goes may have had writes under way until then. */
+	if (finish(capture, stays, paused, error) ||
+	    (!stays && (disks_flush(&capture->disks, error) ||
+			disk_states_confirm(capture->disk_states, &capture->disks, error))))
+		return error_prefix(error, "the file is whole");
+	if (paused)
+		journal_add(capture->host->run, CHAOS_EVENT_PAUSED, &capture->record->facts);
+	return 0;
 }
 
 int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned int flags,
 		     int timeout_ms, chaos_progress *progress, void *context,
 		     struct chaos_error *error)
 {
-	struct saving saving = { path,
-				 flags,
-				 timeout_ms,
-				 { .progress = progress, .context = context, .noun = "the file" } };
+	struct stream stream = { .progress = progress, .context = context, .noun = "the file" };
+	cleanup_record struct record record = RECORD_CLOSED;
+	struct disk_states states = { 0 };
+	cleanup_capture struct capture capture = { .host = guest->host,
+						   .record = &record,
+						   .stream = &stream,
+						   .is_forced = flags & CHAOS_SAVE_FORCE,
+						   .is_in_doubt = flags & CHAOS_SAVE_IN_DOUBT,
+						   .timeout_ms = timeout_ms,
+						   .disk_states = &states };
 
 	if (flags &
 	    ~(CHAOS_SAVE_CONTINUE | CHAOS_SAVE_PAUSED | CHAOS_SAVE_FORCE | CHAOS_SAVE_IN_DOUBT))
 		return error_set(error, CHAOS_ERROR_INVALID, "unknown save flags %#x", flags);
-	return act_on(guest, save, &saving, error);
+	if (guest_open(guest, &record, RECORD_WAIT, error))
+		return -1;
+	return guest_blame(guest, save(&capture, path, flags, error), error);
 }

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* When a domain started, and how it ended. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <time.h>
 
+#include "api/guest.h"
 #include "base/error.h"
 #include "base/system.h"
-#include "xen/domain.h"
-#include "api/locate.h"
 #include "store/xenstore/connection.h"
 
 static int64_t clock_ms(clockid_t clock)
@@ -28,7 +28,7 @@ static int64_t foreign_uptime_ms(const struct chaos_guest *guest, struct chaos_e
 	if (!xenstore_read(guest->host, path.text, text, sizeof(text))) {
 		error_set(error, CHAOS_ERROR_NOT_FOUND,
 			  "its toolstack did not note when it started");
-		return locate_blame(guest, error);
+		return guest_blame(guest, true, error);
 	}
 	uptime_ms = clock_ms(CLOCK_REALTIME) - (int64_t)(uint32_t)strtoul(text, NULL, 10) * 1000;
 	return MAX(uptime_ms, 0);
@@ -45,10 +45,10 @@ int64_t chaos_guest_uptime_ms(const struct chaos_guest *guest, struct chaos_erro
 
 int chaos_guest_shutdown_code(const struct chaos_guest *guest)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 
-	if (xc_domain_getinfo_single(guest->host->xen, chaos_guest_id(guest), &info) ||
-	    !domain_has_uuid(&info, chaos_guest_uuid(guest)) || !(info.flags & XEN_DOMINF_shutdown))
+	if (domain_get(guest->host, chaos_guest_id(guest), &info) <= 0 ||
+	    strcmp(info.uuid, chaos_guest_uuid(guest)) != 0)
 		return -1;
-	return (int)dominfo_shutdown_reason(&info);
+	return info.shutdown_code;
 }

@@ -7,10 +7,12 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/domain.h"
+#include "base/host.h"
 #include "base/sysfs.h"
+#include "base/system.h"
 #include "noxs_ioctl.h"
+#include "xen/control.h"
+#include "xen/domain.h"
 
 #define COUNTERS (CHAOS_COUNTER_SECTORS_WRITTEN + 1)
 
@@ -26,18 +28,18 @@ struct scan {
 	uint64_t *counters;
 };
 
-static int add_domain(const xc_domaininfo_t *info, void *context)
+static int add_domain(const struct domain_info *info, void *context)
 {
 	struct chaos_usage *usage = context;
 	uint64_t *counters;
 
-	if (info->domain >= DOMID_FIRST_RESERVED)
+	if (info->id >= DOMID_FIRST_RESERVED)
 		return 0;
-	counters = usage->domains[info->domain] = calloc(COUNTERS, sizeof(*counters));
+	counters = usage->domains[info->id] = calloc(COUNTERS, sizeof(*counters));
 	if (!counters)
 		return -1;
 	if (info->max_pages < UINT_MAX)
-		counters[CHAOS_COUNTER_MAXMEM_KIB] = info->max_pages * (XC_PAGE_SIZE / 1024);
+		counters[CHAOS_COUNTER_MAXMEM_KIB] = info->max_pages * KIB_PER_PAGE;
 	return 0;
 }
 

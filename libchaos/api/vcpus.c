@@ -3,78 +3,51 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "api/guest.h"
 #include "base/error.h"
-#include "config/cpumap.h"
-#include "api/locate.h"
-
-struct chaos_vcpu {
-	xc_vcpuinfo_t info;
-	char *hard, *soft;
-};
-
-/* What is the same for each vCPU of a listing. */
-struct survey {
-	xc_interface *xen;
-	uint32_t domid;
-	uint32_t cpus; /* one more than the host's highest */
-	xc_cpumap_t hard, soft;
-};
-
-static int read_vcpu(const struct survey *survey, uint32_t id, struct chaos_vcpu *vcpu)
-{
-	if (xc_vcpu_getinfo(survey->xen, survey->domid, id, &vcpu->info) ||
-	    xc_vcpu_getaffinity(survey->xen, survey->domid, id, survey->hard, survey->soft,
-				XEN_VCPUAFFINITY_HARD | XEN_VCPUAFFINITY_SOFT))
-		return -1;
-	vcpu->hard = cpumap_describe(survey->hard, survey->cpus);
-	vcpu->soft = cpumap_describe(survey->soft, survey->cpus);
-	return vcpu->hard && vcpu->soft ? 0 : -1;
-}
-
-/* Returns NULL and sets errno on failure. */
-static struct chaos_vcpu **read_vcpus(const struct survey *survey, uint32_t count)
-{
-	struct chaos_vcpu **vcpus = calloc(count + 1, sizeof(struct chaos_vcpu *));
-
-	for (uint32_t id = 0; vcpus && id < count; id++) {
-		vcpus[id] = calloc(1, sizeof(struct chaos_vcpu));
-		if (!vcpus[id] || read_vcpu(survey, id, vcpus[id])) {
-			chaos_vcpu_list_free(vcpus);
-			return NULL;
-		}
-	}
-	return vcpus;
-}
-
-static struct chaos_vcpu **list_domain(xc_interface *xen, const xc_domaininfo_t *info,
-				       struct chaos_error *error)
-{
-	struct survey survey = { xen, info->domain, xc_get_max_cpus(xen), xc_cpumap_alloc(xen),
-				 xc_cpumap_alloc(xen) };
-	/* A domain that is being built may have none yet. */
-	uint32_t count = info->max_vcpu_id == XEN_INVALID_MAX_VCPU_ID ? 0 : info->max_vcpu_id + 1;
-	struct chaos_vcpu **vcpus = survey.hard && survey.soft ? read_vcpus(&survey, count) : NULL;
-
-	if (!vcpus && errno == ESRCH)
-		error_set(error, CHAOS_ERROR_NOT_FOUND, "the guest no longer exists");
-	else if (!vcpus)
-		error_errno(error, "cannot read its vCPUs");
-	free(survey.hard);
-	free(survey.soft);
-	return vcpus;
-}
+#include "xen/affinity.h"
 
 struct chaos_vcpu **chaos_vcpu_list(const struct chaos_guest *guest, struct chaos_error *error)
 {
 	struct chaos_vcpu **vcpus;
-	xc_domaininfo_t info;
+	struct domain_info info;
+	uint32_t id = 0;
 
-	if (locate_domain(guest, &info, error))
+	if (guest_find_domain(guest, &info, error))
 		return NULL;
-	vcpus = list_domain(guest->host->xen, &info, error);
-	if (!vcpus)
-		locate_blame(guest, error);
-	return vcpus;
+	for (vcpus = calloc(info.vcpus + 1, sizeof(void *)); vcpus && id < info.vcpus; id++) {
+		vcpus[id] = calloc(1, sizeof(**vcpus));
+		if (!vcpus[id] || affinity_read_vcpu(guest->host, info.id, id, vcpus[id]))
+			break;
+	}
+	if (vcpus && id == info.vcpus)
+		return vcpus;
+	if (errno == ESRCH)
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "the guest no longer exists");
+	else
+		error_errno(error, "cannot read its vCPUs");
+	chaos_vcpu_list_free(vcpus);
+	guest_blame(guest, true, error);
+	return NULL;
+}
+
+int chaos_vcpu_pin(const struct chaos_guest *guest, uint32_t vcpu, const char *hard,
+		   const char *soft, struct chaos_error *error)
+{
+	struct domain_info info;
+
+	if (guest_find_domain(guest, &info, error))
+		return -1;
+	if (vcpu != CHAOS_ALL_VCPUS && vcpu >= info.vcpus) {
+		error_set(error, CHAOS_ERROR_NOT_FOUND, "it has no vCPU %u (its last is %u)", vcpu,
+			  info.vcpus - 1);
+		return guest_blame(guest, true, error);
+	}
+	for (uint32_t id = 0; id < info.vcpus; id++)
+		if ((vcpu == CHAOS_ALL_VCPUS || vcpu == id) &&
+		    affinity_set(guest->host, info.id, id, hard, soft, error))
+			return guest_blame(guest, true, error);
+	return 0;
 }
 
 void chaos_vcpu_list_free(struct chaos_vcpu **vcpus)
@@ -89,21 +62,17 @@ void chaos_vcpu_list_free(struct chaos_vcpu **vcpus)
 
 enum chaos_vcpu_state chaos_vcpu_state(const struct chaos_vcpu *vcpu)
 {
-	if (!vcpu->info.online)
-		return CHAOS_VCPU_OFFLINE;
-	if (vcpu->info.running)
-		return CHAOS_VCPU_RUNNING;
-	return vcpu->info.blocked ? CHAOS_VCPU_BLOCKED : CHAOS_VCPU_RUNNABLE;
+	return vcpu->state;
 }
 
 uint32_t chaos_vcpu_cpu(const struct chaos_vcpu *vcpu)
 {
-	return vcpu->info.cpu;
+	return vcpu->cpu;
 }
 
 uint64_t chaos_vcpu_cpu_ns(const struct chaos_vcpu *vcpu)
 {
-	return vcpu->info.cpu_time;
+	return vcpu->cpu_ns;
 }
 
 const char *chaos_vcpu_hard_affinity(const struct chaos_vcpu *vcpu)

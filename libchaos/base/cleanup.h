@@ -12,14 +12,14 @@
 #define cleanup(release) __attribute__((cleanup(release)))
 
 /* Define NAME, a clean-up for a `TYPE *` that may be NULL. */
-#define DEFINE_CLEANUP(name, type, release)     \
-	static inline void name(type **pointer) \
-	{                                       \
-		int saved = errno;              \
-                                                \
-		if (*pointer)                   \
-			release(*pointer);      \
-		errno = saved;                  \
+#define DEFINE_CLEANUP(name, type, release)             \
+	static inline void name(typeof(type) **pointer) \
+	{                                               \
+		int saved = errno;                      \
+                                                        \
+		if (*pointer)                           \
+			release(*pointer);              \
+		errno = saved;                          \
 	}
 
 static inline void free_at(void *pointer)

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "base/system.h"
 
 #define BUFFER_SIZE MIB
 

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* In the order of a cold create. */
+/* In the order of a cold create. chaosd's answers have them by number. */
 enum step {
 	STEP_REQUEST, /* whatever the others leave: opening files, and talking to chaosd */
 	STEP_CHECK,

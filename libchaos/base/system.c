@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -193,4 +195,42 @@ int folder_visit(int dir, const char *folder, void (*visit)(const char *name, vo
 			visit(entry->d_name, context);
 	closedir(stream);
 	return 0;
+}
+
+/* The state follows the name, which is in parentheses. */
+bool process_is_stopped(pid_t pid)
+{
+	const char *name_end = NULL;
+	char line[64];
+
+	if (read_line(line, sizeof(line), "/proc/%d/task/%d/stat", pid, pid))
+		name_end = strrchr(line, ')');
+	return name_end && (!strncmp(name_end, ") T", 3) || !strncmp(name_end, ") t", 3));
+}
+
+int reopen(int fd, int flags)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	return open(path, flags | O_CLOEXEC);
+}
+
+uint64_t realtime_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+int thread_start_quiet(pthread_t *thread, void *(*run)(void *), void *context)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	errno = pthread_create(thread, NULL, run, context);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return errno ? -1 : 0;
 }

@@ -3,6 +3,7 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -49,5 +50,15 @@ int64_t monotonic_ms(void);
  */
 int folder_visit(int dir, const char *folder, void (*visit)(const char *name, void *context),
 		 void *context);
+
+/* Open a file again, such as one that is open with O_PATH. */
+int reopen(int fd, int flags);
+/* Whether a process has been stopped, by a signal or a debugger. */
+bool process_is_stopped(pid_t pid);
+uint64_t realtime_ns(void);
+
+/* Start a thread that takes no signal: neither its own SIGPIPE, nor one that is meant for the
+ * caller. */
+int thread_start_quiet(pthread_t *thread, void *(*run)(void *), void *context);
 
 #endif

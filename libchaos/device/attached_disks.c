@@ -12,9 +12,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "config/vdev.h"
 #include "base/loop_file.h"
+#include "config/vdev.h"
 #include "noxs_ioctl.h"
 
 #define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
@@ -30,13 +29,12 @@ struct served {
 int disk_reopen(int pin)
 {
 	struct stat status;
-	char path[32];
 
 	if (fstat(pin, &status))
 		return -1;
 	errno = ENOTBLK;
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", pin);
-	return S_ISREG(status.st_mode) || S_ISBLK(status.st_mode) ? open(path, OPEN_FLAGS) : -1;
+
+	return S_ISREG(status.st_mode) || S_ISBLK(status.st_mode) ? reopen(pin, OPEN_FLAGS) : -1;
 }
 
 /* The number stays 0 if there is no back end, or it was never plugged in. */
@@ -181,12 +179,13 @@ int disks_settle(const struct attached_disks *attached, struct chaos_error *erro
 	return 0;
 }
 
-void disks_forget(const struct guest_files *files)
+void disks_forget(const struct files *files)
 {
-	for (uint32_t i = 0; i < files->disk_count; i++) {
-		int fd = disk_reopen(files->disks[i]);
+	for (uint32_t i = 0; i < files->count; i++) {
+		cleanup_close int fd =
+			files->labels[i].role == FILE_DISK ? disk_reopen(files->fds[i]) : -1;
 
-		posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
-		close_fd(&fd);
+		if (fd >= 0)
+			posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
 	}
 }

@@ -4,7 +4,7 @@
 #ifndef DEVICE_ATTACHED_DISKS_H
 #define DEVICE_ATTACHED_DISKS_H
 
-#include "guest/files.h"
+#include "format/files.h"
 #include "state/record.h"
 
 /* A guest's writable disks: the files that it has, whatever their paths mean by now. */
@@ -31,7 +31,7 @@ int disks_flush(const struct attached_disks *attached, struct chaos_error *error
 int disks_settle(const struct attached_disks *attached, struct chaos_error *error);
 
 /* On the destination: forget what was read while the source could still write. */
-void disks_forget(const struct guest_files *files);
+void disks_forget(const struct files *files);
 
 /* Open for reading a disk that is open with O_PATH. -1 with errno. */
 int disk_reopen(int pin);

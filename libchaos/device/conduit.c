@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/conduit.h"
-
+/* The device through which a guest gets the conduits that its config allows. */
 #include <errno.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "store/keys.h"
+#include "device/claims.h"
+#include "device/device.h"
 #include "store/store.h"
 
 #define LIST_SIZE (NOXS_CONDUIT_CONNECT_MAX * NOXS_CONDUIT_NAME_SIZE)
 
-int conduits_need_module(struct chaos_error *error)
+static uint32_t count(const struct chaos_config *config)
 {
-	return error_set(
-		error, CHAOS_ERROR_UNAVAILABLE,
-		"the loaded noxs module is too old for conduits: reboot after upgrading it");
+	return config->listens.count || config->connects.count;
+}
+
+static struct noxs_ioc_device address_of(const struct device *device)
+{
+	return (struct noxs_ioc_device){ device->all->guest->domid, NOXS_DEVICE_CONDUIT, 0 };
 }
 
 static const char *join(char list[LIST_SIZE], const struct config_conduits *conduits)
@@ -27,25 +30,20 @@ static const char *join(char list[LIST_SIZE], const struct config_conduits *cond
 	return list;
 }
 
-int conduits_create(struct chaos_host *host, const struct record_facts *guest,
-		    const struct chaos_config *config, struct chaos_error *error)
+static int attach(const struct device *device, struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = { guest->domid, NOXS_DEVICE_CONDUIT, 0 };
+	const struct chaos_config *config = device->all->config;
 	struct device_keys keys;
 	char list[LIST_SIZE];
 
-	if (!config->listens.count && !config->connects.count)
-		return 0;
-	if (guest->store != CHAOS_STORE_NOXS)
+	if (device->all->guest->store != CHAOS_STORE_NOXS)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "conduits need noxs, and this guest would use XenStore");
 	device_keys_init(&keys);
 	noxs_keys_set(&keys.hidden, NOXS_CONDUIT_MAY_CONNECT, join(list, &config->connects));
 	noxs_keys_set(&keys.hidden, NOXS_CONDUIT_MAY_LISTEN, join(list, &config->listens));
-	if (!device_add(host->noxs, device, &keys))
+	if (!noxs_store.add(device->all->host, address_of(device), &keys))
 		return 0;
-	if (errno == EOPNOTSUPP)
-		return conduits_need_module(error);
 	if (errno == EADDRINUSE)
 		return error_set(error, CHAOS_ERROR_EXISTS, "another guest listens on %s\"%s\"",
 				 config->listens.count > 1 ? "one of the conduits " : "conduit ",
@@ -53,9 +51,28 @@ int conduits_create(struct chaos_host *host, const struct record_facts *guest,
 	return error_errno(error, "cannot add its conduits");
 }
 
-void conduits_remove(struct chaos_host *host, const struct record_facts *guest)
+/* The module does this after any other end, but cannot tell a crash from a save. */
+static int stop(const struct device *device, struct chaos_error *error)
 {
-	if (guest->store == CHAOS_STORE_NOXS)
-		noxs_store.remove(host,
-				  (struct noxs_ioc_device){ guest->domid, NOXS_DEVICE_CONDUIT, 0 });
+	(void)error;
+	if (device->all->guest->store == CHAOS_STORE_NOXS)
+		noxs_store.remove(device->all->host, address_of(device));
+	return 0;
 }
+
+static int list_claims(const struct device *device)
+{
+	const struct config_conduits *listens = &device->all->config->listens;
+
+	for (uint32_t i = 0; i < listens->count; i++)
+		if (claim_named(device->all->claimant, "conduit \"%s\"", listens->names[i]))
+			return -1;
+	return 0;
+}
+
+const struct device_class conduit_class = {
+	.type = NOXS_DEVICE_CONDUIT,
+	.count = count,
+	.steps = { [DEVICE_ATTACH] = attach, [DEVICE_STOP] = stop },
+	.list_claims = list_claims,
+};

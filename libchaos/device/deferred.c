@@ -4,13 +4,13 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "device/attached_disks.h"
+#include "device/device.h"
 #include "device/disk.h"
-#include "guest/files.h"
 #include "state/record_config.h"
+#include "store/store.h"
 
-_Static_assert(CONFIG_DISKS_MAX <= 32, "late_disks has a bit for each");
+_Static_assert(CONFIG_DISKS_MAX <= 32, "deferred_disks has a bit for each");
 
 /* The paths are opened again later, and must then mean the files that were admitted. */
 static uint64_t mix_identity(uint64_t sum, int fd)
@@ -22,67 +22,64 @@ static uint64_t mix_identity(uint64_t sum, int fd)
 	return ((sum ^ status.st_dev) * prime ^ status.st_ino) * prime;
 }
 
-int late_disk_create(struct chaos_host *host, struct record_facts *guest,
-		     const struct chaos_config *config, uint32_t index, int fd,
-		     struct chaos_error *error)
+int deferred_disk_create(struct chaos_host *host, struct record_facts *guest,
+			 const struct chaos_config *config, uint32_t index, int fd,
+			 struct chaos_error *error)
 {
 	const struct config_disk *disk = &config->disks[index];
 	struct chaos_error failure;
 
-	if (!vbd_create(host, guest, disk, fd, &failure))
+	if (!disk_create(host, guest, disk, fd, &failure))
 		return 0;
 	if (failure.code != CHAOS_ERROR_EXISTS || !disk->writable || !is_on_network(fd) ||
-	    store_of(guest)->remove(host, vbd_of(guest->domid, disk)))
+	    store_of(guest)->remove(host, disk_address(guest->domid, disk)))
 		return error_set(error, failure.code, "%s", failure.message);
-	guest->late_disks |= 1U << index;
-	guest->late_identity = mix_identity(guest->late_identity, fd);
+	guest->deferred_disks |= 1U << index;
+	guest->deferred_identity = mix_identity(guest->deferred_identity, fd);
 	return 0;
 }
 
-static bool is_late(const struct record_facts *guest, uint32_t index)
+static bool is_deferred(const struct record_facts *guest, uint32_t index)
 {
-	return guest->late_disks >> index & 1;
+	return guest->deferred_disks >> index & 1;
 }
 
 static int plug_all(struct chaos_host *host, const struct record_facts *guest,
-		    const struct chaos_config *config, const struct guest_files *files,
+		    const struct chaos_config *config, const struct files *files,
 		    struct chaos_error *error)
 {
 	uint64_t identity = 0;
 
 	for (uint32_t i = 0; i < config->disk_count; i++) {
-		if (!is_late(guest, i))
+		if (!is_deferred(guest, i))
 			continue;
-		identity = mix_identity(identity, files->disks[i]);
+		identity = mix_identity(identity, files_get(files, FILE_DISK, i));
 		/* From an earlier try. */
-		store_of(guest)->remove(host, vbd_of(guest->domid, &config->disks[i]));
+		store_of(guest)->remove(host, disk_address(guest->domid, &config->disks[i]));
 	}
-	if (identity != guest->late_identity)
+	if (identity != guest->deferred_identity)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "one of its disks has been replaced since it arrived");
 	disks_forget(files);
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (is_late(guest, i) &&
-		    vbd_create(host, guest, &config->disks[i], files->disks[i], error))
+		if (is_deferred(guest, i) && disk_create(host, guest, &config->disks[i],
+							 files_get(files, FILE_DISK, i), error))
 			return -1;
 	return 0;
 }
 
-int late_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error)
+int deferred_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	struct guest_files files = GUEST_FILES_NONE;
-	struct chaos_config *config;
-	bool failed;
+	cleanup_config struct chaos_config *config = NULL;
+	cleanup_files struct files files = { 0 };
 
-	if (!record->facts.late_disks)
+	if (!record->facts.deferred_disks)
 		return 0;
 	config = record_config(record, error);
-	failed = !config || guest_files_open_disks(&files, config, error) ||
-		 plug_all(host, &record->facts, config, &files, error);
-	guest_files_close(&files);
-	config_free(config);
-	if (failed)
+	if (!config ||
+	    devices_do(&(struct devices){ host, config, .files = &files }, DEVICE_OPEN, error) ||
+	    plug_all(host, &record->facts, config, &files, error))
 		return -1;
-	record->facts.late_disks = 0;
+	record->facts.deferred_disks = 0;
 	return record_save(record, NULL) ? record_failed(error) : 0;
 }

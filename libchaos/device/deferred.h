@@ -9,11 +9,11 @@
 #include "base/host.h"
 #include "state/record.h"
 
-/* As vbd_create() for the config's disk at `index`, but note such a disk rather than fail. */
-int late_disk_create(struct chaos_host *host, struct record_facts *guest,
-		     const struct chaos_config *config, uint32_t index, int fd,
-		     struct chaos_error *error);
+/* As disk_create() for the config's disk at `index`, but note such a disk rather than fail. */
+int deferred_disk_create(struct chaos_host *host, struct record_facts *guest,
+			 const struct chaos_config *config, uint32_t index, int fd,
+			 struct chaos_error *error);
 /* Before the guest first runs, plug in those that were noted. The record is locked. */
-int late_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error);
+int deferred_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error);
 
 #endif

@@ -5,15 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "state/baked_store.h"
 #include "base/error.h"
 #include "config/vdev.h"
+#include "device/claims.h"
+#include "device/deferred.h"
+#include "device/device.h"
 #include "device/plug.h"
 #include "device/queues.h"
+#include "state/baked_store.h"
+#include "state/copy_config.h"
+#include "state/generation.h"
 
 #define SECTOR_SIZE 512
 
-int vbd_check(const struct config_disk *disk, int fd, struct chaos_error *error)
+int disk_check(const struct config_disk *disk, int fd, struct chaos_error *error)
 {
 	struct stat status;
 
@@ -55,7 +60,7 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       noxs_keys_set(&keys->hidden, "source-identity", identity);
 }
 
-struct noxs_ioc_device vbd_of(uint32_t domid, const struct config_disk *disk)
+struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk)
 {
 	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VBD, vdev_number(disk->vdev) };
 }
@@ -64,7 +69,7 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 		  const struct config_disk *disk, const char *role, int fd,
 		  struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = vbd_of(guest->domid, disk);
+	const struct noxs_ioc_device device = disk_address(guest->domid, disk);
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
@@ -75,19 +80,109 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 	return 0;
 }
 
-int vbd_create(struct chaos_host *host, const struct record_facts *guest,
-	       const struct config_disk *disk, int fd, struct chaos_error *error)
+int disk_create(struct chaos_host *host, const struct record_facts *guest,
+		const struct config_disk *disk, int fd, struct chaos_error *error)
 {
-	if (disk->writable && shelf_has_file(fd))
+	if (disk->writable && baked_store_has_file(fd))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "disk \"%.400s\" belongs to a baked image, which must not change",
 				 disk->target);
 	return create(host, guest, disk, "source", fd, error);
 }
 
-/* Under a key of its own, so that an older xendevd refuses it and does not write to it. */
-int vbd_create_layered(struct chaos_host *host, const struct record_facts *guest,
-		       const struct config_disk *disk, int fd, struct chaos_error *error)
+int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
+			const struct config_disk *disk, int fd, struct chaos_error *error)
 {
 	return create(host, guest, disk, "base", fd, error);
 }
+
+static uint32_t count(const struct chaos_config *config)
+{
+	return config->disk_count;
+}
+
+static uint32_t id(const struct chaos_config *config, uint32_t index)
+{
+	return vdev_number(config->disks[index].vdev);
+}
+
+static bool is_called(const struct chaos_config *config, uint32_t index, const char *which)
+{
+	return vdev_number(which) == vdev_number(config->disks[index].vdev);
+}
+
+static const char *data_name(const struct chaos_config *config, uint32_t index)
+{
+	return config->disks[index].vdev;
+}
+
+static const struct config_disk *disk_of(const struct device *device)
+{
+	return &device->all->config->disks[device->index];
+}
+
+static int file_of(const struct device *device)
+{
+	return files_get(device->all->files, FILE_DISK, device->index);
+}
+
+static int open_target(const struct device *device, struct chaos_error *error)
+{
+	return files_open(device->all->files, FILE_DISK, device->index, disk_of(device)->target,
+			  device->all->opener, error);
+}
+
+static int check(const struct device *device, struct chaos_error *error)
+{
+	if (file_of(device) < 0)
+		return error_set(error, CHAOS_ERROR_INVALID, "the request lacks its disks");
+	return disk_check(disk_of(device), file_of(device), error);
+}
+
+static int attach(const struct device *device, struct chaos_error *error)
+{
+	const struct devices *all = device->all;
+
+	if (all->is_copy && disk_is_baked(all->config, disk_of(device)))
+		return 0;
+	if (all->is_arriving)
+		return deferred_disk_create(all->host, all->guest, all->config, device->index,
+					    file_of(device), error);
+	return disk_create(all->host, all->guest, disk_of(device), file_of(device), error);
+}
+
+static int commit(const struct device *device, struct chaos_error *error)
+{
+	return generation_advance(disk_of(device), file_of(device), error);
+}
+
+static int list_claims(const struct device *device)
+{
+	const struct config_disk *disk = disk_of(device);
+	char key[64], what[420];
+	struct stat status;
+
+	if (disk_is_baked(device->all->config, disk) || stat(disk->target, &status))
+		return 0;
+	if (S_ISBLK(status.st_mode))
+		snprintf(key, sizeof(key), "device %lu", status.st_rdev);
+	else
+		snprintf(key, sizeof(key), "file %lu %lu", status.st_dev, status.st_ino);
+	snprintf(what, sizeof(what), "disk \"%.400s\"", disk->target);
+	return claim_key(device->all->claimant, key, what, !disk->writable);
+}
+
+const struct device_class disk_class = {
+	.type = NOXS_DEVICE_VBD,
+	.count = count,
+	.steps = { [DEVICE_OPEN] = open_target,
+		   [DEVICE_CHECK] = check,
+		   [DEVICE_ATTACH] = attach,
+		   [DEVICE_COMMIT] = commit },
+	.list_claims = list_claims,
+	.key = "disk",
+	.public_type = CHAOS_DEVICE_DISK,
+	.id = id,
+	.is_called = is_called,
+	.data_name = data_name,
+};

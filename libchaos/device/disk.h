@@ -3,16 +3,18 @@
 #ifndef DEVICE_DISK_H
 #define DEVICE_DISK_H
 
-#include "store/store.h"
+#include "base/host.h"
+#include "noxs_ioctl.h"
+#include "state/record.h"
 
-struct noxs_ioc_device vbd_of(uint32_t domid, const struct config_disk *disk);
+struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk);
 
 /* `fd` is the disk's target, opened with O_PATH. */
-int vbd_check(const struct config_disk *disk, int fd, struct chaos_error *error);
-int vbd_create(struct chaos_host *host, const struct record_facts *guest,
-	       const struct config_disk *disk, int fd, struct chaos_error *error);
+int disk_check(const struct config_disk *disk, int fd, struct chaos_error *error);
+int disk_create(struct chaos_host *host, const struct record_facts *guest,
+		const struct config_disk *disk, int fd, struct chaos_error *error);
 /* The same, but the guest writes to a layer above the target, which goes with the device. */
-int vbd_create_layered(struct chaos_host *host, const struct record_facts *guest,
-		       const struct config_disk *disk, int fd, struct chaos_error *error);
+int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
+			const struct config_disk *disk, int fd, struct chaos_error *error);
 
 #endif

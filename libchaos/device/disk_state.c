@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "config/vdev.h"
-#include "state/generation.h"
 #include "format/disk_digest.h"
+#include "state/generation.h"
 
 #define SECTOR_SIZE 512
 /* A save of the first release did not wait for the guest's last writes. */
@@ -201,7 +201,7 @@ static const struct save_disk *find(const struct disk_states *states,
 }
 
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
-		      const int *pins, int saved, bool is_forced, struct chaos_error *error)
+		      const struct files *files, bool is_forced, struct chaos_error *error)
 {
 	int result = 0;
 
@@ -211,13 +211,14 @@ int disk_states_check(const struct disk_states *states, const struct chaos_confi
 
 		if (!disk.config->writable)
 			continue;
-		disk.fd = disk_reopen(pins[i]);
+		disk.fd = disk_reopen(files_get(files, FILE_DISK, i));
 		if (examine(&disk, error))
 			result = -1;
 		else if (state)
 			result = check_described(&disk, state, is_forced, error);
 		else
-			result = check_undescribed(&disk, saved, is_forced, error);
+			result = check_undescribed(&disk, files_get(files, FILE_SAVE, 0), is_forced,
+						   error);
 		close_fd(&disk.fd);
 	}
 	return result;

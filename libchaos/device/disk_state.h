@@ -6,6 +6,8 @@
 #ifndef DEVICE_DISK_STATE_H
 #define DEVICE_DISK_STATE_H
 
+#include <stdbool.h>
+
 #include "device/attached_disks.h"
 #include "format/stream.h"
 
@@ -24,8 +26,8 @@ int disk_states_confirm(const struct disk_states *states, const struct attached_
 
 /* For a stream's `take_optional`. */
 void disk_states_take(void *states, const struct stream *stream);
-/* Unless forced, refuse a disk that is not as the guest left it. `saved` is the save file. */
+/* Unless forced, refuse a disk that is not as the guest left it. */
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
-		      const int *pins, int saved, bool is_forced, struct chaos_error *error);
+		      const struct files *files, bool is_forced, struct chaos_error *error);
 
 #endif

@@ -9,10 +9,13 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/domain.h"
-#include "guest/ending.h"
+#include "base/patience.h"
+#include "state/folders.h"
 #include "state/record_config.h"
+#include "xen/control.h"
+
+/* Its holder needs only a moment, unless it has been stopped. */
+#define LOCK_PATIENCE_MS 10000
 
 struct path {
 	char text[sizeof(FOLDER_MACS) + 40];
@@ -30,9 +33,11 @@ static struct path path_of(const struct config_vif *vif)
 static int lock_links(int run)
 {
 	int folder = openat(run, FOLDER_MACS, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct patience patience = { .limit_ms = LOCK_PATIENCE_MS };
 
-	if (folder >= 0 && TEMP_FAILURE_RETRY(flock(folder, LOCK_EX)))
-		close_fd(&folder);
+	while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB))
+		if (errno != EWOULDBLOCK || patience_nap(&patience))
+			close_fd(&folder);
 	return folder;
 }
 
@@ -61,35 +66,31 @@ static bool has_vif(const struct chaos_config *config, const struct config_vif *
 /* A guest that has ended keeps its addresses only to restart. If Xen cannot say, it has not. */
 static bool may_run(struct chaos_host *host, const struct record *record)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found;
 
 	if (record_has_link(record, FOLDER_RESTARTING, record->facts.token))
 		return true;
-	found = domain_find(host, &record->facts, &info);
-	return found < 0 || (found && !(info.flags & XEN_DOMINF_dying) &&
-			     !ending_has_come(&record->facts, &info));
+	found = domain_find_alive(host, &record->facts, &info);
+	return found < 0 || (found && !domain_has_ended(&record->facts, &info));
 }
 
 static int check_given_up(struct chaos_host *host, const char *token, const struct config_vif *vif,
 			  struct chaos_error *error)
 {
-	struct chaos_config *config;
-	struct record holder;
-	int result = -1;
+	cleanup_record struct record holder = RECORD_CLOSED;
+	cleanup_config struct chaos_config *config = NULL;
 
 	if (record_open(&holder, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return errno == ENOENT ? 0 : error_errno(error, "cannot read a guest's record");
 	config = record_config(&holder, error);
-	if (config && has_vif(config, vif) && may_run(host, &holder))
-		error_set(error, CHAOS_ERROR_EXISTS,
-			  "MAC address %s is in use on %s by guest \"%s\"", vif->mac, vif->bridge,
-			  holder.facts.name);
-	else if (config)
-		result = 0;
-	config_free(config);
-	record_close(&holder);
-	return result;
+	if (!config)
+		return -1;
+	if (!has_vif(config, vif) || !may_run(host, &holder))
+		return 0;
+	return error_set(error, CHAOS_ERROR_EXISTS,
+			 "MAC address %s is in use on %s by guest \"%s\"", vif->mac, vif->bridge,
+			 holder.facts.name);
 }
 
 /* Needs the lock. */
@@ -135,14 +136,4 @@ void mac_release(struct chaos_host *host, const struct record_facts *guest,
 	if (!read_holder(host->run, vif, token) && !strcmp(token, guest->token))
 		unlinkat(host->run, path_of(vif).text, 0);
 	unlock_links(lock);
-}
-
-void mac_release_all(struct chaos_host *host, const struct record *record)
-{
-	/* A shell has no name, and no config yet. */
-	struct chaos_config *config = record->facts.name[0] ? record_config(record, NULL) : NULL;
-
-	for (uint32_t i = 0; config && i < config->vif_count; i++)
-		mac_release(host, &record->facts, &config->vifs[i]);
-	config_free(config);
 }

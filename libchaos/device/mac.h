@@ -15,7 +15,5 @@ int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 	      const struct config_vif *vif, struct chaos_error *error);
 void mac_release(struct chaos_host *host, const struct record_facts *guest,
 		 const struct config_vif *vif);
-/* For each vif in the record's config. */
-void mac_release_all(struct chaos_host *host, const struct record *record);
 
 #endif

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "state/folders.h"
 
 #define TIMEOUT_MS 10000

@@ -3,8 +3,11 @@
 #ifndef DEVICE_QUEUES_H
 #define DEVICE_QUEUES_H
 
-#include "xen/domain.h"
+#include <stdbool.h>
+
+#include "state/record.h"
 #include "store/keys.h"
+#include "xen/domain.h"
 
 /* The most that each device may offer. 0 means no limit: the guest can afford one for each vCPU. */
 uint8_t queues_limit(uint32_t memory_mib, uint32_t vcpus);

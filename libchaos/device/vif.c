@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/vif.h"
+/* A guest's network interfaces: their back ends, and having xendevd plug them in. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,13 +10,24 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "device/claims.h"
+#include "device/device.h"
+#include "device/mac.h"
 #include "device/plug.h"
 #include "device/queues.h"
 
 #define INTERFACES "/sys/class/net"
 #define MTU_SIZE 8
 #define BRIDGE_LIST_SIZE 200
+
+_Static_assert(CONFIG_VIFS_MAX <= 32, "a shell's notes have a bit for each that is isolated");
+
+static struct config_vif *vif_of(const struct device *device)
+{
+	return &device->all->config->vifs[device->index];
+}
 
 static bool interface_has(const char *interface, const char *file)
 {
@@ -35,14 +46,16 @@ static void list_bridge(const char *interface, void *context)
 		snprintf(list + used, BRIDGE_LIST_SIZE - used, "%s%s", used ? ", " : "", interface);
 }
 
-int vif_check(const struct config_vif *vif, struct chaos_error *error)
+static int check(const struct device *device, struct chaos_error *error)
 {
+	const struct config_vif *vif = vif_of(device);
+	bool is_guests = !device->all->is_for_pool; /* a shell's vif has no name or address yet */
 	char bridges[BRIDGE_LIST_SIZE] = "";
 
-	if (vif->vifname[0] && interface_has(vif->vifname, ""))
+	if (is_guests && vif->vifname[0] && interface_has(vif->vifname, ""))
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "vifname \"%s\" is taken by another interface", vif->vifname);
-	if (vif->script == CONFIG_VIF_ROUTE && !vif->ip)
+	if (is_guests && vif->script == CONFIG_VIF_ROUTE && !vif->ip)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "a vif with script=vif-route needs an \"ip\" to route to it");
 	/* Only xendevd can ask Open vSwitch. */
@@ -56,8 +69,9 @@ int vif_check(const struct config_vif *vif, struct chaos_error *error)
 }
 
 /* Under Xen's prefix there are too few: two of 1,000 guests would clash one time in 17. */
-int vif_choose_mac(struct config_vif *vif, struct chaos_error *error)
+static int choose_mac(const struct device *device, struct chaos_error *error)
 {
+	struct config_vif *vif = vif_of(device);
 	uint8_t bytes[5];
 
 	if (vif->mac[0])
@@ -69,7 +83,7 @@ int vif_choose_mac(struct config_vif *vif, struct chaos_error *error)
 	return 0;
 }
 
-struct noxs_ioc_device vif_of(uint32_t domid, const struct config_vif *vif)
+static struct noxs_ioc_device address_of(uint32_t domid, const struct config_vif *vif)
 {
 	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VIF, vif->devid };
 }
@@ -111,7 +125,7 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 static int add(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_vif *vif, bool plug, struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
+	const struct noxs_ioc_device device = address_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
@@ -123,19 +137,17 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 	return 0;
 }
 
-int vif_create(struct chaos_host *host, const struct record_facts *guest,
-	       const struct config_vif *vif, struct chaos_error *error)
+/* A shell's back end has nothing of this vif but its port on a Linux bridge, if any. */
+static int prepare(const struct device *device, struct chaos_error *error)
 {
-	return add(host, guest, vif, true, error);
-}
-
-int vif_create_blank(struct chaos_host *host, const struct record_facts *shell, uint32_t devid,
-		     const struct config_vif *vif, struct chaos_error *error)
-{
-	struct config_vif blank = { .devid = devid, .isolated = vif->isolated };
+	const struct config_vif *vif = vif_of(device);
+	struct config_vif blank = { .devid = device->index, .isolated = vif->isolated };
 
 	memcpy(blank.bridge, vif->bridge, sizeof(blank.bridge));
-	return add(host, shell, &blank, vif->script == CONFIG_VIF_BRIDGE, error);
+	device->prepared->count++;
+	device->prepared->notes |= (uint32_t)vif->isolated << device->index;
+	return add(device->all->host, device->all->guest, &blank, vif->script == CONFIG_VIF_BRIDGE,
+		   error);
 }
 
 /* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
@@ -149,10 +161,11 @@ static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 	       !strcmp(port_mtu, bridge_mtu);
 }
 
-int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
-	      const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
+/* Make a blank back end into this vif, before the guest runs. */
+static int adapt(struct chaos_host *host, const struct record_facts *guest,
+		 const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = vif_of(guest->domid, vif);
+	const struct noxs_ioc_device device = address_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	bool fits = vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
 		    vif->isolated == was_isolated &&
@@ -171,3 +184,79 @@ int vif_adapt(struct chaos_host *host, const struct record_facts *guest,
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;
 }
+
+static int attach(const struct device *device, struct chaos_error *error)
+{
+	const struct prepared *prepared = device->prepared;
+	const struct devices *all = device->all;
+
+	if (prepared && device->index < prepared->count)
+		return adapt(all->host, all->guest, vif_of(device),
+			     prepared->notes >> device->index & 1, error);
+	return add(all->host, all->guest, vif_of(device), true, error);
+}
+
+static int claim(const struct device *device, struct chaos_error *error)
+{
+	return mac_claim(device->all->host, device->all->guest, vif_of(device), error);
+}
+
+static int release(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	mac_release(device->all->host, device->all->guest, vif_of(device));
+	return 0;
+}
+
+static int disown(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	vif_of(device)->mac[0] = vif_of(device)->vifname[0] = '\0';
+	return 0;
+}
+
+static int list_claims(const struct device *device)
+{
+	const struct config_vif *vif = vif_of(device);
+
+	if (vif->vifname[0] && claim_named(device->all->claimant, "vifname \"%s\"", vif->vifname))
+		return -1;
+	if (!vif->mac[0] || !vif->bridge[0])
+		return 0;
+	return claim_named(device->all->claimant, "MAC address %s on %s", vif->mac, vif->bridge);
+}
+
+static uint32_t count(const struct chaos_config *config)
+{
+	return config->vif_count;
+}
+
+static uint32_t id(const struct chaos_config *config, uint32_t index)
+{
+	return config->vifs[index].devid;
+}
+
+static bool is_called(const struct chaos_config *config, uint32_t index, const char *which)
+{
+	char devid[16];
+
+	snprintf(devid, sizeof(devid), "%u", config->vifs[index].devid);
+	return !strcmp(which, devid) || !strcasecmp(which, config->vifs[index].mac);
+}
+
+const struct device_class vif_class = {
+	.type = NOXS_DEVICE_VIF,
+	.count = count,
+	.steps = { [DEVICE_CHECK] = check,
+		   [DEVICE_PREPARE] = prepare,
+		   [DEVICE_CHOOSE] = choose_mac,
+		   [DEVICE_CLAIM] = claim,
+		   [DEVICE_ATTACH] = attach,
+		   [DEVICE_RELEASE] = release,
+		   [DEVICE_DISOWN] = disown },
+	.list_claims = list_claims,
+	.key = "vif",
+	.public_type = CHAOS_DEVICE_VIF,
+	.id = id,
+	.is_called = is_called,
+};

@@ -3,7 +3,7 @@
 #ifndef FORMAT_BAKED_H
 #define FORMAT_BAKED_H
 
-#include "format/save.h"
+#include <stdint.h>
 
 #define BAKED_MAGIC "chaosbak"
 #define BAKED_EXPORT_MAGIC "chaosexp"

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/sparse.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "base/sparse.h"
 
 #define SAMPLE_SIZE (64 * 1024UL)
 #define SAMPLES 64 /* at the start, and as many again over the rest */

@@ -3,8 +3,6 @@
 #ifndef FORMAT_DISK_DIGEST_H
 #define FORMAT_DISK_DIGEST_H
 
-#include <stdint.h>
-
 #include "base/system.h"
 
 #define DIGEST_WHOLE_MAX (64 * MIB)

@@ -29,11 +29,6 @@ void link_set_progress(struct link *link, chaos_progress *progress, void *contex
 	link->in.context = link->out.context = context;
 }
 
-void link_set_lease(struct link *link, const struct record *lease)
-{
-	link->in.lease = link->out.lease = lease;
-}
-
 void link_release(struct link *link)
 {
 	stream_release(&link->in);

@@ -3,6 +3,8 @@
 #ifndef FORMAT_LINK_H
 #define FORMAT_LINK_H
 
+#include <stdbool.h>
+
 #include "format/stream.h"
 
 #define MIGRATE_VERSION 1
@@ -39,7 +41,7 @@ struct link {
 /* The descriptors are borrowed, may be the same, and are made non-blocking. */
 void link_open(struct link *link, int in, int out, const char *peer);
 void link_set_progress(struct link *link, chaos_progress *progress, void *context);
-void link_set_lease(struct link *link, const struct record *lease);
+
 void link_release(struct link *link);
 
 /* Send or await a record with no payload. A refusal in its place becomes the error. */

@@ -1,72 +1,111 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What libchaos and chaosd say to each other. A connection carries one request.
- * Each message is one packet: a header, then perhaps text, and perhaps open
- * files. This is private: both ends come from one release, and check that.
+ * What libchaos and chaosd say to each other. A connection carries one request. Each message is
+ * one packet: a header, tagged fields, and perhaps open files.
+ *
+ * A client may be older than chaosd, or newer. So the headers are a handshake, which takes no
+ * round trip: each has the range of versions that its sender speaks, and a message is refused
+ * unless that overlaps the receiver's. A receiver passes over a field that it does not know,
+ * unless the tag has TAG_NEEDED. Numbers here are never reused.
  */
 #ifndef FORMAT_MESSAGE_H
 #define FORMAT_MESSAGE_H
 
-#include "guest/files.h"
-#include "api/guest.h"
+#include <string.h>
 
-#define PROTOCOL_SOCKET RUN_FOLDER "/chaosd.sock"
-#define PROTOCOL_VERSION 3
+#include "format/files.h"
+
+#define MESSAGE_SOCKET "/run/chaos/chaosd.sock"
+#define MESSAGE_MAGIC 0x64616863 /* "chad" */
+#define MESSAGE_OLDEST 1
+#define MESSAGE_NEWEST 1
+#define MESSAGE_FIELDS_MAX 8 /* that this release sends */
+#define MESSAGE_MAX (CONFIG_TEXT_MAX + 4096)
+
 #define POOLS_MAX 256
 
 enum message_kind {
-	REQUEST_CREATE = 1, /* `lineage`; number: flags; text: a config; its files */
-	REQUEST_RESTORE, /* the same, with a saved guest as the kernel */
-	REQUEST_ADOPT, /* text: a token. It has no reply */
-	REQUEST_POOL_ADD, /* number: the count; text: a config; its files */
-	REQUEST_POOL_REMOVE, /* text: a config */
+	REQUEST_START = 1, /* SOURCE, CONFIG, FLAGS, LINEAGE, and its files */
+	REQUEST_ADOPT, /* TOKEN. It has no reply */
+	REQUEST_POOL_ADD, /* CONFIG, COUNT, and its files */
+	REQUEST_POOL_REMOVE, /* CONFIG */
 	REQUEST_POOL_LIST,
-	REQUEST_TUNNEL, /* text: HOST[:PORT]; a socket as the kernel */
-	REQUEST_RECEIVE, /* a link's input as the kernel, and its output as the ramdisk */
-	REPLY_DONE, /* after REQUEST_CREATE, with `guest` and `steps` */
-	REPLY_ERROR, /* number: the code; text: the message */
-	REPLY_POOL, /* `pool`; text: its config. One for each pool, before REPLY_DONE */
+	REQUEST_TUNNEL, /* HOST, and a socket as FILE_INPUT */
+	REQUEST_RECEIVE, /* FILE_INPUT and FILE_OUTPUT */
 	REQUEST_RELOAD,
-	REQUEST_YIELD, /* number: the MiB that idle shells are to leave free */
+	REQUEST_YIELD, /* COUNT: the pages that idle shells are to leave free */
+
+	REPLY_DONE = 0x100, /* after REQUEST_START, with RECORD and STEPS */
+	REPLY_ERROR, /* CODE, TEXT */
+	REPLY_POOL, /* CONFIG, COUNT, READY, HITS, TEXT. One for each pool, before REPLY_DONE */
 };
 
-struct pool_status {
-	uint32_t target;
-	uint32_t ready;
-	uint64_t hits;
-	char failure[256]; /* or empty */
+/* A number has 8 bytes, and text ends with a NUL. A missing field reads as 0, or as empty. */
+enum message_tag {
+	TAG_FILES = 1, /* a struct file_label for each descriptor */
+	TAG_CONFIG,
+	TAG_SOURCE, /* the name of a struct source */
+	TAG_FLAGS,
+	TAG_LINEAGE,
+	TAG_TOKEN,
+	TAG_COUNT,
+	TAG_HOST,
+	TAG_RECORD, /* struct record_facts, which only grows */
+	TAG_STEPS, /* nanoseconds for each enum step */
+	TAG_CODE,
+	TAG_TEXT,
+	TAG_READY,
+	TAG_HITS,
+	TAGS,
+	TAG_NEEDED = 0x8000,
 };
 
 struct message_header {
-	uint32_t version;
+	uint32_t magic;
+	uint16_t oldest, newest;
 	uint32_t kind;
-	uint32_t number;
-	uint32_t has_ramdisk; /* the files are the kernel, perhaps the ramdisk, and the disks */
-	union {
-		/* The largest is first, so that a header that sets none has zeros here. */
-		struct {
-			struct guest_status guest;
-			struct steps steps;
-		};
-		char lineage[UUID_SIZE];
-		struct pool_status pool;
-	};
 };
 
+/* Its bytes follow, with no padding. */
+struct field_header {
+	uint32_t tag;
+	uint32_t size;
+};
+
+struct field {
+	struct field_header header;
+	const void *bytes;
+};
+
+#define field_bytes(tag, bytes, size) { { tag, size }, bytes }
+#define field_text(tag, text) field_bytes(tag, text, strlen(text) + 1)
+#define field_number(tag, number) field_bytes(tag, &(uint64_t){ number }, sizeof(uint64_t))
+/* A list for message_send(). */
+#define FIELDS(...) ((const struct field[]){ __VA_ARGS__, { { 0 }, NULL } })
+
+/* Zero it to start. */
 struct message {
-	struct message_header header;
-	char *text;
-	struct guest_files files;
+	uint32_t kind;
+	struct field fields[TAGS];
+	struct files files;
+	char *packet;
 };
 
-/* These return -1 and set errno. The text and the files may be NULL. */
-int message_send(int socket, struct message_header *header, const char *text,
-		 const struct guest_files *files);
+#define cleanup_message cleanup(message_release)
+
+/* These two return -1 and set errno. The fields and the files may be NULL. */
+int message_send(int socket, enum message_kind kind, const struct field *fields,
+		 const struct files *files);
 /*
- * ECONNRESET if the peer has gone, EPROTO if it is of another release, and
- * EMSGSIZE past the limits. After a success the text is a string: release it.
+ * ECONNRESET if the peer has gone, EPROTO if it speaks no version of ours or needs a field that we
+ * lack, EBADMSG for a broken message, and EMSGSIZE past the limits.
  */
 int message_receive(int socket, struct message *message);
 void message_release(struct message *message);
+
+uint64_t message_number(const struct message *message, enum message_tag tag);
+const char *message_text(const struct message *message, enum message_tag tag);
+/* Cut short or filled up with zeros, as the sender's struct may have another size. */
+void message_copy(const struct message *message, enum message_tag tag, void *out, size_t size);
 
 #endif

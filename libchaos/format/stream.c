@@ -3,20 +3,19 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/error.h"
+
 /* Compiled in, since each shared library slows the start of every command. */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "base/error.h"
-#include "base/system.h"
-#include "state/lease.h"
-#include "state/record_config.h"
 
 static const struct stream_format *format_of(const struct stream *stream)
 {
@@ -27,7 +26,7 @@ static const struct stream_format *format_of(const struct stream *stream)
 
 static int check_lease(const struct stream *stream, struct chaos_error *error)
 {
-	return stream->lease && lease_check(stream->lease) ? record_lease_failed(error) : 0;
+	return stream->lease ? stream->check_lease(stream->lease, error) : 0;
 }
 
 int stream_report(struct stream *stream, struct chaos_error *error)

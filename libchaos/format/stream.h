@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "chaos.h"
+#include "config/config.h"
 #include "format/save.h"
 
 /* How often progress is reported during a wait. */
@@ -13,6 +13,7 @@
 /* An empty record that the reader sends back once it has dealt with all before it. */
 #define STREAM_PING 0x108
 
+struct page_file;
 struct record;
 
 struct stream_format {
@@ -28,7 +29,10 @@ struct stream {
 	int timeout_ms; /* the longest that nothing may move, or 0 for no limit */
 	chaos_progress *progress; /* or NULL */
 	void *context;
-	const struct record *lease; /* the transfer stops once its lease is revoked. Or NULL */
+	/* The transfer stops once this fails for `lease`, unless that is NULL. See lease_attach().
+	 */
+	int (*check_lease)(const struct record *lease, struct chaos_error *error);
+	const struct record *lease;
 	struct stream *answers; /* of a link: where to answer STREAM_PING. Or NULL */
 	const char *noun; /* for messages, such as "the file" */
 	const struct stream_format *format; /* NULL for a save file's */
@@ -62,5 +66,14 @@ int stream_refuse(const struct stream *stream, struct chaos_error *error);
 /* Report progress, and fail if the answer is to stop or the lease is revoked. */
 int stream_report(struct stream *stream, struct chaos_error *error);
 void stream_release(struct stream *stream);
+
+/* Write SAVE_GUEST, or take the record that was read last as that. The caller frees the config. */
+int stream_put_guest(struct stream *stream, const struct save_guest *guest,
+		     const struct chaos_config *config, struct chaos_error *error);
+struct chaos_config *stream_take_guest(const struct stream *stream, struct save_guest *guest,
+				       const char *origin, const char *const *overrides,
+				       struct chaos_error *error);
+
+#define cleanup_stream cleanup(stream_release)
 
 #endif

@@ -3,19 +3,15 @@
 #ifndef GUEST_BAKE_H
 #define GUEST_BAKE_H
 
+#include "guest/start.h"
 #include "state/manifest.h"
-#include "guest/files.h"
-#include "base/host.h"
 
-struct oven {
-	struct chaos_host *host;
-	struct baked *baked; /* with its name and config. This fills in its guest */
-	struct guest_files files; /* the kernel's, and the image's own disks */
-	struct stream *state; /* with its file of pages */
-	int timeout_ms;
-};
-
-/* The guest is gone afterwards. If this process is killed, the next command destroys it. */
-int oven_run(struct oven *oven, struct chaos_error *error);
+/*
+ * The start has a private copy of the image's config, the kernel's files and the image's own disks.
+ * This fills in the image's guest, and writes to `state` and its file of pages. The guest is gone
+ * afterwards. If this process is killed, the next command destroys it.
+ */
+int bake_guest(struct start *start, struct baked *baked, struct stream *state, int timeout_ms,
+	       struct chaos_error *error);
 
 #endif

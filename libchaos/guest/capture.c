@@ -1,37 +1,32 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/capture.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "state/copy_config.h"
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/ring.h"
-#include "xen/domain.h"
-#include "api/act.h"
-#include "guest/ending.h"
+#include "guest/act.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
 #include "guest/suspend.h"
-#include "xen/cpu_policy.h"
-#include "xen/drain.h"
-#include "xen/pv.h"
-#include "xen/pvh.h"
+#include "noxs_ioctl.h"
+#include "state/copy_config.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "store/store.h"
+#include "xen/domain.h"
+#include "xen/drain.h"
+#include "xen/ring.h"
+#include "xen/transfer.h"
 
 static int check_running(const struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
 	struct chaos_host *host = capture->host;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (act_check_listening(host, capture->record, error))
 		return -1;
-	if (domain_find(host, facts, &info) > 0 && (info.flags & XEN_DOMINF_paused))
+	if (domain_find(host, facts, &info) > 0 && info.is_paused)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is paused, so it cannot suspend (unpause it first)");
 	if (!capture->is_forced && !store_of(facts)->may_suspend(host, facts))
@@ -44,13 +39,13 @@ static int check_running(const struct capture *capture, struct chaos_error *erro
 /* At the source it is suspended already, and at the destination it has not run since it was. */
 static int check_in_doubt(const struct capture *capture, struct chaos_error *error)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (act_check_present(capture->host, capture->record, &info, error))
 		return -1;
 	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
 		return error_set(error, CHAOS_ERROR_INVALID, "the guest is not in doubt");
-	if (!(info.flags & (XEN_DOMINF_hvm_guest | XEN_DOMINF_shutdown)))
+	if (!info.is_hvm && !info.is_shut_down)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "Xen cannot save a PV guest that has not run on this host");
 	return 0;
@@ -75,7 +70,8 @@ static int check(struct capture *capture, struct chaos_error *error)
 	if (disks_open(&capture->disks, facts, capture->config, error))
 		return -1;
 	if (capture->config->type == CONFIG_PVH)
-		return pvh_check(host, facts->domid, "saved (raise it with mem-set)", error);
+		return transfer_check_pvh(host, facts->domid, "saved (raise it with mem-set)",
+					  error);
 	if (capture->is_live)
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "
@@ -95,7 +91,7 @@ int capture_begin(struct capture *capture, enum chaos_phase phase, struct chaos_
 	if (!capture->is_in_doubt && phase_enter(record, phase, error))
 		return -1;
 	lease_unlock(record);
-	capture->stream->lease = record;
+	lease_attach(capture->stream, record);
 	return 0;
 }
 
@@ -105,13 +101,8 @@ int capture_describe(struct capture *capture, struct chaos_error *error)
 	const struct save_guest guest = { facts->store,
 					  (facts->speaks_noxs ? SAVE_SPEAKS_NOXS : 0) |
 						  (facts->is_from_peer ? SAVE_FROM_PEER : 0) };
-	char *text = config_format(capture->config, error);
-	int result = text ? stream_put(capture->stream, SAVE_GUEST, &guest, sizeof(guest), text,
-				       strlen(text), error) :
-			    -1;
 
-	free(text);
-	return result;
+	return stream_put_guest(capture->stream, &guest, capture->config, error);
 }
 
 /* Returns 1 once it is suspended, 0 while it is not, and -1. Xen has the last word. */
@@ -120,14 +111,14 @@ static int await_suspension(struct capture *capture, struct chaos_error *error)
 	const struct record_facts *facts = &capture->record->facts;
 	int status = store_of(facts)->wait(capture->host, facts,
 					   NOXS_STATUS_SUSPENDED | STATUS_ENDED, STREAM_REPORT_MS);
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found = status < 0 ? -1 : domain_find(capture->host, facts, &info);
 
 	if (found < 0)
 		return error_errno(error, "cannot wait for the guest");
-	if (!found || (info.flags & XEN_DOMINF_dying) || ending_has_come(facts, &info))
+	if (!found || info.is_dying || domain_has_ended(facts, &info))
 		return error_set(error, CHAOS_ERROR_ENDED, "the guest ended before it suspended");
-	if (info.flags & XEN_DOMINF_shutdown)
+	if (info.is_shut_down)
 		return 1;
 	/* The notice was of an earlier suspend. */
 	if (status & NOXS_STATUS_SUSPENDED)
@@ -147,8 +138,9 @@ static int ask_to_suspend(struct capture *capture, struct chaos_error *error)
 	return failed ? error_errno(error, "cannot ask the guest to suspend") : 0;
 }
 
-int capture_suspend(struct capture *capture, struct chaos_error *error)
+static int suspend(void *context, struct chaos_error *error)
 {
+	struct capture *capture = context;
 	int timeout_ms = capture->timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : capture->timeout_ms;
 	const struct record_facts *facts = &capture->record->facts;
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
@@ -182,16 +174,26 @@ static int write_end(struct capture *capture, struct chaos_error *error)
 	return stream_put(capture->stream, SAVE_END, NULL, 0, NULL, 0, error);
 }
 
+static int await_reader(void *context, struct chaos_error *error)
+{
+	const struct capture *capture = context;
+
+	return capture->await_reader(capture->context, error);
+}
+
 int capture_memory(struct capture *capture, struct chaos_error *error)
 {
+	const struct outgoing domain = {
+		capture->host,	 capture->record, flavour_of(capture->config),
+		capture->stream, suspend,	  capture->is_live ? await_reader : NULL,
+		capture
+	};
+
 	capture->stream->total = capture->config->memory_mib * MIB;
-	if (!cpu_policy_write(capture->host, capture->record->facts.domid, capture->stream,
-			      error) &&
-	    (capture->is_in_doubt || !suspend_begin(capture->record, error)) &&
-	    !(capture->config->type == CONFIG_PVH ? pvh_write : pv_write)(capture, error) &&
-	    !write_end(capture, error))
-		return 0;
-	return record_explain(capture->record, error);
+	if ((!capture->is_in_doubt && suspend_begin(capture->record, error)) ||
+	    transfer_write(&domain, error) || write_end(capture, error))
+		return record_explain(capture->record, error);
+	return 0;
 }
 
 int capture_hold(struct capture *capture, struct chaos_error *error)
@@ -227,7 +229,7 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 		return 0;
 	if (paused) {
 		record_end_suspend(record);
-		if (xc_domain_pause(capture->host->xen, record->facts.domid))
+		if (domain_pause(capture->host, record->facts.domid))
 			return error_errno(error, "cannot pause the guest");
 	}
 	return suspend_cancel(capture->host, record, error);

@@ -3,17 +3,17 @@
 #ifndef GUEST_CAPTURE_H
 #define GUEST_CAPTURE_H
 
+#include <stdbool.h>
+
 #include "base/host.h"
 #include "device/disk_state.h"
-#include "format/stream.h"
-#include "state/record.h"
 
 #define CAPTURE_DEFAULT_TIMEOUT_MS 30000
 
 /* Fill in the first part and zero the rest. */
 struct capture {
 	struct chaos_host *host;
-	struct record *record; /* locked, as in an action of api/act.h, and then leased */
+	struct record *record; /* locked, and then leased */
 	struct stream *stream;
 	bool is_live; /* copy its memory while it runs, and then what has changed */
 	bool is_forced; /* ask a guest that has not announced that it can suspend */
@@ -22,7 +22,7 @@ struct capture {
 	struct disk_states *disk_states; /* for a file: where to note them. Or NULL */
 	/* For a live capture: return once the reader has dealt with all that was written. */
 	int (*await_reader)(void *context, struct chaos_error *error);
-	void *context;
+	void *context; /* for that */
 
 	struct chaos_config *config; /* from capture_begin() on */
 	struct attached_disks disks; /* the same */
@@ -51,7 +51,6 @@ int capture_drop(struct capture *capture, struct chaos_error *error);
 /* This resumes a guest that was neither held nor dropped. */
 void capture_release(struct capture *capture);
 
-/* For pvh_write.c and pv.c: return once the guest is suspended. */
-int capture_suspend(struct capture *capture, struct chaos_error *error);
+#define cleanup_capture cleanup(capture_release)
 
 #endif

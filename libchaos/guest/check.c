@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "guest/reap.h"
+#include "state/folders.h"
 #include "store/xenstore/foreign.h"
 
 int check_pool_config(const struct chaos_config *config, struct chaos_error *error)
@@ -23,32 +24,14 @@ int check_complete(const struct chaos_config *config, struct chaos_error *error)
 	return 0;
 }
 
-const struct store *check_store(struct chaos_host *host, const struct chaos_config *config,
-				const struct image *image, bool needs_ready,
-				struct chaos_error *error)
-{
-	const struct store *store = store_choose(host, config->store, image->speaks_noxs, error);
-	bool has_devices = config->vif_count || config->disk_count;
-
-	if (store != &noxs_store || image->speaks_noxs || config->store == CONFIG_STORE_NOXS ||
-	    (!has_devices && !needs_ready))
-		return store;
-	error_set(
-		error, CHAOS_ERROR_UNSUPPORTED,
-		"kernel \"%.400s\" has no noxs note and xenstored is not running, so it could not %s "
-		"(start xenstored, or if it does speak noxs, set store = \"noxs\")",
-		config->kernel, has_devices ? "find its devices" : "report ready");
-	return NULL;
-}
-
 static int check_free(struct chaos_host *host, const char *folder, const char *what,
 		      const char *key, struct chaos_error *error)
 {
-	enum fate fate = reap_key(host, folder, key, error);
+	enum reaped outcome = reap_key(host, folder, key, error);
 
-	if (fate == FATE_GONE)
+	if (outcome == REAP_GONE)
 		return 0;
-	if (fate == FATE_FAILED)
+	if (outcome == REAP_FAILED)
 		return -1;
 	return error_set(error, CHAOS_ERROR_EXISTS, "a guest with this %s already exists", what);
 }

@@ -3,20 +3,12 @@
 #ifndef GUEST_CHECK_H
 #define GUEST_CHECK_H
 
-#include "xen/kernel.h"
-#include "store/store.h"
+#include "base/host.h"
+#include "config/config.h"
 
 /* Refuse a config that lacks what a pool needs, or what a guest needs. */
 int check_pool_config(const struct chaos_config *config, struct chaos_error *error);
 int check_complete(const struct chaos_config *config, struct chaos_error *error);
-
-/*
- * The store for this guest. Refuse a kernel that could not use its devices with it, or say
- * that it is ready if that is needed.
- */
-const struct store *check_store(struct chaos_host *host, const struct chaos_config *config,
-				const struct image *image, bool needs_ready,
-				struct chaos_error *error);
 
 /* Refuse a name or a UUID that is in use, after reaping a holder that has ended. */
 int check_name(struct chaos_host *host, const char *name, struct chaos_error *error);

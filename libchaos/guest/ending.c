@@ -4,21 +4,20 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/system.h"
-#include "state/logfile.h"
-#include "xen/ring.h"
-#include "state/journal.h"
 #include "guest/phase.h"
-#include "guest/soft_reset.h"
-#include "xen/core.h"
+#include "noxs_ioctl.h"
+#include "state/journal.h"
 #include "state/lease.h"
+#include "state/logfile.h"
 #include "store/store.h"
+#include "xen/core.h"
+#include "xen/ring.h"
 
 #define SETTLE_MS 1000
 
 /* Any other reason counts as a crash, such as a suspend that nobody asked the guest for. */
 static const struct ending {
-	unsigned int reason;
+	int reason;
 	enum config_event key;
 	enum chaos_event_kind event;
 } endings[] = {
@@ -29,31 +28,31 @@ static const struct ending {
 	{ SHUTDOWN_soft_reset, CONFIG_ON_REBOOT, CHAOS_EVENT_REBOOTED },
 };
 
-static const struct ending *ending_of(const xc_domaininfo_t *info)
+static const struct ending *ending_of(const struct domain_info *info)
 {
 	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		if (dominfo_shutdown_reason(info) == endings[i].reason)
+		if (info->shutdown_code == endings[i].reason)
 			return &endings[i];
 	return &endings[0];
 }
 
-enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info)
+bool ending_is_soft_reset(const struct record_facts *facts, const struct domain_info *info)
 {
-	if (facts->is_remnant)
+	return info->shutdown_code == SHUTDOWN_soft_reset && info->is_hvm &&
+	       facts->store == CHAOS_STORE_XENSTORE;
+}
+
+enum config_action ending_action(const struct record_facts *facts, const struct domain_info *info)
+{
+	if (facts->is_kept)
 		return CONFIG_PRESERVE;
-	return soft_reset_is_due(facts, info) ? CONFIG_RESTART : facts->on[ending_of(info)->key];
+	return ending_is_soft_reset(facts, info) ? CONFIG_RESTART : facts->on[ending_of(info)->key];
 }
 
-bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info)
-{
-	return (info->flags & XEN_DOMINF_shutdown) &&
-	       !(facts->is_owed_resume && dominfo_shutdown_reason(info) == SHUTDOWN_suspend);
-}
-
-void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info)
+void ending_announce(struct chaos_host *host, struct record *record, const struct domain_info *info)
 {
 	struct record_facts *facts = &record->facts;
-	bool ended = ending_has_come(facts, info);
+	bool ended = domain_has_ended(facts, info);
 	uint8_t before = facts->noted;
 
 	if (!facts->started_ms || (before & NOTED_ENDED))
@@ -61,7 +60,7 @@ void ending_announce(struct chaos_host *host, struct record *record, const xc_do
 	if (!(before & NOTED_READY)) {
 		/* The module may hear of an end a moment after Xen shows it, and of "ready" with
 		 * it. */
-		bool settle = ended && dominfo_shutdown_reason(info) != SHUTDOWN_suspend;
+		bool settle = ended && info->shutdown_code != SHUTDOWN_suspend;
 		int status = store_of(facts)->wait(host, facts, NOXS_STATUS_READY | STATUS_ENDED,
 						   settle ? SETTLE_MS : 0);
 

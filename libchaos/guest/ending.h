@@ -3,16 +3,22 @@
 #ifndef GUEST_ENDING_H
 #define GUEST_ENDING_H
 
-#include "base/host.h"
-#include "state/record.h"
+#include <stdbool.h>
+
+#include "xen/control.h"
 
 /* What its config says to do, given a domain that has shut down. */
-enum config_action ending_action(const struct record_facts *facts, const xc_domaininfo_t *info);
-/* Whether that domain has ended, and is not just suspended for a save. */
-bool ending_has_come(const struct record_facts *facts, const xc_domaininfo_t *info);
+enum config_action ending_action(const struct record_facts *facts, const struct domain_info *info);
+/*
+ * Whether it has asked to go on in its domain, with its memory, as kexec and kdump do, and can. Xen
+ * has no soft reset for PV, and under noxs the next kernel could not map the control pages that the
+ * last one still has.
+ */
+bool ending_is_soft_reset(const struct record_facts *facts, const struct domain_info *info);
 
 /* Add to the journal, once each, that the guest got ready and that it ended. */
-void ending_announce(struct chaos_host *host, struct record *record, const xc_domaininfo_t *info);
+void ending_announce(struct chaos_host *host, struct record *record,
+		     const struct domain_info *info);
 /* Say in the guest's log that an action failed, as any process may be the one to try it. */
 void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
 		     const struct chaos_error *error);

@@ -1,98 +1,136 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "guest/from_baked.h"
+/* A copy of a baked image. */
+#include <stdlib.h>
 
+#include "base/cleanup.h"
+#include "base/error.h"
+#include "base/steps.h"
+#include "device/disk.h"
+#include "format/files.h"
+#include "format/page_file.h"
+#include "guest/start.h"
 #include "state/copy_config.h"
 #include "state/verify.h"
-#include "base/error.h"
-#include "base/system.h"
-#include "device/disk.h"
-#include "xen/cpu_policy.h"
-#include "format/page_file.h"
-#include "xen/pvh.h"
+#include "xen/identity.h"
 
-const struct store *copy_check(struct chaos_host *host, struct baked *baked,
-			       const struct chaos_config *config, struct chaos_error *error)
+struct copy {
+	struct baked baked;
+	struct userdata userdata;
+};
+
+static int open_files(struct start *start, struct chaos_error *error)
 {
-	const struct store *store = NULL;
-	bool is_noxs;
-
-	if (manifest_read(baked, error))
-		return NULL;
-	is_noxs = baked->guest.store == CHAOS_STORE_NOXS;
-	if ((!config || !copy_config_check(baked, config, error)) &&
-	    !verify_image(host->run, baked, error)) {
-		store = store_choose(host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE,
-				     true, error);
-		if (!store)
-			error_prefix(error, "it was baked on %s", is_noxs ? "noxs" : "XenStore");
-	}
-	if (!store)
-		baked_failed(baked, error);
-	return store;
+	if (files_put(&start->files, FILE_BAKED, 0, baked_store_hold(start->config->baked, error)))
+		return -1;
+	return start_open_file(start, FILE_USERDATA, start->config->userdata, error);
 }
 
-static int load_memory(struct chaos_host *host, struct shell *shell, const struct baked *baked,
-		       struct chaos_error *error)
+/* A pool's shells have their image's size, whatever image has that name by now. */
+static int check_image(struct start *start, struct baked *baked, struct chaos_error *error)
 {
-	struct page_file pages = { .fd = baked_file_open(baked, BAKED_MEMORY, error) };
-	struct stream stream = { .fd = pages.fd < 0 ? -1 :
-						      baked_file_open(baked, BAKED_STATE, error),
-				 .noun = "its state",
-				 .format = &baked_format,
-				 .pages = &pages };
-	bool failed = stream.fd < 0 ||
-		      cpu_policy_read(host, shell->record.facts.domid, &stream, error) ||
-		      pvh_read(host, shell, &stream, error);
-
-	close_fd(&stream.fd);
-	close_fd(&pages.fd);
-	stream_release(&stream);
-	return failed ? -1 : 0;
+	if ((start->plan.user == ROOM_FOR_GUEST &&
+	     copy_config_check(baked, start->config, error)) ||
+	    verify_image(start->host->run, baked, error))
+		return -1;
+	start->store = store_again(start->host, baked->guest.store, "it was baked", error);
+	return start->store ? 0 : -1;
 }
 
-static int plug_disk(struct chaos_host *host, const struct shell *shell, const struct baked *baked,
-		     uint32_t index, struct chaos_error *error)
+static int check(struct start *start, struct chaos_error *error)
 {
+	struct copy *copy = start->state = allocate(sizeof(*copy), error);
+
+	if (!copy || userdata_read(&copy->userdata, files_get(&start->files, FILE_USERDATA, 0),
+				   start->config->userdata, error))
+		return -1;
+	copy->baked.name = start->config->baked;
+	copy->baked.folder = files_get(&start->files, FILE_BAKED, 0);
+	if (manifest_read(&copy->baked, error))
+		return -1;
+	if (check_image(start, &copy->baked, error))
+		return baked_failed(&copy->baked, error);
+	start->baked_id = copy->baked.id;
+	start->plan.flavour = flavour_of(copy->baked.config);
+	start->plan.is_empty = true;
+	return 0;
+}
+
+static int load_memory(struct start *start, const struct baked *baked, struct chaos_error *error)
+{
+	cleanup_close int memory = baked_file_open(baked, BAKED_MEMORY, error);
+	cleanup_close int state = memory < 0 ? -1 : baked_file_open(baked, BAKED_STATE, error);
+	struct page_file pages = { .fd = memory };
+	cleanup_stream struct stream stream = {
+		.fd = state, .noun = "its state", .format = &baked_format, .pages = &pages
+	};
+
+	return state < 0 ? -1 : shell_read(start->host, start->shell, &stream, error);
+}
+
+static int plug_disk(struct start *start, const struct baked *baked, uint32_t index,
+		     struct chaos_error *error)
+{
+	cleanup_close int fd = baked_file_open(baked, BAKED_FIRST_DISK + index, error);
 	struct baked_file_name name = baked_file_name(baked, BAKED_FIRST_DISK + index);
-	int fd = baked_file_open(baked, BAKED_FIRST_DISK + index, error), result;
+	const struct record_facts *facts = &start->shell->record.facts;
 	struct config_disk disk = baked->config->disks[index];
 
 	if (fd < 0)
 		return -1;
 	disk.target = name.text;
-	result = (disk.writable ? vbd_create_layered : vbd_create)(host, &shell->record.facts,
-								   &disk, fd, error);
-	close_fd(&fd);
-	return result;
+	if (disk.writable)
+		return disk_create_layered(start->host, facts, &disk, fd, error);
+	return disk_create(start->host, facts, &disk, fd, error);
 }
 
-int copy_load(struct chaos_host *host, struct shell *shell, const struct baked *baked,
-	      struct chaos_error *error)
+static int preload(struct start *start, struct chaos_error *error)
 {
-	struct record_facts *facts = &shell->record.facts;
+	const struct baked *baked = &((struct copy *)start->state)->baked;
+	struct record_facts *facts = &start->shell->record.facts;
 
-	if (load_memory(host, shell, baked, error))
+	if (load_memory(start, baked, error))
 		return baked_failed(baked, error);
-	if (room_set_size(host, facts->domid, shell->flavour.memory_mib, shell->user, error))
+	if (room_set_size(start->host, facts->domid, start->plan.flavour.memory_mib,
+			  start->plan.user, error))
 		return -1;
 	for (uint32_t i = 0; i < baked->config->disk_count; i++)
-		if (plug_disk(host, shell, baked, i, error))
+		if (plug_disk(start, baked, i, error))
 			return baked_failed(baked, error);
 	facts->speaks_noxs = !!(baked->guest.flags & SAVE_SPEAKS_NOXS);
 	facts->was_restored = true;
-	shell->has_kernel = true;
-	shell->baked_id = baked->id;
-	return shell_introduce(host, shell, error);
+	start->shell->baked_id = baked->id;
+	steps_note(&start->steps, STEP_LOAD);
+	return 0;
 }
 
-int copy_adapt(struct chaos_host *host, const struct shell *shell,
-	       const struct chaos_config *config, const struct userdata *userdata,
-	       struct chaos_error *error)
+/* Give it its identity, and set aside the memory that it is to grow by. */
+static int load(struct start *start, struct chaos_error *error)
 {
-	uint32_t domid = shell->record.facts.domid;
+	uint32_t domid = start->shell->record.facts.domid, mib = start->config->memory_mib;
 
-	if (config->memory_mib != shell->flavour.memory_mib &&
-	    room_set_size(host, domid, config->memory_mib, ROOM_FOR_GUEST, error))
+	if (mib != start->shell->flavour.memory_mib &&
+	    room_set_size(start->host, domid, mib, ROOM_FOR_GUEST, error))
 		return -1;
-	return identity_give(host, domid, config, userdata, error);
+	return identity_give(start->host, domid, start->config,
+			     &((struct copy *)start->state)->userdata, error);
 }
+
+static void release(struct start *start)
+{
+	struct copy *copy = start->state;
+
+	manifest_release(&copy->baked);
+	free(copy->userdata.bytes);
+	free(copy);
+}
+
+const struct source baked_source = {
+	.name = "baked",
+	.flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG,
+	.is_copy = true,
+	.open = open_files,
+	.check = check,
+	.preload = preload,
+	.load = load,
+	.release = release,
+};

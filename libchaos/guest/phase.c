@@ -2,8 +2,6 @@
 #include "guest/phase.h"
 
 #include "base/error.h"
-#include "base/system.h"
-#include "guest/ending.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 
@@ -24,7 +22,7 @@ static const struct {
 	[CHAOS_PHASE_ENDED] = { "ended", TO(RESTARTING) },
 };
 
-const char *chaos_phase_word(enum chaos_phase phase)
+const char *phase_word(enum chaos_phase phase)
 {
 	return (size_t)phase < COUNT_OF(phases) ? phases[phase].word : NULL;
 }
@@ -43,18 +41,18 @@ int phase_enter(struct record *record, enum chaos_phase phase, struct chaos_erro
 	return record_failed(error);
 }
 
-enum chaos_phase phase_of_domain(const xc_domaininfo_t *info)
+enum chaos_phase phase_of_domain(const struct domain_info *info)
 {
-	if (info->flags & XEN_DOMINF_shutdown)
+	if (info->is_shut_down)
 		return CHAOS_PHASE_ENDED;
-	return info->flags & XEN_DOMINF_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
+	return info->is_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
 }
 
-enum chaos_phase phase_now(const struct record *record, const xc_domaininfo_t *info)
+enum chaos_phase phase_now(const struct record *record, const struct domain_info *info)
 {
 	enum chaos_phase noted = record->facts.phase;
 
-	if (ending_has_come(&record->facts, info))
+	if (domain_has_ended(&record->facts, info))
 		return noted == CHAOS_PHASE_RESTARTING ? noted : CHAOS_PHASE_ENDED;
 	/* A hand-over is noted as in doubt from its start, in case its process is killed. */
 	if (noted == CHAOS_PHASE_IN_DOUBT)
@@ -63,6 +61,5 @@ enum chaos_phase phase_now(const struct record *record, const xc_domaininfo_t *i
 	    ((noted == CHAOS_PHASE_SAVING || noted == CHAOS_PHASE_MIGRATING) &&
 	     lease_is_held(record)))
 		return noted;
-	return info->flags & (XEN_DOMINF_paused | XEN_DOMINF_shutdown) ? CHAOS_PHASE_PAUSED :
-									 CHAOS_PHASE_RUNNING;
+	return info->is_paused || info->is_shut_down ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
 }

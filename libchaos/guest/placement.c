@@ -11,7 +11,7 @@ static uint64_t clear_a_node(struct chaos_host *host, const struct numa_survey *
 		uint32_t node = numa_emptiest(survey, left);
 
 		if (survey->cpu_count[node] >= vcpus &&
-		    room_take_from_shells(host, pages, 1ULL << node))
+		    host->yield_shells(host->pools, pages, 1ULL << node))
 			return 1ULL << node;
 		left &= ~(1ULL << node);
 	}

@@ -8,30 +8,28 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "device/conduit.h"
-#include "state/logfile.h"
-#include "xen/ring.h"
-#include "device/mac.h"
-#include "xen/domain.h"
-#include "state/journal.h"
+#include "device/device.h"
 #include "guest/ending.h"
+#include "guest/keep.h"
 #include "guest/phase.h"
-#include "guest/keep_ended.h"
 #include "guest/suspend.h"
+#include "state/folders.h"
+#include "state/journal.h"
 #include "state/lease.h"
+#include "state/logfile.h"
 #include "state/record_config.h"
 #include "store/store.h"
+#include "xen/ring.h"
 
 /* Paused, the guest cannot add to its console or its status after the last look at them. */
 static void take_last_look(struct chaos_host *host, struct record *record,
-			   const xc_domaininfo_t *info)
+			   const struct domain_info *info)
 {
 	const struct record_facts *facts = &record->facts;
 	const struct store *store = store_of(facts);
 	int status = NOXS_ENDED_DESTROYED;
 
-	xc_domain_pause(host->xen, info->domain);
+	domain_pause(host, info->id);
 	if (!(facts->noted & NOTED_NO_LOG)) {
 		ring_collect(host, facts);
 		/* Even a silent guest leaves a log, for whoever is about to read it. */
@@ -42,8 +40,8 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 		return;
 	if (facts->noted & NOTED_READY)
 		status |= NOXS_STATUS_READY;
-	if (ending_has_come(facts, info))
-		status |= NOXS_ENDED_SHUTDOWN | dominfo_shutdown_reason(info);
+	if (domain_has_ended(facts, info))
+		status |= NOXS_ENDED_SHUTDOWN | info->shutdown_code;
 	store->remember(host, facts, status);
 }
 
@@ -51,24 +49,26 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 static int close_store(struct chaos_host *host, const struct record_facts *facts)
 {
 	const struct store *store = store_of(facts);
-	xc_domaininfo_t info;
+	struct domain_info info;
+	int found;
 
 	if (!store)
 		return 0;
-	if (xc_domain_getinfo_single(host->xen, facts->domid, &info))
-		return errno == ESRCH ? store->close(host, facts->domid) : -1;
-	return info.flags & XEN_DOMINF_dying ? store->close(host, facts->domid) : 0;
+	found = domain_get(host, facts->domid, &info);
+	if (found < 0)
+		return -1;
+	return !found || info.is_dying ? store->close(host, facts->domid) : 0;
 }
 
 static int remove_domain(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found = domain_find(host, &record->facts, &info);
 
-	if (found > 0 && record->facts.started_ms && !(info.flags & XEN_DOMINF_dying))
+	if (found > 0 && record->facts.started_ms && !info.is_dying)
 		take_last_look(host, record, &info);
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
-	if (found < 0 || (found && xc_domain_destroy(host->xen, info.domain) && errno != ESRCH))
+	if (found < 0 || (found && domain_destroy(host, info.id) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");
 	return close_store(host, &record->facts) ?
 		       error_errno(error, "cannot remove its back ends") :
@@ -115,7 +115,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	}
 	result = remove_domain(host, record, error);
 	if (!result)
-		mac_release_all(host, record);
+		devices_do_recorded(host, record, DEVICE_RELEASE);
 	/* Before the name is free, so that its next holder's events come after. */
 	if (!result && !is_failed_restart && facts->started_ms &&
 	    record_has_link(record, FOLDER_NAMES, facts->name))
@@ -132,102 +132,101 @@ int reap_for_restart(struct chaos_host *host, struct record *record, struct chao
 {
 	const struct record_facts *facts = &record->facts;
 	struct chaos_error failure;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (record_link(record, FOLDER_RESTARTING, facts->token) && errno != EEXIST)
 		return record_failed(error);
 	/* If it cannot be kept, it goes: the restart matters more. */
-	if (domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying) &&
+	if (domain_find_alive(host, facts, &info) > 0 &&
 	    ending_action(facts, &info) == CONFIG_RENAME_RESTART &&
-	    remnant_keep(host, record, &failure))
+	    keep_ended_domain(host, record, &failure))
 		ending_complain(host, facts, "the ended domain is not kept", &failure);
 	return remove_domain(host, record, error);
 }
 
-static enum fate fate_after_ending(struct chaos_host *host, struct record *record,
-				   const xc_domaininfo_t *info)
+static enum reaped decide_after_ending(struct chaos_host *host, struct record *record,
+				       const struct domain_info *info)
 {
 	const struct record_facts *facts = &record->facts;
 	enum config_action action = ending_action(facts, info);
 
 	if ((action == CONFIG_COREDUMP_DESTROY || action == CONFIG_COREDUMP_RESTART) &&
 	    ending_dump_core(host, record))
-		return errno == ESRCH ? FATE_GONE : FATE_FAILED;
+		return errno == ESRCH ? REAP_GONE : REAP_FAILED;
 	if (action == CONFIG_PRESERVE) {
-		/* The module does this after any other end, but cannot tell a crash from a save. */
-		if (dominfo_shutdown_with(info, SHUTDOWN_suspend))
-			conduits_remove(host, facts);
-		return FATE_STAYS;
+
+		if (info->shutdown_code == SHUTDOWN_suspend)
+			devices_do_recorded(host, record, DEVICE_STOP);
+		return REAP_STAYS;
 	}
 	if (action == CONFIG_DESTROY || action == CONFIG_COREDUMP_DESTROY)
-		return FATE_GONE;
+		return REAP_GONE;
 	/* Whoever waited for a guest that never got ready has been told that its creation failed.
 	 */
 	if (facts->needs_ready && !(facts->noted & NOTED_READY))
-		return FATE_GONE;
+		return REAP_GONE;
 	phase_enter(record, CHAOS_PHASE_RESTARTING, NULL);
-	return FATE_RESTART;
+	return REAP_RESTART;
 }
 
-/* FATE_GONE here means that it is yet to be made so. */
-static enum fate fate_of(struct chaos_host *host, struct record *record)
+/* REAP_GONE here means that it is yet to be made so. */
+static enum reaped decide(struct chaos_host *host, struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found;
 
 	if (lease_is_held(record))
-		return FATE_STAYS;
+		return REAP_STAYS;
 	if (record_is_pending(record))
-		return FATE_GONE;
+		return REAP_GONE;
 	if (record_has_link(record, FOLDER_RESTARTING, facts->token))
-		return regain_identity(record) ? FATE_RESTART : FATE_GONE;
+		return regain_identity(record) ? REAP_RESTART : REAP_GONE;
 	if (suspend_is_unfinished(record))
 		suspend_cancel(host, record, NULL);
-	found = domain_find(host, facts, &info);
-	if (found < 0)
-		return FATE_FAILED;
-	if (!found || (info.flags & XEN_DOMINF_dying))
-		return FATE_GONE;
+	found = domain_find_alive(host, facts, &info);
+	if (found <= 0)
+		return found ? REAP_FAILED : REAP_GONE;
 	ending_announce(host, record, &info);
-	return ending_has_come(facts, &info) ? fate_after_ending(host, record, &info) : FATE_STAYS;
+	return domain_has_ended(facts, &info) ? decide_after_ending(host, record, &info) :
+						REAP_STAYS;
 }
 
-enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error)
+enum reaped reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	enum fate fate = fate_of(host, record);
+	enum reaped outcome = decide(host, record);
 
-	if (fate == FATE_FAILED)
+	if (outcome == REAP_FAILED)
 		return error_errno(error, "cannot ask Xen about domain %u", record->facts.domid);
-	return fate == FATE_GONE && reap_destroy(host, record, error) ? FATE_FAILED : fate;
+	return outcome == REAP_GONE && reap_destroy(host, record, error) ? REAP_FAILED : outcome;
 }
 
-static enum fate reap_with(enum record_lock lock, struct chaos_host *host, const char *folder,
-			   const char *key, struct chaos_error *error)
+static enum reaped reap_with(enum record_lock lock, struct chaos_host *host, const char *folder,
+			     const char *key, struct chaos_error *error)
 {
 	struct record record;
-	enum fate fate;
+	enum reaped outcome;
 
 	if (record_open(&record, host->run, folder, key, lock))
-		return errno == ENOENT ? FATE_GONE : record_open_failed(error);
-	fate = reap_if_due(host, &record, error);
+		return errno == ENOENT ? REAP_GONE : record_open_failed(error);
+	outcome = reap_if_due(host, &record, error);
 	/* A rename that was cut short leaves the other name linked. */
-	if (fate != FATE_GONE && !strcmp(folder, FOLDER_NAMES) &&
+	if (outcome != REAP_GONE && !strcmp(folder, FOLDER_NAMES) &&
 	    strcmp(key, record.facts.name) != 0) {
 		record_unlink(&record, folder, key);
-		fate = FATE_GONE;
+		outcome = REAP_GONE;
 	}
 	record_close(&record);
-	return fate;
+	return outcome;
 }
 
-enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
-		   struct chaos_error *error)
+enum reaped reap_key(struct chaos_host *host, const char *folder, const char *key,
+		     struct chaos_error *error)
 {
 	return reap_with(RECORD_SEIZE, host, folder, key, error);
 }
 
-enum fate reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error)
+enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error)
 {
 	return reap_with(RECORD_WAIT, host, FOLDER_DOMAINS, token, error);
 }
@@ -263,12 +262,12 @@ static void kill_shell(const char *token, void *context)
 {
 	struct chaos_host *host = context;
 	struct record record;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (record_open(&record, host->run, FOLDER_SHELLS, token, RECORD_PEEK))
 		return;
 	if (domain_find(host, &record.facts, &info) > 0)
-		xc_domain_destroy(host->xen, info.domain);
+		domain_destroy(host, info.id);
 	record_close(&record);
 }
 

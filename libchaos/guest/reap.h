@@ -3,14 +3,16 @@
 #ifndef GUEST_REAP_H
 #define GUEST_REAP_H
 
+#include <stdbool.h>
+
 #include "base/host.h"
 #include "state/record.h"
 
-enum fate {
-	FATE_FAILED = -1,
-	FATE_STAYS, /* it runs, it is leased, or its config says to preserve it */
-	FATE_GONE,
-	FATE_RESTART, /* it has ended, and waits for chaosd to start it again */
+enum reaped {
+	REAP_FAILED = -1,
+	REAP_STAYS, /* it runs, it is leased, or its config says to preserve it */
+	REAP_GONE,
+	REAP_RESTART, /* it has ended, and waits for chaosd to start it again */
 };
 
 /* These need the record locked. */
@@ -23,13 +25,13 @@ int reap_for_restart(struct chaos_host *host, struct record *record, struct chao
  * Destroy it all if the guest is half made, gone, or has ended and is not to be kept. Resume
  * it if it is suspended for a save that has stopped.
  */
-enum fate reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error);
+enum reaped reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error);
 
-/* Open and lock a record, and reap it if it is due. No record counts as FATE_GONE. */
-enum fate reap_key(struct chaos_host *host, const char *folder, const char *key,
-		   struct chaos_error *error);
+/* Open and lock a record, and reap it if it is due. No record counts as REAP_GONE. */
+enum reaped reap_key(struct chaos_host *host, const char *folder, const char *key,
+		     struct chaos_error *error);
 /* The same, but wait for a lease to end, such as that of a core dump. */
-enum fate reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error);
+enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error);
 
 /* Destroy what killed processes left half done, and the shells of a chaosd that is gone. */
 void reap_abandoned(struct chaos_host *host);

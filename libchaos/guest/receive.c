@@ -3,19 +3,17 @@
 
 #include "base/error.h"
 #include "device/attached_disks.h"
-#include "api/lifecycle.h"
-#include "guest/phase.h"
 #include "format/link.h"
-#include "guest/from_stream.h"
+#include "guest/from_saved.h"
+#include "guest/pause.h"
+#include "guest/phase.h"
 
 struct arrival {
 	const struct reception *reception;
 	struct link link;
 	struct migrate_offer offer;
-	struct chaos_config *config;
-	struct creation creation;
-	struct revival revival;
-	struct chaos_guest guest;
+	struct save_guest guest;
+	struct start start;
 };
 
 static int read_offer(struct arrival *arrival, struct chaos_error *error)
@@ -38,60 +36,81 @@ static int read_offer(struct arrival *arrival, struct chaos_error *error)
 	arrival->offer = *offer;
 	if (stream_get(stream, error))
 		return -1;
-	arrival->config = revive_read_config(&arrival->revival, NULL, error);
-	return arrival->config ? 0 : -1;
+	arrival->start.config = saved_config(stream, &arrival->guest, NULL, error);
+	return arrival->start.config ? 0 : -1;
 }
 
-static int prepare(struct arrival *arrival, struct chaos_error *error)
+static int check(struct start *start, struct chaos_error *error)
 {
-	const struct reception *reception = arrival->reception;
-	const struct chaos_config *config = arrival->config;
-	struct creation *creation = &arrival->creation;
-
-	creation->config = config;
-	if (uuid_random(creation->lineage))
-		return error_errno(error, "cannot get random bytes");
-	if (reception->admit(reception->context, creation, error) ||
-	    revive_prepare(&arrival->revival, creation, error))
-		return -1;
-	arrival->revival.shell->record.facts.is_from_peer = true;
-	return 0;
+	return saved_check(start, &((struct arrival *)start->state)->guest, error);
 }
+
+static int await_commit(struct start *start, struct chaos_error *error)
+{
+	struct link *link = &((struct arrival *)start->state)->link;
+
+	if (phase_enter(&start->shell->record, CHAOS_PHASE_IN_DOUBT, error) ||
+	    link_say(link, MIGRATE_LOADED, error))
+		return -1;
+	return link_hear(link, MIGRATE_COMMIT, error);
+}
+
+static int load(struct start *start, struct chaos_error *error)
+{
+	struct arrival *arrival = start->state;
+	struct link *link = &arrival->link;
+
+	if (link_say(link, MIGRATE_ACCEPTED, error))
+		return -1;
+	link->in.answers = &link->out;
+	link->in.timeout_ms += arrival->offer.suspend_ms;
+	return saved_load(start, &arrival->guest, &link->in, await_commit, error);
+}
+
+static const struct source peer_source = {
+	.name = "peer",
+	.resumes = true,
+	.is_arriving = true,
+	.check = check,
+	.load = load,
+};
 
 /* Until this ends, a failure or a kill leaves nothing here. */
 static int take(struct arrival *arrival, struct chaos_error *error)
 {
-	struct link *link = &arrival->link;
+	const struct reception *reception = arrival->reception;
+	struct start *start = &arrival->start;
 
-	if (read_offer(arrival, error) || prepare(arrival, error) ||
-	    link_say(link, MIGRATE_ACCEPTED, error))
-		return -1;
-	link->in.answers = &link->out;
-	link->in.timeout_ms += arrival->offer.suspend_ms;
-	if (revive_load(&arrival->revival, error) ||
-	    phase_enter(&arrival->revival.shell->record, CHAOS_PHASE_IN_DOUBT, error) ||
-	    link_say(link, MIGRATE_LOADED, error) || link_hear(link, MIGRATE_COMMIT, error))
-		return -1;
-	return revive_launch(&arrival->revival, &arrival->guest.status, error);
+	if (!read_offer(arrival, error) &&
+	    !reception->admit(reception->context, start->config, error) &&
+	    !start_open(start, error) && !start_guest(start, error))
+		return 0;
+	if (error->code == CHAOS_ERROR_CANCELLED)
+		error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd is stopping");
+	link_explain(&arrival->link, error);
+	/* On a refusal the source lets the guest go on, so this copy has gone first. */
+	link_refuse(&arrival->link, error);
+	return -1;
 }
 
 /* The source may be gone by now, so a failure keeps the guest. */
-static int start(struct arrival *arrival, struct chaos_error *error)
+static int run(struct arrival *arrival, struct chaos_error *error)
 {
 	const struct reception *reception = arrival->reception;
 	struct link *link = &arrival->link;
+	bool is_ours;
 
 	link_set_progress(link, NULL, NULL);
-	reception->arrived(reception->context, &arrival->guest.status.facts);
-	if (link_say(link, MIGRATE_COMMITTED, error) || link_hear(link, MIGRATE_START, error)) {
-		disks_forget(&arrival->creation.files);
+	reception->arrived(reception->context, &arrival->start.guest);
+	is_ours =
+		!link_say(link, MIGRATE_COMMITTED, error) && !link_hear(link, MIGRATE_START, error);
+	disks_forget(&arrival->start.files);
+	if (!is_ours) {
 		link_explain(link, error);
 		return error_prefix(error, "it stays paused, as the hand-over did not finish");
 	}
-	disks_forget(&arrival->creation.files);
-	if (lifecycle_confirm_arrival(&arrival->guest, error) ||
-	    (!(arrival->offer.flags & MIGRATE_STAYS_PAUSED) &&
-	     chaos_guest_unpause(&arrival->guest, error))) {
+	if (pause_after_arrival(reception->host, &arrival->start.guest,
+				arrival->offer.flags & MIGRATE_STAYS_PAUSED, error)) {
 		link_refuse(link, error);
 		return -1;
 	}
@@ -103,31 +122,21 @@ int receive_guest(const struct reception *reception, struct chaos_error *error)
 {
 	struct arrival arrival = {
 		.reception = reception,
-		.creation = { .files = GUEST_FILES_NONE,
-			      .is_arrival = true,
-			      .flags = CHAOS_CREATE_PAUSED },
-		.revival = { .host = reception->host, .stream = &arrival.link.in },
-		.guest.host = reception->host,
+		.start = { .host = reception->host,
+			   .source = &peer_source,
+			   .is_from_peer = true,
+			   .opener = reception->opener,
+			   .state = &arrival },
 	};
 	int result;
 
 	link_open(&arrival.link, reception->in, reception->out, reception->peer);
 	link_set_progress(&arrival.link, reception->is_stopping, reception->context);
-	result = take(&arrival, error);
-	if (result) {
-		if (error->code == CHAOS_ERROR_CANCELLED)
-			error_set(error, CHAOS_ERROR_UNAVAILABLE, "chaosd is stopping");
-		link_explain(&arrival.link, error);
-		/* On a refusal the source lets the guest go on, so this copy goes first. */
-		revive_discard(&arrival.revival);
-		link_refuse(&arrival.link, error);
-	} else {
-		result = start(&arrival, error);
-	}
-	if (result && arrival.config)
-		error_prefix(error, "%s", arrival.config->name);
-	guest_files_close(&arrival.creation.files);
-	config_free(arrival.config);
+	result = take(&arrival, error) ?: run(&arrival, error);
+	if (result && arrival.start.config)
+		error_prefix(error, "%s", arrival.start.config->name);
+	start_release(&arrival.start);
+	config_free(arrival.start.config);
 	link_release(&arrival.link);
 	return result;
 }

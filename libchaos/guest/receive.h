@@ -3,16 +3,18 @@
 #ifndef GUEST_RECEIVE_H
 #define GUEST_RECEIVE_H
 
-#include "api/create.h"
+#include "base/host.h"
+#include "format/files.h"
+#include "state/record.h"
 
 struct reception {
 	struct chaos_host *host;
 	const char *peer; /* for messages */
 	int in, out; /* borrowed */
 
+	const struct opener *opener;
 	void *context; /* for these three */
-	/* Refuse the config, or fill in the creation's disks and its pools. */
-	int (*admit)(void *context, struct creation *creation, struct chaos_error *error);
+	int (*admit)(void *context, const struct chaos_config *config, struct chaos_error *error);
 	/* The guest is this host's now, and is paused. */
 	void (*arrived)(void *context, const struct record_facts *guest);
 	chaos_progress *is_stopping;

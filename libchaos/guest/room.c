@@ -6,9 +6,10 @@
 #include <sys/param.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "api/client.h"
-#include "xen/balloon.h"
+#include "guest/balloon.h"
+#include "state/folders.h"
+#include "xen/control.h"
+#include "xen/machine.h"
 #include "xen/numa.h"
 
 /* Each try that fails has lost the memory to another domain, of which there may be many. */
@@ -16,11 +17,11 @@
 
 static int read_free(struct chaos_host *host, uint64_t *pages, struct chaos_error *error)
 {
-	xc_physinfo_t machine = { 0 };
+	struct machine machine;
 
-	if (xc_physinfo(host->xen, &machine))
+	if (machine_read(host, &machine))
 		return error_errno(error, "cannot ask Xen for its free memory");
-	*pages = unclaimed_pages(&machine);
+	*pages = machine.free_pages;
 	return 0;
 }
 
@@ -33,12 +34,12 @@ static void count_shell(const char *token, void *context)
 {
 	struct tally *tally = context;
 	struct record record;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	if (record_open(&record, tally->host->run, FOLDER_SHELLS, token, RECORD_PEEK))
 		return;
 	if (domain_find(tally->host, &record.facts, &info) > 0)
-		tally->pages += info.tot_pages;
+		tally->pages += info.pages;
 	record_close(&record);
 }
 
@@ -56,15 +57,6 @@ int room_survey(struct chaos_host *host, struct room *room, struct chaos_error *
 	room->shells_mib = shells.pages / PAGES_PER_MIB;
 	room->total_mib = room->free_mib + room->dom0_mib + room->shells_mib;
 	return 0;
-}
-
-bool room_take_from_shells(struct chaos_host *host, uint64_t pages, uint64_t nodes)
-{
-	if (host->yield_shells)
-		return host->yield_shells(host->pools, pages, nodes);
-	/* Only chaosd builds guests while there are shells, so no other process minds the nodes. */
-	return nodes == NUMA_ALL_NODES &&
-	       client_yield(MIN((pages + PAGES_PER_MIB - 1) / PAGES_PER_MIB, UINT32_MAX));
 }
 
 static int refuse(uint64_t needed, uint64_t free_pages, uint64_t spare, struct chaos_error *error)
@@ -97,7 +89,7 @@ int room_make(struct chaos_host *host, uint64_t pages, enum room_user user,
 		spare = balloon_spare_pages(host);
 		has_yielded =
 			user == ROOM_FOR_GUEST && free_pages + spare < goal &&
-			room_take_from_shells(host, pages - MIN(pages, spare), NUMA_ALL_NODES);
+			host->yield_shells(host->pools, pages - MIN(pages, spare), NUMA_ALL_NODES);
 		if (!has_yielded && free_pages + spare < least)
 			break;
 		if (spare && balloon_until_free(host, goal, error))
@@ -129,7 +121,7 @@ int room_claim(struct chaos_host *host, uint32_t domid, uint64_t held, uint64_t 
 	for (int try = 0; try < TRIES; try++) {
 		if (room_make(host, total - held, user, error))
 			return -1;
-		if (!xc_domain_claim_pages(host->xen, domid, total) || errno == EINVAL)
+		if (!domain_claim_pages(host, domid, total) || errno == EINVAL)
 			return 0;
 		if (errno != ENOMEM)
 			break;
@@ -143,38 +135,35 @@ static uint64_t claim_for(uint32_t mib)
 	return (mib - 1) * PAGES_PER_MIB;
 }
 
-static int apply_size(struct chaos_host *host, const xc_domaininfo_t *info, uint32_t mib,
+static int apply_size(struct chaos_host *host, const struct domain_info *info, uint32_t mib,
 		      enum room_user user, struct chaos_error *error)
 {
 	uint64_t claim = claim_for(mib);
 
-	if (info->outstanding_pages && xc_domain_claim_pages(host->xen, info->domain, 0))
+	if (info->claimed_pages && domain_claim_pages(host, info->id, 0))
 		return error_errno(error, "cannot set the memory limit");
-	if (domain_limit_memory(host, info->domain, mib, error) ||
-	    (info->tot_pages < claim &&
-	     room_claim(host, info->domain, info->tot_pages, claim, user, error)))
+	if (domain_limit_memory(host, info->id, mib, error) ||
+	    (info->pages < claim && room_claim(host, info->id, info->pages, claim, user, error)))
 		return -1;
-	return info->flags & XEN_DOMINF_hvm_guest ?
-		       domain_back_memory(host, info->domain, mib, error) :
-		       0;
+	return info->is_hvm ? domain_back_memory(host, info->id, mib, error) : 0;
 }
 
 int room_set_size(struct chaos_host *host, uint32_t domid, uint32_t mib, enum room_user user,
 		  struct chaos_error *error)
 {
 	uint64_t pages = claim_for(mib), promised;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
-	if (xc_domain_getinfo_single(host->xen, domid, &info))
+	if (domain_get(host, domid, &info) <= 0)
 		return error_errno(error, "cannot ask Xen about the guest's memory");
-	promised = info.tot_pages + info.outstanding_pages;
+	promised = info.pages + info.claimed_pages;
 	if (pages > promised && room_make(host, pages - promised, user, error))
 		return -1;
 	if (!apply_size(host, &info, mib, user, error))
 		return 0;
-	xc_domain_claim_pages(host->xen, domid, 0);
-	xc_domain_setmaxmem(host->xen, domid, info.max_pages * KIB_PER_PAGE);
-	if (info.outstanding_pages)
-		xc_domain_claim_pages(host->xen, domid, promised);
+	domain_claim_pages(host, domid, 0);
+	domain_limit_pages(host, domid, info.max_pages);
+	if (info.claimed_pages)
+		domain_claim_pages(host, domid, promised);
 	return -1;
 }

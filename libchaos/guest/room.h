@@ -39,11 +39,6 @@ int room_keep_reserve(struct chaos_host *host, const struct flavour *flavour,
 /* As room_make(), for `count` new domains, after refusing a flavour that this host cannot build. */
 int room_make_for(struct chaos_host *host, const struct flavour *flavour, uint32_t count,
 		  enum room_user user, struct chaos_error *error);
-/*
- * Have chaosd destroy idle shells until these NUMA nodes have that much free, and the reserve if
- * they can. Returns whether they have. If all their shells would not be enough, none goes.
- */
-bool room_take_from_shells(struct chaos_host *host, uint64_t pages, uint64_t nodes);
 
 /* Set memory aside so that a domain can grow from `held` pages to `total`, whoever else starts. */
 int room_claim(struct chaos_host *host, uint32_t domid, uint64_t held, uint64_t total,

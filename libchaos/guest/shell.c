@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/shell.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
-#include "guest/from_baked.h"
 #include "base/error.h"
 #include "device/queues.h"
-#include "device/vif.h"
-#include "xen/layout.h"
 #include "guest/placement.h"
 #include "guest/reap.h"
+#include "state/folders.h"
 #include "state/record_config.h"
-
-/* Prepare */
+#include "xen/control.h"
+#include "xen/layout.h"
+#include "xen/transfer.h"
 
 /* A guest that is loaded later brings what it had, which can be more than its `memory`. */
 static int add_memory(struct chaos_host *host, struct shell *shell, const struct shell_plan *plan,
@@ -32,7 +31,7 @@ static int add_memory(struct chaos_host *host, struct shell *shell, const struct
 
 static int build_flavour(struct chaos_host *host, struct shell *shell,
 			 const struct shell_plan *plan, const struct placement *placement,
-			 struct chaos_error *error)
+			 struct steps *steps, struct chaos_error *error)
 {
 	struct record_facts *facts = &shell->record.facts;
 	const struct flavour *flavour = &shell->flavour;
@@ -47,14 +46,14 @@ static int build_flavour(struct chaos_host *host, struct shell *shell,
 	if (domain_configure(host, flavour, placement->nodes ? &placement->cpus : NULL,
 			     facts->domid, error))
 		return -1;
-	port = xc_evtchn_alloc_unbound(host->xen, facts->domid, 0);
+	port = domain_open_channel(host, facts->domid);
 	if (port < 0)
 		return error_errno(error, "cannot make the console's event channel");
 	facts->console_port = port;
-	steps_note(plan->steps, STEP_DOMAIN);
+	steps_note(steps, STEP_DOMAIN);
 	if (add_memory(host, shell, plan, error))
 		return -1;
-	steps_note(plan->steps, STEP_MEMORY);
+	steps_note(steps, STEP_MEMORY);
 	return 0;
 }
 
@@ -83,67 +82,47 @@ int shell_introduce(struct chaos_host *host, struct shell *shell, struct chaos_e
 	return 0;
 }
 
-int shell_add_kernel(struct chaos_host *host, struct shell *shell, const struct image *image,
-		     struct chaos_error *error)
+int shell_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
+	       struct chaos_error *error)
 {
-	struct record_facts *facts = &shell->record.facts;
+	const struct incoming domain = { host,		 &shell->record.facts, &shell->flavour,
+					 &shell->loader, shell->is_loaded,     room_keep_reserve };
 
-	if (loader_add_kernel(&shell->loader, host, &shell->flavour, image, facts, error))
-		return -1;
-	facts->speaks_noxs = image->speaks_noxs;
-	shell->has_kernel = true;
-	return shell_introduce(host, shell, error);
+	return transfer_read(&domain, stream, error);
 }
 
-static int build_image(struct chaos_host *host, struct shell *shell, const struct shell_plan *plan,
-		       struct chaos_error *error)
+struct shell *shell_build(struct chaos_host *host, const struct chaos_config *config,
+			  const struct shell_plan *plan, struct steps *steps,
+			  struct chaos_error *error)
 {
-	if (shell_add_store(host, shell, plan->store, error) ||
-	    (plan->baked ? copy_load(host, shell, plan->baked, error) :
-			   shell_add_kernel(host, shell, plan->image, error)))
-		return -1;
-	for (; shell->vif_count < plan->config->vif_count; shell->vif_count++) {
-		const struct config_vif *vif = &plan->config->vifs[shell->vif_count];
-
-		shell->is_isolated[shell->vif_count] = vif->isolated;
-		if (vif_create_blank(host, &shell->record.facts, shell->vif_count, vif, error))
-			return -1;
-	}
-	return 0;
-}
-
-struct shell *shell_prepare(struct chaos_host *host, const struct shell_plan *plan,
-			    struct chaos_error *error)
-{
-	struct flavour flavour = flavour_of(plan->model ?: plan->config);
+	cleanup_free struct shell *shell = allocate(sizeof(*shell), error);
 	struct placement placement;
-	struct shell *shell;
 
-	if (placement_choose(host, plan->config, &flavour, plan->user, &placement, error))
+	if (!shell || placement_choose(host, config, &plan->flavour, plan->user, &placement, error))
 		return NULL;
-	shell = calloc(1, sizeof(*shell));
-	if (!shell) {
-		error_no_memory(error);
-		return NULL;
-	}
-	shell->flavour = flavour;
+	shell->flavour = plan->flavour;
 	shell->nodes = placement.nodes;
-	shell->user = plan->user;
 	if (record_create(&shell->record, host->run)) {
 		record_failed(error);
-		free(shell);
 		return NULL;
 	}
-	if (build_flavour(host, shell, plan, &placement, error) ||
-	    (plan->is_wiped && layout_wipe(host, &flavour, shell->record.facts.domid, error)) ||
-	    (plan->store && build_image(host, shell, plan, error))) {
-		shell_discard(host, shell);
-		return NULL;
-	}
-	return shell;
+	if (build_flavour(host, shell, plan, &placement, steps, error) ||
+	    (plan->is_wiped && layout_wipe(host, &plan->flavour, shell->record.facts.domid, error)))
+		shell_discard(host, take_pointer(shell));
+	return take_pointer(shell);
 }
 
-/* Pool */
+bool shell_is_usable(struct chaos_host *host, const struct shell *shell)
+{
+	const struct record_facts *facts = &shell->record.facts;
+	const struct store *store = store_of(facts);
+	struct domain_info info;
+
+	if (store && store->has_forgotten && store->has_forgotten(host, facts->domid))
+		return false;
+	/* Without the module, nothing tells chaosd that xl has destroyed a shell. */
+	return host->noxs >= 0 || domain_find_alive(host, facts, &info) > 0;
+}
 
 bool shell_lies_on(const struct shell *shell, uint64_t nodes)
 {
@@ -153,8 +132,8 @@ bool shell_lies_on(const struct shell *shell, uint64_t nodes)
 /* A parked shell holds no descriptor, as there may be thousands. */
 int shell_park(struct shell *shell, struct chaos_error *error)
 {
-	shell->user = ROOM_FOR_GUEST;
-	shell->record.facts.shell = shell->has_kernel ? CHAOS_SHELL_IMAGE : CHAOS_SHELL_FLAVOUR;
+
+	shell->record.facts.shell = shell->is_loaded ? CHAOS_SHELL_IMAGE : CHAOS_SHELL_FLAVOUR;
 	if (record_save(&shell->record, NULL) ||
 	    record_move(&shell->record, FOLDER_PENDING, FOLDER_SHELLS))
 		return record_failed(error);
@@ -176,16 +155,18 @@ int shell_unpark(struct chaos_host *host, struct shell *shell)
 
 void shell_kill(struct chaos_host *host, struct shell *shell)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	shell->is_killed = true;
 	loader_finish(&shell->loader, host);
 	if (shell->record.facts.domid && domain_find(host, &shell->record.facts, &info) > 0)
-		xc_domain_destroy(host->xen, info.domain);
+		domain_destroy(host, info.id);
 }
 
 void shell_discard(struct chaos_host *host, struct shell *shell)
 {
+	if (!shell)
+		return;
 	/* This much works even if the record cannot be opened. */
 	shell_kill(host, shell);
 	shell_unpark(host, shell);

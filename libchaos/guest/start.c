@@ -1,233 +1,154 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/start.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "guest/from_baked.h"
-#include "state/copy_config.h"
 #include "base/error.h"
-#include "base/system.h"
-#include "device/conduit.h"
-#include "state/logfile.h"
-#include "state/generation.h"
-#include "device/deferred.h"
-#include "device/mac.h"
-#include "device/disk.h"
-#include "device/vif.h"
-#include "xen/affinity.h"
-#include "state/journal.h"
-#include "guest/phase.h"
-#include "state/record_config.h"
+#include "device/plug.h"
+#include "guest/check.h"
+#include "guest/launch.h"
 
-static int claim(struct record *record, const struct start *start, const char *folder,
-		 const char *what, const char *key, struct chaos_error *error)
+static const struct opener *opener_of(const struct start *start)
 {
-	if (!(start->predecessor ? record_take_over : record_link)(record, folder, key))
-		return 0;
-	if (errno == EEXIST)
-		return error_set(error, CHAOS_ERROR_EXISTS, "a guest with this %s already exists",
-				 what);
-	return record_failed(error);
+	return start->is_from_peer ? start->opener : NULL;
 }
 
-/* Write down who the guest is. */
-static int note_identity(struct record *record, const struct start *start,
-			 struct chaos_config *config, struct chaos_error *error)
+struct devices start_devices(struct start *start)
 {
-	struct record_facts *facts = &record->facts;
-
-	if (!config->uuid[0])
-		memcpy(config->uuid, facts->token, UUID_SIZE);
-	memcpy(facts->uuid, config->uuid, UUID_SIZE);
-	memcpy(facts->lineage, start->lineage, UUID_SIZE - 1);
-	if (start->predecessor)
-		memcpy(facts->predecessor, start->predecessor->token, UUID_SIZE);
-	memcpy(facts->name, config->name, strlen(config->name) + 1);
-	for (int event = 0; event < CONFIG_EVENTS; event++)
-		facts->on[event] = config->on[event];
-	return record_set_config(record, config, error);
-}
-
-static int claim_identity(struct chaos_host *host, struct record *record, const struct start *start,
-			  struct chaos_error *error)
-{
-	const struct record_facts *facts = &record->facts;
-
-	if (claim(record, start, FOLDER_NAMES, "name", facts->name, error) ||
-	    claim(record, start, FOLDER_UUIDS, "UUID", facts->uuid, error))
-		return -1;
-	if (!strcmp(facts->uuid, facts->token))
-		return 0;
-	return domain_set_uuid(host, facts->domid, facts->uuid, error);
-}
-
-static int connect_devices(struct chaos_host *host, struct shell *shell,
-			   const struct chaos_config *config, const struct start *start,
-			   struct chaos_error *error)
-{
-	struct record_facts *facts = &shell->record.facts;
-
-	for (uint32_t i = 0; i < config->vif_count; i++)
-		if (mac_claim(host, facts, &config->vifs[i], error))
-			return -1;
-	if (conduits_create(host, facts, config, error))
-		return -1;
-	for (uint32_t i = 0; i < config->disk_count; i++) {
-		if (start->baked && disk_is_baked(config, &config->disks[i]))
-			continue;
-		if (start->is_arrival ?
-			    late_disk_create(host, facts, config, i, start->disks[i], error) :
-			    vbd_create(host, facts, &config->disks[i], start->disks[i], error))
-			return -1;
-	}
-	for (uint32_t i = 0; i < config->vif_count; i++)
-		if (i < shell->vif_count ?
-			    vif_adapt(host, facts, &config->vifs[i], shell->is_isolated[i], error) :
-			    vif_create(host, facts, &config->vifs[i], error))
-			return -1;
-	return 0;
-}
-
-/* What a shell from the pool may have had done already. */
-static int complete_shell(struct chaos_host *host, struct shell *shell, const struct start *start,
-			  struct chaos_error *error)
-{
-	if (!shell->record.facts.store) {
-		if (shell_add_store(host, shell, start->store, error))
-			return -1;
-		steps_note(start->steps, STEP_STORE);
-	}
-	if (start->image && !shell->has_kernel) {
-		if (shell_add_kernel(host, shell, start->image, error))
-			return -1;
-		steps_note(start->steps, STEP_KERNEL);
-	}
-	if (start->baked && !shell->has_kernel) {
-		if (copy_load(host, shell, start->baked, error))
-			return -1;
-		steps_note(start->steps, STEP_LOAD);
-	}
-	return 0;
-}
-
-int execute_outfit(struct chaos_host *host, struct shell *shell, const struct start *start,
-		   struct chaos_error *error)
-{
-	/* The record keeps the UUID and the addresses that were chosen, for a restart. */
-	struct chaos_config config = *start->config;
-	struct config_vif vifs[CONFIG_VIFS_MAX];
-	struct record *record = &shell->record;
-
-	for (uint32_t i = 0; i < config.vif_count; i++) {
-		vifs[i] = config.vifs[i];
-		if (vif_choose_mac(&vifs[i], error))
-			return -1;
-	}
-	config.vifs = vifs;
-
-	if (shell_unpark(host, shell))
-		return record_failed(error);
-	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
-	if (note_identity(record, start, &config, error) ||
-	    (!start->predecessor && claim_identity(host, record, start, error)) ||
-	    affinity_pin(host, &config, record->facts.domid, error))
-		return -1;
-	steps_note(start->steps, STEP_RECORD);
-	if (complete_shell(host, shell, start, error) ||
-	    (start->baked && copy_adapt(host, shell, &config, &start->userdata, error)) ||
-	    connect_devices(host, shell, &config, start, error) ||
-	    (start->predecessor && claim_identity(host, record, start, error)))
-		return -1;
-	if (config.vif_count || config.disk_count)
-		steps_note(start->steps, STEP_DEVICES);
-	if (start->image)
-		loader_set_cmdline(&shell->loader, config.cmdline);
-	record->facts.speaks_noxs |= config.store == CONFIG_STORE_NOXS;
-	return 0;
-}
-
-static int unpause(struct chaos_host *host, const struct record *record, struct chaos_error *error)
-{
-	if (xc_domain_unpause(host->xen, record->facts.domid))
-		return error_errno(error, "cannot unpause the domain");
-	return 0;
-}
-
-/*
- * A restored guest that has run has moved its disks on from its file, so a kill must no longer
- * destroy it. Whoever finds the suspend's link unpauses it in this process's place. A copy has no
- * such file, and no lease for that link to go with.
- */
-static int commit_and_run(struct chaos_host *host, const struct record *record,
-			  struct chaos_error *error)
-{
-	if (record_begin_suspend(record) || record_commit(record))
-		return record_failed(error);
-	if (unpause(host, record, error))
-		return -1;
-	record_end_suspend(record);
-	return 0;
-}
-
-static enum chaos_phase first_phase(const struct start *start)
-{
-	if (start->is_arrival)
-		return CHAOS_PHASE_IN_DOUBT;
-	return start->flags & CHAOS_CREATE_PAUSED ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
-}
-
-static int launch(struct chaos_host *host, struct record *record, const struct start *start,
-		  struct chaos_error *error)
-{
-	const struct targets targets = targets_of(start->config);
-	struct record_facts *facts = &record->facts;
-
-	if (start->store->start(host, facts, &targets))
-		return error_errno(error, "cannot tell the guest who it is");
-	if (start->predecessor)
-		facts->remnant_domid = start->predecessor->remnant_domid;
-	else if (start->image || start->baked)
-		logfile_rotate(host, facts->name);
-	facts->is_from_peer |= start->predecessor && start->predecessor->is_from_peer;
-	if ((start->flags & CHAOS_CREATE_NO_LOG) ||
-	    (start->predecessor && (start->predecessor->noted & NOTED_NO_LOG)))
-		facts->noted |= NOTED_NO_LOG;
-	facts->started_ms = monotonic_ms();
-	facts->restarts = start->restarts;
-	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
-	if (phase_enter(record, first_phase(start), error))
-		return -1;
-	if (facts->phase == CHAOS_PHASE_RUNNING && facts->was_restored && !start->baked)
-		return commit_and_run(host, record, error);
-	if (facts->phase == CHAOS_PHASE_RUNNING && unpause(host, record, error))
-		return -1;
-	return !start->kept && record_commit(record) ? record_failed(error) : 0;
-}
-
-int execute_launch(struct chaos_host *host, struct shell *shell, const struct start *start,
-		   enum chaos_event_kind event, struct guest_status *guest,
-		   struct chaos_error *error)
-{
-	if (generations_advance(start->config, start->disks, error) ||
-	    launch(host, &shell->record, start, error))
-		return -1;
-	journal_add(host->run, event, &shell->record.facts);
-	/* Not asked of Xen, where the guest may already have come and gone. */
-	*guest = (struct guest_status){
-		.facts = shell->record.facts,
-		.state = start->flags & CHAOS_CREATE_PAUSED ? CHAOS_STATE_PAUSED :
-							      CHAOS_STATE_RUNNING,
-		.memory_kib = start->config->memory_mib * 1024ULL,
-		.vcpus = start->config->vcpus,
+	return (struct devices){
+		.host = start->host,
+		.config = start->config,
+		.files = &start->files,
+		.opener = opener_of(start),
+		.guest = start->shell ? &start->shell->record.facts : NULL,
+		.prepared = start->shell ? start->shell->prepared : NULL,
+		.is_for_pool = start->plan.user == ROOM_FOR_SHELL,
+		.is_copy = start->source->is_copy,
+		.is_arriving = start->source->is_arriving,
 	};
-	if (start->kept)
-		*start->kept = shell->record;
-	else
-		record_close(&shell->record);
-	loader_finish(&shell->loader, host);
-	free(shell);
-	steps_note(start->steps, STEP_START);
+}
+
+static int each_device(struct start *start, enum device_step step, struct chaos_error *error)
+{
+	const struct devices devices = start_devices(start);
+
+	return devices_do(&devices, step, error);
+}
+
+int start_open_file(struct start *start, enum file_role role, const char *path,
+		    struct chaos_error *error)
+{
+	return files_open(&start->files, role, 0, path, opener_of(start), error);
+}
+
+int start_open(struct start *start, struct chaos_error *error)
+{
+	if (start->source->open && start->source->open(start, error))
+		return -1;
+	return each_device(start, DEVICE_OPEN, error);
+}
+
+int start_check(struct start *start, struct chaos_error *error)
+{
+	bool is_new = start->plan.user == ROOM_FOR_GUEST && !start->predecessor;
+
+	start->plan.flavour = flavour_of(start->config);
+	if (start->flags & ~start->source->flags)
+		return error_set(error, CHAOS_ERROR_INVALID, "unknown flags %#x", start->flags);
+	if (is_new && (check_complete(start->config, error) ||
+		       check_identity(start->host, start->config, error)))
+		return -1;
+	return start->source->check(start, error) ?: each_device(start, DEVICE_CHECK, error);
+}
+
+static int build_shell(struct start *start, struct chaos_error *error)
+{
+	if (start->plan.user == ROOM_FOR_GUEST && devices_need_plugging(start->config) &&
+	    plug_check_daemon(start->host, error))
+		return -1;
+	start->shell = shell_build(start->host, start->config, &start->plan, &start->steps, error);
+	return start->shell ? 0 : -1;
+}
+
+static int get_shell(struct start *start, struct chaos_error *error)
+{
+	struct chaos_host *host = start->host;
+	/* No pool has empty shells, unless they are loaded ahead. */
+	bool is_pooled = host->take_shell && !start->plan.is_wiped &&
+			 (!start->plan.is_empty || start->source->preload);
+
+	while (is_pooled && (start->shell = host->take_shell(host->pools, start)) &&
+	       !shell_is_usable(host, start->shell))
+		shell_discard(host, start->shell);
+	steps_note(&start->steps, STEP_CHECK);
+	return start->shell ? 0 : build_shell(start, error);
+}
+
+/* A shell from the pool may have had this done already. */
+static int preload(struct start *start, struct chaos_error *error)
+{
+	if (!start->shell->record.facts.store) {
+		if (shell_add_store(start->host, start->shell, start->store, error))
+			return -1;
+		steps_note(&start->steps, STEP_STORE);
+	}
+	if (start->shell->is_loaded || !start->source->preload)
+		return 0;
+	if (start->source->preload(start, error))
+		return -1;
+	start->shell->is_loaded = true;
+	return shell_introduce(start->host, start->shell, error);
+}
+
+static int attach_devices(struct start *start, struct chaos_error *error)
+{
+	if (each_device(start, DEVICE_ATTACH, error))
+		return -1;
+	if (devices_need_plugging(start->config))
+		steps_note(&start->steps, STEP_DEVICES);
 	return 0;
+}
+
+static int load(struct start *start, struct chaos_error *error)
+{
+	return start->source->load(start, error);
+}
+
+/* Every create, copy, restore, restart and arrival is these steps. */
+int start_guest(struct start *start, struct chaos_error *error)
+{
+	static int (*const steps[])(struct start *, struct chaos_error *) = {
+		start_check, /* the config, the name, the source and the devices */
+		get_shell, /* a domain with vCPUs and memory, from the pool or built now */
+		launch_claim, /* the name, the UUID and the addresses */
+		preload, /* the store, and the kernel or the baked image */
+		attach_devices,
+		load, /* the command line, a copy's identity, or a saved guest's memory */
+		launch,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(steps); i++) {
+		if (steps[i](start, error)) {
+			shell_discard(start->host, take_pointer(start->shell));
+			return -1;
+		}
+	}
+	return 0;
+}
+
+struct shell *start_shell(struct start *start, struct chaos_error *error)
+{
+	start->plan.flavour = flavour_of(start->config);
+	if ((start->source && start_check(start, error)) || build_shell(start, error) ||
+	    (start->source &&
+	     (preload(start, error) || each_device(start, DEVICE_PREPARE, error))) ||
+	    shell_park(start->shell, error))
+		shell_discard(start->host, take_pointer(start->shell));
+	return take_pointer(start->shell);
+}
+
+void start_release(struct start *start)
+{
+	if (start->state && start->source->release)
+		start->source->release(start);
+	kernel_release(start->host, start->kernel);
+	files_close(&start->files);
 }

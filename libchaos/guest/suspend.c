@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/suspend.h"
 
-#include <xenguest.h>
-
 #include "base/error.h"
-#include "xen/domain.h"
 #include "guest/phase.h"
 #include "state/record_config.h"
 #include "store/store.h"
+#include "xen/control.h"
 
 int suspend_begin(struct record *record, struct chaos_error *error)
 {
@@ -29,13 +27,12 @@ bool suspend_is_unfinished(const struct record *record)
 }
 
 static void withdraw(struct chaos_host *host, const struct record_facts *facts,
-		     const xc_domaininfo_t *info)
+		     const struct domain_info *info)
 {
 	if (facts->is_owed_resume) {
 		store_of(facts)->request(host, facts->domid, "");
-		if (info->flags & XEN_DOMINF_hvm_guest)
-			xc_shadow_control(host->xen, facts->domid, XEN_DOMCTL_SHADOW_OP_OFF, NULL,
-					  0);
+		if (info->is_hvm)
+			domain_stop_logging_writes(host, facts->domid);
 	}
 }
 
@@ -43,7 +40,7 @@ static int resume(struct chaos_host *host, struct record_facts *facts, struct ch
 {
 	const struct store *store = store_of(facts);
 
-	if (xc_domain_resume(host->xen, facts->domid, 1))
+	if (domain_resume(host, facts->domid))
 		return error_errno(error, "cannot resume the guest");
 	if (store->resumed)
 		store->resumed(host, facts->domid);
@@ -63,7 +60,7 @@ int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_
 {
 	struct record_facts *facts = &record->facts;
 	enum chaos_phase phase;
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found;
 
 	if (facts->phase == CHAOS_PHASE_IN_DOUBT && leave_doubt(record, error))
@@ -74,15 +71,15 @@ int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_
 	/* Only the first time: a guest that obeys late may have been asked for more since. */
 	if (record_is_suspending(record)) {
 		withdraw(host, facts, &info);
-		if ((info.flags & XEN_DOMINF_paused) && xc_domain_unpause(host->xen, facts->domid))
+		if (info.is_paused && domain_unpause(host, facts->domid))
 			return error_errno(error, "cannot unpause the guest");
-		info.flags &= ~XEN_DOMINF_paused;
+		info.is_paused = false;
 	}
-	if (facts->is_owed_resume && dominfo_shutdown_with(&info, SHUTDOWN_suspend) &&
+	if (facts->is_owed_resume && info.shutdown_code == SHUTDOWN_suspend &&
 	    resume(host, facts, error))
 		return -1;
 	record_end_suspend(record);
-	phase = info.flags & XEN_DOMINF_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
+	phase = info.is_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
 	/* The guest runs whether or not this can be written, and the next action tries again. */
 	phase_enter(record, is_captured(facts) ? phase : facts->phase, NULL);
 	return 0;

@@ -3,6 +3,8 @@
 #ifndef GUEST_SUSPEND_H
 #define GUEST_SUSPEND_H
 
+#include <stdbool.h>
+
 #include "base/host.h"
 #include "state/record.h"
 

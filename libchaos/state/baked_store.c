@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/system.h"
+#include "config/config.h"
 
 #define INTERIM ".chaos-"
 #define SEIZE_TRIES 10
@@ -23,58 +23,58 @@ static void remove_file(const char *name, void *folder)
 	unlinkat(*(int *)folder, name, 0);
 }
 
-static int remove_folder(int shelf, const char *name, int folder)
+static int remove_folder(int parent, const char *name, int folder)
 {
 	folder_visit(folder, ".", remove_file, &folder);
-	return unlinkat(shelf, name, AT_REMOVEDIR);
+	return unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 static void remove_if_abandoned(const char *name, void *context)
 {
-	int shelf = *(int *)context, folder;
+	int parent = *(int *)context, folder;
 
 	if (strncmp(name, INTERIM, strlen(INTERIM)) != 0)
 		return;
-	folder = openat(shelf, name, FOLDER_FLAGS);
+	folder = openat(parent, name, FOLDER_FLAGS);
 	/* Its maker may have given it a name between the open and the lock. */
-	if (folder >= 0 && !flock(folder, LOCK_EX | LOCK_NB) && !faccessat(shelf, name, F_OK, 0))
-		remove_folder(shelf, name, folder);
+	if (folder >= 0 && !flock(folder, LOCK_EX | LOCK_NB) && !faccessat(parent, name, F_OK, 0))
+		remove_folder(parent, name, folder);
 	close_fd(&folder);
 }
 
-/* The shelf's own lock keeps a sweep from a draft that is made and not yet locked. */
+/* The parent folder's lock keeps a sweep from a draft that is made and not yet locked. */
 static int open_locked(struct chaos_error *error)
 {
-	int shelf = folders_open_state(SHELF_FOLDER, error);
+	int parent = folders_open_state(BAKED_FOLDER, error);
 
-	if (shelf < 0)
+	if (parent < 0)
 		return -1;
-	if (TEMP_FAILURE_RETRY(flock(shelf, LOCK_EX))) {
-		close_fd(&shelf);
-		return error_errno(error, "cannot lock " SHELF_FOLDER);
+	if (TEMP_FAILURE_RETRY(flock(parent, LOCK_EX))) {
+		close_fd(&parent);
+		return error_errno(error, "cannot lock " BAKED_FOLDER);
 	}
-	folder_visit(shelf, ".", remove_if_abandoned, &shelf);
-	return shelf;
+	folder_visit(parent, ".", remove_if_abandoned, &parent);
+	return parent;
 }
 
-int shelf_open(struct chaos_error *error)
+int baked_store_open(struct chaos_error *error)
 {
-	int shelf = open_locked(error);
+	int parent = open_locked(error);
 
-	if (shelf >= 0)
-		flock(shelf, LOCK_UN);
-	return shelf;
+	if (parent >= 0)
+		flock(parent, LOCK_UN);
+	return parent;
 }
 
 static int open_image(const char *name, int lock, struct chaos_error *error)
 {
-	char path[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + 1];
+	char path[sizeof(BAKED_FOLDER) + CONFIG_BAKED_MAX + 1];
 	struct stat held, named;
 	int folder;
 
 	if (config_check_baked(name, error))
 		return -1;
-	snprintf(path, sizeof(path), SHELF_FOLDER "/%s", name);
+	snprintf(path, sizeof(path), BAKED_FOLDER "/%s", name);
 	folder = open(path, FOLDER_FLAGS);
 	if (folder >= 0 && !TEMP_FAILURE_RETRY(flock(folder, lock)) && !fstat(folder, &held) &&
 	    !stat(path, &named)) {
@@ -93,12 +93,12 @@ static int open_image(const char *name, int lock, struct chaos_error *error)
 	return error_errno(error, "cannot open %s", path);
 }
 
-int shelf_hold(const char *name, struct chaos_error *error)
+int baked_store_hold(const char *name, struct chaos_error *error)
 {
 	return open_image(name, LOCK_SH, error);
 }
 
-int shelf_seize(const char *name, struct chaos_error *error)
+int baked_store_hold_alone(const char *name, struct chaos_error *error)
 {
 	/* A listing holds each image for a moment. */
 	for (int i = 0; i < SEIZE_TRIES; i++) {
@@ -111,17 +111,17 @@ int shelf_seize(const char *name, struct chaos_error *error)
 	return open_image(name, LOCK_EX | LOCK_NB, error);
 }
 
-bool shelf_has_file(int fd)
+bool baked_store_has_file(int fd)
 {
 	char link[32], path[PATH_MAX] = "", *image;
-	struct stat shelf, above;
+	struct stat parent, above;
 
 	snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
-	if (stat(SHELF_FOLDER, &shelf) || readlink(link, path, sizeof(path) - 1) < 0)
+	if (stat(BAKED_FOLDER, &parent) || readlink(link, path, sizeof(path) - 1) < 0)
 		return false;
 	image = dirname(path);
 	return *basename(image) != '.' && !stat(dirname(image), &above) &&
-	       above.st_dev == shelf.st_dev && above.st_ino == shelf.st_ino;
+	       above.st_dev == parent.st_dev && above.st_ino == parent.st_ino;
 }
 
 static int choose_interim(struct draft *draft)
@@ -134,16 +134,16 @@ static int choose_interim(struct draft *draft)
 	return 0;
 }
 
-int shelf_remove(const char *name, int folder, struct chaos_error *error)
+int baked_store_remove(const char *name, int folder, struct chaos_error *error)
 {
-	struct draft gone = { .shelf = shelf_open(error) };
-	int result = gone.shelf < 0 ? -1 : 0;
+	struct draft gone = { .parent = baked_store_open(error) };
+	int result = gone.parent < 0 ? -1 : 0;
 
 	if (!result &&
-	    (choose_interim(&gone) || renameat(gone.shelf, name, gone.shelf, gone.interim) ||
-	     remove_folder(gone.shelf, gone.interim, folder)))
-		result = error_errno(error, "cannot remove " SHELF_FOLDER "/%s", name);
-	close_fd(&gone.shelf);
+	    (choose_interim(&gone) || renameat(gone.parent, name, gone.parent, gone.interim) ||
+	     remove_folder(gone.parent, gone.interim, folder)))
+		result = error_errno(error, "cannot remove " BAKED_FOLDER "/%s", name);
+	close_fd(&gone.parent);
 	return result;
 }
 
@@ -156,18 +156,18 @@ static int taken(const char *name, struct chaos_error *error)
 
 int draft_open(struct draft *draft, const char *name, struct chaos_error *error)
 {
-	*draft = (struct draft){ .shelf = -1, .folder = -1 };
+	*draft = (struct draft){ .parent = -1, .folder = -1 };
 	if (config_check_baked(name, error))
 		return -1;
-	draft->shelf = open_locked(error);
-	if (draft->shelf < 0)
+	draft->parent = open_locked(error);
+	if (draft->parent < 0)
 		return -1;
-	if (!faccessat(draft->shelf, name, F_OK, AT_SYMLINK_NOFOLLOW))
+	if (!faccessat(draft->parent, name, F_OK, AT_SYMLINK_NOFOLLOW))
 		return taken(name, error);
-	if (!choose_interim(draft) && !mkdirat(draft->shelf, draft->interim, 0700))
-		draft->folder = openat(draft->shelf, draft->interim, FOLDER_FLAGS);
-	if (draft->folder < 0 || flock(draft->folder, LOCK_SH) || flock(draft->shelf, LOCK_UN))
-		return error_errno(error, "cannot make a folder in " SHELF_FOLDER);
+	if (!choose_interim(draft) && !mkdirat(draft->parent, draft->interim, 0700))
+		draft->folder = openat(draft->parent, draft->interim, FOLDER_FLAGS);
+	if (draft->folder < 0 || flock(draft->folder, LOCK_SH) || flock(draft->parent, LOCK_UN))
+		return error_errno(error, "cannot make a folder in " BAKED_FOLDER);
 	return 0;
 }
 
@@ -175,7 +175,7 @@ int draft_add(const struct draft *draft, const char *file, struct chaos_error *e
 {
 	int fd = openat(draft->folder, file, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0400);
 
-	return fd < 0 ? error_errno(error, "cannot make a file in " SHELF_FOLDER) : fd;
+	return fd < 0 ? error_errno(error, "cannot make a file in " BAKED_FOLDER) : fd;
 }
 
 struct syncing {
@@ -202,13 +202,13 @@ int draft_commit(struct draft *draft, const char *name, struct chaos_error *erro
 		syncing.failure = errno;
 	errno = syncing.failure;
 	/* A rename replaces no folder that holds files. */
-	if (errno || renameat(draft->shelf, draft->interim, draft->shelf, name))
+	if (errno || renameat(draft->parent, draft->interim, draft->parent, name))
 		return errno == ENOTEMPTY || errno == EEXIST ?
 			       taken(name, error) :
 			       error_errno(error, "cannot finish the image");
-	if (fsync(draft->shelf) && errno != EINVAL) {
+	if (fsync(draft->parent) && errno != EINVAL) {
 		error_errno(error, "cannot finish the image");
-		renameat(draft->shelf, name, draft->shelf, draft->interim);
+		renameat(draft->parent, name, draft->parent, draft->interim);
 		return -1;
 	}
 	draft->interim[0] = '\0';
@@ -218,7 +218,7 @@ int draft_commit(struct draft *draft, const char *name, struct chaos_error *erro
 void draft_close(struct draft *draft)
 {
 	if (draft->interim[0])
-		remove_folder(draft->shelf, draft->interim, draft->folder);
+		remove_folder(draft->parent, draft->interim, draft->folder);
 	close_fd(&draft->folder);
-	close_fd(&draft->shelf);
+	close_fd(&draft->parent);
 }

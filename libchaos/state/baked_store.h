@@ -6,26 +6,28 @@
 #ifndef STATE_BAKED_STORE_H
 #define STATE_BAKED_STORE_H
 
+#include <stdbool.h>
+
+#include "base/cleanup.h"
 #include "base/uuid.h"
-#include "config/config.h"
 #include "state/folders.h"
 
-#define SHELF_FOLDER STATE_FOLDER "/baked"
+#define BAKED_FOLDER STATE_FOLDER "/baked"
 
-/* Make the shelf if need be, and clear away what a killed process left on it. */
-int shelf_open(struct chaos_error *error);
+/* Open that folder, making it if need be, and clear away what a killed process left in it. */
+int baked_store_open(struct chaos_error *error);
 
 /* Open an image's folder, locked against its removal. */
-int shelf_hold(const char *name, struct chaos_error *error);
+int baked_store_hold(const char *name, struct chaos_error *error);
 /* The same for its removal, which is refused while another process holds it. */
-int shelf_seize(const char *name, struct chaos_error *error);
-int shelf_remove(const char *name, int folder, struct chaos_error *error);
+int baked_store_hold_alone(const char *name, struct chaos_error *error);
+int baked_store_remove(const char *name, int folder, struct chaos_error *error);
 /* Whether an open file is one of an image that has its name. */
-bool shelf_has_file(int fd);
+bool baked_store_has_file(int fd);
 
 /* An image in the making. */
 struct draft {
-	int shelf;
+	int parent;
 	int folder;
 	char interim[UUID_SIZE + 8]; /* empty once it has its name */
 };
@@ -37,5 +39,7 @@ int draft_add(const struct draft *draft, const char *file, struct chaos_error *e
 int draft_commit(struct draft *draft, const char *name, struct chaos_error *error);
 /* Without a commit nothing is left. */
 void draft_close(struct draft *draft);
+
+#define cleanup_draft cleanup(draft_close)
 
 #endif

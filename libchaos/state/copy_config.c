@@ -6,18 +6,17 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "config/vdev.h"
 
 struct disk_path {
-	char text[sizeof(SHELF_FOLDER) + CONFIG_BAKED_MAX + sizeof(struct baked_file_name) + 1];
+	char text[sizeof(BAKED_FOLDER) + CONFIG_BAKED_MAX + sizeof(struct baked_file_name) + 1];
 };
 
 static struct disk_path path_of(const char *name, const struct config_disk *disk)
 {
 	struct disk_path path;
 
-	snprintf(path.text, sizeof(path.text), SHELF_FOLDER "/%s/%s.img", name, disk->vdev);
+	snprintf(path.text, sizeof(path.text), BAKED_FOLDER "/%s/%s.img", name, disk->vdev);
 	return path;
 }
 
@@ -183,19 +182,18 @@ static int complete(struct chaos_config *config, const struct baked *baked, bool
 struct chaos_config *copy_config(const struct chaos_config *config, bool is_restart,
 				 struct chaos_error *error)
 {
-	struct baked baked = { config->baked, .folder = shelf_hold(config->baked, error) };
-	struct chaos_config *copy = NULL;
+	cleanup_close int folder = baked_store_hold(config->baked, error);
+	cleanup_baked struct baked baked = { config->baked, .folder = folder };
+	cleanup_config struct chaos_config *copy = NULL;
 
-	if (baked.folder >= 0 && !manifest_read(&baked, error))
-		copy = config_copy_absolute(config, error);
+	if (folder < 0 || manifest_read(&baked, error))
+		return NULL;
+	copy = config_copy_absolute(config, error);
 	if (copy && complete(copy, &baked, is_restart, error)) {
 		baked_failed(&baked, error);
-		config_free(copy);
-		copy = NULL;
+		return NULL;
 	}
-	manifest_release(&baked);
-	close_fd(&baked.folder);
-	return copy;
+	return take_pointer(copy);
 }
 
 int copy_config_check(const struct baked *baked, const struct chaos_config *config,

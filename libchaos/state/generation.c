@@ -9,12 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "state/folders.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "base/error.h"
-#include "base/system.h"
-#include "state/folders.h"
 
 #define FOLDER STATE_FOLDER "/disks"
 #define SERIES_SHIFT 32
@@ -90,13 +89,4 @@ int generation_advance(const struct config_disk *disk, int pin, struct chaos_err
 	if (generation_read(disk, &generation, error))
 		return -1;
 	return generation ? generation_write(disk, generation + 1, error) : 0;
-}
-
-int generations_advance(const struct chaos_config *config, const int *pins,
-			struct chaos_error *error)
-{
-	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (generation_advance(&config->disks[i], pins[i], error))
-			return -1;
-	return 0;
 }

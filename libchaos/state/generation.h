@@ -9,6 +9,8 @@
 #ifndef STATE_GENERATION_H
 #define STATE_GENERATION_H
 
+#include <stdbool.h>
+
 #include "config/config.h"
 
 int generation_read(const struct config_disk *disk, uint64_t *generation,
@@ -23,8 +25,5 @@ bool generation_is_past(uint64_t generation, uint64_t now);
 
 /* Before a guest can write to the disk, which is open with O_PATH. */
 int generation_advance(const struct config_disk *disk, int pin, struct chaos_error *error);
-/* The same for each disk of a config. */
-int generations_advance(const struct chaos_config *config, const int *pins,
-			struct chaos_error *error);
 
 #endif

@@ -6,40 +6,36 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#include "state/baked_store.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "base/loop_file.h"
+#include "base/system.h"
+#include "state/baked_store.h"
 #include "state/record_config.h"
 
 struct search {
 	int run;
 	struct stat file;
 	int result;
+	const char *role; /* of the path that was last found to be the file */
 	struct chaos_error *error;
 };
 
-static bool is_wanted(const struct search *search, const char *path)
+static int match_path(const char *role, char **path, void *context)
 {
+	struct search *search = context;
 	struct stat status;
 
-	return path && !stat(path, &status) && status.st_dev == search->file.st_dev &&
+	search->role = role;
+	return !stat(*path, &status) && status.st_dev == search->file.st_dev &&
 	       status.st_ino == search->file.st_ino;
 }
 
 /* A guest needs its kernel and the like again when it restarts. */
-static const char *role_in(const struct search *search, const struct chaos_config *config)
+static const char *role_in(struct search *search, struct chaos_config *config)
 {
-	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (is_wanted(search, config->disks[i].target))
-			return "a disk";
-	if (is_wanted(search, config->kernel))
-		return "the kernel";
-	if (is_wanted(search, config->ramdisk))
-		return "the ramdisk";
-	return is_wanted(search, config->userdata) ? "the user data" : NULL;
+	return config_visit_paths(config, match_path, search) ? search->role : NULL;
 }
 
 static void look_at_guest(const char *name, void *context)
@@ -105,13 +101,11 @@ static void look_at_device(const char *name, void *context)
 static int take_lock(int pin, int *lock, struct chaos_error *error)
 {
 	struct flock range = { .l_type = F_WRLCK };
-	char path[32];
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", pin);
 	/* NFS gives an exclusive lock only to a writer. */
-	*lock = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+	*lock = reopen(pin, O_RDWR | O_NONBLOCK);
 	if (*lock < 0)
-		*lock = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		*lock = reopen(pin, O_RDONLY | O_NONBLOCK);
 	if (*lock < 0)
 		return error_errno(error, "cannot tell whether it is in use");
 	if ((fcntl(*lock, F_OFD_GETLK, &range) || range.l_type == F_UNLCK) &&
@@ -125,7 +119,7 @@ int in_use_exclude(int run, int pin, int *lock, struct chaos_error *error)
 {
 	struct search search = { .run = run, .error = error };
 
-	if (shelf_has_file(pin))
+	if (baked_store_has_file(pin))
 		return error_set(error, CHAOS_ERROR_EXISTS, "it belongs to a baked image");
 	if (fstat(pin, &search.file) || folder_visit(run, FOLDER_NAMES, look_at_guest, &search) ||
 	    folder_visit(run, FOLDER_POOLS, look_at_pool, &search) ||

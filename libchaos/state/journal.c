@@ -4,10 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
-
-#include "base/system.h"
 
 #define KEPT_BYTES (JOURNAL_KEPT * (off_t)sizeof(struct chaos_event))
 #define TRIM_EVERY_BYTES (KEPT_BYTES / 16)
@@ -17,10 +14,8 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 	struct chaos_event event = { .kind = kind, .domid = guest->domid };
 	int saved = errno;
 	int fd = openat(run, JOURNAL_FILE, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-	struct timespec now;
 
-	clock_gettime(CLOCK_REALTIME, &now);
-	event.time_ns = now.tv_sec * 1000000000ULL + now.tv_nsec;
+	event.time_ns = realtime_ns();
 	memcpy(event.uuid, guest->uuid, sizeof(event.uuid));
 	memcpy(event.name, guest->name, sizeof(event.name));
 	if (fd >= 0 && write(fd, &event, sizeof(event)) == sizeof(event)) {

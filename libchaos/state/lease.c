@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "state/record_config.h"
+
 static struct flock lock_of(uint32_t lease, short type)
 {
 	return (struct flock){ .l_type = type,
@@ -83,4 +85,15 @@ int lease_revoke(struct record *record)
 {
 	record->facts.lease++;
 	return record_save(record, NULL);
+}
+
+static int lease_verify(const struct record *record, struct chaos_error *error)
+{
+	return lease_check(record) ? record_lease_failed(error) : 0;
+}
+
+void lease_attach(struct stream *stream, const struct record *record)
+{
+	stream->check_lease = lease_verify;
+	stream->lease = record;
 }

@@ -9,6 +9,9 @@
 #ifndef STATE_LEASE_H
 #define STATE_LEASE_H
 
+#include <stdbool.h>
+
+#include "format/stream.h"
 #include "state/record.h"
 
 /*
@@ -29,5 +32,8 @@ int lease_end(struct record *record);
 bool lease_is_held(const struct record *record);
 /* Needs the lock. The holder takes CHAOS_PHASE_ENDED to mean that the guest was destroyed. */
 int lease_revoke(struct record *record);
+
+/* Have a transfer stop once the record's lease is revoked. NULL undoes that. */
+void lease_attach(struct stream *stream, const struct record *record);
 
 #endif

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "state/record.h"
+#include "config/config.h"
+#include "state/folders.h"
 
 #define PREVIOUS ".1"
 

@@ -12,7 +12,6 @@
 #define STATE_LOGFILE_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 #include "base/host.h"
 

@@ -4,12 +4,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/system.h"
 
 #define MANIFEST "manifest"
 
@@ -59,22 +57,13 @@ int baked_failed(const struct baked *baked, struct chaos_error *error)
 
 static int get_guest(struct baked *baked, struct stream *stream, struct chaos_error *error)
 {
-	const struct save_guest *guest;
-	const char *text;
-
 	if (stream_get(stream, error))
 		return -1;
-	guest = stream->payload;
-	text = (const char *)(guest + 1);
-	if (stream->type != SAVE_GUEST || stream->length < sizeof(*guest) ||
-	    strlen(text) != stream->length - sizeof(*guest) || (guest->flags & ~SAVE_SPEAKS_NOXS) ||
-	    (guest->store != CHAOS_STORE_NOXS && guest->store != CHAOS_STORE_XENSTORE))
-		return stream_refuse(stream, error);
-	baked->guest = *guest;
-	baked->config = config_parse(text, "its config", NULL, error);
+	baked->config = stream_take_guest(stream, &baked->guest, "its config", NULL, error);
 	if (!baked->config)
 		return -1;
-	if (baked->config->type != CONFIG_PVH || baked->config->baked)
+	if ((baked->guest.flags & SAVE_FROM_PEER) || baked->config->type != CONFIG_PVH ||
+	    baked->config->baked)
 		return stream_refuse(stream, error);
 	return 0;
 }
@@ -98,43 +87,36 @@ int manifest_get(struct baked *baked, struct stream *stream, struct chaos_error 
 
 int manifest_put(const struct baked *baked, struct stream *stream, struct chaos_error *error)
 {
-	char *text = config_format(baked->config, error);
-	bool failed =
-		!text ||
-		stream_put(stream, SAVE_GUEST, &baked->guest, sizeof(baked->guest), text,
-			   strlen(text), error) ||
-		stream_put(stream, BAKED_FILES, &baked->baked_ns, sizeof(baked->baked_ns),
-			   baked->files, baked_file_count(baked) * sizeof(*baked->files), error);
-
-	free(text);
-	return failed ? -1 : 0;
+	if (stream_put_guest(stream, &baked->guest, baked->config, error))
+		return -1;
+	return stream_put(stream, BAKED_FILES, &baked->baked_ns, sizeof(baked->baked_ns),
+			  baked->files, baked_file_count(baked) * sizeof(*baked->files), error);
 }
 
 int manifest_read(struct baked *baked, struct chaos_error *error)
 {
-	struct stream stream = { .fd = open_file(baked->folder, MANIFEST, error),
-				 .noun = "its manifest",
-				 .format = &baked_format };
-	bool failed = stream.fd < 0 || manifest_get(baked, &stream, error) ||
-		      stream_expect(&stream, SAVE_END, error) || stream_check_end(&stream, error);
+	cleanup_close int fd = open_file(baked->folder, MANIFEST, error);
+	cleanup_stream struct stream stream = { .fd = fd,
+						.noun = "its manifest",
+						.format = &baked_format };
 
+	if (fd < 0 || manifest_get(baked, &stream, error) ||
+	    stream_expect(&stream, SAVE_END, error) || stream_check_end(&stream, error))
+		return baked_failed(baked, error);
 	baked->id = stream.checksum;
-	close_fd(&stream.fd);
-	stream_release(&stream);
-	return failed ? baked_failed(baked, error) : 0;
+	return 0;
 }
 
 int manifest_write(struct baked *baked, const struct draft *draft, struct chaos_error *error)
 {
-	struct stream stream = { .fd = draft_add(draft, MANIFEST, error),
-				 .noun = "the image",
-				 .format = &baked_format };
-	bool failed = stream.fd < 0 || manifest_put(baked, &stream, error) ||
-		      stream_put(&stream, SAVE_END, NULL, 0, NULL, 0, error);
+	cleanup_close int fd = draft_add(draft, MANIFEST, error);
+	struct stream stream = { .fd = fd, .noun = "the image", .format = &baked_format };
 
+	if (fd < 0 || manifest_put(baked, &stream, error) ||
+	    stream_put(&stream, SAVE_END, NULL, 0, NULL, 0, error))
+		return -1;
 	baked->id = stream.checksum;
-	close_fd(&stream.fd);
-	return failed ? -1 : 0;
+	return 0;
 }
 
 void manifest_release(struct baked *baked)

@@ -4,8 +4,8 @@
 #define STATE_MANIFEST_H
 
 #include "format/baked.h"
-#include "state/baked_store.h"
 #include "format/stream.h"
+#include "state/baked_store.h"
 
 /* Fill in the first two and zero the rest. Release it also after a failure. */
 struct baked {
@@ -38,5 +38,7 @@ int manifest_put(const struct baked *baked, struct stream *stream, struct chaos_
 int manifest_read(struct baked *baked, struct chaos_error *error);
 int manifest_write(struct baked *baked, const struct draft *draft, struct chaos_error *error);
 void manifest_release(struct baked *baked);
+
+#define cleanup_baked cleanup(manifest_release)
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "base/cleanup.h"
 #include "chaos.h"
 
 struct output {
@@ -22,9 +23,12 @@ struct output {
  */
 int output_open(struct output *output, int run, const char *path, struct chaos_error *error);
 int output_commit(struct output *output, struct chaos_error *error);
-/* Without a commit nothing is left, and a file that had the name is as it was. */
 /* The slow part of a commit, for a caller that may give up after it. */
 int output_sync(const struct output *output, struct chaos_error *error);
+/* Without a commit nothing is left, and a file that had the name is as it was. */
 void output_close(struct output *output);
+
+#define cleanup_output cleanup(output_close)
+#define OUTPUT_CLOSED { .fd = -1, .folder = -1, .replaced = -1 }
 
 #endif

@@ -48,54 +48,54 @@ static int copy_file(int from, int to, size_t size)
 	return result;
 }
 
-static bool map_file(struct snapshot *snapshot, int fd, size_t size)
+static bool map_file(struct private_copy *copy, int fd, size_t size)
 {
 	void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
 
 	if (bytes != MAP_FAILED)
-		*snapshot = (struct snapshot){ bytes, size, .is_mapped = true };
+		*copy = (struct private_copy){ bytes, size, .is_mapped = true };
 	return bytes != MAP_FAILED;
 }
 
 /* Also for a large one when the disk is full or read-only, which must not keep guests down. */
-static int on_heap(struct snapshot *snapshot, size_t size)
+static int on_heap(struct private_copy *copy, size_t size)
 {
-	*snapshot = (struct snapshot){ malloc(size), size, .is_mapped = false };
-	return snapshot->bytes ? 0 : -1;
+	*copy = (struct private_copy){ malloc(size), size, .is_mapped = false };
+	return copy->bytes ? 0 : -1;
 }
 
-int snapshot_of_file(struct snapshot *snapshot, int fd, size_t size)
+int private_copy_of_file(struct private_copy *copy, int fd, size_t size)
 {
 	int file = open_nameless(size);
-	bool is_done = file >= 0 && !copy_file(fd, file, size) && map_file(snapshot, file, size);
+	bool is_done = file >= 0 && !copy_file(fd, file, size) && map_file(copy, file, size);
 
 	close_fd(&file);
-	if (is_done || (!on_heap(snapshot, size) && !read_exactly(fd, snapshot->bytes, size, 0)))
+	if (is_done || (!on_heap(copy, size) && !read_exactly(fd, copy->bytes, size, 0)))
 		return 0;
-	snapshot_free(snapshot);
+	private_copy_free(copy);
 	return -1;
 }
 
-int snapshot_of_bytes(struct snapshot *snapshot, const void *bytes, size_t size)
+int private_copy_of_bytes(struct private_copy *copy, const void *bytes, size_t size)
 {
 	int file = open_nameless(size);
-	bool is_done = file >= 0 && !write_fully_at(file, bytes, size, 0) &&
-		       map_file(snapshot, file, size);
+	bool is_done =
+		file >= 0 && !write_fully_at(file, bytes, size, 0) && map_file(copy, file, size);
 
 	close_fd(&file);
 	if (is_done)
 		return 0;
-	if (on_heap(snapshot, size))
+	if (on_heap(copy, size))
 		return -1;
-	memcpy(snapshot->bytes, bytes, size);
+	memcpy(copy->bytes, bytes, size);
 	return 0;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void private_copy_free(struct private_copy *copy)
 {
-	if (snapshot->is_mapped)
-		munmap(snapshot->bytes, snapshot->size);
+	if (copy->is_mapped)
+		munmap(copy->bytes, copy->size);
 	else
-		free(snapshot->bytes);
-	*snapshot = (struct snapshot){ 0 };
+		free(copy->bytes);
+	*copy = (struct private_copy){ 0 };
 }

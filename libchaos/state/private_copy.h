@@ -9,16 +9,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct snapshot {
+struct private_copy {
 	void *bytes; /* only to read */
 	size_t size;
 	bool is_mapped;
 };
 
 /* These return -1 and set errno, which is ENODATA if the file is shorter. */
-int snapshot_of_file(struct snapshot *snapshot, int fd, size_t size);
-int snapshot_of_bytes(struct snapshot *snapshot, const void *bytes, size_t size);
+int private_copy_of_file(struct private_copy *copy, int fd, size_t size);
+int private_copy_of_bytes(struct private_copy *copy, const void *bytes, size_t size);
 /* Also takes one of all zeros. */
-void snapshot_free(struct snapshot *snapshot);
+void private_copy_free(struct private_copy *copy);
 
 #endif

@@ -9,11 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "base/patience.h"
+#include "state/folders.h"
 #include "state/lease.h"
-
-#define FIRST_NAP_US 100
-#define LONGEST_NAP_US 20000
 
 struct path {
 	char text[16 + CONFIG_NAME_MAX + 1];
@@ -56,26 +54,6 @@ close:
 	return -1;
 }
 
-struct patience {
-	int64_t deadline_ms; /* 0 before the first nap */
-	unsigned int nap_us;
-};
-
-/* flock() takes no time limit, so a wait is a series of tries. */
-static int nap(struct patience *patience)
-{
-	if (!patience->deadline_ms)
-		*patience = (struct patience){ monotonic_ms() + RECORD_PATIENCE_MS, FIRST_NAP_US };
-	if (monotonic_ms() >= patience->deadline_ms) {
-		errno = ETIMEDOUT;
-		return -1;
-	}
-	usleep(patience->nap_us);
-	if (patience->nap_us < LONGEST_NAP_US)
-		patience->nap_us += patience->nap_us / 4;
-	return 0;
-}
-
 static int try_lock(struct record *record)
 {
 	record->is_locked = !flock(record->fd, LOCK_EX | LOCK_NB);
@@ -84,10 +62,10 @@ static int try_lock(struct record *record)
 
 int record_lock(struct record *record)
 {
-	struct patience patience = { 0 };
+	struct patience patience = { .limit_ms = RECORD_PATIENCE_MS };
 
 	while (!record->is_locked && try_lock(record))
-		if (errno != EWOULDBLOCK || nap(&patience))
+		if (errno != EWOULDBLOCK || patience_nap(&patience))
 			return -1;
 	return 0;
 }
@@ -119,7 +97,7 @@ int record_open(struct record *record, int run, const char *folder, const char *
 		enum record_lock lock)
 {
 	const struct path path = path_of(folder, key);
-	struct patience patience = { 0 };
+	struct patience patience = { .limit_ms = RECORD_PATIENCE_MS };
 
 	record->run = run;
 	record->is_locked = record->has_lease = false;
@@ -131,7 +109,7 @@ int record_open(struct record *record, int run, const char *folder, const char *
 			return 0;
 		record_close(record);
 	} while (errno == ESTALE ||
-		 (errno == EWOULDBLOCK && lock != RECORD_TRY && !nap(&patience)));
+		 (errno == EWOULDBLOCK && lock != RECORD_TRY && !patience_nap(&patience)));
 	return -1;
 }
 

@@ -20,7 +20,6 @@
 #define STATE_RECORD_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "base/uuid.h"
 #include "config/config.h"
@@ -48,16 +47,16 @@ struct record_facts {
 	uint64_t console_gfn;
 	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
 	int64_t ended_ms; /* when its end was first seen, or 0 */
-	uint64_t late_identity; /* these two are for device/deferred.h */
-	uint32_t late_disks;
+	uint64_t deferred_identity; /* these two are for device/deferred.h */
+	uint32_t deferred_disks;
 	uint32_t restarts; /* in quick succession, before this start */
 	uint32_t store_port; /* 0 under noxs */
-	uint32_t remnant_domid; /* of the run that rename-restart kept, or 0 */
+	uint32_t kept_domid; /* of the run that rename-restart kept, or 0 */
 	uint8_t shell; /* enum chaos_shell */
 	uint8_t store; /* enum chaos_store; foreign until it has one */
 	uint8_t speaks_noxs;
 	uint8_t needs_ready; /* so that it is not restarted unless it has been */
-	uint8_t is_remnant;
+	uint8_t is_kept;
 	uint8_t was_restored;
 	uint8_t is_from_peer; /* so that a restart opens its files as warily as its arrival did */
 	uint8_t noted;
@@ -98,6 +97,10 @@ int record_create(struct record *record, int run);
 int record_open(struct record *record, int run, const char *folder, const char *key,
 		enum record_lock lock);
 void record_close(struct record *record);
+
+/* For a record that starts as RECORD_CLOSED. */
+#define cleanup_record cleanup(record_close)
+#define RECORD_CLOSED { .fd = -1 }
 /* For state/lease.c. The wait is that of RECORD_SEIZE. */
 int record_lock(struct record *record);
 void record_unlock(struct record *record);
@@ -105,6 +108,8 @@ void record_unlock(struct record *record);
 /* Read the facts again. They are never half of one write and half of another. */
 int record_load(struct record *record);
 int record_read_facts(const struct record *record, struct record_facts *facts);
+/* Whether facts that came from elsewhere have a known phase, and an end to each string. */
+bool record_facts_are_sound(const struct record_facts *facts);
 /* Write the facts and, unless it is NULL, the config's text: both or neither. */
 int record_save(struct record *record, const char *config);
 /* The caller frees the text. NULL on failure. */

@@ -2,36 +2,29 @@
 #include "state/record_config.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/error.h"
+#include "state/folders.h"
 #include "state/lease.h"
 
 struct chaos_config *record_config(const struct record *record, struct chaos_error *error)
 {
-	char *text = record_read_config(record);
-	struct chaos_config *config;
+	cleanup_free char *text = record_read_config(record);
 
-	if (!text) {
-		error_errno(error, "cannot read its record");
-		return NULL;
-	}
-	config = config_parse(text, "its record", NULL, error);
-	free(text);
-	return config;
+	if (text)
+		return config_parse(text, "its record", NULL, error);
+	error_errno(error, "cannot read its record");
+	return NULL;
 }
 
 int record_set_config(struct record *record, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
-	char *text = config_format(config, error);
-	int result;
+	cleanup_free char *text = config_format(config, error);
 
 	if (!text)
 		return -1;
-	result = record_save(record, text) ? record_failed(error) : 0;
-	free(text);
-	return result;
+	return record_save(record, text) ? record_failed(error) : 0;
 }
 
 int record_open_failed(struct chaos_error *error)

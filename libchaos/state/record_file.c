@@ -5,19 +5,18 @@
  * Linux does not keep a read from overlapping a write. Readers take no lock, so that nothing
  * holds them up, and read again if the head fails its checksum or the config has changed.
  */
-#include "state/record.h"
-
 #include <errno.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "base/system.h"
 #include "state/lease.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #define HEAD_SIZE 1024
 #define FIRST_CONFIG HEAD_SIZE
@@ -70,7 +69,7 @@ static int read_head(const struct record *record, struct head *head)
 
 #define is_terminated(array) memchr(array, '\0', sizeof(array))
 
-static bool is_sound(const struct record_facts *facts)
+bool record_facts_are_sound(const struct record_facts *facts)
 {
 	return facts->magic == RECORD_MAGIC && facts->phase <= CHAOS_PHASE_ENDED &&
 	       is_terminated(facts->token) && is_terminated(facts->uuid) &&
@@ -84,7 +83,7 @@ int record_read_facts(const struct record *record, struct record_facts *facts)
 
 	if (read_head(record, &head))
 		return -1;
-	if (!is_sound(&head.facts)) {
+	if (!record_facts_are_sound(&head.facts)) {
 		errno = EBADMSG;
 		return -1;
 	}

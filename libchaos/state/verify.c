@@ -8,9 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/sparse.h"
 #include "base/error.h"
-#include "base/system.h"
+#include "base/sparse.h"
 
 /* What the files were when they were last found whole. */
 struct note {

@@ -3,6 +3,8 @@
 #ifndef STORE_KEYS_H
 #define STORE_KEYS_H
 
+#include <stdbool.h>
+
 #include "noxs_control.h"
 #include "noxs_ioctl.h"
 

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* noxs as a store. All but its devices goes through a guest's sysctl device. */
-#include "store/store.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+
+#include "base/host.h"
+#include "base/uuid.h"
+#include "store/store.h"
 
 #define STATE_CLOSING "5"
 

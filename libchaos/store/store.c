@@ -54,3 +54,15 @@ void store_announce_wait(struct chaos_host *host, const struct record_facts *fac
 	if (timeout_ms > ASSUMED_READY_TIMEOUT_MS && facts->speaks_noxs)
 		store_of(facts)->set_ready_timeout(host, facts->domid, timeout_ms);
 }
+
+const struct store *store_again(struct chaos_host *host, enum chaos_store id, const char *ran,
+				struct chaos_error *error)
+{
+	bool is_noxs = id == CHAOS_STORE_NOXS;
+	const struct store *store = store_choose(
+		host, is_noxs ? CONFIG_STORE_NOXS : CONFIG_STORE_XENSTORE, true, error);
+
+	if (!store)
+		error_prefix(error, "%s on %s", ran, is_noxs ? "noxs" : "XenStore");
+	return store;
+}

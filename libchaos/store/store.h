@@ -3,9 +3,11 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
+#include <stdbool.h>
+
 #include "base/host.h"
-#include "store/keys.h"
 #include "state/record.h"
+#include "store/keys.h"
 
 /* A status has the bits that the noxs module gives, with either store. */
 #define STATUS_ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
@@ -94,5 +96,10 @@ void store_announce_wait(struct chaos_host *host, const struct record_facts *fac
 struct targets targets_of(const struct chaos_config *config);
 /* "vif" or "vbd" */
 const char *store_type_name(uint16_t type);
+
+/* The store that a saved or baked guest ran on, or NULL if the host lacks it. `ran` is for
+ * messages. */
+const struct store *store_again(struct chaos_host *host, enum chaos_store id, const char *ran,
+				struct chaos_error *error);
 
 #endif

@@ -2,28 +2,26 @@
 #include "xen/affinity.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <xenctrl.h>
 
 #include "base/error.h"
+#include "config/cpumap.h"
 #include "xen/numa.h"
 
 /* `kind` is XEN_VCPUAFFINITY_HARD or _SOFT. Returns -1 with errno. */
 static int set_affinity(xc_interface *xen, uint32_t domid, uint32_t vcpu,
 			const struct config_cpus *cpus, uint32_t kind)
 {
-	xc_cpumap_t hard = xc_cpumap_alloc(xen), soft = xc_cpumap_alloc(xen);
-	int result = -1;
+	cleanup_free xc_cpumap_t hard = xc_cpumap_alloc(xen);
+	cleanup_free xc_cpumap_t soft = xc_cpumap_alloc(xen);
 
-	if (hard && soft) {
-		memcpy(kind == XEN_VCPUAFFINITY_HARD ? hard : soft, cpus->bits,
-		       MIN((size_t)xc_get_cpumap_size(xen), sizeof(cpus->bits)));
-		result = xc_vcpu_setaffinity(xen, domid, vcpu, hard, soft, kind);
-	}
-	free(hard);
-	free(soft);
-	return result;
+	if (!hard || !soft)
+		return -1;
+	memcpy(kind == XEN_VCPUAFFINITY_HARD ? hard : soft, cpus->bits,
+	       MIN((size_t)xc_get_cpumap_size(xen), sizeof(cpus->bits)));
+	return xc_vcpu_setaffinity(xen, domid, vcpu, hard, soft, kind);
 }
 
 int affinity_prefer(struct chaos_host *host, uint32_t domid, uint32_t vcpus,
@@ -64,4 +62,48 @@ int affinity_pin(struct chaos_host *host, const struct chaos_config *config, uin
 			return -1;
 	}
 	return 0;
+}
+
+int affinity_set(struct chaos_host *host, uint32_t domid, uint32_t vcpu, const char *hard,
+		 const char *soft, struct chaos_error *error)
+{
+	uint32_t flags = (hard ? XEN_VCPUAFFINITY_HARD : 0) | (soft ? XEN_VCPUAFFINITY_SOFT : 0);
+	cleanup_free xc_cpumap_t hard_map = xc_cpumap_alloc(host->xen);
+	cleanup_free xc_cpumap_t soft_map = xc_cpumap_alloc(host->xen);
+	uint32_t cpus = xc_get_max_cpus(host->xen);
+	struct config_topology topology;
+
+	if (!hard_map || !soft_map)
+		return error_no_memory(error);
+	if (numa_topology(host, &topology, error) ||
+	    (hard && cpumap_parse(hard_map, cpus, &topology, hard, error)) ||
+	    (soft && cpumap_parse(soft_map, cpus, &topology, soft, error)))
+		return -1;
+	if (!flags || !xc_vcpu_setaffinity(host->xen, domid, vcpu, hard_map, soft_map, flags))
+		return 0;
+	if (errno == EINVAL)
+		return error_set(error, CHAOS_ERROR_INVALID,
+				 "none of those CPUs is online and in the guest's CPU pool");
+	return error_errno(error, "cannot pin vCPU %u", vcpu);
+}
+
+int affinity_read_vcpu(struct chaos_host *host, uint32_t domid, uint32_t id,
+		       struct chaos_vcpu *vcpu)
+{
+	cleanup_free xc_cpumap_t hard = xc_cpumap_alloc(host->xen);
+	cleanup_free xc_cpumap_t soft = xc_cpumap_alloc(host->xen);
+	uint32_t cpus = xc_get_max_cpus(host->xen);
+	xc_vcpuinfo_t raw;
+
+	if (!hard || !soft || xc_vcpu_getinfo(host->xen, domid, id, &raw) ||
+	    xc_vcpu_getaffinity(host->xen, domid, id, hard, soft,
+				XEN_VCPUAFFINITY_HARD | XEN_VCPUAFFINITY_SOFT))
+		return -1;
+	*vcpu = (struct chaos_vcpu){ CHAOS_VCPU_OFFLINE, raw.cpu, raw.cpu_time,
+				     cpumap_describe(hard, cpus), cpumap_describe(soft, cpus) };
+	if (raw.online && raw.running)
+		vcpu->state = CHAOS_VCPU_RUNNING;
+	else if (raw.online)
+		vcpu->state = raw.blocked ? CHAOS_VCPU_BLOCKED : CHAOS_VCPU_RUNNABLE;
+	return vcpu->hard && vcpu->soft ? 0 : -1;
 }

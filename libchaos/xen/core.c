@@ -7,6 +7,7 @@
 
 #include <elf.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +16,16 @@
 #include <sys/stat.h>
 #include <sys/user.h>
 #include <unistd.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 #include <xenguest.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "state/output.h"
-#include "xen/survey.h"
 #include "state/lease.h"
+#include "state/output.h"
 #include "state/record_config.h"
+#include "xen/logger.h"
+#include "xen/survey.h"
 
 #define BATCH 256
 #define SEGMENTS_MAX 64
@@ -199,17 +202,16 @@ static int write_dump(struct dump *dump, const struct flavour *flavour, struct c
 
 int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error)
 {
-	struct chaos_config *config = record_config(record, error);
+	cleanup_config struct chaos_config *config = record_config(record, error);
 	struct dump dump = { .host = host, .record = record, .domid = record->facts.domid };
+	cleanup_output struct output output = OUTPUT_CLOSED;
 	struct flavour flavour;
-	struct output output;
 	char path[PATH_MAX];
 	int result;
 
 	if (!config)
 		return -1;
 	flavour = flavour_of(config);
-	config_free(config);
 	mkdir(STATE_FOLDER, 0755);
 	mkdir(CORE_FOLDER, 0700);
 	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */
@@ -217,11 +219,10 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 		snprintf(path, sizeof(path), CORE_FOLDER "/migrated");
 	else
 		snprintf(path, sizeof(path), CORE_FOLDER "/%s.core", record->facts.name);
-	result = output_open(&output, host->run, path, error);
+	if (output_open(&output, host->run, path, error))
+		return -1;
 	dump.fd = output.fd;
-	if (result || write_dump(&dump, &flavour, error) || output_commit(&output, error))
-		result = -1;
-	output_close(&output);
+	result = write_dump(&dump, &flavour, error);
 	free(dump.present.words);
-	return result;
+	return result ?: output_commit(&output, error);
 }

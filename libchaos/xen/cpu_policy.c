@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <xen/arch-x86/cpufeatureset.h>
+#include <xenctrl.h>
 #include <xenguest.h>
+#include <xen/arch-x86/cpufeatureset.h>
 
 #include "base/error.h"
-#include "base/system.h"
 
 #define ALL UINT32_MAX
 #define FEATURE(name) (1U << XEN_X86_FEATURE_##name % 32)

@@ -2,17 +2,15 @@
 #include "xen/domain.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-#include <xen/hvm/params.h>
+#include <xenctrl.h>
 #include <xenguest.h>
+#include <xen/hvm/params.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "base/uuid.h"
 #include "xen/affinity.h"
 #include "xen/layout.h"
+#include "xen/machine.h"
 
 #define PV_MEMORY_MIN_MIB 4 /* its first page tables map that much */
 #define EVENT_CHANNELS_MAX 1023
@@ -27,7 +25,6 @@
 #define VCPU_PAGES 12
 /* What Xen allows a domain unless it is booted with gnttab_max_frames=. */
 #define USUAL_GRANT_FRAMES 64
-#define VISIT_BATCH 256
 
 struct flavour flavour_of(const struct chaos_config *config)
 {
@@ -47,11 +44,6 @@ static uint64_t paging_pages(const struct flavour *flavour)
 	return flavour->type == CONFIG_PVH ? 28 + 4 * flavour->vcpus + flavour->maxmem_mib : 0;
 }
 
-uint64_t unclaimed_pages(const xc_physinfo_t *machine)
-{
-	return machine->free_pages - MIN(machine->free_pages, machine->outstanding_pages);
-}
-
 uint64_t domain_pages(const struct flavour *flavour)
 {
 	return flavour->memory_mib * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
@@ -65,11 +57,11 @@ uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count)
 
 int domain_check_type(struct chaos_host *host, enum config_type type, struct chaos_error *error)
 {
-	xc_physinfo_t physical = { 0 };
+	struct machine machine;
 
-	if (xc_physinfo(host->xen, &physical))
+	if (machine_read(host, &machine))
 		return error_errno(error, "cannot ask Xen about the host");
-	if (type == CONFIG_PVH && !(physical.capabilities & XEN_SYSCTL_PHYSCAP_hap))
+	if (type == CONFIG_PVH && !machine.runs_pvh)
 		return error_set(
 			error, CHAOS_ERROR_UNAVAILABLE,
 			"this host cannot run PVH guests: it has no hardware virtualisation "
@@ -89,12 +81,9 @@ int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
 /* Xen's default, which is -1 here and is also what Dom0 has, unless that is too few. */
 static int32_t grant_limit(struct chaos_host *host, uint32_t frames)
 {
-	struct gnttab_query_size dom0 = { .dom = DOMID_SELF };
-
-	if (frames <= USUAL_GRANT_FRAMES ||
-	    (!xc_gnttab_query_size(host->xen, &dom0) && dom0.max_nr_frames >= frames))
-		return -1;
-	return (int32_t)frames;
+	return frames <= USUAL_GRANT_FRAMES || machine_grant_frames(host) >= frames ?
+		       -1 :
+		       (int32_t)frames;
 }
 
 int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32_t grant_frames,
@@ -184,14 +173,6 @@ int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flav
 		       0;
 }
 
-bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid)
-{
-	char text[UUID_SIZE];
-
-	uuid_to_text(text, info->handle);
-	return !strcmp(text, uuid);
-}
-
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 		    struct chaos_error *error)
 {
@@ -203,54 +184,17 @@ int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 	return 0;
 }
 
-struct search {
-	const char *token;
-	xc_domaininfo_t *found;
-};
-
-static int match_token(const xc_domaininfo_t *info, void *context)
+int domain_claim_pages(struct chaos_host *host, uint32_t domid, uint64_t pages)
 {
-	struct search *search = context;
-
-	*search->found = *info;
-	return domain_has_uuid(info, search->token);
+	return xc_domain_claim_pages(host->xen, domid, pages);
 }
 
-int domain_find(struct chaos_host *host, const struct record_facts *facts, xc_domaininfo_t *info)
+int domain_limit_pages(struct chaos_host *host, uint32_t domid, uint64_t pages)
 {
-	struct search search = { facts->token, info };
-
-	/* Only after a kill between making a domain and noting its id. */
-	if (!facts->domid)
-		return domain_visit(host, match_token, &search);
-	if (xc_domain_getinfo_single(host->xen, facts->domid, info))
-		return errno == ESRCH ? 0 : -1;
-	return domain_has_uuid(info, facts->uuid) || domain_has_uuid(info, facts->token);
+	return xc_domain_setmaxmem(host->xen, domid, pages * KIB_PER_PAGE);
 }
 
-bool domain_is_alive(struct chaos_host *host, const struct record_facts *facts)
+int domain_open_channel(struct chaos_host *host, uint32_t domid)
 {
-	xc_domaininfo_t info;
-
-	return domain_find(host, facts, &info) > 0 && !(info.flags & XEN_DOMINF_dying);
-}
-
-int domain_visit(struct chaos_host *host, int (*visit)(const xc_domaininfo_t *info, void *context),
-		 void *context)
-{
-	xc_domaininfo_t *batch = malloc(VISIT_BATCH * sizeof(*batch));
-	int count = VISIT_BATCH, result = batch ? 0 : -1;
-	uint32_t first = 0;
-
-	while (!result && count == VISIT_BATCH) {
-		count = xc_domain_getinfolist(host->xen, first, VISIT_BATCH, batch);
-		if (count < 0)
-			result = -1;
-		for (int i = 0; i < count && !result; i++) {
-			result = visit(&batch[i], context);
-			first = batch[i].domain + 1;
-		}
-	}
-	free(batch);
-	return result;
+	return xc_evtchn_alloc_unbound(host->xen, domid, 0);
 }

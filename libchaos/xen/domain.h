@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A bare domain: making one, and finding one again. */
+/* A bare domain: making one, and its memory. xen/control.h finds one again, and runs it. */
 #ifndef XEN_DOMAIN_H
 #define XEN_DOMAIN_H
 
-#include "base/system.h"
-#include "base/host.h"
-#include "state/record.h"
+#include <stdbool.h>
 
-#define PAGES_PER_MIB (MIB / XC_PAGE_SIZE)
-#define KIB_PER_PAGE (XC_PAGE_SIZE / 1024)
+#include "base/host.h"
+#include "config/config.h"
+
+#define KIB_PER_PAGE 4
+#define PAGES_PER_MIB 256ULL
 
 /* All that is fixed about a domain once it has its memory. */
 struct flavour {
@@ -21,8 +22,6 @@ struct flavour {
 struct flavour flavour_of(const struct chaos_config *config);
 bool flavour_equal(const struct flavour *a, const struct flavour *b);
 
-/* What Xen has free and has promised to no domain. */
-uint64_t unclaimed_pages(const xc_physinfo_t *machine);
 /* What a domain takes of the host, with Xen's own structures, and what building some takes. */
 uint64_t domain_pages(const struct flavour *flavour);
 uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count);
@@ -48,16 +47,15 @@ int domain_back_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 /* Have Xen note which pages a PVH guest writes to. Returns -1 with errno. */
 int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour);
 
-bool domain_has_uuid(const xc_domaininfo_t *info, const char *uuid);
+/* These three return -1 with errno. */
+/* Set memory aside until it has this many pages. 0 ends the claim. */
+int domain_claim_pages(struct chaos_host *host, uint32_t domid, uint64_t pages);
+/* Put back a limit that struct domain_info gave. */
+int domain_limit_pages(struct chaos_host *host, uint32_t domid, uint64_t pages);
+/* Returns the port of a new event channel, for Dom0 to bind. */
+int domain_open_channel(struct chaos_host *host, uint32_t domid);
+
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 		    struct chaos_error *error);
-/* Returns 1 if the record's domain exists, dying or not, 0 if it does not, and -1 with errno. */
-int domain_find(struct chaos_host *host, const struct record_facts *facts, xc_domaininfo_t *info);
-/* Whether it exists and is not dying. */
-bool domain_is_alive(struct chaos_host *host, const struct record_facts *facts);
-
-/* Call `visit` for each domain, by rising id, until it returns nonzero. Returns that, 0 or -1. */
-int domain_visit(struct chaos_host *host, int (*visit)(const xc_domaininfo_t *info, void *context),
-		 void *context);
 
 #endif

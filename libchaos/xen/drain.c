@@ -3,10 +3,11 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/domain.h"
+#include "xen/control.h"
 
 #define GRANTS_MS 1000
 #define DOMAIN_MS 30000
@@ -57,7 +58,7 @@ int drain_await_domain(struct chaos_host *host, const struct record_facts *facts
 		       struct chaos_error *error)
 {
 	int64_t deadline_ms = monotonic_ms() + DOMAIN_MS;
-	xc_domaininfo_t info;
+	struct domain_info info;
 
 	while (domain_find(host, facts, &info)) {
 		if (monotonic_ms() >= deadline_ms)

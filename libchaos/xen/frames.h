@@ -4,7 +4,6 @@
 #define XEN_FRAMES_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "xen/layout.h"
 

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/identity.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/layout.h"
 #include "noxs_identity.h"
+#include "xen/layout.h"
 
 #define PAGES (sizeof(struct noxs_identity) / XC_PAGE_SIZE)
 #define HEAD_SIZE offsetof(struct noxs_identity, userdata)

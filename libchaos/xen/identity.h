@@ -3,8 +3,8 @@
 #ifndef XEN_IDENTITY_H
 #define XEN_IDENTITY_H
 
-#include "config/config.h"
 #include "base/host.h"
+#include "config/config.h"
 
 struct userdata {
 	char *bytes; /* or NULL. The caller frees them, also after a failure */

@@ -3,59 +3,33 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <sys/stat.h>
 
-#include "state/baked_store.h"
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/domain.h"
 #include "xen/loader.h"
 
-/* Of the images that nothing holds, this many are kept. */
-#define IDLE_IMAGES_MAX 16
+/* Of the kernels that nothing holds, this many are kept. */
+#define IDLE_KERNELS_MAX 16
 #define IDLE_BYTES_MAX (128 * MIB)
 
-/* One of an image's two files, as messages name it. */
-struct source {
+struct kernel_cache {
+	pthread_mutex_t lock;
+	pthread_cond_t loaded;
+	TAILQ_HEAD(, kernel) list; /* the latest first */
+	pthread_mutex_t unpack_lock; /* so that only one kernel at a time is in memory whole */
+};
+
+/* The kernel or its ramdisk, as messages name it. */
+struct named_file {
 	const char *role;
 	const char *path;
 	int fd;
 	uint64_t limit_mib;
 };
-
-static int open_file(int *fd, const char *role, const char *path, struct chaos_error *error)
-{
-	/* O_NONBLOCK, or a FIFO would hang here instead of being refused. */
-	*fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK) : -1;
-	if (path && *fd < 0)
-		return error_errno(error, "cannot open %s \"%.400s\"", role, path);
-	return 0;
-}
-
-int image_files_open(struct image_files *files, const struct chaos_config *config,
-		     struct chaos_error *error)
-{
-	files->kernel = config->baked ? shelf_hold(config->baked, error) : -1;
-	files->ramdisk = -1;
-	if (config->baked) {
-		if (files->kernel >= 0 &&
-		    !open_file(&files->ramdisk, "userdata", config->userdata, error))
-			return 0;
-	} else if (!open_file(&files->kernel, "kernel", config->kernel, error) &&
-		   !open_file(&files->ramdisk, "ramdisk", config->ramdisk, error)) {
-		return 0;
-	}
-	image_files_close(files);
-	return -1;
-}
-
-void image_files_close(struct image_files *files)
-{
-	close_fd(&files->kernel);
-	close_fd(&files->ramdisk);
-}
 
 static struct file_identity identity_of(const struct stat *status)
 {
@@ -63,7 +37,7 @@ static struct file_identity identity_of(const struct stat *status)
 				       status->st_mtim, status->st_ctim };
 }
 
-static int identify(struct file_identity *identity, const struct source *source,
+static int identify(struct file_identity *identity, const struct named_file *source,
 		    struct chaos_error *error)
 {
 	struct stat status;
@@ -103,122 +77,122 @@ static bool is_unchanged(int fd, const struct file_identity *before)
 	return same_file(&now, before);
 }
 
-bool image_is_stale(const struct image *image)
+bool kernel_is_stale(const struct kernel *kernel)
 {
-	return image->ramdisk >= 0 && !is_unchanged(image->ramdisk, &image->ramdisk_identity);
+	return kernel->ramdisk >= 0 && !is_unchanged(kernel->ramdisk, &kernel->ramdisk_identity);
 }
 
-int image_read_ramdisk(const struct image *image, void *buffer, struct chaos_error *error)
+int kernel_read_ramdisk(const struct kernel *kernel, void *buffer, struct chaos_error *error)
 {
-	ssize_t size = read_fully(image->ramdisk, buffer, image->ramdisk_identity.size, 0);
+	ssize_t size = read_fully(kernel->ramdisk, buffer, kernel->ramdisk_identity.size, 0);
 
 	if (size < 0)
 		return error_errno(error, "cannot read the ramdisk");
-	if (size != image->ramdisk_identity.size || image_is_stale(image))
+	if (size != kernel->ramdisk_identity.size || kernel_is_stale(kernel))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the ramdisk changed while it was being read");
 	return 0;
 }
 
-static int load_kernel(struct chaos_host *host, struct image *image, const struct source *source,
-		       struct chaos_error *error)
+static int load_kernel(struct chaos_host *host, struct kernel *kernel,
+		       const struct named_file *source, struct chaos_error *error)
 {
 	int result;
 
 	/* libxenguest would blame the kernel. */
-	if (domain_check_type(host, image->type, error))
+	if (domain_check_type(host, kernel->type, error))
 		return -1;
-	result = snapshot_of_file(&image->kernel, source->fd, image->kernel_identity.size);
+	result = private_copy_of_file(&kernel->file, source->fd, kernel->kernel_identity.size);
 	if (result && errno != ENODATA)
 		return error_errno(error, "cannot read kernel \"%.400s\"", source->path);
-	if (result || !is_unchanged(source->fd, &image->kernel_identity))
+	if (result || !is_unchanged(source->fd, &kernel->kernel_identity))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "kernel \"%.400s\" changed while it was being read", source->path);
-	pthread_mutex_lock(&host->unpack_lock);
-	result = loader_examine(host, image, source->path, error);
-	pthread_mutex_unlock(&host->unpack_lock);
+	pthread_mutex_lock(&host->kernels->unpack_lock);
+	result = loader_examine(host, kernel, source->path, error);
+	pthread_mutex_unlock(&host->kernels->unpack_lock);
 	return result;
 }
 
 /* These three need the lock. */
 
-static void forget(struct chaos_host *host, struct image *image)
+static void forget(struct kernel_cache *cache, struct kernel *kernel)
 {
-	TAILQ_REMOVE(&host->images, image, link);
-	snapshot_free(&image->kernel);
-	close_fd(&image->ramdisk);
-	free(image);
+	TAILQ_REMOVE(&cache->list, kernel, link);
+	private_copy_free(&kernel->file);
+	close_fd(&kernel->ramdisk);
+	free(kernel);
 }
 
-static struct image *find(struct chaos_host *host, const struct image *wanted)
+static struct kernel *find(struct kernel_cache *cache, const struct kernel *wanted)
 {
-	struct image *image;
+	struct kernel *kernel;
 
-	TAILQ_FOREACH(image, &host->images, link) {
-		if (image->type == wanted->type &&
-		    same_file(&image->kernel_identity, &wanted->kernel_identity) &&
-		    same_file(&image->ramdisk_identity, &wanted->ramdisk_identity))
+	TAILQ_FOREACH(kernel, &cache->list, link) {
+		if (kernel->type == wanted->type &&
+		    same_file(&kernel->kernel_identity, &wanted->kernel_identity) &&
+		    same_file(&kernel->ramdisk_identity, &wanted->ramdisk_identity))
 			break;
 	}
-	return image;
+	return kernel;
 }
 
-/* It drops the lock meanwhile. Others who want this image wait, and read nothing themselves. */
-static struct image *load(struct chaos_host *host, const struct image *wanted,
-			  const struct source *kernel, struct chaos_error *error)
+/* It drops the lock meanwhile. Others who want this kernel wait, and read nothing themselves. */
+static struct kernel *load(struct chaos_host *host, const struct kernel *wanted,
+			   const struct named_file *file, struct chaos_error *error)
 {
-	struct image *image = malloc(sizeof(*image));
+	struct kernel *kernel = malloc(sizeof(*kernel));
 	int result;
 
-	if (!image) {
+	if (!kernel) {
 		error_no_memory(error);
 		return NULL;
 	}
-	*image = *wanted;
-	image->is_loading = true;
-	TAILQ_INSERT_HEAD(&host->images, image, link);
-	pthread_mutex_unlock(&host->images_lock);
-	result = load_kernel(host, image, kernel, error);
-	pthread_mutex_lock(&host->images_lock);
-	image->is_loading = false;
-	pthread_cond_broadcast(&host->image_loaded);
+	*kernel = *wanted;
+	kernel->is_loading = true;
+	TAILQ_INSERT_HEAD(&host->kernels->list, kernel, link);
+	pthread_mutex_unlock(&host->kernels->lock);
+	result = load_kernel(host, kernel, file, error);
+	pthread_mutex_lock(&host->kernels->lock);
+	kernel->is_loading = false;
+	pthread_cond_broadcast(&host->kernels->loaded);
 	if (!result)
-		return image;
-	forget(host, image);
+		return kernel;
+	forget(host->kernels, kernel);
 	return NULL;
 }
 
-static struct image *hold(struct chaos_host *host, const struct image *wanted,
-			  const struct source *kernel, const struct source *ramdisk,
-			  struct chaos_error *error)
+static struct kernel *hold(struct chaos_host *host, const struct kernel *wanted,
+			   const struct named_file *file, const struct named_file *ramdisk,
+			   struct chaos_error *error)
 {
-	struct image *image;
+	struct kernel *kernel;
 
-	pthread_mutex_lock(&host->images_lock);
-	while ((image = find(host, wanted)) && image->is_loading)
-		pthread_cond_wait(&host->image_loaded, &host->images_lock);
-	if (!image)
-		image = load(host, wanted, kernel, error);
-	if (image && ramdisk->path && image->ramdisk < 0) {
-		image->ramdisk = fcntl(ramdisk->fd, F_DUPFD_CLOEXEC, 0);
-		if (image->ramdisk < 0) {
+	pthread_mutex_lock(&host->kernels->lock);
+	while ((kernel = find(host->kernels, wanted)) && kernel->is_loading)
+		pthread_cond_wait(&host->kernels->loaded, &host->kernels->lock);
+	if (!kernel)
+		kernel = load(host, wanted, file, error);
+	if (kernel && ramdisk->path && kernel->ramdisk < 0) {
+		kernel->ramdisk = fcntl(ramdisk->fd, F_DUPFD_CLOEXEC, 0);
+		if (kernel->ramdisk < 0) {
 			error_errno(error, "cannot read ramdisk \"%.400s\"", ramdisk->path);
-			image = NULL;
+			kernel = NULL;
 		}
 	}
-	if (image) {
-		TAILQ_REMOVE(&host->images, image, link);
-		TAILQ_INSERT_HEAD(&host->images, image, link);
-		image->holders++;
+	if (kernel) {
+		TAILQ_REMOVE(&host->kernels->list, kernel, link);
+		TAILQ_INSERT_HEAD(&host->kernels->list, kernel, link);
+		kernel->holders++;
 	}
-	pthread_mutex_unlock(&host->images_lock);
-	return image;
+	pthread_mutex_unlock(&host->kernels->lock);
+	return kernel;
 }
 
-static int check_fit(const struct image *image, const struct chaos_config *config,
+static int check_fit(const struct kernel *kernel, const struct chaos_config *config,
 		     struct chaos_error *error)
 {
-	uint64_t end = image->kernel_end + image->ramdisk_identity.size;
+	uint64_t end = kernel->end + kernel->ramdisk_identity.size;
 
 	if (end < config->memory_mib * MIB)
 		return 0;
@@ -228,69 +202,82 @@ static int check_fit(const struct image *image, const struct chaos_config *confi
 			 end / MIB + 1);
 }
 
-struct image *image_get(struct chaos_host *host, const struct image_files *files,
-			const struct chaos_config *config, struct chaos_error *error)
+struct kernel *kernel_get(struct chaos_host *host, const struct files *files,
+			  const struct chaos_config *config, struct chaos_error *error)
 {
-	const struct source kernel = { "kernel", config->kernel, files->kernel,
-				       IMAGE_KERNEL_MAX_MIB };
-	const struct source ramdisk = { "ramdisk", config->ramdisk, files->ramdisk,
-					IMAGE_RAMDISK_MAX_MIB };
-	struct image wanted = { .type = config->type, .ramdisk = -1 }, *image;
+	const struct named_file file = { "kernel", config->kernel, files_get(files, FILE_KERNEL, 0),
+					 KERNEL_MAX_MIB };
+	const struct named_file ramdisk = { "ramdisk", config->ramdisk,
+					    files_get(files, FILE_RAMDISK, 0), RAMDISK_MAX_MIB };
+	struct kernel wanted = { .type = config->type, .ramdisk = -1 }, *kernel;
 
 	/* The first check_fit() spares reading the kernel if the ramdisk could never fit. */
-	if (identify(&wanted.kernel_identity, &kernel, error) ||
+	if (identify(&wanted.kernel_identity, &file, error) ||
 	    identify(&wanted.ramdisk_identity, &ramdisk, error) ||
 	    check_fit(&wanted, config, error))
 		return NULL;
-	image = hold(host, &wanted, &kernel, &ramdisk, error);
-	if (image && check_fit(image, config, error)) {
-		image_release(host, image);
+	kernel = hold(host, &wanted, &file, &ramdisk, error);
+	if (kernel && check_fit(kernel, config, error)) {
+		kernel_release(host, kernel);
 		return NULL;
 	}
-	return image;
+	return kernel;
 }
 
-struct image *image_hold(struct chaos_host *host, struct image *image)
+struct kernel *kernel_hold(struct chaos_host *host, struct kernel *kernel)
 {
-	if (!image)
+	if (!kernel)
 		return NULL;
-	pthread_mutex_lock(&host->images_lock);
-	image->holders++;
-	pthread_mutex_unlock(&host->images_lock);
-	return image;
+	pthread_mutex_lock(&host->kernels->lock);
+	kernel->holders++;
+	pthread_mutex_unlock(&host->kernels->lock);
+	return kernel;
 }
 
-/* Keep the latest idle images that fit the limits. */
-static void trim(struct chaos_host *host, unsigned int count)
+/* Keep the latest idle kernels that fit the limits. */
+static void trim(struct kernel_cache *cache, unsigned int count)
 {
 	uint64_t room = IDLE_BYTES_MAX;
 
-	for (struct image *image = TAILQ_FIRST(&host->images), *next; image; image = next) {
-		next = TAILQ_NEXT(image, link);
-		if (image->holders || image->is_loading)
+	for (struct kernel *kernel = TAILQ_FIRST(&cache->list), *next; kernel; kernel = next) {
+		next = TAILQ_NEXT(kernel, link);
+		if (kernel->holders || kernel->is_loading)
 			continue;
-		if (count && image->kernel.size <= room) {
+		if (count && kernel->file.size <= room) {
 			count--;
-			room -= image->kernel.size;
+			room -= kernel->file.size;
 		} else {
-			forget(host, image);
+			forget(cache, kernel);
 		}
 	}
 }
 
-void image_release(struct chaos_host *host, struct image *image)
+void kernel_release(struct chaos_host *host, struct kernel *kernel)
 {
-	if (!image)
+	if (!kernel)
 		return;
-	pthread_mutex_lock(&host->images_lock);
-	if (!--image->holders) {
-		close_fd(&image->ramdisk);
-		trim(host, IDLE_IMAGES_MAX);
+	pthread_mutex_lock(&host->kernels->lock);
+	if (!--kernel->holders) {
+		close_fd(&kernel->ramdisk);
+		trim(host->kernels, IDLE_KERNELS_MAX);
 	}
-	pthread_mutex_unlock(&host->images_lock);
+	pthread_mutex_unlock(&host->kernels->lock);
 }
 
-void image_forget_all(struct chaos_host *host)
+struct kernel_cache *kernel_cache_new(void)
 {
-	trim(host, 0);
+	struct kernel_cache *cache = malloc(sizeof(*cache));
+
+	if (cache)
+		*cache = (struct kernel_cache){ PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+						TAILQ_HEAD_INITIALIZER(cache->list),
+						PTHREAD_MUTEX_INITIALIZER };
+	return cache;
+}
+
+void kernel_cache_free(struct kernel_cache *cache)
+{
+	if (cache)
+		trim(cache, 0);
+	free(cache);
 }

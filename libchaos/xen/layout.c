@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/layout.h"
 
+#include <xenctrl.h>
 #include <xenguest.h>
 
 #include "base/error.h"
-#include "base/system.h"
-#include "xen/acpi.h"
 #include "noxs_identity.h"
+#include "xen/acpi.h"
 
 static struct frame_range bytes(uint64_t start, uint64_t size)
 {

@@ -2,17 +2,19 @@
 #include "xen/loader.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <xen/arch-x86/hvm/start_info.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 #include <xenguest.h>
+#include <xen/arch-x86/hvm/start_info.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "xen/acpi.h"
 #include "xen/elf.h"
 #include "xen/layout.h"
+#include "xen/logger.h"
 
 #define E820_ENTRIES_MAX 4
 #define NO_ADDRESS UINT64_MAX
@@ -28,8 +30,8 @@ static struct xc_dom_image *new_builder(struct chaos_host *host, enum config_typ
 	if (!builder)
 		return NULL;
 	builder->container_type = type == CONFIG_PVH ? XC_DOM_HVM_CONTAINER : XC_DOM_PV_CONTAINER;
-	xc_dom_kernel_max_size(builder, IMAGE_KERNEL_MAX_MIB * MIB);
-	xc_dom_module_max_size(builder, IMAGE_RAMDISK_MAX_MIB * MIB);
+	xc_dom_kernel_max_size(builder, KERNEL_MAX_MIB * MIB);
+	xc_dom_module_max_size(builder, RAMDISK_MAX_MIB * MIB);
 	if (xc_dom_boot_xen_init(builder, host->xen, domid)) {
 		xc_dom_release(builder);
 		return NULL;
@@ -37,7 +39,7 @@ static struct xc_dom_image *new_builder(struct chaos_host *host, enum config_typ
 	return builder;
 }
 
-static int parse(struct xc_dom_image *builder, const struct snapshot *kernel)
+static int parse(struct xc_dom_image *builder, const struct private_copy *kernel)
 {
 	xen_complaint_clear();
 	if (xc_dom_kernel_mem(builder, kernel->bytes, kernel->size))
@@ -45,7 +47,8 @@ static int parse(struct xc_dom_image *builder, const struct snapshot *kernel)
 	return xc_dom_parse_image(builder);
 }
 
-static bool boots_as(struct chaos_host *host, const struct snapshot *kernel, enum config_type type)
+static bool boots_as(struct chaos_host *host, const struct private_copy *kernel,
+		     enum config_type type)
 {
 	struct xc_dom_image *builder = new_builder(host, type, 0);
 	bool boots = builder && !parse(builder, kernel);
@@ -59,15 +62,15 @@ static bool boots_as(struct chaos_host *host, const struct snapshot *kernel, enu
 static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 		   enum config_type type, const char *path, struct chaos_error *error)
 {
-	const struct snapshot plain = { .bytes = builder->kernel_blob,
-					.size = builder->kernel_size };
+	const struct private_copy plain = { .bytes = builder->kernel_blob,
+					    .size = builder->kernel_size };
 	const char *complaint = xen_complaint();
 	bool pv = type == CONFIG_PV;
 
 	if (strstr(complaint, "too large"))
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "kernel \"%.400s\" decompresses to more than the limit of %d MiB",
-				 path, IMAGE_KERNEL_MAX_MIB);
+				 path, KERNEL_MAX_MIB);
 	if (strstr(complaint, "no loader") || strstr(complaint, "not a Xen-ELF") ||
 	    strstr(complaint, "not 32bit"))
 		complaint = "it is not an ELF file or a bzImage with Xen's notes";
@@ -79,46 +82,46 @@ static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 	return -1;
 }
 
-static int keep_decompressed(struct snapshot *kernel, const struct xc_dom_image *builder)
+static int keep_decompressed(struct private_copy *kernel, const struct xc_dom_image *builder)
 {
-	struct snapshot plain;
+	struct private_copy plain;
 
 	if (builder->kernel_blob == kernel->bytes)
 		return 0;
-	if (snapshot_of_bytes(&plain, builder->kernel_blob, builder->kernel_size))
+	if (private_copy_of_bytes(&plain, builder->kernel_blob, builder->kernel_size))
 		return -1;
-	snapshot_free(kernel);
+	private_copy_free(kernel);
 	*kernel = plain;
 	return 0;
 }
 
-static int examine(struct chaos_host *host, struct xc_dom_image *builder, struct image *image,
+static int examine(struct chaos_host *host, struct xc_dom_image *builder, struct kernel *kernel,
 		   const char *path, struct chaos_error *error)
 {
 	struct elf_facts facts;
 	uint64_t base;
 
-	if (parse(builder, &image->kernel))
-		return explain(host, builder, image->type, path, error);
+	if (parse(builder, &kernel->file))
+		return explain(host, builder, kernel->type, path, error);
 	facts = elf_inspect(builder->kernel_blob, builder->kernel_size);
 	if (!facts.whole)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "cannot load kernel \"%.400s\": the file is cut short", path);
 	base = xc_dom_virt_base(builder);
-	image->kernel_end = builder->kernel_seg.vend - (base == NO_ADDRESS ? 0 : base);
-	image->speaks_noxs = facts.speaks_noxs;
-	return keep_decompressed(&image->kernel, builder) ? error_no_memory(error) : 0;
+	kernel->end = builder->kernel_seg.vend - (base == NO_ADDRESS ? 0 : base);
+	kernel->speaks_noxs = facts.speaks_noxs;
+	return keep_decompressed(&kernel->file, builder) ? error_no_memory(error) : 0;
 }
 
-int loader_examine(struct chaos_host *host, struct image *image, const char *path,
+int loader_examine(struct chaos_host *host, struct kernel *kernel, const char *path,
 		   struct chaos_error *error)
 {
-	struct xc_dom_image *builder = new_builder(host, image->type, 0);
+	struct xc_dom_image *builder = new_builder(host, kernel->type, 0);
 	int result;
 
 	if (!builder)
 		return error_errno(error, "cannot start the domain builder");
-	result = examine(host, builder, image, path, error);
+	result = examine(host, builder, kernel, path, error);
 	xc_dom_release(builder);
 	return result;
 }
@@ -259,14 +262,14 @@ static int boot(struct xc_dom_image *builder, bool pvh)
  * file is then read over them.
  */
 static int build(struct xc_dom_image *builder, const struct flavour *flavour,
-		 const struct image *image, struct chaos_error *error)
+		 const struct kernel *kernel, struct chaos_error *error)
 {
-	size_t size = image->ramdisk_identity.size;
+	size_t size = kernel->ramdisk_identity.size;
 	void *zeros, *ramdisk = NULL;
 	int result;
 
 	errno = 0;
-	if (parse(builder, &image->kernel) || (!size && xc_dom_build_image(builder)))
+	if (parse(builder, &kernel->file) || (!size && xc_dom_build_image(builder)))
 		return build_failed(flavour, error);
 	if (!size)
 		return 0;
@@ -275,13 +278,14 @@ static int build(struct xc_dom_image *builder, const struct flavour *flavour,
 		return error_no_memory(error);
 	if (!xc_dom_module_mem(builder, zeros, size, NULL) && !xc_dom_build_image(builder))
 		ramdisk = xc_dom_seg_to_ptr(builder, &builder->modules[0].seg);
-	result = ramdisk ? image_read_ramdisk(image, ramdisk, error) : build_failed(flavour, error);
+	result = ramdisk ? kernel_read_ramdisk(kernel, ramdisk, error) :
+			   build_failed(flavour, error);
 	munmap(zeros, size);
 	return result;
 }
 
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
-		      const struct image *image, const struct record_facts *facts,
+		      const struct kernel *kernel, const struct record_facts *facts,
 		      struct chaos_error *error)
 {
 	struct xc_dom_image *builder = loader->builder;
@@ -291,7 +295,7 @@ int loader_add_kernel(struct loader *loader, struct chaos_host *host, const stru
 	builder->xenstore_evtchn = facts->store_port;
 	if (pvh && prepare_pvh(builder, flavour))
 		return error_no_memory(error);
-	if (build(builder, flavour, image, error))
+	if (build(builder, flavour, kernel, error))
 		return -1;
 	if (boot(builder, pvh) || (facts->store_port && xc_dom_gnttab_init(builder)))
 		return build_failed(flavour, error);

@@ -3,6 +3,7 @@
 #ifndef XEN_LOADER_H
 #define XEN_LOADER_H
 
+#include "state/record.h"
 #include "xen/domain.h"
 #include "xen/kernel.h"
 
@@ -16,15 +17,15 @@ struct loader {
 	uint64_t store_gfn;
 };
 
-/* Check that the image's kernel can boot as its type, decompress it, and fill in the rest. */
-int loader_examine(struct chaos_host *host, struct image *image, const char *path,
+/* Check that the kernel can boot as its type, decompress it, and fill in the rest. */
+int loader_examine(struct chaos_host *host, struct kernel *kernel, const char *path,
 		   struct chaos_error *error);
 
 /* The steps, in order. The first ends the domain's claim on memory. */
 int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      uint32_t domid, struct chaos_error *error);
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
-		      const struct image *image, const struct record_facts *facts,
+		      const struct kernel *kernel, const struct record_facts *facts,
 		      struct chaos_error *error);
 void loader_set_cmdline(struct loader *loader, const char *cmdline);
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/logger.h"
 
+#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+#include <xentoollog.h>
 
 /* Threads share one libxenctrl handle, so the handle's own last error is of no use. */
 static _Thread_local char complaint[256];
@@ -19,10 +20,7 @@ __attribute__((format(printf, 5, 0))) static void keep(xentoollog_logger *logger
 		vsnprintf(complaint, sizeof(complaint), format, arguments);
 }
 
-void xen_logger_init(xentoollog_logger *logger)
-{
-	*logger = (xentoollog_logger){ .vmessage = keep };
-}
+xentoollog_logger xen_logger = { .vmessage = keep };
 
 void xen_complaint_clear(void)
 {

@@ -3,10 +3,8 @@
 #ifndef XEN_LOGGER_H
 #define XEN_LOGGER_H
 
-#include <xentoollog.h>
-
-/* Make a logger that prints nothing, and keeps each thread's first complaint. */
-void xen_logger_init(xentoollog_logger *logger);
+/* It prints nothing, and keeps each thread's first complaint. */
+extern struct xentoollog_logger xen_logger;
 void xen_complaint_clear(void);
 /* The complaint since it was last cleared, without its place in Xen's source. */
 const char *xen_complaint(void);

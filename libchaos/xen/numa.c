@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xenctrl.h>
 
 #include "base/error.h"
 

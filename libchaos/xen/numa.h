@@ -3,8 +3,8 @@
 #ifndef XEN_NUMA_H
 #define XEN_NUMA_H
 
-#include "config/config.h"
 #include "base/host.h"
+#include "config/config.h"
 
 #define NUMA_ALL_NODES UINT64_MAX
 

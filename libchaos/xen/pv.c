@@ -2,18 +2,19 @@
 /* libxenguest wants a plain descriptor, so it runs on a thread behind a socket. */
 #include "xen/pv.h"
 
-#include <errno.h>
-#include <signal.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#include <xenctrl.h>
 #include <xenguest.h>
 
 #include "base/error.h"
-#include "base/system.h"
 #include "state/lease.h"
 #include "state/record_config.h"
+#include "xen/control.h"
+#include "xen/logger.h"
 
 #define CHUNK_SIZE (256 * 1024)
 
@@ -40,11 +41,10 @@ static void *run(void *context)
 	return NULL;
 }
 
-/* It takes no signal: neither its own SIGPIPE, nor one that is meant for the caller. */
 static int start(struct worker *worker, struct chaos_error *error)
 {
 	const int buffer = CHUNK_SIZE;
-	sigset_t all, before;
+
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -53,11 +53,7 @@ static int start(struct worker *worker, struct chaos_error *error)
 		setsockopt(ends[i], SOL_SOCKET, SO_SNDBUFFORCE, &buffer, sizeof(buffer));
 	worker->ours = ends[0];
 	worker->theirs = ends[1];
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	errno = pthread_create(&worker->thread, NULL, run, worker);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (!errno)
+	if (!thread_start_quiet(&worker->thread, run, worker))
 		return 0;
 	close_fd(&worker->ours);
 	close_fd(&worker->theirs);
@@ -113,46 +109,46 @@ static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 	return result;
 }
 
-static int set_paused(struct capture *capture, bool paused, struct chaos_error *error)
+static int set_paused(const struct outgoing *domain, bool paused, struct chaos_error *error)
 {
-	uint32_t domid = capture->record->facts.domid;
+	uint32_t domid = domain->record->facts.domid;
 	int failed;
 
-	if (lease_lock(capture->record))
+	if (lease_lock(domain->record))
 		return record_lease_failed(error);
-	failed = paused ? xc_domain_pause(capture->host->xen, domid) :
-			  xc_domain_unpause(capture->host->xen, domid);
-	lease_unlock(capture->record);
+	failed = paused ? domain_pause(domain->host, domid) : domain_unpause(domain->host, domid);
+	lease_unlock(domain->record);
 	return failed ? error_errno(error, "cannot pause the guest") : 0;
 }
 
-int pv_write(struct capture *capture, struct chaos_error *error)
+int pv_write(const struct outgoing *domain, struct chaos_error *error)
 {
-	struct worker worker = { .host = capture->host,
-				 .job.domid = capture->record->facts.domid,
+	struct worker worker = { .host = domain->host,
+				 .job.domid = domain->record->facts.domid,
 				 .work = save };
 	int result;
 
-	if (capture_suspend(capture, error))
+	if (domain->suspend(domain->context, error))
 		return -1;
 	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
-	if (set_paused(capture, true, error))
+	if (set_paused(domain, true, error))
 		return -1;
 	result = start(&worker, error);
 	if (!result)
-		result = finish(&worker, copy_out(worker.ours, capture->stream, error), "save",
+		result = finish(&worker, copy_out(worker.ours, domain->stream, error), "save",
 				error);
-	set_paused(capture, false, NULL);
+	set_paused(domain, false, NULL);
 	return result;
 }
 
-void pv_restore_here(xc_interface *xen, int fd, struct pv_job *job)
+void pv_restore_here(struct chaos_host *host, int fd, struct pv_job *job)
 {
 	struct restore_callbacks callbacks = { 0 };
 
-	note_result(job, xc_domain_restore(xen, fd, job->domid, job->store_port, &job->store_frame,
-					   0, job->console_port, &job->console_frame, 0,
-					   XC_STREAM_PLAIN, &callbacks, -1));
+	note_result(job,
+		    xc_domain_restore(host->xen, fd, job->domid, job->store_port, &job->store_frame,
+				      0, job->console_port, &job->console_frame, 0, XC_STREAM_PLAIN,
+				      &callbacks, -1));
 }
 
 static void restore(struct worker *worker)
@@ -160,11 +156,11 @@ static void restore(struct worker *worker)
 	if (worker->host->pv_restore_apart)
 		worker->host->pv_restore_apart(worker->theirs, &worker->job);
 	else
-		pv_restore_here(worker->host->xen, worker->theirs, &worker->job);
+		pv_restore_here(worker->host, worker->theirs, &worker->job);
 }
 
 /* If the worker has stopped, the rest is still read: a damaged record may be the cause. */
-static int copy_in(struct worker *worker, const struct flavour *flavour, struct stream *stream,
+static int copy_in(struct worker *worker, const struct incoming *domain, struct stream *stream,
 		   struct chaos_error *error)
 {
 	while (!stream_get(stream, error)) {
@@ -172,7 +168,7 @@ static int copy_in(struct worker *worker, const struct flavour *flavour, struct 
 
 		if (stream->type != SAVE_LIBXC)
 			return stream->type == SAVE_END ? 0 : stream_refuse(stream, error);
-		if (room_keep_reserve(worker->host, flavour, error))
+		if (domain->make_room(domain->host, domain->flavour, error))
 			return -1;
 		for (size_t sent = 0; sent < stream->length && count >= 0; sent += count)
 			count = TEMP_FAILURE_RETRY(send(worker->ours,
@@ -182,21 +178,20 @@ static int copy_in(struct worker *worker, const struct flavour *flavour, struct 
 	return -1;
 }
 
-int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
-	    struct chaos_error *error)
+int pv_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error)
 {
-	const struct record_facts *facts = &shell->record.facts;
-	struct worker worker = { .host = host,
+	const struct record_facts *facts = domain->facts;
+	struct worker worker = { .host = domain->host,
 				 .work = restore,
 				 .job = { .domid = facts->domid,
-					  .maxmem_mib = shell->flavour.maxmem_mib,
+					  .maxmem_mib = domain->flavour->maxmem_mib,
 					  .store_port = facts->store_port,
 					  .console_port = facts->console_port } };
 
 	if (start(&worker, error) ||
-	    finish(&worker, copy_in(&worker, &shell->flavour, stream, error), "restore", error))
+	    finish(&worker, copy_in(&worker, domain, stream, error), "restore", error))
 		return -1;
-	shell->loader.console_gfn = worker.job.console_frame;
-	shell->loader.store_gfn = worker.job.store_frame;
+	domain->loader->console_gfn = worker.job.console_frame;
+	domain->loader->store_gfn = worker.job.store_frame;
 	return 0;
 }

@@ -6,8 +6,7 @@
 #ifndef XEN_PV_H
 #define XEN_PV_H
 
-#include "guest/shell.h"
-#include "guest/capture.h"
+#include "xen/transfer.h"
 
 /* libxenguest's work on one stream, and its outcome. It holds no pointer. */
 struct pv_job {
@@ -23,11 +22,10 @@ struct pv_job {
 };
 
 /* Restore from `fd` in this process, which a crafted stream can crash. */
-void pv_restore_here(xc_interface *xen, int fd, struct pv_job *job);
+void pv_restore_here(struct chaos_host *host, int fd, struct pv_job *job);
 
-int pv_write(struct capture *capture, struct chaos_error *error);
-/* Read up to and with SAVE_END into an empty shell, and give its loader the rings' frames. */
-int pv_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
-	    struct chaos_error *error);
+int pv_write(const struct outgoing *domain, struct chaos_error *error);
+
+int pv_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error);
 
 #endif

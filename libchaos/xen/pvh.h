@@ -6,11 +6,9 @@
 #ifndef XEN_PVH_H
 #define XEN_PVH_H
 
-#include <xenctrl.h>
 #include <xen/hvm/params.h>
 
-#include "guest/shell.h"
-#include "guest/capture.h"
+#include "xen/transfer.h"
 
 /* The order of save_state's params. */
 enum {
@@ -21,20 +19,14 @@ enum {
 	{ HVM_PARAM_STORE_PFN, HVM_PARAM_CONSOLE_PFN, HVM_PARAM_IDENT_PT, \
 	  HVM_PARAM_VM86_TSS_SIZED, HVM_PARAM_X87_FIP_WIDTH }
 
-/* pvh_write.c */
-/* Refuse a guest that has more memory on demand than Xen has set aside for it. `done` ends the
- * message. */
-int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct chaos_error *error);
-int pvh_write(struct capture *capture, struct chaos_error *error);
+int pvh_write(const struct outgoing *domain, struct chaos_error *error);
 
-/* pvh_read.c: read up to and with SAVE_END, and give the shell's loader the rings' frames. */
-int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
-	     struct chaos_error *error);
+int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error);
 
 /* pvh_state.c: the clock and the vCPUs. The reader takes the stream's last record. */
 int pvh_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
 		    struct chaos_error *error);
-int pvh_read_state(struct chaos_host *host, struct shell *shell, const struct stream *stream,
+int pvh_read_state(const struct incoming *domain, const struct stream *stream,
 		   struct chaos_error *error);
 
 #endif

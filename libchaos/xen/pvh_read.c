@@ -3,15 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 
 #include "base/error.h"
-#include "xen/frames.h"
+#include "base/host.h"
 #include "format/page_file.h"
+#include "xen/frames.h"
 #include "xen/pvh.h"
 
 struct reader {
 	struct chaos_host *host;
-	struct shell *shell;
+	const struct incoming *domain;
 	uint32_t domid;
 	struct frames present;
 	struct frames unwritten; /* the shell's own, which may hold what the last owner left */
@@ -57,7 +60,7 @@ static int adjust(struct reader *reader, const struct save_run *run, bool add)
 /* xenstored already uses the ring of a shell that has a kernel. */
 static bool is_in_use(const struct reader *reader, uint64_t frame)
 {
-	return reader->shell->has_kernel && frame == reader->shell->loader.store_gfn;
+	return reader->domain->is_loaded && frame == reader->domain->loader->store_gfn;
 }
 
 static int fill(struct reader *reader, const struct save_run *run, const char *data)
@@ -118,7 +121,8 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 		return error_errno(error, "cannot read the guest's pages");
 	if (clear_absent(reader, run) || adjust(reader, run, false))
 		return error_errno(error, "cannot take memory from the domain");
-	if (!stream->pages && room_keep_reserve(reader->host, &reader->shell->flavour, error))
+	if (!stream->pages &&
+	    reader->domain->make_room(reader->host, reader->domain->flavour, error))
 		return -1;
 	if (adjust(reader, run, true))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
@@ -150,17 +154,18 @@ static int read_all(struct reader *reader, struct stream *stream, struct chaos_e
 		return stream_refuse(stream, error);
 	if (remove_unwritten(reader))
 		return error_errno(error, "cannot take memory from the domain");
-	if (pvh_read_state(reader->host, reader->shell, stream, error))
+	if (pvh_read_state(reader->domain, stream, error))
 		return -1;
 	return stream_expect(stream, SAVE_END, error);
 }
 
-int pvh_read(struct chaos_host *host, struct shell *shell, struct stream *stream,
-	     struct chaos_error *error)
+int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error)
 {
-	struct reader reader = { .host = host, .shell = shell, .domid = shell->record.facts.domid };
-	int parts = shell->has_kernel ? LAYOUT_PARTS : shell->loader.builder ? LAYOUT_ACPI : 0;
-	const struct flavour *flavour = &shell->flavour;
+	struct reader reader = { .host = domain->host,
+				 .domain = domain,
+				 .domid = domain->facts->domid };
+	int parts = domain->is_loaded ? LAYOUT_PARTS : domain->loader->builder ? LAYOUT_ACPI : 0;
+	const struct flavour *flavour = domain->flavour;
 	int result;
 
 	if (stream->pages)

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/pvh.h"
-
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
+#include <xenctrl.h>
 #include <xenguest.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "xen/pvh.h"
 
 static const uint32_t params[] = PVH_PARAMS;
 
@@ -49,16 +48,17 @@ static int set_params(struct chaos_host *host, const struct record_facts *facts,
 				facts->console_port);
 }
 
-int pvh_read_state(struct chaos_host *host, struct shell *shell, const struct stream *stream,
+int pvh_read_state(const struct incoming *domain, const struct stream *stream,
 		   struct chaos_error *error)
 {
-	const struct record_facts *facts = &shell->record.facts;
+	const struct record_facts *facts = domain->facts;
+	struct chaos_host *host = domain->host;
 	struct save_state *state = stream->payload;
-	struct loader *loader = &shell->loader;
+	struct loader *loader = domain->loader;
 
 	if (stream->length <= sizeof(*state) || state->zero)
 		return stream_refuse(stream, error);
-	if (shell->has_kernel && (loader->store_gfn != state->params[PVH_STORE_FRAME] ||
+	if (domain->is_loaded && (loader->store_gfn != state->params[PVH_STORE_FRAME] ||
 				  loader->console_gfn != state->params[PVH_CONSOLE_FRAME]))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "the guest's rings are not where the pool's shells have them "
@@ -71,7 +71,7 @@ int pvh_read_state(struct chaos_host *host, struct shell *shell, const struct st
 	    xc_domain_hvm_setcontext(host->xen, facts->domid, (uint8_t *)(state + 1),
 				     stream->length - sizeof(*state)))
 		return error_errno(error, "Xen refuses the state of the guest's vCPUs");
-	if (facts->store_port && !shell->has_kernel &&
+	if (facts->store_port && !domain->is_loaded &&
 	    xc_dom_gnttab_seed(host->xen, facts->domid, true, loader->console_gfn,
 			       loader->store_gfn, 0, 0))
 		return error_errno(error, "cannot grant the guest's rings");

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 
 #include "base/error.h"
-#include "base/system.h"
+#include "base/host.h"
 #include "format/page_file.h"
 #include "xen/pvh.h"
 #include "xen/survey.h"
@@ -17,7 +19,7 @@
 #define RUN_BYTES (SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE)
 
 struct writer {
-	struct capture *capture;
+	const struct outgoing *domain;
 	struct chaos_host *host;
 	uint32_t domid;
 	struct flavour flavour;
@@ -29,21 +31,6 @@ struct writer {
 	bool is_suspended;
 	char *copy; /* of a run, as the guest or a back end may be writing to it */
 };
-
-int pvh_check(struct chaos_host *host, uint32_t domid, const char *done, struct chaos_error *error)
-{
-	uint64_t owned, spare, promised;
-
-	if (xc_domain_get_pod_target(host->xen, domid, &owned, &spare, &promised))
-		return error_errno(error, "cannot ask Xen about the guest's memory");
-	if (promised > spare)
-		return error_set(
-			error, CHAOS_ERROR_UNSUPPORTED,
-			"the guest has not ballooned down from its maxmem to its memory, so "
-			"it cannot be %s",
-			done);
-	return 0;
-}
 
 static bool is_marked_free(const struct page_file *file, const char *page)
 {
@@ -59,7 +46,7 @@ static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, 
 
 	if (frame == writer->rings[0] || frame == writer->rings[1])
 		return SAVE_PAGE_ZERO;
-	if (is_marked_free(writer->capture->stream->pages, page))
+	if (is_marked_free(writer->domain->stream->pages, page))
 		return SAVE_PAGE_FREE;
 	return memcmp(page, zeros, sizeof(zeros)) != 0 ? SAVE_PAGE_DATA : SAVE_PAGE_ZERO;
 }
@@ -102,7 +89,7 @@ static ssize_t copy_run(struct writer *writer, struct save_run *run)
 
 static int write_due(struct writer *writer, struct chaos_error *error)
 {
-	struct stream *stream = writer->capture->stream;
+	struct stream *stream = writer->domain->stream;
 	struct frames *due = &writer->due;
 
 	stream->total = stream->done + frames_count(due) * SAVE_PAGE_SIZE;
@@ -171,7 +158,7 @@ static int take_dirty(struct writer *writer, struct chaos_error *error)
 /* Stop when little is left, or when the guest writes as fast as this copies. */
 static int write_live(struct writer *writer, struct chaos_error *error)
 {
-	const struct capture *capture = writer->capture;
+	const struct outgoing *domain = writer->domain;
 	uint64_t before = UINT64_MAX;
 
 	if (domain_log_writes(writer->host, writer->domid, &writer->flavour))
@@ -182,7 +169,7 @@ static int write_live(struct writer *writer, struct chaos_error *error)
 		if (round && (left <= FEW_PAGES || left >= before))
 			break;
 		before = left;
-		if (write_round(writer, error) || capture->await_reader(capture->context, error) ||
+		if (write_round(writer, error) || domain->await_reader(domain->context, error) ||
 		    take_dirty(writer, error))
 			return -1;
 	}
@@ -191,25 +178,26 @@ static int write_live(struct writer *writer, struct chaos_error *error)
 
 static int write_all(struct writer *writer, struct chaos_error *error)
 {
-	struct capture *capture = writer->capture;
+	const struct outgoing *domain = writer->domain;
 
 	/* The reader may start with any RAM or none, so it is told of each frame. */
 	for (int part = 0; part < LAYOUT_PARTS; part++)
 		frames_add_range(&writer->due, layout_range(&writer->flavour, part));
-	if ((capture->is_live && write_live(writer, error)) || capture_suspend(capture, error))
+	if ((domain->await_reader && write_live(writer, error)) ||
+	    domain->suspend(domain->context, error))
 		return -1;
 	writer->is_suspended = true;
-	if ((capture->is_live && take_dirty(writer, error)) || write_round(writer, error))
+	if ((domain->await_reader && take_dirty(writer, error)) || write_round(writer, error))
 		return -1;
-	return pvh_write_state(writer->host, writer->domid, capture->stream, error);
+	return pvh_write_state(writer->host, writer->domid, domain->stream, error);
 }
 
-int pvh_write(struct capture *capture, struct chaos_error *error)
+int pvh_write(const struct outgoing *domain, struct chaos_error *error)
 {
-	struct writer writer = { .capture = capture,
-				 .host = capture->host,
-				 .domid = capture->record->facts.domid,
-				 .flavour = flavour_of(capture->config),
+	struct writer writer = { .domain = domain,
+				 .host = domain->host,
+				 .domid = domain->record->facts.domid,
+				 .flavour = domain->flavour,
 				 .copy = malloc(RUN_BYTES) };
 	xc_interface *xen = writer.host->xen;
 	uint64_t limit = frames_limit(&writer.flavour);

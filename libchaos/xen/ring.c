@@ -4,13 +4,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <unistd.h>
-#include <xen/io/console.h>
 #include <xencall.h>
+#include <xenctrl.h>
 #include <xenevtchn.h>
+#include <xenforeignmemory.h>
+#include <xen/io/console.h>
 
-#include "base/system.h"
+#include "base/patience.h"
+#include "state/folders.h"
 #include "state/logfile.h"
+#include "xen/logger.h"
+
+/* Its holder needs only a moment, unless it has been stopped. */
+#define LOCK_PATIENCE_MS 10000
 
 #define OUT_SIZE sizeof(((struct xencons_interface *)0)->out)
 #define IN_SIZE sizeof(((struct xencons_interface *)0)->in)
@@ -69,11 +75,15 @@ static void move_output(struct chaos_host *host, const struct record_facts *gues
 int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_len = RECORD_LEASE_BYTES };
+	struct patience patience = { .limit_ms = LOCK_PATIENCE_MS };
+	int failed;
 
 	if (record_open(record, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return -1;
-	if (!TEMP_FAILURE_RETRY(fcntl(record->fd, wait ? F_OFD_SETLKW : F_OFD_SETLK, &lock)) &&
-	    !record_load(record))
+	do
+		failed = fcntl(record->fd, F_OFD_SETLK, &lock);
+	while (failed && errno == EAGAIN && wait && !patience_nap(&patience));
+	if (!failed && !record_load(record))
 		return 0;
 	record_close(record);
 	return -1;
@@ -133,7 +143,7 @@ void ring_notify(struct chaos_host *host, const struct record_facts *guest)
 	if (channel.status != EVTCHNSTAT_unbound)
 		return;
 	/* Only for this moment. A chaosd that finds it bound tries again under the lock. */
-	channels = xenevtchn_open(&host->logger, 0);
+	channels = xenevtchn_open(&xen_logger, 0);
 	port = channels ? xenevtchn_bind_interdomain(channels, guest->domid, guest->console_port) :
 			  -1;
 	if (port >= 0)

@@ -9,6 +9,8 @@
 #ifndef XEN_RING_H
 #define XEN_RING_H
 
+#include <stdbool.h>
+
 #include "base/host.h"
 #include "state/record.h"
 
@@ -23,7 +25,8 @@ bool ring_is_half_full(const struct xencons_interface *ring);
 
 /*
  * Open the guest's record with the console's lock, which is apart from the record's own and
- * ends with record_close(). Returns -1 with errno, which is EAGAIN if it would have to wait.
+ * ends with record_close(). Returns -1 with errno, which is EAGAIN if it would have to wait,
+ * and ETIMEDOUT after a wait of 10 s.
  */
 int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait);
 

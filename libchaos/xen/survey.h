@@ -3,6 +3,8 @@
 #ifndef XEN_SURVEY_H
 #define XEN_SURVEY_H
 
+#include <stdbool.h>
+
 #include "xen/frames.h"
 
 /*

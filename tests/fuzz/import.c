@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * Wrong would be: an image with other files or bytes than its export holds, a manifest that cannot
- * be read back, or a refusal that leaves anything on the shelf.
+ * be read back, or a refusal that leaves anything on the folders.
  *
  * The input is the step that fails (1), and then the pieces of records.h, with the header first.
  */
@@ -15,22 +15,22 @@
 
 #define NAME "image"
 
-static char shelf[] = "/tmp/chaos-fuzz.XXXXXX";
+static char folders[] = "/tmp/chaos-fuzz.XXXXXX";
 
 static void remove_shelf(void)
 {
-	rmdir(shelf);
+	rmdir(folders);
 }
 
 void fuzz_setup(void)
 {
-	check(mkdtemp(shelf) && !atexit(remove_shelf));
+	check(mkdtemp(folders) && !atexit(remove_shelf));
 }
 
 STAND_IN(folders_open_state);
 int __wrap_folders_open_state(const char *path UNUSED, struct chaos_error *error)
 {
-	return fault_with(error) ?: open(shelf, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return fault_with(error) ?: open(folders, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
 /* The fuzzer could never guess a digest. */
@@ -97,12 +97,12 @@ static void check_and_remove_image(int folder, struct bytes export)
 
 static void forbid(const char *name UNUSED, void *context UNUSED)
 {
-	check(!"something is left on the shelf");
+	check(!"something is left on the folders");
 }
 
 bool fuzz_target(struct bytes input)
 {
-	int folder = open(shelf, O_RDONLY | O_DIRECTORY | O_CLOEXEC), fd;
+	int folder = open(folders, O_RDONLY | O_DIRECTORY | O_CLOEXEC), fd;
 	struct chaos_error error = NO_ERROR;
 	struct chaos_host host = { .run = -1 };
 	struct bytes export;

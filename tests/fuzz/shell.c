@@ -10,16 +10,16 @@
 #define CONSOLE_FRAME 0xfefff
 
 static struct {
-	bool pool_has_kernel;
+	bool pool_is_loaded;
 	bool is_built, is_limited, is_introduced, is_launched, is_paused;
 	struct shell shell;
 	uint32_t vif_count, disk_count;
 } domain;
 
-void shell_reset(bool has_kernel)
+void shell_reset(bool is_loaded)
 {
 	memset(&domain, 0, sizeof(domain));
-	domain.pool_has_kernel = has_kernel;
+	domain.pool_is_loaded = is_loaded;
 	xen_reset();
 }
 
@@ -65,9 +65,9 @@ struct shell *__wrap_creation_outfit(struct chaos_host *host UNUSED,
 	shell->record.facts.store_port = start->store == &xenstore_store;
 	if (is_empty) {
 		memory_reset(&shell->flavour, 0);
-	} else if (domain.pool_has_kernel) {
+	} else if (domain.pool_is_loaded) {
 		memory_reset(&shell->flavour, LAYOUT_PARTS);
-		shell->has_kernel = domain.is_introduced = true;
+		shell->is_loaded = domain.is_introduced = true;
 		shell->loader.store_gfn = STORE_FRAME;
 		shell->loader.console_gfn = CONSOLE_FRAME;
 	} else {

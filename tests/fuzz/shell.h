@@ -6,8 +6,8 @@
 #include "api/create.h"
 #include "records.h"
 
-/* Before each input. With `has_kernel`, the pool has an image shell for any guest that fits one. */
-void shell_reset(bool has_kernel);
+/* Before each input. With `is_loaded`, the pool has an image shell for any guest that fits one. */
+void shell_reset(bool is_loaded);
 /* After it. Returns the shell as it was launched, or NULL. No other may be left. */
 const struct shell *shell_launched(void);
 bool shell_is_paused(void);

@@ -140,7 +140,7 @@ static void check_pvh(struct records *records, const struct shell *shell)
 {
 	struct save_state state;
 
-	memory_check(records, shell->has_kernel ? shell->loader.store_gfn : 0);
+	memory_check(records, shell->is_loaded ? shell->loader.store_gfn : 0);
 	check(records->type == SAVE_STATE);
 	take(&records->payload, &state, sizeof(state));
 	check(records->payload.size && !state.zero);

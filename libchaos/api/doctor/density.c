@@ -7,11 +7,11 @@
 #include <sys/statvfs.h>
 #include <sys/sysinfo.h>
 
-#include "base/system.h"
-#include "xen/domain.h"
 #include "base/sysfs.h"
+#include "base/system.h"
 #include "noxs_ioctl.h"
-#include "state/folders.h"
+#include "xen/control.h"
+#include "xen/machine.h"
 
 #define GRANTS_PER_FRAME 512
 /* With this many on one bridge, a broadcast costs more than a create. */
@@ -33,10 +33,7 @@ static uint64_t sysctl(const char *name)
 /* A guest with a vif has two control pages. */
 static uint64_t by_grants(struct chaos_host *host)
 {
-	struct gnttab_query_size size = { .dom = DOMID_SELF };
-
-	return xc_gnttab_query_size(host->xen, &size) ? 0 :
-							size.max_nr_frames * GRANTS_PER_FRAME / 2;
+	return machine_grant_frames(host) * GRANTS_PER_FRAME / 2;
 }
 
 static uint64_t by_records(struct chaos_host *host)
@@ -98,9 +95,9 @@ static const struct limit {
 	  "sysctl net.ipv4.conf.xenbr0.arp_accept=1, and give vifs isolated=1" },
 };
 
-static int count_guest(const xc_domaininfo_t *info, void *count)
+static int count_guest(const struct domain_info *info, void *count)
 {
-	*(uint64_t *)count += info->domain != 0;
+	*(uint64_t *)count += info->id != 0;
 	return 0;
 }
 

@@ -3,8 +3,8 @@
 #ifndef API_DOCTOR_DENSITY_H
 #define API_DOCTOR_DENSITY_H
 
-#include "base/host.h"
 #include "api/doctor/findings.h"
+#include "base/host.h"
 
 /* Name each with its limit. It becomes a note once the host is half way there. */
 void density_check(struct findings *findings, struct chaos_host *host);

@@ -3,16 +3,13 @@
 #include <net/if.h>
 #include <stdio.h>
 
+#include "api/doctor/doctor.h"
+#include "api/guest.h"
+#include "base/host.h"
+#include "base/sysfs.h"
 #include "config/config.h"
 #include "state/duty.h"
-#include "api/doctor/doctor.h"
-#include "base/sysfs.h"
 #include "state/folders.h"
-
-int chaos_host_has_daemon(const struct chaos_host *host)
-{
-	return daemon_is_running(host->run, "chaosd");
-}
 
 void doctor_check_daemons(struct checkup *checkup)
 {

@@ -3,8 +3,10 @@
 #ifndef API_DOCTOR_DOCTOR_H
 #define API_DOCTOR_DOCTOR_H
 
-#include "base/host.h"
+#include <stdbool.h>
+
 #include "api/doctor/findings.h"
+#include "base/host.h"
 
 #define ok(checkup, subject, ...) \
 	findings_add(&(checkup)->findings, CHAOS_VERDICT_OK, subject, NULL, __VA_ARGS__)
@@ -31,31 +33,31 @@ struct checkup {
 	struct chaos_host *host; /* or NULL */
 };
 
-/* doctor_xen.c */
+/* xen.c */
 void doctor_check_dom0(struct checkup *checkup);
 void doctor_check_root(struct checkup *checkup);
 void doctor_check_drivers(struct checkup *checkup);
 void doctor_check_host(struct checkup *checkup);
 
-/* doctor_stores.c */
+/* stores.c */
 void doctor_check_stores(struct checkup *checkup);
 void doctor_check_xenbus(struct checkup *checkup);
 
-/* doctor_devices.c */
+/* devices.c */
 void doctor_check_daemons(struct checkup *checkup);
 void doctor_check_loop(struct checkup *checkup);
 void doctor_check_bridge(struct checkup *checkup);
 void doctor_check_vifs(struct checkup *checkup);
 
-/* doctor_room.c */
+/* room.c */
 void doctor_check_memory(struct checkup *checkup);
 void doctor_check_space(struct checkup *checkup);
 void doctor_check_density(struct checkup *checkup);
 
-/* doctor_boot.c */
+/* boot.c */
 void doctor_check_next_boot(struct checkup *checkup);
 
-/* doctor_modules.c. A NULL release is that of the running kernel. */
+/* modules.c. A NULL release is that of the running kernel. */
 bool module_is_installed(const char *release, const char *module);
 /* For a module that the kernel or udev loads when it is first needed. */
 void doctor_check_module(struct checkup *checkup, const char *module, const char *users,

@@ -2,6 +2,7 @@
 #include "api/doctor/grub.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

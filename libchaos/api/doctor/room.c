@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <sys/statvfs.h>
 
-#include "base/system.h"
-#include "guest/room.h"
 #include "api/doctor/density.h"
 #include "api/doctor/doctor.h"
+#include "base/system.h"
+#include "guest/room.h"
 #include "state/folders.h"
 
 /* What the shipped unikernels need, and a small Linux guest. */

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* noxs and XenStore. A host needs one, so the lack of one is a fault only without the other. */
 #include <errno.h>
-#include <xencall.h>
 
 #include "api/doctor/doctor.h"
 #include "base/sysfs.h"
-#include "noxs_domain.h"
 #include "store/xenstore/connection.h"
+#include "xen/machine.h"
 
 #define INSTALL_NOXS "apt install linux-headers-$(uname -r) chaos-dkms"
 /* Dom0's kernel writes this once, when it sets its watches. */
@@ -14,9 +13,7 @@
 
 static void check_noxs(struct checkup *checkup, bool is_needed)
 {
-	xencall_handle *calls = xc_interface_xcall_handle(checkup->host->xen);
-
-	if (xencall2(calls, NOXS_HYPERCALL, NOXS_OP_VERSION, 0) < NOXS_VERSION) {
+	if (!machine_has_noxs(checkup->host)) {
 		note(checkup, "noxs",
 		     "apt install chaos-hypervisor chaos-dkms, then reboot into it",
 		     "this is a stock hypervisor, so every guest uses XenStore");

@@ -2,12 +2,13 @@
 /* Whether this process can reach Xen at all. */
 #include <stdio.h>
 #include <unistd.h>
+#include <xen/features.h>
 
 #include "api/doctor/doctor.h"
+#include "base/host.h"
 #include "base/sysfs.h"
 #include "state/folders.h"
-
-#include <xen/features.h>
+#include "xen/machine.h"
 
 void doctor_check_dom0(struct checkup *checkup)
 {
@@ -55,17 +56,16 @@ void doctor_check_drivers(struct checkup *checkup)
 
 static bool check_machine(struct checkup *checkup, struct chaos_host *host)
 {
-	const uint32_t pvh = XEN_SYSCTL_PHYSCAP_hvm | XEN_SYSCTL_PHYSCAP_hap;
-	int version = xc_version(host->xen, XENVER_version, NULL);
-	xc_physinfo_t machine = { 0 };
+	int version = machine_version(host);
+	struct machine machine;
 
-	if (xc_physinfo(host->xen, &machine)) {
+	if (machine_read(host, &machine)) {
 		fault(checkup, "libraries", "reboot into the Xen that chaos was built for",
 		      "Xen %d.%d does not answer chaos's libxenctrl: %m", version >> 16,
 		      version & 0xffff);
 		return false;
 	}
-	if ((machine.capabilities & pvh) == pvh)
+	if (machine.runs_pvh)
 		ok(checkup, "pvh", "PVH guests can run");
 	else
 		note(checkup, "pvh", "turn on VT-x or AMD-V in the firmware, or use type = \"pv\"",

@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "store/xenstore/connection.h"
 #include "store/xenstore/watcher.h"
 #include "store/xenstore/xenstore.h"
 

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/xenstore/connection.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "store/xenstore/query.h"
@@ -12,9 +15,9 @@ int xenstore_check(struct chaos_host *host, struct chaos_error *error)
 {
 	int result;
 
-	pthread_mutex_lock(&host->xenstore_lock);
-	result = xenstore_link_open(&host->xenstore);
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_lock(&host->xenstore->lock);
+	result = xenstore_link_open(&host->xenstore->link);
+	pthread_mutex_unlock(&host->xenstore->lock);
 	if (!result)
 		return 0;
 	if (errno == ECONNREFUSED)
@@ -38,9 +41,9 @@ bool xenstore_read(struct chaos_host *host, const char *path, char *value, size_
 {
 	bool is_read;
 
-	pthread_mutex_lock(&host->xenstore_lock);
-	is_read = query_read(&host->xenstore, path, value, size);
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_lock(&host->xenstore->lock);
+	is_read = query_read(&host->xenstore->link, path, value, size);
+	pthread_mutex_unlock(&host->xenstore->lock);
 	return is_read;
 }
 
@@ -48,9 +51,9 @@ char **xenstore_list(struct chaos_host *host, const char *path, unsigned int *co
 {
 	char **names;
 
-	pthread_mutex_lock(&host->xenstore_lock);
-	names = query_list(&host->xenstore, path, count);
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_lock(&host->xenstore->lock);
+	names = query_list(&host->xenstore->link, path, count);
+	pthread_mutex_unlock(&host->xenstore->lock);
 	return names;
 }
 
@@ -59,9 +62,9 @@ static int call(struct chaos_host *host, enum xsd_sockmsg_type type, const char 
 	struct xenstore_reply reply;
 	int result;
 
-	pthread_mutex_lock(&host->xenstore_lock);
-	result = query_call(&host->xenstore, type, arguments, &reply);
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_lock(&host->xenstore->lock);
+	result = query_call(&host->xenstore->link, type, arguments, &reply);
+	pthread_mutex_unlock(&host->xenstore->lock);
 	return result;
 }
 
@@ -76,4 +79,28 @@ int xenstore_introduce(struct chaos_host *host, uint32_t domid, uint64_t gfn, ui
 void xenstore_resume(struct chaos_host *host, uint32_t domid)
 {
 	call(host, XS_RESUME, (const char *[]){ xenstore_path("%u", domid).text, NULL });
+}
+
+struct xenstore_client *xenstore_client_new(void)
+{
+	struct xenstore_client *client = calloc(1, sizeof(*client));
+
+	if (!client)
+		return NULL;
+	pthread_mutex_init(&client->lock, NULL);
+	pthread_mutex_init(&client->foreign.lock, NULL);
+	client->link.fd = client->foreign.link.fd = -1;
+	client->link.limit_ms = XENSTORE_LIMIT_MS;
+	client->foreign.link.limit_ms = XENSTORE_SHORT_LIMIT_MS;
+	return client;
+}
+
+void xenstore_client_free(struct xenstore_client *client)
+{
+	if (!client)
+		return;
+	xenstore_link_close(&client->link);
+	xenstore_link_close(&client->foreign.link);
+	free(client->foreign.guests);
+	free(client);
 }

@@ -3,9 +3,34 @@
 #ifndef STORE_XENSTORE_CONNECTION_H
 #define STORE_XENSTORE_CONNECTION_H
 
+#include <pthread.h>
+#include <stdbool.h>
+
 #include "base/host.h"
+#include "chaos.h"
+#include "store/xenstore/link.h"
 
 #define XENSTORE_PATH_SIZE 160
+
+struct xenstore_client {
+	pthread_mutex_t lock;
+	struct xenstore_link link;
+
+	/* What foreign.c knows of other toolstacks' guests. */
+	struct foreign_guests {
+		pthread_mutex_t lock;
+		struct xenstore_link link;
+		struct foreign_guest *guests;
+		size_t count;
+		bool is_current; /* for as long as the watch lasts */
+		bool has_watch;
+		uint32_t watch_closings; /* of the link, when the watch was made */
+	} foreign;
+};
+
+/* It connects to nothing yet. */
+struct xenstore_client *xenstore_client_new(void);
+void xenstore_client_free(struct xenstore_client *client);
 
 /* Fails if xenstored is not running. The host's connection is made when it is first wanted. */
 int xenstore_check(struct chaos_host *host, struct chaos_error *error);

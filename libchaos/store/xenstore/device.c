@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A device's keys in XenStore: the back end's folder, the front end's, and xl's note of both. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/host.h"
+#include "store/xenstore/connection.h"
 #include "store/xenstore/xenstore.h"
 
 /* A guest can fill its folder, so only so many keys of it are read. */

@@ -5,15 +5,16 @@
  */
 #include "store/xenstore/foreign.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "base/system.h"
 #include "base/text.h"
-#include "xen/domain.h"
+#include "base/uuid.h"
 #include "store/xenstore/query.h"
 #include "store/xenstore/xenstore.h"
+#include "xen/control.h"
 
 #define NAME_READ_SIZE 1024
 #define FOREIGN_FOLDER "/vm"
@@ -27,10 +28,10 @@ void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_N
 {
 	char raw[NAME_READ_SIZE] = "";
 
-	pthread_mutex_lock(&host->foreign.lock);
-	query_read(&host->foreign.link, xenstore_path(XENSTORE_HOME "/name", domid).text, raw,
-		   sizeof(raw));
-	pthread_mutex_unlock(&host->foreign.lock);
+	pthread_mutex_lock(&host->xenstore->foreign.lock);
+	query_read(&host->xenstore->foreign.link, xenstore_path(XENSTORE_HOME "/name", domid).text,
+		   raw, sizeof(raw));
+	pthread_mutex_unlock(&host->xenstore->foreign.lock);
 	text_escape(name, CONFIG_NAME_MAX + 1, raw);
 }
 
@@ -42,8 +43,8 @@ static void note_change(void *context, const char *token)
 
 void foreign_watch(struct chaos_host *host)
 {
-	host->foreign.link.on_event = note_change;
-	host->foreign.link.context = &host->foreign;
+	host->xenstore->foreign.link.on_event = note_change;
+	host->xenstore->foreign.link.context = &host->xenstore->foreign;
 }
 
 static bool is_watching(const struct foreign_guests *foreign)
@@ -106,14 +107,14 @@ static void refresh(struct foreign_guests *foreign)
 	free(uuids);
 }
 
-static int id_if_uuid(const xc_domaininfo_t *info, void *uuid)
+static int id_if_uuid(const struct domain_info *info, void *uuid)
 {
-	return !(info->flags & XEN_DOMINF_dying) && domain_has_uuid(info, uuid) ? info->domain : 0;
+	return !info->is_dying && !strcmp(info->uuid, uuid) ? (int)info->id : 0;
 }
 
 uint32_t foreign_find(struct chaos_host *host, const char *name)
 {
-	struct foreign_guests *foreign = &host->foreign;
+	struct foreign_guests *foreign = &host->xenstore->foreign;
 	int domid = 0;
 
 	pthread_mutex_lock(&foreign->lock);

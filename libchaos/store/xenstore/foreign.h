@@ -3,8 +3,8 @@
 #ifndef STORE_XENSTORE_FOREIGN_H
 #define STORE_XENSTORE_FOREIGN_H
 
-#include "config/config.h"
 #include "base/host.h"
+#include "config/config.h"
 
 /* The name is safe to print, and empty if the domain has none or xenstored is not running. */
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);

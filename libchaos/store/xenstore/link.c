@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/xenstore/link.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
-#include <xenstore.h>
 
 #include "base/error.h"
 #include "base/system.h"
@@ -19,12 +19,12 @@
 static int connect_within(int limit_ms)
 {
 	const struct timeval limit = { limit_ms / 1000, limit_ms % 1000 * 1000L };
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const struct sockaddr_un address = { AF_UNIX, "/run/xenstored/socket" };
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
 	if (fd < 0)
 		return -1;
-	snprintf(address.sun_path, sizeof(address.sun_path), "%s", xs_daemon_socket());
+
 	if (!setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit)) &&
 	    !TEMP_FAILURE_RETRY(connect(fd, (const struct sockaddr *)&address, sizeof(address))))
 		return fd;

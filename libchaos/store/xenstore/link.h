@@ -9,10 +9,9 @@
 #ifndef STORE_XENSTORE_LINK_H
 #define STORE_XENSTORE_LINK_H
 
-#include <errno.h> /* before xs_wire.h, which has its table of errors only then */
+#include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
-
 #include <xen/io/xs_wire.h>
 
 /* For work on a XenStore guest, and for what can go on without an answer. */

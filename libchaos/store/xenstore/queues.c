@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/host.h"
 #include "base/system.h"
+#include "noxs_ioctl.h"
+#include "store/xenstore/connection.h"
 #include "store/xenstore/watcher.h"
 #include "store/xenstore/xenstore.h"
 

@@ -6,10 +6,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/host.h"
 #include "base/system.h"
-#include "xen/domain.h"
+#include "base/uuid.h"
+#include "noxs_control.h"
+#include "noxs_ioctl.h"
+#include "store/xenstore/connection.h"
 #include "store/xenstore/watcher.h"
 #include "store/xenstore/xenstore.h"
+#include "xen/control.h"
 
 /* An entry for each domain id, so that a status outlives its guest and its keys. */
 #define ENDINGS_FILE "endings"
@@ -87,17 +92,17 @@ static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
 /* In this order, so that a guest that says "ready" and ends is never seen only to end. */
 static int status_now(struct chaos_host *host, const struct record_facts *facts)
 {
-	xc_domaininfo_t info;
+	struct domain_info info;
 	int found = domain_find(host, facts, &info), status = 0;
 
 	if (found < 0)
 		return -1;
-	if (!found || (info.flags & XEN_DOMINF_dying))
+	if (!found || info.is_dying)
 		status = NOXS_ENDED_DESTROYED;
-	else if (dominfo_shutdown_with(&info, SHUTDOWN_suspend))
+	else if (info.shutdown_code == SHUTDOWN_suspend)
 		status = NOXS_STATUS_SUSPENDED;
-	else if (info.flags & XEN_DOMINF_shutdown)
-		status = NOXS_ENDED_SHUTDOWN | dominfo_shutdown_reason(&info);
+	else if (info.is_shut_down)
+		status = NOXS_ENDED_SHUTDOWN | info.shutdown_code;
 	if (found && is_ready(host, facts))
 		status |= NOXS_STATUS_READY;
 	return status | remembered(host, facts);

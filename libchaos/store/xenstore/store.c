@@ -5,11 +5,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/system.h"
+#include "noxs_control.h"
+#include "store/xenstore/connection.h"
 #include "store/xenstore/xenstore.h"
+#include "xen/domain.h"
 
 #define BACKEND_DEVICES "/sys/bus/xen-backend/devices"
 #define SEED_BYTES 32
@@ -58,7 +61,7 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 	static const char *const guests_own[] = { "control", "data", "error", "attr" };
 	struct xenstore_writer writer = home_writer(host, facts->domid);
 	uint32_t domid = facts->domid;
-	int port = xc_evtchn_alloc_unbound(host->xen, domid, 0);
+	int port = domain_open_channel(host, domid);
 
 	if (port < 0)
 		return -1;

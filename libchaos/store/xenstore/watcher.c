@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/xenstore/watcher.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-#include <xenstore.h>
 
 #include "base/system.h"
+#include "store/xenstore/link.h"
 
 #define TOKEN "w"
 /* A guest can make events as fast as they are taken. */

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/xenstore/writer.h"
 
+#include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/host.h"
+#include "store/xenstore/connection.h"
 
 #define VALUE_SIZE 1024
 #define TRANSACTION_TRIES 1000
@@ -47,10 +52,10 @@ static void flush(struct xenstore_writer *writer)
 
 	if (!writer->count)
 		return;
-	pthread_mutex_lock(&host->xenstore_lock);
-	if (exchange(writer, &host->xenstore))
+	pthread_mutex_lock(&host->xenstore->lock);
+	if (exchange(writer, &host->xenstore->link))
 		writer->failure = errno;
-	pthread_mutex_unlock(&host->xenstore_lock);
+	pthread_mutex_unlock(&host->xenstore->lock);
 	writer->used = writer->count = 0;
 }
 

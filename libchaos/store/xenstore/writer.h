@@ -6,6 +6,9 @@
 #ifndef STORE_XENSTORE_WRITER_H
 #define STORE_XENSTORE_WRITER_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 #include "store/xenstore/connection.h"
 
 #define XENSTORE_BATCH_SIZE 4096

@@ -3,6 +3,8 @@
 #ifndef STORE_XENSTORE_XENSTORE_H
 #define STORE_XENSTORE_XENSTORE_H
 
+#include <stdbool.h>
+
 #include "store/store.h"
 #include "store/xenstore/writer.h"
 

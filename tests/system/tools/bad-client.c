@@ -18,11 +18,11 @@
 #include "format/message.h"
 
 #define CLIENTS_MAX 512
-#define FILES_MAX 253 /* the kernel's limit */
+#define PASSED_MAX 253 /* the kernel's limit */
 
 static int dial(void)
 {
-	const struct sockaddr_un address = { AF_UNIX, PROTOCOL_SOCKET };
+	const struct sockaddr_un address = { AF_UNIX, MESSAGE_SOCKET };
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
 
 	if (fd < 0 || connect(fd, (const struct sockaddr *)&address, sizeof(address)))
@@ -49,14 +49,22 @@ static void ask(size_t size, size_t files)
 	static char text[2 * CONFIG_TEXT_MAX];
 	static union {
 		struct cmsghdr header;
-		char bytes[CMSG_SPACE(FILES_MAX * sizeof(int))];
+		char bytes[CMSG_SPACE(PASSED_MAX * sizeof(int))];
 	} control;
-	struct message_header header = { .version = PROTOCOL_VERSION, .kind = REQUEST_CREATE };
-	struct iovec parts[] = { { &header, sizeof(header) }, { text, size % sizeof(text) } };
-	struct msghdr packet = { .msg_iov = parts, .msg_iovlen = 2 };
+	struct message_header header = { MESSAGE_MAGIC, MESSAGE_OLDEST, MESSAGE_NEWEST,
+					 REQUEST_START };
+	struct field_header source = { TAG_SOURCE, sizeof("kernel") },
+			    config = { TAG_CONFIG, size % sizeof(text) + 1 };
+	struct iovec parts[] = { { &header, sizeof(header) },
+				 { &source, sizeof(source) },
+				 { "kernel", source.size },
+				 { &config, sizeof(config) },
+				 { text, config.size } };
+	struct msghdr packet = { .msg_iov = parts, .msg_iovlen = COUNT_OF(parts) };
+	ssize_t length;
 	int fd = dial();
 
-	memset(text, ' ', sizeof(text));
+	memset(text, ' ', config.size - 1);
 	if (files) {
 		/* Each is descriptor 0. */
 		control.header.cmsg_len = CMSG_LEN(files * sizeof(int));
@@ -67,10 +75,11 @@ static void ask(size_t size, size_t files)
 	}
 	if (sendmsg(fd, &packet, MSG_NOSIGNAL) < 0)
 		err(EXIT_FAILURE, "cannot send");
-	memset(text, 0, sizeof(text));
-	if (readv(fd, (struct iovec[]){ parts[0], { text, CONFIG_TEXT_MAX } }, 2) <= 0)
+	length = read(fd, text, sizeof(text));
+	if (length <= 0)
 		errx(EXIT_FAILURE, "no answer");
-	puts(text);
+	/* The text of an error is its last field. */
+	puts(text + sizeof(header) + 2 * sizeof(config) + sizeof(uint64_t));
 }
 
 int main(int argc, char **argv)
@@ -81,7 +90,7 @@ int main(int argc, char **argv)
 		stall(count);
 	else if (count && !strcmp(argv[1], "text"))
 		ask(count, 0);
-	else if (count && count <= FILES_MAX && !strcmp(argv[1], "files"))
+	else if (count && count <= PASSED_MAX && !strcmp(argv[1], "files"))
 		ask(1, count);
 	else
 		errx(2, "bad arguments");

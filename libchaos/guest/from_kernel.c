@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* A guest that boots a kernel. */
+#include "base/error.h"
+#include "base/steps.h"
+#include "guest/start.h"
+
+/* A pool has its kernel already. */
+static int open_files(struct start *start, struct chaos_error *error)
+{
+	if (start->kernel)
+		return 0;
+	return start_open_file(start, FILE_KERNEL, start->config->kernel, error) ?:
+		       start_open_file(start, FILE_RAMDISK, start->config->ramdisk, error);
+}
+
+/* Refuse a kernel that could not use its devices with its store, or say that it is ready. */
+static int check(struct start *start, struct chaos_error *error)
+{
+	const struct chaos_config *config = start->config;
+	bool has_devices = devices_need_plugging(config);
+
+	if (!start->kernel)
+		start->kernel = kernel_get(start->host, &start->files, config, error);
+	if (start->kernel)
+		start->store =
+			store_choose(start->host, config->store, start->kernel->speaks_noxs, error);
+	if (!start->kernel || !start->store)
+		return -1;
+	if (start->store != &noxs_store || start->kernel->speaks_noxs ||
+	    config->store == CONFIG_STORE_NOXS ||
+	    (!has_devices && !(start->flags & CHAOS_CREATE_NEEDS_READY)))
+		return 0;
+	return error_set(
+		error, CHAOS_ERROR_UNSUPPORTED,
+		"kernel \"%.400s\" has no noxs note and xenstored is not running, so it could not %s "
+		"(start xenstored, or if it does speak noxs, set store = \"noxs\")",
+		config->kernel, has_devices ? "find its devices" : "report ready");
+}
+
+static int preload(struct start *start, struct chaos_error *error)
+{
+	struct shell *shell = start->shell;
+
+	if (loader_add_kernel(&shell->loader, start->host, &shell->flavour, start->kernel,
+			      &shell->record.facts, error))
+		return -1;
+	shell->record.facts.speaks_noxs = start->kernel->speaks_noxs;
+	steps_note(&start->steps, STEP_KERNEL);
+	return 0;
+}
+
+static int load(struct start *start, struct chaos_error *error)
+{
+	(void)error;
+	loader_set_cmdline(&start->shell->loader, start->config->cmdline);
+	start->shell->record.facts.speaks_noxs |= start->config->store == CONFIG_STORE_NOXS;
+	return 0;
+}
+
+const struct source kernel_source = {
+	.name = "kernel",
+	.flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG,
+	.open = open_files,
+	.check = check,
+	.preload = preload,
+	.load = load,
+};

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The two steps of a start that change its record. */
+#ifndef GUEST_LAUNCH_H
+#define GUEST_LAUNCH_H
+
+#include "guest/start.h"
+
+/* Write down who the guest is, and take its name, its UUID, its CPUs and its addresses. */
+int launch_claim(struct start *start, struct chaos_error *error);
+/* Let it run, announce it, and free the shell. */
+int launch(struct start *start, struct chaos_error *error);
+
+#endif

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "guest/restart.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "guest/ending.h"
+#include "guest/phase.h"
+#include "guest/reap.h"
+#include "state/copy_config.h"
+#include "state/folders.h"
+#include "state/journal.h"
+#include "state/record_config.h"
+
+static struct chaos_config *restart_config(const struct record *record, struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *config = record_config(record, error);
+
+	return config && config->baked ? copy_config(config, true, error) : take_pointer(config);
+}
+
+/*
+ * The back ends stay, and so do their disks' locks. Linux's next kernel reconnects to them. After a
+ * failure or a kill, the guest waits for an ordinary restart.
+ */
+static int soft_reset(struct start *start, struct record *record, struct chaos_error *error)
+{
+	struct record_facts *facts = &record->facts;
+	struct chaos_host *host = start->host;
+	uint64_t store_gfn;
+
+	if (record_link(record, FOLDER_RESTARTING, facts->token) && errno != EEXIST)
+		return record_failed(error);
+	if (domain_soft_reset(host, facts, &store_gfn) ||
+	    store_of(facts)->introduce(host, facts, store_gfn))
+		return error_errno(error, "cannot carry out its soft reset");
+	store_of(facts)->resumed(host, facts->domid);
+	facts->noted &= ~NOTED_ENDED;
+	facts->started_ms = monotonic_ms();
+	facts->restarts = start->restarts;
+	if (phase_enter(record, CHAOS_PHASE_RUNNING, error))
+		return -1;
+	if (domain_unpause(host, facts->domid))
+		return error_errno(error, "cannot unpause the domain");
+	if (record_unlink(record, FOLDER_RESTARTING, facts->token))
+		return record_failed(error);
+	journal_add(host->run, CHAOS_EVENT_RESTARTED, facts);
+	start->guest = *facts;
+	return 0;
+}
+
+int restart_guest(struct start *start, struct record *record,
+		  int (*admit)(const struct chaos_config *config, struct chaos_error *error),
+		  struct chaos_error *error)
+{
+	const struct record_facts *facts = &record->facts;
+	struct domain_info info;
+
+	if (!record_has_link(record, FOLDER_RESTARTING, facts->token) &&
+	    domain_find(start->host, facts, &info) > 0 && ending_is_soft_reset(facts, &info))
+		return soft_reset(start, record, error);
+	start->config = restart_config(record, error);
+	if (!start->config ||
+	    (facts->is_from_peer && start->config->baked && admit(start->config, error)))
+		return -1;
+	start->source = source_of(start->config);
+	start->predecessor = facts;
+	start->is_from_peer = facts->is_from_peer;
+	memcpy(start->lineage, facts->lineage, UUID_SIZE);
+	if (start_open(start, error) || reap_for_restart(start->host, record, error) ||
+	    start_guest(start, error))
+		return -1;
+	record_erase(record);
+	return 0;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* All of libchaos that chaosd may use beside chaos.h. It is linked in, so this is no ABI. */
+#ifndef INTERNAL_H
+#define INTERNAL_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Its settings, which have the syntax of a config */
+#include "config/ascii.h"
+#include "config/resolve.h"
+
+/* Requests */
+#include "api/client.h"
+#include "api/host.h"
+#include "format/message.h"
+
+/* Guests and shells */
+#include "guest/check.h"
+#include "guest/reap.h"
+#include "guest/receive.h"
+#include "guest/restart.h"
+#include "guest/start.h"
+#include "state/lease.h"
+#include "state/baked_store.h"
+#include "state/manifest.h"
+#include "xen/machine.h"
+#include "xen/numa.h"
+#include "xen/pv.h"
+
+/* News of them, and their consoles */
+#include "state/duty.h"
+#include "state/logfile.h"
+#include "store/xenstore/foreign.h"
+#include "store/xenstore/watcher.h"
+#include "store/xenstore/xenstore.h"
+#include "xen/control.h"
+#include "xen/logger.h"
+#include "xen/ring.h"
+
+#endif

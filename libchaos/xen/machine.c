@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "xen/machine.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+#include <xencall.h>
+#include <xenctrl.h>
+
+#include "base/error.h"
+#include "noxs_domain.h"
+#include "xen/logger.h"
+
+int machine_open(struct chaos_host *host, struct chaos_error *error)
+{
+	host->xen = xc_interface_open(&xen_logger, NULL, 0);
+	if (!host->xen) {
+		if (errno == EACCES || errno == EPERM)
+			return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+					 "managing Xen guests needs root");
+		if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
+			return error_set(
+				error, CHAOS_ERROR_UNAVAILABLE,
+				"this machine is not a Xen Dom0 (it has no /dev/xen/privcmd)");
+		return error_errno(error, "cannot reach Xen");
+	}
+	host->memory = xc_interface_fmem_handle(host->xen);
+	return 0;
+}
+
+void machine_close(struct chaos_host *host)
+{
+	if (host->xen)
+		xc_interface_close(host->xen);
+}
+
+int machine_read(struct chaos_host *host, struct machine *machine)
+{
+	xc_physinfo_t raw = { 0 };
+
+	if (xc_physinfo(host->xen, &raw))
+		return -1;
+	machine->total_pages = raw.total_pages;
+	machine->free_pages = raw.free_pages - MIN(raw.free_pages, raw.outstanding_pages);
+	machine->runs_pvh = raw.capabilities & XEN_SYSCTL_PHYSCAP_hap;
+	return 0;
+}
+
+int machine_version(struct chaos_host *host)
+{
+	return xc_version(host->xen, XENVER_version, NULL);
+}
+
+bool machine_has_noxs(struct chaos_host *host)
+{
+	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
+
+	return xencall2(calls, NOXS_HYPERCALL, NOXS_OP_VERSION, 0) >= NOXS_VERSION;
+}
+
+bool machine_has_option(struct chaos_host *host, const char *option)
+{
+	char line[sizeof(xen_commandline_t) + 2] = " ", word[64];
+
+	snprintf(word, sizeof(word), " %s", option);
+	return xc_version(host->xen, XENVER_commandline, line + 1) < 0 || strstr(line, word);
+}
+
+uint32_t machine_grant_frames(struct chaos_host *host)
+{
+	struct gnttab_query_size size = { .dom = DOMID_SELF };
+
+	return xc_gnttab_query_size(host->xen, &size) ? 0 : size.max_nr_frames;
+}

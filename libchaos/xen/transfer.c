@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "xen/transfer.h"
+
+#include <xenctrl.h>
+
+#include "base/error.h"
+#include "xen/cpu_policy.h"
+#include "xen/pv.h"
+#include "xen/pvh.h"
+
+int transfer_write(const struct outgoing *domain, struct chaos_error *error)
+{
+	if (cpu_policy_write(domain->host, domain->record->facts.domid, domain->stream, error))
+		return -1;
+	return domain->flavour.type == CONFIG_PVH ? pvh_write(domain, error) :
+						    pv_write(domain, error);
+}
+
+int transfer_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error)
+{
+	if (cpu_policy_read(domain->host, domain->facts->domid, stream, error))
+		return -1;
+	return domain->flavour->type == CONFIG_PVH ? pvh_read(domain, stream, error) :
+						     pv_read(domain, stream, error);
+}
+
+int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,
+		       struct chaos_error *error)
+{
+	uint64_t owned, spare, promised;
+
+	if (xc_domain_get_pod_target(host->xen, domid, &owned, &spare, &promised))
+		return error_errno(error, "cannot ask Xen about the guest's memory");
+	if (promised > spare)
+		return error_set(
+			error, CHAOS_ERROR_UNSUPPORTED,
+			"the guest has not ballooned down from its maxmem to its memory, so "
+			"it cannot be %s",
+			done);
+	return 0;
+}

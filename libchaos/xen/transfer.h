@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A domain's memory and state, to and from a stream. */
+#ifndef XEN_TRANSFER_H
+#define XEN_TRANSFER_H
+
+#include <stdbool.h>
+
+#include "format/stream.h"
+#include "xen/loader.h"
+
+/* A domain that is written. */
+struct outgoing {
+	struct chaos_host *host;
+	struct record *record; /* leased */
+	struct flavour flavour;
+	struct stream *stream;
+	/* Return once the guest is suspended. */
+	int (*suspend)(void *context, struct chaos_error *error);
+	/* Return once the reader has dealt with all that was written. NULL unless the copy is live.
+	 */
+	int (*await_reader)(void *context, struct chaos_error *error);
+	void *context;
+};
+
+/* A paused domain that is read into. A PVH one may have no memory, its RAM, or a kernel too. */
+struct incoming {
+	struct chaos_host *host;
+	const struct record_facts *facts;
+	const struct flavour *flavour;
+	struct loader *loader; /* it gets the frames of the two rings */
+	bool is_loaded; /* with a kernel */
+	/* Called before each part of a saved guest's memory. */
+	int (*make_room)(struct chaos_host *host, const struct flavour *flavour,
+			 struct chaos_error *error);
+};
+
+/* Write the CPU features, have the guest suspended, and write the rest but for SAVE_END. */
+int transfer_write(const struct outgoing *domain, struct chaos_error *error);
+/* Read all that, and SAVE_END. */
+int transfer_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error);
+/* Refuse a PVH guest that has more memory on demand than Xen has set aside. `done` ends the
+ * message. */
+int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,
+		       struct chaos_error *error);
+
+#endif

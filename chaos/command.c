@@ -107,11 +107,17 @@ static int act_on_guest(struct command *command)
 
 int command_run(const struct verb *verb, int argc, char **argv)
 {
-	struct command command = { .verb = verb, .timeout_ms = -1 };
+	cleanup_free const char **repeated = need_memory(calloc(argc, sizeof(char *)));
+	struct command command = { .verb = verb, .repeated = repeated, .timeout_ms = -1 };
 	struct option names[OPTIONS_MAX + 2] = { 0 };
 	char letters[2 * OPTIONS_MAX + 3] = "";
-	int code;
+	int code, repeats = 0;
 
+	/* Before they are read, as that can fail too. getopt takes any start of a name. */
+	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+		errors_are_json |= strlen(argv[i]) > 2 &&
+				   !strncmp(argv[i], "--json", strlen(argv[i])) &&
+				   find_option(verb, "--json") >= 0;
 	describe_options(verb, letters, names);
 	while ((code = getopt_long(argc, argv, letters, names, NULL)) != -1) {
 		int index = index_of(verb, code);
@@ -127,6 +133,8 @@ int command_run(const struct verb *verb, int argc, char **argv)
 					  code < OPTION_BASE ? option->letter : option->name,
 					  option->text);
 		command.values[index] = option->value ? optarg : "";
+		if (option->is_repeated)
+			repeated[repeats++] = optarg;
 	}
 	if (read_timeout(&command))
 		return EXIT_USAGE;

@@ -6,9 +6,9 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#include "base/cleanup.h"
 #include "chaos.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define EXIT_USAGE 2
 #define OPTIONS_MAX 16
 #define READY_TIMEOUT_MS 60000 /* for --wait, unless --timeout says otherwise */
@@ -21,11 +21,13 @@ struct verb_option {
 	const char *value; /* such as "FILE", or NULL if it takes none */
 	const char *text; /* what it does, or why it is refused */
 	bool is_refused; /* xl has it, and chaos does not */
+	bool is_repeated; /* each use counts. A verb has at most one such */
 };
 
 /* clang-format off */
-#define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false }
-#define REFUSED(letter, name, value, why) { letter, name, value, why, true }
+#define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false, false }
+#define REPEATED(name, value, purpose) { NULL, name, value, purpose, false, true }
+#define REFUSED(letter, name, value, why) { letter, name, value, why, true, false }
 /* As a verb's last fields. Arrays of the full size would cost each start a dozen page faults. */
 #define OPTIONS(...) \
 	.options = (const struct verb_option[]){ __VA_ARGS__ }, \
@@ -53,6 +55,7 @@ struct verb {
 struct command {
 	const struct verb *verb;
 	const char *values[OPTIONS_MAX]; /* by the verb's options; "" for one that takes none */
+	const char **repeated; /* the values of its REPEATED() option; ends with NULL */
 	int timeout_ms; /* from TIMEOUT_OPTION, or -1 */
 	int count;
 	const char *const *words; /* the arguments that are not options; ends with NULL */

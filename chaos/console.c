@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
+#include "base/error.h"
 #include "console.h"
 
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static int converse(struct chaos_log *log, struct keyboard keyboard, bool raw)
 	terminal_enter();
 	if (keyboard_start(&keyboard)) {
 		result = -1;
-		snprintf(error.message, sizeof(error.message), "cannot read the keyboard: %m");
+		error_errno(&error, "cannot read the keyboard");
 	} else {
 		result = show_output(log, raw, &error);
 		keyboard_stop(&keyboard);

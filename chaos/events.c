@@ -71,7 +71,7 @@ static void print_line(const struct chaos_event *event)
 	putchar('\n');
 }
 
-static void print_object(const struct chaos_event *event)
+static void print_object(const struct chaos_event *event, const char *cursor)
 {
 	bool has_guest = chaos_event_kind(event) != CHAOS_EVENT_LOST;
 	struct json_object *object = new_object();
@@ -81,6 +81,7 @@ static void print_object(const struct chaos_event *event)
 	put_string(object, "name", has_guest ? chaos_event_guest_name(event) : NULL);
 	put_known(object, "id", has_guest ? (int64_t)chaos_event_guest_id(event) : -1);
 	put_string(object, "uuid", has_guest ? chaos_event_guest_uuid(event) : NULL);
+	put_string(object, "cursor", cursor);
 	print_json_line(object);
 }
 
@@ -94,8 +95,12 @@ static int follow(struct chaos_events *events, struct subject *subjects, bool js
 
 	while (!waits[1].revents) {
 		while ((found = chaos_events_next(events, &event, &error)) > 0) {
-			if (is_wanted(subjects, event))
-				(json ? print_object : print_line)(event);
+			if (!is_wanted(subjects, event))
+				continue;
+			if (json)
+				print_object(event, chaos_events_cursor(events));
+			else
+				print_line(event);
 			if (fflush(stdout))
 				return EXIT_FAILURE;
 		}
@@ -107,12 +112,19 @@ static int follow(struct chaos_events *events, struct subject *subjects, bool js
 	return EXIT_SUCCESS;
 }
 
+static struct chaos_events *open_events(struct chaos_host *host, const char *cursor,
+					struct chaos_error *error)
+{
+	return cursor ? chaos_events_resume(host, cursor, error) : chaos_events_open(host, error);
+}
+
 static int run_events(const struct command *command)
 {
 	struct subject *subjects = need_memory(calloc(command->count + 1, sizeof(*subjects)));
 	struct chaos_error error;
 	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_events *events = host ? chaos_events_open(host, &error) : NULL;
+	struct chaos_events *events =
+		host ? open_events(host, option_value(command, "--after"), &error) : NULL;
 	int status = events && !find_subjects(command, host, subjects, &error) ?
 			     follow(events, subjects, given(command, "--json")) :
 			     fail(&error);
@@ -129,5 +141,7 @@ const struct verb verb_events = {
 	.purpose = "Print what happens to the guests from now on, one event a line",
 	.most = ANY,
 	.run = run_events,
-	OPTIONS(OPTION(NULL, "--json", NULL, "Print one JSON object a line")),
+	OPTIONS(OPTION(NULL, "--after", "CURSOR",
+		       "Begin after the event whose JSON had this cursor"),
+		OPTION(NULL, "--json", NULL, "Print one JSON object a line")),
 };

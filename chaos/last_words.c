@@ -90,8 +90,5 @@ int fail_with_last_words(struct chaos_host *host, const char *name, const struct
 	last_words(host, name, line);
 	if (!line[0])
 		return fail(error);
-	fprintf(stderr, "chaos: %s (\"chaos logs\" has: ", error->message);
-	escape_line(stderr, line);
-	fputs(")\n", stderr);
-	return EXIT_FAILURE;
+	return fail_as(error->code, "%s (\"chaos logs\" has: %s)", error->message, line);
 }

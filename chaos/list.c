@@ -2,6 +2,7 @@
 /* chaos list, in xl's six columns. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "config_json.h"
 #include "output.h"
@@ -64,9 +65,34 @@ static int add_details(const struct chaos_guest *guest, struct json_object *arra
 	return 0;
 }
 
+/* `wanted` is KEY or KEY=VALUE. Returns 1, 0 or -1. */
+static int has_label(const struct chaos_guest *guest, const char *wanted, struct chaos_error *error)
+{
+	cleanup_free char *key = need_memory(strndup(wanted, strcspn(wanted, "=")));
+	const char *value, *rest = wanted + strlen(key);
+	struct chaos_config *config;
+	bool has;
+
+	if (chaos_guest_store(guest) == CHAOS_STORE_FOREIGN)
+		return 0;
+	config = chaos_guest_config(guest, error);
+	if (!config)
+		return -1;
+	value = chaos_config_label(config, key);
+	has = value && (!*rest || !strcmp(value, rest + 1));
+	chaos_config_free(config);
+	return has;
+}
+
 static int add_guest(const struct command *command, const struct chaos_guest *guest,
 		     struct json_object *array, struct chaos_error *error)
 {
+	for (const char *const *label = command->repeated; *label; label++) {
+		int has = has_label(guest, *label, error);
+
+		if (has <= 0)
+			return has;
+	}
 	if (given(command, "--long"))
 		return add_details(guest, array, error);
 	if (array)
@@ -93,6 +119,8 @@ const struct verb verb_list = {
 	.most = ANY,
 	.run = run_list,
 	OPTIONS(OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
+		REPEATED("--label", "KEY[=VALUE]",
+			 "Only the guests with this label. It may be given again"),
 		OPTION("-p", "--phase", NULL, "Also show each guest's phase, such as \"saving\""),
 		OPTION("-v", "--verbose", NULL, "Also show UUIDs, and why a guest shut down"),
 		JSON_OPTION,

@@ -22,10 +22,8 @@ static int migrate(const struct command *command, const struct chaos_guest *gues
 	struct chaos_error error;
 	int result;
 
-	if (through && transport_start(&transport, through, host)) {
-		fprintf(stderr, "chaos: cannot start the command of -s: %s\n", strerror(errno));
-		return EXIT_FAILURE;
-	}
+	if (through && transport_start(&transport, through, host))
+		return fail_with("cannot start the command of -s: %m");
 	progress_start(&progress, "migrating");
 	result = chaos_guest_migrate(guest, host, transport.link, flags, command->timeout_ms,
 				     progress_report, &progress, &error);

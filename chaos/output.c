@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
+#include "base/cleanup.h"
 #include "output.h"
 
 #include <stdarg.h>
@@ -8,20 +9,53 @@
 #include "command.h"
 #include "escape.h"
 
+bool errors_are_json;
+
+static void complain(const char *code, const char *message)
+{
+	cleanup_free char *safe = NULL;
+	struct json_object *object;
+	size_t size;
+	FILE *text = errors_are_json ? need_memory(open_memstream(&safe, &size)) : stderr;
+
+	fputs(errors_are_json ? "" : "chaos: ", text);
+	escape_line(text, message);
+	if (!errors_are_json) {
+		fputc('\n', text);
+		return;
+	}
+	fclose(text);
+	object = new_object();
+	put_string(object, "error", code);
+	put_string(object, "message", safe);
+	fprintf(stderr, "%s\n",
+		json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(object);
+}
+
 int fail(const struct chaos_error *error)
 {
-	fprintf(stderr, "chaos: %s\n", error->message);
+	complain(chaos_error_word(error->code), error->message);
 	return EXIT_FAILURE;
 }
 
-__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void complain_of(const char *code, const char *format,
+							      va_list arguments)
 {
-	char message[512];
+	char message[2048];
 
 	vsnprintf(message, sizeof(message), format, arguments);
-	fputs("chaos: ", stderr);
-	escape_line(stderr, message);
-	fputc('\n', stderr);
+	complain(code, message);
+}
+
+int fail_as(enum chaos_error_code code, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	complain_of(chaos_error_word(code), format, arguments);
+	va_end(arguments);
+	return EXIT_FAILURE;
 }
 
 int fail_with(const char *format, ...)
@@ -29,7 +63,7 @@ int fail_with(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	complain(format, arguments);
+	complain_of("failed", format, arguments);
 	va_end(arguments);
 	return EXIT_FAILURE;
 }
@@ -39,7 +73,7 @@ int fail_usage(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	complain(format, arguments);
+	complain_of("usage", format, arguments);
 	va_end(arguments);
 	return EXIT_USAGE;
 }

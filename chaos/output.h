@@ -4,10 +4,16 @@
 #define CHAOS_OUTPUT_H
 
 #include <json-c/json.h>
+#include <stdbool.h>
 
 #include "chaos.h"
 
+/* Then each failure is one line of JSON on standard error. */
+extern bool errors_are_json;
+
 int fail(const struct chaos_error *error);
+__attribute__((format(printf, 2, 3))) int fail_as(enum chaos_error_code code, const char *format,
+						  ...);
 /* One line, which may quote anything. The second is for a mistake in the arguments' form. */
 __attribute__((format(printf, 1, 2))) int fail_with(const char *format, ...);
 __attribute__((format(printf, 1, 2))) int fail_usage(const char *format, ...);

@@ -41,10 +41,9 @@ static void remove_scratch(void)
 	nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-int admission_setup(void)
+void admission_setup(void)
 {
-	struct record busy;
-	int fd, run;
+	int fd;
 
 	check(mkdtemp(scratch) && !atexit(remove_scratch));
 	fd = open(scratch, O_PATH | O_CLOEXEC);
@@ -53,11 +52,6 @@ int admission_setup(void)
 	check(!mknod(SCRATCH "/inner", 0600, 0));
 	check(!symlink("file", ALLOWED "/link") && !symlink("../inner", ALLOWED "/out"));
 	check(!stat(ALLOWED, &folder) && !stat(ALLOWED "/file", &file));
-
-	run = folders_open_run(SCRATCH "/run", NULL);
-	check(run >= 0 && !record_create(&busy, run));
-	check(!record_link(&busy, FOLDER_NAMES, "busy") && !record_commit(&busy));
-	return run;
 }
 
 static bool is_inside(const struct stat *status)
@@ -107,12 +101,10 @@ static void check_vif(const struct config_vif *vif)
 			check_route(address);
 }
 
-int admission_admit(void *context UNUSED, struct creation *creation, struct chaos_error *error)
+int admission_admit(void *context UNUSED, const struct chaos_config *config,
+		    struct chaos_error *error)
 {
-	const struct chaos_config *config = creation->config;
-	struct stat status;
-
-	if (policy_admit(&conf, config, &creation->files, error))
+	if (policy_admit(&conf, config, error))
 		return -1;
 	check(config->maxmem_mib <= MAXMEM_MIB);
 	check_kernel(config->kernel);
@@ -121,7 +113,19 @@ int admission_admit(void *context UNUSED, struct creation *creation, struct chao
 	check(!config->baked);
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		check_vif(&config->vifs[i]);
-	for (uint32_t i = 0; i < creation->files.disk_count; i++)
-		check(!fstat(creation->files.disks[i], &status) && is_inside(&status));
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		check(starts_with(config->disks[i].target, ALLOWED));
 	return 0;
 }
+
+static int open_checked(void *context UNUSED, enum file_role role, const char *what,
+			const char *path, struct chaos_error *error)
+{
+	int fd = policy_open((void *)&conf, role, what, path, error);
+	struct stat status;
+
+	check(fd < 0 || (!fstat(fd, &status) && is_inside(&status)));
+	return fd;
+}
+
+const struct opener admission_opener = { open_checked, NULL };

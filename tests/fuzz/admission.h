@@ -3,11 +3,11 @@
 #ifndef FUZZ_ADMISSION_H
 #define FUZZ_ADMISSION_H
 
-#include "api/create.h"
+#include "format/files.h"
 
-/* Returns the host's folder of records, in which another process is busy with the guest "busy". */
-int admission_setup(void);
-/* The `admit` of struct reception. It checks whatever chaosd's policy lets in. */
-int admission_admit(void *context, struct creation *creation, struct chaos_error *error);
+void admission_setup(void);
+/* These two are for struct reception. They check whatever chaosd's policy lets in. */
+int admission_admit(void *context, const struct chaos_config *config, struct chaos_error *error);
+extern const struct opener admission_opener;
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * Wrong would be: an image with other files or bytes than its export holds, a manifest that cannot
- * be read back, or a refusal that leaves anything on the folders.
+ * be read back, or a refusal that leaves anything in the folder of images.
  *
  * The input is the step that fails (1), and then the pieces of records.h, with the header first.
  */
@@ -17,14 +17,14 @@
 
 static char folders[] = "/tmp/chaos-fuzz.XXXXXX";
 
-static void remove_shelf(void)
+static void remove_folders(void)
 {
 	rmdir(folders);
 }
 
 void fuzz_setup(void)
 {
-	check(mkdtemp(folders) && !atexit(remove_shelf));
+	check(mkdtemp(folders) && !atexit(remove_folders));
 }
 
 STAND_IN(folders_open_state);
@@ -97,7 +97,7 @@ static void check_and_remove_image(int folder, struct bytes export)
 
 static void forbid(const char *name UNUSED, void *context UNUSED)
 {
-	check(!"something is left on the folders");
+	check(!"something is left in the folder of images");
 }
 
 bool fuzz_target(struct bytes input)

@@ -2,6 +2,8 @@
 #include "memory.h"
 
 #include <errno.h>
+#include <xenctrl.h>
+#include <xenforeignmemory.h>
 #include <xxhash.h>
 
 #define FRAMES_PER_MIB (MIB / SAVE_PAGE_SIZE)

@@ -7,28 +7,23 @@
  * records.h that the source sends.
  */
 #include "admission.h"
-#include "api/lifecycle.h"
 #include "format/link.h"
+#include "guest/pause.h"
 #include "guest/receive.h"
 #include "shell.h"
 
-static struct chaos_host host;
 static bool has_arrived, is_running;
 
-STAND_IN(chaos_guest_unpause);
-int __wrap_chaos_guest_unpause(const struct chaos_guest *guest UNUSED, struct chaos_error *error)
+STAND_IN(pause_after_arrival);
+int __wrap_pause_after_arrival(struct chaos_host *host UNUSED,
+			       const struct record_facts *guest UNUSED, bool paused,
+			       struct chaos_error *error)
 {
 	check(has_arrived && !is_running);
-	is_running = !fault_with(error);
-	return is_running ? 0 : -1;
-}
-
-STAND_IN(lifecycle_confirm_arrival);
-int __wrap_lifecycle_confirm_arrival(const struct chaos_guest *guest UNUSED,
-				     struct chaos_error *error)
-{
-	check(has_arrived && !is_running);
-	return fault_with(error);
+	if (fault_with(error))
+		return -1;
+	is_running = !paused;
+	return 0;
 }
 
 static void arrived(void *context UNUSED, const struct record_facts *guest)
@@ -78,13 +73,14 @@ static void check_answers(struct records *said, bool succeeded)
 
 void fuzz_setup(void)
 {
-	host.run = admission_setup();
+	admission_setup();
 }
 
 bool fuzz_target(struct bytes input)
 {
-	struct reception reception = { .host = &host,
+	struct reception reception = { .host = &(struct chaos_host){ .run = -1 },
 				       .peer = "the source",
+				       .opener = &admission_opener,
 				       .admit = admission_admit,
 				       .arrived = arrived,
 				       .is_stopping = is_stopping };

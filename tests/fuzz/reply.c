@@ -12,6 +12,7 @@
 #include "packet.h"
 
 #define PACKETS_MAX 8
+#define FAILURE_MAX 255
 #define is_terminated(array) memchr(array, '\0', sizeof(array))
 
 static struct chaos_config *config;
@@ -53,16 +54,16 @@ static void queue_answer(int socket, struct bytes input)
 
 static bool create(struct chaos_error *error)
 {
-	struct steps steps = steps_begin();
-	const struct creation creation = { config, GUEST_FILES_NONE, .steps = &steps };
-	struct guest_status guest;
+	struct start start = { NULL, config, &kernel_source, .steps = steps_begin() };
+	const struct record_facts *facts = &start.guest;
 
-	if (client_create(&creation, &guest, error) != CLIENT_DONE)
+	if (client_start(&start, error) != CLIENT_DONE)
 		return false;
 	check(ends_well && !pool_count);
-	check(is_terminated(guest.facts.name) && is_terminated(guest.facts.spare_name));
-	check(is_terminated(guest.facts.token) && is_terminated(guest.facts.predecessor));
-	check(is_terminated(guest.facts.uuid) && is_terminated(guest.facts.lineage));
+	check(is_terminated(facts->name) && is_terminated(facts->spare_name));
+	check(is_terminated(facts->token) && is_terminated(facts->predecessor));
+	check(is_terminated(facts->uuid) && is_terminated(facts->lineage));
+	check(chaos_phase_word(facts->phase) && store_of(facts));
 	return true;
 }
 
@@ -85,7 +86,7 @@ static bool list_pools(struct chaos_error *error)
 		const char *failure = chaos_pool_failure(pools[count]);
 
 		check(chaos_pool_config(pools[count]));
-		check(!failure || strlen(failure) < sizeof(((struct pool_status *)0)->failure));
+		check(!failure || (strlen(failure) <= FAILURE_MAX && is_printable(failure)));
 	}
 	check(ends_well && count == pool_count);
 	chaos_pool_list_free(pools);

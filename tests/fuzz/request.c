@@ -11,12 +11,13 @@
 #include "../../chaosd/metrics.h"
 #include "../../chaosd/migration/migrations.h"
 #include "packet.h"
-#include "api/restore.h"
 
 #define POOLS 2
 
 static struct packet request;
 static bool has_acted, is_watched;
+
+const struct opener setup_opener;
 
 static int act(enum message_kind kind, struct chaos_error *error)
 {
@@ -25,50 +26,35 @@ static int act(enum message_kind kind, struct chaos_error *error)
 	return fault_with(error);
 }
 
-static void check_image(int kernel, int ramdisk)
+static void check_start(const struct start *start)
 {
-	check(packet_has_file(&request, 0, kernel));
-	check(request.header.has_ramdisk ? packet_has_file(&request, 1, ramdisk) : ramdisk == -1);
+	check(start->config && !start->progress(start->context, 0, 0));
+	for (enum file_role role = FILE_KERNEL; role <= FILE_OUTPUT; role++)
+		for (uint32_t i = 0; i < (role == FILE_DISK ? CONFIG_DISKS_MAX : 1); i++)
+			check(packet_has_file(&request, role, i,
+					      files_get(&start->files, role, i)));
 }
 
-static int create(const struct creation *creation, enum message_kind kind,
-		  struct chaos_error *error)
+STAND_IN(start_guest);
+int __wrap_start_guest(struct start *start, struct chaos_error *error)
 {
-	const struct guest_files *files = &creation->files;
-	unsigned int first = request.header.has_ramdisk ? 2 : 1;
+	const char *lineage = packet_text(&request, TAG_LINEAGE);
 
-	check(creation->config && creation->flags == request.header.number);
-	check(memchr(creation->lineage, '\0', sizeof(creation->lineage)));
-	check_image(files->image.kernel, files->image.ramdisk);
-	check(files->disk_count == CONFIG_DISKS_MAX ||
-	      (files->disk_count < CONFIG_DISKS_MAX &&
-	       first + files->disk_count >= request.file_count));
-	for (uint32_t i = 0; i < files->disk_count; i++)
-		check(files->disks[i] >= 0 &&
-		      packet_has_file(&request, first + i, files->disks[i]));
-	check(!creation->progress(creation->context, 0, 0));
-	return act(kind, error);
+	check_start(start);
+	check(same_text(start->source->name, packet_text(&request, TAG_SOURCE)));
+	check(start->source->resumes || start->source->is_copy == !!start->config->baked);
+	check(start->flags == packet_number(&request, TAG_FLAGS) ||
+	      packet_number(&request, TAG_FLAGS) > UINT32_MAX);
+	check(!start->lineage[UUID_SIZE - 1] && !strncmp(start->lineage, lineage, UUID_SIZE - 1));
+	check(start->opener == &setup_opener);
+	return act(REQUEST_START, error);
 }
 
-STAND_IN(create_guest);
-int __wrap_create_guest(struct chaos_host *host UNUSED, const struct creation *creation,
-			struct guest_status *guest UNUSED, struct chaos_error *error)
+int pools_add(struct pools *pools UNUSED, struct start *start, uint64_t count,
+	      struct chaos_error *error)
 {
-	return create(creation, REQUEST_CREATE, error);
-}
-
-STAND_IN(restore_guest);
-int __wrap_restore_guest(struct chaos_host *host UNUSED, const struct creation *creation,
-			 struct guest_status *guest UNUSED, struct chaos_error *error)
-{
-	return create(creation, REQUEST_RESTORE, error);
-}
-
-int pools_add(struct pools *pools UNUSED, const struct chaos_config *config,
-	      const struct image_files *files, uint32_t count, struct chaos_error *error)
-{
-	check(config && count == request.header.number);
-	check_image(files->kernel, files->ramdisk);
+	check_start(start);
+	check(count == packet_number(&request, TAG_COUNT));
 	return act(REQUEST_POOL_ADD, error);
 }
 
@@ -87,21 +73,17 @@ size_t pools_report(struct pools *pools UNUSED, struct pool_report reports[POOLS
 	return POOLS;
 }
 
-bool pools_yield(void *pools UNUSED, uint64_t pages, uint64_t nodes UNUSED)
+bool pools_yield(struct pools *pools UNUSED, uint64_t pages, uint64_t nodes UNUSED)
 {
-	check(pages == request.header.number * PAGES_PER_MIB);
+	check(pages == packet_number(&request, TAG_COUNT));
 	return !act(REQUEST_YIELD, NULL);
-}
-
-struct shell *pools_take(void *pools UNUSED, const struct start *start UNUSED)
-{
-	return NULL;
 }
 
 int migrations_tunnel(struct migrations *migrations UNUSED, const char *destination, int *plain,
 		      struct chaos_error *error)
 {
-	check(same_text(destination, request.text) && packet_has_file(&request, 0, *plain));
+	check(same_text(destination, packet_text(&request, TAG_HOST)));
+	check(packet_has_file(&request, FILE_INPUT, 0, *plain));
 	if (act(REQUEST_TUNNEL, error))
 		return -1;
 	close_fd(plain);
@@ -111,7 +93,8 @@ int migrations_tunnel(struct migrations *migrations UNUSED, const char *destinat
 int migrations_receive(struct migrations *migrations UNUSED, int in, int out,
 		       const char *peer UNUSED, struct chaos_error *error)
 {
-	check_image(in, out);
+	check(packet_has_file(&request, FILE_INPUT, 0, in));
+	check(packet_has_file(&request, FILE_OUTPUT, 0, out));
 	return act(REQUEST_RECEIVE, error);
 }
 
@@ -122,7 +105,7 @@ int setup_reload(struct chaosd *daemon UNUSED, struct chaos_error *error)
 
 void guests_adopt(struct chaosd *daemon UNUSED, const char *folder UNUSED, const char *key)
 {
-	check(same_text(key, request.text) && !strchr(key, '/'));
+	check(same_text(key, packet_text(&request, TAG_TOKEN)) && !strchr(key, '/'));
 	act(REQUEST_ADOPT, NULL);
 }
 
@@ -143,12 +126,13 @@ static bool check_answer(int socket)
 	uint32_t kind;
 
 	do {
-		check(!message_receive(socket, &reply) && reply.files.image.kernel < 0);
-		kind = reply.header.kind;
+		check(!message_receive(socket, &reply) && !reply.files.count);
+		kind = reply.kind;
 		check(kind != REPLY_POOL || request.header.kind == REQUEST_POOL_LIST);
 		if (kind == REPLY_ERROR) {
-			error.code = reply.header.number;
-			check(memccpy(error.message, reply.text, '\0', sizeof(error.message)));
+			error.code = message_number(&reply, TAG_CODE);
+			check(memccpy(error.message, message_text(&reply, TAG_TEXT), '\0',
+				      sizeof(error.message)));
 			check_error(&error);
 		}
 		message_release(&reply);
@@ -180,7 +164,7 @@ bool fuzz_target(struct bytes input)
 
 	is_done = check_answer(ends[0]);
 	check(!is_done || has_acted || kind == REQUEST_ADOPT);
-	check(is_watched == (is_done && (kind == REQUEST_CREATE || kind == REQUEST_RESTORE)));
+	check(is_watched == (is_done && kind == REQUEST_START));
 	close_fd(&ends[0]);
 	return is_done;
 }

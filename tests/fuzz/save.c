@@ -6,27 +6,19 @@
  * The input is the step that fails (1), whether the pool has a kernel (1), a piece that is empty
  * or a key=value argument, and then the pieces of records.h.
  */
-#include "api/restore.h"
+#include "api/client.h"
 #include "shell.h"
 
 /* As it is without chaosd. */
-STAND_IN(creation_run);
-struct chaos_guest *__wrap_creation_run(struct chaos_host *host, const struct creation *creation,
-					struct chaos_error *error)
+STAND_IN(client_start);
+enum client_result __wrap_client_start(struct start *start UNUSED, struct chaos_error *error UNUSED)
 {
-	static struct chaos_guest guest;
-
-	return restore_guest(host, creation, &guest.status, error) ? NULL : &guest;
+	return CLIENT_NO_DAEMON;
 }
 
-/* A save file is trusted to name any path, so none of them is opened. */
-STAND_IN(guest_files_open_disks);
-int __wrap_guest_files_open_disks(struct guest_files *files, const struct chaos_config *config,
-				  struct chaos_error *error)
+STAND_IN(client_adopt);
+void __wrap_client_adopt(const char *token UNUSED)
 {
-	while (files->disk_count < config->disk_count)
-		files->disks[files->disk_count++] = file_of((struct bytes){ 0 });
-	return fault_with(error);
 }
 
 bool fuzz_target(struct bytes input)
@@ -34,6 +26,7 @@ bool fuzz_target(struct bytes input)
 	struct chaos_error error = NO_ERROR;
 	struct records file = { 0 };
 	struct chaos_host host = { 0 };
+	struct chaos_guest *guest;
 	char *argument;
 	bool is_restored;
 	int fd;
@@ -43,9 +36,11 @@ bool fuzz_target(struct bytes input)
 	argument = take_text(&input);
 	file.rest = records_build(input);
 	fd = file_of(file.rest);
-	is_restored = chaos_guest_restore(&host, path_of(fd),
-					  (const char *[]){ *argument ? argument : NULL, NULL }, 0,
-					  &error);
+	guest = chaos_guest_restore(&host, path_of(fd),
+				    (const char *[]){ *argument ? argument : NULL, NULL }, 0,
+				    &error);
+	is_restored = guest;
+	chaos_guest_free(guest);
 
 	check(is_restored == !!shell_launched());
 	if (is_restored) {

@@ -10,7 +10,7 @@
 
 #include "device/attached_disks.h"
 #include "state/journal.h"
-#include "api/act.h"
+#include "api/guest.h"
 #include "format/link.h"
 #include "records.h"
 #include "guest/capture.h"
@@ -32,11 +32,11 @@ static int step(struct chaos_error *error)
 	return fault_with(error);
 }
 
-STAND_IN(act_on);
-int __wrap_act_on(const struct chaos_guest *handle UNUSED, action *act, void *context,
-		  struct chaos_error *error)
+STAND_IN(guest_open);
+int __wrap_guest_open(const struct chaos_guest *handle UNUSED, struct record *record UNUSED,
+		      enum record_lock lock UNUSED, struct chaos_error *error UNUSED)
 {
-	return act(&(struct chaos_host){ 0 }, &(struct record){ 0 }, context, error);
+	return 0;
 }
 
 STAND_IN(journal_add);
@@ -127,6 +127,7 @@ static void check_outcome(struct records *heard, struct records *said,
 
 bool fuzz_target(struct bytes input)
 {
+	const struct chaos_guest handle = { .host = &(struct chaos_host){ 0 } };
 	struct records heard = { 0 }, said = { 0 };
 	struct chaos_error error = NO_ERROR;
 	bool succeeded;
@@ -142,7 +143,7 @@ bool fuzz_target(struct bytes input)
 	size = send(destination, heard.rest.at, heard.rest.size, 0);
 	check(size >= 0 && !shutdown(destination, SHUT_WR));
 	heard.rest.size = size;
-	succeeded = !chaos_guest_migrate(NULL, "there", ends[0], 0, -1, NULL, NULL, &error);
+	succeeded = !chaos_guest_migrate(&handle, "there", ends[0], 0, -1, NULL, NULL, &error);
 
 	check(!shutdown(ends[0], SHUT_WR));
 	said.rest = records_collect(destination);

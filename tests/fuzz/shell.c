@@ -2,9 +2,13 @@
 #include "shell.h"
 
 #include "base/error.h"
+#include "device/plug.h"
+#include "guest/check.h"
+#include "guest/launch.h"
 #include "memory.h"
 #include "state/lease.h"
 #include "xen.h"
+#include "xen/affinity.h"
 
 #define STORE_FRAME 0xfeffc
 #define CONSOLE_FRAME 0xfefff
@@ -23,47 +27,67 @@ void shell_reset(bool is_loaded)
 	xen_reset();
 }
 
-STAND_IN(store_choose);
-const struct store *__wrap_store_choose(struct chaos_host *host UNUSED, enum config_store wanted,
-					bool speaks_noxs UNUSED, struct chaos_error *error)
+STAND_IN(store_again);
+const struct store *__wrap_store_again(struct chaos_host *host UNUSED, enum chaos_store id,
+				       const char *ran UNUSED, struct chaos_error *error)
 {
 	if (fault_with(error))
 		return NULL;
-	return wanted == CONFIG_STORE_NOXS ? &noxs_store : &xenstore_store;
+	return id == CHAOS_STORE_NOXS ? &noxs_store : &xenstore_store;
 }
 
-STAND_IN(creation_check);
-int __wrap_creation_check(struct chaos_host *host UNUSED, const struct creation *creation,
+STAND_IN(check_identity);
+int __wrap_check_identity(struct chaos_host *host UNUSED, const struct chaos_config *config,
 			  struct chaos_error *error)
 {
-	check(creation->config->name && (creation->config->kernel || creation->config->baked));
-	check(creation->config->memory_mib && creation->config->vcpus);
-	check(creation->files.disk_count == creation->config->disk_count);
+	check(config->name && (config->kernel || config->baked));
+	check(config->memory_mib && config->vcpus);
 	return fault_with(error);
 }
 
-STAND_IN(creation_outfit);
-struct shell *__wrap_creation_outfit(struct chaos_host *host UNUSED,
-				     const struct creation *creation, const struct start *start,
-				     struct chaos_error *error)
+/* Without an opener a config may name any path, so none of them is opened. */
+__typeof__(devices_do) __real_devices_do;
+STAND_IN(devices_do);
+int __wrap_devices_do(const struct devices *all, enum device_step step, struct chaos_error *error)
+{
+	if (step == DEVICE_OPEN && all->opener)
+		return __real_devices_do(all, step, error);
+	for (uint32_t i = 0; i < all->config->disk_count; i++) {
+		if (step == DEVICE_OPEN)
+			files_put(all->files, FILE_DISK, i, file_of((struct bytes){ 0 }));
+		check(files_get(all->files, FILE_DISK, i) >= 0);
+	}
+	if (step == DEVICE_ATTACH) {
+		domain.vif_count = all->config->vif_count;
+		domain.disk_count = all->config->disk_count;
+	}
+	return fault_with(error);
+}
+
+STAND_IN(plug_check_daemon);
+int __wrap_plug_check_daemon(const struct chaos_host *host UNUSED, struct chaos_error *error)
+{
+	return fault_with(error);
+}
+
+STAND_IN(shell_build);
+struct shell *__wrap_shell_build(struct chaos_host *host UNUSED, const struct chaos_config *config,
+				 const struct shell_plan *plan, struct steps *steps UNUSED,
+				 struct chaos_error *error)
 {
 	static char builder;
-	const struct chaos_config *config = creation->config;
-	bool is_empty = config->type == CONFIG_PV || config->memory_mib < config->maxmem_mib;
 	struct shell *shell = &domain.shell;
 
 	check(!domain.is_built);
+	check(plan->is_empty ==
+	      (config->type == CONFIG_PV || config->memory_mib < config->maxmem_mib));
 	if (config->maxmem_mib > MEMORY_MAX_MIB) {
 		error_set(error, CHAOS_ERROR_NO_MEMORY, "not enough host memory");
 		return NULL;
 	}
 	domain.is_built = true;
-	domain.vif_count = config->vif_count;
-	domain.disk_count = config->disk_count;
-	shell->flavour = flavour_of(config);
-	shell->record.facts.store = start->store->id;
-	shell->record.facts.store_port = start->store == &xenstore_store;
-	if (is_empty) {
+	shell->flavour = plan->flavour;
+	if (plan->is_empty) {
 		memory_reset(&shell->flavour, 0);
 	} else if (domain.pool_is_loaded) {
 		memory_reset(&shell->flavour, LAYOUT_PARTS);
@@ -75,6 +99,36 @@ struct shell *__wrap_creation_outfit(struct chaos_host *host UNUSED,
 		shell->loader.builder = (struct xc_dom_image *)&builder;
 	}
 	return shell;
+}
+
+STAND_IN(shell_add_store);
+int __wrap_shell_add_store(struct chaos_host *host UNUSED, struct shell *shell,
+			   const struct store *store, struct chaos_error *error)
+{
+	shell->record.facts.store = store->id;
+	shell->record.facts.store_port = store == &xenstore_store;
+	return fault_with(error);
+}
+
+STAND_IN(domain_set_uuid);
+int __wrap_domain_set_uuid(struct chaos_host *host UNUSED, uint32_t domid UNUSED,
+			   const char *uuid UNUSED, struct chaos_error *error)
+{
+	return fault_with(error);
+}
+
+STAND_IN(affinity_pin);
+int __wrap_affinity_pin(struct chaos_host *host UNUSED, const struct chaos_config *config UNUSED,
+			uint32_t domid UNUSED, struct chaos_error *error)
+{
+	return fault_with(error);
+}
+
+STAND_IN(record_link);
+int __wrap_record_link(const struct record *record UNUSED, const char *folder UNUSED,
+		       const char *key UNUSED)
+{
+	return fault();
 }
 
 /* The record has no file, and so gets no lease. */
@@ -115,24 +169,22 @@ int __wrap_shell_introduce(struct chaos_host *host UNUSED, struct shell *shell U
 	return fault_with(error);
 }
 
-STAND_IN(execute_launch);
-int __wrap_execute_launch(struct chaos_host *host UNUSED, struct shell *shell,
-			  const struct start *start, enum chaos_event_kind event UNUSED,
-			  struct guest_status *guest, struct chaos_error *error)
+STAND_IN(launch);
+int __wrap_launch(struct start *start, struct chaos_error *error)
 {
 	check(domain.is_built && domain.is_limited && domain.is_introduced && !domain.is_launched);
 	if (fault_with(error))
 		return -1;
 	domain.is_launched = true;
-	domain.is_paused = start->flags & CHAOS_CREATE_PAUSED;
-	*guest = (struct guest_status){ .facts = shell->record.facts };
+	domain.is_paused = (start->flags & CHAOS_CREATE_PAUSED) || start->source->is_arriving;
+	start->guest = take_pointer(start->shell)->record.facts;
 	return 0;
 }
 
 STAND_IN(shell_discard);
-void __wrap_shell_discard(struct chaos_host *host UNUSED, struct shell *shell UNUSED)
+void __wrap_shell_discard(struct chaos_host *host UNUSED, struct shell *shell)
 {
-	check(domain.is_built && !domain.is_launched);
+	check(domain.is_built == !!shell && !domain.is_launched);
 	domain.is_built = false;
 }
 

@@ -3,7 +3,7 @@
 #ifndef FUZZ_SHELL_H
 #define FUZZ_SHELL_H
 
-#include "api/create.h"
+#include "guest/start.h"
 #include "records.h"
 
 /* Before each input. With `is_loaded`, the pool has an image shell for any guest that fits one. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <unistd.h>
+#include <xenctrl.h>
 #include <xenguest.h>
 
 #include "memory.h"

@@ -47,19 +47,20 @@ static void expect(int result, const char *input, const char *cause)
 		fail_msg("%s\ngave: %s", input, result ? error.message : "no error");
 }
 
-static int judge(typeof(policy_admit) *policy, const char *text)
+/* An arrival is admitted, and opens only its disks. A restart opens its kernel too. */
+static int judge(const struct source *source, const char *text)
 {
-	struct chaos_config *config = chaos_config_parse(expand(text), "test", NULL, &error);
-	struct guest_files files;
-	int result;
+	cleanup_config struct chaos_config *config =
+		chaos_config_parse(expand(text), "test", NULL, &error);
+	cleanup_start struct start start = { NULL, config, source, .is_from_peer = true,
+					     .opener = &(struct opener){ policy_open, &conf } };
 
 	assert_non_null(config);
-	result = policy(&conf, config, &files, &error);
-	if (!result)
-		assert_int_equal(files.disk_count, config->disk_count);
-	guest_files_close(&files);
-	chaos_config_free(config);
-	return result;
+	if ((source->resumes && policy_admit(&conf, config, &error)) || start_open(&start, &error))
+		return -1;
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		assert_true(files_get(&start.files, FILE_DISK, i) >= 0);
+	return 0;
 }
 
 static void every_key_is_read(void **state UNUSED)
@@ -117,7 +118,7 @@ static void nothing_is_allowed_at_first(void **state UNUSED)
 	expect(load(""), "nothing", NULL);
 	assert_false(conf.listen.host[0]);
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		expect(judge(policy_admit, cases[i][0]), cases[i][0], cases[i][1]);
+		expect(judge(&saved_source, cases[i][0]), cases[i][0], cases[i][1]);
 }
 
 static void only_what_is_listed_is_admitted(void **state UNUSED)
@@ -154,7 +155,7 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),
 	       "lists", NULL);
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		expect(judge(policy_admit, cases[i][0]), cases[i][0], cases[i][1]);
+		expect(judge(&saved_source, cases[i][0]), cases[i][0], cases[i][1]);
 }
 
 static void a_restart_follows_no_link_out(void **state UNUSED)
@@ -169,7 +170,7 @@ static void a_restart_follows_no_link_out(void **state UNUSED)
 
 	expect(load("incoming_kernels = '@/in'\nincoming_disks = '@/in'"), "lists", NULL);
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		expect(judge(policy_reopen, cases[i][0]), cases[i][0], cases[i][1]);
+		expect(judge(&kernel_source, cases[i][0]), cases[i][0], cases[i][1]);
 }
 
 static int make_folder(void **state UNUSED)

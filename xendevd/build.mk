@@ -17,3 +17,7 @@ install-xendevd: $(O)/bin/xendevd
 
 $(O)/unit/test_ovsdb: $(call sanitized,xendevd/ovsdb.c)
 $(O)/unit/test_ovsdb: UNIT_LINK = -ljson-c
+
+$(O)/unit/test_networks: $(call sanitized,$(addprefix chaosd/runtime/,log.c netlink.c) \
+	$(addprefix xendevd/,hotplug.c link.c route.c routing.c vif.c))
+$(O)/unit/test_networks: UNIT_LINK = -Wl,--wrap=link_is_vif,--wrap=folder_visit -lnl-route-3 -lnl-3

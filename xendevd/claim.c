@@ -13,8 +13,8 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "loop.h"
 #include "sharing.h"
 
@@ -33,7 +33,7 @@ static bool may_have_claims = true;
 
 int claim_take(const char *path, const char *backend, bool writable, struct chaos_error *error)
 {
-	int device = open(path, O_RDONLY | O_EXCL | O_CLOEXEC), loop;
+	cleanup_close int device = open(path, O_RDONLY | O_EXCL | O_CLOEXEC), loop = -1;
 	struct loop_config config = { .fd = device, .info.lo_offset = OFFSET };
 
 	if (device < 0 && errno == EBUSY)
@@ -45,11 +45,7 @@ int claim_take(const char *path, const char *backend, bool writable, struct chao
 		 backend);
 	may_have_claims = true;
 	loop = loop_configure(&config, error);
-	close_fd(&device);
-	if (loop < 0)
-		return -1;
-	close_fd(&loop);
-	return 0;
+	return loop < 0 ? -1 : 0;
 }
 
 static bool is_due(const struct sweep *sweep, const struct loop_info64 *info)
@@ -66,7 +62,7 @@ static void sweep_one(const char *name, void *context)
 	struct sweep *sweep = context;
 	struct loop_info64 info;
 	char text[32];
-	int loop;
+	cleanup_close int loop = -1;
 
 	if (!read_line(text, sizeof(text), "/sys/block/%s/loop/offset", name) ||
 	    strtoull(text, NULL, 10) != OFFSET)
@@ -81,7 +77,6 @@ static void sweep_one(const char *name, void *context)
 		else
 			may_have_claims = true;
 	}
-	close_fd(&loop);
 }
 
 static int sweep_for(dev_t wanted)

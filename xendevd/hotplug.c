@@ -16,39 +16,34 @@ static const struct kind {
 	const char *name;
 	uint16_t type;
 	const char *const *keys;
-	enum lane first_lane;
-	enum lane (*lane)(const struct hotplug *request); /* NULL if always the first */
+	enum queue first_queue;
+	enum queue (*queue)(const struct hotplug *request); /* NULL if always the first */
 	int (*plug)(struct hotplug *request, struct chaos_error *error);
 } kinds[] = {
-	{ "vif", NOXS_DEVICE_VIF, vif_keys, LANE_LINKS, vif_lane, vif_plug },
-	{ "vbd", NOXS_DEVICE_VBD, vbd_keys, LANE_DISKS, NULL, vbd_plug },
+	{ "vif", NOXS_DEVICE_VIF, vif_keys, QUEUE_LINKS, vif_queue, vif_plug },
+	{ "vbd", NOXS_DEVICE_VBD, vbd_keys, QUEUE_DISKS, NULL, vbd_plug },
 };
 
 /* "TYPE-DOMID-ID" */
-static const struct kind *parse_name(const char *sysname, struct noxs_ioc_device *device)
+bool hotplug_choose(struct hotplug_task *task, const char *sysname)
 {
-	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		size_t length = strlen(kinds[i].name);
+	for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+		size_t length = strlen(kind->name);
 		char *end;
 
-		if (strncmp(sysname, kinds[i].name, length) != 0 || sysname[length] != '-')
+		if (strncmp(sysname, kind->name, length) != 0 || sysname[length] != '-')
 			continue;
-		device->type = kinds[i].type;
-		device->domid = strtoul(sysname + length + 1, &end, 10);
+		snprintf(task->sysname, sizeof(task->sysname), "%s", sysname);
+		task->kind = kind;
+		task->queue = kind->first_queue;
+		task->device.type = kind->type;
+		task->device.domid = strtoul(sysname + length + 1, &end, 10);
 		if (*end != '-')
-			return NULL;
-		device->id = strtoul(end + 1, &end, 10);
-		return *end ? NULL : &kinds[i];
+			return false;
+		task->device.id = strtoul(end + 1, &end, 10);
+		return !*end && (!task->is_rejoin || kind->type == NOXS_DEVICE_VIF);
 	}
-	return NULL;
-}
-
-enum lane hotplug_first_lane(const char *sysname)
-{
-	struct noxs_ioc_device device;
-	const struct kind *kind = parse_name(sysname, &device);
-
-	return kind ? kind->first_lane : LANES;
+	return false;
 }
 
 const char *hotplug_key(const struct hotplug *request, const char *name)
@@ -73,99 +68,73 @@ static int refuse(struct hotplug *request, const struct chaos_error *error)
 	return request->store->answer(request, &answer);
 }
 
-static int serve(struct hotplug *request, const struct kind *kind, enum lane *lane)
+static int plug(struct hotplug *request, const struct kind *kind)
 {
-	const struct store *store = request->store;
-	struct answer answer = { .status = NOXS_HOTPLUG_CONNECTED };
 	struct chaos_error error;
-	const char *status;
-	int result;
+	int result = kind->plug(request, &error);
+	const struct answer answer = { .status = NOXS_HOTPLUG_CONNECTED, .mtu = request->mtu };
+
+	if (result < 0)
+		return refuse(request, &error);
+	return result == HOTPLUG_TOO_EARLY ? 0 : request->store->answer(request, &answer);
+}
+
+/* Returns -1 with errno if the store fails. */
+static int serve(struct hotplug *request, const struct hotplug_task *task, enum queue *next)
+{
+	const char *wanted = task->is_rejoin ? NOXS_HOTPLUG_CONNECTED : NOXS_HOTPLUG_PENDING;
+	const struct store *store = task->store;
+	const struct kind *kind = task->kind;
+	struct chaos_error error;
 
 	/* The serial comes first, so that no key is older than the device that it names. */
 	if (store->read(request, (const char *[]){ NOXS_HOTPLUG_SERIAL, store->status_key, NULL },
 			&request->keys))
 		return -1;
-	status = hotplug_key(request, store->status_key);
-	if (!status || strcmp(status, NOXS_HOTPLUG_PENDING) != 0)
+	if (strcmp(hotplug_key(request, store->status_key) ?: "", wanted) != 0)
 		return 0;
 	if (store->read(request, kind->keys, &request->keys)) {
-		if (errno == ENOENT)
+		if (errno == ENOENT || task->is_rejoin)
 			return -1;
 		error_errno(&error, "cannot read its keys");
 		return refuse(request, &error);
 	}
-	if (kind->lane && kind->lane(request) != *lane) {
-		*lane = kind->lane(request);
-		return 0;
-	}
-
-	result = kind->plug(request, &error);
-	if (result < 0)
-		return refuse(request, &error);
-	answer.mtu = request->mtu;
-	return result == HOTPLUG_TOO_EARLY ? 0 : store->answer(request, &answer);
+	if (kind->queue && kind->queue(request) != task->queue)
+		*next = kind->queue(request);
+	else if (!task->is_rejoin)
+		return plug(request, kind);
+	else if (vif_rejoin(request, task->bridge, &error))
+		service_log("%s: cannot put it back: %s", task->sysname, error.message);
+	return 0;
 }
 
-static const struct kind *open_request(struct hotplug *request, const struct store *store,
-				       const char *sysname)
+/* No uevent comes twice, so a task that xenstored has left waiting is queued again. */
+static enum queue after_failure(const struct hotplug_task *task)
 {
-	const struct kind *kind;
-
-	*request = (struct hotplug){ .store = store };
-	kind = parse_name(sysname, &request->device);
-	if (!kind)
-		return NULL;
-	request->type = kind->name;
-	request->keys.text = request->keys_text;
-	request->keys.capacity = sizeof(request->keys_text);
-	snprintf(request->folder, sizeof(request->folder), "/sys/bus/%s/devices/%s", store->bus,
-		 sysname);
-	if (!store->open(request))
-		return kind;
-	if (errno != ENOENT)
-		service_log("%s: cannot reach its keys: %m", sysname);
-	return NULL;
-}
-
-enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane)
-{
-	struct hotplug request;
-	const struct kind *kind = open_request(&request, store, sysname);
-
-	if (!kind)
-		return lane;
-	if (serve(&request, kind, &lane) && errno != ENOENT)
-		service_log("%s: %m", sysname);
-	store->close(&request);
-	return lane;
-}
-
-static bool is_plugged(struct hotplug *request)
-{
-	const struct store *store = request->store;
-	const char *status;
-
-	if (store->read(request, (const char *[]){ store->status_key, NULL }, &request->keys))
-		return false;
-	status = hotplug_key(request, store->status_key);
-	return status && !strcmp(status, NOXS_HOTPLUG_CONNECTED);
-}
-
-enum lane hotplug_rejoin(const struct store *store, const char *sysname, const char *bridge,
-			 enum lane lane)
-{
-	struct hotplug request;
-	const struct kind *kind = open_request(&request, store, sysname);
+	enum queue next = errno == ERRNO_XENSTORED_SILENT ? task->queue : QUEUE_NONE;
 	struct chaos_error error;
 
-	if (!kind)
-		return lane;
-	if (is_plugged(&request) && !store->read(&request, vif_keys, &request.keys)) {
-		if (vif_lane(&request) != lane)
-			lane = vif_lane(&request);
-		else if (vif_rejoin(&request, bridge, &error))
-			service_log("%s: cannot put it back: %s", sysname, error.message);
+	if (errno != ENOENT) {
+		error_errno(&error, "%s: cannot reach its keys", task->sysname);
+		service_log("%s", error.message);
 	}
+	return next;
+}
+
+enum queue hotplug_serve(const struct hotplug_task *task)
+{
+	const struct store *store = task->store;
+	struct hotplug request = { .store = store,
+				   .type = task->kind->name,
+				   .device = task->device };
+	enum queue next = QUEUE_NONE;
+
+	request.keys.text = request.keys_text;
+	request.keys.capacity = sizeof(request.keys_text);
+	snprintf(request.folder, sizeof(request.folder), "/sys/bus/%s/devices/%s", store->bus,
+		 task->sysname);
+	if (store->open(&request) || serve(&request, task, &next))
+		next = after_failure(task);
 	store->close(&request);
-	return lane;
+	return next;
 }

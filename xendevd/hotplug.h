@@ -3,16 +3,20 @@
 #ifndef XENDEVD_HOTPLUG_H
 #define XENDEVD_HOTPLUG_H
 
+#include <net/if.h>
+
 #include "chaos.h"
 #include "noxs_ioctl.h"
 #include "store.h"
+#include "store/xenstore/link.h"
 
-/* What a plug may have to wait for. Each has a queue of its own. */
-enum lane {
-	LANE_LINKS,
-	LANE_SWITCH,
-	LANE_DISKS,
-	LANES
+/* Plugs are queued by what they may have to wait for. */
+enum queue {
+	QUEUE_LINKS,
+	QUEUE_SWITCH,
+	QUEUE_DISKS,
+	QUEUES,
+	QUEUE_NONE = QUEUES
 };
 
 #define HOTPLUG_PATH_SIZE 96
@@ -22,7 +26,7 @@ enum lane {
 struct hotplug {
 	const struct store *store;
 	int noxs;
-	struct xs_handle *xenstore;
+	struct xenstore_link xenstore;
 	const char *type;
 	struct noxs_ioc_device device;
 	char folder[HOTPLUG_PATH_SIZE]; /* in sysfs */
@@ -31,29 +35,31 @@ struct hotplug {
 	uint32_t mtu; /* for the answer */
 };
 
-/* The lane that first looks at the device with this name on its bus, or LANES for none. */
-enum lane hotplug_first_lane(const char *sysname);
-/*
- * Answer the device if it asks, and if that is work for `lane`. Otherwise return
- * the lane whose work it is.
- */
-enum lane hotplug_handle(const struct store *store, const char *sysname, enum lane lane);
+/* A look at a device: to answer it if it asks, or to put a vif back that has lost its bridge. */
+struct hotplug_task {
+	const struct store *store;
+	bool is_rejoin;
+	char bridge[IFNAMSIZ]; /* the only one to rejoin, or empty for any */
+	/* From hotplug_choose(). */
+	char sysname[32];
+	const struct kind *kind;
+	struct noxs_ioc_device device;
+	enum queue queue;
+};
 
-/*
- * The same for a vif that was plugged in, and has lost its bridge: put it back. With a `bridge`,
- * only if it belongs on that one.
- */
-enum lane hotplug_rejoin(const struct store *store, const char *sysname, const char *bridge,
-			 enum lane lane);
+/* Aim a task at the device with this name on its bus. False if there is nothing to do for it. */
+bool hotplug_choose(struct hotplug_task *task, const char *sysname);
+/* Returns QUEUE_NONE once it is done, and otherwise the queue where it must go on. */
+enum queue hotplug_serve(const struct hotplug_task *task);
 
 /* NULL for a key that is absent or empty. */
 const char *hotplug_key(const struct hotplug *request, const char *name);
 
 /* One for each type. Each can go on from where a killed xendevd stopped. */
 extern const char *const vif_keys[], *const vbd_keys[];
-enum lane vif_lane(const struct hotplug *request);
+enum queue vif_queue(const struct hotplug *request);
 int vif_plug(struct hotplug *request, struct chaos_error *error);
-int vif_rejoin(struct hotplug *request, const char *bridge, struct chaos_error *error);
+int vif_rejoin(const struct hotplug *request, const char *bridge, struct chaos_error *error);
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
 /* Let go of the block devices of guests that have gone. -1 if that is to be tried again. */
 int vbd_sweep(void);

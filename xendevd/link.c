@@ -10,55 +10,40 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "netlink.h"
 
-/* Any socket answers these, far more cheaply than a dump of the link with its statistics. */
-static int control(struct nl_sock *netlink, const char *name, unsigned long what,
-		   struct ifreq *request)
-{
-	/* The kernel would cut either short, and so find another interface. */
-	if (strlen(name) >= IFNAMSIZ || strchr(name, ':')) {
-		errno = ENODEV;
-		return -1;
-	}
-	memcpy(request->ifr_name, name, strlen(name) + 1);
-	return ioctl(nl_socket_get_fd(netlink), what, request);
-}
-
-int link_index(struct nl_sock *netlink, const char *name)
+int link_index(const char *name)
 {
 	struct ifreq request = { 0 };
 
-	return control(netlink, name, SIOCGIFINDEX, &request) ? -1 : request.ifr_ifindex;
+	return netlink_ioctl(name, SIOCGIFINDEX, &request) ? -1 : request.ifr_ifindex;
 }
 
-int link_mtu(struct nl_sock *netlink, const char *name)
+int link_mtu(const char *name)
 {
 	struct ifreq request = { 0 };
 
-	return control(netlink, name, SIOCGIFMTU, &request) ? -1 : request.ifr_mtu;
+	return netlink_ioctl(name, SIOCGIFMTU, &request) ? -1 : request.ifr_mtu;
 }
 
-int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu)
+int link_set_mtu(const char *name, int mtu)
 {
 	struct ifreq request = { .ifr_mtu = mtu };
 
-	return control(netlink, name, SIOCSIFMTU, &request);
+	return netlink_ioctl(name, SIOCSIFMTU, &request);
 }
 
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
 		    const char *value)
 {
+	cleanup_close int fd = -1;
 	char path[PATH_MAX];
-	int fd, result;
 
 	snprintf(path, sizeof(path), "/proc/sys/net/%s/conf/%s/%s", family, link->name, name);
 	fd = open(path, O_WRONLY | O_CLOEXEC);
-	result = fd < 0 ? -1 : write_fully(fd, value, strlen(value));
-	close_fd(&fd);
-	return result;
+	return fd < 0 ? -1 : write_fully(fd, value, strlen(value));
 }
 
 int link_turn_ipv6_off(const struct link *link, struct chaos_error *error)
@@ -77,42 +62,28 @@ bool link_is_vif(const char *name)
 	       !strncmp(basename(device), "vif-", 4);
 }
 
-static int set_flags(const struct link *link, unsigned int flags, unsigned int mask,
-		     const struct netlink_attribute *attributes)
-{
-	const struct ifinfomsg header = { .ifi_index = link->index,
-					  .ifi_flags = flags,
-					  .ifi_change = mask };
-	const struct netlink_request request = { .type = RTM_SETLINK,
-						 .header = &header,
-						 .header_size = sizeof(header),
-						 .attributes = attributes };
-
-	return netlink_call(link->netlink, &request);
-}
-
 static int set_link(const struct link *link, bool up, const struct netlink_attribute *attributes)
 {
 	unsigned int flags = up && !link->stays_down ? IFF_UP : 0;
 
-	return set_flags(link, flags, flags, attributes);
+	return netlink_set_link(link->index, flags, flags, attributes);
 }
 
 int link_take_down(struct link *link)
 {
-	int mtu = link_mtu(link->netlink, link->name);
+	int mtu = link_mtu(link->name);
 	struct ifreq request = { 0 };
 
-	if (mtu < 0 || control(link->netlink, link->name, SIOCGIFFLAGS, &request))
+	if (mtu < 0 || netlink_ioctl(link->name, SIOCGIFFLAGS, &request))
 		return -1;
 	link->mtu = mtu;
 	link->stays_down = !(request.ifr_flags & IFF_UP);
-	return set_flags(link, 0, IFF_UP, NULL);
+	return netlink_set_link(link->index, 0, IFF_UP, NULL);
 }
 
 int link_set_up(const struct link *link)
 {
-	return set_link(link, true, (const struct netlink_attribute[]){ { 0 } });
+	return set_link(link, true, NULL);
 }
 
 static int change(const struct link *link, int master, bool up)
@@ -127,29 +98,32 @@ static int change(const struct link *link, int master, bool up)
 	return set_link(link, up, attributes);
 }
 
-static bool has_file(const struct link *link, const char *file)
+static void note_master(struct nlmsghdr *reply, void *master)
 {
-	char path[PATH_MAX];
+	struct nlattr *info = nlmsg_find_attr(reply, sizeof(struct ifinfomsg), IFLA_LINKINFO);
+	struct nlattr *kind =
+		info ? nla_find(nla_data(info), nla_len(info), IFLA_INFO_SLAVE_KIND) : NULL;
 
-	snprintf(path, sizeof(path), "/sys/class/net/%s/%s", link->name, file);
-	return !access(path, F_OK);
+	if (kind)
+		*(enum master *)master = nla_strcmp(kind, "bridge") ? MASTER_OTHER : MASTER_BRIDGE;
 }
 
-static bool is_on_a_bridge(const struct link *link)
+enum master link_master(const struct link *link)
 {
-	return has_file(link, "brport");
-}
+	const struct ifinfomsg header = { .ifi_index = link->index };
+	enum master master = MASTER_NONE;
 
-bool link_has_master(const struct link *link)
-{
-	return has_file(link, "master");
+	netlink_call(RTM_GETLINK, 0, &header, .on_reply = note_master, .context = &master);
+	return master;
 }
 
 int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error)
 {
-	/* Master 0 is none. Open vSwitch, which may have it from an earlier try, refuses that. */
-	int master = bridge ? link_index(link->netlink, bridge) : is_on_a_bridge(link) ? 0 : -1;
+	int master = bridge ? link_index(bridge) : -1;
 
+	/* Master 0 is none. Open vSwitch, which may have it from an earlier try, refuses that. */
+	if (!bridge && link_master(link) == MASTER_BRIDGE)
+		master = 0;
 	if (bridge && master < 0)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" does not exist",
 				 bridge);
@@ -167,23 +141,4 @@ int link_place(struct link *link, const char *bridge, bool up, struct chaos_erro
 		return error_set(error, CHAOS_ERROR_SYSTEM,
 				 "bridge \"%s\" is full (a Linux bridge holds 1023 ports)", bridge);
 	return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u", bridge, link->mtu);
-}
-
-int link_isolate(const struct link *link, bool isolated)
-{
-	const struct ifinfomsg header = { .ifi_family = AF_BRIDGE, .ifi_index = link->index };
-	const struct {
-		struct nlattr head;
-		uint8_t value[NLA_ALIGN(1)];
-	} flag = { { NLA_HDRLEN + 1, IFLA_BRPORT_ISOLATED }, { isolated } };
-	const struct netlink_attribute attributes[] = {
-		{ IFLA_PROTINFO | NLA_F_NESTED, &flag, sizeof(flag) },
-		{ 0 },
-	};
-	const struct netlink_request request = { .type = RTM_SETLINK,
-						 .header = &header,
-						 .header_size = sizeof(header),
-						 .attributes = attributes };
-
-	return netlink_call(link->netlink, &request);
 }

@@ -9,10 +9,7 @@
 
 #include "chaos.h"
 
-struct nl_sock;
-
 struct link {
-	struct nl_sock *netlink;
 	int index;
 	char name[IFNAMSIZ];
 	const char *new_name; /* or NULL */
@@ -20,9 +17,15 @@ struct link {
 	bool stays_down;
 };
 
-int link_index(struct nl_sock *netlink, const char *name);
-int link_mtu(struct nl_sock *netlink, const char *name);
-int link_set_mtu(struct nl_sock *netlink, const char *name, int mtu);
+enum master {
+	MASTER_NONE,
+	MASTER_BRIDGE,
+	MASTER_OTHER, /* such as Open vSwitch */
+};
+
+int link_index(const char *name);
+int link_mtu(const char *name);
+int link_set_mtu(const char *name, int mtu);
 /* Write /proc/sys/net/FAMILY/conf/LINK/NAME. */
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
 		    const char *value);
@@ -40,14 +43,12 @@ bool link_is_vif(const char *name);
  */
 int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error);
 int link_set_up(const struct link *link);
-/* Whether it is a port of a bridge of either kind. */
-bool link_has_master(const struct link *link);
+/* What it is a port of. */
+enum master link_master(const struct link *link);
 /*
  * So that it passes no frame while it joins a bridge again. This notes its MTU, and whether it was
  * down already. It also waits until a bridge whose uevent has been sent can be found.
  */
 int link_take_down(struct link *link);
-/* Whether its Linux bridge keeps it from the other isolated ports. */
-int link_isolate(const struct link *link, bool isolated);
 
 #endif

@@ -12,21 +12,20 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 
 #define LOOP_CONTROL "/dev/loop-control"
 #define CLAIM_TRIES 1000
 
 static int open_locked(const char *path, bool writable, struct chaos_error *error)
 {
-	int fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+	cleanup_close int fd = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
 
 	if (fd < 0)
 		return error_errno(error, "cannot open it%s", writable ? " for writing" : "");
 	if (!flock(fd, (writable ? LOCK_EX : LOCK_SH) | LOCK_NB))
-		return fd;
-	close_fd(&fd);
+		return take_fd(&fd);
 	if (errno == EWOULDBLOCK)
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use by another guest or a program");
@@ -55,28 +54,24 @@ static int claim(int control, const struct loop_config *config)
 
 int loop_configure(const struct loop_config *config, struct chaos_error *error)
 {
-	int control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC), loop;
+	cleanup_close int control = open(LOOP_CONTROL, O_RDWR | O_CLOEXEC);
+	int loop;
 
 	if (control < 0)
 		return error_errno(error, "cannot open %s (is the loop module loaded?)",
 				   LOOP_CONTROL);
 	loop = claim(control, config);
-	close_fd(&control);
 	return loop < 0 ? error_errno(error, "cannot set up a loop device") : loop;
 }
 
 int loop_attach(const char *path, bool writable, struct chaos_error *error)
 {
-	int file = open_locked(path, writable, error), loop;
+	cleanup_close int file = open_locked(path, writable, error);
 	const struct loop_config config = {
 		.fd = file,
 		.info.lo_flags = LO_FLAGS_AUTOCLEAR | (writable ? 0 : LO_FLAGS_READ_ONLY),
 		.info.lo_file_name = LOOP_LABEL "disk",
 	};
 
-	if (file < 0)
-		return -1;
-	loop = loop_configure(&config, error);
-	close_fd(&file);
-	return loop;
+	return file < 0 ? -1 : loop_configure(&config, error);
 }

@@ -6,7 +6,6 @@
  */
 #include <errno.h>
 #include <libudev.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,12 +13,11 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "lanes.h"
 #include "layer.h"
+#include "queues.h"
 #include "service.h"
 #include "state/folders.h"
 #include "store.h"
-#include "sweeper.h"
 
 #define UEVENT_BUFFER_BYTES (8 * MIB)
 
@@ -63,65 +61,59 @@ static void take_uevent(struct udev_device *device)
 		return;
 	/* netback says "online" once its interface is there. */
 	if (!strcmp(action, "change") || !strcmp(action, "online"))
-		lanes_offer(bus, basename(path));
+		queue_device(bus, basename(path));
 	else if (!strcmp(action, "remove") && leaves_something_behind(bus, path))
-		sweeper_wake();
+		queue_sweep();
 	else if ((!strcmp(action, "add") || !strcmp(action, "move")) && !strcmp(bus, "net") &&
 		 may_be_a_bridge(device, path))
-		lanes_offer_bridge(basename(path));
+		queue_rejoins(basename(path));
 }
 
-/* Returns true for a signal. */
-static bool serve(struct service *service, struct udev_monitor *monitor)
+static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+		     void *monitor)
 {
-	struct pollfd sources[] = { { .fd = service->signals, .events = POLLIN },
-				    { .fd = udev_monitor_get_fd(monitor), .events = POLLIN } };
+	struct udev_device *device = udev_monitor_receive_device(monitor);
 
-	while (TEMP_FAILURE_RETRY(poll(sources, COUNT_OF(sources), -1)) > 0 &&
-	       !sources[0].revents) {
-		struct udev_device *device = udev_monitor_receive_device(monitor);
-
-		if (device) {
-			take_uevent(device);
-			udev_device_unref(device);
-		} else if (errno == ENOBUFS) {
-			service_log("uevents were lost; looking at every device");
-			lanes_offer_all();
-			sweeper_wake();
-		}
+	if (device) {
+		take_uevent(device);
+		udev_device_unref(device);
+	} else if (errno == ENOBUFS) {
+		service_log("uevents were lost; looking at every device");
+		queue_everything();
 	}
-	return sources[0].revents;
+	return 0;
+}
+
+static void reload(UNUSED void *context)
+{
+	log_line(LOG_INFO, "reloading: looking at every device");
+	queue_everything();
 }
 
 int main(int argc, char **argv)
 {
+	struct service service = { .reload = reload };
+	struct udev *udev = udev_new();
 	struct udev_monitor *monitor;
 	struct chaos_error error;
-	struct service service = { 0 };
-	struct udev *udev = udev_new();
 	int run;
 
 	service_start(&service, argc, argv,
 		      "Connects the vifs of guests to their networks, and disks to their files.");
 	signal(SIGIO, SIG_IGN); /* which breaking a lease would send */
-	store_xenstore_init();
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
 	layer_sweep();
 	monitor = open_monitor(udev, &error);
-	if (!monitor || lanes_start(&error) || sweeper_start(&error))
+	if (!monitor || queues_start(&error) ||
+	    !event_loop_watch(service.loop, udev_monitor_get_fd(monitor), on_uevent, monitor,
+			      &error))
 		service_fail(&error);
 
-	lanes_offer_all();
-	service_ready(&service);
-	while (serve(&service, monitor) && service_wants_reload(&service)) {
-		log_line(LOG_INFO, "reloading: looking at every device");
-		lanes_offer_all();
-		sweeper_wake();
-		service_ready(&service);
-	}
-	lanes_stop();
+	queue_everything();
+	service_run(&service);
+	queues_stop();
 	udev_monitor_unref(monitor);
 	udev_unref(udev);
 	/* A thread may still be inside a library, whose destructors must then not run. */

@@ -11,14 +11,13 @@
 #include <string.h>
 #include <xenctrl.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
-#include "netlink.h"
 #include "network.h"
 #include "ovsdb.h"
+#include "queues.h"
 #include "service.h"
 #include "state/record.h"
-#include "sweeper.h"
 
 /* libchaos waits 10 s for an answer. */
 #define TIMEOUT_MS 8000
@@ -91,20 +90,15 @@ static void make_stamp(char stamp[STAMP_SIZE], const char *boot, int index)
 
 static int read_boot_id(char boot[UUID_SIZE], struct chaos_error *error)
 {
-	int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-	ssize_t size = fd < 0 ? -1 : read_fully(fd, boot, UUID_SIZE - 1, 0);
-
-	close_fd(&fd);
-	if (size < 0)
+	if (!read_line(boot, UUID_SIZE, "/proc/sys/kernel/random/boot_id"))
 		return error_errno(error, "cannot read the boot id");
-	boot[size] = '\0';
 	return 0;
 }
 
 /* Until a restarting guest has taken over its UUID, its domain has its record's token. */
 static void bind_guest(struct ovsdb *db, uint32_t domid)
 {
-	int run = open(RUN_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	cleanup_close int run = open(RUN_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	xc_interface *xen = xc_interface_open(NULL, NULL, 0);
 	char uuid[UUID_SIZE] = "";
 	struct record record;
@@ -121,7 +115,6 @@ static void bind_guest(struct ovsdb *db, uint32_t domid)
 		record_close(&record);
 	if (xen)
 		xc_interface_close(xen);
-	close_fd(&run);
 }
 
 /* Take one VLAN number after `mark` into the set. */
@@ -232,7 +225,7 @@ static int add_port(struct ovsdb *db, const struct hotplug *request, struct link
 	    ovsdb_transact(db, look, error) || check_bridge(db, bridge, error) ||
 	    bind_namesake(db, name, error))
 		return -1;
-	bridge_mtu = link_mtu(link->netlink, bridge);
+	bridge_mtu = link_mtu(bridge);
 	if (!link->mtu)
 		link->mtu = bridge_mtu > 0 ? bridge_mtu : NETWORK_DEFAULT_MTU;
 	ovsdb_bind(db, "mtu", json_object_new_int(bridge_mtu));
@@ -247,24 +240,21 @@ static int add_port(struct ovsdb *db, const struct hotplug *request, struct link
 	result = ovsdb_transact(db, add, error);
 	/* The vif may have gone, and been swept for, before its port was there. */
 	may_have_ports = true;
-	if (link_index(link->netlink, link->name) != link->index)
-		sweeper_wake();
+	if (link_index(link->name) != link->index)
+		queue_sweep();
 	return result ? -1 : await_switch(db, error);
 }
 
 int ovs_join(const struct hotplug *request, struct link *link, struct chaos_error *error)
 {
-	struct ovsdb db;
-	bool failed;
+	cleanup(ovsdb_close) struct ovsdb db = { .fd = -1 };
 
 	if (!hotplug_key(request, "bridge"))
 		return error_set(error, CHAOS_ERROR_INVALID, "it names no bridge");
-	failed = ovsdb_open(&db, TIMEOUT_MS, error) || add_port(&db, request, link, error);
-	ovsdb_close(&db);
-	return failed ? -1 : 0;
+	return ovsdb_open(&db, TIMEOUT_MS, error) ?: add_port(&db, request, link, error);
 }
 
-static int drop_stale(struct ovsdb *db, struct nl_sock *netlink, struct chaos_error *error)
+static int drop_stale(struct ovsdb *db, struct chaos_error *error)
 {
 	struct json_object *stale = ovsdb_bind_set(db, "stale");
 	char boot[UUID_SIZE], stamp[STAMP_SIZE];
@@ -280,7 +270,7 @@ static int drop_stale(struct ovsdb *db, struct nl_sock *netlink, struct chaos_er
 
 		if (!name || !made_for)
 			continue;
-		make_stamp(stamp, boot, link_index(netlink, name));
+		make_stamp(stamp, boot, link_index(name));
 		if (!strcmp(stamp, made_for))
 			may_have_ports = true;
 		else if (json_object_array_add(stale,
@@ -292,25 +282,17 @@ static int drop_stale(struct ovsdb *db, struct nl_sock *netlink, struct chaos_er
 
 int ovs_sweep(void)
 {
+	cleanup(ovsdb_close) struct ovsdb db = { .fd = -1 };
 	struct chaos_error error;
-	struct nl_sock *netlink;
-	struct ovsdb db;
-	bool failed;
 
 	if (!atomic_exchange(&may_have_ports, false))
 		return 0;
-	failed = ovsdb_open(&db, TIMEOUT_MS, &error);
 	/* Most hosts have no Open vSwitch, which is not worth a line. */
-	if (!failed) {
-		netlink = netlink_open(&error);
-		failed = !netlink || drop_stale(&db, netlink, &error);
-		if (failed)
-			service_log("cannot remove the ports of vifs that have gone: %s",
-				    error.message);
-		nl_socket_free(netlink);
+	if (!ovsdb_open(&db, TIMEOUT_MS, &error)) {
+		if (!drop_stale(&db, &error))
+			return 0;
+		service_log("cannot remove the ports of vifs that have gone: %s", error.message);
 	}
-	ovsdb_close(&db);
-	if (failed)
-		may_have_ports = true;
-	return failed ? -1 : 0;
+	may_have_ports = true;
+	return -1;
 }

@@ -11,12 +11,15 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 
 #define DEFAULT_RUN_FOLDER "/run/openvswitch"
 /* A list of 32,000 ports takes less than half. */
 #define REPLY_MAX (16 * MIB)
+
+DEFINE_CLEANUP(put_json, struct json_object, json_object_put)
+DEFINE_CLEANUP(free_parser, struct json_tokener, json_tokener_free)
 
 int ovsdb_open(struct ovsdb *db, int timeout_ms, struct chaos_error *error)
 {
@@ -153,21 +156,18 @@ static int lost(struct chaos_error *error)
 
 static int send_request(struct ovsdb *db, const char *operations, struct chaos_error *error)
 {
-	struct json_object *template = json_tokener_parse(operations), *filled = fill(db, template);
+	cleanup(put_json) struct json_object *template = json_tokener_parse(operations);
+	cleanup(put_json) struct json_object *filled = fill(db, template);
 	const char *list =
 		filled ? json_object_to_json_string_ext(filled, JSON_C_TO_STRING_PLAIN) : NULL;
-	int result = 0;
 
-	/* The database's name goes in front of the list's items. */
 	if (!list)
-		result = error_no_memory(error);
-	else if (dprintf(db->fd,
-			 "{\"id\":1,\"method\":\"transact\",\"params\":[\"Open_vSwitch\",%s}",
-			 list + 1) < 0)
-		result = lost(error);
-	json_object_put(filled);
-	json_object_put(template);
-	return result;
+		return error_no_memory(error);
+	/* The database's name goes in front of the list's items. */
+	if (dprintf(db->fd, "{\"id\":1,\"method\":\"transact\",\"params\":[\"Open_vSwitch\",%s}",
+		    list + 1) < 0)
+		return lost(error);
+	return 0;
 }
 
 static ssize_t read_some(const struct ovsdb *db, char *buffer, size_t size)
@@ -221,17 +221,16 @@ static int check(struct json_object *outcome, struct chaos_error *error)
 
 int ovsdb_transact(struct ovsdb *db, const char *operations, struct chaos_error *error)
 {
-	struct json_tokener *parser = json_tokener_new();
-	bool failed;
+	cleanup(free_parser) struct json_tokener *parser = json_tokener_new();
 
 	json_object_put(db->reply);
 	db->reply = NULL;
 	if (!parser)
 		return error_no_memory(error);
-	failed = send_request(db, operations, error) || receive_reply(db, parser, error) ||
-		 check(db->reply, error);
-	json_tokener_free(parser);
-	for (size_t i = 0; !failed && i < length_of(results_of(db)); i++)
-		failed = check(item(results_of(db), i), error);
-	return failed ? -1 : 0;
+	if (send_request(db, operations, error) || receive_reply(db, parser, error))
+		return -1;
+	for (size_t i = 0; i < length_of(results_of(db)); i++)
+		if (check(item(results_of(db), i), error))
+			return -1;
+	return check(db->reply, error);
 }

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A routed vif. All that is set up here goes with its interface, but for the NDP proxies. */
 #include <arpa/inet.h>
-#include <errno.h>
-#include <pthread.h>
+#include <linux/rtnetlink.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "config/config.h"
-#include "netlink.h"
 #include "network.h"
 #include "routing.h"
 
@@ -27,6 +25,11 @@ struct routed {
 	const char *gatewaydev; /* or NULL */
 	int gateway; /* the index of that or of the default, or -1 */
 };
+
+static void free_routes(struct vector *routes)
+{
+	free(routes->items);
+}
 
 /* A network's address with its prefix stands for the network, and a host's for the host. */
 static int parse_ip(const char *text, struct prefix *ip, struct chaos_error *error)
@@ -70,36 +73,22 @@ static int refuse_taken(const char *text, const struct route *route, struct chao
 			 leads_to_a_vif(route) ? "another guest, on " : "", name);
 }
 
-struct search {
-	const struct prefix *network;
-	int own_index;
-	struct route found;
-};
-
-static void note_guest_within(const struct route *route, void *context)
-{
-	struct search *search = context;
-
-	if (route->index != search->own_index && route->to.bits >= search->network->bits &&
-	    prefix_matches(&route->to, search->network, search->network->bits) &&
-	    leads_to_a_vif(route))
-		search->found = *route;
-}
-
 static int check_free(const struct link *link, const char *text, const struct prefix *ip,
 		      struct chaos_error *error)
 {
-	struct search search = { .network = ip, .own_index = link->index };
-	struct route route;
+	cleanup(free_routes) struct vector routes = { 0 };
+	struct route found;
 
-	if (!routing_look_up(link->netlink, ip, &route) &&
-	    (route.type == RTN_LOCAL || (route.index != link->index && leads_to_a_vif(&route))))
-		return refuse_taken(text, &route, error);
-	if (ip->bits == prefix_host_bits(ip->family))
-		return 0;
-	if (routing_visit(link->netlink, ip->family, note_guest_within, &search))
+	if (!routing_look_up(ip, &found) &&
+	    (found.type == RTN_LOCAL || (found.index != link->index && leads_to_a_vif(&found))))
+		return refuse_taken(text, &found, error);
+	if (ip->bits < prefix_host_bits(ip->family) && routing_list(ip->family, &routes))
 		return error_errno(error, "cannot read the routes");
-	return search.found.index ? refuse_taken(text, &search.found, error) : 0;
+	for (const struct route *route = routes.items; route && route->to.family; route++)
+		if (route->index != link->index && route->to.bits >= ip->bits &&
+		    prefix_matches(&route->to, ip, ip->bits) && leads_to_a_vif(route))
+			return refuse_taken(text, route, error);
+	return 0;
 }
 
 static int enable_family(const struct link *link, int family, struct chaos_error *error)
@@ -118,11 +107,9 @@ static int enable_family(const struct link *link, int family, struct chaos_error
 static int borrow_address(const struct routed *routed, int family, struct prefix *source,
 			  struct chaos_error *error)
 {
-	struct nl_sock *netlink = routed->link->netlink;
-
 	*source = (struct prefix){ 0 };
-	if (routed->gateway >= 0 && !routing_find_address(netlink, routed->gateway, family, source))
-		return routing_add_address(netlink, routed->link->index, source) ?
+	if (routed->gateway >= 0 && !routing_find_address(routed->gateway, family, source))
+		return routing_add_address(routed->link->index, source) ?
 			       error_errno(error, "cannot give it the gateway's address") :
 			       0;
 	/* For IPv6 the link's own address will do. */
@@ -143,18 +130,17 @@ static int route_ip(const struct routed *routed, const char *text, struct chaos_
 	    borrow_address(routed, ip.family, &source, error))
 		return -1;
 	/* IPv6 prefers the link's address by itself. */
-	if (routing_add(link->netlink, link->index, &ip,
-			ip.family == AF_INET && source.bits ? &source : NULL) &&
+	if (routing_add(link->index, &ip, ip.family == AF_INET && source.bits ? &source : NULL) &&
 	    errno != EEXIST)
 		return error_errno(error, "cannot add a route to ip %s", text);
-	if (routing_look_up(link->netlink, &ip, &route) || route.index != link->index)
+	if (routing_look_up(&ip, &route) || route.index != link->index)
 		return refuse_taken(text, &route, error);
 
 	/* Linux answers ARP for whatever it routes elsewhere, but NDP only for listed hosts. */
 	if (ip.bits != prefix_host_bits(AF_INET6) || routed->gateway < 0)
 		return 0;
 	may_have_proxies = true;
-	if (routing_add_proxy(link->netlink, &(struct route){ .to = ip, .index = routed->gateway }))
+	if (routing_add_proxy(&(struct route){ .to = ip, .index = routed->gateway }))
 		return error_errno(error, "cannot add an NDP proxy for ip %s", text);
 	return 0;
 }
@@ -164,13 +150,11 @@ int route_join(const struct hotplug *request, struct link *link, struct chaos_er
 	struct routed routed = { .link = link, .gatewaydev = hotplug_key(request, "gatewaydev") };
 	const char *ips = hotplug_key(request, "ip"), *text;
 	char copy[CONFIG_IP_MAX + 1], *rest = copy;
-	int result = 0;
 
 	if (!ips || snprintf(copy, sizeof(copy), "%s", ips) > CONFIG_IP_MAX)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "a routed vif needs an ip of at most %d bytes", CONFIG_IP_MAX);
-	routed.gateway =
-		link_index(link->netlink, routed.gatewaydev ? routed.gatewaydev : DEFAULT_GATEWAY);
+	routed.gateway = link_index(routed.gatewaydev ? routed.gatewaydev : DEFAULT_GATEWAY);
 	if (routed.gatewaydev && routed.gateway < 0)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "gatewaydev \"%s\" does not exist",
 				 routed.gatewaydev);
@@ -182,55 +166,39 @@ int route_join(const struct hotplug *request, struct link *link, struct chaos_er
 	if (link_place(link, NULL, true, error))
 		return -1;
 
-	pthread_mutex_lock(&lock);
-	while (!result && (text = strsep(&rest, " ")))
-		result = *text ? route_ip(&routed, text, error) : 0;
-	pthread_mutex_unlock(&lock);
-	return result;
+	guard(&lock);
+	while ((text = strsep(&rest, " ")))
+		if (*text && route_ip(&routed, text, error))
+			return -1;
+	return 0;
 }
 
-struct sweep {
-	struct nl_sock *netlink;
-	bool removed;
-};
-
-static void sweep_proxy(const struct route *proxy, void *context)
+static void sweep_proxy(const struct route *proxy)
 {
-	struct sweep *sweep = context;
 	struct route route;
 
-	pthread_mutex_lock(&lock);
-	if ((routing_look_up(sweep->netlink, &proxy->to, &route) || !leads_to_a_vif(&route)) &&
-	    !routing_remove_proxy(sweep->netlink, proxy))
-		sweep->removed = true;
-	else
+	guard(&lock);
+	if ((!routing_look_up(&proxy->to, &route) && leads_to_a_vif(&route)) ||
+	    routing_remove_proxy(proxy))
 		may_have_proxies = true;
-	pthread_mutex_unlock(&lock);
+}
+
+/* A plug raises the flag with the lock held, before it adds a proxy. */
+static bool needs_sweep(void)
+{
+	guard(&lock);
+	return atomic_exchange(&may_have_proxies, false);
 }
 
 int route_sweep(void)
 {
-	struct nl_sock *listing;
-	struct sweep sweep;
-	bool needed, failed;
+	cleanup(free_routes) struct vector proxies = { 0 };
 
-	/* A plug raises this with the lock held, before it adds a proxy. */
-	pthread_mutex_lock(&lock);
-	needed = atomic_exchange(&may_have_proxies, false);
-	pthread_mutex_unlock(&lock);
-	if (!needed)
-		return 0;
-	listing = netlink_open(NULL);
-	sweep.netlink = netlink_open(NULL);
-	failed = !listing || !sweep.netlink;
-	/* A removal can make the listing skip an entry. */
-	for (sweep.removed = true; !failed && sweep.removed;) {
-		sweep.removed = false;
-		failed = routing_visit_proxies(listing, sweep_proxy, &sweep);
-	}
-	nl_socket_free(sweep.netlink);
-	nl_socket_free(listing);
-	if (failed)
+	if (needs_sweep() && routing_list_proxies(&proxies)) {
 		may_have_proxies = true;
-	return failed ? -1 : 0;
+		return -1;
+	}
+	for (const struct route *proxy = proxies.items; proxy && proxy->to.family; proxy++)
+		sweep_proxy(proxy);
+	return 0;
 }

@@ -11,9 +11,9 @@
 /* Marks our proxies. No routing daemon has this number. */
 #define OWN_PROTOCOL 199
 
-struct visitor {
-	void (*visit)(const struct route *route, void *context);
-	void *context;
+struct listing {
+	struct vector *routes;
+	bool is_short; /* memory ran out */
 };
 
 unsigned int prefix_host_bits(int family)
@@ -40,52 +40,57 @@ static void take_route(struct nlmsghdr *reply, void *context)
 	size_t size = size_of(header->rtm_family);
 	const void *to = netlink_value(reply, sizeof(*header), RTA_DST, size);
 	const int *index = netlink_value(reply, sizeof(*header), RTA_OIF, sizeof(*index));
-	struct route route = {
+	struct route *route = context;
+
+	*route = (struct route){
 		.to = { .family = header->rtm_family, .bits = header->rtm_dst_len },
 		.type = header->rtm_type,
 		.index = index ? *index : 0,
 	};
-	const struct visitor *visitor = context;
-
 	if (to)
-		memcpy(route.to.bytes, to, size);
-	visitor->visit(&route, visitor->context);
+		memcpy(route->to.bytes, to, size);
 }
 
-static void keep_route(const struct route *route, void *copy)
+static void list_route(struct nlmsghdr *reply, void *context)
 {
-	*(struct route *)copy = *route;
+	struct listing *listing = context;
+	struct route route;
+
+	take_route(reply, &route);
+	listing->is_short |= vector_add(listing->routes, &route, sizeof(route));
 }
 
-int routing_look_up(struct nl_sock *netlink, const struct prefix *to, struct route *route)
+static int list(int type, const void *header, size_t header_size,
+		void (*add)(struct nlmsghdr *reply, void *context), struct vector *routes)
+{
+	struct listing listing = { .routes = routes };
+
+	if (netlink_send(&(struct netlink_request){ type, NLM_F_DUMP, header, header_size, NULL,
+						    add, &listing }))
+		return -1;
+	errno = ENOMEM;
+	return listing.is_short ? -1 : 0;
+}
+
+int routing_look_up(const struct prefix *to, struct route *route)
 {
 	const struct rtmsg header = { .rtm_family = to->family,
 				      .rtm_dst_len = prefix_host_bits(to->family) };
-	const struct netlink_attribute attributes[] = {
-		{ RTA_DST, to->bytes, size_of(to->family) },
-		{ 0 },
-	};
-	struct visitor visitor = { keep_route, route };
 
 	*route = (struct route){ 0 };
-	return netlink_call(netlink,
-			    &(struct netlink_request){ RTM_GETROUTE, 0, &header, sizeof(header),
-						       attributes, take_route, &visitor });
+	return netlink_call(RTM_GETROUTE, 0, &header,
+			    .attributes = NETLINK_LIST({ RTA_DST, to->bytes, size_of(to->family) }),
+			    .on_reply = take_route, .context = route);
 }
 
-int routing_visit(struct nl_sock *netlink, int family,
-		  void (*visit)(const struct route *route, void *context), void *context)
+int routing_list(int family, struct vector *routes)
 {
 	const struct rtmsg header = { .rtm_family = family, .rtm_table = RT_TABLE_MAIN };
-	struct visitor visitor = { visit, context };
 
-	return netlink_call(netlink, &(struct netlink_request){ RTM_GETROUTE, NLM_F_DUMP, &header,
-								sizeof(header), NULL, take_route,
-								&visitor });
+	return list(RTM_GETROUTE, &header, sizeof(header), list_route, routes);
 }
 
-int routing_add(struct nl_sock *netlink, int index, const struct prefix *to,
-		const struct prefix *source)
+int routing_add(int index, const struct prefix *to, const struct prefix *source)
 {
 	const struct rtmsg header = {
 		.rtm_family = to->family,
@@ -99,13 +104,12 @@ int routing_add(struct nl_sock *netlink, int index, const struct prefix *to,
 		{ RTA_DST, to->bytes, size_of(to->family) },
 		{ RTA_PREFSRC, source ? source->bytes : NULL, size_of(to->family) },
 		{ RTA_OIF, &index, sizeof(index) },
-		{ RTA_PRIORITY, &(uint32_t){ ROUTE_METRIC }, sizeof(uint32_t) },
+		NETLINK_U32(RTA_PRIORITY, ROUTE_METRIC),
 		{ 0 },
 	};
 
-	return netlink_call(netlink, &(struct netlink_request){
-					     RTM_NEWROUTE, NLM_F_CREATE | NLM_F_EXCL, &header,
-					     sizeof(header), attributes, NULL, NULL });
+	return netlink_call(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_EXCL, &header,
+			    .attributes = attributes);
 }
 
 static void take_address(struct nlmsghdr *reply, void *context)
@@ -125,20 +129,19 @@ static void take_address(struct nlmsghdr *reply, void *context)
 	address->bits = prefix_host_bits(address->family);
 }
 
-int routing_find_address(struct nl_sock *netlink, int index, int family, struct prefix *address)
+int routing_find_address(int index, int family, struct prefix *address)
 {
 	const struct ifaddrmsg header = { .ifa_family = family, .ifa_index = index };
 
 	*address = (struct prefix){ .family = family };
-	if (netlink_call(netlink,
-			 &(struct netlink_request){ RTM_GETADDR, NLM_F_DUMP, &header,
-						    sizeof(header), NULL, take_address, address }))
+	if (netlink_call(RTM_GETADDR, NLM_F_DUMP, &header, .on_reply = take_address,
+			 .context = address))
 		return -1;
 	errno = EADDRNOTAVAIL;
 	return address->bits ? 0 : -1;
 }
 
-int routing_add_address(struct nl_sock *netlink, int index, const struct prefix *address)
+int routing_add_address(int index, const struct prefix *address)
 {
 	const struct ifaddrmsg header = { .ifa_family = address->family,
 					  .ifa_prefixlen = address->bits,
@@ -150,59 +153,52 @@ int routing_add_address(struct nl_sock *netlink, int index, const struct prefix 
 		{ 0 },
 	};
 
-	return netlink_call(netlink, &(struct netlink_request){
-					     RTM_NEWADDR, NLM_F_CREATE | NLM_F_REPLACE, &header,
-					     sizeof(header), attributes, NULL, NULL });
+	return netlink_call(RTM_NEWADDR, NLM_F_CREATE | NLM_F_REPLACE, &header,
+			    .attributes = attributes);
 }
 
-static int change_proxy(struct nl_sock *netlink, int type, int flags, const struct route *proxy)
+static int change_proxy(int type, int flags, const struct route *proxy)
 {
 	const struct ndmsg header = { .ndm_family = AF_INET6,
 				      .ndm_ifindex = proxy->index,
 				      .ndm_flags = NTF_PROXY };
 	const struct netlink_attribute attributes[] = {
 		{ NDA_DST, proxy->to.bytes, size_of(AF_INET6) },
-		{ NDA_PROTOCOL, &(uint8_t){ OWN_PROTOCOL }, 1 },
+		NETLINK_U8(NDA_PROTOCOL, OWN_PROTOCOL),
 		{ 0 },
 	};
 
-	return netlink_call(netlink,
-			    &(struct netlink_request){ type, flags, &header, sizeof(header),
-						       attributes, NULL, NULL });
+	return netlink_call(type, flags, &header, .attributes = attributes);
 }
 
-int routing_add_proxy(struct nl_sock *netlink, const struct route *proxy)
+int routing_add_proxy(const struct route *proxy)
 {
-	return change_proxy(netlink, RTM_NEWNEIGH, NLM_F_CREATE, proxy);
+	return change_proxy(RTM_NEWNEIGH, NLM_F_CREATE, proxy);
 }
 
-int routing_remove_proxy(struct nl_sock *netlink, const struct route *proxy)
+int routing_remove_proxy(const struct route *proxy)
 {
-	return change_proxy(netlink, RTM_DELNEIGH, 0, proxy);
+	return change_proxy(RTM_DELNEIGH, 0, proxy);
 }
 
-static void take_proxy(struct nlmsghdr *reply, void *context)
+static void list_proxy(struct nlmsghdr *reply, void *context)
 {
 	const struct ndmsg *header = nlmsg_data(reply);
 	const void *to = netlink_value(reply, sizeof(*header), NDA_DST, size_of(AF_INET6));
 	const uint8_t *protocol = netlink_value(reply, sizeof(*header), NDA_PROTOCOL, 1);
 	struct route proxy = { .to = { .family = AF_INET6, .bits = prefix_host_bits(AF_INET6) },
 			       .index = header->ndm_ifindex };
-	const struct visitor *visitor = context;
+	struct listing *listing = context;
 
 	if (!to || !protocol || *protocol != OWN_PROTOCOL)
 		return;
 	memcpy(proxy.to.bytes, to, size_of(AF_INET6));
-	visitor->visit(&proxy, visitor->context);
+	listing->is_short |= vector_add(listing->routes, &proxy, sizeof(proxy));
 }
 
-int routing_visit_proxies(struct nl_sock *netlink,
-			  void (*visit)(const struct route *proxy, void *context), void *context)
+int routing_list_proxies(struct vector *proxies)
 {
 	const struct ndmsg header = { .ndm_family = AF_INET6, .ndm_flags = NTF_PROXY };
-	struct visitor visitor = { visit, context };
 
-	return netlink_call(netlink, &(struct netlink_request){ RTM_GETNEIGH, NLM_F_DUMP, &header,
-								sizeof(header), NULL, take_proxy,
-								&visitor });
+	return list(RTM_GETNEIGH, &header, sizeof(header), list_proxy, proxies);
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct nl_sock;
+#include "base/vector.h"
 
 struct prefix {
 	int family;
@@ -25,22 +25,20 @@ unsigned int prefix_host_bits(int family);
 bool prefix_matches(const struct prefix *a, const struct prefix *b, unsigned int bits);
 
 /* Where a packet to the prefix's first address would go. */
-int routing_look_up(struct nl_sock *netlink, const struct prefix *to, struct route *route);
-int routing_visit(struct nl_sock *netlink, int family,
-		  void (*visit)(const struct route *route, void *context), void *context);
+int routing_look_up(const struct prefix *to, struct route *route);
+/* Add each route of the main table to a vector. */
+int routing_list(int family, struct vector *routes);
 /* `source` may be NULL. */
-int routing_add(struct nl_sock *netlink, int index, const struct prefix *to,
-		const struct prefix *source);
+int routing_add(int index, const struct prefix *to, const struct prefix *source);
 
 /* An interface's first global address of a family. EADDRNOTAVAIL if it has none. */
-int routing_find_address(struct nl_sock *netlink, int index, int family, struct prefix *address);
-int routing_add_address(struct nl_sock *netlink, int index, const struct prefix *address);
+int routing_find_address(int index, int family, struct prefix *address);
+int routing_add_address(int index, const struct prefix *address);
 
 /* A proxy is given as a route to its address from the interface that answers for it. */
-int routing_add_proxy(struct nl_sock *netlink, const struct route *proxy);
-int routing_remove_proxy(struct nl_sock *netlink, const struct route *proxy);
-/* Only those that were added here. `visit` must not use this socket. */
-int routing_visit_proxies(struct nl_sock *netlink,
-			  void (*visit)(const struct route *proxy, void *context), void *context);
+int routing_add_proxy(const struct route *proxy);
+int routing_remove_proxy(const struct route *proxy);
+/* Only those that were added here. */
+int routing_list_proxies(struct vector *proxies);
 
 #endif

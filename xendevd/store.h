@@ -25,14 +25,12 @@ struct store {
 	/* Set a key that is meant for the back end. */
 	int (*write)(struct hotplug *request, const char *name, const char *value);
 	int (*answer)(struct hotplug *request, const struct answer *answer);
+	/* Also after a failed open. */
 	void (*close)(struct hotplug *request);
 };
 
 #define XEN_BACKEND_BUS "xen-backend"
 
 extern const struct store store_noxs, store_xenstore;
-
-/* Call this before starting threads. */
-void store_xenstore_init(void);
 
 #endif

@@ -1,115 +1,130 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The stock back ends. Only a folder with PLUG_STATUS is ours: the others are xl's. */
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xenstore.h>
 
 #include "hotplug.h"
 
 #define PLUG_STATUS "chaos-plug"
 #define PLUG_ERROR "chaos-plug-error"
-#define PATH_SIZE 256
+#define BACK "/local/domain/0/backend/%s/%u/%u/%s"
+#define FRONT "/local/domain/%u/device/vif/%u"
 #define TRANSACTION_TRIES 100
-
-/*
- * If the socket fails, xs_open() tries /dev/xen/xenbus, which sleeps for ever without
- * xenstored. This variable names both, so the socket is then all that it tries.
- */
-void store_xenstore_init(void)
-{
-	setenv("XENSTORED_PATH", xs_daemon_socket(), 0);
-}
 
 static int open_xenstore(struct hotplug *request)
 {
-	request->xenstore = xs_open(0);
-	if (request->xenstore)
-		return 0;
-	if (errno == ENOENT)
-		errno = ECONNREFUSED;
-	return -1;
+	request->xenstore = XENSTORE_LINK(XENSTORE_LIMIT_MS);
+	return xenstore_link_open(&request->xenstore);
 }
 
 static void close_xenstore(struct hotplug *request)
 {
-	xs_close(request->xenstore);
+	xenstore_link_close(&request->xenstore);
 }
 
-static char *read_back(struct hotplug *request, xs_transaction_t transaction, const char *name)
+/* The format makes the payload. */
+__attribute__((format(printf, 5, 6))) static int ask(struct hotplug *request, uint32_t transaction,
+						     enum xsd_sockmsg_type type,
+						     struct xenstore_reply *reply,
+						     const char *format, ...)
 {
-	char path[PATH_SIZE];
+	va_list arguments;
 
-	snprintf(path, sizeof(path), "/local/domain/0/backend/%s/%u/%u/%s", request->type,
-		 request->device.domid, request->device.id, name);
-	return xs_read(request->xenstore, transaction, path, NULL);
+	reply->header = (struct xsd_sockmsg){ .type = type, .tx_id = transaction };
+	va_start(arguments, format);
+	reply->header.len = vsnprintf(reply->text, sizeof(reply->text), format, arguments);
+	va_end(arguments);
+	if (xenstore_link_send(&request->xenstore, reply, sizeof(reply->header) + reply->header.len,
+			       1) ||
+	    xenstore_link_receive(&request->xenstore, reply))
+		return -1;
+	errno = xenstore_reply_errno(reply);
+	return errno ? -1 : 0;
 }
 
-static bool write_back(struct hotplug *request, xs_transaction_t transaction, const char *name,
-		       const char *value)
+static int read_back(struct hotplug *request, uint32_t transaction, const char *name,
+		     struct xenstore_reply *value)
 {
-	char path[PATH_SIZE];
-
-	snprintf(path, sizeof(path), "/local/domain/0/backend/%s/%u/%u/%s", request->type,
-		 request->device.domid, request->device.id, name);
-	return xs_write(request->xenstore, transaction, path, value, strlen(value));
+	return ask(request, transaction, XS_READ, value, BACK "%c", request->type,
+		   request->device.domid, request->device.id, name, '\0');
 }
 
 static int read_keys(struct hotplug *request, const char *const *names, struct noxs_keys *values)
 {
-	for (; *names; names++) {
-		char *value = read_back(request, XBT_NULL, *names);
-		bool taken = value ? noxs_keys_set(values, *names, value) : errno == ENOENT;
+	struct xenstore_reply value;
 
-		if (value)
+	for (; *names; names++) {
+		if (read_back(request, 0, *names, &value)) {
+			if (errno != ENOENT)
+				return -1;
+		} else if (!noxs_keys_set(values, *names, value.text)) {
 			errno = EINVAL;
-		free(value);
-		if (!taken)
+			return -1;
+		}
+	}
+	return 0;
+}
+
+static int expect(struct hotplug *request, uint32_t transaction, const char *name,
+		  const char *wanted)
+{
+	struct xenstore_reply value;
+
+	if (read_back(request, transaction, name, &value))
+		return -1;
+	errno = ENOENT;
+	return strcmp(value.text, wanted) ? -1 : 0;
+}
+
+/* The front end's folder can go on its own, and then it needs no MTU. */
+static int put_front_mtu(struct hotplug *request, uint32_t transaction, const char *mtu)
+{
+	const struct noxs_ioc_device vif = request->device;
+	struct xenstore_reply reply;
+
+	if (ask(request, transaction, XS_READ, &reply, FRONT "%c", vif.domid, vif.id, '\0'))
+		return errno == ENOENT ? 0 : -1;
+	return ask(request, transaction, XS_WRITE, &reply, FRONT "/mtu%c%s", vif.domid, vif.id,
+		   '\0', mtu);
+}
+
+/* A write makes every folder on its path, so none may follow the device's removal. */
+static int put_if_pending(struct hotplug *request, uint32_t transaction, const char *const *pairs)
+{
+	const char *serial = hotplug_key(request, NOXS_HOTPLUG_SERIAL);
+	struct xenstore_reply reply;
+
+	if (expect(request, transaction, PLUG_STATUS, NOXS_HOTPLUG_PENDING) ||
+	    (serial && expect(request, transaction, NOXS_HOTPLUG_SERIAL, serial)))
+		return -1;
+	for (; *pairs; pairs += 2) {
+		if (!pairs[1])
+			continue;
+		if (ask(request, transaction, XS_WRITE, &reply, BACK "%c%s", request->type,
+			request->device.domid, request->device.id, pairs[0], '\0', pairs[1]))
+			return -1;
+		if (!strcmp(pairs[0], "mtu") && put_front_mtu(request, transaction, pairs[1]))
 			return -1;
 	}
 	return 0;
 }
 
-static bool key_is(struct hotplug *request, xs_transaction_t transaction, const char *name,
-		   const char *wanted)
+/* Names and values, up to a NULL name. Closing the link ends a transaction that has failed. */
+static int write_keys(struct hotplug *request, const char *const *pairs)
 {
-	char *value = read_back(request, transaction, name);
-	bool is_same = value && !strcmp(value, wanted);
+	struct xenstore_reply reply;
 
-	if (value)
-		errno = ENOENT;
-	free(value);
-	return is_same;
-}
-
-static bool is_pending(struct hotplug *request, xs_transaction_t transaction)
-{
-	const char *serial = hotplug_key(request, NOXS_HOTPLUG_SERIAL);
-
-	return key_is(request, transaction, PLUG_STATUS, NOXS_HOTPLUG_PENDING) &&
-	       (!serial || key_is(request, transaction, NOXS_HOTPLUG_SERIAL, serial));
-}
-
-/* A write makes every folder on its path, so none may follow the device's removal. */
-static int while_pending(struct hotplug *request,
-			 bool (*change)(struct hotplug *request, xs_transaction_t transaction,
-					const void *context),
-			 const void *context)
-{
 	for (int try = 0; try < TRANSACTION_TRIES; try++) {
-		xs_transaction_t transaction = xs_transaction_start(request->xenstore);
+		uint32_t transaction;
 
-		if (transaction == XBT_NULL)
+		if (ask(request, 0, XS_TRANSACTION_START, &reply, "%c", '\0'))
 			break;
-		if (!is_pending(request, transaction) || !change(request, transaction, context)) {
-			int cause = errno;
-
-			xs_transaction_end(request->xenstore, transaction, true);
-			errno = cause;
-			break;
-		}
-		if (xs_transaction_end(request->xenstore, transaction, false))
+		transaction = strtoul(reply.text, NULL, 10);
+		if (!put_if_pending(request, transaction, pairs) &&
+		    !ask(request, transaction, XS_TRANSACTION_END, &reply, "T%c", '\0'))
 			return 0;
 		if (errno != EAGAIN)
 			break;
@@ -117,50 +132,20 @@ static int while_pending(struct hotplug *request,
 	return -1;
 }
 
-static bool put_key(struct hotplug *request, xs_transaction_t transaction, const void *context)
-{
-	const char *const *pair = context;
-
-	return write_back(request, transaction, pair[0], pair[1]);
-}
-
 static int write_key(struct hotplug *request, const char *name, const char *value)
 {
-	return while_pending(request, put_key, (const char *[]){ name, value });
-}
-
-/* The front end's folder can go on its own, and then it needs no MTU. */
-static bool put_front_mtu(struct hotplug *request, xs_transaction_t transaction, const char *mtu)
-{
-	char folder[PATH_SIZE / 2], path[PATH_SIZE], *found;
-
-	snprintf(folder, sizeof(folder), "/local/domain/%u/device/vif/%u", request->device.domid,
-		 request->device.id);
-	found = xs_read(request->xenstore, transaction, folder, NULL);
-	if (!found)
-		return errno == ENOENT;
-	free(found);
-	snprintf(path, sizeof(path), "%s/mtu", folder);
-	return xs_write(request->xenstore, transaction, path, mtu, strlen(mtu));
-}
-
-static bool put_answer(struct hotplug *request, xs_transaction_t transaction, const void *context)
-{
-	const struct answer *answer = context;
-	char mtu[16];
-
-	snprintf(mtu, sizeof(mtu), "%u", answer->mtu);
-	if (answer->mtu && (!write_back(request, transaction, "mtu", mtu) ||
-			    !put_front_mtu(request, transaction, mtu) ||
-			    !write_back(request, transaction, "hotplug-status", "connected")))
-		return false;
-	return (!answer->cause || write_back(request, transaction, PLUG_ERROR, answer->cause)) &&
-	       write_back(request, transaction, PLUG_STATUS, answer->status);
+	return write_keys(request, (const char *[]){ name, value, NULL });
 }
 
 static int write_answer(struct hotplug *request, const struct answer *answer)
 {
-	return while_pending(request, put_answer, answer);
+	char mtu[16];
+
+	snprintf(mtu, sizeof(mtu), "%u", answer->mtu);
+	return write_keys(request,
+			  (const char *[]){ "mtu", answer->mtu ? mtu : NULL, "hotplug-status",
+					    answer->mtu ? "connected" : NULL, PLUG_ERROR,
+					    answer->cause, PLUG_STATUS, answer->status, NULL });
 }
 
 const struct store store_xenstore = {

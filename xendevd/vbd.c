@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/fs.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +12,8 @@
 #include <unistd.h>
 #include <xen/io/xenbus.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
-#include "base/system.h"
 #include "claim.h"
 #include "hotplug.h"
 #include "layer.h"
@@ -74,13 +73,13 @@ static int find_source(const struct hotplug *request, struct source *source,
 
 static int open_device(const char *path, bool writable, struct chaos_error *error)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC), read_only = 0;
+	cleanup_close int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int read_only = 0;
 
 	if (fd < 0)
 		return error_errno(error, "cannot open it");
 	if (!writable || ioctl(fd, BLKROGET, &read_only) || !read_only)
-		return fd;
-	close_fd(&fd);
+		return take_fd(&fd);
 	return error_set(error, CHAOS_ERROR_INVALID, "it is read-only (give it access=ro)");
 }
 
@@ -90,17 +89,15 @@ static int open_source(const struct source *source, struct chaos_error *error)
 	const char *path = source->path;
 	bool writable = source->writable;
 
-	if (source->is_base)
-		return sharing_check_file(path, false, error) ?
-			       -1 :
-			       layer_attach(path, source->user, error);
-	if (!S_ISBLK(source->status.st_mode))
-		return sharing_check_file(path, writable, error) ?
-			       -1 :
-			       loop_attach(path, writable, error);
-	claim_make_way(source->status.st_rdev, writable);
-	return sharing_check_device(path, writable, error) ? -1 :
-							     open_device(path, writable, error);
+	if (S_ISBLK(source->status.st_mode) && !source->is_base) {
+		claim_make_way(source->status.st_rdev, writable);
+		return sharing_check_device(path, writable, error) ?:
+			       open_device(path, writable, error);
+	}
+	if (sharing_check_file(path, writable && !source->is_base, error))
+		return -1;
+	return source->is_base ? layer_attach(path, source->user, error) :
+				 loop_attach(path, writable, error);
 }
 
 static int open_when_free(const struct source *source, struct chaos_error *error)
@@ -167,9 +164,10 @@ static int await_blkback(struct hotplug *request, struct chaos_error *error)
 static int hand_over(struct hotplug *request, const struct source *source,
 		     struct chaos_error *error)
 {
-	int fd = open_when_free(source, error), result;
+	cleanup_close int fd = open_when_free(source, error);
 	struct stat status = { 0 };
 	char number[32];
+	int result;
 
 	if (fd < 0)
 		return -1;
@@ -182,7 +180,6 @@ static int hand_over(struct hotplug *request, const struct source *source,
 	/* The number may soon mean another file. blkback ignores an empty one. */
 	if (result)
 		request->store->write(request, PHYSICAL_DEVICE, "");
-	close_fd(&fd);
 	return result;
 }
 
@@ -226,22 +223,30 @@ int vbd_sweep(void)
 	return result;
 }
 
+static int connect_source(struct hotplug *request, const struct source *source,
+			  struct chaos_error *error)
+{
+	if (hotplug_key(request, PHYSICAL_DEVICE))
+		return finish_earlier(request, source, error);
+	return hand_over(request, source, error);
+}
+
+static void close_source(struct source *source)
+{
+	close_fd(&source->pin);
+}
+
 int vbd_plug(struct hotplug *request, struct chaos_error *error)
 {
-	struct source source = { .pin = -1 };
-	int result = find_source(request, &source, error);
-	bool is_device = S_ISBLK(source.status.st_mode);
+	cleanup(close_source) struct source source = { .pin = -1 };
 
-	if (is_device)
-		pthread_mutex_lock(&device_lock);
-	if (!result)
-		result = hotplug_key(request, PHYSICAL_DEVICE) ?
-				 finish_earlier(request, &source, error) :
-				 hand_over(request, &source, error);
-	if (!result && is_device && request->store == &store_xenstore)
-		result = claim_device(request, &source, error);
-	if (is_device)
-		pthread_mutex_unlock(&device_lock);
-	close_fd(&source.pin);
-	return result;
+	if (find_source(request, &source, error))
+		return -1;
+	if (!S_ISBLK(source.status.st_mode))
+		return connect_source(request, &source, error);
+
+	guard(&device_lock);
+	if (connect_source(request, &source, error))
+		return -1;
+	return request->store == &store_xenstore ? claim_device(request, &source, error) : 0;
 }

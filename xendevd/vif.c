@@ -24,7 +24,7 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 
 	if (!bridge)
 		return error_set(error, CHAOS_ERROR_INVALID, "it names no bridge");
-	bridge_mtu = link_mtu(link->netlink, bridge);
+	bridge_mtu = link_mtu(bridge);
 	if (bridge_mtu < 0)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "bridge \"%s\" does not exist",
 				 bridge);
@@ -35,8 +35,9 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 		return -1;
 	/* A bridge follows its smallest port, and one guest must not change it for all. */
 	if (link->mtu != (uint32_t)bridge_mtu)
-		link_set_mtu(link->netlink, bridge, bridge_mtu);
-	if (isolated && link_isolate(link, is_isolated))
+		link_set_mtu(bridge, bridge_mtu);
+	if (isolated && netlink_set_port(link->index, NETLINK_LIST(NETLINK_U8(IFLA_BRPORT_ISOLATED,
+									      is_isolated))))
 		return error_errno(error, "cannot isolate it on bridge \"%s\"", bridge);
 	if (is_isolated && link_set_up(link))
 		return error_errno(error, "cannot bring it up");
@@ -46,13 +47,13 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 /* The first is the default. */
 static const struct network {
 	const char *name;
-	enum lane lane;
+	enum queue queue;
 	int (*join)(const struct hotplug *request, struct link *link, struct chaos_error *error);
 	const char *bridge_ends_at; /* what may follow a bridge's name. NULL if it has none */
 } networks[] = {
-	{ "bridge", LANE_LINKS, bridge_join, "" },
-	{ "openvswitch", LANE_SWITCH, ovs_join, ".:" },
-	{ "route", LANE_LINKS, route_join, NULL },
+	{ "bridge", QUEUE_LINKS, bridge_join, "" },
+	{ "openvswitch", QUEUE_SWITCH, ovs_join, ".:" },
+	{ "route", QUEUE_LINKS, route_join, NULL },
 };
 
 static const struct network *network_of(const struct hotplug *request)
@@ -65,11 +66,11 @@ static const struct network *network_of(const struct hotplug *request)
 	return NULL;
 }
 
-enum lane vif_lane(const struct hotplug *request)
+enum queue vif_queue(const struct hotplug *request)
 {
 	const struct network *network = network_of(request);
 
-	return network ? network->lane : LANE_LINKS;
+	return network ? network->queue : QUEUE_LINKS;
 }
 
 static void take_name(const char *name, void *interface)
@@ -77,19 +78,16 @@ static void take_name(const char *name, void *interface)
 	snprintf(interface, IFNAMSIZ, "%s", name);
 }
 
-/* Its index is -1 if the vif has no interface. Free its socket, unless this fails. */
-static int find_link(const struct hotplug *request, struct link *link, struct chaos_error *error)
+/* False if the vif has no interface. */
+static bool find_link(const struct hotplug *request, struct link *link)
 {
 	char folder[PATH_MAX];
 
-	link->netlink = netlink_open(error);
-	if (!link->netlink)
-		return -1;
 	/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
 	snprintf(folder, sizeof(folder), "%s/net", request->folder);
 	folder_visit(AT_FDCWD, folder, take_name, link->name);
-	link->index = link->name[0] ? link_index(link->netlink, link->name) : -1;
-	return 0;
+	link->index = link->name[0] ? link_index(link->name) : -1;
+	return link->index >= 0;
 }
 
 int vif_plug(struct hotplug *request, struct chaos_error *error)
@@ -100,17 +98,16 @@ int vif_plug(struct hotplug *request, struct chaos_error *error)
 		.new_name = hotplug_key(request, "vifname"),
 		.mtu = mtu ? strtoul(mtu, NULL, 10) : 0,
 	};
-	int result;
 
 	if (!network)
 		return error_set(error, CHAOS_ERROR_INVALID, "xendevd knows no network \"%s\"",
 				 hotplug_key(request, "network"));
-	if (find_link(request, &link, error))
+	if (!find_link(request, &link))
+		return HOTPLUG_TOO_EARLY;
+	if (network->join(request, &link, error))
 		return -1;
-	result = link.index < 0 ? HOTPLUG_TOO_EARLY : network->join(request, &link, error);
 	request->mtu = link.mtu;
-	nl_socket_free(link.netlink);
-	return result;
+	return 0;
 }
 
 static bool belongs_on(const struct hotplug *request, const struct network *network,
@@ -122,29 +119,24 @@ static bool belongs_on(const struct hotplug *request, const struct network *netw
 	if (!network || !network->bridge_ends_at || !own)
 		return false;
 	length = strcspn(own, network->bridge_ends_at);
-	return !bridge || (strlen(bridge) == length && !strncmp(own, bridge, length));
+	return !*bridge || (strlen(bridge) == length && !strncmp(own, bridge, length));
 }
 
 /* It keeps its name, the MTU that the guest was told, and whether it is up. */
-int vif_rejoin(struct hotplug *request, const char *bridge, struct chaos_error *error)
+int vif_rejoin(const struct hotplug *request, const char *bridge, struct chaos_error *error)
 {
 	const struct network *network = network_of(request);
 	struct link link = { 0 };
-	int result = 0;
 
-	if (!belongs_on(request, network, bridge))
+	if (!belongs_on(request, network, bridge) || !find_link(request, &link) ||
+	    link_master(&link) != MASTER_NONE || link_take_down(&link))
 		return 0;
-	if (find_link(request, &link, error))
-		return -1;
-	if (link.index >= 0 && !link_has_master(&link) && !link_take_down(&link)) {
-		result = network->join(request, &link, error);
+	if (network->join(request, &link, error)) {
 		/* Or the next try would take it for one that is meant to be down. */
-		if (result && !link_has_master(&link))
+		if (link_master(&link) == MASTER_NONE)
 			link_set_up(&link);
-		if (!result)
-			log_line(LOG_INFO, "%s is back on bridge %s", link.name,
-				 hotplug_key(request, "bridge"));
+		return -1;
 	}
-	nl_socket_free(link.netlink);
-	return result;
+	log_line(LOG_INFO, "%s is back on bridge %s", link.name, hotplug_key(request, "bridge"));
+	return 0;
 }

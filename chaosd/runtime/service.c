@@ -15,7 +15,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "signals.h"
+#include "process.h"
 #include "state/folders.h"
 
 #define EXIT_USAGE 2

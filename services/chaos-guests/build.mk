@@ -5,7 +5,7 @@ TIDY_FILES += $(GUESTS_SOURCES)
 
 all: $(O)/bin/chaos-guests
 
-$(O)/bin/chaos-guests: $(call objects,$(GUESTS_SOURCES) chaosd/runtime/log.c) $(O)/lib/libchaos.a
+$(O)/bin/chaos-guests: $(call objects,$(GUESTS_SOURCES)) $(DAEMON_OBJECTS)
 	$(call link,$(LIBCHAOS_LIBS))
 
 install: install-chaos-guests

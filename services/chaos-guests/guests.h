@@ -70,8 +70,8 @@ unsigned int parse_seconds(const char *text);
 /* From the environment, and then from SETTINGS_FILE. A wrong one is logged, and changes nothing. */
 void read_settings(struct run *run);
 
-/* parallel.c: call `job` with each item of an array that ends with NULL, many at a time. */
-void in_parallel(struct run *run, void *items, void (*job)(struct run *run, void *item));
+/* parallel.c: call it with each item of an array that ends with NULL, many at a time. */
+void in_parallel(struct run *run, void *items, void (*function)(struct run *run, void *item));
 
 /* saves.c */
 struct path {

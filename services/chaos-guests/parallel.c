@@ -1,40 +1,40 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include <pthread.h>
-
+#include "base/cleanup.h"
 #include "guests.h"
+#include "workers.h"
 
 #define THREADS_MAX 64
 
-struct queue {
+struct call {
+	struct job job;
+	void (*function)(struct run *run, void *item);
 	struct run *run;
-	void (*job)(struct run *run, void *item);
-	void **items;
-	size_t count;
-	_Atomic size_t next;
+	void *item;
 };
 
-static void *work(void *context)
+static void make_call(struct job *job)
 {
-	struct queue *queue = context;
+	struct call *call = JOB_OWNER(job, struct call);
 
-	for (size_t i = queue->next++; i < queue->count; i = queue->next++)
-		queue->job(queue->run, queue->items[i]);
-	return NULL;
+	call->function(call->run, call->item);
+	free(call);
 }
 
-void in_parallel(struct run *run, void *items, void (*job)(struct run *run, void *item))
+void in_parallel(struct run *run, void *items, void (*function)(struct run *run, void *item))
 {
-	struct queue queue = { .run = run, .job = job, .items = items };
-	pthread_t helpers[THREADS_MAX - 1];
-	size_t started = 0;
+	struct workers workers = { .run = make_call, .most = THREADS_MAX };
 
-	while (queue.items[queue.count])
-		queue.count++;
-	/* This thread works too, so the jobs get done even if no other will start. */
-	while (started + 1 < queue.count && started + 1 < THREADS_MAX &&
-	       !pthread_create(&helpers[started], NULL, work, &queue))
-		started++;
-	work(&queue);
-	while (started)
-		pthread_join(helpers[--started], NULL);
+	workers_start(&workers, NULL);
+	for (void **item = items; *item; item++) {
+		struct call *call = allocate(sizeof(*call), NULL);
+
+		if (call)
+			*call = (struct call){ .function = function, .run = run, .item = *item };
+		/* The work gets done even if no thread will start. */
+		if (!call || workers_submit(&workers, &call->job)) {
+			free(call);
+			function(run, *item);
+		}
+	}
+	workers_stop(&workers, NEVER);
 }

@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* At shutdown: save the guests, or ask them to power off, and destroy what is left. */
-#include <time.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "guests.h"
 
 /* For a guest that had yet to boot or to resume when it was paused. */
 #define READY_MS 30000
 
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 int left_ms(const struct run *run)
 {
-	int64_t left = run->deadline_ms - now_ms();
+	int64_t left = run->deadline_ms - monotonic_ms();
 
 	return left > 0 ? left : 0;
 }
@@ -29,7 +21,7 @@ static struct chaos_guest **begin(struct run *run)
 	struct chaos_error error;
 	struct chaos_guest **guests = chaos_guest_list(run->host, &error), **kept = guests;
 
-	run->deadline_ms = now_ms() + run->timeout_ms;
+	run->deadline_ms = monotonic_ms() + run->timeout_ms;
 	if (!guests) {
 		complain(run, "%s", error.message);
 		return NULL;

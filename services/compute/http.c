@@ -17,7 +17,7 @@
 #define EXCESS_MAX (16 * MEBIBYTE)
 
 struct request {
-	struct job job; /* first */
+	struct order order; /* first */
 	struct http *http;
 	struct MHD_Connection *connection;
 	size_t received, room;
@@ -83,8 +83,8 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 		const char *key;
 		uint32_t least, most, *field;
 	} limits[] = {
-		{ "time_ms", 1, options->time_ms, &request->job.task.time_ms },
-		{ "output_bytes", 0, options->output_bytes, &request->job.task.output_bytes },
+		{ "time_ms", 1, options->time_ms, &request->order.task.time_ms },
+		{ "output_bytes", 0, options->output_bytes, &request->order.task.output_bytes },
 	};
 
 	(void)kind;
@@ -113,8 +113,8 @@ static void check_head(struct request *request, const char *url, const char *met
 	const char *type = header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
 	const struct options *options = request->http->options;
 
-	request->job.task.time_ms = options->time_ms;
-	request->job.task.output_bytes = options->output_bytes;
+	request->order.task.time_ms = options->time_ms;
+	request->order.task.output_bytes = options->output_bytes;
 	if (strcmp(url, PATH) != 0)
 		refuse(request, MHD_HTTP_NOT_FOUND, "no such path: send a program to POST " PATH);
 	else if (strcmp(method, MHD_HTTP_METHOD_POST) != 0)
@@ -134,7 +134,7 @@ static void check_head(struct request *request, const char *url, const char *met
 static enum MHD_Result take_body(struct request *request, const char *bytes, size_t size)
 {
 	size_t limit = request->http->options->program_bytes;
-	struct task *task = &request->job.task;
+	struct task *task = &request->order.task;
 
 	request->received += size;
 	if (request->received > limit)
@@ -153,9 +153,9 @@ static enum MHD_Result take_body(struct request *request, const char *bytes, siz
 	return MHD_YES;
 }
 
-static void on_answer(struct job *job, unsigned int status, char *json)
+static void on_answer(struct order *order, unsigned int status, char *json)
 {
-	struct request *request = (struct request *)job;
+	struct request *request = (struct request *)order;
 
 	set_reply(request, status, json);
 	MHD_resume_connection(request->connection);
@@ -170,12 +170,12 @@ static enum MHD_Result submit(struct request *request)
 	/* Counted first: either http_stop() waits for this request, or it is never set aside. */
 	if (http->closing)
 		return MHD_NO;
-	request->job.answer = on_answer;
-	request->job.client =
+	request->order.answer = on_answer;
+	request->order.client =
 		MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
 			->connect_fd;
 	MHD_suspend_connection(request->connection);
-	workers_submit(http->workers, &request->job);
+	runner_submit(http->runner, &request->order);
 	return MHD_YES;
 }
 
@@ -200,7 +200,7 @@ static enum MHD_Result on_request(void *http, struct MHD_Connection *connection,
 	*size = 0;
 	if (given)
 		return take_body(request, bytes, given);
-	if (request->received > request->job.task.program_size)
+	if (request->received > request->order.task.program_size)
 		refuse_size(request);
 	else if (!request->received)
 		refuse(request, MHD_HTTP_BAD_REQUEST, "the body is empty: it must be the program");
@@ -218,7 +218,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
 	if (!request)
 		return;
 	request->http->submitted -= request->is_submitted;
-	free(request->job.task.program);
+	free(request->order.task.program);
 	free(request->json);
 	free(request);
 	*state = NULL;
@@ -245,14 +245,14 @@ static void announce(int listener, const char *wanted)
 
 	getsockname(listener, &address, &(socklen_t){ sizeof(address) });
 	/* Both families have it in the same place. */
-	report("listening on %.*s:%u", (int)(strrchr(wanted, ':') - wanted), wanted,
-	       ntohs(address.sin6_port));
+	log_line(LOG_INFO, "listening on %.*s:%u", (int)(strrchr(wanted, ':') - wanted), wanted,
+		 ntohs(address.sin6_port));
 }
 
 int http_start(struct http *http, int listener, const struct options *options,
-	       struct workers *workers)
+	       struct runner *runner)
 {
-	*http = (struct http){ .options = options, .workers = workers };
+	*http = (struct http){ .options = options, .runner = runner };
 	http->daemon = MHD_start_daemon(
 		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
 		http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,

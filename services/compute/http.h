@@ -5,11 +5,11 @@
 
 #include <stdatomic.h>
 
-#include "workers.h"
+#include "runner.h"
 
 struct http {
 	const struct options *options;
-	struct workers *workers;
+	struct runner *runner;
 	struct MHD_Daemon *daemon;
 	atomic_uint submitted; /* and not yet sent their reply */
 	atomic_bool closing;
@@ -20,9 +20,9 @@ int http_listen(const struct options *options);
 
 /* This takes over the socket. */
 int http_start(struct http *http, int listener, const struct options *options,
-	       struct workers *workers);
+	       struct runner *runner);
 
-/* After workers_stop(). Their last answers get a moment to leave. */
+/* After runner_stop(). Its last answers get a moment to leave. */
 void http_stop(struct http *http);
 
 #endif

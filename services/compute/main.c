@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "http.h"
-#include "signals.h"
+#include "process.h"
 
 #define EXIT_USAGE 2
 #define FILES_PER_VM 8
@@ -30,22 +30,21 @@ static int reserve_files(const struct options *options)
 
 static int serve(const struct instance *instance, int listener, const sigset_t *stop)
 {
-	struct workers *workers = workers_start(instance);
+	static struct runner runner;
 	struct http http;
 	int result, caught;
 
-	if (!workers)
+	if (runner_start(&runner, instance))
 		return -1;
-	result = http_start(&http, listener, instance->options, workers);
+	result = http_start(&http, listener, instance->options, &runner);
 	if (!result) {
 		sd_notify(0, "READY=1");
 		sigwait(stop, &caught);
 		sd_notify(0, "STOPPING=1");
 	}
-	workers_stop(workers);
+	runner_stop(&runner);
 	if (!result)
 		http_stop(&http);
-	workers_free(workers);
 	return result;
 }
 

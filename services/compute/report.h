@@ -3,9 +3,8 @@
 #ifndef COMPUTE_REPORT_H
 #define COMPUTE_REPORT_H
 
-#define PROGRAM "chaos-compute"
+#include "log.h"
 
-/* Print one line on standard error, with each control byte as \xNN, and return -1. */
-__attribute__((format(printf, 1, 2))) int report(const char *format, ...);
+#define PROGRAM "chaos-compute"
 
 #endif

@@ -5,7 +5,7 @@ TIDY_FILES += $(WAKE_SOURCES)
 
 all: $(O)/bin/chaos-wake
 
-$(O)/bin/chaos-wake: $(call objects,$(WAKE_SOURCES) chaosd/runtime/log.c chaosd/runtime/metrics_file.c) $(O)/lib/libchaos.a
+$(O)/bin/chaos-wake: $(call objects,$(WAKE_SOURCES)) $(DAEMON_OBJECTS)
 	$(call link,$(LIBCHAOS_LIBS) -lldns -lnl-3 -lseccomp -lsystemd)
 
 install: install-wake

@@ -7,7 +7,8 @@
 #include <netinet/in.h>
 
 #include "chaos.h"
-#include "common.h"
+#include "base/cleanup.h"
+#include "log.h"
 
 #define SERVICES_MAX 16384
 #define TAPS_MAX 64

@@ -8,7 +8,8 @@
 
 #include <stdatomic.h>
 
-#include "common.h"
+#include "base/cleanup.h"
+#include "log.h"
 
 #define FRAME_MAX (65535 + 18)
 

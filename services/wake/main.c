@@ -9,8 +9,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,21 +16,12 @@
 #include "front/front.h"
 #include "keeper/bridge.h"
 #include "keeper/keeper.h"
-#include "signals.h"
+#include "netlink.h"
+#include "process.h"
 
 #define EXIT_USAGE 2
 #define LOCK_FOLDER "/run/chaos-wake"
 #define LINK_BUFFER (4 * 1024 * 1024)
-
-/* Says with one byte that it has given up its privileges. */
-static _Noreturn void become_front(struct front *front, const struct options *options)
-{
-	front->zone = zone_new(options, front->catalog);
-	if (!front->zone)
-		report("out of memory");
-	_exit(!front->zone || sandbox_enter(options->user) || write(front->keeper, "", 1) != 1 ||
-	      front_serve(front));
-}
 
 /* Before the keeper opens anything of Xen's, so that the front inherits none of it. */
 static int start_front(struct keeper *keeper, const struct options *options, pid_t *child)
@@ -54,8 +43,8 @@ static int start_front(struct keeper *keeper, const struct options *options, pid
 		return report("cannot fork: %m");
 	if (!*child) {
 		close(keeper->front);
-		bridge_close();
-		become_front(&front, options);
+		netlink_close();
+		_exit(front_run(&front, options) ? EXIT_FAILURE : EXIT_SUCCESS);
 	}
 	close(front.keeper);
 	close(front.udp);
@@ -123,37 +112,25 @@ static int enter_folder(struct options *options)
 	return 0;
 }
 
-/* Returns a descriptor that is readable once it is time to stop. */
-static int prepare_process(void)
-{
-	struct rlimit files;
-	sigset_t stop;
-
-	if (!getrlimit(RLIMIT_NOFILE, &files)) {
-		files.rlim_cur = files.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &files);
-	}
-	stop = signals_hold();
-	return signalfd(-1, &stop, SFD_CLOEXEC);
-}
-
 static int run(struct options *options, struct catalog *catalog)
 {
 	struct keeper keeper = { options, catalog, .front = -1 };
-	int stop = prepare_process(), result = 0;
 	pid_t front = 0;
+	int result = 0;
 
+	raise_file_limit();
+	signals_hold();
 	if (geteuid())
 		return report("it must start as root");
 	keeper.board = mmap(NULL, sizeof(*keeper.board) + catalog->count, PROT_READ | PROT_WRITE,
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (stop < 0 || keeper.board == MAP_FAILED)
+	if (keeper.board == MAP_FAILED)
 		return report("cannot start: %m");
 	for (size_t i = 0; i < catalog->tap_count && !result; i++)
 		result = bridge_add_tap(&catalog->taps[i]);
 	if (!result)
 		result = start_front(&keeper, options, &front) || enter_folder(options) ||
-			 keeper_run(&keeper, stop);
+			 keeper_run(&keeper);
 	if (front > 0 && !kill(front, SIGKILL))
 		wait(NULL);
 	return result;

@@ -5,7 +5,8 @@
 
 #include <netinet/in.h>
 
-#include "common.h"
+#include "base/cleanup.h"
+#include "log.h"
 
 enum sleep_action {
 	SLEEP_AUTO, /* the quickest that loses nothing which the guest has written */

@@ -13,14 +13,13 @@
 
 static char complaint[512];
 
-int report(const char *format, ...)
+void log_line(UNUSED int priority, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	vsnprintf(complaint, sizeof(complaint), format, arguments);
 	va_end(arguments);
-	return -1;
 }
 
 /* By the library's own decoder. */

@@ -7,20 +7,10 @@
 
 #include "frame.h"
 
-#define EXPIRY_MS 500
-
-enum {
-	POLL_KEEPER,
-	POLL_UDP,
-	POLL_TCP,
-	POLL_CLIENTS,
-	POLL_TAPS = POLL_CLIENTS + CLIENTS_MAX,
-};
-
 static int open_socket(const struct options *options, int type)
 {
 	int family = options->address.any.sa_family, on = 1, result;
-	int fd = socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+	cleanup_close int fd = socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 
 	if (fd < 0)
 		return report("cannot make a socket for %s: %m", options->listen);
@@ -32,10 +22,8 @@ static int open_socket(const struct options *options, int type)
 		result = setsockopt(fd, IPPROTO_IPV6, IPV6_RECVPKTINFO, &on, sizeof(on));
 	if (!result && !bind(fd, &options->address.any, sizeof(options->address)) &&
 	    (type != SOCK_STREAM || !listen(fd, SOMAXCONN)))
-		return fd;
-	report("cannot listen on %s: %m", options->listen);
-	close(fd);
-	return -1;
+		return take_fd(&fd);
+	return report("cannot listen on %s: %m", options->listen);
 }
 
 int front_listen(struct front *front, const struct options *options)
@@ -79,55 +67,66 @@ static bool read_tap(struct front *front, const struct tap *tap)
 	return true;
 }
 
-/* False once the keeper has gone. */
-static bool read_keeper(struct front *front)
+static int on_tap(UNUSED sd_event_source *source, int fd, uint32_t events, void *context)
 {
-	struct verdict verdict;
-	ssize_t size;
+	struct front *front = context;
+	const struct tap *tap = front->catalog->taps;
 
-	while ((size = recv(front->keeper, &verdict, sizeof(verdict), MSG_DONTWAIT)) > 0)
-		queries_settle(front, &verdict);
-	return size < 0 && errno == EAGAIN;
-}
-
-static int serve_taps(struct front *front, const struct pollfd *polls)
-{
-	for (size_t i = 0; i < front->catalog->tap_count; i++) {
-		const struct tap *tap = &front->catalog->taps[i];
-
-		if (polls[i].revents & POLLERR)
-			return report("its port on bridge \"%s\" was removed", tap->bridge);
-		for (int left = TURN; polls[i].revents && left && read_tap(front, tap);)
-			left--;
-	}
+	while (tap->fd != fd)
+		tap++;
+	if (events & EPOLLERR)
+		return report("its port on bridge \"%s\" was removed", tap->bridge);
+	for (int left = TURN; left && read_tap(front, tap);)
+		left--;
 	return 0;
 }
 
-int front_serve(struct front *front)
+static int on_verdict(UNUSED sd_event_source *source, int fd, UNUSED uint32_t events, void *context)
 {
-	struct pollfd polls[POLL_TAPS + TAPS_MAX] = {
-		[POLL_KEEPER] = { front->keeper, POLLIN, 0 },
-		[POLL_UDP] = { front->udp, POLLIN, 0 },
-		[POLL_TCP] = { front->tcp, POLLIN, 0 },
-	};
+	struct front *front = context;
+	struct verdict verdict;
+	ssize_t size;
 
+	while ((size = recv(fd, &verdict, sizeof(verdict), MSG_DONTWAIT)) > 0)
+		queries_settle(front, &verdict);
+	/* Otherwise the keeper has gone. */
+	return size < 0 && errno == EAGAIN ? 0 : sd_event_exit(front->loop, 0);
+}
+
+static int expire(sd_event_source *timer, UNUSED uint64_t time, void *front)
+{
+	bool has_queries = queries_expire(front);
+
+	if (tcp_expire() || has_queries)
+		timer_start(timer, EXPIRY_MS);
+	return 0;
+}
+
+static int open_loop(struct front *front, struct chaos_error *error)
+{
+	sd_event *loop = front->loop = event_loop_open(error);
+
+	if (!loop || !event_loop_watch(loop, front->keeper, on_verdict, front, error) ||
+	    !event_loop_watch(loop, front->udp, udp_receive, front, error) ||
+	    !event_loop_watch(loop, front->tcp, tcp_accept, front, error))
+		return -1;
 	for (size_t i = 0; i < front->catalog->tap_count; i++)
-		polls[POLL_TAPS + i] = (struct pollfd){ front->catalog->taps[i].fd, POLLIN, 0 };
-	for (;;) {
-		bool has_deadline = queries_expire(front);
-
-		has_deadline |= tcp_prepare(&polls[POLL_CLIENTS]);
-		if (poll(polls, POLL_TAPS + front->catalog->tap_count,
-			 has_deadline ? EXPIRY_MS : -1) <= 0)
-			continue;
-		if (polls[POLL_KEEPER].revents && !read_keeper(front))
-			return 0;
-		if (serve_taps(front, &polls[POLL_TAPS]))
+		if (!event_loop_watch(loop, front->catalog->taps[i].fd, on_tap, front, error))
 			return -1;
-		if (polls[POLL_UDP].revents)
-			udp_receive(front);
-		tcp_serve(front, &polls[POLL_CLIENTS]);
-		if (polls[POLL_TCP].revents)
-			tcp_accept(front);
-	}
+	front->expiry = event_loop_add_timer(loop, expire, front, error);
+	return front->expiry ? 0 : -1;
+}
+
+int front_run(struct front *front, const struct options *options)
+{
+	struct chaos_error error;
+
+	front->zone = zone_new(options, front->catalog);
+	if (!front->zone)
+		return report("out of memory");
+	if (open_loop(front, &error))
+		return report("%s", error.message);
+	if (sandbox_enter(options->user) || write(front->keeper, "", 1) != 1)
+		return -1;
+	return sd_event_loop(front->loop);
 }

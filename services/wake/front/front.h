@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The process that reads packets. It has one thread, and never waits but in poll(). */
+/* The process that reads packets. It has one thread, and waits only in its event loop. */
 #ifndef WAKE_FRONT_H
 #define WAKE_FRONT_H
 
-#include <poll.h>
 #include <sys/types.h>
 
 #include "../link.h"
+#include "event_loop.h"
 #include "zone.h"
 
 /* What one source may bring before the others get their turn. */
 #define TURN 64
-#define CLIENTS_MAX 64
+/* How often it looks for queries and clients that have waited too long, while there are any. */
+#define EXPIRY_MS 500
 
 struct front {
 	const struct catalog *catalog;
@@ -19,13 +20,15 @@ struct front {
 	struct zone *zone;
 	int keeper; /* a socket */
 	int udp, tcp;
+	sd_event *loop;
+	sd_event_source *expiry;
 };
 
 /* front.c */
 /* Open the two DNS sockets. */
 int front_listen(struct front *front, const struct options *options);
-/* Until the keeper closes its socket. */
-int front_serve(struct front *front);
+/* Give up root, say so to the keeper with one byte, and serve until that closes its socket. */
+int front_run(struct front *front, const struct options *options);
 
 /* sandbox.c: become that user, able to do little but use the descriptors that are open. */
 int sandbox_enter(const char *user);
@@ -48,14 +51,13 @@ void queries_settle(struct front *front, const struct verdict *verdict);
 bool queries_expire(struct front *front);
 
 /* udp.c */
-void udp_receive(struct front *front);
+int udp_receive(sd_event_source *source, int fd, uint32_t events, void *front);
 void udp_reply(struct front *front, const struct asker *asker, const struct dns_message *reply);
 
 /* tcp.c */
-void tcp_accept(struct front *front);
+int tcp_accept(sd_event_source *source, int fd, uint32_t events, void *front);
 /* Drop the clients that are too slow. Returns whether any are left. */
-bool tcp_prepare(struct pollfd polls[CLIENTS_MAX]);
-void tcp_serve(struct front *front, const struct pollfd polls[CLIENTS_MAX]);
+bool tcp_expire(void);
 void tcp_reply(const struct asker *asker, const struct dns_message *reply);
 
 #endif

@@ -51,8 +51,10 @@ bool queries_take(struct front *front, const struct asker *asker, const struct d
 	    send(front->keeper, &note, sizeof(note), MSG_DONTWAIT) < 0)
 		send_failure(front, asker, query);
 	else
-		waiting[waiting_count++] = (struct waiter){ note.service, now_ms() + PATIENCE_MS,
-							    *asker, *query, reply };
+		waiting[waiting_count++] =
+			(struct waiter){ note.service, monotonic_ms() + PATIENCE_MS, *asker, *query,
+					 reply };
+	timer_start(front->expiry, EXPIRY_MS);
 	return true;
 }
 
@@ -74,7 +76,7 @@ void queries_settle(struct front *front, const struct verdict *verdict)
 
 bool queries_expire(struct front *front)
 {
-	int64_t now = waiting_count ? now_ms() : 0;
+	int64_t now = waiting_count ? monotonic_ms() : 0;
 
 	for (size_t i = waiting_count; i--;)
 		if (waiting[i].deadline <= now)

@@ -11,11 +11,12 @@
 #include "front.h"
 
 static const int allowed[] = {
-	SCMP_SYS(accept4),  SCMP_SYS(brk),	  SCMP_SYS(clock_gettime),
-	SCMP_SYS(close),    SCMP_SYS(exit_group), SCMP_SYS(getrandom),
-	SCMP_SYS(munmap),   SCMP_SYS(poll),	  SCMP_SYS(read),
-	SCMP_SYS(recvfrom), SCMP_SYS(recvmsg),	  SCMP_SYS(restart_syscall),
-	SCMP_SYS(sendmsg),  SCMP_SYS(sendto),	  SCMP_SYS(write),
+	SCMP_SYS(accept4),	   SCMP_SYS(brk),	SCMP_SYS(clock_gettime),
+	SCMP_SYS(close),	   SCMP_SYS(epoll_ctl), SCMP_SYS(epoll_wait),
+	SCMP_SYS(exit_group),	   SCMP_SYS(getrandom), SCMP_SYS(gettid),
+	SCMP_SYS(munmap),	   SCMP_SYS(read),	SCMP_SYS(recvfrom),
+	SCMP_SYS(recvmsg),	   SCMP_SYS(sendmsg),	SCMP_SYS(sendto),
+	SCMP_SYS(timerfd_settime), SCMP_SYS(write),
 };
 
 static int filter_calls(void)

@@ -6,55 +6,35 @@
 
 #include "front.h"
 
+#define CLIENTS_MAX 64
 #define PATIENCE_MS 10000
 #define PREFIX 2 /* the bytes of a message's length */
 
 static struct client {
 	uint64_t number; /* 0 in a free place */
+	struct front *front;
 	int64_t deadline;
 	size_t received;
-	int fd;
-	bool awaits_reply;
+	sd_event_source *source; /* off while it waits for a reply */
 	uint8_t bytes[PREFIX + DNS_MESSAGE_MAX];
 } clients[CLIENTS_MAX];
 
 static void drop(struct client *client)
 {
 	if (client->number)
-		close(client->fd);
+		sd_event_source_disable_unref(client->source);
 	client->number = 0;
 	client->deadline = 0;
 }
 
-/* When all places are taken, the client that has been quiet longest gives way. */
-void tcp_accept(struct front *front)
+bool tcp_expire(void)
 {
-	int fd = accept4(front->tcp, NULL, NULL, SOCK_NONBLOCK);
-	struct client *oldest = clients;
-	static uint64_t accepted;
-
-	if (fd < 0)
-		return;
-	for (struct client *client = clients; client < clients + CLIENTS_MAX; client++)
-		if (client->deadline < oldest->deadline)
-			oldest = client;
-	drop(oldest);
-	*oldest = (struct client){ ++accepted, now_ms() + PATIENCE_MS, .fd = fd };
-}
-
-bool tcp_prepare(struct pollfd polls[CLIENTS_MAX])
-{
+	int64_t now = monotonic_ms();
 	bool has_clients = false;
-	int64_t now = now_ms();
 
-	for (size_t i = 0; i < CLIENTS_MAX; i++) {
-		struct client *client = &clients[i];
-
+	for (struct client *client = clients; client < clients + CLIENTS_MAX; client++) {
 		if (client->deadline <= now)
 			drop(client);
-		polls[i] =
-			(struct pollfd){ client->number && !client->awaits_reply ? client->fd : -1,
-					 POLLIN, 0 };
 		has_clients |= client->number != 0;
 	}
 	return has_clients;
@@ -65,19 +45,20 @@ static size_t whole_size(const struct client *client)
 	return PREFIX + (client->received < PREFIX ? 0 : client->bytes[0] << 8 | client->bytes[1]);
 }
 
-static void receive(struct front *front, struct client *client)
+static int receive(sd_event_source *source, int fd, UNUSED uint32_t events, void *context)
 {
+	struct client *client = context;
 	struct dns_message query = { 0 };
 
 	while (client->received < whole_size(client) &&
 	       whole_size(client) <= sizeof(client->bytes)) {
-		ssize_t size = read(client->fd, client->bytes + client->received,
+		ssize_t size = read(fd, client->bytes + client->received,
 				    whole_size(client) - client->received);
 
 		if (size <= 0) {
 			if (!size || errno != EAGAIN)
 				drop(client);
-			return;
+			return 0;
 		}
 		client->received += size;
 	}
@@ -85,17 +66,35 @@ static void receive(struct front *front, struct client *client)
 	query.size = client->received - PREFIX;
 	memcpy(query.bytes, client->bytes + PREFIX, query.size);
 	client->received = 0;
-	client->awaits_reply = true;
-	client->deadline = now_ms() + PATIENCE_MS;
-	if (!queries_take(front, &(struct asker){ .client = client->number }, &query))
+	sd_event_source_set_enabled(source, SD_EVENT_OFF);
+	client->deadline = monotonic_ms() + PATIENCE_MS;
+	if (!queries_take(client->front, &(struct asker){ .client = client->number }, &query))
 		drop(client);
+	return 0;
 }
 
-void tcp_serve(struct front *front, const struct pollfd polls[CLIENTS_MAX])
+/* When all places are taken, the client that has been quiet longest gives way. */
+int tcp_accept(sd_event_source *source, int listener, UNUSED uint32_t events, void *context)
 {
-	for (size_t i = 0; i < CLIENTS_MAX; i++)
-		if (polls[i].revents && clients[i].number)
-			receive(front, &clients[i]);
+	cleanup_close int fd = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
+	struct client *place = clients;
+	struct front *front = context;
+	static uint64_t accepted;
+
+	if (fd < 0)
+		return 0;
+	for (struct client *client = clients; client < clients + CLIENTS_MAX; client++)
+		if (client->deadline < place->deadline)
+			place = client;
+	drop(place);
+	if (sd_event_add_io(front->loop, &source, fd, EPOLLIN, receive, place) < 0)
+		return 0;
+	sd_event_source_set_io_fd_own(source, true);
+	take_fd(&fd);
+	*place = (struct client){ ++accepted, front, monotonic_ms() + PATIENCE_MS,
+				  .source = source };
+	timer_start(front->expiry, EXPIRY_MS);
+	return 0;
 }
 
 /* A client whose socket is full is not reading its replies. */
@@ -108,8 +107,9 @@ void tcp_reply(const struct asker *asker, const struct dns_message *reply)
 	for (struct client *client = clients; client < clients + CLIENTS_MAX; client++) {
 		if (client->number != asker->client)
 			continue;
-		client->awaits_reply = false;
-		if (send(client->fd, bytes, size, MSG_NOSIGNAL) != size)
+		sd_event_source_set_enabled(client->source, SD_EVENT_ON);
+		if (send(sd_event_source_get_io_fd(client->source), bytes, size, MSG_NOSIGNAL) !=
+		    size)
 			drop(client);
 	}
 }

@@ -12,7 +12,7 @@ static struct msghdr header_of(struct asker *asker, struct iovec *bytes)
 				.msg_controllen = asker->control_size };
 }
 
-void udp_receive(struct front *front)
+int udp_receive(UNUSED sd_event_source *source, int fd, UNUSED uint32_t events, void *front)
 {
 	for (int i = 0; i < TURN; i++) {
 		struct asker asker = { .address_size = sizeof(asker.address),
@@ -20,15 +20,16 @@ void udp_receive(struct front *front)
 		struct dns_message query;
 		struct iovec bytes = { query.bytes, sizeof(query.bytes) };
 		struct msghdr header = header_of(&asker, &bytes);
-		ssize_t size = recvmsg(front->udp, &header, 0);
+		ssize_t size = recvmsg(fd, &header, 0);
 
 		if (size < 0)
-			return;
+			break;
 		query.size = header.msg_flags & MSG_TRUNC ? 0 : size;
 		asker.address_size = header.msg_namelen;
 		asker.control_size = header.msg_controllen;
 		queries_take(front, &asker, &query);
 	}
+	return 0;
 }
 
 void udp_reply(struct front *front, const struct asker *asker, const struct dns_message *reply)

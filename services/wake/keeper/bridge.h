@@ -11,8 +11,6 @@
 int bridge_add_tap(struct tap *tap);
 /* If its bridge has been made again, join that. Returns whether it did. */
 bool bridge_regain_tap(const struct tap *tap);
-/* For a child: give up the netlink socket that root opened. */
-void bridge_close(void);
 
 /* To the tap, whatever the guest sends meanwhile. */
 int bridge_divert(const struct listing *entry);

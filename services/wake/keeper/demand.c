@@ -4,7 +4,6 @@
 
 #include "keeper.h"
 
-#define STACK_SIZE (1024 * 1024UL)
 #define US_PER_S 1000000
 #define COMPLAINT_GAP_MS 10000
 
@@ -38,8 +37,8 @@ static bool refuse(struct service *service, const char *cause)
 	struct keeper *keeper = service->keeper;
 
 	keeper->board->counters[COUNT_REFUSALS]++;
-	if (cause && now_ms() >= keeper->next_complaint_ms) {
-		keeper->next_complaint_ms = now_ms() + COMPLAINT_GAP_MS;
+	if (cause && monotonic_ms() >= keeper->next_complaint_ms) {
+		keeper->next_complaint_ms = monotonic_ms() + COMPLAINT_GAP_MS;
 		log_line(LOG_WARNING, "%s: not started: %s", service->entry->name, cause);
 	}
 	demand_refuse(service);
@@ -49,7 +48,7 @@ static bool refuse(struct service *service, const char *cause)
 static bool admit(struct service *service)
 {
 	struct keeper *keeper = service->keeper;
-	int64_t now = now_ms();
+	int64_t now = monotonic_ms();
 	int64_t spent_until_us =
 		MAX(keeper->spent_until_us, now * 1000) + US_PER_S / keeper->options->starts_per_s;
 
@@ -70,15 +69,7 @@ static bool admit(struct service *service)
 
 static bool start_thread(struct service *service)
 {
-	pthread_attr_t attributes;
-	pthread_t thread;
-
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-	service->has_thread = !pthread_create(&thread, &attributes, life_run, service);
-	pthread_attr_destroy(&attributes);
-	service->keeper->threads += service->has_thread;
+	service->has_thread = !workers_submit(&service->keeper->workers, &service->job);
 	return service->has_thread;
 }
 

@@ -26,8 +26,8 @@ bool guest_has_ended(const struct chaos_guest *guest)
 /* One that has just ended is about to be destroyed or restarted, unless it is preserved. */
 static struct chaos_guest *outwait_end(const struct service *service, struct chaos_guest *guest)
 {
-	for (int64_t deadline = now_ms() + ENDING_MS;
-	     guest && guest_has_ended(guest) && now_ms() < deadline;) {
+	for (int64_t deadline = monotonic_ms() + ENDING_MS;
+	     guest && guest_has_ended(guest) && monotonic_ms() < deadline;) {
 		chaos_guest_wait_ended(guest, ENDING_STEP_MS, NULL);
 		chaos_guest_free(guest);
 		usleep(ENDING_STEP_MS * 1000);

@@ -2,40 +2,38 @@
 /* The keeper's main thread: setting up, and hearing from the front, from callers and of guests. */
 #include "keeper.h"
 
-#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "bridge.h"
+#include "event_loop.h"
 #include "metrics.h"
 
 #define BATCH 64
 #define CHORES_MS 1000
+#define STACK_SIZE MIB
 /* Frames stay charged to the socket while a guest does not take them, up to 512 KiB for each. */
 #define SEND_BUFFER (64 * 1024 * 1024)
 
-/* What epoll reports, beside the number of a service that is called. */
-enum source {
-	SOURCE_STOP = SERVICES_MAX,
-	SOURCE_FRONT,
-	SOURCE_EVENTS,
-};
-
-static int listen_to(int epoll, int fd, uint32_t source, uint32_t flags)
+static int on_call(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+		   void *context)
 {
-	struct epoll_event event = { EPOLLIN | flags, { .u32 = source } };
+	struct service *service = context;
 
-	return epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event) ? report("cannot use epoll: %m") : 0;
+	guard(&service->keeper->lock);
+	demand_guest(service);
+	return 0;
 }
 
-static int open_service(struct keeper *keeper, uint32_t index, int epoll)
+static int open_service(struct keeper *keeper, uint32_t index, sd_event *loop)
 {
 	struct service *service = &keeper->services[index];
 	const struct listing *entry = &keeper->catalog->entries[index];
 	struct chaos_error error;
+	sd_event_source *calls;
 	const char *name;
 
 	*service = (struct service){ keeper, entry, .changed = PTHREAD_COND_INITIALIZER };
@@ -47,8 +45,11 @@ static int open_service(struct keeper *keeper, uint32_t index, int epoll)
 		service->standins[i] = chaos_standin_open(keeper->host, name, &error);
 		if (!service->standins[i])
 			return report("%s: %s", entry->name, error.message);
-		if (listen_to(epoll, chaos_standin_fd(service->standins[i]), index, EPOLLET))
-			return -1;
+		calls = event_loop_watch(loop, chaos_standin_fd(service->standins[i]), on_call,
+					 service, &error);
+		if (!calls)
+			return report("%s", error.message);
+		sd_event_source_set_io_events(calls, EPOLLIN | EPOLLET);
 	}
 	moved_recall(service);
 	return moved_steer(service);
@@ -72,11 +73,11 @@ static int look_at_all(struct keeper *keeper)
 	for (struct chaos_guest **guest = guests; *guest; guest++)
 		look_at(keeper, chaos_guest_name(*guest));
 	chaos_guest_list_free(guests);
-	pthread_mutex_lock(&keeper->lock);
+
+	guard(&keeper->lock);
 	for (size_t i = 0; i < keeper->catalog->count; i++)
 		if (keeper->services[i].has_guest)
 			demand_look(&keeper->services[i]);
-	pthread_mutex_unlock(&keeper->lock);
 	return 0;
 }
 
@@ -94,13 +95,15 @@ static void follow_moves(struct keeper *keeper, enum chaos_event_kind kind, cons
 		WITH_LOCK(keeper, moved_back(service));
 }
 
-static int read_events(struct keeper *keeper, struct chaos_events *events)
+static int read_events(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+		       void *context)
 {
+	struct keeper *keeper = context;
 	const struct chaos_event *event;
 	struct chaos_error error;
 	int result;
 
-	while ((result = chaos_events_next(events, &event, &error)) > 0) {
+	while ((result = chaos_events_next(keeper->events, &event, &error)) > 0) {
 		enum chaos_event_kind kind = chaos_event_kind(event);
 
 		follow_moves(keeper, kind, chaos_event_guest_name(event));
@@ -113,8 +116,10 @@ static int read_events(struct keeper *keeper, struct chaos_events *events)
 	return result ? report("%s", error.message) : 0;
 }
 
-static int read_front(struct keeper *keeper)
+static int read_front(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+		      void *context)
 {
+	struct keeper *keeper = context;
 	static struct {
 		struct note note;
 		uint8_t frame[FRAME_MAX];
@@ -163,55 +168,52 @@ static void regain_bridges(struct keeper *keeper)
 	}
 }
 
-static int serve(struct keeper *keeper, int epoll, struct chaos_events *events)
+static int do_chores(sd_event_source *timer, UNUSED uint64_t time, void *keeper)
 {
-	int64_t chores_due = 0;
-	int result = 0;
-
-	while (!result) {
-		struct epoll_event ready[BATCH];
-		int count = epoll_wait(epoll, ready, BATCH, CHORES_MS);
-
-		for (int i = 0; i < count && !result; i++) {
-			uint32_t source = ready[i].data.u32;
-
-			if (source == SOURCE_STOP)
-				return 0;
-			if (source == SOURCE_FRONT)
-				result = read_front(keeper);
-			else if (source == SOURCE_EVENTS)
-				result = read_events(keeper, events);
-			else
-				WITH_LOCK(keeper, demand_guest(&keeper->services[source]));
-		}
-		if (now_ms() >= chores_due) {
-			chores_due = now_ms() + CHORES_MS;
-			regain_bridges(keeper);
-			write_metrics(keeper);
-		}
-	}
-	return result;
+	regain_bridges(keeper);
+	write_metrics(keeper);
+	timer_start(timer, CHORES_MS);
+	return 0;
 }
 
-static int set_up(struct keeper *keeper, int epoll, int stop, struct chaos_events *events)
+static int open_sources(struct keeper *keeper, sd_event *loop, struct chaos_error *error)
 {
-	int size = SEND_BUFFER;
+	sd_event_source *chores = event_loop_add_timer(loop, do_chores, keeper, error);
 
+	if (!chores)
+		return -1;
+	timer_start(chores, CHORES_MS);
+	keeper->host = chaos_host_open(error);
+	keeper->events = keeper->host ? chaos_events_open(keeper->host, error) : NULL;
+	if (!keeper->events || !event_loop_watch(loop, keeper->front, read_front, keeper, error) ||
+	    !event_loop_watch(loop, chaos_events_fd(keeper->events), read_events, keeper, error))
+		return -1;
+	keeper->services = allocate(keeper->catalog->count * sizeof(*keeper->services), error);
+	return keeper->services ? 0 : -1;
+}
+
+static int serve(struct keeper *keeper)
+{
+	struct chaos_error error;
+	cleanup_loop sd_event *loop = event_loop_open_main(NULL, NULL, &error);
+	int size = SEND_BUFFER, result;
+
+	if (!loop || open_sources(keeper, loop, &error))
+		return report("%s", error.message);
 	keeper->packets = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, 0);
-	if (epoll < 0 || keeper->packets < 0 ||
+	if (keeper->packets < 0 ||
 	    setsockopt(keeper->packets, SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size)))
 		return report("cannot make a packet socket: %m");
-	keeper->services = calloc(keeper->catalog->count, sizeof(*keeper->services));
-	if (!keeper->services)
-		return report("out of memory");
 	for (uint32_t i = 0; i < keeper->catalog->count; i++)
-		if (open_service(keeper, i, epoll))
+		if (open_service(keeper, i, loop))
 			return -1;
-	if (listen_to(epoll, stop, SOURCE_STOP, 0) ||
-	    listen_to(epoll, keeper->front, SOURCE_FRONT, 0) ||
-	    listen_to(epoll, chaos_events_fd(events), SOURCE_EVENTS, 0) || write_metrics(keeper))
+	if (write_metrics(keeper) || look_at_all(keeper))
 		return -1;
-	return look_at_all(keeper);
+	log_line(LOG_INFO, "serving %s on %s", keeper->options->zone, keeper->options->listen);
+	sd_notify(0, "READY=1");
+	result = sd_event_loop(loop);
+	sd_notify(0, "STOPPING=1");
+	return result;
 }
 
 /* The guests stay as they are, for the next keeper to find. */
@@ -224,9 +226,8 @@ static void tear_down(struct keeper *keeper)
 	keeper->is_stopping = true;
 	for (size_t i = 0; i < count; i++)
 		pthread_cond_signal(&services[i].changed);
-	while (keeper->threads)
-		pthread_cond_wait(&keeper->thread_ended, &keeper->lock);
 	pthread_mutex_unlock(&keeper->lock);
+	workers_stop(&keeper->workers, NEVER);
 	for (size_t i = 0; i < count && services[i].keeper; i++) {
 		held_drop(&services[i]);
 		for (struct chaos_standin **standin = services[i].standins; *standin; standin++)
@@ -235,29 +236,19 @@ static void tear_down(struct keeper *keeper)
 	free(services);
 }
 
-int keeper_run(struct keeper *keeper, int stop)
+int keeper_run(struct keeper *keeper)
 {
-	int epoll = epoll_create1(EPOLL_CLOEXEC), result;
-	struct chaos_events *events = NULL;
-	struct chaos_error error;
+	int result;
 
 	pthread_mutex_init(&keeper->lock, NULL);
-	pthread_cond_init(&keeper->thread_ended, NULL);
-	keeper->host = chaos_host_open(&error);
-	if (keeper->host)
-		events = chaos_events_open(keeper->host, &error);
-	result = events ? set_up(keeper, epoll, stop, events) : report("%s", error.message);
-	if (!result) {
-		log_line(LOG_INFO, "serving %s on %s", keeper->options->zone,
-			 keeper->options->listen);
-		sd_notify(0, "READY=1");
-		result = serve(keeper, epoll, events);
-		sd_notify(0, "STOPPING=1");
-	}
+	keeper->workers =
+		(struct workers){ .run = life_run, .most = UINT_MAX, .stack_size = STACK_SIZE };
+	workers_start(&keeper->workers, NULL);
+	result = serve(keeper);
 	tear_down(keeper);
 	if (!result)
 		write_metrics(keeper);
-	chaos_events_close(events);
+	chaos_events_close(keeper->events);
 	chaos_host_close(keeper->host);
 	return result;
 }

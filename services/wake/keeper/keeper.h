@@ -7,12 +7,11 @@
 #define WAKE_KEEPER_H
 
 #include <net/if.h>
-#include <pthread.h>
-#include <sys/queue.h>
 
 #include "../catalog.h"
 #include "../link.h"
 #include "../options.h"
+#include "workers.h"
 
 #define STANDINS_MAX 8
 
@@ -28,6 +27,7 @@ struct service {
 	struct keeper *keeper;
 	const struct listing *entry;
 	struct chaos_standin *standins[STANDINS_MAX + 1]; /* ends with NULL */
+	struct job job; /* one life */
 
 	/* The rest is under the keeper's lock. */
 	pthread_cond_t changed;
@@ -55,19 +55,20 @@ struct keeper {
 
 	struct chaos_host *host;
 	struct service *services;
+	struct chaos_events *events;
 	int packets; /* a socket for sending to vifs */
+	struct workers workers;
 
 	pthread_mutex_t lock;
-	pthread_cond_t thread_ended;
 	bool is_stopping;
-	uint32_t threads, guests;
+	uint32_t guests;
 	size_t held_bytes;
 	int64_t spent_until_us; /* each start moves this on, and it may be a second ahead */
 	int64_t next_complaint_ms;
 };
 
-/* keeper.c: fill in the first four fields and zero the rest. `stop` is a descriptor. */
-int keeper_run(struct keeper *keeper, int stop);
+/* keeper.c: fill in the first four fields and zero the rest. */
+int keeper_run(struct keeper *keeper);
 
 /* demand.c. All need the lock. */
 void demand_take_note(struct service *service, const struct note *note, const void *frame,
@@ -97,7 +98,7 @@ void moved_recall(struct service *service);
 int moved_steer(struct service *service);
 
 /* life.c: a service's thread. */
-void *life_run(void *service);
+void life_run(struct job *job);
 
 #define WITH_LOCK(keeper, statement)                   \
 	do {                                           \

@@ -47,7 +47,7 @@ static void hand_over(struct life *life)
 	if (service->entry->tap)
 		set_up(life, bridge_restore(service->entry, life->vif.index));
 	hold_calls(service, false);
-	life->active_ms = now_ms();
+	life->active_ms = monotonic_ms();
 }
 
 static int take_back(struct life *life)
@@ -69,12 +69,9 @@ static void set_away(struct service *service)
 /* Needs the lock, and returns with it at the deadline or when there is news. */
 static void await_news(struct service *service, int64_t deadline_ms)
 {
-	const struct timespec deadline = { deadline_ms / 1000, deadline_ms % 1000 * 1000000 };
-
-	while (!service->keeper->is_stopping && !service->is_wanted && !service->may_have_changed)
-		if (pthread_cond_clockwait(&service->changed, &service->keeper->lock,
-					   CLOCK_MONOTONIC, &deadline))
-			return;
+	while (!service->keeper->is_stopping && !service->is_wanted && !service->may_have_changed &&
+	       monotonic_ms() < deadline_ms)
+		wait_until(&service->changed, &service->keeper->lock, deadline_ms);
 }
 
 /* What a guest receives does not count, as most of that is others' broadcasts. */
@@ -84,9 +81,9 @@ static int64_t idle_ms(struct life *life)
 	int64_t idle;
 
 	if (frames != life->frames)
-		life->active_ms = now_ms();
+		life->active_ms = monotonic_ms();
 	life->frames = frames;
-	idle = now_ms() - life->active_ms;
+	idle = monotonic_ms() - life->active_ms;
 	for (struct chaos_standin **standin = life->service->standins; *standin; standin++)
 		idle = MIN(idle, chaos_standin_idle_ms(*standin));
 	return idle;
@@ -99,7 +96,7 @@ static int drowse(struct life *life)
 	bool is_idle = !take_back(life);
 	int action;
 
-	WITH_LOCK(life->keeper, await_news(service, now_ms() + DROWSE_MS));
+	WITH_LOCK(life->keeper, await_news(service, monotonic_ms() + DROWSE_MS));
 	is_idle &= idle_ms(life) >= life->keeper->options->idle_s * 1000L;
 	pthread_mutex_lock(&life->keeper->lock);
 	is_idle &= !service->is_wanted && !service->may_have_changed && !life->keeper->is_stopping;
@@ -135,9 +132,9 @@ static bool watch(struct life *life)
 		int action;
 
 		pthread_mutex_lock(&keeper->lock);
-		await_news(service, now_ms() + limit_ms / LOOKS_PER_IDLE);
+		await_news(service, monotonic_ms() + limit_ms / LOOKS_PER_IDLE);
 		if (service->is_wanted)
-			life->active_ms = now_ms();
+			life->active_ms = monotonic_ms();
 		is_stopping = keeper->is_stopping;
 		service->is_wanted = false;
 		service->may_have_changed = false;
@@ -192,13 +189,13 @@ static void finish(struct service *service, bool has_guest, bool has_failed)
 {
 	struct keeper *keeper = service->keeper;
 
-	pthread_mutex_lock(&keeper->lock);
+	guard(&keeper->lock);
 	set_away(service);
 	demand_count_guest(service, has_guest);
 	service->has_thread = false;
 	if (has_failed) {
 		keeper->board->counters[COUNT_FAILURES]++;
-		service->not_before_ms = now_ms() + RETRY_MS;
+		service->not_before_ms = monotonic_ms() + RETRY_MS;
 		demand_refuse(service);
 	}
 	if (!keeper->is_stopping &&
@@ -206,14 +203,11 @@ static void finish(struct service *service, bool has_guest, bool has_failed)
 		demand_guest(service);
 	if (!keeper->is_stopping && service->may_have_changed)
 		demand_look(service);
-	keeper->threads--;
-	pthread_cond_signal(&keeper->thread_ended);
-	pthread_mutex_unlock(&keeper->lock);
 }
 
-void *life_run(void *context)
+void life_run(struct job *job)
 {
-	struct service *service = context;
+	struct service *service = JOB_OWNER(job, struct service);
 	struct life life = { .service = service, .keeper = service->keeper };
 	bool is_admitted, is_running, has_guest = false, has_failed = false;
 	struct chaos_guest *found;
@@ -239,5 +233,4 @@ void *life_run(void *context)
 	}
 	chaos_guest_free(life.guest);
 	finish(service, has_guest, has_failed);
-	return NULL;
 }

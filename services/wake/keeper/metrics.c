@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../../../chaosd/runtime/metrics_file.h"
+#include "metrics_file.h"
 
 static const char *const counters[COUNTERS][2] = {
 	[COUNT_STARTS] = { "starts", "Guests that were created, unpaused or restored" },

@@ -12,12 +12,12 @@
 /* Looking this often adds about a sixteenth to the wait. */
 static int pause_ms(int64_t began)
 {
-	return MIN(1 + (now_ms() - began) / 16, STEP_MS);
+	return MIN(1 + (monotonic_ms() - began) / 16, STEP_MS);
 }
 
 static bool is_late(const struct service *service, int64_t began)
 {
-	return now_ms() - began >= service->keeper->options->boot_s * 1000L;
+	return monotonic_ms() - began >= service->keeper->options->boot_s * 1000L;
 }
 
 static bool may_wait(struct service *service, int64_t began)
@@ -33,7 +33,7 @@ static void await_server(struct service *service, const struct chaos_guest *gues
 {
 	int64_t answered = 0;
 
-	while (may_wait(service, began) && (!answered || now_ms() < answered + LISTEN_MS)) {
+	while (may_wait(service, began) && (!answered || monotonic_ms() < answered + LISTEN_MS)) {
 		enum probe probe = PROBE_CLOSED;
 		bool is_called;
 		uint16_t port;
@@ -47,7 +47,7 @@ static void await_server(struct service *service, const struct chaos_guest *gues
 		    (probe != PROBE_SILENT && is_called && !port))
 			return;
 		if (probe != PROBE_SILENT && !answered)
-			answered = now_ms();
+			answered = monotonic_ms();
 		if (!chaos_guest_wait_ended(guest, port ? pause_ms(began) : 5, NULL))
 			return;
 	}
@@ -57,7 +57,7 @@ bool readiness_await(struct service *service, const struct chaos_guest *guest,
 		     const struct vif *vif, bool is_booting)
 {
 	struct chaos_error error = { CHAOS_ERROR_TIMEOUT, "" };
-	int64_t began = now_ms();
+	int64_t began = monotonic_ms();
 	bool is_ready = false;
 
 	while (!is_ready && error.code == CHAOS_ERROR_TIMEOUT && may_wait(service, began))

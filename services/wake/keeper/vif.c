@@ -2,29 +2,20 @@
 #include "vif.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
+
+#include "base/sysfs.h"
 
 #define PORT_FORWARDING 3
 
 static uint64_t read_number(const struct vif *vif, const char *file)
 {
-	char path[80], text[24] = "";
-	ssize_t size;
-	int fd;
+	uint64_t number;
 
-	snprintf(path, sizeof(path), "/sys/class/net/%s/%s", vif->name, file);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return 0;
-	size = read(fd, text, sizeof(text) - 1);
-	close(fd);
-	return size > 0 ? strtoull(text, NULL, 10) : 0;
+	sysfs_number(&number, 10, "/sys/class/net/%s/%s", vif->name, file);
+	return number;
 }
 
 struct vif vif_find(const struct listing *entry, const struct chaos_guest *guest)
@@ -51,8 +42,9 @@ uint64_t vif_frames_from_guest(const struct vif *vif)
 	return read_number(vif, "statistics/rx_packets");
 }
 
-static enum probe try_port(int fd, const struct listing *entry, uint16_t port, int timeout_ms)
+enum probe vif_probe(const struct listing *entry, uint16_t port, int timeout_ms)
 {
+	cleanup_close int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	const struct sockaddr_in guest = { AF_INET, htons(port), entry->address, { 0 } };
 	const struct linger abortive = { .l_onoff = 1 };
 	struct pollfd connected = { fd, POLLOUT, 0 };
@@ -61,7 +53,7 @@ static enum probe try_port(int fd, const struct listing *entry, uint16_t port, i
 	int ttl = 1, failure = 0;
 
 	snprintf(bridge.ifr_name, sizeof(bridge.ifr_name), "%s", entry->tap->bridge);
-	if (ioctl(fd, SIOCGIFADDR, &bridge) ||
+	if (fd < 0 || ioctl(fd, SIOCGIFADDR, &bridge) ||
 	    setsockopt(fd, SOL_SOCKET, SO_BINDTODEVICE, bridge.ifr_name, IF_NAMESIZE) ||
 	    setsockopt(fd, SOL_SOCKET, SO_LINGER, &abortive, sizeof(abortive)) ||
 	    setsockopt(fd, IPPROTO_IP, IP_TTL, &ttl, sizeof(ttl)) ||
@@ -73,16 +65,4 @@ static enum probe try_port(int fd, const struct listing *entry, uint16_t port, i
 	if (failure == ECONNREFUSED)
 		return PROBE_CLOSED;
 	return failure && failure != ECONNRESET ? PROBE_SILENT : PROBE_OPEN;
-}
-
-enum probe vif_probe(const struct listing *entry, uint16_t port, int timeout_ms)
-{
-	int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-	enum probe result;
-
-	if (fd < 0)
-		return PROBE_IMPOSSIBLE;
-	result = try_port(fd, entry, port, timeout_ms);
-	close(fd);
-	return result;
 }

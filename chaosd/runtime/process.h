@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The signals that a daemon takes in its own time. */
-#ifndef SIGNALS_H
-#define SIGNALS_H
+/* Setting up a daemon's process. */
+#ifndef PROCESS_H
+#define PROCESS_H
 
 #include <signal.h>
+#include <sys/resource.h>
 
 /* Block SIGTERM, SIGINT and SIGHUP, and return them. Ignore SIGPIPE. Threads inherit both. */
 static inline sigset_t signals_hold(void)
@@ -17,6 +18,16 @@ static inline sigset_t signals_hold(void)
 	sigaddset(&held, SIGHUP);
 	sigprocmask(SIG_BLOCK, &held, NULL);
 	return held;
+}
+
+static inline void raise_file_limit(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
 }
 
 #endif

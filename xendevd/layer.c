@@ -1,150 +1,224 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * The snapshot holds two loop devices: the base, and a file with no name for what is written.
- * Its removal is asked for at once and put off until its last close, which then frees all three.
+ * A layer is a thin device above its base, with a thin pool of its own in two files that have no
+ * name. Their removal is asked for at once and put off until the last close, which frees them all.
+ *
+ * A pool is only as large as the part of its file that has been reserved, so the file system never
+ * refuses it a write. The kernel tells us when it runs low, and holds writes back until it grows.
  */
 #include "layer.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <linux/dm-ioctl.h>
+#include <inttypes.h>
 #include <linux/fs.h>
+#include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
+#include <sys/param.h>
+#include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
 #include "base/uuid.h"
 #include "loop.h"
+#include "mapper.h"
 #include "service.h"
 #include "sharing.h"
 #include "state/folders.h"
+#include "workers.h"
 
-#define CONTROL "/dev/mapper/control"
 #define LAYER_FOLDER STATE_FOLDER "/layers"
 #define PREFIX "chaos-layer-"
 #define USER_FORMAT PREFIX "%u-%u-"
-#define SECTOR_SIZE 512
-/* Dom0's kernel keeps about 32 bytes for each chunk that a guest has written to. */
-#define CHUNK_SECTORS 128
-#define LIST_SIZE (8 * MIB)
-/* libdevmapper's flags that keep every udev rule from a device, whose content is a guest's. */
-#define NO_UDEV_RULES (0x6fU << 16)
+#define POOL_PREFIX PREFIX "pool-"
 
-struct request {
-	struct dm_ioctl head;
-	struct dm_target_spec target;
-	char parameters[64];
+#define BLOCK_BYTES (64 * 1024ULL)
+/* A pool starts with the least step, and grows by half once so little of it is free. */
+#define LOW_WATER_BLOCKS 128
+#define STEP_LEAST (16 * MIB)
+#define STEP_MOST (256 * MIB)
+#define RETRY_MS 1000
+/* The kernel's table of blocks has room for all of them from the start. */
+#define METADATA_LEAST (2 * MIB)
+#define METADATA_PER_BLOCK 80
+
+struct device_number {
+	char text[24];
 };
 
-static struct dm_ioctl head_for(const char *name, size_t size)
+static struct device_number number_of(int device)
 {
-	struct dm_ioctl head = { .version = { DM_VERSION_MAJOR },
-				 .data_size = size,
-				 .data_start = sizeof(head) };
+	struct device_number number;
+	struct stat status = { 0 };
 
-	snprintf(head.name, sizeof(head.name), "%s", name);
-	return head;
+	fstat(device, &status);
+	snprintf(number.text, sizeof(number.text), "%u:%u", major(status.st_rdev), minor(status.st_rdev));
+	return number;
 }
 
-static int remove_at_last_close(int control, const char *name)
+/* What root alone may use is left to the host. */
+static uint64_t free_bytes(void)
 {
-	struct dm_ioctl head = head_for(name, sizeof(head));
+	struct statvfs status;
 
-	head.flags = DM_DEFERRED_REMOVE;
-	head.event_nr = NO_UDEV_RULES;
-	return ioctl(control, DM_DEV_REMOVE, &head);
+	return statvfs(LAYER_FOLDER, &status) ? 0 : status.f_bavail * status.f_frsize;
 }
 
-static int attach_writes(uint64_t size, struct chaos_error *error)
+/* A loop device does this with fallocate(), and it is the only way left to its file. */
+static int reserve(int loop, uint64_t start, uint64_t size)
 {
-	int folder = folders_open_state(LAYER_FOLDER, error), file, loop = -1;
-	char path[32];
+	errno = ENOSPC;
+	return size && size <= free_bytes() ? ioctl(loop, BLKZEROOUT, (uint64_t[]){ start, size }) : -1;
+}
 
-	if (folder < 0)
+/* The parameters are "METADATA DATA ...". A loop device's minor number need not be in its name. */
+static int open_data(const struct mapper_target *table)
+{
+	dev_t data = sharing_parse_device(strchrnul(table->text, ' '), 10);
+	char path[PATH_MAX], target[PATH_MAX] = "";
+
+	snprintf(path, sizeof(path), "/sys/dev/block/%u:%u", major(data), minor(data));
+	if (readlink(path, target, sizeof(target) - 1) < 0)
 		return -1;
-	file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	/* A snapshot that is full fails, and its last chunk may be a part of one. */
-	if (file < 0 || resize_file(file, size + 2ULL * CHUNK_SECTORS * SECTOR_SIZE))
-		error_errno(error, "cannot make its layer in " LAYER_FOLDER);
-	else
-		loop = loop_attach(path, true, error);
-	close_fd(&file);
-	close_fd(&folder);
-	return loop;
+	snprintf(path, sizeof(path), "/dev/%.32s", basename(target));
+	return open(path, O_RDWR | O_CLOEXEC);
 }
 
-static int load_and_open(int control, const char *name, int base, int writes, uint64_t size)
+static int grow(int control, const char *name)
 {
-	struct request request = { .head = head_for(name, sizeof(request)),
-				   .target = { .length = size / SECTOR_SIZE,
-					       .target_type = "snapshot" } };
-	struct dm_ioctl resume = head_for(name, sizeof(resume));
-	struct stat below, above;
-	char path[32];
+	cleanup_close int pool = mapper_hold(control, name), data = -1;
+	struct mapper_target table = { .type = "thin-pool" };
+	uint64_t limit, step;
 
-	if (fstat(base, &below) || fstat(writes, &above))
+	if (pool < 0 || mapper_read_table(control, name, &table))
 		return -1;
-	request.head.target_count = 1;
-	snprintf(request.parameters, sizeof(request.parameters), "%u:%u %u:%u N %d",
-		 major(below.st_rdev), minor(below.st_rdev), major(above.st_rdev),
-		 minor(above.st_rdev), CHUNK_SECTORS);
-	resume.event_nr = NO_UDEV_RULES;
-	if (ioctl(control, DM_TABLE_LOAD, &request) || ioctl(control, DM_DEV_SUSPEND, &resume))
+	data = open_data(&table);
+	if (data < 0 || ioctl(data, BLKGETSIZE64, &limit))
 		return -1;
-	snprintf(path, sizeof(path), "/dev/dm-%u", minor(resume.dev));
-	return open(path, O_RDONLY | O_CLOEXEC);
+	if (table.size >= limit)
+		return 0;
+	step = MIN(MAX(table.size / 2, STEP_LEAST), STEP_MOST);
+	/* The last of the room is shared with the other layers. */
+	step = MIN(MIN(step, limit - table.size), free_bytes() / 2) / BLOCK_BYTES * BLOCK_BYTES;
+	if (reserve(data, table.size, step))
+		return -1;
+	table.size += step;
+	return mapper_load(control, name, &table);
 }
 
-static int make_snapshot(int base, int writes, uint64_t size, struct noxs_ioc_device user,
-			 struct chaos_error *error)
-{
-	int control = open(CONTROL, O_RDWR | O_CLOEXEC), layer = -1;
-	char name[DM_NAME_LEN], id[UUID_SIZE] = "";
-	struct dm_ioctl create;
+struct round {
+	int control;
+	bool has_failed, had_failed;
+};
 
-	if (control < 0)
-		return error_errno(error, "cannot open " CONTROL " (is the dm-mod module loaded?)");
-	/* The layer of an earlier domain with this id may not have gone yet. */
-	uuid_random(id);
-	snprintf(name, sizeof(name), USER_FORMAT "%s", user.domid, user.id, id);
-	create = head_for(name, sizeof(create));
-	if (ioctl(control, DM_DEV_CREATE, &create)) {
-		error_errno(error, "cannot make a device for its layer");
-	} else {
-		layer = load_and_open(control, name, base, writes, size);
-		if (layer < 0)
-			error_errno(error, "cannot set up its layer (is dm-snapshot loaded?)");
-		if (remove_at_last_close(control, name) && layer >= 0) {
-			error_errno(error, "cannot tie its layer to the guest");
-			close_fd(&layer);
-			remove_at_last_close(control, name);
+static void grow_if_low(const char *name, bool has_had_event, void *context)
+{
+	struct round *round = context;
+	struct mapper_target status;
+	uint64_t used, total;
+
+	if (!has_had_event || strncmp(name, POOL_PREFIX, strlen(POOL_PREFIX)) != 0 ||
+	    mapper_read_status(round->control, name, &status) ||
+	    sscanf(status.text, "%*s %*s %" SCNu64 "/%" SCNu64, &used, &total) != 2 ||
+	    total - used > LOW_WATER_BLOCKS)
+		return;
+	/* ENXIO means that it has gone. */
+	if (!grow(round->control, name) || errno == ENXIO)
+		return;
+	if (!round->had_failed)
+		service_log("domain %lu: cannot reserve more for its layer in " LAYER_FOLDER ": %m",
+			    strtoul(name + strlen(POOL_PREFIX), NULL, 10));
+	round->has_failed = true;
+}
+
+static void grow_for_ever(UNUSED struct job *job)
+{
+	struct round round = { .control = -1 };
+
+	for (;;) {
+		round.had_failed = round.has_failed;
+		round.has_failed = false;
+		if (round.control < 0)
+			round.control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
+		if (mapper_list(round.control, grow_if_low, &round)) {
+			round.has_failed = true;
+			close_fd(&round.control);
 		}
+		poll(&(struct pollfd){ round.control, POLLIN, 0 }, 1, round.has_failed ? RETRY_MS : -1);
 	}
-	close_fd(&control);
-	return layer;
+}
+
+/* Its thread starts with the first layer, as it keeps the device mapper's module loaded. */
+static struct workers grower = { .run = grow_for_ever, .most = 1 };
+static struct job growing;
+
+/* Return a loop device on a new file, of which the start is reserved. */
+static int attach_file(int folder, uint64_t size, uint64_t reserved, struct chaos_error *error)
+{
+	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), loop = -1;
+	char path[32];
+
+	if (file < 0 || resize_file(file, size))
+		return error_errno(error, "cannot make its layer in " LAYER_FOLDER);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
+	loop = loop_attach(path, true, error);
+	if (loop >= 0 && reserve(loop, 0, reserved))
+		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
+	return take_fd(&loop);
+}
+
+static int make_pool(int control, const char *name, uint64_t disk_size, struct chaos_error *error)
+{
+	/* With one to spare, the pool of a disk that is written all over is not full. */
+	uint64_t blocks = howmany(disk_size, BLOCK_BYTES) + 1;
+	uint64_t metadata_size = METADATA_LEAST + roundup(blocks * METADATA_PER_BLOCK, BLOCK_BYTES);
+	struct mapper_target target = { "thin-pool", MIN(blocks * BLOCK_BYTES, STEP_LEAST), "" };
+	cleanup_close int folder = folders_open_state(LAYER_FOLDER, error);
+	cleanup_close int metadata = -1, data = -1, pool = -1;
+
+	if (folder >= 0)
+		metadata = attach_file(folder, metadata_size, metadata_size, error);
+	if (metadata >= 0)
+		data = attach_file(folder, blocks * BLOCK_BYTES, target.size, error);
+	if (data < 0)
+		return -1;
+	/* A discard would give back what has been reserved. */
+	snprintf(target.text, sizeof(target.text), "%s %s %llu %d 1 ignore_discard",
+		 number_of(metadata).text, number_of(data).text, BLOCK_BYTES / 512,
+		 target.size < blocks * BLOCK_BYTES ? LOW_WATER_BLOCKS : 0);
+	pool = mapper_create(control, name, &target);
+	if (pool < 0 || mapper_send(control, name, "create_thin 0"))
+		return error_errno(error, "cannot set up its layer (is dm-thin-pool loaded?)");
+	return take_fd(&pool);
 }
 
 int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_error *error)
 {
-	int base = loop_attach(path, false, error), writes = -1, layer = -1;
-	uint64_t size = 0;
+	cleanup_close int base = loop_attach(path, false, error), control = -1, pool = -1;
+	struct mapper_target thin = { .type = "thin" };
+	char name[DM_NAME_LEN], id[UUID_SIZE] = "";
+	int layer;
 
-	if (base >= 0 && ioctl(base, BLKGETSIZE64, &size))
-		error_errno(error, "cannot find its size");
-	else if (base >= 0)
-		writes = attach_writes(size, error);
-	if (writes >= 0)
-		layer = make_snapshot(base, writes, size, user, error);
-	close_fd(&writes);
-	close_fd(&base);
-	return layer;
+	if (base < 0)
+		return -1;
+	if (ioctl(base, BLKGETSIZE64, &thin.size))
+		return error_errno(error, "cannot find its size");
+	control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
+	if (control < 0)
+		return error_errno(error, "cannot open " MAPPER_CONTROL " (is the dm-mod module loaded?)");
+	if (workers_submit(&grower, &growing))
+		return error_errno(error, "cannot start a thread");
+	/* The layer of an earlier domain with this id may not have gone yet. */
+	uuid_random(id);
+	snprintf(name, sizeof(name), POOL_PREFIX "%u-%s", user.domid, id);
+	pool = make_pool(control, name, thin.size, error);
+	if (pool < 0)
+		return -1;
+	snprintf(name, sizeof(name), USER_FORMAT "%s", user.domid, user.id, id);
+	snprintf(thin.text, sizeof(thin.text), "%s 0 %s", number_of(pool).text, number_of(base).text);
+	layer = mapper_create(control, name, &thin);
+	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
 }
 
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device)
@@ -158,34 +232,25 @@ bool layer_serves(struct noxs_ioc_device user, const char *physical_device)
 	       !strncmp(name, start, strlen(start));
 }
 
-/* One that a guest uses has had this asked for already. */
-static void remove_listed(int control, const char *entry)
+/* One that a guest uses has had its removal asked for already. */
+static void take_over(const char *name, UNUSED bool has_had_event, void *control)
 {
-	for (const struct dm_name_list *device = (const void *)entry; device->dev;
-	     device = (const void *)(entry += device->next)) {
-		if (!strncmp(device->name, PREFIX, strlen(PREFIX)))
-			remove_at_last_close(control, device->name);
-		if (!device->next)
-			break;
-	}
+	if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
+		return;
+	mapper_remove_at_last_close(*(int *)control, name);
+	if (workers_submit(&grower, &growing))
+		service_log("cannot start the thread that grows the layers: %m");
 }
 
-void layer_sweep(void)
+void layers_start(void)
 {
-	struct dm_ioctl *list;
-	int control;
+	cleanup_close int control = -1;
 
+	workers_start(&grower, NULL);
 	/* Opening the control device would load the module. */
 	if (access("/sys/class/misc/device-mapper", F_OK))
 		return;
-	control = open(CONTROL, O_RDWR | O_CLOEXEC);
-	list = control < 0 ? NULL : calloc(1, LIST_SIZE);
-	if (list)
-		*list = head_for("", LIST_SIZE);
-	if (!list || ioctl(control, DM_LIST_DEVICES, list))
+	control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
+	if (control < 0 || mapper_list(control, take_over, &control))
 		service_log("cannot list the layers: %m");
-	else
-		remove_listed(control, (const char *)list + list->data_start);
-	free(list);
-	close_fd(&control);
 }

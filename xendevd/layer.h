@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A copy-on-write layer above a file that must not change, as a device-mapper snapshot. */
+/* A copy-on-write layer above a file that must not change, on the device mapper. */
 #ifndef XENDEVD_LAYER_H
 #define XENDEVD_LAYER_H
 
@@ -12,7 +12,7 @@
 int layer_attach(const char *base, struct noxs_ioc_device user, struct chaos_error *error);
 /* Whether a "physical-device" is a layer that was made for this user. */
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
-/* Before the first attach: finish with the layers that a killed xendevd was making. */
-void layer_sweep(void);
+/* Before the first attach: take over the last xendevd's layers, and remove those it left unfinished. */
+void layers_start(void);
 
 #endif

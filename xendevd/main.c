@@ -104,7 +104,7 @@ int main(int argc, char **argv)
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
-	layer_sweep();
+	layers_start();
 	monitor = open_monitor(udev, &error);
 	if (!monitor || queues_start(&error) ||
 	    !event_loop_watch(service.loop, udev_monitor_get_fd(monitor), on_uevent, monitor,

@@ -133,7 +133,8 @@ test_layers_go_with_their_copies() {
 	daemon kill xendevd
 	daemon start xendevd
 	layers=(/sys/block/dm-*)
-	same ${#layers[@]} 3
+	# Each has a pool below it.
+	same ${#layers[@]} 6
 	refused "xvda goes with its domain" chaos save a file
 
 	# They need no daemon to go.

@@ -32,20 +32,21 @@ layers_are_empty() {
 	same "$(df --output=used /var/lib/chaos/layers | tail -n 1 | xargs)" 0
 }
 
-test_full_file_system_fails_only_the_copy_that_writes() {
+test_full_file_system_loses_no_write_of_a_copy() {
 	head -c 1M /dev/urandom >disk
 	bake_live_guest memory=40 disk=disk,raw,xvda,rw
-	mount --mkdir=0700 -t tmpfs -o size=256k,mode=700 layers /var/lib/chaos/layers
+	mount --mkdir=0700 -t tmpfs -o size=8m,mode=700 layers /var/lib/chaos/layers
 	trap 'umount --lazy /var/lib/chaos/layers' EXIT
 	chaos create --wait copy.cfg name=reader extra=ip=198.18.2.1/16
 	chaos create --wait copy.cfg
+	fails 1 cp /dev/zero /var/lib/chaos/layers/filler
 	connect_to_guest
-	fails 1 in_guest 'dd if=/dev/zero of=/dev/xvda bs=64k count=16 conv=fsync'
-	fails 1 in_guest 'dd if=/dev/xvda of=/dev/null iflag=direct count=1'
-	chaos destroy g
-	eventually layers_are_empty
+	in_guest 'dd if=/dev/zero of=/dev/xvda bs=64k count=16 conv=fsync'
+	guest_says 'dd if=/dev/xvda bs=64k iflag=direct 2>/dev/null | md5sum' "$(head -c 1M /dev/zero | md5sum)"
 
 	GUEST_ADDRESS=198.18.2.1 connect_to_guest
 	guest_says 'md5sum </dev/xvda' "$(md5sum <disk)"
-	in_guest 'dd if=/dev/zero of=/dev/xvda count=1 conv=fsync'
+	chaos destroy g reader
+	rm /var/lib/chaos/layers/filler
+	eventually layers_are_empty
 }

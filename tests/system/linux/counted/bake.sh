@@ -54,6 +54,7 @@ test_20_copies_of_nginx_serve_at_once() {
 	((time > $(chaos baked list --json | jq '.[0].time') && time < EPOCHSECONDS + 30))
 	# What they read came from their caches, so look at what the disks hold.
 	for n in /sys/block/dm-*; do
+		[[ $(<"$n/dm/name") != chaos-layer-pool-* ]] || continue
 		grep -aoE '^web[0-9]+' "/dev/${n##*/}" | sort -u | xargs
 	done >written
 	same "$(sort -V written)" "$(printf 'web%s\n' {1..20})"

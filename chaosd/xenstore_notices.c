@@ -73,11 +73,8 @@ static void take_event(void *context, const char *token)
 static void change_watch(struct xenstore_notices *notices, enum xsd_sockmsg_type type,
 			 const char *path, const char *token)
 {
-	struct xenstore_reply reply;
-
 	if (notices->is_listening &&
-	    (xenstore_link_call(&notices->link, type, (const char *[]){ path, token, NULL },
-				&reply) ||
+	    (xenstore_call(&notices->link, type, (const char *[]){ path, token, NULL }) ||
 	     notices->link.closings != notices->closings))
 		notices->is_listening = false;
 }

@@ -32,7 +32,6 @@
 #include "state/duty.h"
 #include "state/logfile.h"
 #include "store/xenstore/foreign.h"
-#include "store/xenstore/watcher.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 #include "xen/logger.h"

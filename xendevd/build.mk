@@ -6,7 +6,7 @@ TIDY_FILES += $(XENDEVD_SOURCES)
 all: $(O)/bin/xendevd
 
 $(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,-ludev -lnl-3 -ljson-c -lxenstore -lxenctrl -lsystemd)
+	$(call link,-ludev -lnl-3 -ljson-c -lxenctrl -lsystemd)
 
 install: install-xendevd
 .PHONY: install-xendevd

@@ -124,9 +124,7 @@ static enum queue after_failure(const struct hotplug_task *task)
 enum queue hotplug_serve(const struct hotplug_task *task)
 {
 	const struct store *store = task->store;
-	struct hotplug request = { .store = store,
-				   .type = task->kind->name,
-				   .device = task->device };
+	struct hotplug request = { .store = store, .device = task->device };
 	enum queue next = QUEUE_NONE;
 
 	request.keys.text = request.keys_text;

@@ -8,7 +8,7 @@
 #include "chaos.h"
 #include "noxs_ioctl.h"
 #include "store.h"
-#include "store/xenstore/link.h"
+#include "store/xenstore/client.h"
 
 /* Plugs are queued by what they may have to wait for. */
 enum queue {
@@ -27,7 +27,6 @@ struct hotplug {
 	const struct store *store;
 	int noxs;
 	struct xenstore_link xenstore;
-	const char *type;
 	struct noxs_ioc_device device;
 	char folder[HOTPLUG_PATH_SIZE]; /* in sysfs */
 	struct noxs_keys keys; /* as they were when the request was read */

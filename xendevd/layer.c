@@ -53,7 +53,8 @@ static struct device_number number_of(int device)
 	struct stat status = { 0 };
 
 	fstat(device, &status);
-	snprintf(number.text, sizeof(number.text), "%u:%u", major(status.st_rdev), minor(status.st_rdev));
+	snprintf(number.text, sizeof(number.text), "%u:%u", major(status.st_rdev),
+		 minor(status.st_rdev));
 	return number;
 }
 
@@ -69,7 +70,8 @@ static uint64_t free_bytes(void)
 static int reserve(int loop, uint64_t start, uint64_t size)
 {
 	errno = ENOSPC;
-	return size && size <= free_bytes() ? ioctl(loop, BLKZEROOUT, (uint64_t[]){ start, size }) : -1;
+	return size && size <= free_bytes() ? ioctl(loop, BLKZEROOUT, (uint64_t[]){ start, size }) :
+					      -1;
 }
 
 /* The parameters are "METADATA DATA ...". A loop device's minor number need not be in its name. */
@@ -145,7 +147,8 @@ static void grow_for_ever(UNUSED struct job *job)
 			round.has_failed = true;
 			close_fd(&round.control);
 		}
-		poll(&(struct pollfd){ round.control, POLLIN, 0 }, 1, round.has_failed ? RETRY_MS : -1);
+		poll(&(struct pollfd){ round.control, POLLIN, 0 }, 1,
+		     round.has_failed ? RETRY_MS : -1);
 	}
 }
 
@@ -156,7 +159,8 @@ static struct job growing;
 /* Return a loop device on a new file, of which the start is reserved. */
 static int attach_file(int folder, uint64_t size, uint64_t reserved, struct chaos_error *error)
 {
-	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), loop = -1;
+	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600),
+			  loop = -1;
 	char path[32];
 
 	if (file < 0 || resize_file(file, size))
@@ -206,7 +210,8 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 		return error_errno(error, "cannot find its size");
 	control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
 	if (control < 0)
-		return error_errno(error, "cannot open " MAPPER_CONTROL " (is the dm-mod module loaded?)");
+		return error_errno(error,
+				   "cannot open " MAPPER_CONTROL " (is the dm-mod module loaded?)");
 	if (workers_submit(&grower, &growing))
 		return error_errno(error, "cannot start a thread");
 	/* The layer of an earlier domain with this id may not have gone yet. */
@@ -216,7 +221,8 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 	if (pool < 0)
 		return -1;
 	snprintf(name, sizeof(name), USER_FORMAT "%s", user.domid, user.id, id);
-	snprintf(thin.text, sizeof(thin.text), "%s 0 %s", number_of(pool).text, number_of(base).text);
+	snprintf(thin.text, sizeof(thin.text), "%s 0 %s", number_of(pool).text,
+		 number_of(base).text);
 	layer = mapper_create(control, name, &thin);
 	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
 }

@@ -12,7 +12,8 @@
 int layer_attach(const char *base, struct noxs_ioc_device user, struct chaos_error *error);
 /* Whether a "physical-device" is a layer that was made for this user. */
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
-/* Before the first attach: take over the last xendevd's layers, and remove those it left unfinished. */
+/* Before the first attach: take over the last xendevd's layers, and remove those it left
+ * unfinished. */
 void layers_start(void);
 
 #endif

@@ -44,17 +44,20 @@ static int call(int control, unsigned long what, const char *name, struct reques
 
 int mapper_remove_at_last_close(int control, const char *name)
 {
-	return call(control, DM_DEV_REMOVE, name, &(struct request){ .head.flags = DM_DEFERRED_REMOVE });
+	return call(control, DM_DEV_REMOVE, name,
+		    &(struct request){ .head.flags = DM_DEFERRED_REMOVE });
 }
 
 int mapper_load(int control, const char *name, const struct mapper_target *target)
 {
-	struct request load = { .head.target_count = 1, .target.spec.length = target->size / SECTOR_SIZE };
+	struct request load = { .head.target_count = 1,
+				.target.spec.length = target->size / SECTOR_SIZE };
 	struct request resume = { .head.flags = DM_SKIP_LOCKFS_FLAG | DM_NOFLUSH_FLAG };
 
 	snprintf(load.target.spec.target_type, DM_MAX_TYPE_NAME, "%s", target->type);
 	memcpy(load.target.text, target->text, sizeof(target->text));
-	return call(control, DM_TABLE_LOAD, name, &load) ?: call(control, DM_DEV_SUSPEND, name, &resume);
+	return call(control, DM_TABLE_LOAD, name, &load) ?:
+		       call(control, DM_DEV_SUSPEND, name, &resume);
 }
 
 /* No name is used twice, so if it is still there after the open, that was of this device. */
@@ -138,7 +141,8 @@ int mapper_list(int control, void (*function)(const char *name, bool has_had_eve
 		void *context)
 {
 	cleanup_free struct request *list =
-		call(control, DM_DEV_ARM_POLL, "", &(struct request){ 0 }) ? NULL : read_list(control);
+		call(control, DM_DEV_ARM_POLL, "", &(struct request){ 0 }) ? NULL :
+									     read_list(control);
 	const char *entry;
 
 	if (!list)

@@ -14,21 +14,32 @@
 #include "noxs_ioctl.h"
 #include "state/duty.h"
 #include "state/folders.h"
-#include "store/xenstore/connection.h"
+#include "store/xenstore/foreign.h"
 #include "xen/kernel.h"
 #include "xen/machine.h"
 
+/* With the parts of it that the lowest layer knows only by name. */
+struct whole_host {
+	struct chaos_host host;
+	struct xenstore_link xenstore;
+	struct foreign_guests foreign;
+};
+
 struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 {
-	struct chaos_host *host = allocate(sizeof(*host), error);
+	struct whole_host *whole = allocate(sizeof(*whole), error);
+	struct chaos_host *host = (struct chaos_host *)whole;
 
 	if (!host)
 		return NULL;
-	host->noxs = host->run = host->logs = -1;
+	whole->xenstore.fd = whole->foreign.link.fd = host->noxs = host->run = host->logs = -1;
+	whole->xenstore.limit_ms = XENSTORE_LIMIT_MS;
+	whole->foreign.link.limit_ms = XENSTORE_SHORT_LIMIT_MS;
+	host->xenstore = &whole->xenstore;
+	host->foreign = &whole->foreign;
 	host->yield_shells = client_yield;
 	host->kernels = kernel_cache_new();
-	host->xenstore = xenstore_client_new();
-	if (!host->kernels || !host->xenstore)
+	if (!host->kernels)
 		error_no_memory(error);
 	else if (!machine_open(host, error))
 		host->run = folders_open_run(RUN_FOLDER, error);
@@ -52,9 +63,9 @@ struct chaos_host *chaos_host_open(struct chaos_error *error)
 		return NULL;
 	}
 	/* What a silent xenstored holds up is left to a later command. */
-	host->xenstore->link.limit_ms = XENSTORE_SHORT_LIMIT_MS;
+	host->xenstore->limit_ms = XENSTORE_SHORT_LIMIT_MS;
 	reap_abandoned(host);
-	host->xenstore->link.limit_ms = XENSTORE_LIMIT_MS;
+	host->xenstore->limit_ms = XENSTORE_LIMIT_MS;
 	return host;
 }
 
@@ -63,7 +74,9 @@ void chaos_host_close(struct chaos_host *host)
 	if (!host)
 		return;
 	kernel_cache_free(host->kernels);
-	xenstore_client_free(host->xenstore);
+	xenstore_link_close(host->xenstore);
+	xenstore_link_close(&host->foreign->link);
+	free(host->foreign->guests);
 	close_fd(&host->logs);
 	close_fd(&host->run);
 	close_fd(&host->noxs);

@@ -8,7 +8,7 @@
 #include "api/guest.h"
 #include "base/error.h"
 #include "base/system.h"
-#include "store/xenstore/connection.h"
+#include "store/xenstore/client.h"
 
 static int64_t clock_ms(clockid_t clock)
 {
@@ -25,7 +25,7 @@ static int64_t foreign_uptime_ms(const struct chaos_guest *guest, struct chaos_e
 	int64_t uptime_ms;
 	char text[32];
 
-	if (!xenstore_read(guest->host, path.text, text, sizeof(text))) {
+	if (!xenstore_read(guest->host->xenstore, path.text, text, sizeof(text))) {
 		error_set(error, CHAOS_ERROR_NOT_FOUND,
 			  "its toolstack did not note when it started");
 		return guest_blame(guest, true, error);

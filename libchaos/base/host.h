@@ -28,7 +28,8 @@ struct chaos_host {
 
 	/* store/ */
 	int noxs; /* /dev/xen/noxs, or -1 on a host without it */
-	struct xenstore_client *xenstore;
+	struct xenstore_link *xenstore;
+	struct foreign_guests *foreign;
 
 	/* guest/. Only chaosd has pools, and so only it can take a shell that fits a start. */
 	struct pools *pools;

@@ -2,11 +2,20 @@
 #include "store/store.h"
 
 #include "base/error.h"
-#include "store/xenstore/connection.h"
 
 #define ASSUMED_READY_TIMEOUT_MS 60000
 #define GET_NOXS \
 	"boot the hypervisor with the noxs patches, run \"modprobe noxs\", and restart chaosd"
+
+static int check_xenstored(struct chaos_host *host, struct chaos_error *error)
+{
+	if (!xenstore_connect(host->xenstore))
+		return 0;
+	if (errno == ECONNREFUSED)
+		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
+				 "xenstored is not running, and XenStore guests need it");
+	return error_errno(error, "cannot use XenStore");
+}
 
 const struct store *store_choose(struct chaos_host *host, enum config_store wanted,
 				 bool speaks_noxs, struct chaos_error *error)
@@ -14,9 +23,9 @@ const struct store *store_choose(struct chaos_host *host, enum config_store want
 	bool has_noxs = host->noxs >= 0;
 
 	if (wanted == CONFIG_STORE_XENSTORE)
-		return xenstore_check(host, error) ? NULL : &xenstore_store;
+		return check_xenstored(host, error) ? NULL : &xenstore_store;
 	if (wanted == CONFIG_STORE_AUTO && !(has_noxs && speaks_noxs) &&
-	    !xenstore_check(host, NULL))
+	    !xenstore_connect(host->xenstore))
 		return &xenstore_store;
 	if (has_noxs)
 		return &noxs_store;

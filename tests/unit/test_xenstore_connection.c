@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "unit.h"
-#include "store/xenstore/query.h"
+#include "store/xenstore/client.h"
 
 #define SERVERS_MAX 4
 
@@ -55,13 +55,13 @@ static int tear_down(void **state UNUSED)
 
 static void reads(const char *wanted)
 {
-	assert_true(query_read(&connection, "/key", value, sizeof(value)));
+	assert_true(xenstore_read(&connection, "/key", value, sizeof(value)));
 	assert_string_equal(value, wanted);
 }
 
 static void read_fails(int cause)
 {
-	assert_false(query_read(&connection, "/key", value, sizeof(value)));
+	assert_false(xenstore_read(&connection, "/key", value, sizeof(value)));
 	assert_int_equal(errno, cause);
 }
 
@@ -94,14 +94,11 @@ static void lasting_failure_is_reported_and_then_forgotten(void **state UNUSED)
 
 static void restart_fails_no_request(void **state UNUSED)
 {
-	struct xenstore_reply answer;
-
 	REPLY(0, XS_READ, "old");
 	reads("old");
 	close_fd(&pairs[0][1]);
 	REPLY(1, XS_RM, "OK\0");
-	assert_int_equal(
-		xenstore_link_call(&connection, XS_RM, (const char *[]){ "/", NULL }, &answer), 0);
+	assert_int_equal(xenstore_call(&connection, XS_RM, (const char *[]){ "/", NULL }), 0);
 }
 
 static void late_reply_answers_no_later_request(void **state UNUSED)
@@ -127,7 +124,7 @@ static void long_folder_is_listed_in_parts_of_one_generation(void **state UNUSED
 	REPLY(0, XS_DIRECTORY_PART, "8\0b\0\0");
 	REPLY(0, XS_DIRECTORY_PART, "8\0a\0b\0");
 	REPLY(0, XS_DIRECTORY_PART, "8\0c\0\0");
-	names = query_list(&connection, "/vm", &count);
+	names = xenstore_list(&connection, "/vm", &count);
 	assert_int_equal(count, 3);
 	assert_string_equal(names[0], "a");
 	assert_string_equal(names[2], "c");

@@ -4,7 +4,7 @@
 
 #include "api/doctor/doctor.h"
 #include "base/sysfs.h"
-#include "store/xenstore/connection.h"
+#include "store/xenstore/client.h"
 #include "xen/machine.h"
 
 #define INSTALL_NOXS "apt install linux-headers-$(uname -r) chaos-dkms"
@@ -37,7 +37,7 @@ static void check_xenstored(struct checkup *checkup, bool is_running, bool is_ne
 	if (!is_running)
 		fault_or_note(checkup, is_needed, "xenstored", "systemctl start xen",
 			      "it is not running, and guests without noxs need it");
-	else if (xenstore_read(checkup->host, KERNEL_GREETING, value, sizeof(value)))
+	else if (xenstore_read(checkup->host->xenstore, KERNEL_GREETING, value, sizeof(value)))
 		ok(checkup, "xenstored", "it is running");
 	else if (errno == ENOENT)
 		fault(checkup, "xenstored", "reboot the host",
@@ -50,7 +50,7 @@ static void check_xenstored(struct checkup *checkup, bool is_running, bool is_ne
 
 void doctor_check_stores(struct checkup *checkup)
 {
-	bool has_xenstore = !xenstore_check(checkup->host, NULL) || errno != ECONNREFUSED;
+	bool has_xenstore = !xenstore_connect(checkup->host->xenstore) || errno != ECONNREFUSED;
 
 	check_noxs(checkup, !has_xenstore);
 	check_xenstored(checkup, has_xenstore, checkup->host->noxs < 0);

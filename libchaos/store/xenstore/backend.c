@@ -6,16 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/error.h"
 #include "base/host.h"
 #include "base/system.h"
-#include "store/xenstore/connection.h"
-#include "store/xenstore/watcher.h"
 #include "store/xenstore/xenstore.h"
 
-/* xendevd leaves alone a device that lacks this key. */
-#define PLUG_STATUS "chaos-plug"
-#define PLUG_ERROR "chaos-plug-error"
 #define REMOVAL_MS 10000
 #define ARRIVAL_MS 2000
 #define CLEAR_AGAIN_MS 250
@@ -65,13 +61,17 @@ static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 	return result;
 }
 
-static int await_answer(struct chaos_host *host, int watcher, const char *folder,
-			int64_t deadline_ms, struct device_keys *answer)
+static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, int64_t deadline_ms,
+		      struct device_keys *answer)
 {
-	struct xenstore_path path = xenstore_path("%s/" PLUG_STATUS, folder);
-	char text[512];
+	char folder[STORE_PATH_SIZE], text[512];
+	cleanup_close int watch = -1;
+	struct xenstore_path path;
 
-	if (watcher_add(watcher, path.text))
+	xenstore_device_path(device, folder);
+	path = xenstore_path("%s/" XENSTORE_PLUG_STATUS, folder);
+	watch = xenstore_watch(&path, 1);
+	if (watch < 0)
 		return -1;
 	do {
 		int64_t left = deadline_ms - monotonic_ms();
@@ -80,31 +80,18 @@ static int await_answer(struct chaos_host *host, int watcher, const char *folder
 			errno = ETIMEDOUT;
 			return -1;
 		}
-		watcher_await(watcher, left);
-		if (!xenstore_read(host, path.text, text, sizeof(text)))
+		xenstore_await(watch, left);
+		if (!xenstore_read(host->xenstore, path.text, text, sizeof(text)))
 			return -1;
 	} while (!strcmp(text, NOXS_HOTPLUG_PENDING));
 
 	device_keys_init(answer);
 	noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_STATUS, text);
 	if (strcmp(text, NOXS_HOTPLUG_CONNECTED) != 0 &&
-	    xenstore_read(host, xenstore_path("%s/" PLUG_ERROR, folder).text, text, sizeof(text)))
+	    xenstore_read(host->xenstore, xenstore_path("%s/" XENSTORE_PLUG_ERROR, folder).text,
+			  text, sizeof(text)))
 		noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_ERROR, text);
 	return 0;
-}
-
-static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, int64_t deadline_ms,
-		      struct device_keys *answer)
-{
-	int watcher = xenstore_socket(), result;
-	char folder[STORE_PATH_SIZE];
-
-	if (watcher < 0)
-		return -1;
-	xenstore_device_path(device, folder);
-	result = await_answer(host, watcher, folder, deadline_ms, answer);
-	close_fd(&watcher);
-	return result;
 }
 
 int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
@@ -113,7 +100,7 @@ int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
 
 	device_keys_init(answer);
-	noxs_keys_set(&answer->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING);
+	noxs_keys_set(&answer->hidden, XENSTORE_PLUG_STATUS, NOXS_HOTPLUG_PENDING);
 	if (xenstore_device_write(host, device, answer) || send_uevent(device, deadline_ms))
 		return -1;
 	return get_answer(host, device, deadline_ms, answer);
@@ -124,7 +111,7 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 				 struct device_keys *keys, int timeout_ms,
 				 struct device_keys *answer)
 {
-	if (!noxs_keys_set(&keys->hidden, PLUG_STATUS, NOXS_HOTPLUG_PENDING)) {
+	if (!noxs_keys_set(&keys->hidden, XENSTORE_PLUG_STATUS, NOXS_HOTPLUG_PENDING)) {
 		errno = EINVAL;
 		return -1;
 	}
@@ -146,7 +133,8 @@ static void await_arrival(struct chaos_host *host, struct noxs_ioc_device device
 
 	xenstore_device_path(device, back);
 	if (access(folder.text, F_OK) &&
-	    xenstore_read(host, xenstore_path("%s/state", back).text, state, sizeof(state)) &&
+	    xenstore_read(host->xenstore, xenstore_path("%s/state", back).text, state,
+			  sizeof(state)) &&
 	    !strcmp(state, "1"))
 		await_file(folder.text, true, monotonic_ms() + ARRIVAL_MS);
 }
@@ -159,7 +147,7 @@ static int await_removal(struct chaos_host *host, struct noxs_ioc_device device,
 			 struct xenstore_path folder, int64_t deadline_ms)
 {
 	while (await_file(in_sysfs(device, "").text, false, monotonic_ms() + CLEAR_AGAIN_MS)) {
-		struct xenstore_writer writer = { .host = host, .folder = folder };
+		struct xenstore_writer writer = { .link = host->xenstore, .folder = folder };
 
 		if (monotonic_ms() >= deadline_ms)
 			return -1;
@@ -189,16 +177,17 @@ static struct noxs_ioc_device listed(uint32_t domid, uint16_t type, const char *
 static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, int64_t deadline_ms)
 {
 	const char *name = store_type_name(type);
-	struct xenstore_writer writer = { .host = host,
+	struct xenstore_writer writer = { .link = host->xenstore,
 					  .folder = xenstore_path(XENSTORE_BACKENDS, name, domid) };
 	unsigned int count = 0;
-	char **ids = xenstore_list(host, writer.folder.text, &count);
+	char **ids = xenstore_list(host->xenstore, writer.folder.text, &count);
 	bool failed;
 
 	/* After a destroy that gave up waiting, only xl's note of the devices is left. */
 	if (!ids && errno == ENOENT)
-		ids = xenstore_list(
-			host, xenstore_path(XENSTORE_LIBXL "/device/%s", domid, name).text, &count);
+		ids = xenstore_list(host->xenstore,
+				    xenstore_path(XENSTORE_LIBXL "/device/%s", domid, name).text,
+				    &count);
 	if (!ids && errno != ENOENT)
 		return -1;
 	for (unsigned int at = 0; ids && at < count; at++)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/host.h"
-#include "store/xenstore/connection.h"
 #include "store/xenstore/xenstore.h"
 
 /* A guest can fill its folder, so only so many keys of it are read. */
@@ -106,7 +105,7 @@ static void add(struct xenstore_writer *writer, const void *context)
 int xenstore_device_add(struct chaos_host *host, struct noxs_ioc_device device,
 			const struct device_keys *keys)
 {
-	return xenstore_transact(host, add, &(struct change){ device, keys });
+	return xenstore_transact(host->xenstore, add, &(struct change){ device, keys });
 }
 
 static void rewrite(struct xenstore_writer *writer, const void *context)
@@ -122,7 +121,7 @@ static void rewrite(struct xenstore_writer *writer, const void *context)
 int xenstore_device_write(struct chaos_host *host, struct noxs_ioc_device device,
 			  const struct device_keys *keys)
 {
-	return xenstore_transact(host, rewrite, &(struct change){ device, keys });
+	return xenstore_transact(host->xenstore, rewrite, &(struct change){ device, keys });
 }
 
 int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device)
@@ -137,7 +136,8 @@ int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device
 
 int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device)
 {
-	struct xenstore_writer writer = { .host = host, .folder = xenstore_front_path(device) };
+	struct xenstore_writer writer = { .link = host->xenstore,
+					  .folder = xenstore_front_path(device) };
 
 	xenstore_clear(&writer);
 	writer.folder = back_of(device);
@@ -156,15 +156,15 @@ static int read_folder(struct chaos_host *host, const char *folder, const char *
 	char **names;
 
 	path.text[strlen(path.text) - 1] = '\0';
-	names = xenstore_list(host, path.text, &count);
+	names = xenstore_list(host->xenstore, path.text, &count);
 	if (!names)
 		return -1;
 	for (unsigned int i = 0; i < count && i < KEYS_READ_MAX; i++) {
 		struct xenstore_path key = xenstore_path("%s%.64s", prefix, names[i]);
 		char value[VALUE_SIZE];
 
-		if (xenstore_read(host, xenstore_path("%s/%s", folder, key.text).text, value,
-				  sizeof(value)))
+		if (xenstore_read(host->xenstore, xenstore_path("%s/%s", folder, key.text).text,
+				  value, sizeof(value)))
 			noxs_keys_set(keys, key.text, value);
 	}
 	free(names);
@@ -174,7 +174,7 @@ static int read_folder(struct chaos_host *host, const char *folder, const char *
 int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 			 struct noxs_keys *back, struct noxs_keys *front)
 {
-	if (xenstore_check(host, NULL))
+	if (xenstore_connect(host->xenstore))
 		return -1;
 	if (front) {
 		front->length = 0;

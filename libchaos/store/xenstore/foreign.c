@@ -10,28 +10,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cleanup.h"
 #include "base/text.h"
-#include "base/uuid.h"
-#include "store/xenstore/query.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 
 #define NAME_READ_SIZE 1024
 #define FOREIGN_FOLDER "/vm"
 
-struct foreign_guest {
-	char uuid[UUID_SIZE];
-	char name[CONFIG_NAME_MAX + 1];
-};
+
 
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1])
 {
 	char raw[NAME_READ_SIZE] = "";
 
-	pthread_mutex_lock(&host->xenstore->foreign.lock);
-	query_read(&host->xenstore->foreign.link, xenstore_path(XENSTORE_HOME "/name", domid).text,
-		   raw, sizeof(raw));
-	pthread_mutex_unlock(&host->xenstore->foreign.lock);
+	guard(&host->foreign->lock);
+	xenstore_read(&host->foreign->link, xenstore_path(XENSTORE_HOME "/name", domid).text, raw,
+		      sizeof(raw));
 	text_escape(name, CONFIG_NAME_MAX + 1, raw);
 }
 
@@ -43,8 +38,8 @@ static void note_change(void *context, const char *token)
 
 void foreign_watch(struct chaos_host *host)
 {
-	host->xenstore->foreign.link.on_event = note_change;
-	host->xenstore->foreign.link.context = &host->xenstore->foreign;
+	host->foreign->link.on_event = note_change;
+	host->foreign->link.context = host->foreign;
 }
 
 static bool is_watching(const struct foreign_guests *foreign)
@@ -54,12 +49,10 @@ static bool is_watching(const struct foreign_guests *foreign)
 
 static int watch(struct foreign_guests *foreign)
 {
-	struct xenstore_reply reply;
-
 	if (!foreign->link.on_event || is_watching(foreign))
 		return 0;
-	foreign->has_watch = !query_call(&foreign->link, XS_WATCH,
-					 (const char *[]){ FOREIGN_FOLDER, "w", NULL }, &reply);
+	foreign->has_watch = !xenstore_call(&foreign->link, XS_WATCH,
+					    (const char *[]){ FOREIGN_FOLDER, "w", NULL });
 	foreign->watch_closings = foreign->link.closings;
 	return foreign->has_watch ? 0 : -1;
 }
@@ -75,8 +68,8 @@ static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int
 	for (unsigned int i = 0; uuids && i < count; i++) {
 		struct xenstore_path path = xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]);
 
-		if (query_read(&foreign->link, path.text, guests[named].name,
-			       sizeof(guests->name))) {
+		if (xenstore_read(&foreign->link, path.text, guests[named].name,
+				  sizeof(guests->name))) {
 			strncpy(guests[named++].uuid, uuids[i], UUID_SIZE - 1);
 		} else if (errno != ENOENT && errno != E2BIG) {
 			free(guests);
@@ -99,9 +92,9 @@ static void refresh(struct foreign_guests *foreign)
 		return;
 	/* A watch fires once at first, and after this reply that has been seen. */
 	if (foreign->link.on_event)
-		query_read(&foreign->link, FOREIGN_FOLDER, (char[1]){ 0 }, 1);
+		xenstore_read(&foreign->link, FOREIGN_FOLDER, (char[1]){ 0 }, 1);
 	foreign->is_current = true;
-	uuids = query_list(&foreign->link, FOREIGN_FOLDER, &count);
+	uuids = xenstore_list(&foreign->link, FOREIGN_FOLDER, &count);
 	if ((!uuids && errno != ENOENT) || read_names(foreign, uuids, count))
 		foreign->is_current = false;
 	free(uuids);
@@ -114,14 +107,13 @@ static int id_if_uuid(const struct domain_info *info, void *uuid)
 
 uint32_t foreign_find(struct chaos_host *host, const char *name)
 {
-	struct foreign_guests *foreign = &host->xenstore->foreign;
+	struct foreign_guests *foreign = host->foreign;
 	int domid = 0;
 
-	pthread_mutex_lock(&foreign->lock);
+	guard(&foreign->lock);
 	refresh(foreign);
 	for (size_t i = 0; i < foreign->count && domid <= 0; i++)
 		if (!strcmp(foreign->guests[i].name, name))
 			domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
-	pthread_mutex_unlock(&foreign->lock);
 	return domid > 0 ? domid : 0;
 }

@@ -4,7 +4,22 @@
 #define STORE_XENSTORE_FOREIGN_H
 
 #include "base/host.h"
+#include "base/uuid.h"
 #include "config/config.h"
+#include "store/xenstore/client.h"
+
+struct foreign_guests {
+	pthread_mutex_t lock;
+	struct xenstore_link link;
+	struct foreign_guest {
+		char uuid[UUID_SIZE];
+		char name[CONFIG_NAME_MAX + 1];
+	} *guests;
+	size_t count;
+	bool is_current; /* for as long as the watch lasts */
+	bool has_watch;
+	uint32_t watch_closings; /* of the link, when the watch was made */
+};
 
 /* The name is safe to print, and empty if the domain has none or xenstored is not running. */
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);

@@ -11,8 +11,7 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "noxs_ioctl.h"
-#include "store/xenstore/connection.h"
-#include "store/xenstore/watcher.h"
+#include "base/cleanup.h"
 #include "store/xenstore/xenstore.h"
 
 #define OFFER_KEY "multi-queue-max-queues"
@@ -44,15 +43,16 @@ static void lower_and_show(struct xenstore_writer *writer, const void *context)
 	xenstore_put(writer, "state", "1");
 }
 
-static int await_offer(struct chaos_host *host, int watcher, const char *path, int timeout_ms,
+static int await_offer(struct chaos_host *host, struct xenstore_path path, int timeout_ms,
 		       unsigned long *offer)
 {
 	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	cleanup_close int watch = xenstore_watch(&path, 1);
 	char text[16];
 
-	if (watcher_add(watcher, path))
+	if (watch < 0)
 		return -1;
-	while (!xenstore_read(host, path, text, sizeof(text))) {
+	while (!xenstore_read(host->xenstore, path.text, text, sizeof(text))) {
 		int64_t left = deadline_ms - monotonic_ms();
 
 		if (errno != ENOENT)
@@ -61,7 +61,7 @@ static int await_offer(struct chaos_host *host, int watcher, const char *path, i
 			errno = ENODEV;
 			return -1;
 		}
-		watcher_await(watcher, left);
+		xenstore_await(watch, left);
 	}
 	*offer = strtoul(text, NULL, 10);
 	return 0;
@@ -70,18 +70,12 @@ static int await_offer(struct chaos_host *host, int watcher, const char *path, i
 int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device, const char *count,
 			  int timeout_ms)
 {
-	int watcher = xenstore_socket(), result;
 	char back[STORE_PATH_SIZE];
 	unsigned long offer = 0;
 
-	if (watcher < 0)
-		return -1;
 	xenstore_device_path(device, back);
-	result = await_offer(host, watcher, xenstore_path("%s/" OFFER_KEY, back).text, timeout_ms,
-			     &offer);
-	close_fd(&watcher);
-	if (result)
+	if (await_offer(host, xenstore_path("%s/" OFFER_KEY, back), timeout_ms, &offer))
 		return -1;
-	return xenstore_transact(host, lower_and_show,
+	return xenstore_transact(host->xenstore, lower_and_show,
 				 &(struct limit){ device, MIN(offer, strtoul(count, NULL, 10)) });
 }

@@ -11,8 +11,7 @@
 #include "base/uuid.h"
 #include "noxs_control.h"
 #include "noxs_ioctl.h"
-#include "store/xenstore/connection.h"
-#include "store/xenstore/watcher.h"
+#include "base/cleanup.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 
@@ -53,7 +52,8 @@ static bool has_value(struct chaos_host *host, struct xenstore_path path, const 
 {
 	char value[8];
 
-	return xenstore_read(host, path.text, value, sizeof(value)) && !strcmp(value, wanted);
+	return xenstore_read(host->xenstore, path.text, value, sizeof(value)) &&
+	       !strcmp(value, wanted);
 }
 
 static void count_devices(struct chaos_host *host, const char *type, uint32_t domid,
@@ -61,7 +61,7 @@ static void count_devices(struct chaos_host *host, const char *type, uint32_t do
 {
 	struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
 	unsigned int count = 0;
-	char **ids = xenstore_list(host, folder.text, &count);
+	char **ids = xenstore_list(host->xenstore, folder.text, &count);
 
 	for (unsigned int i = 0; ids && i < count; i++) {
 		++*total;
@@ -121,21 +121,22 @@ struct ready_keys xenstore_ready_keys(const struct record_facts *facts)
 	};
 }
 
-static int watch_status(int watcher, struct chaos_host *host, const struct record_facts *facts,
-			uint16_t mask, int timeout_ms)
+static int watch_status(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
+			int timeout_ms)
 {
 	int64_t deadline_ms = timeout_ms < 0 ? INT64_MAX : monotonic_ms() + timeout_ms, left;
 	const struct ready_keys keys = xenstore_ready_keys(facts);
+	struct xenstore_path paths[1 + READY_KEYS_MAX] = { { XENSTORE_ENDINGS_WATCH } };
+	cleanup_close int watch = -1;
 	int status;
 
-	if (watcher_add(watcher, XENSTORE_ENDINGS_WATCH))
+	memcpy(paths + 1, keys.paths, sizeof(keys.paths));
+	watch = xenstore_watch(paths, 1 + (mask & NOXS_STATUS_READY ? keys.count : 0));
+	if (watch < 0)
 		return -1;
-	for (size_t i = 0; (mask & NOXS_STATUS_READY) && i < keys.count; i++)
-		if (watcher_add(watcher, keys.paths[i].text))
-			return -1;
 	do {
 		left = deadline_ms - monotonic_ms();
-		watcher_await(watcher, left < 0 ? 0 : left < RECHECK_MS ? left : RECHECK_MS);
+		xenstore_await(watch, left < 0 ? 0 : left < RECHECK_MS ? left : RECHECK_MS);
 		status = status_now(host, facts);
 	} while (status >= 0 && !(status & mask) && left > 0);
 	return status;
@@ -144,14 +145,9 @@ static int watch_status(int watcher, struct chaos_host *host, const struct recor
 int xenstore_wait(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		  int timeout_ms)
 {
-	int status = status_now(host, facts), watcher;
+	int status = status_now(host, facts);
 
 	if (status < 0 || (status & mask) || !timeout_ms)
 		return status;
-	watcher = xenstore_socket();
-	if (watcher < 0)
-		return -1;
-	status = watch_status(watcher, host, facts, mask, timeout_ms);
-	close_fd(&watcher);
-	return status;
+	return watch_status(host, facts, mask, timeout_ms);
 }

@@ -10,9 +10,7 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "noxs_control.h"
-#include "store/xenstore/connection.h"
 #include "store/xenstore/xenstore.h"
-#include "xen/domain.h"
 
 #define BACKEND_DEVICES "/sys/bus/xen-backend/devices"
 #define SEED_BYTES 32
@@ -20,7 +18,7 @@
 
 static struct xenstore_writer home_writer(struct chaos_host *host, uint32_t domid)
 {
-	return (struct xenstore_writer){ .host = host,
+	return (struct xenstore_writer){ .link = host->xenstore,
 					 .folder = xenstore_path(XENSTORE_HOME, domid) };
 }
 
@@ -29,8 +27,8 @@ bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid)
 {
 	char value[8];
 
-	return !xenstore_read(host, xenstore_path(XENSTORE_HOME "/domid", domid).text, value,
-			      sizeof(value)) &&
+	return !xenstore_read(host->xenstore, xenstore_path(XENSTORE_HOME "/domid", domid).text,
+			      value, sizeof(value)) &&
 	       errno == ENOENT;
 }
 
@@ -86,7 +84,17 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 
 static int introduce(struct chaos_host *host, const struct record_facts *facts, uint64_t gfn)
 {
-	return xenstore_introduce(host, facts->domid, gfn, facts->store_port);
+	return xenstore_call(host->xenstore, XS_INTRODUCE,
+			     (const char *[]){ xenstore_path("%u", facts->domid).text,
+					       xenstore_path("%" PRIu64, gfn).text,
+					       xenstore_path("%u", facts->store_port).text, NULL });
+}
+
+/* After a suspend that is cancelled. Otherwise xenstored would not report the next shutdown. */
+static void resumed(struct chaos_host *host, uint32_t domid)
+{
+	xenstore_call(host->xenstore, XS_RESUME,
+		      (const char *[]){ xenstore_path("%u", domid).text, NULL });
 }
 
 static void put_name(struct xenstore_writer *writer, const struct record_facts *facts)
@@ -174,7 +182,7 @@ static void unbind_if_of(const char *name, void *domid)
 /* The keys of a xenstored that has ended have gone with it. */
 static int close_domain(struct chaos_host *host, uint32_t domid)
 {
-	struct xenstore_writer writer = { .host = host };
+	struct xenstore_writer writer = { .link = host->xenstore };
 
 	/* The kernel would never hear that these are to go, and would hold the guest's disks. */
 	if (xenstore_has_forgotten(host, domid))
@@ -201,7 +209,8 @@ static bool may_suspend(struct chaos_host *host, const struct record_facts *fact
 	char value[8];
 
 	return facts->was_restored ||
-	       (xenstore_read(host, path.text, value, sizeof(value)) && !strcmp(value, "1"));
+	       (xenstore_read(host->xenstore, path.text, value, sizeof(value)) &&
+		!strcmp(value, "1"));
 }
 
 const struct store xenstore_store = {
@@ -219,7 +228,7 @@ const struct store xenstore_store = {
 	.request = request,
 	.wait = xenstore_wait,
 	.may_suspend = may_suspend,
-	.resumed = xenstore_resume,
+	.resumed = resumed,
 	.add = xenstore_device_add,
 	.write = xenstore_device_write,
 	.plug = xenstore_backend_plug,

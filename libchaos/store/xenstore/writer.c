@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/host.h"
-#include "store/xenstore/connection.h"
+#include "base/cleanup.h"
 
 #define VALUE_SIZE 1024
 #define TRANSACTION_TRIES 1000
@@ -25,10 +25,11 @@ static void take_reply(struct xenstore_writer *writer, const struct xenstore_rep
 		writer->failure = failure;
 }
 
-static int exchange(struct xenstore_writer *writer, struct xenstore_link *link)
+static int exchange(struct xenstore_writer *writer, struct xenstore_reply *last)
 {
-	struct xenstore_reply reply;
+	struct xenstore_link *link = writer->link;
 
+	guard(&link->lock);
 	/* On a new connection, the transaction's id may be another's. */
 	if (writer->transaction &&
 	    (xenstore_link_open(link) || link->closings != writer->closings)) {
@@ -39,23 +40,19 @@ static int exchange(struct xenstore_writer *writer, struct xenstore_link *link)
 		return -1;
 	writer->closings = link->closings;
 	for (; writer->count; writer->count--) {
-		if (xenstore_link_receive(link, &reply))
+		if (xenstore_link_receive(link, last))
 			return -1;
-		take_reply(writer, &reply);
+		take_reply(writer, last);
 	}
 	return 0;
 }
 
-static void flush(struct xenstore_writer *writer)
+static void flush(struct xenstore_writer *writer, struct xenstore_reply *last)
 {
-	struct chaos_host *host = writer->host;
+	struct xenstore_reply unwanted;
 
-	if (!writer->count)
-		return;
-	pthread_mutex_lock(&host->xenstore->lock);
-	if (exchange(writer, &host->xenstore->link))
+	if (writer->count && exchange(writer, last ?: &unwanted))
 		writer->failure = errno;
-	pthread_mutex_unlock(&host->xenstore->lock);
 	writer->used = writer->count = 0;
 }
 
@@ -74,7 +71,7 @@ static void ask(struct xenstore_writer *writer, uint32_t type, const char *path,
 					    .len = strlen(path) + 1 + size };
 
 	if (writer->used + sizeof(header) + header.len > sizeof(writer->requests))
-		flush(writer);
+		flush(writer, NULL);
 	if (writer->failure && type != XS_TRANSACTION_END)
 		return;
 	append(writer, &header, sizeof(header));
@@ -123,26 +120,41 @@ void xenstore_require(struct xenstore_writer *writer)
 	ask(writer, XS_READ, writer->folder.text, "", 0);
 }
 
+bool xenstore_holds(struct xenstore_writer *writer, const char *key, const char *value)
+{
+	struct xenstore_reply reply = { 0 };
+
+	if (xenstore_finish(writer))
+		return false;
+	ask(writer, XS_READ, below(writer, key).text, "", 0);
+	flush(writer, &reply);
+	if (!writer->failure)
+		return !value || !strcmp(reply.text, value);
+	if (writer->failure == ENOENT)
+		writer->failure = 0;
+	return false;
+}
+
 int xenstore_finish(struct xenstore_writer *writer)
 {
-	flush(writer);
+	flush(writer, NULL);
 	errno = writer->failure;
 	return errno ? -1 : 0;
 }
 
-int xenstore_transact(struct chaos_host *host,
+int xenstore_transact(struct xenstore_link *link,
 		      void (*change)(struct xenstore_writer *writer, const void *context),
 		      const void *context)
 {
 	for (int try = 0; try < TRANSACTION_TRIES; try++) {
-		struct xenstore_writer writer = { .host = host };
+		struct xenstore_writer writer = { .link = link };
 		int failure;
 
 		ask(&writer, XS_TRANSACTION_START, "", "", 0);
 		if (xenstore_finish(&writer))
 			break;
 		change(&writer, context);
-		flush(&writer);
+		flush(&writer, NULL);
 		failure = writer.failure;
 		ask(&writer, XS_TRANSACTION_END, failure ? "F" : "T", "", 0);
 		if (!xenstore_finish(&writer))

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "store/xenstore/connection.h"
+#include "store/xenstore/client.h"
 
 #define XENSTORE_BATCH_SIZE 4096
 
@@ -18,7 +18,7 @@
  * only that needs a check. Outside a transaction, those after a failed one may still be made.
  */
 struct xenstore_writer {
-	struct chaos_host *host;
+	struct xenstore_link *link;
 	struct xenstore_path folder;
 	/* The rest start as 0. */
 	uint32_t transaction;
@@ -44,11 +44,13 @@ void xenstore_make(struct xenstore_writer *writer, const char *key, uint32_t dom
 void xenstore_clear(struct xenstore_writer *writer);
 /* Fail with ENOENT unless the writer's folder is there. */
 void xenstore_require(struct xenstore_writer *writer);
+/* Ask at once whether a key is there and, unless `value` is NULL, has that value. */
+bool xenstore_holds(struct xenstore_writer *writer, const char *key, const char *value);
 /* Returns 0, or -1 with errno. */
 int xenstore_finish(struct xenstore_writer *writer);
 
 /* Run `change` in a transaction, again and again until that goes through. */
-int xenstore_transact(struct chaos_host *host,
+int xenstore_transact(struct xenstore_link *link,
 		      void (*change)(struct xenstore_writer *writer, const void *context),
 		      const void *context);
 

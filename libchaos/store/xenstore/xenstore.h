@@ -16,6 +16,9 @@
 #define XENSTORE_VM "/chaos/%u"
 /* Fires when any domain shuts down or is destroyed, and does not say which. */
 #define XENSTORE_ENDINGS_WATCH "@releaseDomain"
+/* In a back end's folder. xendevd leaves alone a device that lacks the first. */
+#define XENSTORE_PLUG_STATUS "chaos-plug"
+#define XENSTORE_PLUG_ERROR "chaos-plug-error"
 
 /* store.c */
 bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid);

@@ -12,6 +12,7 @@ include tests/system/peer/build.mk
 include tests/system/wake/build.mk
 include tests/network-guests.mk
 include tests/system/install/build.mk
+include tests/system/upgrade/build.mk
 include tests/tinyx/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
@@ -23,19 +24,22 @@ include tests/bench/wake.mk
 
 .PHONY: test test-all test-host
 
-# Each wants a core, and a lab up to 6 GiB. The short ones come last.
-LONG_GROUPS := test-linux-stock test-peer-stock test-hardware-large-save test-hardware-uefi
-TEST_GROUPS := test-install test-noxs test-stock test-peer-noxs test-linux-noxs test-host test-wake \
-	test-faults test-xenstore test-tinyx test-races $(filter-out $(LONG_GROUPS),$(HARDWARE_TESTS)) \
-	test-unit
+# Each wants a core, and a lab up to 6 GiB. The short ones come last. A group whose tests are all
+# marked for test-all does not boot in `make test`.
+TEST_GROUPS := test-noxs test-install test-stock test-linux-noxs test-linux-stock test-faults \
+	test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore $(HARDWARE_TESTS) \
+	test-races test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
+PYTEST = pytest -q $(if $(filter quick,$(CHAOS_EXTENT)),-m "not only_in_test_all")
 
-test: ## Test every feature, TEST_JOBS groups at a time
-test-all: ## The same, and the long groups that repeat features on other hosts
-test-all: TEST_GROUPS := $(LONG_GROUPS) $(TEST_GROUPS)
+test: ## Test each feature's main path, TEST_JOBS groups at a time
+test: export CHAOS_EXTENT := quick
+test-all: ## Run every test once
+test-all: export CHAOS_EXTENT := all
+test-all: TEST_GROUPS := test-upgrade $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
-	$(MAKE) -j$(TEST_JOBS) --output-sync --keep-going -o system-test-files $(TEST_GROUPS)
+	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)
 
 test-host: ## Test the lab itself, and the command where it needs no Xen
-	$(ENTER) sh -c '$(MAKE) $(JOBS) all && pytest -q tests/host'
+	$(ENTER) sh -c '$(MAKE) $(JOBS) all && $(PYTEST) tests/host'

@@ -11,15 +11,15 @@ import shutil
 from pathlib import Path
 
 from . import cache, linux, roots, sources, xen
-from .common import CHECKOUT, say
+from .common import CHECKOUT, LAB, LabError, run, say
 
 OUTPUT = CHECKOUT / "build/deb"
 WORK = CHECKOUT / "build/debian"
 TREE = WORK / "chaos"
-PREBUILT = TREE / "prebuilt"
 # GRUB boots the name that sorts last, and this one follows Debian's xen-4.20-amd64.
 HYPERVISOR = "xen-4.20-noxs-amd64"
 NOT_PACKAGED = ("build", "lab", "tests")
+FIRST_RELEASE = "1de61e8fe137366381b9609fc0036ce9d0be6b81"
 LIBRARIES = ("lwip", "mbedtls", "micropython")
 
 
@@ -48,35 +48,75 @@ def _version(source: str) -> str:
     return str(re.findall(r"^Version: (\S+)", dsc, re.MULTILINE)[0])
 
 
-def _add_hypervisor() -> None:
-    boot = PREBUILT / "chaos-hypervisor/boot"
+def _add_hypervisor(prebuilt: Path) -> None:
+    boot = prebuilt / "chaos-hypervisor/boot"
     boot.mkdir(parents=True)
     (boot / f"{HYPERVISOR}.gz").write_bytes(gzip.compress(xen.patched().read_bytes(), mtime=0))
     script = """mkdir -p "$2"; tar -xOf "$1" debian/copyright >"$2/copyright.xen" """
-    doc = PREBUILT / "chaos-hypervisor/usr/share/doc/chaos-hypervisor"
+    doc = prebuilt / "chaos-hypervisor/usr/share/doc/chaos-hypervisor"
     sources.shell(script, sources.download("xen_*.debian.tar.*"), doc)
 
 
-def _add_unikernels() -> None:
-    script = 'make -j"$(nproc)" install-images DESTDIR="$1" PREFIX=/usr'
-    with cache.locked(CHECKOUT / "build/lab.lock"):
-        sources.shell(script, PREBUILT / "chaos-images")
-    doc = PREBUILT / "chaos-images/usr/share/doc/chaos-images"
+def _add_unikernels(checkout: Path, prebuilt: Path) -> None:
+    script = 'make -C "$1" -j"$(nproc)" install-images DESTDIR="$2" PREFIX=/usr'
+    with cache.locked(checkout / "build/lab.lock"):
+        sources.shell(script, checkout, prebuilt / "chaos-images")
+    doc = prebuilt / "chaos-images/usr/share/doc/chaos-images"
     doc.mkdir(parents=True, exist_ok=True)
     for name in LIBRARIES:
         shutil.copy(sources.library(name) / "debian/copyright", doc / f"copyright.{name}")
 
 
-def _add_linux_images(folder: Path) -> None:
-    places = [f"LINUX_IMAGE_FOLDER={folder}", f"DESTDIR={PREBUILT / 'chaos-images-linux'}"]
+def _add_linux_images(prebuilt: Path, folder: Path) -> None:
+    places = [f"LINUX_IMAGE_FOLDER={folder}", f"DESTDIR={prebuilt / 'chaos-images-linux'}"]
     sources.tool(["make", "install-linux-images", "PREFIX=/usr", *places])
 
 
-def _add_versions() -> None:
+def _add_versions(prebuilt: Path) -> None:
     versions = {name: _version(name) for name in ("xen", *LIBRARIES)}
     versions["linux"] = sources.download("linux-source-*.deb").name.split("_")[1]
     lines = [f"version_{name} := {version}\n" for name, version in versions.items()]
-    (PREBUILT / "versions.mk").write_text("".join(lines))
+    (prebuilt / "versions.mk").write_text("".join(lines))
+
+
+def _package(tree: Path, checkout: Path, images: Path | None) -> None:
+    """Leave the packages beside `tree`. The unikernels are built in `checkout`."""
+    prebuilt = tree / "prebuilt"
+    _add_hypervisor(prebuilt)
+    _add_unikernels(checkout, prebuilt)
+    if images:
+        _add_linux_images(prebuilt, images)
+    _add_versions(prebuilt)
+    script = """cd "$1"; umask 022; chmod -R go-w,a+rX .
+        export DEB_BUILD_OPTIONS=noautodbgsym DEB_BUILD_PROFILES=$2
+        export DPKG_DEB_COMPRESSOR_TYPE=gzip DPKG_DEB_COMPRESSOR_LEVEL=6
+        dpkg-checkbuilddeps; dpkg-buildpackage --build=binary --no-pre-clean --no-sign"""
+    sources.shell(script, tree, "" if images else "pkg.chaos.nolinux")
+
+
+def first_release() -> Path:
+    """Return a folder with the first release's packages. They have today's Xen, and no Linux."""
+
+    def build(out: Path) -> None:
+        work, archive = out / "work", out / "work/source.tar"
+        tree = work / "chaos"
+        (tree / "build").mkdir(parents=True)
+        try:
+            run(["git", "-C", CHECKOUT, "archive", "-o", archive, FIRST_RELEASE])
+        except LabError as error:
+            raise LabError(f"this needs git, and a clone that has {FIRST_RELEASE}") from error
+        sources.tool(["tar", "-xf", archive, "-C", tree, "--no-same-owner"])
+        # Its own lab would make a second build root.
+        (tree / "lab/tool").unlink()
+        (tree / "lab/tool").symlink_to(LAB / "tool")
+        _package(tree, tree, None)
+        (out / "first-release").mkdir()
+        for package in work.glob("*.deb"):
+            shutil.move(package, out / "first-release")
+        shutil.rmtree(work)
+
+    inputs = map(str, [FIRST_RELEASE, roots.build_root(), xen.patched()])
+    return cache.entry("first-release", inputs, build) / "first-release"
 
 
 def build(out: Path, with_linux: bool) -> None:
@@ -92,16 +132,7 @@ def build(out: Path, with_linux: bool) -> None:
             _copy_checkout(files)
             for old in filter(Path.is_file, WORK.iterdir()):
                 old.unlink()
-            _add_hypervisor()
-            _add_unikernels()
-            if images:
-                _add_linux_images(images)
-            _add_versions()
-            script = """cd "$1"; umask 022; chmod -R go-w,a+rX .
-                export DEB_BUILD_OPTIONS=noautodbgsym DEB_BUILD_PROFILES=$2
-                export DPKG_DEB_COMPRESSOR_TYPE=gzip DPKG_DEB_COMPRESSOR_LEVEL=6
-                dpkg-checkbuilddeps; dpkg-buildpackage --build=binary --no-pre-clean --no-sign"""
-            sources.shell(script, TREE, "" if images else "pkg.chaos.nolinux")
+            _package(TREE, CHECKOUT, images)
             done.touch()
         out.mkdir(parents=True, exist_ok=True)
         for old in out.glob("*.deb"):

@@ -134,3 +134,26 @@ def test_every_use_of_fails_names_a_status():
     """So that a suite which seldom runs is not found broken only then."""
     use = re.compile(r'(\$\(|&& |\|\| |eventually |\t)fails [^1-9"]')
     assert [path.name for path in SYSTEM.rglob("*.sh") if use.search(path.read_text())] == []
+
+
+def test_groups_report_as_they_end_and_a_total_comes_last(tmp_path):
+    groups = {
+        "slow": f"until [ -e {tmp_path}/logs/late.log ]; do sleep 0.1; done; echo 'ok      a: b'",
+        "pytest": "echo '1 failed, 5 passed, 2 deselected in 0.1s'; exit 1",
+        "cmocka": "echo '[       OK ] a'; echo '[       OK ] b'",
+        "crash": "exit 123",
+        "late": "echo 'BROKEN  a: c'; exit 1",
+    }
+    for name, text in groups.items():
+        (tmp_path / name).write_text(text)
+    command = [CHECKOUT / "tests/run-groups", "2", "logs", "sh", *groups]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    results = re.findall(r"^== (\w+) +(\w+) +(\d+) passed, (\d+) failed", done.stdout, re.MULTILINE)
+    assert [" ".join(words) for words in results[:3]] == [
+        "FAILED pytest 5 1",
+        "ok cmocka 2 0",
+        "FAILED crash 0 0",
+    ]
+    total = r"Total: 8 passed, 2 failed, in \S+ These groups failed: pytest crash late"
+    assert re.fullmatch(total, done.stdout.splitlines()[-1]), done.stdout
+    assert done.returncode == 1

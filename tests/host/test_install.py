@@ -41,6 +41,7 @@ def source(tmp_path):
     assert not (copy / "used-the-lab").exists()
 
 
+@pytest.mark.only_in_test_all
 def test_clang_builds_installs_and_uninstalls_with_debians_flags(source, tmp_path):
     root = tmp_path / "root"
     flags = dict(line.split("=", 1) for line in output("dpkg-buildflags").splitlines())

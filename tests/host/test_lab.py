@@ -30,6 +30,7 @@ def test_status_output_and_share_come_through(tmp_path):
     assert (share / "out").read_text().split()[2:] == ["198.18.0.1/16"]
 
 
+@pytest.mark.only_in_test_all
 def test_host_is_like_a_server(tmp_path):
     script = """nproc; grep -cw avx2 /proc/cpuinfo; cat /proc/sys/net/ipv6/conf/default/disable_ipv6
         cut -d : -f 1 /sys/devices/system/cpu/vulnerabilities/spectre_v2
@@ -38,12 +39,14 @@ def test_host_is_like_a_server(tmp_path):
     assert done.stdout == b"3\n3\n0\nMitigation\nBTI-Thunk: RETPOLINE\n", done.stderr
 
 
+@pytest.mark.only_in_test_all
 def test_panic_has_its_own_status(tmp_path):
     done = lab(tmp_path, "echo c >/proc/sysrq-trigger")
     assert done.returncode == 123
     assert b"Kernel panic" in done.stderr
 
 
+@pytest.mark.only_in_test_all
 def test_two_hosts_share_a_segment_and_a_crash_of_the_peer_ends_the_run(tmp_path):
     script = """printf 'in\\0put' | on peer sh -c 'cat; uname -n; echo "$0" >&2; exit 7' 'a  b'
         echo "status $?"
@@ -88,6 +91,7 @@ def test_bad_option_is_a_lab_that_did_not_start(tmp_path, options, cause):
     assert done.stderr.count(b"\n") == 1
 
 
+@pytest.mark.only_in_test_all
 def test_series_survives_opening_and_saving(tmp_path, monkeypatch):
     originals = {patch.name: patch.read_text() for patch in series.HYPERVISOR.patches()}
     for folder in "hypervisor-patches", "noxs-abi":

@@ -4,6 +4,7 @@
 import shutil
 import subprocess
 
+import pytest
 from chaoslab.common import CHECKOUT
 
 NEW_CALL = """
@@ -12,6 +13,7 @@ int new_call(void) { return xenbus_exists(XBT_NIL, "a", "b"); }
 """
 
 
+@pytest.mark.only_in_test_all
 def test_a_xenbus_call_that_is_not_renamed_fails_the_build(tmp_path):
     tool = [CHECKOUT / "lab/tool", "source", "linux-backends"]
     source = subprocess.run(tool, check=True, capture_output=True, text=True).stdout.strip()

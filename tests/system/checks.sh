@@ -16,29 +16,42 @@ readonly PATIENCE=60
 # shellcheck source=tests/system/keeper.sh
 . /share/keeper.sh
 
-# field GUEST NAME: one of a guest's JSON fields.
-field() {
+# A fork in Dom0 takes as long as most commands do. Under a test's trap, $(COMMAND) forks twice and
+# $(exec COMMAND) once, and each function in between forks again. So what is called often avoids both.
+
+# read_field GUEST NAME: set `value` to one of a guest's JSON fields.
+read_field() {
 	local json pattern="\"$2\": (\"([^\"\\]*)\"|([0-9a-z]+))[,"$'\n'"]"
 
-	json=$(chaos list --json -- "$1") || return
+	json=$(exec chaos list --json -- "$1") || return
 	# jq takes several times as long to start as chaos does, so it gets only the hard cases.
 	if [[ $json =~ $pattern ]]; then
-		echo "${BASH_REMATCH[2]}${BASH_REMATCH[3]}"
+		value=${BASH_REMATCH[2]}${BASH_REMATCH[3]}
 	else
-		jq -r ".[0].$2" <<<"$json"
+		value=$(exec jq -r ".[0].$2" <<<"$json")
 	fi
+}
+
+# field GUEST NAME
+field() {
+	local value
+
+	read_field "$@" && echo "$value"
 }
 
 # has GUEST NAME VALUE
 has() {
-	same "$(field "$1" "$2")" "$3"
+	local value
+
+	read_field "$1" "$2" || return
+	same "$value" "$3"
 }
 
 # has_new_id GUEST OLD-ID
 has_new_id() {
-	local id
+	local value
 
-	id=$(field "$1" id) && [[ $id != "$2" ]]
+	read_field "$1" id && [[ $value != "$2" ]]
 }
 
 pool_is_full() {
@@ -47,7 +60,10 @@ pool_is_full() {
 
 # logged GUEST TEXT
 logged() {
-	contains "$(chaos logs "$1")" "$2"
+	local log
+
+	log=$(exec chaos logs "$1") || return
+	contains "$log" "$2"
 }
 
 is_gone() {
@@ -85,23 +101,26 @@ host_is_clean() {
 		/run/chaos/{domains,names,uuids,pending,restarting,shells}/*
 		/sys/block/dm-* /var/lib/chaos/baked/.chaos-*)
 
-	same "${left[*]}" "" && same "$(census domains)" 1 && xenstore_is_clean
+	same "${left[*]}" "" && same "$(exec census domains)" 1 && xenstore_is_clean
 }
 
 xenstore_is_clean() {
 	local keys guests=$'\n/(local/domain|libxl|chaos)/([1-9]|0/(error/)?backend/v../)[^\n]*'
 
 	[[ -e /run/xenstore.pid ]] || return 0
-	keys=$(xenstore-ls -f) || return
+	keys=$(exec xenstore-ls -f) || return
 	[[ ! $'\n'$keys =~ $guests ]] || fail "XenStore still has:${BASH_REMATCH[0]}" || return
 	no_guest_is_watched
 }
 
 # A watch outlives the keys that it is on. Dom0's kernel always has some of its own.
 no_guest_is_watched() {
-	local watches guests='/(domain|vif|vbd)/[1-9]'
+	local parts watches guests='/(domain|vif|vbd)/[1-9]'
 
-	watches=$(xenstore-control watches | tr -d '\0') && contains "$watches" "watch D0: " || return
+	xenstore-control watches >/run/watches || return
+	mapfile -d '' parts </run/watches
+	printf -v watches %s "${parts[@]}"
+	contains "$watches" "watch D0: " || return
 	# xenconsoled also watches noxs guests, and finds them gone only when a XenStore guest comes or goes.
 	[[ ! -e /dev/xen/noxs ]] || watches=$(grep -vE '/console dom[0-9]+$' <<<"$watches")
 	[[ ! $watches =~ $guests ]] || fail "still watched: $(grep -E "$guests" <<<"$watches")"

@@ -49,14 +49,15 @@ restore_host() {
 	done
 	names=(/run/chaos/names/*)
 	((${#names[@]} == 0)) || chaos destroy -- "${names[@]##*/}"
-	if [[ -e /run/xenstore.pid ]] && (($(census domains) > 1)); then
+	names=(/var/lib/chaos/baked/*)
+	((${#names[@]} == 0)) || chaos baked remove -- "${names[@]##*/}"
+	[[ ! -e /sys/class/net/other ]] || ip link delete other
+	! host_is_clean 2>/dev/null || return 0
+	if [[ -e /run/xenstore.pid ]] && (($(exec census domains) > 1)); then
 		for name in $(xl list | awk 'NR > 2 && $1 != "(null)" { print $2 }'); do
 			xl destroy "$name" || true
 		done
 	fi
-	names=(/var/lib/chaos/baked/*)
-	((${#names[@]} == 0)) || chaos baked remove -- "${names[@]##*/}"
-	[[ ! -e /sys/class/net/other ]] || ip link delete other
 	eventually host_is_clean
 }
 

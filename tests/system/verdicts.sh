@@ -111,10 +111,16 @@ fails() {
 
 # complains STATUS CAUSE COMMAND...: it ends with that status and one line, which names the cause.
 complains() {
-	local message
+	local message status=0
 
 	(($# > 2)) || broken "a cause or a command is missing: ${*:2}" || return
-	message=$(fails "$1" "${@:3}" 2>&1) || fail "$message" || return
+	# A program takes the subshell's place, which spares a fork.
+	if declare -F -- "$3" >/dev/null || ! type -P -- "$3" >/dev/null; then
+		message=$("${@:3}" 2>&1) || status=$?
+	else
+		message=$(exec "${@:3}" 2>&1) || status=$?
+	fi
+	((status == $1)) || fail "status $status, not $1: ${*:3}: $message" || return
 	lacks "$message" $'\n' && contains "$message" "$2"
 }
 

@@ -34,6 +34,7 @@ def test_kvm_image_boots_in_plain_qemu(tmp_path: Path) -> None:
     assert "the application exited with status 3" in console
 
 
+@pytest.mark.only_in_test_all
 def test_minimize_keeps_only_the_needed_option_and_resumes(web: Path) -> None:
     before = (web / "kernel").read_bytes()
     words: list[str | Path] = ["minimize", web, "RD_GZIP", "CONFIG_BINFMT_SCRIPT", "--test", FETCH]
@@ -58,6 +59,7 @@ def test_minimize_refuses_what_it_cannot_judge(web: Path) -> None:
     assert "the test failed, before any option was turned off" in message
 
 
+@pytest.mark.only_in_test_all
 def test_option_that_does_not_stick_is_named(tmp_path: Path) -> None:
     words = ["build", "--platform=kvm", "--run=true", "--kernel-option=NO_SUCH_OPTION"]
     assert "did not stick: NO_SUCH_OPTION=y" in refusal(*words, "-o", tmp_path / "image")

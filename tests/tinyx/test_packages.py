@@ -57,6 +57,7 @@ def test_size_names_the_packages_and_files(redis: Path) -> None:
     assert "not a tinyx image" in refusal("size", redis)
 
 
+@pytest.mark.only_in_test_all
 def test_own_program_brings_its_libraries(tmp_path: Path, no_kernel: str) -> None:
     tinyx("build", "--file=/own=/usr/bin/tar", "--run=/own", no_kernel, "-o", tmp_path / "a")
     root = unpack(tmp_path / "a", tmp_path / "root")
@@ -65,6 +66,7 @@ def test_own_program_brings_its_libraries(tmp_path: Path, no_kernel: str) -> Non
     assert "/own needs libjq" in message
 
 
+@pytest.mark.only_in_test_all
 @pytest.mark.parametrize(
     ("code", "output", "is_whole"),
     [
@@ -84,6 +86,7 @@ def test_perl_comes_as_far_as_the_command_uses_it(
     assert (root / "usr/share/perl").exists() == is_whole
 
 
+@pytest.mark.only_in_test_all
 def test_packages_capabilities_are_kept(tmp_path: Path, no_kernel: str) -> None:
     tinyx("build", "fping", "--run=fping", no_kernel, "-o", tmp_path / "image")
     listed = (unpack(tmp_path / "image", tmp_path / "root") / ".tinyx/capabilities").read_bytes()
@@ -123,6 +126,7 @@ def test_mirror_is_debians_and_not_a_vendors() -> None:
     assert mirror.pick("http://mirror.test/ubuntu/ noble main\n") == {}
 
 
+@pytest.mark.only_in_test_all
 def test_image_holds_only_the_keys_that_were_asked_for(tmp_path: Path, no_kernel: str) -> None:
     words = ["openssh-server", "--whitelist=ssl-cert", "--keep=/etc/ssh/ssh_host_rsa_key"]
     tinyx("build", *words, no_kernel, "-o", tmp_path / "image")

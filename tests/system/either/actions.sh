@@ -3,6 +3,8 @@
 # It would be wrong if an action, a rename or a change lost a guest's memory, name or log, or if
 # the events told another story than what happened.
 
+# On stock Xen, only in test-all.
+
 readonly DUMPS=/var/lib/chaos/dump
 
 # The events from now on go to ./stream, until the test's subshell ends.

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if two guests had one MAC address on one bridge, or an address stayed taken.
 
+# On stock Xen, only in test-all.
+
 readonly ADDRESS_IN_USE=00:16:3e:00:00:42
 
 # with_mac NAME [VIF-OPTION [ARGUMENT...]]

@@ -19,6 +19,7 @@ copy_of_k_answers() {
 	chaos destroy keeper
 }
 
+# Only in test-all.
 test_failed_bake_leaves_no_image() {
 	refused "p: the guest did not report ready within 0.3 s" bake_probe "" --timeout 0.3
 	refused "the guest crashed before it was baked" bake_probe crash
@@ -45,6 +46,7 @@ test_failed_bake_leaves_no_image() {
 	copy_of_k_answers
 }
 
+# On stock Xen, only in test-all.
 test_image_in_use_is_not_removed() {
 	keeper_bake
 	chaos create copy.cfg
@@ -69,6 +71,7 @@ damaged() {
 	chaos baked remove bad
 }
 
+# On stock Xen, only in test-all.
 test_damaged_image_is_refused() {
 	local flip=(dd if=/etc/passwd bs=1 count=8 conv=notrunc status=none)
 
@@ -93,6 +96,7 @@ test_damaged_image_is_refused() {
 	same "$(chaos baked list --json | jq -c '.[0] | [.name, .config, .time]')" '["k",null,null]'
 }
 
+# On stock Xen, only in test-all.
 # shellcheck disable=SC2016 # The name must not expand.
 test_image_is_listed_and_stored_in_sparse_pages() {
 	local name='a "b" $(c) é' before=$EPOCHSECONDS size blocks
@@ -108,6 +112,7 @@ test_image_is_listed_and_stored_in_sparse_pages() {
 	chaos create --wait "$NOOP" memory=16 "baked=$name"
 }
 
+# On stock Xen, only in test-all.
 test_image_is_exported_and_imported() {
 	echo data | dd of=disk bs=1M seek=2 conv=sync status=none
 	keeper_bake disk=disk,raw,xvda,ro
@@ -134,6 +139,7 @@ test_image_is_exported_and_imported() {
 	copy_of_k_answers
 }
 
+# On stock Xen, only in test-all.
 # As rsync or a snapshot's rollback would.
 test_pool_follows_an_image_that_is_replaced() {
 	keeper_bake

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a console lost output or keys, let a guest drive the terminal, or left it raw.
 
+# On stock Xen, only in test-all.
+
 # on_terminal COMMAND: start it on a pty that reads descriptor 7 and writes the file "screen".
 on_terminal() {
 	rm -f keys screen status
@@ -48,6 +50,7 @@ test_keys_reach_the_guest_until_it_is_left() {
 	left_terminal 0
 }
 
+# Only in test-all.
 test_terminal_is_restored_however_it_ends() {
 	probe p ready --wait
 	on_terminal "chaos console p"
@@ -78,6 +81,7 @@ test_input_that_is_no_terminal_arrives_whole() {
 	refused 'no guest is named "p"' chaos console p
 }
 
+# Only in test-all.
 test_create_shows_all_of_a_brief_guest() {
 	same "$(probe p poweroff -c <&-)" "cmdline: poweroff"
 	probe p "lines=3000 crash" -c | sed -n 's/^line //p' | cmp - <(seq 3000)
@@ -86,6 +90,7 @@ test_create_shows_all_of_a_brief_guest() {
 	probe p "lines=3000 crash" -c | sed -n 's/^line //p' | cmp - <(seq 3000)
 }
 
+# Only in test-all.
 test_create_warns_of_a_console_that_nothing_drains() {
 	same "$(probe drained ready 2>&1)" ""
 	daemon stop chaosd

@@ -3,6 +3,8 @@
 # It would be wrong if two copies of a baked guest were one, or if a copy could not do what any
 # other guest can.
 
+# On stock Xen, only in test-all.
+
 # shell_of ARGUMENT...: start a copy, and print the kind of shell that it got.
 shell_of() {
 	chaos create --wait --json "$@" | jq -r .shell
@@ -90,6 +92,7 @@ test_copy_reboots_and_is_saved_like_any_guest() {
 	keeper_answers 2 2
 }
 
+# Only in test-all.
 test_copy_of_a_wrong_size_or_kind_is_refused() {
 	local before
 

@@ -3,6 +3,8 @@
 # It would be wrong if two guests could write to one disk, or a loop device outlived its guest.
 # These guests never read their disks. The Linux suites show that the data gets through.
 
+# On stock Xen, only in test-all.
+
 # with_disk NAME TARGET ACCESS [ARGUMENT...]
 with_disk() {
 	chaos create "$NOOP" "name=$1" "disk=vdev=xvda,access=$3,target=$2" "${@:4}"
@@ -36,6 +38,7 @@ test_file_has_one_writer_or_many_readers() {
 	eventually loops_are ""
 }
 
+# Only in test-all.
 test_block_device_has_one_writer_or_many_readers() {
 	local device
 
@@ -71,6 +74,7 @@ test_restarted_guest_gets_its_disk_back() {
 	eventually booted_three_times p
 }
 
+# Only in test-all.
 test_mounted_and_overlapping_devices_are_refused() {
 	local device entry='\0\0\0\0\x83\0\0\0'
 
@@ -92,6 +96,7 @@ test_mounted_and_overlapping_devices_are_refused() {
 	losetup --detach "$device"
 }
 
+# Only in test-all.
 test_killed_xendevd_finishes_a_disk() {
 	local tracer create
 
@@ -146,6 +151,7 @@ has_disk_request() {
 	[[ -e /sys/bus/noxs/devices/vbd-$1-51712 || -e /sys/bus/xen-backend/devices/vbd-$1-51712 ]]
 }
 
+# Only in test-all.
 test_a_plug_that_stalled_does_not_answer_a_later_request() {
 	local tracer attach id
 

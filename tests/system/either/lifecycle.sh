@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest did not stop, go on or end as asked, or lingered afterwards.
 
+# On stock Xen, only in test-all.
+
 test_pause_and_unpause() {
 	chaos create --wait "$DAYTIME"
 	chaos pause daytime daytime
@@ -85,6 +87,7 @@ test_reboot_restarts_with_the_same_uuid() {
 	eventually has p uuid "$uuid"
 }
 
+# Only in test-all.
 test_crash_loop_backs_off() {
 	probe p crash on_crash=restart
 	eventually booted_three_times p
@@ -103,6 +106,7 @@ stall_a_restart() {
 	eventually has daytime state shutdown
 }
 
+# Only in test-all.
 test_restart_that_fails_is_tried_again_even_by_the_next_chaosd() {
 	stall_a_restart
 	contains "$(chaos list)" daytime
@@ -113,6 +117,7 @@ test_restart_that_fails_is_tried_again_even_by_the_next_chaosd() {
 	eventually tells_the_time 198.18.0.2
 }
 
+# Only in test-all.
 test_guest_can_be_destroyed_between_two_domains() {
 	stall_a_restart
 	chaos destroy "$(field daytime id)"

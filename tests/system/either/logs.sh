@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if console output were lost, grew without bound, or reached a terminal raw.
 
+# On stock Xen, only in test-all.
+
 numbered_lines() {
 	chaos logs "$1" | sed -n 's/^line //p'
 }
@@ -19,6 +21,7 @@ test_output_of_an_ended_guest_is_whole() {
 	counts_up lines "$(tail -n 1 lines)"
 }
 
+# Only in test-all.
 test_log_keeps_only_the_latest_output() {
 	probe p "lines=150000 poweroff"
 	chaos logs -f p >/dev/null

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest could take more than its memory, or idle shells kept that from it.
 
+# On stock Xen, only in test-all.
+
 test_xen_holds_a_guest_to_its_memory() {
 	local id
 
@@ -78,6 +80,7 @@ test_shells_yield_to_creates_and_no_more_than_they_must() {
 	done
 }
 
+# Only in test-all.
 test_shells_yield_to_a_guest_that_comes_back() {
 	leave_free 160
 	probe pvh ready --wait memory=40
@@ -94,6 +97,7 @@ test_shells_yield_to_a_guest_that_comes_back() {
 	chaos restore --wait pvh
 }
 
+# Only in test-all.
 test_shells_yield_to_mem_set_and_leave_it_what_it_got() {
 	leave_free 160
 	pv_probe p ready --wait maxmem=256

@@ -3,6 +3,8 @@
 # It would be wrong if a guest were on another network than its config names, if a port,
 # route or proxy outlived it, or if any of that took a new process.
 
+# On stock Xen, only in test-all.
+
 # on NAME ADDRESS VIF [ARGUMENT...]: a daytime guest with that vif.
 on() {
 	chaos create --wait "$DAYTIME" "name=$1" "extra=ip=$2" "vif=[\"$3\"]" "${@:4}"
@@ -212,6 +214,7 @@ outside_finds() {
 	contains "$(ip -netns outside neighbour show "$1")" "lladdr 02:00:00:00:00:07"
 }
 
+# Only in test-all.
 test_routed_address_belongs_to_one_guest() {
 	routed a "198.19.3.2 198.19.4.0/24 2001:db8::2" vifname=a
 	refused "ip 198.19.3.2 is already routed to another guest, on a" routed b "198.19.3.9 198.19.3.2"
@@ -251,6 +254,7 @@ test_open_vswitch_ports_come_and_go() {
 	ovs-vsctl del-port c
 }
 
+# Only in test-all.
 test_vif_returns_to_a_switch_that_is_made_again() {
 	need_ovs
 	ovs-vsctl add-br ovs1
@@ -262,6 +266,7 @@ test_vif_returns_to_a_switch_that_is_made_again() {
 	same "$(ovs-vsctl port-to-br a -- get port a tag)" $'ovs1\n7'
 }
 
+# Only in test-all.
 test_a_guest_does_not_lower_the_mtu_of_a_switch() {
 	need_ovs
 	ovs-vsctl add-br ovs1
@@ -288,6 +293,7 @@ restart_xendevd_under_strace() {
 	trap 'daemon stop xendevd' EXIT
 }
 
+# Only in test-all.
 test_shells_move_to_any_network_without_a_fork() {
 	local tracer name
 
@@ -314,6 +320,7 @@ test_shells_move_to_any_network_without_a_fork() {
 		$'execve\nflock\nexit_group'
 }
 
+# Only in test-all.
 test_killed_xendevd_finishes_a_routed_vif() {
 	local tracer create
 
@@ -332,6 +339,7 @@ database_has() {
 	[[ $(</run/openvswitch/conf.db) == *"$1"* ]]
 }
 
+# Only in test-all.
 test_killed_xendevd_finishes_and_sweeps_ports() {
 	local create
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a mistyped path made chaos replace a file that a guest needs.
 
+# On stock Xen, only in test-all.
+
 # is_spared CAUSE FILE COMMAND...: the command is refused, and the file is as it was.
 is_spared() {
 	local before

@@ -3,6 +3,8 @@
 # It would be wrong if stalled work kept a guest from being destroyed or its name from being
 # refused, if that work touched the name's next guest, or if a guest's phase were not the truth.
 
+# On stock Xen, only in test-all.
+
 destroy_now() {
 	timeout "$PATIENCE" chaos destroy "$1"
 }
@@ -61,6 +63,7 @@ test_destroy_cancels_a_stalled_migration() {
 	same "$(<said)" "chaos: p: the guest was destroyed meanwhile"
 }
 
+# Only in test-all.
 test_destroy_cancels_a_stalled_restore() {
 	probe p ready --wait
 	chaos save p file
@@ -74,6 +77,7 @@ test_destroy_cancels_a_stalled_restore() {
 	is_gone p
 }
 
+# Only in test-all.
 test_destroy_cancels_a_stalled_core_dump_or_bake() {
 	daemon stop chaosd
 	probe p "ready crash" --wait on_crash=coredump-destroy
@@ -102,6 +106,7 @@ test_change_waits_for_a_save() {
 	has p phase paused
 }
 
+# Only in test-all.
 test_killed_restore_never_destroys_a_guest_that_has_run() {
 	local count=1
 
@@ -122,6 +127,7 @@ test_killed_restore_never_destroys_a_guest_that_has_run() {
 	((count > 1))
 }
 
+# Only in test-all.
 test_guest_that_goes_during_a_listing_is_left_out() {
 	local uuid
 

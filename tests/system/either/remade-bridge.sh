@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest stayed cut off once its bridge is back, or lost its port's settings.
 
+# On stock Xen, only in test-all.
+
 make_bridge() {
 	ip -batch - <<-END
 		link add other address 02:00:c6:13:01:01 mtu 1400 up type bridge forward_delay 0

@@ -5,6 +5,7 @@
 
 readonly ARP_ACCEPT=/proc/sys/net/ipv4/conf/xenbr0/arp_accept
 
+# On stock Xen, only in test-all.
 test_keeper_goes_on_after_each_restore() {
 	keeper dirty
 	keeper_answers 1 0
@@ -22,6 +23,7 @@ test_keeper_goes_on_after_each_restore() {
 	keeper_answers 4 2
 }
 
+# On stock Xen, only in test-all.
 test_checkpoint_goes_on_and_its_copies_differ() {
 	local numbers=()
 
@@ -49,6 +51,7 @@ neighbour_is() {
 	contains "$(ip neighbour show "$1")" "$2"
 }
 
+# On stock Xen, only in test-all.
 test_daytime_announces_itself_after_a_restore() {
 	local mac=00:16:3e:00:00:02
 

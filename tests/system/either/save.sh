@@ -3,6 +3,8 @@
 # It would be wrong if a failed save cost a guest anything, if a damaged file ever ran, or if
 # saving and restoring leaked.
 
+# On stock Xen, only in test-all.
+
 test_save_that_fails_leaves_the_guest_running() {
 	keeper
 	mkdir small
@@ -30,6 +32,7 @@ test_pv_save_that_fails_leaves_the_guest_running() {
 	chaos shutdown -w p
 }
 
+# Only in test-all.
 test_killed_save_is_undone() {
 	local call
 
@@ -47,6 +50,7 @@ test_killed_save_is_undone() {
 	keeper_answers 4 0
 }
 
+# Only in test-all.
 test_guest_that_does_not_suspend() {
 	probe stubborn "stubborn ready" --wait
 	refused "did not suspend within 0.3 s" chaos save --timeout 0.3 stubborn file
@@ -154,6 +158,7 @@ test_restore_takes_a_shell_and_changes() {
 	keeper_answers 4 3
 }
 
+# Only in test-all.
 test_interrupted_restore_starts_nothing() {
 	probe p ready --wait
 	chaos save p file
@@ -165,6 +170,7 @@ test_interrupted_restore_starts_nothing() {
 	host_is_clean
 }
 
+# Only in test-all.
 test_50_round_trips_leak_nothing() {
 	local before free
 

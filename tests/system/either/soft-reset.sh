@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a soft reset, as of kexec or kdump, counted as a crash.
 
+# On stock Xen, only in test-all.
+
 test_soft_reset_that_cannot_be_had_is_a_reboot() {
 	pv_probe p "sleep=200 softreset"
 	eventually booted_three_times p

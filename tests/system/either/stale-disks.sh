@@ -3,6 +3,8 @@
 # It would be wrong if a guest were restored onto a disk that has moved on since its save, or were
 # refused one that has not. These guests never write, so Dom0 does it for them.
 
+# On stock Xen, only in test-all.
+
 # scribble FILE MIB
 scribble() {
 	echo "$RANDOM" | dd "of=$1" bs=1M "seek=$2" conv=notrunc,fsync status=none
@@ -39,6 +41,7 @@ test_a_large_file_is_known_by_its_time() {
 	refused "since the save" chaos restore saved
 }
 
+# Only in test-all.
 test_a_block_device_that_a_guest_has_had_since_is_refused() {
 	local device
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a unikernel held on to a vif that goes, or overlooked one that comes.
 
+# On stock Xen, only in test-all.
+
 test_connection_outlives_its_vifs() {
 	local count rounds=2
 

@@ -7,6 +7,7 @@ query() {
 	chaos "$2" --json "${@:3}" | jq -cr "$1"
 }
 
+# On stock Xen, only in test-all.
 test_names_ids_and_times() {
 	local id uuid before
 
@@ -24,6 +25,7 @@ test_names_ids_and_times() {
 	matches "$(chaos uptime -s p)" "^ [0-9:]{8} up  0:0[0-9], p \($id\)$"
 }
 
+# On stock Xen, only in test-all.
 test_create_takes_xls_flags() {
 	same "$(chaos create -n "$NOOP" name=dry | jq -r .name)" dry
 	is_gone dry
@@ -32,6 +34,7 @@ test_create_takes_xls_flags() {
 	same "$(query 'map("\(.name) \(.state)")' list first bare)" '["first paused","bare paused"]'
 }
 
+# On stock Xen, only in test-all.
 test_reboot_and_shutdown() {
 	probe p ready --wait on_reboot=preserve
 	timeout "$PATIENCE" chaos reboot -awF
@@ -41,6 +44,7 @@ test_reboot_and_shutdown() {
 	is_gone q
 }
 
+# On stock Xen, only in test-all.
 test_vcpus_and_memory() {
 	probe p ready --wait maxvcpus=2
 	chaos vcpu-pin p all 0,5 all
@@ -73,6 +77,7 @@ test_devices() {
 	same "$(chaos network-list p | wc -l) $(chaos block-list p | cut -c 1-5 | xargs)" "1 Vdev 51744"
 }
 
+# On stock Xen, only in test-all.
 test_top_counts_what_a_guest_does() {
 	local interface=/sys/class/net/counted/statistics
 
@@ -94,6 +99,7 @@ pause_is_reported() {
 	grep -q paused "$2"
 }
 
+# On stock Xen, only in test-all.
 test_events_follow_named_guests() {
 	local id lines objects
 
@@ -119,6 +125,7 @@ test_events_follow_named_guests() {
 	timeout "$PATIENCE" chaos events | true
 }
 
+# On stock Xen, only in test-all.
 test_doctor_tells_faults_from_notes() {
 	local complaints='map(select(.verdict != "ok") | "\(.subject) \(.verdict)") | join(", ")'
 	# This Dom0 has neither GRUB nor systemd.

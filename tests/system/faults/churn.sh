@@ -38,6 +38,7 @@ test_many_guests_come_and_go() {
 	unharmed
 }
 
+# Only in test-all.
 test_domain_ids_wrap() {
 	local id last
 

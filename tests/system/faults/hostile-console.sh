@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest's console could fill Dom0, or keep chaosd from the other guests.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/hostile.sh
 . /share/hostile.sh
 

@@ -33,6 +33,7 @@ test_a_fault_at_each_step_of_a_create() {
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_an_attach() {
 	guard_without_chaosd
 	at_each_step attach-vif 5
@@ -40,24 +41,28 @@ test_a_fault_at_each_step_of_an_attach() {
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_a_destroy() {
 	guard_without_chaosd
 	at_each_step destroy 11
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_a_save() {
 	guard_without_chaosd
 	at_each_step save 23
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_a_restore() {
 	guard_without_chaosd
 	at_each_step restore 23
 	unharmed
 }
 
+# Only in test-all.
 # libxenguest saves and restores this one, on a thread.
 test_a_fault_at_each_step_with_a_pv_guest() {
 	local pv=(type=pv memory=4 "kernel=$GUESTS/probe-pv" extra=ready 'vif=[]')
@@ -69,12 +74,14 @@ test_a_fault_at_each_step_with_a_pv_guest() {
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_a_bake() {
 	guard_without_chaosd
 	at_each_step bake 53
 	unharmed
 }
 
+# Only in test-all.
 test_a_fault_at_each_step_of_a_copy() {
 	guard_without_chaosd
 	chaos bake "${SUBJECT[0]}" image "${SUBJECT[@]:1}" disk=vdev=xvda,target=disk

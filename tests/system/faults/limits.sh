@@ -33,6 +33,7 @@ test_kernels_and_ramdisks_past_their_limits() {
 	unharmed
 }
 
+# Only in test-all.
 test_pools_past_their_limits() {
 	local mib
 
@@ -61,6 +62,7 @@ test_messages_past_their_limits() {
 	unharmed
 }
 
+# Only in test-all.
 test_more_stalled_clients_than_chaosd_serves() {
 	local threads
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if lost uevents or a full /run left a guest half made, or kept one from ending.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 

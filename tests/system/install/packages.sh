@@ -18,13 +18,18 @@ daemon_pids() {
 	systemctl show --value --property=MainPID chaosd xendevd | xargs
 }
 
-test_guests_of_both_stores_outlive_a_restart_and_an_upgrade() {
-	local guests before after
-
+test_the_readme_starts_a_guest() {
 	follow_the_readme
 	rm /etc/chaos/auto/daytime.cfg
 	contains "$(<said)" "Xen has the patches, and the module is loaded"
 	lacks "$(<said)" "to mend it"
+}
+
+# Only in test-all.
+test_guests_of_both_stores_outlive_a_restart_and_an_upgrade() {
+	local guests before after
+
+	chaos create --wait "$DAYTIME"
 	chaos create --wait "$DAYTIME" name=old store=xenstore extra=ip=198.18.0.3/16
 	guests=$(chaos list --json daytime old | jq -c 'map([.name, .id, .store])')
 	same "$(jq -c 'map(.[2])' <<<"$guests")" '["noxs","xenstore"]'
@@ -40,6 +45,7 @@ test_guests_of_both_stores_outlive_a_restart_and_an_upgrade() {
 	both_guests_answer "$guests"
 }
 
+# Only in test-all.
 test_the_example_runs() {
 	/root/fleet "$NOOP" >said
 	contains "$(<said)" "8 of 8 guests got ready"
@@ -55,6 +61,8 @@ test_the_compute_service_runs_under_its_unit() {
 	systemctl stop chaos-compute
 	host_is_clean
 }
+
+# Only in test-all.
 
 test_the_wake_service_runs_under_its_unit() {
 	sed 's/bridge=xenbr0/&,ip=198.18.0.2/' "$DAYTIME" >/etc/chaos/wake/daytime.cfg

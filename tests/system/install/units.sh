@@ -3,6 +3,8 @@
 # The units. It would be wrong for their limits to break a guest, for a bad chaosd.conf to go
 # unnoticed, or for a guest that was saved at shutdown to be lost or started anew.
 
+# Only in test-all.
+
 # journal UNIT: its own lines since the last mark_journal, or the boot, as "PRIORITY MESSAGE".
 journal() {
 	journalctl --sync

@@ -3,6 +3,8 @@
 # It would be wrong if a server that has only the README's steps had no room for a real guest or
 # no way to a real disk, or if a reboot lost a guest. This runs after units.sh has chosen saves.
 
+# Only in test-all.
+
 REAL_DISK=/dev/vdb
 
 # Sets `run`, `cpus` and `count` from the line that the Linux guest keeps writing.

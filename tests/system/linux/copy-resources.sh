@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a copy kept its image's lease, or if its writes were lost without a word.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

@@ -47,6 +47,7 @@ test_read_only_disk_cannot_be_written() {
 	same "$(checksum disk)" "$before"
 }
 
+# Only in test-all.
 test_block_device_is_written_through() {
 	local device
 
@@ -62,6 +63,7 @@ has_been_written() {
 	! cmp -s -n 4096 disk /dev/zero
 }
 
+# Only in test-all.
 test_guest_destroyed_in_the_middle_of_writing_frees_its_disk() {
 	truncate -s 16M disk
 	with_disks pvh '(while :; do dd if=/dev/urandom of=/dev/xvda bs=1M count=8 conv=fsync 2>&-; done &)' \

@@ -30,6 +30,7 @@ test_noop_boots_in_32_mib_and_shuts_down() {
 	done
 }
 
+# Only in test-all.
 test_reboot_starts_it_again() {
 	local id
 
@@ -54,17 +55,20 @@ test_bad_address_is_named() {
 	logged g "ip=198.18.0.2/33: expected ADDRESS/PREFIX"
 }
 
+# Only in test-all.
 test_ready_waits_for_the_port() {
 	busybox_guest 'httpd -p 81; sleep 3; echo late >index.html; httpd -f' --wait extra+=tinyx.ready=80
 	same "$(curl -sSf -m "$PATIENCE" http://198.18.0.2/)" late
 }
 
+# Only in test-all.
 test_program_that_is_no_server_gets_ready_and_orphans_are_reaped() {
 	busybox_guest "(true &); sleep 0.5; echo zombies: \$(ps -o stat | grep -c Z); sleep 1000" \
 		--wait extra+=tinyx.ready=auto
 	eventually logged g "zombies: 0"
 }
 
+# Only in test-all.
 test_application_that_will_not_stop_is_killed() {
 	busybox_guest "trap 'echo asked' TERM; echo armed; while :; do sleep 1; done"
 	eventually logged g armed
@@ -73,6 +77,7 @@ test_application_that_will_not_stop_is_killed() {
 	logged g "did not stop"
 }
 
+# Only in test-all.
 test_too_little_memory_is_explained() {
 	local nginx=/usr/share/chaos/examples/tinyx-nginx.cfg
 
@@ -83,6 +88,7 @@ test_too_little_memory_is_explained() {
 	refused "too little" chaos create --wait $nginx name=g memory=12
 }
 
+# Only in test-all.
 test_quote_in_a_command_is_refused() {
 	local command
 
@@ -92,6 +98,7 @@ test_quote_in_a_command_is_refused() {
 	done
 }
 
+# Only in test-all.
 test_log_has_only_what_happened() {
 	local type
 
@@ -107,10 +114,12 @@ reboot: Power down"
 	logged g "tinyx: too little memory: the kernel killed the application"
 }
 
+# Only in test-all.
 test_early_exit_is_quoted() {
 	refused "exited with status 3" busybox_guest 'exit 3' --wait extra+=tinyx.ready=9
 }
 
+# Only in test-all.
 test_guest_that_waits_for_a_lease_says_so_and_shuts_down() {
 	busybox_guest true extra+=ip=dhcp
 	eventually logged g "waiting for an answer from a DHCP server"

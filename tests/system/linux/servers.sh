@@ -31,6 +31,7 @@ has_two_workers() {
 	same "$(get workers)" 2
 }
 
+# Only in test-all.
 test_nginx_sees_both_vcpus() {
 	local type command='nginx -c /etc/nginx/tinyx.conf & cd /var/www/html; nproc >cpus;'
 
@@ -56,6 +57,7 @@ test_redis_runs_as_its_unit_says_and_saves_at_shutdown() {
 	logged redis "DB saved on disk"
 }
 
+# Only in test-all.
 test_memcached_is_small_and_reads_its_config() {
 	local answer
 
@@ -92,6 +94,7 @@ in_container() {
 	chaos logs oci | grep ^=
 }
 
+# Only in test-all.
 # shellcheck disable=SC2016 # The guest expands these.
 test_container_finds_its_name_and_keeps_its_own_hosts() {
 	local ask='echo = $(cat /etc/hostname) $(hostname -i) $(hostname localhost; hostname -i)'
@@ -100,6 +103,7 @@ test_container_finds_its_name_and_keeps_its_own_hosts() {
 	same "$(in_container "$ask" extra+=hostname=mapped)" "= mapped 192.0.2.9 127.0.0.1"
 }
 
+# Only in test-all.
 # shellcheck disable=SC2016 # The guest expands these.
 test_user_other_than_root_can_ping() {
 	local ask='for ping in /opt/ping /bin/ping; do su web -c $ping\ -c1\ 198.18.0.1; echo = $?; done;'
@@ -114,6 +118,7 @@ lease_only() {
 	start dnsmasq "extra+=tinyx.run=\"dnsmasq --no-resolv --no-ping -K -F $1,$1,255.255.0.0\""
 }
 
+# Only in test-all.
 test_restored_guest_asks_for_its_lease_again() {
 	lease_only 198.18.1.9
 	chaos create --wait /usr/share/chaos/examples/tinyx-noop.cfg extra+=ip=dhcp
@@ -124,6 +129,7 @@ test_restored_guest_asks_for_its_lease_again() {
 	eventually ping -q -c 1 -w 1 198.18.1.7
 }
 
+# Only in test-all.
 test_guests_of_one_image_have_their_own_keys() {
 	local show='md5sum /etc/ssh/*_key /etc/dropbear/*_key /etc/ssl/private/*.key' name banner
 

@@ -16,6 +16,7 @@ compute_runs() {
 	same ${#guests[@]} "$1"
 }
 
+# Only in test-all.
 test_200_compute_requests_20_at_a_time() {
 	local i before
 
@@ -112,6 +113,7 @@ test_compute_faults_limits_and_bad_requests() {
 	compute_stop
 }
 
+# Only in test-all.
 test_compute_queue_clients_that_leave_and_stop() {
 	local running waiting surplus
 
@@ -145,6 +147,7 @@ compute_vm_is_isolated() {
 	grep -qx 1 "/sys/class/net/vif$(chaos domid chaos-compute.0).0/brport/isolated"
 }
 
+# Only in test-all.
 test_compute_clears_up_after_sigkill_and_gives_a_network() {
 	local running other pools
 

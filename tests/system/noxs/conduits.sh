@@ -80,6 +80,7 @@ test_impossible_indices_end_the_stream() {
 	contains "$(<said)" "Protocol error"
 }
 
+# Only in test-all.
 test_a_checkpoint_keeps_a_stream_and_a_restore_ends_it() {
 	talker server echo=db conduit_listen=db
 	talker client "call=db bytes=4000000000" conduit_connect=db

@@ -14,6 +14,7 @@ test_daytime_answers_in_2_mib() {
 	has daytime shell null
 }
 
+# Only in test-all.
 test_daytime_serves_many_connections() {
 	chaos create --wait "$DAYTIME"
 	for _ in {1..200}; do
@@ -69,6 +70,12 @@ test_longest_command_lines_arrive_whole() {
 	logged pv "cmdline: ${line:0:1023}"
 }
 
+test_debians_bzimage_starts() {
+	chaos create "$NOOP" memory=256 kernel="$DEBIAN_KERNEL" extra=earlyprintk=xen type=pv
+	eventually logged noop "Linux version 6.12"
+}
+
+# Only in test-all.
 test_debian_kernel_boots_from_a_bzimage() {
 	local type
 

@@ -56,6 +56,7 @@ test_second_daemon_is_refused() {
 	chaos pool list
 }
 
+# Only in test-all.
 test_stalled_clients_hold_up_nobody() {
 	local clients=()
 
@@ -85,6 +86,7 @@ test_xendevd_finds_a_request_whose_uevent_it_missed() {
 	tells_the_time 198.18.0.2
 }
 
+# Only in test-all.
 test_modules_unload_only_when_unused() {
 	chaos create --wait "$DAYTIME"
 	daemon stop chaosd

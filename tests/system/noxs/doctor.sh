@@ -108,6 +108,7 @@ boot-guests: $defaults:3: TIMEOUT needs whole seconds, from 1 to a day's, not \"
 boot-guests: $defaults:4: \"ON_SHUTDOWN save\" is not NAME=VALUE"
 }
 
+# Only in test-all.
 test_a_shutdown_reads_the_settings_as_doctor_does() {
 	cp /etc/default/chaos-guests .
 	trap 'cp chaos-guests /etc/default; rm -rf $BOOT_SAVES' EXIT
@@ -142,6 +143,7 @@ test_doctor_finds_a_vif_on_no_bridge() {
 	same "$faults" "vif: daytime: astray is on no bridge, and belongs on other"
 }
 
+# Only in test-all.
 test_doctor_finds_that_memory_has_run_out_but_for_shells() {
 	local mib=$(($(census free-pages) / 256))
 

@@ -80,6 +80,7 @@ test_paused_guests_are_saved_and_come_back_running() {
 	has unborn phase running
 }
 
+# Only in test-all.
 test_guest_in_the_middle_of_a_save_is_not_lost() {
 	local stopper
 
@@ -103,6 +104,7 @@ test_guest_in_the_middle_of_a_save_is_not_lost() {
 	[[ ! -e stuck ]]
 }
 
+# Only in test-all.
 test_the_time_limits_end_any_guest() {
 	local said
 

@@ -10,6 +10,7 @@ chaosd_stays_under() {
 	((kib < $2 * 1024)) || fail "chaosd's $1 is $kib KiB"
 }
 
+# Only in test-all.
 test_ramdisks_take_none_of_chaosds_memory() {
 	local name creates=()
 
@@ -30,6 +31,7 @@ test_ramdisks_take_none_of_chaosds_memory() {
 	lacks "$(ls -l "/proc/$(</run/chaosd.pid)/fd")" ramdisk
 }
 
+# Only in test-all.
 test_kernels_take_none_of_chaosds_memory() {
 	daemon restart chaosd
 	cp "$GUESTS/probe" plain

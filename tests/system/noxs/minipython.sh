@@ -51,6 +51,7 @@ test_minipython_sockets() {
 	same "$(timeout "$PATIENCE" chaos logs -f minipython)" $'listening\nminipython: exit status 0'
 }
 
+# Only in test-all.
 test_endless_python_obeys_suspend_and_shutdown() {
 	local name loops=(
 		'while True: pass'
@@ -72,6 +73,7 @@ test_endless_python_obeys_suspend_and_shutdown() {
 	done
 }
 
+# Only in test-all.
 test_minipython_bakes() {
 	local n
 

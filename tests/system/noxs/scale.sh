@@ -31,6 +31,7 @@ test_destroy_returns_with_the_vif_gone() {
 	modprobe noxs-netback
 }
 
+# Only in test-all.
 test_100_guests_answer_and_leave_nothing() {
 	local before free
 

@@ -75,6 +75,7 @@ long
 	same "$(<unanswered)" ""
 }
 
+# Only in test-all.
 test_httpd_has_the_same_free_memory_after_5000_connections() {
 	local before
 
@@ -120,6 +121,7 @@ mangled() {
 	((handshakes >= 5)) || fail "only $handshakes connections got past the handshake"
 }
 
+# Only in test-all.
 test_servers_outlive_malformed_traffic() {
 	local question='\x12\x34\0\0\0\x01\0\0\0\0\0\0\x07example\x04test\0\0\x10\0\x01' line
 

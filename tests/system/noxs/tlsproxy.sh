@@ -41,11 +41,13 @@ test_curl_reaches_httpd() {
 		--ciphers ECDHE-RSA-CHACHA20-POLY1305)" $'small\n2 small\n2 '
 }
 
+# Only in test-all.
 test_relays_follow_both_ends() {
 	tlsproxy ""
 	tls-ends malformed half-close resets back-pressure
 }
 
+# Only in test-all.
 test_connections_and_their_time_are_bounded() {
 	local served
 

@@ -17,6 +17,7 @@ test_a_guest_whose_address_is_taken_there_stays() {
 	is mover running
 }
 
+# Only in test-all.
 test_a_service_that_has_moved_is_not_started_again() {
 	service web 198.18.1.1 daytime
 	wake_start --idle 1000

@@ -16,6 +16,7 @@ test_peer_with_another_key_is_refused() {
 	on_peer is keeper absent
 }
 
+# Only in test-all.
 test_host_without_a_conf_neither_listens_nor_admits() {
 	keeper
 	on peer sh -c "mv $CONF $CONF.kept; daemon stop chaosd; daemon start chaosd"
@@ -32,6 +33,7 @@ test_host_without_a_conf_neither_listens_nor_admits() {
 	refused "cannot open absent.conf" chaosd --config absent.conf
 }
 
+# Only in test-all.
 test_refusal_comes_before_the_guest_is_suspended() {
 	keeper
 	stays "lab refused it: a guest with this name already exists" keeper lab
@@ -66,6 +68,7 @@ test_forbidden_disk_is_refused() {
 	is linked running
 }
 
+# Only in test-all.
 test_copy_moves_only_where_its_image_is_allowed() {
 	local id
 
@@ -99,6 +102,7 @@ peer_logged() {
 	contains "$(on peer cat /var/log/chaosd.log)" "$1"
 }
 
+# Only in test-all.
 test_link_that_comes_later_is_not_followed_at_a_reboot() {
 	local id
 

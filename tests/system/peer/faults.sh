@@ -13,6 +13,7 @@ peer_has_none() {
 	on_peer eventually is keeper absent
 }
 
+# Only in test-all.
 test_cut_link_leaves_the_guest_running() {
 	local point
 
@@ -40,6 +41,7 @@ test_cut_before_the_commit_arrives_leaves_the_guest_paused_here() {
 	keeper_goes_on
 }
 
+# Only in test-all.
 test_cut_after_the_commit_arrives_leaves_it_paused_on_both() {
 	keeper
 	refused "stays paused here" chaos migrate -s "relay 6 0 cut on" keeper peer
@@ -51,6 +53,7 @@ test_cut_after_the_commit_arrives_leaves_it_paused_on_both() {
 	keeper_goes_on
 }
 
+# Only in test-all.
 test_cut_after_the_hand_over_leaves_it_there() {
 	keeper
 	refused "is on peer, but may be paused" chaos migrate -s "relay 7 0 cut on" keeper peer
@@ -64,6 +67,7 @@ test_cut_after_the_hand_over_leaves_it_there() {
 	keeper_goes_on
 }
 
+# Only in test-all.
 test_interrupt_stops_it_until_the_hand_over() {
 	local point
 
@@ -75,6 +79,7 @@ test_interrupt_stops_it_until_the_hand_over() {
 	keeper_goes_on
 }
 
+# Only in test-all.
 test_killed_sender_loses_nothing() {
 	keeper
 	fails 137 chaos migrate -s "relay 3 500000 kill on" keeper peer
@@ -87,6 +92,7 @@ test_killed_sender_loses_nothing() {
 	keeper_goes_on
 }
 
+# Only in test-all.
 test_receiver_that_dies_or_stops_leaves_the_guest_running() {
 	keeper
 	stays "was cut" -s "relay 3 500000 'on peer daemon kill chaosd </dev/null' on" keeper peer
@@ -97,6 +103,7 @@ test_receiver_that_dies_or_stops_leaves_the_guest_running() {
 		-s "relay 3 500000 'on peer daemon stop chaosd </dev/null' on" keeper peer
 }
 
+# Only in test-all.
 test_damage_on_the_way_is_noticed() {
 	keeper
 	stays "peer refused it: the link to the sender is corrupted" \
@@ -104,6 +111,7 @@ test_damage_on_the_way_is_noticed() {
 	stays "does a login script print there?" -s "relay 2 0 flip on" keeper peer
 }
 
+# Only in test-all.
 # The peer's xendevd holds its answer back, so that the link dies in mid-migration.
 test_link_that_goes_silent_times_out() {
 	local migration
@@ -123,6 +131,7 @@ test_link_that_goes_silent_times_out() {
 	refused "cannot connect to peer: port 8002" chaos migrate keeper peer
 }
 
+# Only in test-all.
 test_guest_that_will_not_suspend_stays() {
 	probe deaf "nosuspend ready" --wait
 	refused "deaf: the guest cannot suspend" chaos migrate deaf peer
@@ -133,6 +142,7 @@ test_guest_that_will_not_suspend_stays() {
 	on_peer eventually host_is_clean
 }
 
+# Only in test-all.
 # The peer's own lock stands in for the source's, as NFS would show it there.
 test_disk_that_is_locked_across_hosts_is_plugged_in_last() {
 	local holder
@@ -152,6 +162,7 @@ test_disk_that_is_locked_across_hosts_is_plugged_in_last() {
 	same "$(on peer sh -c 'cat /sys/block/loop*/loop/backing_file')" /share/disk
 }
 
+# Only in test-all.
 test_slow_transfer_shows_progress_on_a_terminal() {
 	keeper
 	echo "chaos migrate -s \"relay 3 500000 'sleep 1' on\" keeper peer" >slow

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a firewall that moved lost its rules or flows, or the bridges lost their way.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/peer/shared/two-hosts.sh
 . /share/two-hosts.sh
 

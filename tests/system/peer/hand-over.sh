@@ -4,6 +4,8 @@
 # shutdown ran or lost a guest that is in doubt, or if a guest waited for work that grows with its
 # memory. faults.sh lists relay's turns.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/peer/shared/two-hosts.sh
 . /share/two-hosts.sh
 

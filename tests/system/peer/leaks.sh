@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if 50 round trips left anything behind on either host.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/peer/shared/two-hosts.sh
 . /share/two-hosts.sh
 

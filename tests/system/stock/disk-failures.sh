@@ -14,6 +14,7 @@ test_a_detach_that_cannot_read_the_state_keeps_the_disk() {
 	chaos block-detach -f p xvda
 }
 
+# Only in test-all.
 # To the command, the back end is there for good.
 test_a_destroy_fails_while_a_back_end_stays() {
 	local folder

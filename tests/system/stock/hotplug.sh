@@ -3,6 +3,8 @@
 # It would be wrong if xendevd touched xl's devices, brought back a folder, or let go of a
 # loop device before the stock blkback had it.
 
+# Only in test-all.
+
 readonly STOCK_BUS=/sys/bus/xen-backend
 
 test_devices_of_xl_are_left_alone_and_its_disks_respected() {

@@ -69,6 +69,7 @@ test_exit_statuses_are_xls() {
 	END
 }
 
+# Only in test-all.
 test_doctor_notes_what_is_amiss_with_the_back_ends() {
 	rmmod xen-netback xen-blkback
 	modprobe xen-netback rx_stall_timeout_msecs=60000

@@ -12,6 +12,7 @@ test_noxs_is_refused_by_name() {
 	has Domain-0 id 0
 }
 
+# Only in test-all.
 test_daytime_falls_back_to_xenstore() {
 	xl create -q "$DAYTIME"
 	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2

@@ -27,6 +27,7 @@ test_xl_lists_and_ends_our_guests() {
 	chaos create --wait "$DAYTIME"
 }
 
+# Only in test-all.
 test_name_of_xls_guest_is_taken() {
 	xl create -q "$NOOP"
 	refused "already exists, under another toolstack" chaos create "$NOOP"
@@ -55,6 +56,7 @@ test_pools_serve_xenstore_guests() {
 	tells_the_time 198.18.0.3
 }
 
+# Only in test-all.
 test_guest_reads_only_its_own_keys() {
 	local id
 
@@ -67,6 +69,7 @@ test_guest_reads_only_its_own_keys() {
 	fails 1 grep -vE "^/local/domain/$id/(control|data|error|attr|device/vif/0)[/ ]" owned
 }
 
+# Only in test-all.
 # libchaos sends a watch for a wait with sendmsg(), and its other requests with sendto().
 test_killed_create_leaves_no_keys() {
 	local call step kills=0

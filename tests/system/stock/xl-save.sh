@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if the unikernels could be saved only by chaos.
 
+# Only in test-all.
+
 xl_guest_is_ready() {
 	same "$(xenstore-read "/local/domain/$(xl domid "$1")/data/ready")" 1
 }

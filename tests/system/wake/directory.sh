@@ -41,6 +41,7 @@ test_no_capacity_gives_servfail() {
 	counted failures 1
 }
 
+# Only in test-all.
 test_starts_past_the_rate_are_refused() {
 	local i names
 

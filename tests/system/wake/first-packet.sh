@@ -32,6 +32,7 @@ test_a_sleeping_httpd_serves_with_no_retransmission() {
 	gets_a_page_at_once httpd "<html"
 }
 
+# Only in test-all.
 test_a_sleeping_nginx_serves_with_no_retransmission() {
 	gets_a_page_at_once tinyx-nginx nginx
 }
@@ -45,6 +46,7 @@ test_a_sleeping_service_may_be_a_baked_copy() {
 	wake_stop
 }
 
+# Only in test-all.
 test_200_clients_10_ms_apart_each_wake_a_guest() {
 	local i names
 
@@ -62,6 +64,7 @@ test_200_clients_10_ms_apart_each_wake_a_guest() {
 	wake_stop
 }
 
+# Only in test-all.
 test_what_arrives_during_a_boot_is_delivered_in_order_and_within_a_bound() {
 	service few 198.18.1.1 tinyx-nginx
 	service many 198.18.1.2 tinyx-nginx
@@ -76,6 +79,7 @@ test_what_arrives_during_a_boot_is_delivered_in_order_and_within_a_bound() {
 	counted dropped_frames 44
 }
 
+# Only in test-all.
 test_a_guest_that_is_up_needs_no_chaos_wake() {
 	local id
 
@@ -109,6 +113,7 @@ test_a_guest_that_reboots_or_is_destroyed_still_serves() {
 	wake_stop
 }
 
+# Only in test-all.
 test_a_guest_that_crashes_is_not_started_in_a_loop() {
 	service broken 198.18.1.1 daytime 'extra = "ip=nonsense"'
 	wake_start
@@ -118,6 +123,7 @@ test_a_guest_that_crashes_is_not_started_in_a_loop() {
 	is_gone broken
 }
 
+# Only in test-all.
 test_a_listener_that_crashes_is_not_started_in_a_loop() {
 	mkdir services
 	printf '%s\n' "$(<"$DAYTIME")" "name = 'db'; extra = 'ip=nonsense'; conduit_listen = 'db'" \
@@ -128,6 +134,7 @@ test_a_listener_that_crashes_is_not_started_in_a_loop() {
 	counted failures 1
 }
 
+# Only in test-all.
 test_without_chaosd_a_guest_that_ends_is_replaced() {
 	service web 198.18.1.1 daytime
 	daemon stop chaosd
@@ -141,6 +148,7 @@ test_without_chaosd_a_guest_that_ends_is_replaced() {
 	counted sleeps 0
 }
 
+# Only in test-all.
 test_an_isolated_guest_wakes_no_isolated_sleeper() {
 	local program=$PWD/knock.py
 

@@ -15,14 +15,17 @@ loses_no_packet() {
 	counted dropped_frames 0
 }
 
+# Only in test-all.
 test_destroying_loses_no_packet() {
 	loses_no_packet destroy
 }
 
+# Only in test-all.
 test_pausing_loses_no_packet() {
 	loses_no_packet pause
 }
 
+# Only in test-all.
 test_saving_loses_no_packet() {
 	loses_no_packet save
 }
@@ -35,6 +38,7 @@ wake_is_waiting_for_a_lock() {
 	contains "$calls" EAGAIN
 }
 
+# Only in test-all.
 # Whoever changes a guest locks its record, so holding that lock stops a destroy half way.
 test_a_packet_that_arrives_during_the_destroy_starts_it_again() {
 	local id lock pinger
@@ -57,6 +61,7 @@ test_a_packet_that_arrives_during_the_destroy_starts_it_again() {
 	wake_stop
 }
 
+# Only in test-all.
 test_traffic_keeps_a_guest_awake_and_broadcasts_do_not() {
 	local noise
 
@@ -95,6 +100,7 @@ keeps_its_connection() {
 	wake_stop
 }
 
+# Only in test-all.
 test_a_paused_guest_keeps_its_connection() {
 	keeps_its_connection pause has web state paused
 }

@@ -25,6 +25,7 @@ test_same_images_boot_under_xl_beside_noxs_guests() {
 	timeout "$PATIENCE" xl shutdown -w -a
 }
 
+# Only in test-all.
 test_guest_that_xl_destroys_is_cleared_up() {
 	xl destroy "$(chaos create --wait --json "$DAYTIME" | jq .id)" || true
 	eventually host_is_clean
@@ -53,6 +54,7 @@ shell_is_replaced() {
 	((${#shells[@]} == 1)) && [[ ${shells[0]} != "$1" ]]
 }
 
+# Only in test-all.
 test_shell_that_xl_destroys_is_replaced() {
 	local shells
 

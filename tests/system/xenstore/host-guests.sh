@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong for chaos-guests and Debian's xendomains to act on one another's guests.
 
+# Only in test-all.
+
 test_chaos_guests_and_xendomains_keep_to_their_own() {
 	xl create -q "$NOOP" 'name="theirs"'
 	chaos pool add "$NOOP" 1 store=xenstore

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a noxs guest waited for a xenstored that does not answer.
 
+# Only in test-all.
+
 hang_xenstored() {
 	trap 'kill -CONT "$(</run/xenstore.pid)"' EXIT
 	kill -STOP "$(</run/xenstore.pid)"

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if chaos and xl saw a host with three kinds of guests differently.
 
+# Only in test-all.
+
 # lists_agree VERB: xl knows no name for a noxs guest, and Dom0 runs meanwhile.
 lists_agree() {
 	local blot='/^Domain-0/s/ +[0-9]+\.[0-9]/ TIME/; s/^\(null\)/direct/'

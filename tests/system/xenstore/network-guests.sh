@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if firewall needed noxs, or tlsproxy made keys with no entropy.
 
+# Only in test-all.
+
 test_firewall_works_on_xenstore() {
 	ip link add other up arp off type bridge
 	chaos create --wait /usr/share/chaos/examples/firewall.cfg store=xenstore \

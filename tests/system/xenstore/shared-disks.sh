@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if guests could write to one disk because their stores differ.
 
+# Only in test-all.
+
 # from_store STORE NAME TARGET ACCESS
 from_store() {
 	chaos create "$NOOP" "store=$1" "name=$2" "disk=$3,raw,xvda,$4"

@@ -16,6 +16,7 @@ test_scribbling_over_the_control_pages() {
 	unharmed
 }
 
+# Only in test-all.
 test_states_in_any_order() {
 	guard
 	survives states 8 40 'disk=["vdev=xvda,target=rw"]'
@@ -26,6 +27,7 @@ is_past_total() {
 	is_past_round 1 && ((total >= $1))
 }
 
+# Only in test-all.
 test_front_ends_that_vanish_from_each_state() {
 	local disks=() letter
 
@@ -41,6 +43,7 @@ test_front_ends_that_vanish_from_each_state() {
 	unharmed
 }
 
+# Only in test-all.
 test_conduits_in_any_order() {
 	guard
 	talker server echo=open 'conduit_listen=["open", "secret"]'
@@ -50,12 +53,14 @@ test_conduits_in_any_order() {
 	unharmed
 }
 
+# Only in test-all.
 test_bad_ring_references() {
 	guard
 	survives rings 1 40
 	unharmed
 }
 
+# Only in test-all.
 test_bad_requests_reach_no_other_disk() {
 	yes secret | head -c 64K >victim || true
 	cp victim untouched
@@ -67,6 +72,7 @@ test_bad_requests_reach_no_other_disk() {
 	unharmed
 }
 
+# Only in test-all.
 test_bad_frames() {
 	guard
 	survives vifs 2 100
@@ -78,6 +84,7 @@ events_taken() {
 	awk '$NF ~ /^vif-/ && $NF != "vif-'"$bystander"'-0" { print $2 }' /proc/interrupts
 }
 
+# Only in test-all.
 test_event_storms() {
 	local started events
 
@@ -93,6 +100,7 @@ test_event_storms() {
 	unharmed
 }
 
+# Only in test-all.
 test_grants_that_are_never_released() {
 	local n count
 
@@ -111,6 +119,7 @@ test_grants_that_are_never_released() {
 	unharmed
 }
 
+# Only in test-all.
 test_bad_hypercalls_and_others_grants() {
 	guard
 	survives hypercall 2 200 'vif=[]' 'disk=[]'
@@ -141,6 +150,7 @@ grants_are() {
 	same "$(grants_in_use)" "$1"
 }
 
+# Only in test-all.
 # It comes last, as later guests get grants past those that `snoop` tries.
 test_guests_that_end_with_their_conduits_mapped() {
 	local before

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if SIGKILL, at any moment, lost a guest, left half of one, or hung a command.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 

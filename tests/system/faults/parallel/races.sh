@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if the result of two things at once were not that of one after the other.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/guard.sh
 . /share/guard.sh
 

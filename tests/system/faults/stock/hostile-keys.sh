@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if what a guest writes to XenStore could confuse chaos, or outlive a destroy.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/hostile.sh
 . /share/hostile.sh
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if PV guests needed an AMD CPU, or a Xen without its guard against Meltdown.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a save lost a guest's memory above the hole at 4 GiB.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

@@ -39,6 +39,7 @@ test_guest_goes_to_the_emptier_node() {
 	affinity_is wide all all
 }
 
+# Only in test-all.
 test_memory_follows_cpus() {
 	local node
 
@@ -53,6 +54,7 @@ test_memory_follows_cpus() {
 	refused "no CPU that this host has" probe absent ready cpus=node:2
 }
 
+# Only in test-all.
 test_pinned_guest_takes_only_a_shell_on_its_node() {
 	takes_from 1 64 chaos pool add "$NOOP" 2 kernel= memory=32 cpus=node:1
 	takes_from 0 32 probe far ready -p memory=32 cpus=node:0

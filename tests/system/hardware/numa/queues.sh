@@ -3,6 +3,8 @@
 # It would be wrong if netback were given a packet for a queue that the guest does not have.
 # That takes a Dom0 with more CPUs, and so more queues, than the guest uses.
 
+# Only in test-all.
+
 test_packets_wait_until_a_vif_has_its_queues() {
 	local address floods=()
 

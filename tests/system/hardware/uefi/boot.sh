@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if the packages worked only on a server with a BIOS.
 
+# Only in test-all.
+
 test_grub_boots_our_xen_and_a_guest_answers() {
 	[[ -d /sys/firmware/efi ]]
 	contains "$(</sys/hypervisor/version/extra)" +noxs

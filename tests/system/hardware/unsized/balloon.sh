@@ -30,6 +30,7 @@ test_dom0_gives_what_guests_need_and_xl_goes_on_from_there() {
 	xl create -q -p "$NOOP" 'name="theirs"' "memory=$(($(chaos info free_memory) + 16))"
 }
 
+# Only in test-all.
 test_dom0_gives_before_shells_do_and_to_mem_set() {
 	chaos pool add "$NOOP" 2 "memory=$(($(chaos info free_memory) / 2 + 8))"
 	pv_probe p ready --wait maxmem=1024
@@ -37,6 +38,7 @@ test_dom0_gives_before_shells_do_and_to_mem_set() {
 	pool_is_full
 }
 
+# Only in test-all.
 test_dom0_that_the_operator_sized_is_left_alone() {
 	local before
 
@@ -48,6 +50,7 @@ test_dom0_that_the_operator_sized_is_left_alone() {
 	xl mem-max 0 1t
 }
 
+# Only in test-all.
 test_dom0_gives_while_xenstored_hangs() {
 	local xenstored
 
@@ -61,6 +64,7 @@ test_dom0_gives_while_xenstored_hangs() {
 	create_beyond first 16
 }
 
+# Only in test-all.
 test_dom0_gives_without_xenstored_or_chaosd_down_to_its_floor() {
 	local before spare
 

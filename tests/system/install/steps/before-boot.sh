@@ -41,7 +41,7 @@ update() {
 	dpkg --install "/run/$1.deb" 2>&1
 }
 
-check_the_readme_installs_on_a_clean_server() {
+test_the_readme_installs_on_a_clean_server() {
 	same "$(dpkg-query -W '*chaos*' tinyx 2>/dev/null || true)" ""
 	same "$(find . -type f ! -path './build/deb/*.deb')" ""
 	list_files >/run/files-before
@@ -53,22 +53,22 @@ check_the_readme_installs_on_a_clean_server() {
 		"chaos-bridge.service chaos-consoled.service chaos-guests.service chaosd.service xendevd.service"
 }
 
-check_grub_has_our_hypervisor_before_debians() {
+test_grub_has_our_hypervisor_before_debians() {
 	same "$(hypervisors)" "/boot/xen-4.20-noxs-amd64.gz /boot/xen-4.20-amd64.gz"
 }
 
-check_xen_gets_a_size_for_dom0_and_loads_microcode() {
+test_xen_gets_a_size_for_dom0_and_loads_microcode() {
 	same "$(xen_options)" "$OUR_OPTIONS"
 }
 
-check_doctor_says_what_the_next_boot_runs() {
+test_doctor_says_what_the_next_boot_runs() {
 	same "$(finding next-boot)" "ok: GRUB boots xen-4.20-noxs-amd64.gz with $(basename /boot/vmlinuz-*)"
 	same "$(finding next-dom0)" "ok: Dom0 gets ${OUR_OPTIONS#* }"
 	contains "$(finding next-modules)" "ok: Linux 6.12."
 	contains "$(finding xen-fixes)" "note: chaos-hypervisor has been installed since the host booted"
 }
 
-check_every_image_has_an_example_whose_files_are_there() {
+test_every_image_has_an_example_whose_files_are_there() {
 	local image file
 
 	for image in /usr/share/chaos/images/*; do
@@ -82,16 +82,17 @@ check_every_image_has_an_example_whose_files_are_there() {
 	done
 }
 
-check_tinyx_runs_installed() {
+test_tinyx_runs_installed() {
 	contains "$(tinyx size /usr/share/chaos/images/tinyx-nginx)" /usr/sbin/nginx
 }
 
-check_the_example_compiles_with_pkg_config_alone() {
+test_the_example_compiles_with_pkg_config_alone() {
 	# shellcheck disable=SC2046 # Several flags.
 	cc -o /root/fleet /usr/share/doc/libchaos-dev/examples/fleet.c $(pkg-config --cflags --libs chaos)
 }
 
 # The rest change the server, so each runs in a copy.
+# Only in test-all.
 
 release_next_headers() {
 	local headers=/run/linux-headers-$NEXT_KERNEL/usr/lib/modules/$NEXT_KERNEL
@@ -114,7 +115,7 @@ release_next_source() {
 	update linux-source-6.12 6.12.999-1
 }
 
-copy_a_kernel_is_skipped_until_its_source_arrives() {
+test_in_a_copy_a_kernel_is_skipped_until_its_source_arrives() {
 	local output
 
 	release_next_headers
@@ -128,7 +129,7 @@ copy_a_kernel_is_skipped_until_its_source_arrives() {
 	sh /usr/src/chaos-*/backends check "$(basename /boot/vmlinuz-* | cut -d - -f 2-)"
 }
 
-copy_a_failed_build_does_not_block_the_kernels_update() {
+test_in_a_copy_a_failed_build_does_not_block_the_kernels_update() {
 	local output
 
 	release_next_source '#error "netback has changed"'
@@ -142,7 +143,7 @@ copy_a_failed_build_does_not_block_the_kernels_update() {
 	contains "$(finding next-modules)" "fault: the noxs modules failed to build for Linux $NEXT_KERNEL: see /var/"
 }
 
-copy_doctor_finds_a_default_entry_that_is_not_ours() {
+test_in_a_copy_doctor_finds_a_default_entry_that_is_not_ours() {
 	echo GRUB_DEFAULT=saved >>/etc/default/grub.d/xen.cfg
 	update-grub
 	same "$(finding next-boot)" 'fault: GRUB boots "Debian GNU/Linux", which has no Xen'
@@ -150,7 +151,7 @@ copy_doctor_finds_a_default_entry_that_is_not_ours() {
 	contains "$(finding next-boot)" "GRUB boots xen-4.20-amd64.gz, and not xen-4.20-noxs-amd64.gz"
 }
 
-copy_the_operators_options_for_xen_win() {
+test_in_a_copy_the_operators_options_for_xen_win() {
 	echo 'GRUB_CMDLINE_XEN_DEFAULT="dom0_mem=2G ucode=no-scan"' >>/etc/default/grub
 	update-grub
 	same "$(xen_options)" "ucode=scan dom0_mem=2G ucode=no-scan"
@@ -160,7 +161,7 @@ copy_the_operators_options_for_xen_win() {
 	same "$(xen_options)" "ucode=scan dom0_mem=3G,max:3G"
 }
 
-copy_debians_xen_has_the_options_while_chaos_is_installed() {
+test_in_a_copy_debians_xen_has_the_options_while_chaos_is_installed() {
 	dpkg --remove chaos-hypervisor
 	same "$(hypervisors) $(xen_options)" "/boot/xen-4.20-amd64.gz $OUR_OPTIONS"
 	dpkg --remove chaos
@@ -169,7 +170,7 @@ copy_debians_xen_has_the_options_while_chaos_is_installed() {
 	same "$(xen_options)" "$OUR_OPTIONS"
 }
 
-copy_an_update_of_debians_xen_brings_a_warning() {
+test_in_a_copy_an_update_of_debians_xen_brings_a_warning() {
 	mkdir -p /run/xen-hypervisor-4.20-amd64/boot
 	cp /boot/xen-4.20-amd64.gz /run/xen-hypervisor-4.20-amd64/boot
 	rm /var/lib/dpkg/info/xen-hypervisor-4.20-amd64.post*
@@ -177,7 +178,7 @@ copy_an_update_of_debians_xen_brings_a_warning() {
 	contains "$(finding xen-fixes)" "fault: chaos-hypervisor is built from Xen 4.20."
 }
 
-copy_a_purge_leaves_nothing() {
+test_in_a_copy_a_purge_leaves_nothing() {
 	mkdir -p /var/lib/chaos/dump /var/log/chaos
 	rm -f /root/fleet
 	apt-get purge '?source-package(^chaos$)'
@@ -206,12 +207,13 @@ if (($#)); then
 	exit
 fi
 
+picked=$(/share/pick "$(</share/extent)" noxs . /lab/setup)
 set +e
 failed=0
-while read -r name; do
+while read -r _ name; do
 	started=$SECONDS
 	echo BROKEN >/run/verdict
-	if [[ $name == check_* ]]; then
+	if [[ $name != test_in_a_copy_* ]]; then
 		bash -e /lab/setup "$name"
 	else
 		in_a_copy "$name"
@@ -222,5 +224,5 @@ while read -r name; do
 		tail -n 40 /run/output | sed 's/^/        /'
 		failed=1
 	fi
-done < <(sed -nE 's/^((check|copy)_[a-z0-9_]*)\(\) \{$/\1/p' /lab/setup)
+done <<<"$picked"
 ((!failed))

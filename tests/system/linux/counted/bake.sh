@@ -3,6 +3,8 @@
 # shellcheck disable=SC2016 # The guest expands these.
 # It would be wrong if copies of a baked server shared an address, random bytes or a disk's writes.
 
+# Only in test-all.
+
 # Each copy publishes what it is, and then serves its disk.
 ON_COPY='cd /var/www/html/disk; hostname >>log; sync;'
 ON_COPY+=' echo $(hostname) $(cat /run/userdata /sys/class/net/eth0/address) $(date +%s)'

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a Linux guest gave up before whoever waits for it, or did not say why.
 
+# Only in test-all.
+
 readonly SLOW_GUEST=/usr/share/chaos/examples/tinyx-noop.cfg
 
 test_slow_server_gets_the_callers_time() {

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if Linux could take more than its memory, or its devices took most of that.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest depended on a daemon to run. On XenStore, Linux spins on a full ring.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

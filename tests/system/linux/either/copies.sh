@@ -2,9 +2,12 @@
 # shellcheck shell=bash
 # It would be wrong if a copy of a Linux guest went on before it had its size and its identity.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 
+# Only in test-all.
 # shellcheck disable=SC2016 # The guest expands these.
 test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	local hook='echo $(nproc) $(grep MemTotal /proc/meminfo) >/size' size
@@ -70,6 +73,7 @@ secrets_of_a_copy() {
 	chaos destroy g
 }
 
+# Only in test-all.
 test_copies_have_their_own_secrets_and_cannot_change_their_command() {
 	local use='cat /proc/sys/kernel/random/boot_id; nc 127.0.0.1 9'
 	local run="tinyx.run=\"$use; exec nc -ll -p 23 -e /bin/sh\""

@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if the toolstack reported a change that the guest never saw.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 
@@ -116,6 +118,7 @@ test_pvh_guest_sees_each_change() {
 	sees_each_change pvh
 }
 
+# Only in test-all.
 # Pings keep events coming while the vCPU that they are bound to stops.
 test_no_event_is_lost_with_a_vcpu() {
 	local cpu=/sys/devices/system/cpu/cpu1/online irq

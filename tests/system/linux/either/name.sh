@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a Linux guest had another's name, or could not look its own up.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 

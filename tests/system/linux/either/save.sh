@@ -3,6 +3,8 @@
 # shellcheck disable=SC2016 # The guest's shell expands these.
 # It would be wrong if a save lost anything, or if two restores of it shared their secrets.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 
@@ -107,14 +109,17 @@ survives_saving() {
 	restored_copies_draw_different_bytes
 }
 
+# Only in test-all.
 test_pv_guest_survives_saving() {
 	survives_saving pv
 }
 
+# Only in test-all.
 test_pvh_guest_survives_saving() {
 	survives_saving pvh
 }
 
+# Only in test-all.
 test_paused_guest_is_saved_with_the_host_and_answers_again() {
 	start_live_guest pvh vcpus=2 memory=48
 	guest_has_lost_nothing

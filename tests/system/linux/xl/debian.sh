@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if chaos booted only guests that were made for it.
 
+# Only in test-all.
+
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
 # shellcheck source=tests/system/waking.sh

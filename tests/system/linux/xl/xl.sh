@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if an image or its config worked only under chaos.
 
+# Only in test-all.
+
 serves() {
 	contains "$(curl -sSf -m 2 http://198.18.0.2/)" "Welcome to nginx"
 }

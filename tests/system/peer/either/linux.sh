@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if Linux lost its memory, its connections or a write to a shared disk.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/peer/shared/two-hosts.sh
 . /share/two-hosts.sh
 # shellcheck source=tests/system/linux/shared/live-guest.sh
@@ -31,6 +33,7 @@ linux_goes_there_and_back() {
 	guest_kernel_is_untroubled
 }
 
+# Only in test-all.
 test_pv_linux_goes_there_and_back() {
 	linux_goes_there_and_back pv
 	refused "only a PVH guest can migrate live" chaos migrate --live g peer

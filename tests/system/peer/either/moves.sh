@@ -2,6 +2,8 @@
 # shellcheck shell=bash
 # It would be wrong if a guest lost its memory, its connections or its identity on the way.
 
+# On stock Xen, only in test-all.
+
 # shellcheck source=tests/system/peer/shared/two-hosts.sh
 . /share/two-hosts.sh
 
@@ -35,6 +37,7 @@ test_unikernel_goes_there_and_back_through_a_command() {
 	there_and_back -s on
 }
 
+# Only in test-all.
 test_arrival_is_held_to_its_memory_and_shells_yield_to_it() {
 	pv_probe p ready --wait memory=40 maxmem=64
 	on_peer pv_probe ballast ready --wait maxmem=16384 kernel=/share/test-guests/probe-pv

@@ -4,6 +4,8 @@
 #
 # Its name makes it the last of its boot, as Dom0's kernel loses its watches for good.
 
+# Only in test-all.
+
 restart_xenstored() {
 	local pid
 

@@ -83,7 +83,7 @@ static int plug(struct hotplug *request, const struct kind *kind)
 static int serve(struct hotplug *request, const struct hotplug_task *task, enum queue *next)
 {
 	const char *wanted = task->is_rejoin ? NOXS_HOTPLUG_CONNECTED : NOXS_HOTPLUG_PENDING;
-	const struct store *store = task->store;
+	const struct hotplug_store *store = task->store;
 	const struct kind *kind = task->kind;
 	struct chaos_error error;
 
@@ -123,7 +123,7 @@ static enum queue after_failure(const struct hotplug_task *task)
 
 enum queue hotplug_serve(const struct hotplug_task *task)
 {
-	const struct store *store = task->store;
+	const struct hotplug_store *store = task->store;
 	struct hotplug request = { .store = store, .device = task->device };
 	enum queue next = QUEUE_NONE;
 

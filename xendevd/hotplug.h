@@ -24,7 +24,7 @@ enum queue {
 #define HOTPLUG_TOO_EARLY 1
 
 struct hotplug {
-	const struct store *store;
+	const struct hotplug_store *store;
 	int noxs;
 	struct xenstore_link xenstore;
 	struct noxs_ioc_device device;
@@ -36,7 +36,7 @@ struct hotplug {
 
 /* A look at a device: to answer it if it asks, or to put a vif back that has lost its bridge. */
 struct hotplug_task {
-	const struct store *store;
+	const struct hotplug_store *store;
 	bool is_rejoin;
 	char bridge[IFNAMSIZ]; /* the only one to rejoin, or empty for any */
 	/* From hotplug_choose(). */

@@ -20,7 +20,7 @@ struct device_job {
 	struct hotplug_task task;
 };
 
-static const struct store *const stores[] = { &store_noxs, &store_xenstore };
+static const struct hotplug_store *const stores[] = { &store_noxs, &store_xenstore };
 static struct workers queues[COUNT_OF(stores)][QUEUES], sweeper;
 static atomic_int retry_ms;
 static atomic_bool is_stopping;

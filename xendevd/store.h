@@ -16,7 +16,7 @@ struct answer {
 };
 
 /* These return -1 and set errno, which is ENOENT if the device has gone or been replaced. */
-struct store {
+struct hotplug_store {
 	const char *bus;
 	const char *status_key;
 	int (*open)(struct hotplug *request);
@@ -31,6 +31,6 @@ struct store {
 
 #define XEN_BACKEND_BUS "xen-backend"
 
-extern const struct store store_noxs, store_xenstore;
+extern const struct hotplug_store store_noxs, store_xenstore;
 
 #endif

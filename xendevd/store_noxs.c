@@ -70,7 +70,7 @@ static int write_answer(struct hotplug *request, const struct answer *answer)
 	return write_if_same(request, &keys);
 }
 
-const struct store store_noxs = {
+const struct hotplug_store store_noxs = {
 	.bus = NOXS_BUS,
 	.status_key = NOXS_HOTPLUG_STATUS,
 	.open = open_noxs,

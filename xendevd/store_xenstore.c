@@ -77,7 +77,7 @@ static int write_answer(struct hotplug *request, const struct answer *answer)
 		&(struct change){ request, XENSTORE_PLUG_STATUS, answer->status, answer });
 }
 
-const struct store store_xenstore = {
+const struct hotplug_store store_xenstore = {
 	.bus = XEN_BACKEND_BUS,
 	.status_key = XENSTORE_PLUG_STATUS,
 	.open = open_xenstore,

@@ -16,7 +16,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "process.h"
-#include "state/folders.h"
+
 
 #define EXIT_USAGE 2
 
@@ -29,7 +29,7 @@ void service_fail(const struct chaos_error *error)
 void log_lost_output(const char *guest, int cause)
 {
 	errno = cause;
-	service_log("%s: losing console output: cannot write its log in " LOG_FOLDER ": %m", guest);
+	service_log("%s: losing console output: cannot write its log: %m", guest);
 }
 
 static _Noreturn void refuse(const char *argument)

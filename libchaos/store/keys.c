@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 
 #include "base/system.h"
+#include "store/store.h"
 
 void device_keys_init(struct device_keys *keys)
 {
@@ -88,4 +89,9 @@ int device_wait(int noxs, uint32_t domid, uint16_t mask, int timeout_ms)
 			request.timeout_ms = left > 0 ? left : 0;
 	}
 	return status;
+}
+
+const char *store_type_name(uint16_t type)
+{
+	return type == NOXS_DEVICE_VIF ? "vif" : "vbd";
 }

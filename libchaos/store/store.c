@@ -2,6 +2,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "store/xenstore/client.h"
 
 #define ASSUMED_READY_TIMEOUT_MS 60000
 #define GET_NOXS \
@@ -50,11 +51,6 @@ struct targets targets_of(const struct chaos_config *config)
 {
 	return (struct targets){ config->memory_mib * 1024ULL, config->maxmem_mib * 1024ULL,
 				 config->vcpus, config->maxvcpus };
-}
-
-const char *store_type_name(uint16_t type)
-{
-	return type == NOXS_DEVICE_VIF ? "vif" : "vbd";
 }
 
 void store_announce_wait(struct chaos_host *host, const struct record_facts *facts, int timeout_ms)

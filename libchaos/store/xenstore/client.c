@@ -2,7 +2,6 @@
 #include "store/xenstore/client.h"
 
 #include <poll.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -26,17 +25,6 @@ struct listing {
 	size_t size;
 	char generation[NUMBER_SIZE];
 };
-
-struct xenstore_path xenstore_path(const char *format, ...)
-{
-	struct xenstore_path path;
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(path.text, sizeof(path.text), format, arguments);
-	va_end(arguments);
-	return path;
-}
 
 static int connect_within(int limit_ms)
 {

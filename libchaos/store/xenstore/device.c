@@ -16,24 +16,12 @@ struct change {
 	const struct device_keys *keys;
 };
 
-void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SIZE])
-{
-	snprintf(path, STORE_PATH_SIZE, XENSTORE_BACKENDS "/%u", store_type_name(device.type),
-		 device.domid, device.id);
-}
-
 static struct xenstore_path back_of(struct noxs_ioc_device device)
 {
 	struct xenstore_path path;
 
 	xenstore_device_path(device, path.text);
 	return path;
-}
-
-struct xenstore_path xenstore_front_path(struct noxs_ioc_device device)
-{
-	return xenstore_path(XENSTORE_HOME "/device/%s/%u", device.domid,
-			     store_type_name(device.type), device.id);
 }
 
 /* What xl lists a device from. */

@@ -11,6 +11,7 @@
 #include "base/system.h"
 #include "noxs_control.h"
 #include "store/xenstore/xenstore.h"
+#include "xen/domain.h"
 
 #define BACKEND_DEVICES "/sys/bus/xen-backend/devices"
 #define SEED_BYTES 32

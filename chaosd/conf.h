@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* chaosd.conf. docs/daemons.md describes its keys. */
+/* chaosd.conf. chaosd.conf(5) describes its keys. */
 #ifndef CHAOSD_CONF_H
 #define CHAOSD_CONF_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* chaosd's figures in Prometheus's text format. docs/daemons.md describes them. */
+/* chaosd's figures in Prometheus's text format. chaosd(8) describes them. */
 #ifndef CHAOSD_METRICS_TEXT_H
 #define CHAOSD_METRICS_TEXT_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Conduits: the keys by which a guest gets one, and the shared rings, which have the
- * layout of Xen's io/libxenvchan.h. docs/noxs.md is the specification.
+ * layout of Xen's io/libxenvchan.h. docs/internals/noxs.md is the specification.
  */
 #ifndef NOXS_CONDUIT_H
 #define NOXS_CONDUIT_H

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The boundary between Dom0's kernel and its toolstack: /dev/xen/noxs.
- * docs/noxs.md is the specification.
+ * docs/internals/noxs.md is the specification.
  */
 #ifndef NOXS_IOCTL_H
 #define NOXS_IOCTL_H

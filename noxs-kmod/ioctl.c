@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /dev/xen/noxs. docs/noxs.md says what each ioctl does. */
+/* /dev/xen/noxs. docs/internals/noxs.md says what each ioctl does. */
 #include "backend.h"
 
 #include <linux/miscdevice.h>

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # The unikernels. They are no part of `all` or `install`, because they need lwIP's source.
 
-# Each of these folders is one guest. docs/own-guest.md says what its guest.mk can set.
+# Each of these folders is one guest. docs/guests/own-guest.md says what its guest.mk can set.
 GUEST_FOLDERS := $(patsubst %/guest.mk,%,$(wildcard unikernels/guests/*/guest.mk)) \
 	$(abspath $(EXTRA_GUESTS))
 IMAGES := $(notdir $(GUEST_FOLDERS))

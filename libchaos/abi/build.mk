@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# The library's ABI against its baseline. docs/library.md says what may change.
+# The library's ABI against its baseline. libchaos(3) says what may change.
 
 .PHONY: lint-abi abi-baseline write-abi-baseline
 
@@ -23,7 +23,7 @@ $(O)/abi/macros.txt: libchaos/chaos.h
 lint-all: lint-abi
 lint-abi: $(O)/abi/symbols.xml $(O)/abi/macros.txt
 	@abidiff --no-default-suppression --no-added-syms libchaos/abi/symbols.xml $< >$(O)/abi/report || \
-		{ cat $(O)/abi/report; echo "libchaos's ABI broke: see docs/library.md"; exit 1; }
+		{ cat $(O)/abi/report; echo "libchaos's ABI broke: see libchaos(3)"; exit 1; }
 	@! grep -vxFf $(O)/abi/macros.txt libchaos/abi/macros.txt | sed 's/^/chaos.h lost: /' | grep .
 
 abi-baseline: ## Add what is new in chaos.h to the ABI baseline

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A baked image and its export, byte by byte. docs/bake.md is the specification. */
+/* A baked image and its export, byte by byte. docs/internals/formats.md is the specification. */
 #ifndef FORMAT_BAKED_H
 #define FORMAT_BAKED_H
 

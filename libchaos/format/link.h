@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the two ends of a migration say to each other. docs/migration.md has the order. */
+/* What the two ends of a migration say to each other. docs/internals/formats.md has the order. */
 #ifndef FORMAT_LINK_H
 #define FORMAT_LINK_H
 

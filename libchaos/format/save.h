@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A saved guest, byte by byte. docs/save.md is the specification. */
+/* A saved guest, byte by byte. docs/internals/formats.md is the specification. */
 #ifndef FORMAT_SAVE_H
 #define FORMAT_SAVE_H
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * Wrong would be: a control page that is read against docs/noxs.md, a set of keys that a change
- * leaves invalid, or a write that touches the other side's half.
+ * Wrong would be: a control page that is read against docs/internals/noxs.md, a set of keys that
+ * a change leaves invalid, or a write that touches the other side's half.
  *
  * The first piece is a half: which one (1), how much smaller the reader's buffer is (4), the
  * sequence (4), what to add to the true length (4), and the text. Each later piece changes the

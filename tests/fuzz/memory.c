@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 #define FRAMES_PER_MIB (MIB / SAVE_PAGE_SIZE)
-/* As docs/save.md has it. */
+/* As docs/internals/formats.md has it. */
 #define FRAME_LIMIT(maxmem_mib) ((8192 + 2 * (maxmem_mib)) * FRAMES_PER_MIB)
 
 struct frame {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The stream of docs/save.md, written and read without libchaos. The fuzzer could never guess a
- * checksum, so a stream is built from pieces, by their first letter:
+ * The stream of docs/internals/formats.md, written and read without libchaos. The fuzzer could
+ * never guess a checksum, so a stream is built from pieces, by their first letter:
  *
  *   R   a record: its type (4), and its payload
  *   P   a record of pages: the start of a struct save_run. The pages that it needs are made up

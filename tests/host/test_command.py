@@ -92,8 +92,8 @@ def verbs():
 
 
 def documented_verbs():
-    """Return the status that docs/xl.md gives each verb."""
-    table = (CHECKOUT / "docs/xl.md").read_text().split("**Verbs**")[1].split("**Keys**")[0]
+    """Return the status that docs/reference/xl.md gives each verb."""
+    table = (CHECKOUT / "docs/reference/xl.md").read_text()
     rows = re.findall(r"^\| (`.*?`) \| (\w+) \|", table, re.MULTILINE)
     return {verb: status for names, status in rows for verb in re.findall(r"`(.*?)`", names)}
 

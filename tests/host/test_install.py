@@ -107,5 +107,5 @@ def test_the_lists_of_dependencies_are_right_and_agree():
     for header, package in needed:
         assert f"/{header}\n" in output("dpkg-query", "--listfiles", package)
     packages = {package for _, package in needed} - {"libc6-dev"}
-    for name in "debian/control", "docs/install.md":
+    for name in "debian/control", "docs/getting-started/install.md":
         assert packages <= set(re.findall(r"[\w-]+-dev", (CHECKOUT / name).read_text())), name

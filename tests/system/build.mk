@@ -39,7 +39,7 @@ test-xenstore: system-test-files
 	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh $(XENSTORED_RESTART)
 
 test-stock: system-test-files
-	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/xl.md \
+	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/reference/xl.md \
 		--with "$$(lab/tool source stock-kernel)" \
 		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh \
 		$(XENSTORED_RESTART)

@@ -20,7 +20,7 @@ static void halves_carry_keys_both_ways(void **state UNUSED)
 	assert_true(noxs_keys_set(&back, "state", "2") && noxs_keys_set(&back, "empty", ""));
 	assert_true(noxs_keys_set(&front, "queue-0/tx-ring-ref", "8"));
 	assert_true(noxs_back_write(&page, &back) && noxs_front_write(&page, &front));
-	/* The layout that docs/noxs.md promises. */
+	/* The layout that docs/internals/noxs.md promises. */
 	assert_memory_equal(&page, "\2\0\0\0\17\0\0\0state\0002\0empty\0", 23);
 
 	assert_int_equal(noxs_back_read(&page, &copy), NOXS_READ_OK);

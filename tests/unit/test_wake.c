@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Wrong would be: a DNS answer or a frame's meaning that differs from docs/wake.md. */
+/* Wrong would be: a DNS answer or a frame's meaning that differs from chaos-wake(8). */
 #include "unit.h"
 
 #include <ldns/ldns.h>

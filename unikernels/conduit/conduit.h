@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Byte streams to other guests and from Dom0, by name. docs/conduits.md has an example. */
+/* Byte streams to other guests and from Dom0, by name. docs/guides/conduits.md has an example. */
 #ifndef CONDUIT_CONDUIT_H
 #define CONDUIT_CONDUIT_H
 

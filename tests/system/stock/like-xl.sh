@@ -88,6 +88,6 @@ test_every_verb_of_xl_is_known() {
 	known=$(</share/xl.md)
 	contains "$verbs" vcpu-pin
 	for verb in $verbs; do
-		[[ $known == *"\`$verb\`"* ]] || fail "docs/xl.md lacks $verb"
+		[[ $known == *"\`$verb\`"* ]] || fail "docs/reference/xl.md lacks $verb"
 	done
 }

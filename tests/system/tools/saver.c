@@ -216,7 +216,7 @@ static int tamper(struct save_record *record, char *payload, char *how)
 	return 0;
 }
 
-/* The checksums are made as docs/save.md says, and not by libchaos. */
+/* The checksums are made as docs/internals/formats.md says, and not by libchaos. */
 static int forge(const char *path, const char *copy, char *how)
 {
 	size_t size, places[PLACES_MAX];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The rule list: which packets may open a flow. docs/firewall.md has the language. */
+/* The rule list: which packets may open a flow. docs/guests/firewall.md has the language. */
 #ifndef FIREWALL_RULES_H
 #define FIREWALL_RULES_H
 

@@ -5,7 +5,7 @@ MANDIR ?= $(DATADIR)/man
 MAN_PAGES := $(patsubst docs/reference/%.md,$(O)/man/%,$(wildcard docs/reference/*.[1-8].md))
 DOCS_PYTHON := docs/check-links tests/tutorial/run
 
-.PHONY: install-man lint-docs test-tutorial
+.PHONY: install-man lint-docs
 
 all: $(MAN_PAGES)
 
@@ -26,6 +26,3 @@ lint-docs: $(MAN_PAGES) lint-python
 	@$(RUFF) check -q $(DOCS_PYTHON)
 	@$(RUFF) format -q --diff $(DOCS_PYTHON)
 	@mypy --no-error-summary $(DOCS_PYTHON)
-
-test-tutorial: ## Follow the tutorial in a copy of the checkout
-	tests/tutorial/run

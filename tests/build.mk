@@ -14,6 +14,7 @@ include tests/network-guests.mk
 include tests/system/install/build.mk
 include tests/system/upgrade/build.mk
 include tests/tinyx/build.mk
+include tests/tutorial/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
 include tests/bench/compute.mk
@@ -36,7 +37,7 @@ test: ## Test each feature's main path, TEST_JOBS groups at a time
 test: export CHAOS_EXTENT := quick
 test-all: ## Run every test once
 test-all: export CHAOS_EXTENT := all
-test-all: TEST_GROUPS := test-upgrade $(TEST_GROUPS)
+test-all: TEST_GROUPS := test-upgrade test-tutorial $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)

@@ -89,19 +89,22 @@ def test_chaos_guests_has_exactly_its_verbs_and_settings():
 
 
 @pytest.mark.parametrize(
-    ("page", "source"),
-    [("chaos.cfg.5", "libchaos/config/keys.c"), ("chaosd.conf.5", "chaosd/conf.c")],
+    ("page", "source", "name"),
+    [
+        ("chaos.cfg.5", "libchaos/config/keys.c", "config_keys"),
+        ("chaosd.conf.5", "chaosd/conf.c", "keys"),
+    ],
 )
-def test_a_config_file_has_exactly_its_keys(page, source):
-    assert set(tags(page)["Keys"].split()) == first_column(source, "keys")
+def test_a_config_file_has_exactly_its_keys(page, source, name):
+    assert set(tags(page)["Keys"].split()) == first_column(source, name)
 
 
 @pytest.mark.parametrize(
     ("heading", "source", "name", "pattern"),
     [
-        ("Vif options", "vif.c", "options", r'"([^"]+)", \w+, NULL'),
+        ("Vif options", "vif.c", "options", r'{ "(\w+)", (?![^}]*\.advice)'),
         ("Disk options", "disk.c", "part_names", r'"(\w+)"'),
-        ("Actions", "names.c", "config_action_names", r'"(\S+)"'),
+        ("Actions", "keys.c", "actions", r'"(\S+)"'),
     ],
 )
 def test_a_guests_config_has_its_options_and_actions(heading, source, name, pattern):
@@ -118,6 +121,17 @@ def test_install_gives_each_program_a_page_and_chaos_its_completion(tmp_path):
     assert programs <= {path.stem for path in tmp_path.glob("usr/share/man/man[18]/*")}
     assert "chaos_host_open" in (tmp_path / "usr/share/man/man3/libchaos.3").read_text()
     assert (tmp_path / "usr/share/bash-completion/completions/chaos").is_file()
+
+
+def test_the_tour_names_files_functions_and_lines_that_exist():
+    tour = (CHECKOUT / "docs/internals/tour.md").read_text()
+    paths = set(re.findall(r"`([\w-]+/[\w/.-]+\.[ch])`", tour)) | {"libchaos/chaos.h"}
+    sources = "".join((CHECKOUT / path).read_text() for path in paths)
+    functions = re.findall(r"`(\w+\()\)`", tour)
+    lines = re.findall(r"^```c\n(.*)\n```$", tour, re.MULTILINE)
+    assert functions
+    assert lines
+    assert [text for text in functions + lines if text not in sources] == []
 
 
 def test_the_link_check_names_a_missing_file_and_a_missing_heading(tmp_path):

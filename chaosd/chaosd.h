@@ -16,32 +16,33 @@
 #ifndef CHAOSD_H
 #define CHAOSD_H
 
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "internal.h"
+#include "service.h"
+#include "workers.h"
 
 struct chaosd {
 	struct chaos_host *host;
-	struct consoles *consoles;
-	struct guests *guests;
 	struct migrations *migrations;
 	int notices; /* the noxs module's, or -1 */
 	struct pools *pools;
-	struct reaper *reaper;
-	struct server *server;
-	struct xenstore_notices *xenstore_notices;
 };
 
 /* consoles.c. Attaching and detaching never wait for a log. */
-int consoles_start(struct chaosd *daemon, struct chaos_error *error);
+int consoles_start(struct chaos_host *host, struct chaos_error *error);
 /* Tell chaos-consoled that every guest's console is attached. */
-void consoles_take_duty(struct consoles *consoles);
+void consoles_take_duty(void);
 /* NULL if the guest has given up its console's page. It then has no log. */
-struct console *consoles_attach(struct consoles *consoles, const struct record_facts *guest);
-void consoles_detach(struct consoles *consoles, struct console *console);
+struct console *consoles_attach(const struct record_facts *guest);
+void consoles_detach(struct console *console);
 /* After all have been detached. */
-void consoles_stop(struct consoles *consoles);
+void consoles_stop(void);
 
 /* guests.c: the guests that are being watched */
-int guests_open(struct chaosd *daemon, struct chaos_error *error);
 /* Start watching a guest. Any thread may, and twice does no harm. */
 void guests_watch(struct chaosd *daemon, const struct record_facts *guest);
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key);
@@ -50,7 +51,7 @@ void guests_adopt_id(struct chaosd *daemon, uint32_t domid);
 /* Act on news: of a domain, or of who knows which. */
 void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed);
 void guests_look_at_all(struct chaosd *daemon);
-void guests_close(struct chaosd *daemon);
+void guests_close(void);
 
 /* notices.c: hearing that guests got ready or ended */
 int notices_open(struct chaosd *daemon, struct chaos_error *error);
@@ -60,11 +61,10 @@ void notices_serve(struct chaosd *daemon, int stop);
 /* xenstore_notices.c: the same from xenstored */
 int xenstore_notices_start(struct chaosd *daemon, struct chaos_error *error);
 /* Start or stop listening for news of a XenStore guest. It does not wait. */
-void xenstore_notices_follow(struct xenstore_notices *notices, const struct record_facts *guest,
-			     bool on);
+void xenstore_notices_follow(const struct record_facts *guest, bool on);
 /* After the first it calls no other part. */
-void xenstore_notices_stop(struct xenstore_notices *notices);
-void xenstore_notices_close(struct xenstore_notices *notices);
+void xenstore_notices_stop(void);
+void xenstore_notices_close(void);
 
 /* pv_helper.c: restoring a PV guest in another process */
 #define PV_HELPER_ARGUMENT "--restore-pv"
@@ -74,13 +74,13 @@ int pv_helper_main(void);
 /* reaper.c */
 int reaper_start(struct chaosd *daemon, struct chaos_error *error);
 /* Have a look taken at a guest that may have got ready or ended. */
-void reaper_submit(struct reaper *reaper, const char *token);
-void reaper_stop(struct reaper *reaper);
+void reaper_submit(const char *token);
+void reaper_stop(void);
 
 /* server.c */
 int server_start(struct chaosd *daemon, struct chaos_error *error);
 /* Refuse new clients, and finish with those that have connected. */
-void server_stop(struct server *server);
+void server_stop(void);
 
 /* requests.c */
 void request_serve(struct chaosd *daemon, int client);

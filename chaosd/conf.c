@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "internal.h"
-
 #define DEFAULT_TIMEOUT_S 30
 #define TIMEOUT_MAX_S 3600
 #define DEFAULT_INCOMING 4
@@ -117,17 +115,7 @@ static int add_path(struct conf_list *list, const char *key, char *path, struct 
 	return append(list, length ? path : "/", error);
 }
 
-static int take_kernel(struct conf *conf, const char *key, char *text, struct chaos_error *error)
-{
-	return add_path(&conf->kernels, key, text, error);
-}
-
-static int take_disk(struct conf *conf, const char *key, char *text, struct chaos_error *error)
-{
-	return add_path(&conf->disks, key, text, error);
-}
-
-static int add_pattern(struct conf_list *list, const char *key, const char *text,
+static int add_pattern(struct conf_list *list, const char *key, char *text,
 		       struct chaos_error *error)
 {
 	if (!*text || strpbrk(text, " ,/"))
@@ -136,22 +124,8 @@ static int add_pattern(struct conf_list *list, const char *key, const char *text
 	return append(list, text, error);
 }
 
-static int take_bridge(struct conf *conf, const char *key, char *text, struct chaos_error *error)
-{
-	return add_pattern(&conf->bridges, key, text, error);
-}
-
-static int take_vifname(struct conf *conf, const char *key, char *text, struct chaos_error *error)
-{
-	return add_pattern(&conf->vifnames, key, text, error);
-}
-
-static int take_conduit(struct conf *conf, const char *key, char *text, struct chaos_error *error)
-{
-	return add_pattern(&conf->conduits, key, text, error);
-}
-
-static int take_address(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+static int add_network(struct conf_list *list, const char *key, char *text,
+		       struct chaos_error *error)
 {
 	struct network network;
 
@@ -159,7 +133,7 @@ static int take_address(struct conf *conf, const char *key, char *text, struct c
 		return error_invalid(error,
 				     "%s needs networks such as \"192.0.2.0/24\", not \"%.64s\"",
 				     key, text);
-	return append(&conf->addresses, text, error);
+	return append(list, text, error);
 }
 
 static int take_metrics(struct conf *conf, const char *key, char *path, struct chaos_error *error)
@@ -174,37 +148,45 @@ static int take_metrics(struct conf *conf, const char *key, char *path, struct c
 	return value_copy(&conf->metrics_file, path, error);
 }
 
+#define LIST(field, function) .add = (function), .list = offsetof(struct conf, field)
+
 static const struct key {
 	const char *name;
 	int (*take)(struct conf *conf, const char *key, char *text, struct chaos_error *error);
-	bool is_list; /* a string stands for a list of one */
+	/* Or, for a list, this for each item. A string stands for a list of one. */
+	int (*add)(struct conf_list *list, const char *key, char *text, struct chaos_error *error);
+	size_t list;
 } keys[] = {
-	{ "migration_key", take_key, false },	      { "migration_listen", take_listen, false },
-	{ "migration_timeout", take_timeout, false }, { "incoming_max", take_max, false },
-	{ "incoming_maxmem", take_memory, false },    { "incoming_kernels", take_kernel, true },
-	{ "incoming_disks", take_disk, true },	      { "incoming_bridges", take_bridge, true },
-	{ "incoming_addresses", take_address, true }, { "incoming_vifnames", take_vifname, true },
-	{ "incoming_conduits", take_conduit, true },  { "metrics_file", take_metrics, false },
+	{ "migration_key", .take = take_key },
+	{ "migration_listen", .take = take_listen },
+	{ "migration_timeout", .take = take_timeout },
+	{ "incoming_max", .take = take_max },
+	{ "incoming_maxmem", .take = take_memory },
+	{ "incoming_kernels", LIST(kernels, add_path) },
+	{ "incoming_disks", LIST(disks, add_path) },
+	{ "incoming_bridges", LIST(bridges, add_pattern) },
+	{ "incoming_addresses", LIST(addresses, add_network) },
+	{ "incoming_vifnames", LIST(vifnames, add_pattern) },
+	{ "incoming_conduits", LIST(conduits, add_pattern) },
+	{ "metrics_file", .take = take_metrics },
 };
 
 static int take(struct conf *conf, const struct key *key, const struct setting *setting,
 		struct chaos_error *error)
 {
-	char *text;
-	int result;
+	cleanup_free char *text = NULL;
 
-	if (key->is_list) {
+	if (key->add) {
 		for (struct setting_value *item = setting->values; item; item = item->next)
-			if (key->take(conf, key->name, item->text, error))
+			if (key->add((void *)((char *)conf + key->list), key->name, item->text,
+				     error))
 				return place_prefix(error, item->place);
 		return 0;
 	}
 	text = setting_string(setting, error);
 	if (!text)
 		return -1;
-	result = key->take(conf, key->name, text, error) ? place_prefix(error, setting->place) : 0;
-	free(text);
-	return result;
+	return key->take(conf, key->name, text, error) ? place_prefix(error, setting->place) : 0;
 }
 
 static int resolve(struct conf *conf, const struct setting *setting, struct chaos_error *error)

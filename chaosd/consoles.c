@@ -8,16 +8,11 @@
  * writes, keeps a guest's first line out of the way of its boot, and bounds
  * what a flood can cost.
  */
-#include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <sys/eventfd.h>
 #include <xenevtchn.h>
 
-#include "internal.h"
 #include "chaosd.h"
-#include "service.h"
-#include "thread.h"
 
 #define TICK_MS 20
 #define DRAINS_PER_TICK 16
@@ -35,7 +30,7 @@ struct console {
 	TAILQ_ENTRY(console) link;
 };
 
-struct consoles {
+static struct {
 	struct chaos_host *host;
 	xenevtchn_handle *channels;
 	int wake; /* an eventfd */
@@ -46,80 +41,80 @@ struct consoles {
 	TAILQ_HEAD(, console) deferred;
 	size_t deferred_count;
 	int64_t next_tick_ms;
-	bool is_stopping;
-};
+	atomic_bool is_stopping;
+} consoles = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
-static void bind_port(struct consoles *consoles, struct console *console)
+static void bind_port(struct console *console)
 {
-	console->port = xenevtchn_bind_interdomain(consoles->channels, console->facts.domid,
+	console->port = xenevtchn_bind_interdomain(consoles.channels, console->facts.domid,
 						   console->facts.console_port);
 	if (console->port >= 0)
-		consoles->by_port[console->port] = console;
+		consoles.by_port[console->port] = console;
 }
 
 /*
  * Another process may have had the channel for a moment, under the console's lock. Returns false
  * to ask for another try. If it fails under that lock, the guest has closed its channel.
  */
-static bool bind_again(struct consoles *consoles, struct console *console)
+static bool bind_again(struct console *console)
 {
 	struct record record;
 
-	if (ring_lock(&record, consoles->host, console->facts.token, false))
+	if (ring_lock(&record, consoles.host, console->facts.token, false))
 		return errno != EAGAIN;
-	bind_port(consoles, console);
+	bind_port(console);
 	record_close(&record);
 	return true;
 }
 
-static void defer(struct consoles *consoles, struct console *console)
+static void defer(struct console *console)
 {
 	console->is_deferred = true;
-	TAILQ_INSERT_TAIL(&consoles->deferred, console, link);
-	consoles->deferred_count++;
-	if (consoles->next_tick_ms == NEVER)
-		consoles->next_tick_ms = monotonic_ms() + TICK_MS;
+	TAILQ_INSERT_TAIL(&consoles.deferred, console, link);
+	consoles.deferred_count++;
+	if (consoles.next_tick_ms == NEVER)
+		consoles.next_tick_ms = monotonic_ms() + TICK_MS;
 }
 
-static void undefer(struct consoles *consoles, struct console *console)
+static void undefer(struct console *console)
 {
 	console->is_deferred = false;
-	TAILQ_REMOVE(&consoles->deferred, console, link);
-	consoles->deferred_count--;
+	TAILQ_REMOVE(&consoles.deferred, console, link);
+	consoles.deferred_count--;
 }
 
-static void release(struct consoles *consoles, struct console *console)
+static void release(struct console *console)
 {
-	ring_unmap(consoles->host, console->ring);
+	ring_unmap(consoles.host, console->ring);
 	free(console);
 }
 
 /* It lets go of the lock meanwhile. */
-static void drain(struct consoles *consoles, struct console *console)
+static void drain(struct console *console)
 {
 	bool is_last = console->is_detached, is_done;
 
 	console->is_being_drained = true;
-	pthread_mutex_unlock(&consoles->lock);
-	is_done = ring_drain(consoles->host, &console->facts, console->ring, false);
-	pthread_mutex_lock(&consoles->lock);
+	pthread_mutex_unlock(&consoles.lock);
+	is_done = ring_drain(consoles.host, &console->facts, console->ring, false);
+	pthread_mutex_lock(&consoles.lock);
 	console->is_being_drained = false;
 
 	if (is_last) {
-		release(consoles, console);
+		release(console);
 	} else if (!is_done || console->is_detached ||
-		   (console->port < 0 && !bind_again(consoles, console))) {
-		defer(consoles, console);
+		   (console->port < 0 && !bind_again(console))) {
+		defer(console);
 	} else if (console->port >= 0) {
-		xenevtchn_unmask(consoles->channels, console->port);
-		xenevtchn_notify(consoles->channels, console->port);
+		xenevtchn_unmask(consoles.channels, console->port);
+		xenevtchn_notify(consoles.channels, console->port);
 	}
 }
 
-static void take_event(struct consoles *consoles)
+static void take_event(void)
 {
-	int port = xenevtchn_pending(consoles->channels);
-	struct console *console = port >= 0 ? consoles->by_port[port] : NULL;
+	int port = xenevtchn_pending(consoles.channels);
+	struct console *console = port >= 0 ? consoles.by_port[port] : NULL;
 	int64_t tick = monotonic_ms() / TICK_MS;
 
 	if (!console || console->is_deferred)
@@ -127,130 +122,116 @@ static void take_event(struct consoles *consoles)
 	console->drains = console->tick == tick ? console->drains + 1 : 1;
 	console->tick = tick;
 	if (console->drains <= DRAINS_PER_TICK && ring_is_half_full(console->ring))
-		drain(consoles, console);
+		drain(console);
 	else
-		defer(consoles, console);
+		defer(console);
 }
 
-static void run_tick(struct consoles *consoles)
+static void run_tick(void)
 {
-	consoles->next_tick_ms = NEVER;
-	for (size_t left = consoles->deferred_count; left && consoles->deferred_count; left--) {
-		struct console *console = TAILQ_FIRST(&consoles->deferred);
+	consoles.next_tick_ms = NEVER;
+	for (size_t left = consoles.deferred_count; left && consoles.deferred_count; left--) {
+		struct console *console = TAILQ_FIRST(&consoles.deferred);
 
-		undefer(consoles, console);
-		drain(consoles, console);
+		undefer(console);
+		drain(console);
 	}
 }
 
-static void await_event(struct consoles *consoles, int64_t wait_ms)
+static void await_event(int64_t wait_ms)
 {
-	struct pollfd sources[] = { { .fd = consoles->wake, .events = POLLIN },
-				    { .fd = xenevtchn_fd(consoles->channels), .events = POLLIN } };
+	struct pollfd sources[] = { { .fd = consoles.wake, .events = POLLIN },
+				    { .fd = xenevtchn_fd(consoles.channels), .events = POLLIN } };
 
-	pthread_mutex_unlock(&consoles->lock);
+	pthread_mutex_unlock(&consoles.lock);
 	poll(sources, COUNT_OF(sources), wait_ms > TICK_MS ? -1 : wait_ms);
 	if (sources[0].revents)
-		discard_input(consoles->wake);
-	pthread_mutex_lock(&consoles->lock);
+		discard_input(consoles.wake);
+	pthread_mutex_lock(&consoles.lock);
 	if (sources[1].revents)
-		take_event(consoles);
+		take_event();
 }
 
-static void *serve(void *context)
+static void *serve(UNUSED void *context)
 {
-	struct consoles *consoles = context;
-
-	pthread_mutex_lock(&consoles->lock);
-	while (!consoles->is_stopping || consoles->deferred_count) {
-		int64_t wait_ms = consoles->next_tick_ms - monotonic_ms();
+	guard(&consoles.lock);
+	while (!consoles.is_stopping || consoles.deferred_count) {
+		int64_t wait_ms = consoles.next_tick_ms - monotonic_ms();
 
 		if (wait_ms <= 0)
-			run_tick(consoles);
+			run_tick();
 		else
-			await_event(consoles, wait_ms);
+			await_event(wait_ms);
 	}
-	pthread_mutex_unlock(&consoles->lock);
 	return NULL;
 }
 
-int consoles_start(struct chaosd *daemon, struct chaos_error *error)
+int consoles_start(struct chaos_host *host, struct chaos_error *error)
 {
-	struct consoles *consoles = calloc(1, sizeof(*consoles));
+	host->on_output_lost = log_lost_output;
+	consoles.host = host;
+	consoles.duty = -1;
+	consoles.next_tick_ms = NEVER;
+	TAILQ_INIT(&consoles.deferred);
 
-	if (!consoles)
-		return error_no_memory(error);
-	daemon->consoles = consoles;
-	daemon->host->on_output_lost = log_lost_output;
-	consoles->host = daemon->host;
-	consoles->duty = -1;
-	consoles->next_tick_ms = NEVER;
-	pthread_mutex_init(&consoles->lock, NULL);
-	TAILQ_INIT(&consoles->deferred);
-
-	consoles->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-	if (consoles->wake < 0)
+	consoles.wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+	if (consoles.wake < 0)
 		return error_errno(error, "cannot make an eventfd");
-	consoles->channels = xenevtchn_open(&xen_logger, 0);
-	if (!consoles->channels || fcntl(xenevtchn_fd(consoles->channels), F_SETFL, O_NONBLOCK))
+	consoles.channels = xenevtchn_open(&xen_logger, 0);
+	if (!consoles.channels || fcntl(xenevtchn_fd(consoles.channels), F_SETFL, O_NONBLOCK))
 		return error_errno(error, "cannot open /dev/xen/evtchn");
-	return thread_start(&consoles->thread, serve, consoles, error);
+	return thread_start(&consoles.thread, serve, NULL, error);
 }
 
-void consoles_take_duty(struct consoles *consoles)
+void consoles_take_duty(void)
 {
-	consoles->duty = duty_take(consoles->host->run);
+	consoles.duty = duty_take(consoles.host->run);
 }
 
-struct console *consoles_attach(struct consoles *consoles, const struct record_facts *guest)
+struct console *consoles_attach(const struct record_facts *guest)
 {
 	struct console *console = calloc(1, sizeof(*console));
 
 	if (console)
-		console->ring = ring_map(consoles->host, guest);
+		console->ring = ring_map(consoles.host, guest);
 	if (!console || !console->ring) {
 		free(console);
 		return NULL;
 	}
 	console->facts = *guest;
-	pthread_mutex_lock(&consoles->lock);
-	bind_port(consoles, console);
+	guard(&consoles.lock);
+	bind_port(console);
 	if (console->port < 0) {
-		defer(consoles, console);
-		eventfd_write(consoles->wake, 1);
+		defer(console);
+		eventfd_write(consoles.wake, 1);
 	}
-	pthread_mutex_unlock(&consoles->lock);
 	return console;
 }
 
-void consoles_detach(struct consoles *consoles, struct console *console)
+void consoles_detach(struct console *console)
 {
-	pthread_mutex_lock(&consoles->lock);
+	guard(&consoles.lock);
 	console->is_detached = true;
 	if (console->port >= 0) {
-		consoles->by_port[console->port] = NULL;
-		xenevtchn_unbind(consoles->channels, console->port);
+		consoles.by_port[console->port] = NULL;
+		xenevtchn_unbind(consoles.channels, console->port);
 	}
 	if (console->is_deferred)
-		undefer(consoles, console);
+		undefer(console);
 	if (!console->is_being_drained && ring_is_empty(console->ring)) {
-		release(consoles, console);
+		release(console);
 	} else if (!console->is_being_drained) {
-		defer(consoles, console);
-		eventfd_write(consoles->wake, 1);
+		defer(console);
+		eventfd_write(consoles.wake, 1);
 	}
-	pthread_mutex_unlock(&consoles->lock);
 }
 
-void consoles_stop(struct consoles *consoles)
+void consoles_stop(void)
 {
-	close_fd(&consoles->duty);
-	pthread_mutex_lock(&consoles->lock);
-	consoles->is_stopping = true;
-	pthread_mutex_unlock(&consoles->lock);
-	eventfd_write(consoles->wake, 1);
-	pthread_join(consoles->thread, NULL);
-	xenevtchn_close(consoles->channels);
-	close_fd(&consoles->wake);
-	free(consoles);
+	close_fd(&consoles.duty);
+	consoles.is_stopping = true;
+	eventfd_write(consoles.wake, 1);
+	pthread_join(consoles.thread, NULL);
+	xenevtchn_close(consoles.channels);
+	close_fd(&consoles.wake);
 }

@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The guests that chaosd watches. Nothing under its lock waits for a disk or for xenstored. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "internal.h"
-#include "chaosd.h"
 #include "metrics.h"
-#include "pools.h"
-#include "service.h"
-#include "thread.h"
 
 struct watched {
 	struct record_facts facts;
@@ -16,41 +8,34 @@ struct watched {
 	bool has_ended;
 };
 
-struct guests {
-	pthread_mutex_t lock;
-	struct watched *by_domid[DOMID_FIRST_RESERVED];
-};
-
-int guests_open(struct chaosd *daemon, struct chaos_error *error)
-{
-	daemon->guests = calloc(1, sizeof(*daemon->guests));
-	if (!daemon->guests)
-		return error_no_memory(error);
-	pthread_mutex_init(&daemon->guests->lock, NULL);
-	return 0;
-}
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct watched *by_domid[DOMID_FIRST_RESERVED];
 
 /* These two need the lock. */
-static void forget(struct chaosd *daemon, struct watched *guest)
+static void forget(struct watched *guest)
 {
 	if (guest->facts.store == CHAOS_STORE_XENSTORE)
-		xenstore_notices_follow(daemon->xenstore_notices, &guest->facts, false);
+		xenstore_notices_follow(&guest->facts, false);
 	if (guest->console)
-		consoles_detach(daemon->consoles, guest->console);
-	daemon->guests->by_domid[guest->facts.domid] = NULL;
+		consoles_detach(guest->console);
+	by_domid[guest->facts.domid] = NULL;
 	metrics_count_guest(guest->facts.store, -1);
 	free(guest);
 }
 
-static void attach(struct chaosd *daemon, struct watched *guest)
+static void attach(const struct record_facts *facts)
 {
-	const struct record_facts *facts = &guest->facts;
+	struct watched *guest = malloc(sizeof(*guest));
 
-	daemon->guests->by_domid[facts->domid] = guest;
+	if (!guest) {
+		service_log("%s: cannot watch the guest: out of memory", facts->name);
+		return;
+	}
+	*guest = (struct watched){ .facts = *facts, .console = consoles_attach(facts) };
+	by_domid[facts->domid] = guest;
 	metrics_count_guest(facts->store, 1);
-	guest->console = consoles_attach(daemon->consoles, facts);
 	if (facts->store == CHAOS_STORE_XENSTORE)
-		xenstore_notices_follow(daemon->xenstore_notices, facts, true);
+		xenstore_notices_follow(facts, true);
 }
 
 static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
@@ -62,33 +47,26 @@ static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
 
 void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 {
-	struct guests *guests = daemon->guests;
 	struct watched *guest;
 	struct domain_info info;
 	bool exists;
 
 	/* If it ends after this look, its notice waits for the lock and finds it watched. */
-	pthread_mutex_lock(&guests->lock);
+	pthread_mutex_lock(&lock);
 	exists = domain_find_alive(daemon->host, facts, &info) > 0;
-	guest = guests->by_domid[facts->domid];
+	guest = by_domid[facts->domid];
 	if (exists && (!guest || strcmp(guest->facts.token, facts->token) != 0 ||
 		       guest->facts.started_ms < facts->started_ms)) {
 		if (guest)
-			forget(daemon, guest);
-		guest = calloc(1, sizeof(*guest));
-		if (guest) {
-			guest->facts = *facts;
-			attach(daemon, guest);
-		} else {
-			service_log("%s: cannot watch the guest: out of memory", facts->name);
-		}
+			forget(guest);
+		attach(facts);
 	}
-	pthread_mutex_unlock(&guests->lock);
+	pthread_mutex_unlock(&lock);
 
 	if (!exists || info.is_shut_down ||
 	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
 	     is_ready(daemon->host, facts)))
-		reaper_submit(daemon->reaper, facts->token);
+		reaper_submit(facts->token);
 }
 
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
@@ -114,13 +92,12 @@ void guests_adopt_id(struct chaosd *daemon, uint32_t domid)
 /* With `only_if_ended`, a guest that runs on, or is known to have ended, is left alone. */
 static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 {
-	struct guests *guests = daemon->guests;
 	char token[UUID_SIZE] = "";
 	struct watched *guest;
 	struct domain_info info;
 
-	pthread_mutex_lock(&guests->lock);
-	guest = guests->by_domid[domid];
+	pthread_mutex_lock(&lock);
+	guest = by_domid[domid];
 	if (guest) {
 		/* Xen has the last word, as a notice may be about an earlier domain. */
 		int found = domain_find_alive(daemon->host, &guest->facts, &info);
@@ -131,11 +108,11 @@ static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 			memcpy(token, guest->facts.token, sizeof(token));
 		guest->has_ended = stopped && info.shutdown_code != SHUTDOWN_suspend;
 		if (gone)
-			forget(daemon, guest);
+			forget(guest);
 	}
-	pthread_mutex_unlock(&guests->lock);
+	pthread_mutex_unlock(&lock);
 	if (token[0])
-		reaper_submit(daemon->reaper, token);
+		reaper_submit(token);
 	return token[0];
 }
 
@@ -147,23 +124,18 @@ void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed)
 
 void guests_look_at_all(struct chaosd *daemon)
 {
-	struct guests *guests = daemon->guests;
-
-	for (uint32_t domid = 1; domid < COUNT_OF(guests->by_domid); domid++) {
-		pthread_mutex_lock(&guests->lock);
-		while (domid + 1 < COUNT_OF(guests->by_domid) && !guests->by_domid[domid])
+	for (uint32_t domid = 1; domid < COUNT_OF(by_domid); domid++) {
+		pthread_mutex_lock(&lock);
+		while (domid + 1 < COUNT_OF(by_domid) && !by_domid[domid])
 			domid++;
-		pthread_mutex_unlock(&guests->lock);
+		pthread_mutex_unlock(&lock);
 		look_at(daemon, domid, true);
 	}
 }
 
-void guests_close(struct chaosd *daemon)
+void guests_close(void)
 {
-	struct guests *guests = daemon->guests;
-
-	for (size_t domid = 0; domid < COUNT_OF(guests->by_domid); domid++)
-		if (guests->by_domid[domid])
-			forget(daemon, guests->by_domid[domid]);
-	free(guests);
+	for (size_t domid = 0; domid < COUNT_OF(by_domid); domid++)
+		if (by_domid[domid])
+			forget(by_domid[domid]);
 }

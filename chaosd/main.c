@@ -1,37 +1,19 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
 #include <malloc.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
 
-#include "internal.h"
-#include "chaosd.h"
 #include "metrics.h"
 #include "migration/migrations.h"
-#include "pools.h"
-#include "service.h"
-#include "setup.h"
+#include "process.h"
 
 static void adopt(const char *name, void *daemon)
 {
 	guests_adopt(daemon, FOLDER_NAMES, name);
 }
 
-static void resume_restart(const char *token, void *daemon)
+static void resume_restart(const char *token, UNUSED void *context)
 {
-	reaper_submit(((struct chaosd *)daemon)->reaper, token);
-}
-
-/* A worker may hold a descriptor for each of a guest's disks. */
-static void raise_file_limit(void)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
-		limit.rlim_cur = limit.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &limit);
-	}
+	reaper_submit(token);
 }
 
 /* Otherwise glibc raises these limits, and each thread keeps room for a decompressed kernel. */
@@ -44,19 +26,19 @@ static void give_large_blocks_back(void)
 /* Guests matter more than figures, so a file that cannot be written stops nothing. */
 static int start_metrics(struct chaosd *daemon, struct chaos_error *error)
 {
-	struct setup *setup = setup_hold();
-	int result = metrics_start(daemon->pools, error);
+	cleanup_setup struct setup *setup = setup_hold();
 
-	if (!result && metrics_set_file(setup->conf.metrics_file, error))
+	if (metrics_start(daemon->pools, error))
+		return -1;
+	if (metrics_set_file(setup->conf.metrics_file, error))
 		service_log("%s", error->message);
-	setup_drop(setup);
-	return result;
+	return 0;
 }
 
 /* The two locks stay with the process until it exits. */
 static int start(struct chaosd *daemon, struct chaos_error *error)
 {
-	raise_file_limit();
+	raise_file_limit(); /* A worker may hold a descriptor for each of a guest's disks. */
 	give_large_blocks_back();
 	daemon->host = chaos_host_open(error);
 	if (!daemon->host || !store_choose(daemon->host, CONFIG_STORE_AUTO, true, error) ||
@@ -68,16 +50,16 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
 
 	daemon->pools = pools_start(daemon->host, error);
-	if (!daemon->pools || notices_open(daemon, error) || guests_open(daemon, error) ||
-	    consoles_start(daemon, error) || reaper_start(daemon, error) ||
-	    xenstore_notices_start(daemon, error) || migrations_start(daemon, error) ||
-	    start_metrics(daemon, error) || server_start(daemon, error))
+	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
+	    reaper_start(daemon, error) || xenstore_notices_start(daemon, error) ||
+	    migrations_start(daemon, error) || start_metrics(daemon, error) ||
+	    server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
-	    folder_visit(daemon->host->run, FOLDER_RESTARTING, resume_restart, daemon))
+	    folder_visit(daemon->host->run, FOLDER_RESTARTING, resume_restart, NULL))
 		return error_errno(error, "cannot list the guests");
-	consoles_take_duty(daemon->consoles);
+	consoles_take_duty();
 	return 0;
 }
 
@@ -103,25 +85,33 @@ static int check_settings(const char *path)
 	return EXIT_SUCCESS;
 }
 
-static void serve(struct chaosd *daemon, struct service *service)
+static void reload(void *daemon)
 {
 	struct chaos_error error;
 
-	for (;;) {
-		service_ready(service);
-		notices_serve(daemon, service->signals);
-		if (!service_wants_reload(service))
-			return;
-		if (setup_reload(daemon, &error))
-			log_line(LOG_ERR, "%s", error.message);
+	if (setup_reload(daemon, &error))
+		log_line(LOG_ERR, "%s", error.message);
+}
+
+/* A notice comes while a client waits for its guest, so it is spared a turn of the event loop. */
+static void serve(struct chaosd *daemon, struct service *service)
+{
+	service_ready(service);
+	while (sd_event_get_state(service->loop) != SD_EVENT_FINISHED) {
+		notices_serve(daemon, sd_event_get_fd(service->loop));
+		while (sd_event_run(service->loop, 0) > 0)
+			continue;
 	}
+	service_stopping(service);
 }
 
 int main(int argc, char **argv)
 {
 	struct chaosd daemon = { 0 };
 	struct chaos_error error;
-	struct service service = { .usual_config = CONF_PATH };
+	struct service service = { .usual_config = CONF_PATH,
+				   .reload = reload,
+				   .context = &daemon };
 
 	if (argc == 2 && !strcmp(argv[1], PV_HELPER_ARGUMENT))
 		return pv_helper_main();
@@ -139,14 +129,14 @@ int main(int argc, char **argv)
 	/* Guests run on. Shells cannot outlive the process that built them. */
 	pools_interrupt(daemon.pools);
 	migrations_interrupt(daemon.migrations);
-	server_stop(daemon.server);
+	server_stop();
 	migrations_stop(daemon.migrations);
-	xenstore_notices_stop(daemon.xenstore_notices);
-	reaper_stop(daemon.reaper);
+	xenstore_notices_stop();
+	reaper_stop();
 	metrics_stop();
-	guests_close(&daemon);
-	consoles_stop(daemon.consoles);
-	xenstore_notices_close(daemon.xenstore_notices);
+	guests_close();
+	consoles_stop();
+	xenstore_notices_close();
 	close_fd(&daemon.notices);
 	pools_stop(daemon.pools);
 	chaos_host_close(daemon.host);

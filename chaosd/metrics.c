@@ -2,19 +2,10 @@
 /* The writer sleeps until something changes, and then gathers a second's changes into one write. */
 #include "metrics.h"
 
-#include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "internal.h"
 #include "metrics_file.h"
-#include "metrics_text.h"
-#include "service.h"
-#include "thread.h"
 
 #define GATHER_MS 1000
 /* node_exporter passes over this, and has its own user. */
@@ -25,16 +16,8 @@ static struct counters counters;
 /* With no file it stays set, so that nothing wakes the writer. */
 static atomic_bool is_noticed = true;
 
-static struct {
-	struct pools *pools;
-	pthread_t thread;
-	pthread_mutex_t lock; /* these two. It is taken last, and never held for long */
-	int64_t due_ms;
-	bool stopping;
-	pthread_cond_t changed;
-} writer = { .lock = PTHREAD_MUTEX_INITIALIZER,
-	     .due_ms = NEVER,
-	     .changed = PTHREAD_COND_INITIALIZER };
+static struct pools *all_pools;
+static struct workers writer;
 
 static struct {
 	pthread_mutex_t lock;
@@ -44,12 +27,10 @@ static struct {
 
 void metrics_changed(void)
 {
-	if (atomic_exchange(&is_noticed, true))
-		return;
-	pthread_mutex_lock(&writer.lock);
-	writer.due_ms = monotonic_ms() + GATHER_MS;
-	pthread_cond_signal(&writer.changed);
-	pthread_mutex_unlock(&writer.lock);
+	static struct job job;
+
+	if (!atomic_exchange(&is_noticed, true))
+		workers_submit_at(&writer, &job, monotonic_ms() + GATHER_MS);
 }
 
 void metrics_count_guest(enum chaos_store store, int change)
@@ -85,7 +66,7 @@ static int print_to(int fd)
 		close_fd(&fd);
 		return -1;
 	}
-	count = pools_report(writer.pools, pools);
+	count = pools_report(all_pools, pools);
 	failed = metrics_print(out, &counters, pools, count) || ferror(out);
 	while (count)
 		free(pools[--count].config);
@@ -119,61 +100,35 @@ static int write_file(struct chaos_error *error)
 
 int metrics_set_file(const char *path, struct chaos_error *error)
 {
-	int result = 0;
-
-	pthread_mutex_lock(&file.lock);
-	if (strcmp(file.path, path ? path : "") != 0) {
-		if (file.path[0] && !metrics_file_is_taken(file.path))
-			unlink(file.path);
-		snprintf(file.path, sizeof(file.path), "%s", path ? path : "");
-		result = write_file(error);
-	}
-	pthread_mutex_unlock(&file.lock);
-	return result;
+	guard(&file.lock);
+	if (!strcmp(file.path, path ?: ""))
+		return 0;
+	if (file.path[0] && !metrics_file_is_taken(file.path))
+		unlink(file.path);
+	snprintf(file.path, sizeof(file.path), "%s", path ?: "");
+	return write_file(error);
 }
 
-/* Returns false when it is time to stop. */
-static bool await_turn(void)
-{
-	bool stopping;
-
-	pthread_mutex_lock(&writer.lock);
-	while (!writer.stopping && monotonic_ms() < writer.due_ms)
-		wait_until(&writer.changed, &writer.lock, writer.due_ms);
-	writer.due_ms = NEVER;
-	stopping = writer.stopping;
-	pthread_mutex_unlock(&writer.lock);
-	return !stopping;
-}
-
-static void *run(void *context)
+static void write_again(UNUSED struct job *job)
 {
 	struct chaos_error error;
+	bool was_failing;
 
-	while (await_turn()) {
-		bool was_failing;
-
-		pthread_mutex_lock(&file.lock);
-		was_failing = file.is_failing;
-		if (write_file(&error) && !was_failing)
-			service_log("%s", error.message);
-		pthread_mutex_unlock(&file.lock);
-	}
-	return context;
+	guard(&file.lock);
+	was_failing = file.is_failing;
+	if (!writer.is_stopping && write_file(&error) && !was_failing)
+		service_log("%s", error.message);
 }
 
 int metrics_start(struct pools *pools, struct chaos_error *error)
 {
-	writer.pools = pools;
-	return thread_start(&writer.thread, run, NULL, error);
+	all_pools = pools;
+	writer = (struct workers){ .run = write_again, .least = 1, .most = 1 };
+	return workers_start(&writer, error);
 }
 
 void metrics_stop(void)
 {
-	pthread_mutex_lock(&writer.lock);
-	writer.stopping = true;
-	pthread_cond_signal(&writer.changed);
-	pthread_mutex_unlock(&writer.lock);
-	pthread_join(writer.thread, NULL);
+	workers_stop(&writer, NEVER);
 	metrics_set_file(NULL, NULL);
 }

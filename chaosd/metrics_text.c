@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "metrics_text.h"
+/* chaosd's figures as text. */
+#include "metrics.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "internal.h"
 
 #define NS_PER_S 1000000000
 

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The noxs module says which domain ended, whatever its store, and which of its own is ready. */
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include "internal.h"
 #include "chaosd.h"
 
 #define BATCH 64

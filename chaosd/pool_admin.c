@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Adding, resizing and removing pools. The request's own thread builds and destroys the shells. */
-#include <stdlib.h>
-
-#include "internal.h"
 #include "pool.h"
-#include "thread.h"
 
 /* Everything static here needs both locks, and may drop the inner one. */
 

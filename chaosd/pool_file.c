@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A pool's file is its config, after a comment line that holds the count. */
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "internal.h"
 #include "pool.h"
-#include "service.h"
 
 #define COUNT_PREFIX "# shells: "
 #define PARTIAL FOLDER_POOLS ".partial"
@@ -28,20 +20,18 @@ static struct path path_of(const char *id)
 
 int pool_file_write(int run, const struct pool *pool, uint32_t count, struct chaos_error *error)
 {
-	char *text = config_format(pool->config, error);
-	int fd, result = 0;
+	cleanup_free char *text = config_format(pool->config, error);
+	cleanup_close int fd = -1;
 
 	if (!text)
 		return -1;
 	fd = openat(run, PARTIAL, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-	if (fd < 0 || dprintf(fd, COUNT_PREFIX "%u\n%s", count, text) < 0 ||
-	    renameat(run, PARTIAL, run, path_of(pool->id).text)) {
-		result = error_errno(error, "cannot write to %s/%s", RUN_FOLDER, FOLDER_POOLS);
-		unlinkat(run, PARTIAL, 0);
-	}
-	close_fd(&fd);
-	free(text);
-	return result;
+	if (fd >= 0 && dprintf(fd, COUNT_PREFIX "%u\n%s", count, text) >= 0 &&
+	    !renameat(run, PARTIAL, run, path_of(pool->id).text))
+		return 0;
+	error_errno(error, "cannot write to %s/%s", RUN_FOLDER, FOLDER_POOLS);
+	unlinkat(run, PARTIAL, 0);
+	return -1;
 }
 
 void pool_file_remove(int run, const struct pool *pool)
@@ -51,12 +41,11 @@ void pool_file_remove(int run, const struct pool *pool)
 
 static struct pool *read_pool(int run, const char *id, char *text, struct chaos_error *error)
 {
-	int fd = openat(run, path_of(id).text, O_RDONLY | O_CLOEXEC);
+	cleanup_close int fd = openat(run, path_of(id).text, O_RDONLY | O_CLOEXEC);
 	ssize_t length = fd < 0 ? -1 : read_fully(fd, text, FILE_MAX, 0);
 	unsigned long count = 0;
 	struct pool *pool;
 
-	close_fd(&fd);
 	if (length < 0) {
 		error_errno(error, "cannot read it");
 		return NULL;
@@ -79,7 +68,7 @@ static struct pool *read_pool(int run, const char *id, char *text, struct chaos_
 static void load(const char *id, void *context)
 {
 	struct chaos_error error = { .message = "there is no room for it" };
-	char *text = malloc(FILE_MAX + 1);
+	cleanup_free char *text = allocate(FILE_MAX + 1, NULL);
 	struct pools *pools = context;
 	struct pool *pool = NULL;
 
@@ -91,7 +80,6 @@ static void load(const char *id, void *context)
 	} else {
 		service_log("ignoring %s/%s: %s", RUN_FOLDER, path_of(id).text, error.message);
 	}
-	free(text);
 }
 
 void pool_files_load(struct pools *pools)

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The table of pools, and taking a shell from it. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "internal.h"
 #include "metrics.h"
 #include "pool.h"
-#include "thread.h"
 
 struct pool *pool_new(struct chaos_config *config, struct chaos_error *error)
 {
@@ -206,24 +201,23 @@ static struct pool *best_pool(struct pools *pools, const struct start *start, ui
 static struct shell *take(struct pools *pools, const struct start *start)
 {
 	uint64_t nodes = numa_allowed_nodes(pools->host, start->config);
-	struct shell *shell = NULL;
+	struct shell *shell;
 	struct pool *pool;
 
-	pthread_mutex_lock(&pools->lock);
+	guard(&pools->lock);
 	pool = best_pool(pools, start, nodes);
 	metrics_count_take(pool);
 	pools->last_take_ms = monotonic_ms();
 	pools->last_was_xenstore = start->store == &xenstore_store;
-	if (pool) {
-		shell = pool_shell_on(pool, nodes);
-		pool_withdraw(pool, shell);
-		pool->status.hits++;
-		if (!pools->first_take_ms) {
-			pools->first_take_ms = pools->last_take_ms;
-			pthread_cond_signal(&pools->wanted);
-		}
+	if (!pool)
+		return NULL;
+	shell = pool_shell_on(pool, nodes);
+	pool_withdraw(pool, shell);
+	pool->status.hits++;
+	if (!pools->first_take_ms) {
+		pools->first_take_ms = pools->last_take_ms;
+		pthread_cond_signal(&pools->wanted);
 	}
-	pthread_mutex_unlock(&pools->lock);
 	return shell;
 }
 
@@ -232,7 +226,7 @@ void pools_domain_destroyed(struct pools *pools, uint32_t domid)
 	struct shell *shell;
 	struct pool *pool;
 
-	pthread_mutex_lock(&pools->lock);
+	guard(&pools->lock);
 	TAILQ_FOREACH(pool, &pools->list, link) {
 		TAILQ_FOREACH(shell, &pool->shells, link) {
 			if (shell->record.facts.domid == domid)
@@ -244,7 +238,6 @@ void pools_domain_destroyed(struct pools *pools, uint32_t domid)
 			pthread_cond_signal(&pools->wanted);
 		}
 	}
-	pthread_mutex_unlock(&pools->lock);
 }
 
 size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX])
@@ -252,11 +245,10 @@ size_t pools_report(struct pools *pools, struct pool_report reports[POOLS_MAX])
 	struct pool *pool;
 	size_t count = 0;
 
-	pthread_mutex_lock(&pools->lock);
+	guard(&pools->lock);
 	TAILQ_FOREACH(pool, &pools->list, link)
 		reports[count++] =
 			(struct pool_report){ pool->status, config_format(pool->config, NULL) };
-	pthread_mutex_unlock(&pools->lock);
 	return count;
 }
 
@@ -268,7 +260,6 @@ struct pools *pools_start(struct chaos_host *host, struct chaos_error *error)
 		return NULL;
 	pools->host = host;
 	pthread_mutex_init(&pools->admin_lock, NULL);
-
 	pthread_mutex_init(&pools->yield_lock, NULL);
 	pthread_mutex_init(&pools->lock, NULL);
 	pthread_cond_init(&pools->wanted, NULL);

@@ -3,7 +3,7 @@
 #ifndef CHAOSD_POOLS_H
 #define CHAOSD_POOLS_H
 
-#include "internal.h"
+#include "chaosd.h"
 
 #define POOL_SHELLS_MAX 16384
 

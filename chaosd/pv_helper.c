@@ -4,16 +4,11 @@
  * So chaosd runs it in a copy of itself with little memory, which gets the stream as its
  * standard input and the job on a socket.
  */
-#include <errno.h>
 #include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "internal.h"
 #include "chaosd.h"
 
 #define JOB_FD STDOUT_FILENO

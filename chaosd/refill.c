@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Building shells in the background, out of the way of the creates that use them. */
-#include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
-#include "internal.h"
 #include "metrics.h"
 #include "pool.h"
-#include "service.h"
-#include "thread.h"
 
 /*
  * A build takes Xen's domctl lock and Linux's rtnl lock, which a booting guest
@@ -107,7 +101,7 @@ void *refill_run(void *context)
 	struct pools *pools = context;
 
 	setpriority(PRIO_PROCESS, gettid(), NICENESS);
-	pthread_mutex_lock(&pools->lock);
+	guard(&pools->lock);
 	while (!pools->stopping) {
 		int64_t now = monotonic_ms(), retry_ms;
 		int64_t lull_ms =
@@ -128,6 +122,5 @@ void *refill_run(void *context)
 			refill(pools, pool);
 		}
 	}
-	pthread_mutex_unlock(&pools->lock);
 	return NULL;
 }

@@ -3,15 +3,10 @@
  * The socket. Workers block in accept(), and one that gets a client leaves
  * another there, so a slow request or a stalled client holds up nobody else.
  */
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
-#include "internal.h"
 #include "chaosd.h"
-#include "service.h"
-#include "thread.h"
 
 /* Further clients wait in the socket's queue. */
 #define WORKERS_MAX 128
@@ -20,7 +15,7 @@
 #define CLIENT_PATIENCE_S 5
 #define ACCEPT_RETRY_US 100000
 
-struct server {
+static struct {
 	struct chaosd *daemon;
 	int socket;
 	pthread_mutex_t lock;
@@ -28,27 +23,26 @@ struct server {
 	unsigned int idle;
 	unsigned int count;
 	pthread_t workers[WORKERS_MAX];
-};
+} server = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
 static void *work(void *context);
 
 /* Needs the lock. */
-static int add_worker(struct server *server, struct chaos_error *error)
+static int add_worker(struct chaos_error *error)
 {
-	if (thread_start(&server->workers[server->count], work, server, error))
+	if (thread_start(&server.workers[server.count], work, NULL, error))
 		return -1;
-	server->count++;
-	server->idle++;
+	server.count++;
+	server.idle++;
 	return 0;
 }
 
-static void set_idle(struct server *server, bool idle)
+static void set_idle(bool idle)
 {
-	pthread_mutex_lock(&server->lock);
-	server->idle += idle ? 1 : -1;
-	if (!server->idle && !server->stopping && server->count < WORKERS_MAX)
-		add_worker(server, NULL);
-	pthread_mutex_unlock(&server->lock);
+	guard(&server.lock);
+	server.idle += idle ? 1 : -1;
+	if (!server.idle && !server.stopping && server.count < WORKERS_MAX)
+		add_worker(NULL);
 }
 
 /* The socket's mode already says so. This holds even if an operator loosens it. */
@@ -60,7 +54,7 @@ static bool is_root(int client)
 	return !getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &size) && !peer.uid;
 }
 
-static void serve(struct server *server, int client)
+static void serve(int client)
 {
 	const struct timeval patience = { .tv_sec = CLIENT_PATIENCE_S };
 
@@ -68,20 +62,18 @@ static void serve(struct server *server, int client)
 		return;
 	setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
-	set_idle(server, false);
-	request_serve(server->daemon, client);
-	set_idle(server, true);
+	set_idle(false);
+	request_serve(server.daemon, client);
+	set_idle(true);
 }
 
-static void *work(void *context)
+static void *work(UNUSED void *context)
 {
-	struct server *server = context;
-
 	for (;;) {
-		int client = accept4(server->socket, NULL, NULL, SOCK_CLOEXEC);
+		int client = accept4(server.socket, NULL, NULL, SOCK_CLOEXEC);
 
 		if (client >= 0) {
-			serve(server, client);
+			serve(client);
 			close(client);
 		} else if (errno == EINVAL) {
 			return NULL; /* The socket is shut down, and its queue is empty. */
@@ -95,39 +87,31 @@ static void *work(void *context)
 int server_start(struct chaosd *daemon, struct chaos_error *error)
 {
 	const struct sockaddr_un address = { AF_UNIX, MESSAGE_SOCKET };
-	struct server *server = calloc(1, sizeof(*server));
-	int result = 0;
 
-	if (!server)
-		return error_no_memory(error);
-	daemon->server = server;
-	server->daemon = daemon;
-	pthread_mutex_init(&server->lock, NULL);
-
+	server.daemon = daemon;
 	unlink(MESSAGE_SOCKET);
-	server->socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-	if (server->socket < 0 ||
-	    bind(server->socket, (const struct sockaddr *)&address, sizeof(address)) ||
-	    listen(server->socket, SOMAXCONN))
+	server.socket = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	if (server.socket < 0 ||
+	    bind(server.socket, (const struct sockaddr *)&address, sizeof(address)) ||
+	    listen(server.socket, SOMAXCONN))
 		return error_errno(error, "cannot listen on %s", MESSAGE_SOCKET);
 
-	pthread_mutex_lock(&server->lock);
-	while (!result && server->count < WORKERS_FIRST)
-		result = add_worker(server, error);
-	pthread_mutex_unlock(&server->lock);
-	return result;
+	guard(&server.lock);
+	while (server.count < WORKERS_FIRST)
+		if (add_worker(error))
+			return -1;
+	return 0;
 }
 
-void server_stop(struct server *server)
+void server_stop(void)
 {
-	pthread_mutex_lock(&server->lock);
-	server->stopping = true;
-	pthread_mutex_unlock(&server->lock);
+	pthread_mutex_lock(&server.lock);
+	server.stopping = true;
+	pthread_mutex_unlock(&server.lock);
 
 	unlink(MESSAGE_SOCKET);
-	shutdown(server->socket, SHUT_RD);
-	for (unsigned int i = 0; i < server->count; i++)
-		pthread_join(server->workers[i], NULL);
-	close_fd(&server->socket);
-	free(server);
+	shutdown(server.socket, SHUT_RD);
+	for (unsigned int i = 0; i < server.count; i++)
+		pthread_join(server.workers[i], NULL);
+	close_fd(&server.socket);
 }

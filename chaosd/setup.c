@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "setup.h"
 
-#include <stdlib.h>
-
 #include "metrics.h"
 #include "migration/policy.h"
 #include "migration/migrations.h"
 #include "migration/tls.h"
-#include "service.h"
-#include "thread.h"
 
 static const char *conf_path;
 static pthread_mutex_t reload_lock = PTHREAD_MUTEX_INITIALIZER; /* taken first */
@@ -17,23 +13,16 @@ static struct setup *present;
 
 static struct setup *load(struct chaos_error *error)
 {
-	struct setup *setup = calloc(1, sizeof(*setup));
-	int result;
+	cleanup_setup struct setup *setup = allocate(sizeof(*setup), error);
 
-	if (!setup) {
-		error_no_memory(error);
+	if (!setup)
 		return NULL;
-	}
 	setup->holders = 1;
-	result = conf_load(&setup->conf, conf_path, error);
-	if (!result && setup->conf.has_key) {
+	if (conf_load(&setup->conf, conf_path, error))
+		return NULL;
+	if (setup->conf.has_key)
 		setup->tls = tls_context(&setup->conf, error);
-		result = setup->tls ? 0 : -1;
-	}
-	if (!result)
-		return setup;
-	setup_drop(setup);
-	return NULL;
+	return setup->conf.has_key && !setup->tls ? NULL : take_pointer(setup);
 }
 
 int setup_open(const char *path, struct chaos_error *error)
@@ -50,13 +39,9 @@ void setup_close(void)
 
 struct setup *setup_hold(void)
 {
-	struct setup *setup;
-
-	pthread_mutex_lock(&present_lock);
-	setup = present;
-	setup->holders++;
-	pthread_mutex_unlock(&present_lock);
-	return setup;
+	guard(&present_lock);
+	present->holders++;
+	return present;
 }
 
 void setup_drop(struct setup *setup)
@@ -97,35 +82,26 @@ static int replace(struct chaosd *daemon, struct chaos_error *error)
 
 int setup_reload(struct chaosd *daemon, struct chaos_error *error)
 {
-	int result;
-
-	pthread_mutex_lock(&reload_lock);
-	result = replace(daemon, error);
-	pthread_mutex_unlock(&reload_lock);
-	if (result)
+	guard(&reload_lock);
+	if (replace(daemon, error))
 		return error_prefix(error, "keeping the old settings");
-	log_line(LOG_INFO, "reloaded %s", conf_path ? conf_path : CONF_PATH);
+	log_line(LOG_INFO, "reloaded %s", conf_path ?: CONF_PATH);
 	return 0;
 }
 
-static int open_warily(void *context, enum file_role role, const char *what, const char *path,
-		       struct chaos_error *error)
+static int open_by_policy(UNUSED void *context, enum file_role role, const char *what,
+			  const char *path, struct chaos_error *error)
 {
-	struct setup *setup = setup_hold();
-	int fd = policy_open(&setup->conf, role, what, path, error);
+	cleanup_setup struct setup *setup = setup_hold();
 
-	(void)context;
-	setup_drop(setup);
-	return fd;
+	return policy_open(&setup->conf, role, what, path, error);
 }
 
-const struct opener setup_opener = { open_warily, NULL };
+const struct opener setup_opener = { open_by_policy, NULL };
 
 int setup_admit_size(const struct chaos_config *config, struct chaos_error *error)
 {
-	struct setup *setup = setup_hold();
-	int result = policy_admit_size(&setup->conf, config, error);
+	cleanup_setup struct setup *setup = setup_hold();
 
-	setup_drop(setup);
-	return result;
+	return policy_admit_size(&setup->conf, config, error);
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What chaosd.conf said when it was last read. Work under way keeps the setup that it began with.
- */
+/* What chaosd.conf said when it was last read. Work under way keeps the setup it began with. */
 #ifndef CHAOSD_SETUP_H
 #define CHAOSD_SETUP_H
 
@@ -24,6 +23,8 @@ void setup_close(void);
 /* The present setup. Any thread may call these, and setup_drop() takes NULL. */
 struct setup *setup_hold(void);
 void setup_drop(struct setup *setup);
+DEFINE_CLEANUP(drop_setup_at, struct setup, setup_drop)
+#define cleanup_setup cleanup(drop_setup_at)
 
 /* Read the file again. After a failure the old setup still holds, whole. */
 int setup_reload(struct chaosd *daemon, struct chaos_error *error);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving idle shells' memory to a guest that needs it. */
-#include "internal.h"
 #include "pool.h"
-#include "thread.h"
 
 /* No shell is built for this long, so that the guest gets to claim what was freed for it. */
 #define PAUSE_MS 1000

@@ -3,20 +3,7 @@
  * A claim is an empty loop device that keeps the block device open with O_EXCL. So it outlasts
  * this daemon, and the guest's requests do not pass through it.
  */
-#include "claim.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/loop.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-
-#include "base/cleanup.h"
-#include "base/error.h"
-#include "loop.h"
-#include "sharing.h"
+#include "disk.h"
 
 /* Past the end of any device. */
 #define OFFSET (1ULL << 62)

@@ -1,15 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "hotplug.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
-#include "base/system.h"
-#include "service.h"
-
 #define CAUSE_SIZE 256
 
 static const struct kind {

@@ -1,14 +1,48 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Answering a device that asks to be plugged in. */
+/* What xendevd's files share: answering a device that asks to be plugged in. */
 #ifndef XENDEVD_HOTPLUG_H
 #define XENDEVD_HOTPLUG_H
 
+#include <fcntl.h>
+#include <limits.h>
 #include <net/if.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
-#include "chaos.h"
+#include "base/cleanup.h"
+#include "base/error.h"
+#include "noxs_control.h"
 #include "noxs_ioctl.h"
-#include "store.h"
+#include "service.h"
 #include "store/xenstore/client.h"
+
+/* Where a device's keys are kept: in noxs, or in XenStore. */
+struct hotplug;
+
+struct answer {
+	const char *status;
+	const char *cause; /* or NULL */
+	uint32_t mtu; /* of a vif that was plugged in, or 0 */
+};
+
+/* These return -1 and set errno, which is ENOENT if the device has gone or been replaced. */
+struct hotplug_store {
+	const char *bus;
+	const char *status_key;
+	int (*open)(struct hotplug *request);
+	/* Add to `values` those of the back end's keys in `names` that exist. NULL ends `names`. */
+	int (*read)(struct hotplug *request, const char *const *names, struct noxs_keys *values);
+	/* Set a key that is meant for the back end. */
+	int (*write)(struct hotplug *request, const char *name, const char *value);
+	int (*answer)(struct hotplug *request, const struct answer *answer);
+	/* Also after a failed open. */
+	void (*close)(struct hotplug *request);
+};
+
+#define XEN_BACKEND_BUS "xen-backend"
+
+extern const struct hotplug_store store_noxs, store_xenstore;
 
 /* Plugs are queued by what they may have to wait for. */
 enum queue {
@@ -62,5 +96,22 @@ int vif_rejoin(const struct hotplug *request, const char *bridge, struct chaos_e
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
 /* Let go of the block devices of guests that have gone. -1 if that is to be tried again. */
 int vbd_sweep(void);
+
+/*
+ * queues.c: xendevd's threads. Each store has one for each queue, so neither xenstored, Open
+ * vSwitch nor a disk holds up a plug that does not need it. One more removes what devices leave
+ * behind.
+ */
+int queues_start(struct chaos_error *error);
+/* Have a device looked at. Those of other buses and types are ignored. */
+void queue_device(const char *bus, const char *sysname);
+/* Have the vifs that belong on a new bridge put back. With "", those of any bridge. */
+void queue_rejoins(const char *bridge);
+/* Have the switch ports, NDP proxies and claims of devices that have gone removed. */
+void queue_sweep(void);
+/* All three, for every device. */
+void queue_everything(void);
+/* Start no more plugs, and give those under way a moment to end. */
+void queues_stop(void);
 
 #endif

@@ -6,25 +6,15 @@
  * A pool is only as large as the part of its file that has been reserved, so the file system never
  * refuses it a write. The kernel tells us when it runs low, and holds writes back until it grows.
  */
-#include "layer.h"
-
-#include <fcntl.h>
 #include <inttypes.h>
 #include <linux/fs.h>
 #include <poll.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/statvfs.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
 
 #include "base/uuid.h"
-#include "loop.h"
+#include "disk.h"
 #include "mapper.h"
-#include "service.h"
-#include "sharing.h"
 #include "state/folders.h"
 #include "workers.h"
 

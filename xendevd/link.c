@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "link.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+/* Network interfaces: their names, MTUs and bridges. */
 #include <linux/if_link.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include "base/cleanup.h"
-#include "base/error.h"
 #include "netlink.h"
+#include "network.h"
 
 int link_index(const char *name)
 {

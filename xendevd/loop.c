@@ -4,16 +4,9 @@
  * and with it the flock, and clears itself at its last close. So the lock lasts
  * exactly as long as the guest's use, whichever process is killed and when.
  */
-#include "loop.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <sys/file.h>
-#include <sys/ioctl.h>
 
-#include "base/cleanup.h"
-#include "base/error.h"
+#include "disk.h"
 
 #define LOOP_CONTROL "/dev/loop-control"
 #define CLAIM_TRIES 1000

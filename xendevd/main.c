@@ -4,20 +4,11 @@
  * it needs no udevd, and it never forks. A uevent is only a hint to look: what
  * to do is in the device's keys, so after a lost one it looks at every device.
  */
-#include <errno.h>
 #include <libudev.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
-#include "layer.h"
-#include "queues.h"
-#include "service.h"
+#include "disk.h"
 #include "state/folders.h"
-#include "store.h"
 
 #define UEVENT_BUFFER_BYTES (8 * MIB)
 

@@ -4,11 +4,53 @@
 #define XENDEVD_NETWORK_H
 
 #include "hotplug.h"
-#include "link.h"
 
 #define NETWORK_DEFAULT_MTU 1500
 
-/* Each brings the link up, and chooses its MTU if it has none. */
+/* link.c: network interfaces. Those that take no error return -1 and set errno. */
+struct link {
+	int index;
+	char name[IFNAMSIZ];
+	const char *new_name; /* or NULL */
+	uint32_t mtu; /* 0 until it is chosen */
+	bool stays_down;
+};
+
+enum master {
+	MASTER_NONE,
+	MASTER_BRIDGE,
+	MASTER_OTHER, /* such as Open vSwitch */
+};
+
+int link_index(const char *name);
+int link_mtu(const char *name);
+int link_set_mtu(const char *name, int mtu);
+/* Write /proc/sys/net/FAMILY/conf/LINK/NAME. */
+int link_set_sysctl(const struct link *link, const char *family, const char *name,
+		    const char *value);
+/*
+ * For a port of a bridge or a switch, whose guest's IPv6 passes all the same. Domain-0 would give
+ * the port an address and routes, which it walks at each change of any link, and wake the guest.
+ */
+int link_turn_ipv6_off(const struct link *link, struct chaos_error *error);
+/* Whether it is the interface of a guest, under any toolstack. */
+bool link_is_vif(const char *name);
+
+/*
+ * Give it its new name and its MTU, and put it on a Linux bridge, or with NULL on none.
+ * Without `up`, it stays up or down as it was. Doing it again is harmless.
+ */
+int link_place(struct link *link, const char *bridge, bool up, struct chaos_error *error);
+int link_set_up(const struct link *link);
+/* What it is a port of. */
+enum master link_master(const struct link *link);
+/*
+ * So that it passes no frame while it joins a bridge again. This notes its MTU, and whether it was
+ * down already. It also waits until a bridge whose uevent has been sent can be found.
+ */
+int link_take_down(struct link *link);
+
+/* ovs.c and route.c. Each brings the link up, and chooses its MTU if it has none. */
 int ovs_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
 int route_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
 

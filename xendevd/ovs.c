@@ -4,19 +4,11 @@
  * of ours says which interface it was made for, and is removed once that has gone.
  */
 #include <ctype.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <xenctrl.h>
 
-#include "base/cleanup.h"
-#include "base/error.h"
 #include "network.h"
 #include "ovsdb.h"
-#include "queues.h"
-#include "service.h"
 #include "state/record.h"
 
 /* libchaos waits 10 s for an answer. */

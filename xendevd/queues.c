@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "queues.h"
-
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-
+/* The threads that look at devices, and the one that removes what they leave behind. */
 #include "network.h"
-#include "service.h"
 #include "workers.h"
 
 #define STOP_WAIT_MS 1000

@@ -3,12 +3,7 @@
 #include <arpa/inet.h>
 #include <linux/rtnetlink.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/cleanup.h"
-#include "base/error.h"
 #include "config/config.h"
 #include "network.h"
 #include "routing.h"

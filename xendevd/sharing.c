@@ -1,17 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "sharing.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/sysmacros.h>
-
-#include "base/error.h"
-#include "base/system.h"
-#include "hotplug.h"
+/* Finding out who else uses a file or a block device. */
+#include "disk.h"
 
 #define LINE_SIZE PATH_MAX
 #define NOBODY (-1)
@@ -133,12 +122,9 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
  */
 static bool refuses_lease(const char *path, int lease)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	bool refused =
-		fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN && !is_on_network(fd);
+	cleanup_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 
-	close_fd(&fd);
-	return refused;
+	return fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN && !is_on_network(fd);
 }
 
 /* Our guests also hold a flock on their files. xl's, and losetup, do not. */

@@ -1,9 +1,4 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-
-#include "base/system.h"
 #include "hotplug.h"
 #include "store/keys.h"
 

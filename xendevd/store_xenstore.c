@@ -22,12 +22,12 @@ static void close_xenstore(struct hotplug *request)
 
 static int read_keys(struct hotplug *request, const char *const *names, struct noxs_keys *values)
 {
-	char folder[STORE_PATH_SIZE], value[XENSTORE_PAYLOAD_MAX + 1];
+	char value[XENSTORE_PAYLOAD_MAX + 1];
 
-	xenstore_device_path(request->device, folder);
 	for (; *names; names++) {
-		if (!xenstore_read(&request->xenstore, xenstore_path("%s/%s", folder, *names).text,
-				   value, sizeof(value))) {
+		if (!xenstore_read(&request->xenstore,
+				   xenstore_back_key(request->device, *names).text, value,
+				   sizeof(value))) {
 			if (errno != ENOENT)
 				return -1;
 		} else if (!noxs_keys_set(values, *names, value)) {
@@ -45,7 +45,7 @@ static void put_if_pending(struct xenstore_writer *writer, const void *context)
 	const char *serial = hotplug_key(change->request, NOXS_HOTPLUG_SERIAL);
 	const struct answer *answer = change->answer;
 
-	xenstore_device_path(change->request->device, writer->folder.text);
+	writer->folder = xenstore_back_path(change->request->device);
 	if (!xenstore_holds(writer, XENSTORE_PLUG_STATUS, NOXS_HOTPLUG_PENDING) ||
 	    (serial && !xenstore_holds(writer, NOXS_HOTPLUG_SERIAL, serial))) {
 		writer->failure = writer->failure ?: ENOENT;

@@ -1,25 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving a disk's back end the block device that it is to serve. */
-#include <fcntl.h>
-#include <limits.h>
 #include <linux/fs.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
 #include <xen/io/xenbus.h>
 
-#include "base/cleanup.h"
-#include "base/error.h"
-#include "claim.h"
-#include "hotplug.h"
-#include "layer.h"
-#include "loop.h"
+#include "disk.h"
 #include "store/keys.h"
-#include "sharing.h"
 
 #define PHYSICAL_DEVICE "physical-device"
 /* The kernel may let go of a disk a moment after its last guest has gone. */

@@ -1,16 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Putting a vif on the network that its keys name. */
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
-#include "base/system.h"
 #include "netlink.h"
 #include "network.h"
-#include "service.h"
 
 const char *const vif_keys[] = { "network", "bridge",	  "vifname",  "mtu", "mac",
 				 "ip",	    "gatewaydev", "isolated", NULL };

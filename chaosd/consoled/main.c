@@ -48,7 +48,6 @@ static int poll_domain(const struct domain_info *info, void *context)
 {
 	struct standby *standby = context;
 	enum ring_poll found = RING_QUIET;
-
 	struct record record;
 
 	if (!info->id || info->is_dying || standby->cpu_ns[info->id] == info->cpu_ns)

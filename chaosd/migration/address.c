@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "internal.h"
-
 static bool read_decimal(const char *text, uint64_t most, uint64_t *number)
 {
 	return value_digits(&text, 10, number) && !*text && *number <= most;

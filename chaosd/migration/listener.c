@@ -4,17 +4,15 @@
  * the table is full, the network with the most places loses its oldest, so a flood
  * from elsewhere cannot crowd a peer out.
  */
-#include "listener.h"
+#include "tls.h"
 
 #include <netdb.h>
 #include <netinet/in.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "thread.h"
-#include "internal.h"
 #include "service.h"
 
 #define CALLERS_MAX 64
@@ -178,12 +176,10 @@ static int listen_on(const struct endpoint *endpoint, struct chaos_error *error)
 struct listener *listener_start(const struct conf *conf, SSL_CTX *tls, int stop,
 				listener_admit *admit, void *context, struct chaos_error *error)
 {
-	struct listener *listener = malloc(sizeof(*listener));
+	cleanup_free struct listener *listener = allocate(sizeof(*listener), error);
 
-	if (!listener) {
-		error_no_memory(error);
+	if (!listener)
 		return NULL;
-	}
 	*listener = (struct listener){ .conf = conf,
 				       .tls = tls,
 				       .socket = listen_on(&conf->listen, error),
@@ -191,9 +187,8 @@ struct listener *listener_start(const struct conf *conf, SSL_CTX *tls, int stop,
 				       .admit = admit,
 				       .context = context };
 	if (listener->socket >= 0 && !thread_start(&listener->thread, serve, listener, error))
-		return listener;
+		return take_pointer(listener);
 	close_fd(&listener->socket);
-	free(listener);
 	return NULL;
 }
 

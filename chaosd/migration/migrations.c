@@ -2,19 +2,12 @@
 #include "migrations.h"
 
 #include <netinet/in.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include "../pools.h"
-#include "internal.h"
-#include "listener.h"
+#include "tls.h"
 #include "policy.h"
-#include "service.h"
-#include "thread.h"
 
 /* A link to another host takes one, and a guest that comes over it another. */
 #define THREADS_MAX 128
@@ -29,14 +22,13 @@ struct migrations {
 	struct setup *listener_setup;
 	int listener_stop;
 
-	pthread_mutex_t lock;
-	pthread_cond_t ended;
-	unsigned int threads;
-	unsigned int incoming;
+	struct workers workers;
+	atomic_uint threads, incoming;
 };
 
 /* With a session, a pump. Without one, a reception. */
 struct task {
+	struct job job;
 	struct migrations *migrations;
 	SSL *tls;
 	int plain;
@@ -50,23 +42,14 @@ struct caller {
 	bool is_counted;
 };
 
-static bool count_in(struct migrations *migrations, unsigned int *count, unsigned int most)
+static bool count_in(atomic_uint *count, unsigned int most)
 {
-	bool has_room;
+	unsigned int seen = *count;
 
-	pthread_mutex_lock(&migrations->lock);
-	has_room = *count < most;
-	*count += has_room;
-	pthread_mutex_unlock(&migrations->lock);
-	return has_room;
-}
-
-static void count_out(struct migrations *migrations, unsigned int *count)
-{
-	pthread_mutex_lock(&migrations->lock);
-	--*count;
-	pthread_cond_signal(&migrations->ended);
-	pthread_mutex_unlock(&migrations->lock);
+	while (seen < most)
+		if (atomic_compare_exchange_weak(count, &seen, seen + 1))
+			return true;
+	return false;
 }
 
 static int admit(void *context, const struct chaos_config *config, struct chaos_error *error)
@@ -75,7 +58,7 @@ static int admit(void *context, const struct chaos_config *config, struct chaos_
 	struct migrations *migrations = caller->migrations;
 	const struct conf *conf = &caller->setup->conf;
 
-	caller->is_counted = count_in(migrations, &migrations->incoming, conf->incoming_max);
+	caller->is_counted = count_in(&migrations->incoming, conf->incoming_max);
 	if (!caller->is_counted)
 		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 				 "it takes %u guests at a time (incoming_max in chaosd.conf)",
@@ -91,10 +74,8 @@ static void arrived(void *context, const struct record_facts *guest)
 	log_line(LOG_INFO, "%s: came from %s", guest->name, caller->peer);
 }
 
-static int is_stopping(void *context, uint64_t done, uint64_t total)
+static int is_stopping(void *context, UNUSED uint64_t done, UNUSED uint64_t total)
 {
-	(void)done;
-	(void)total;
 	return ((const struct caller *)context)->migrations->stopping;
 }
 
@@ -118,15 +99,15 @@ int migrations_receive(struct migrations *migrations, int in, int out, const cha
 
 	setup_drop(caller.setup);
 	if (caller.is_counted)
-		count_out(migrations, &migrations->incoming);
+		migrations->incoming--;
 	if (result)
 		service_log("a migration from %s failed: %s", peer, error->message);
 	return result;
 }
 
-static void *run_task(void *context)
+static void run_task(struct job *job)
 {
-	struct task *task = context;
+	cleanup_free struct task *task = JOB_OWNER(job, struct task);
 	struct migrations *migrations = task->migrations;
 	struct chaos_error error;
 
@@ -136,11 +117,7 @@ static void *run_task(void *context)
 		migrations_receive(migrations, task->plain, task->plain, task->peer, &error);
 		close_fd(&task->plain);
 	}
-	free(task);
-	/* Or else it would do so while the process exits. */
-	OPENSSL_thread_stop();
-	count_out(migrations, &migrations->threads);
-	return NULL;
+	migrations->threads--;
 }
 
 /* It takes over the session and the socket, even if it fails. */
@@ -148,18 +125,18 @@ static int start_task(struct migrations *migrations, SSL *tls, int plain, const 
 		      struct chaos_error *error)
 {
 	struct task *task = malloc(sizeof(*task));
-	pthread_t thread;
 
 	if (!task) {
 		error_no_memory(error);
-	} else if (!count_in(migrations, &migrations->threads, THREADS_MAX)) {
+	} else if (!count_in(&migrations->threads, THREADS_MAX)) {
 		error_set(error, CHAOS_ERROR_UNAVAILABLE, "too many migrations are under way");
 	} else {
-		*task = (struct task){ migrations, tls, plain, "" };
+		*task = (struct task){ .migrations = migrations, .tls = tls, .plain = plain };
 		snprintf(task->peer, sizeof(task->peer), "%s", peer);
-		if (!thread_start(&thread, run_task, task, error))
-			return pthread_detach(thread);
-		count_out(migrations, &migrations->threads);
+		if (!workers_submit(&migrations->workers, &task->job))
+			return 0;
+		error_errno(error, "cannot start a thread");
+		migrations->threads--;
 	}
 	free(task);
 	SSL_free(tls);
@@ -205,15 +182,10 @@ static SSL *dial(struct migrations *migrations, SSL_CTX *context, const char *de
 int migrations_tunnel(struct migrations *migrations, const char *destination, int *plain,
 		      struct chaos_error *error)
 {
-	struct setup *setup = setup_hold();
+	cleanup_setup struct setup *setup = setup_hold();
 	SSL *tls = dial(migrations, setup->tls, destination, error);
-	int socket = *plain;
 
-	setup_drop(setup);
-	if (!tls)
-		return -1;
-	*plain = -1;
-	return start_task(migrations, tls, socket, "", error);
+	return tls ? start_task(migrations, tls, take_fd(plain), "", error) : -1;
 }
 
 /* These two need the listener's lock. */
@@ -251,56 +223,43 @@ static bool listen_alike(const struct conf *a, const struct conf *b)
 
 int migrations_listen(struct migrations *migrations, struct setup *setup, struct chaos_error *error)
 {
-	int result = 0;
-
-	pthread_mutex_lock(&migrations->listener_lock);
-	if (!migrations->listener ||
-	    !listen_alike(&migrations->listener_setup->conf, &setup->conf)) {
-		stop_listening(migrations);
-		result = start_listening(migrations, setup, error);
-	}
-	pthread_mutex_unlock(&migrations->listener_lock);
-	return result;
+	guard(&migrations->listener_lock);
+	if (migrations->listener && listen_alike(&migrations->listener_setup->conf, &setup->conf))
+		return 0;
+	stop_listening(migrations);
+	return start_listening(migrations, setup, error);
 }
 
 int migrations_start(struct chaosd *daemon, struct chaos_error *error)
 {
-	struct migrations *migrations = calloc(1, sizeof(*migrations));
-	struct setup *setup;
-	int result;
+	struct migrations *migrations = allocate(sizeof(*migrations), error);
+	cleanup_setup struct setup *setup = setup_hold();
 
 	if (!migrations)
-		return error_no_memory(error);
+		return -1;
 	daemon->migrations = migrations;
 	migrations->daemon = daemon;
-	pthread_mutex_init(&migrations->lock, NULL);
 	pthread_mutex_init(&migrations->listener_lock, NULL);
-	pthread_cond_init(&migrations->ended, NULL);
+	migrations->workers = (struct workers){ .run = run_task, .most = THREADS_MAX };
+	workers_start(&migrations->workers, NULL);
 	migrations->stop = eventfd(0, EFD_CLOEXEC);
 	migrations->listener_stop = eventfd(0, EFD_CLOEXEC);
 	if (migrations->stop < 0 || migrations->listener_stop < 0)
 		return error_errno(error, "cannot make an eventfd");
-	setup = setup_hold();
-	result = migrations_listen(migrations, setup, error);
-	setup_drop(setup);
-	return result;
+	return migrations_listen(migrations, setup, error);
 }
 
 void migrations_interrupt(struct migrations *migrations)
 {
 	migrations->stopping = true;
 	eventfd_write(migrations->stop, 1);
-	pthread_mutex_lock(&migrations->listener_lock);
+	guard(&migrations->listener_lock);
 	stop_listening(migrations);
-	pthread_mutex_unlock(&migrations->listener_lock);
 }
 
 void migrations_stop(struct migrations *migrations)
 {
-	pthread_mutex_lock(&migrations->lock);
-	while (migrations->threads)
-		pthread_cond_wait(&migrations->ended, &migrations->lock);
-	pthread_mutex_unlock(&migrations->lock);
+	workers_stop(&migrations->workers, NEVER);
 	close_fd(&migrations->listener_stop);
 	close_fd(&migrations->stop);
 	free(migrations);

@@ -11,8 +11,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "internal.h"
-
 /* A kind of file that a config names, and where it may be. */
 struct role {
 	const char *name;
@@ -67,16 +65,14 @@ static int open_in(const char *place, const char *path)
 	const struct open_how how = { .flags = O_PATH | O_CLOEXEC,
 				      .resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS };
 	const char *rest = path + strlen(place);
-	int folder = open(place, O_PATH | O_CLOEXEC), fd;
+	cleanup_close int folder = open(place, O_PATH | O_CLOEXEC);
+	int fd;
 
 	rest += strspn(rest, "/");
 	if (folder < 0 || !*rest)
-		return folder;
+		return take_fd(&folder);
 	fd = syscall(SYS_openat2, folder, rest, &how, sizeof(how));
-	if (fd < 0 && errno == EXDEV)
-		fd = open_device_link(folder, place, rest);
-	close_fd(&folder);
-	return fd;
+	return fd < 0 && errno == EXDEV ? open_device_link(folder, place, rest) : fd;
 }
 
 static int cannot_open(const struct role *role, const char *place, const char *path,
@@ -103,15 +99,12 @@ int policy_open(void *context, enum file_role kind, const char *what, const char
 static int check_kernel(const struct role *role, const char *path, struct chaos_error *error)
 {
 	const char *place = path ? find_place(role->allowed, path) : NULL;
-	int fd;
+	cleanup_close int fd = -1;
 
 	if (!place)
 		return path ? forbid(error, role->name, path, role->key) : 0;
 	fd = open_in(place, path);
-	if (fd < 0 && errno != ENOENT)
-		return cannot_open(role, place, path, error);
-	close_fd(&fd);
-	return 0;
+	return fd < 0 && errno != ENOENT ? cannot_open(role, place, path, error) : 0;
 }
 
 /* A reboot would start a copy of this host's image, with whatever secrets that holds. */

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Between a TLS session and the plain socket that a migration reads and writes. */
-#include <errno.h>
 #include <openssl/err.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "thread.h"
-#include "internal.h"
 #include "tls.h"
 
 #define CHUNK_SIZE (64 * 1024)

@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "internal.h"
-
 #define AES "TLS_AES_128_GCM_SHA256"
 #define CHACHA "TLS_CHACHA20_POLY1305_SHA256"
 #define READ_AHEAD_SIZE ((size_t)64 * 1024)
@@ -112,9 +110,11 @@ SSL *tls_open(SSL_CTX *context, int socket, bool is_server, struct chaos_error *
 	tune(socket, conf_of(context)->timeout_s);
 	SSL_set_bio(tls, link, link);
 	/* No certificate is trusted, so none can stand in for the key. */
-	if (!is_server)
-		SSL_set_verify(tls, SSL_VERIFY_PEER, NULL);
-	(is_server ? SSL_set_accept_state : SSL_set_connect_state)(tls);
+	SSL_set_verify(tls, is_server ? SSL_VERIFY_NONE : SSL_VERIFY_PEER, NULL);
+	if (is_server)
+		SSL_set_accept_state(tls);
+	else
+		SSL_set_connect_state(tls);
 	return tls;
 }
 

@@ -29,4 +29,15 @@ SSL *tls_dial(SSL_CTX *context, const struct endpoint *peer, int stop, struct ch
  */
 void tls_pump(SSL *tls, int plain, int stop);
 
+/* listener.c: the TCP port that peers and strangers reach. */
+
+/* Takes over a session that has shaken hands. It must not wait. */
+typedef void listener_admit(void *context, SSL *tls, const char *address);
+
+/* It serves until `stop` is readable. */
+struct listener *listener_start(const struct conf *conf, SSL_CTX *tls, int stop,
+				listener_admit *admit, void *context, struct chaos_error *error);
+/* Call this once `stop` is readable. It takes NULL. */
+void listener_join(struct listener *listener);
+
 #endif

@@ -17,7 +17,6 @@
 #include "base/system.h"
 #include "process.h"
 
-
 #define EXIT_USAGE 2
 
 void service_fail(const struct chaos_error *error)
@@ -120,25 +119,24 @@ static int on_hangup(UNUSED sd_event_source *source, UNUSED const struct signalf
 void service_start(struct service *service, int argc, char **argv, const char *purpose)
 {
 	struct chaos_error error;
-	sigset_t heeded;
 
 	parse_arguments(service, argc, argv, purpose);
 	umask(0077);
-	heeded = signals_hold();
+	signals_hold();
 	service->loop = event_loop_open_main(on_hangup, service, &error);
 	if (!service->loop)
 		service_fail(&error);
-	service->signals = signalfd(-1, &heeded, SFD_CLOEXEC);
-	if (service->signals < 0) {
-		error_errno(&error, "cannot watch for signals");
-		service_fail(&error);
-	}
 }
 
 void service_run(struct service *service)
 {
 	service_ready(service);
 	sd_event_loop(service->loop);
+	service_stopping(service);
+}
+
+void service_stopping(struct service *service)
+{
 	sd_notify(0, "STOPPING=1");
 	service->loop = sd_event_unref(service->loop);
 }
@@ -149,17 +147,4 @@ void service_ready(struct service *service)
 		dprintf(service->ready_fd, "READY=1\n");
 	close_fd(&service->ready_fd);
 	sd_notify(0, "READY=1");
-}
-
-bool service_wants_reload(struct service *service)
-{
-	struct signalfd_siginfo taken;
-
-	if (read(service->signals, &taken, sizeof(taken)) != sizeof(taken) ||
-	    taken.ssi_signo != SIGHUP) {
-		sd_notify(0, "STOPPING=1");
-		return false;
-	}
-	sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)monotonic_ns() / 1000);
-	return true;
 }

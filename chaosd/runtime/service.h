@@ -17,7 +17,6 @@ struct service {
 	const char *config; /* NULL unless it was given */
 	bool only_reload; /* --reload was given */
 	bool only_check; /* --check was given */
-	int signals; /* readable once the daemon should stop or reload */
 	sd_event *loop; /* the main thread's */
 	int ready_fd; /* or -1 */
 };
@@ -26,9 +25,9 @@ struct service {
 void service_start(struct service *service, int argc, char **argv, const char *purpose);
 /* Say that it is ready, and run the loop until it is time to stop. */
 void service_run(struct service *service);
+/* Its start and its end, for a daemon that runs the loop itself. */
 void service_ready(struct service *service);
-/* Take a signal. After true, reload and call service_ready() again. After false, stop. */
-bool service_wants_reload(struct service *service);
+void service_stopping(struct service *service);
 
 /* For trouble that the daemon outlives. */
 #define service_log(...) log_line(LOG_WARNING, __VA_ARGS__)

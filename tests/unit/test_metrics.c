@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: a line that Prometheus refuses, two series alike, or a path that breaks out. */
-#include "../../chaosd/metrics_text.h"
+#include "../../chaosd/metrics.h"
 #include "unit.h"
 
 #include <regex.h>

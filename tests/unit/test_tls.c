@@ -10,7 +10,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "../../chaosd/migration/listener.h"
+#include "../../chaosd/migration/tls.h"
 #include "unit.h"
 
 #define PATIENCE_MS 60000

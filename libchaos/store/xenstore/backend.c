@@ -1,15 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The kernel's side of a XenStore device: waiting for its back end to come, be plugged, and go. */
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "base/cleanup.h"
-#include "base/error.h"
-#include "base/host.h"
-#include "base/system.h"
 #include "store/xenstore/xenstore.h"
 
 #define REMOVAL_MS 10000
@@ -49,28 +39,23 @@ static int why_no_backend(struct noxs_ioc_device device)
 static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 {
 	bool is_vif = device.type == NOXS_DEVICE_VIF;
-	int fd, result;
+	cleanup_close int fd = -1;
 
 	if (await_file(in_sysfs(device, is_vif ? "net" : "driver").text, true, deadline_ms)) {
 		errno = why_no_backend(device);
 		return -1;
 	}
 	fd = open(in_sysfs(device, "uevent").text, O_WRONLY | O_CLOEXEC);
-	result = fd < 0 ? -1 : write_fully(fd, "change", strlen("change"));
-	close_fd(&fd);
-	return result;
+	return fd < 0 ? -1 : write_fully(fd, "change", strlen("change"));
 }
 
 static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, int64_t deadline_ms,
 		      struct device_keys *answer)
 {
-	char folder[STORE_PATH_SIZE], text[512];
-	cleanup_close int watch = -1;
-	struct xenstore_path path;
+	struct xenstore_path path = xenstore_back_key(device, XENSTORE_PLUG_STATUS);
+	cleanup_close int watch = xenstore_watch(&path, 1);
+	char text[512];
 
-	xenstore_device_path(device, folder);
-	path = xenstore_path("%s/" XENSTORE_PLUG_STATUS, folder);
-	watch = xenstore_watch(&path, 1);
 	if (watch < 0)
 		return -1;
 	do {
@@ -88,8 +73,8 @@ static int get_answer(struct chaos_host *host, struct noxs_ioc_device device, in
 	device_keys_init(answer);
 	noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_STATUS, text);
 	if (strcmp(text, NOXS_HOTPLUG_CONNECTED) != 0 &&
-	    xenstore_read(host->xenstore, xenstore_path("%s/" XENSTORE_PLUG_ERROR, folder).text,
-			  text, sizeof(text)))
+	    xenstore_read(host->xenstore, xenstore_back_key(device, XENSTORE_PLUG_ERROR).text, text,
+			  sizeof(text)))
 		noxs_keys_set(&answer->hidden, NOXS_HOTPLUG_ERROR, text);
 	return 0;
 }
@@ -129,13 +114,9 @@ int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device
 static void await_arrival(struct chaos_host *host, struct noxs_ioc_device device)
 {
 	struct xenstore_path folder = in_sysfs(device, "");
-	char back[STORE_PATH_SIZE], state[4];
 
-	xenstore_device_path(device, back);
 	if (access(folder.text, F_OK) &&
-	    xenstore_read(host->xenstore, xenstore_path("%s/state", back).text, state,
-			  sizeof(state)) &&
-	    !strcmp(state, "1"))
+	    xenstore_has_value(host->xenstore, xenstore_back_key(device, "state"), "1"))
 		await_file(folder.text, true, monotonic_ms() + ARRIVAL_MS);
 }
 
@@ -160,13 +141,10 @@ static int await_removal(struct chaos_host *host, struct noxs_ioc_device device,
 
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device)
 {
-	struct xenstore_path back;
-
-	xenstore_device_path(device, back.text);
 	await_arrival(host, device);
 	if (xenstore_device_clear(host, device))
 		return -1;
-	return await_removal(host, device, back, monotonic_ms() + REMOVAL_MS);
+	return await_removal(host, device, xenstore_back_path(device), monotonic_ms() + REMOVAL_MS);
 }
 
 static struct noxs_ioc_device listed(uint32_t domid, uint16_t type, const char *id)
@@ -180,8 +158,7 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 	struct xenstore_writer writer = { .link = host->xenstore,
 					  .folder = xenstore_path(XENSTORE_BACKENDS, name, domid) };
 	unsigned int count = 0;
-	char **ids = xenstore_list(host->xenstore, writer.folder.text, &count);
-	bool failed;
+	cleanup_free char **ids = xenstore_list(host->xenstore, writer.folder.text, &count);
 
 	/* After a destroy that gave up waiting, only xl's note of the devices is left. */
 	if (!ids && errno == ENOENT)
@@ -193,13 +170,11 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 	for (unsigned int at = 0; ids && at < count; at++)
 		await_arrival(host, listed(domid, type, ids[at]));
 	xenstore_clear(&writer);
-	failed = ids && xenstore_finish(&writer);
-	for (unsigned int at = 0; ids && !failed && at < count; at++)
-		failed = await_removal(host, listed(domid, type, ids[at]), writer.folder,
-				       deadline_ms);
-	free(ids);
-	if (failed)
+	if (ids && xenstore_finish(&writer))
 		return -1;
+	for (unsigned int at = 0; ids && at < count; at++)
+		if (await_removal(host, listed(domid, type, ids[at]), writer.folder, deadline_ms))
+			return -1;
 	/* Where a back end complains. */
 	writer.folder = xenstore_path("/local/domain/0/error/backend/%s/%u", name, domid);
 	xenstore_clear(&writer);

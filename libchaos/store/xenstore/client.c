@@ -262,6 +262,13 @@ bool xenstore_read(struct xenstore_link *link, const char *path, char *value, si
 	return true;
 }
 
+bool xenstore_has_value(struct xenstore_link *link, struct xenstore_path path, const char *wanted)
+{
+	char value[8];
+
+	return xenstore_read(link, path.text, value, sizeof(value)) && !strcmp(value, wanted);
+}
+
 static char **split(const char *text, size_t size, unsigned int *count)
 {
 	unsigned int found = 0;

@@ -56,6 +56,8 @@ int xenstore_call(struct xenstore_link *link, enum xsd_sockmsg_type type,
 		  const char *const *arguments);
 /* Copy a value. False with ENOENT if it is missing, and E2BIG if it does not fit. */
 bool xenstore_read(struct xenstore_link *link, const char *path, char *value, size_t size);
+/* For a value of a few bytes. */
+bool xenstore_has_value(struct xenstore_link *link, struct xenstore_path path, const char *wanted);
 /* The names in a folder, which the caller frees as one, or NULL. */
 char **xenstore_list(struct xenstore_link *link, const char *path, unsigned int *count);
 

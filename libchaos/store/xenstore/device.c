@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A device's keys in XenStore: the back end's folder, the front end's, and xl's note of both. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/host.h"
 #include "store/xenstore/xenstore.h"
 
 /* A guest can fill its folder, so only so many keys of it are read. */
@@ -15,14 +10,6 @@ struct change {
 	struct noxs_ioc_device device;
 	const struct device_keys *keys;
 };
-
-static struct xenstore_path back_of(struct noxs_ioc_device device)
-{
-	struct xenstore_path path;
-
-	xenstore_device_path(device, path.text);
-	return path;
-}
 
 /* What xl lists a device from. */
 static struct xenstore_path libxl_of(struct noxs_ioc_device device)
@@ -48,7 +35,7 @@ static void put_all_keys(struct xenstore_writer *writer, const struct change *ch
 	put_keys(writer, &change->keys->back);
 	writer->folder = xenstore_front_path(change->device);
 	put_keys(writer, &change->keys->back);
-	writer->folder = back_of(change->device);
+	writer->folder = xenstore_back_path(change->device);
 	put_keys(writer, &change->keys->back);
 	put_keys(writer, &change->keys->hidden);
 }
@@ -57,7 +44,7 @@ static void add(struct xenstore_writer *writer, const void *context)
 {
 	const struct change *change = context;
 	struct noxs_ioc_device device = change->device;
-	struct xenstore_path back = back_of(device), front = xenstore_front_path(device);
+	struct xenstore_path back = xenstore_back_path(device), front = xenstore_front_path(device);
 
 	writer->folder = libxl_of(device);
 	xenstore_put(writer, "backend", "%s", back.text);
@@ -101,7 +88,7 @@ static void rewrite(struct xenstore_writer *writer, const void *context)
 	const struct change *change = context;
 
 	/* A write would bring back a folder that `xl destroy` has removed. */
-	writer->folder = back_of(change->device);
+	writer->folder = xenstore_back_path(change->device);
 	xenstore_require(writer);
 	put_all_keys(writer, change);
 }
@@ -128,7 +115,7 @@ int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device
 					  .folder = xenstore_front_path(device) };
 
 	xenstore_clear(&writer);
-	writer.folder = back_of(device);
+	writer.folder = xenstore_back_path(device);
 	xenstore_clear(&writer);
 	writer.folder = libxl_of(device);
 	xenstore_clear(&writer);
@@ -141,7 +128,7 @@ static int read_folder(struct chaos_host *host, const char *folder, const char *
 {
 	struct xenstore_path path = xenstore_path("%s/%s", folder, prefix);
 	unsigned int count;
-	char **names;
+	cleanup_free char **names = NULL;
 
 	path.text[strlen(path.text) - 1] = '\0';
 	names = xenstore_list(host->xenstore, path.text, &count);
@@ -155,7 +142,6 @@ static int read_folder(struct chaos_host *host, const char *folder, const char *
 				  value, sizeof(value)))
 			noxs_keys_set(keys, key.text, value);
 	}
-	free(names);
 	return 0;
 }
 
@@ -172,5 +158,5 @@ int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 	if (!back)
 		return 0;
 	back->length = 0;
-	return read_folder(host, back_of(device).text, "", back);
+	return read_folder(host, xenstore_back_path(device).text, "", back);
 }

@@ -5,20 +5,12 @@
  */
 #include "store/xenstore/foreign.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/cleanup.h"
 #include "base/text.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 
 #define NAME_READ_SIZE 1024
 #define FOREIGN_FOLDER "/vm"
-
-
 
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1])
 {
@@ -85,7 +77,7 @@ static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int
 static void refresh(struct foreign_guests *foreign)
 {
 	unsigned int count = 0;
-	char **uuids;
+	cleanup_free char **uuids = NULL;
 
 	xenstore_link_take_events(&foreign->link);
 	if ((foreign->is_current && is_watching(foreign)) || watch(foreign))
@@ -97,7 +89,6 @@ static void refresh(struct foreign_guests *foreign)
 	uuids = xenstore_list(&foreign->link, FOREIGN_FOLDER, &count);
 	if ((!uuids && errno != ENOENT) || read_names(foreign, uuids, count))
 		foreign->is_current = false;
-	free(uuids);
 }
 
 static int id_if_uuid(const struct domain_info *info, void *uuid)

@@ -4,14 +4,9 @@
  * it is made, and a running guest would read it first. So until then the guest may not read the
  * keys by which it knows a new device, though the back end may.
  */
-#include <errno.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/host.h"
-#include "base/system.h"
 #include "noxs_ioctl.h"
-#include "base/cleanup.h"
 #include "store/xenstore/xenstore.h"
 
 #define OFFER_KEY "multi-queue-max-queues"
@@ -33,7 +28,7 @@ static void lower_and_show(struct xenstore_writer *writer, const void *context)
 {
 	const struct limit *limit = context;
 
-	xenstore_device_path(limit->device, writer->folder.text);
+	writer->folder = xenstore_back_path(limit->device);
 	xenstore_require(writer);
 	xenstore_put(writer, OFFER_KEY, "%lu", limit->count);
 	writer->folder = xenstore_front_path(limit->device);
@@ -70,11 +65,9 @@ static int await_offer(struct chaos_host *host, struct xenstore_path path, int t
 int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device, const char *count,
 			  int timeout_ms)
 {
-	char back[STORE_PATH_SIZE];
 	unsigned long offer = 0;
 
-	xenstore_device_path(device, back);
-	if (await_offer(host, xenstore_path("%s/" OFFER_KEY, back), timeout_ms, &offer))
+	if (await_offer(host, xenstore_back_key(device, OFFER_KEY), timeout_ms, &offer))
 		return -1;
 	return xenstore_transact(host->xenstore, lower_and_show,
 				 &(struct limit){ device, MIN(offer, strtoul(count, NULL, 10)) });

@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Whether a XenStore guest is ready, and how it ended: what the module tracks under noxs. */
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "base/host.h"
-#include "base/system.h"
 #include "base/uuid.h"
 #include "noxs_control.h"
 #include "noxs_ioctl.h"
-#include "base/cleanup.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 
@@ -27,33 +18,24 @@ struct ending {
 
 void xenstore_remember(struct chaos_host *host, const struct record_facts *facts, int status)
 {
-	int fd = openat(host->run, ENDINGS_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	cleanup_close int fd =
+		openat(host->run, ENDINGS_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	struct ending ending = { .status = status };
 
 	memcpy(ending.token, facts->token, UUID_SIZE);
 	/* If /run is full, a waiter learns only that the guest is gone. */
 	if (fd >= 0 && pwrite(fd, &ending, sizeof(ending), facts->domid * sizeof(ending)) < 0)
 		errno = 0;
-	close_fd(&fd);
 }
 
 static int remembered(struct chaos_host *host, const struct record_facts *facts)
 {
-	int fd = openat(host->run, ENDINGS_FILE, O_RDONLY | O_CLOEXEC);
+	cleanup_close int fd = openat(host->run, ENDINGS_FILE, O_RDONLY | O_CLOEXEC);
 	struct ending ending = { 0 };
 
 	if (fd >= 0)
 		read_fully(fd, &ending, sizeof(ending), facts->domid * sizeof(ending));
-	close_fd(&fd);
 	return memcmp(ending.token, facts->token, UUID_SIZE) != 0 ? 0 : ending.status;
-}
-
-static bool has_value(struct chaos_host *host, struct xenstore_path path, const char *wanted)
-{
-	char value[8];
-
-	return xenstore_read(host->xenstore, path.text, value, sizeof(value)) &&
-	       !strcmp(value, wanted);
 }
 
 static void count_devices(struct chaos_host *host, const char *type, uint32_t domid,
@@ -61,14 +43,13 @@ static void count_devices(struct chaos_host *host, const char *type, uint32_t do
 {
 	struct xenstore_path folder = xenstore_path(XENSTORE_BACKENDS, type, domid);
 	unsigned int count = 0;
-	char **ids = xenstore_list(host->xenstore, folder.text, &count);
+	cleanup_free char **ids = xenstore_list(host->xenstore, folder.text, &count);
 
 	for (unsigned int i = 0; ids && i < count; i++) {
 		++*total;
-		*connected +=
-			has_value(host, xenstore_path("%s/%s/state", folder.text, ids[i]), "4");
+		*connected += xenstore_has_value(
+			host->xenstore, xenstore_path("%s/%s/state", folder.text, ids[i]), "4");
 	}
-	free(ids);
 }
 
 /* An unmodified guest says nothing. It is as ready as can be told once its drivers are up. */
@@ -77,7 +58,8 @@ static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
 	unsigned int total = 0, connected = 0;
 	uint32_t domid = facts->domid;
 
-	if (has_value(host, xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, domid), "1"))
+	if (xenstore_has_value(host->xenstore,
+			       xenstore_path(XENSTORE_HOME "/data/" NOXS_SYSCTL_READY, domid), "1"))
 		return true;
 	if (facts->speaks_noxs)
 		return false;
@@ -85,8 +67,9 @@ static bool is_ready(struct chaos_host *host, const struct record_facts *facts)
 	count_devices(host, "vbd", domid, &total, &connected);
 	if (total)
 		return connected == total;
-	return has_value(host, xenstore_path(XENSTORE_HOME "/control/feature-poweroff", domid),
-			 "1");
+	return xenstore_has_value(host->xenstore,
+				  xenstore_path(XENSTORE_HOME "/control/feature-poweroff", domid),
+				  "1");
 }
 
 /* In this order, so that a guest that says "ready" and ends is never seen only to end. */

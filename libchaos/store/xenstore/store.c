@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* XenStore as a store: a guest's own keys, which are those that guests and xl look for. */
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "base/error.h"
-#include "base/host.h"
-#include "base/system.h"
 #include "noxs_control.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/domain.h"
@@ -169,7 +162,7 @@ static int start(struct chaos_host *host, const struct record_facts *facts,
 /* Its name is TYPE-DOMID-ID. */
 static void unbind_if_of(const char *name, void *domid)
 {
-	int fd;
+	cleanup_close int fd = -1;
 
 	if (!strstr(name, xenstore_path("-%u-", *(uint32_t *)domid).text))
 		return;
@@ -177,7 +170,6 @@ static void unbind_if_of(const char *name, void *domid)
 		  O_WRONLY | O_CLOEXEC);
 	if (fd >= 0)
 		write_fully(fd, name, strlen(name));
-	close_fd(&fd);
 }
 
 /* The keys of a xenstored that has ended have gone with it. */
@@ -207,11 +199,8 @@ static bool may_suspend(struct chaos_host *host, const struct record_facts *fact
 {
 	struct xenstore_path path =
 		xenstore_path(XENSTORE_HOME "/control/" NOXS_SYSCTL_CAN_SUSPEND, facts->domid);
-	char value[8];
 
-	return facts->was_restored ||
-	       (xenstore_read(host->xenstore, path.text, value, sizeof(value)) &&
-		!strcmp(value, "1"));
+	return facts->was_restored || xenstore_has_value(host->xenstore, path, "1");
 }
 
 const struct store xenstore_store = {

@@ -3,8 +3,14 @@
 #ifndef STORE_XENSTORE_XENSTORE_H
 #define STORE_XENSTORE_XENSTORE_H
 
-#include <stdbool.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "base/cleanup.h"
+#include "base/error.h"
+#include "base/host.h"
 #include "store/store.h"
 #include "store/xenstore/writer.h"
 
@@ -33,6 +39,10 @@ int xenstore_device_read(struct chaos_host *host, struct noxs_ioc_device device,
 int xenstore_device_ask_to_close(struct chaos_host *host, struct noxs_ioc_device device);
 /* Remove all three of its folders, without waiting for the back end to go. */
 int xenstore_device_clear(struct chaos_host *host, struct noxs_ioc_device device);
+
+/* paths.c */
+struct xenstore_path xenstore_back_path(struct noxs_ioc_device device);
+struct xenstore_path xenstore_back_key(struct noxs_ioc_device device, const char *key);
 struct xenstore_path xenstore_front_path(struct noxs_ioc_device device);
 void xenstore_device_path(struct noxs_ioc_device device, char path[STORE_PATH_SIZE]);
 

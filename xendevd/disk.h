@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What vbd.c makes a guest's block device with. */
+#ifndef XENDEVD_DISK_H
+#define XENDEVD_DISK_H
+
+#include <linux/loop.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+#include "hotplug.h"
+
+/* loop.c: making a block device of a file. */
+
+/* It starts the lo_file_name of each of ours, which 59-chaos.rules keeps udev away from. */
+#define LOOP_LABEL "chaos:"
+
+/*
+ * Return an open loop device on the file, unless another's lock on it
+ * rules this use out. The device goes when the last who has it open closes it.
+ */
+int loop_attach(const char *path, bool writable, struct chaos_error *error);
+/* Set up a free loop device, and return it open. */
+int loop_configure(const struct loop_config *config, struct chaos_error *error);
+
+/* layer.c: a copy-on-write layer above a file that must not change, on the device mapper. */
+
+/* Return the open device. It goes, with all that was written to it, at its last close. */
+int layer_attach(const char *base, struct noxs_ioc_device user, struct chaos_error *error);
+/* Whether a "physical-device" is a layer that was made for this user. */
+bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
+/* Before the first attach: take over the last xendevd's layers, and remove unfinished ones. */
+void layers_start(void);
+
+/*
+ * sharing.c: one writer or many readers. The stock blkback claims nothing, so what its guests
+ * use, xl's among them, is found in sysfs.
+ */
+
+/* These fail with CHAOS_ERROR_EXISTS if a present use rules this one out. */
+int sharing_check_device(const char *path, bool writable, struct chaos_error *error);
+int sharing_check_file(const char *path, bool writable, struct chaos_error *error);
+/*
+ * Whether the stock back end with this name still has the block device or, if that one was among
+ * readers, any other does.
+ */
+bool sharing_has_stock_user(dev_t device, const char *backend, bool is_shared);
+
+/* Whether two block devices are the same, or one is a partition of the other. */
+bool sharing_overlap(dev_t one, dev_t other);
+/* "MAJOR:MINOR", or 0. */
+dev_t sharing_parse_device(const char *text, int base);
+/* Whether a "physical-device" is this block device, overlaps it, or is a loop on this file. */
+bool sharing_is_served_by(const struct stat *disk, const char *physical_device);
+
+/*
+ * claim.c: the stock blkback does not claim its block device, so Dom0 could mount it under the
+ * guest. Only one thread at a time may call these.
+ */
+
+/* For the stock back end with this name. It fails with CHAOS_ERROR_EXISTS if another has one. */
+int claim_take(const char *path, const char *backend, bool writable, struct chaos_error *error);
+/* Drop the claims whose guests have gone. Returns -1 if one may be left. */
+int claim_sweep(void);
+/* The same, and have the readers of this device make way for another, who then claims for all. */
+void claim_make_way(dev_t device, bool writable);
+
+#endif

@@ -53,7 +53,10 @@ static uint64_t free_bytes(void)
 {
 	struct statvfs status;
 
-	return statvfs(LAYER_FOLDER, &status) ? 0 : status.f_bavail * status.f_frsize;
+	if (statvfs(LAYER_FOLDER, &status))
+		return 0;
+	/* ramfs, and a tmpfs without a limit, count no blocks. */
+	return status.f_blocks ? status.f_bavail * status.f_frsize : UINT64_MAX;
 }
 
 /* A loop device does this with fallocate(), and it is the only way left to its file. */

@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 
 #include "../pools.h"
-#include "tls.h"
 #include "policy.h"
+#include "tls.h"
 
 /* A link to another host takes one, and a guest that comes over it another. */
 #define THREADS_MAX 128

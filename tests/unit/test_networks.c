@@ -104,8 +104,8 @@ static int take_answer(struct hotplug *request, const struct answer *answer)
 	return 0;
 }
 
-static const struct store store = { "test", NOXS_HOTPLUG_STATUS, open_store, read_keys,
-				    NULL,   take_answer,	 close_store };
+static const struct hotplug_store store = { "test", NOXS_HOTPLUG_STATUS, open_store, read_keys,
+					    NULL,   take_answer,	 close_store };
 
 static enum queue serve(int domid, struct hotplug_task task)
 {

@@ -34,7 +34,9 @@ static void drop_earlier(struct chaos_host *host, const struct record_facts *gue
 	struct domain_info info;
 	const char *end;
 
-	if (!guest->kept_domid || domain_get(host, guest->kept_domid, &info) <= 0 ||
+	/* After a try that failed, the id is the guest's own, and so is the lock. */
+	if (!guest->kept_domid || guest->kept_domid == guest->domid ||
+	    domain_get(host, guest->kept_domid, &info) <= 0 ||
 	    record_open(&earlier, host->run, FOLDER_UUIDS, info.uuid, RECORD_WAIT))
 		return;
 	snprintf(suffix, sizeof(suffix), "-%u", guest->kept_domid);

@@ -227,10 +227,12 @@ int capture_resume(struct capture *capture, bool paused, struct chaos_error *err
 		return -1;
 	if (capture->is_in_doubt)
 		return 0;
-	if (paused) {
-		record_end_suspend(record);
-		if (domain_pause(capture->host, record->facts.domid))
-			return error_errno(error, "cannot pause the guest");
+	/* While the suspend's link is there, suspend_cancel() also undoes a pause. */
+	if (paused &&
+	    (domain_pause(capture->host, record->facts.domid) || record_end_suspend(record))) {
+		error_errno(error, "cannot pause the guest");
+		suspend_cancel(capture->host, record, NULL);
+		return -1;
 	}
 	return suspend_cancel(capture->host, record, error);
 }

@@ -196,9 +196,9 @@ int record_begin_suspend(const struct record *record)
 		       0;
 }
 
-void record_end_suspend(const struct record *record)
+int record_end_suspend(const struct record *record)
 {
-	record_unlink(record, FOLDER_PENDING, suspend_key(record).text);
+	return record_unlink(record, FOLDER_PENDING, suspend_key(record).text);
 }
 
 bool record_is_suspending(const struct record *record)

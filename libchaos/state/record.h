@@ -128,7 +128,7 @@ int record_commit(const struct record *record);
 bool record_is_pending(const struct record *record);
 /* The same for a suspend, whose cure is to let the guest run. It must have been leased. */
 int record_begin_suspend(const struct record *record);
-void record_end_suspend(const struct record *record);
+int record_end_suspend(const struct record *record);
 bool record_is_suspending(const struct record *record);
 /* Remove a link, unless it is another record's. */
 int record_unlink(const struct record *record, const char *folder, const char *key);

@@ -104,6 +104,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	int result;
 
 	if (is_failed_restart && !record_is_pending(record)) {
+		record_begin(&predecessor);
 		record_erase(&predecessor);
 		is_failed_restart = false;
 	}
@@ -184,6 +185,8 @@ static enum reaped decide(struct chaos_host *host, struct record *record)
 		return regain_identity(record) ? REAP_RESTART : REAP_GONE;
 	if (suspend_is_unfinished(record))
 		suspend_cancel(host, record, NULL);
+	else if (record_is_suspending(record))
+		record_end_suspend(record); /* in doubt, so it stays as it is */
 	found = domain_find_alive(host, facts, &info);
 	if (found <= 0)
 		return found ? REAP_FAILED : REAP_GONE;

@@ -71,6 +71,8 @@ int restart_guest(struct start *start, struct record *record,
 	if (start_open(start, error) || reap_for_restart(start->host, record, error) ||
 	    start_guest(start, error))
 		return -1;
+	/* Pending, so that the next command finishes an erase that is cut short. */
+	record_begin(record);
 	record_erase(record);
 	return 0;
 }

@@ -21,20 +21,19 @@
 #include "guest/receive.h"
 #include "guest/restart.h"
 #include "guest/start.h"
-#include "state/lease.h"
 #include "state/baked_store.h"
+#include "state/lease.h"
 #include "state/manifest.h"
 #include "xen/machine.h"
 #include "xen/numa.h"
-#include "xen/pv.h"
+#include "xen/transfer.h"
 
 /* News of them, and their consoles */
-#include "state/duty.h"
+#include "state/folders.h"
 #include "state/logfile.h"
 #include "store/xenstore/foreign.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
-#include "xen/logger.h"
 #include "xen/ring.h"
 
 #endif

@@ -14,7 +14,7 @@
 #include "format/files.h"
 #include "format/page_file.h"
 #include "guest/bake.h"
-#include "state/verify.h"
+#include "state/manifest.h"
 
 struct baking {
 	struct draft draft;
@@ -76,7 +76,7 @@ static int open_source(const struct config_disk *disk, int pin, struct chaos_err
 /* The guest boots on the image's copy of each disk, so the source never changes. */
 static int copy_disk(struct baking *baking, uint32_t index, struct chaos_error *error)
 {
-	struct baked_file_name name = baked_file_name(&baking->baked, BAKED_FIRST_DISK + index);
+	struct short_text name = baked_file_name(&baking->baked, BAKED_FIRST_DISK + index);
 	const struct config_disk *disk = &baking->baked.config->disks[index];
 	int pin = files_get(&baking->start.files, FILE_DISK, index);
 	cleanup_close int from = -1;

@@ -5,8 +5,8 @@
 #include "base/host.h"
 #include "base/sparse.h"
 #include "base/system.h"
+#include "state/manifest.h"
 #include "state/output.h"
-#include "state/verify.h"
 
 struct sending {
 	struct stream *stream;

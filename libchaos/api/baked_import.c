@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "base/system.h"
-#include "state/verify.h"
+#include "state/manifest.h"
 
 /* An export has each file's bytes in order, so one of them is open at a time. */
 struct receiving {

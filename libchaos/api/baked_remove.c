@@ -11,8 +11,8 @@
 #include "base/system.h"
 #include "base/uuid.h"
 #include "state/baked_store.h"
+#include "state/manifest.h"
 #include "state/record.h"
-#include "state/verify.h"
 
 struct search {
 	int run;

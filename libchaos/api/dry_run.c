@@ -8,7 +8,6 @@
 #include "base/host.h"
 #include "base/uuid.h"
 #include "config/resolve.h"
-#include "device/claims.h"
 #include "device/device.h"
 #include "guest/room.h"
 

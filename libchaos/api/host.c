@@ -12,7 +12,6 @@
 #include "base/system.h"
 #include "guest/reap.h"
 #include "noxs_ioctl.h"
-#include "state/duty.h"
 #include "state/folders.h"
 #include "store/xenstore/foreign.h"
 #include "xen/kernel.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/host.h"
-#include "xen/info.h"
+#include "xen/machine.h"
 
 struct chaos_info *chaos_info_read(struct chaos_host *host, struct chaos_error *error)
 {

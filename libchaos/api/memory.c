@@ -5,7 +5,7 @@
 #include "api/guest.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "xen/memory.h"
+#include "xen/domain.h"
 
 static int copy_locked(struct chaos_host *host, const struct record *record,
 		       const struct memory_copy *copy, struct chaos_error *error)

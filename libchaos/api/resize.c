@@ -5,7 +5,7 @@
 #include "api/guest.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "device/queues.h"
+#include "device/plug.h"
 #include "guest/room.h"
 #include "state/record_config.h"
 #include "store/store.h"

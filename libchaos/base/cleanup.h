@@ -28,10 +28,12 @@ static inline void free_at(void *pointer)
 }
 
 DEFINE_CLEANUP(unlock_at, pthread_mutex_t, pthread_mutex_unlock)
+DEFINE_CLEANUP(close_stdio_at, FILE, fclose)
 
 /* clang-tidy does not see clean-ups, and takes memory from malloc() for a leak: use allocate(). */
 #define cleanup_free cleanup(free_at)
 #define cleanup_close cleanup(close_fd)
+#define cleanup_stdio cleanup(close_stdio_at)
 
 /* Hold a mutex until the end of the scope. */
 #define guard(mutex) \

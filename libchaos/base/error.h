@@ -33,6 +33,10 @@ static inline int error_failed(void)
 #define error_set(...) (error_format(__VA_ARGS__), error_failed())
 #define error_errno(...) (error_format_errno(__VA_ARGS__), error_failed())
 #define error_prefix(...) (error_format_prefix(__VA_ARGS__), error_failed())
+#define error_invalid(error, ...) error_set(error, CHAOS_ERROR_INVALID, __VA_ARGS__)
+#define error_unsupported(error, ...) error_set(error, CHAOS_ERROR_UNSUPPORTED, __VA_ARGS__)
+#define error_unavailable(error, ...) error_set(error, CHAOS_ERROR_UNAVAILABLE, __VA_ARGS__)
+#define error_exists(error, ...) error_set(error, CHAOS_ERROR_EXISTS, __VA_ARGS__)
 #define error_no_memory(error) error_set(error, CHAOS_ERROR_NO_MEMORY, "out of memory")
 
 /* Zeroed memory, or NULL with the error filled in. */

@@ -4,9 +4,8 @@
 #define BASE_HOST_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
-#include "chaos.h"
+#include "base/error.h"
 
 struct pv_job;
 struct shell;

@@ -1,31 +1,21 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/loop_file.h"
-
-#include <errno.h>
+/* The file behind a loop device, whatever has become of its name. */
 #include <fcntl.h>
-#include <limits.h>
 #include <linux/loop.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/system.h"
+#include "base/cleanup.h"
+#include "base/sysfs.h"
 
 int loop_has_file(const char *name, const struct stat *file)
 {
+	cleanup_close int loop = -1;
 	struct loop_info64 info;
-	char path[PATH_MAX];
-	int loop, result;
 
-	snprintf(path, sizeof(path), "/sys/block/%s/loop", name);
-	if (access(path, F_OK))
+	if (!sysfs_exists("/sys/block/%s/loop", name))
 		return errno == ENOENT ? 0 : -1;
-	snprintf(path, sizeof(path), "/dev/%s", name);
-	loop = open(path, O_RDONLY | O_CLOEXEC);
-	result = loop < 0 ? -1 : ioctl(loop, LOOP_GET_STATUS64, &info);
-	close_fd(&loop);
-	if (result)
+	loop = open(formatted("/dev/%s", name), O_RDONLY | O_CLOEXEC);
+	if (loop < 0 || ioctl(loop, LOOP_GET_STATUS64, &info))
 		return errno == ENXIO ? 0 : -1;
 	return info.lo_device == file->st_dev && info.lo_inode == file->st_ino;
 }

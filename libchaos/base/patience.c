@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/patience.h"
-
+/* A wait that is a series of tries, for a lock that takes no time limit. */
 #include <errno.h>
 #include <unistd.h>
 

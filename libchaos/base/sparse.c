@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -13,16 +14,11 @@
 
 #define BUFFER_SIZE MIB
 
-static size_t smaller(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
 static bool is_zeros(const char *bytes, size_t left)
 {
 	static const char zeros[SPARSE_BLOCK];
 
-	return !memcmp(bytes, zeros, smaller(left, SPARSE_BLOCK));
+	return !memcmp(bytes, zeros, MIN(left, SPARSE_BLOCK));
 }
 
 static int visit_runs(const char *bytes, size_t size, uint64_t offset, sparse_visitor *visit,
@@ -35,7 +31,7 @@ static int visit_runs(const char *bytes, size_t size, uint64_t offset, sparse_vi
 			end += SPARSE_BLOCK;
 		if (end > first)
 			result = visit(context, offset + first, bytes + first,
-				       smaller(end, size) - first);
+				       MIN(end, size) - first);
 	}
 	return result;
 }
@@ -57,7 +53,7 @@ int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context)
 
 	for (uint64_t offset = 0; !result && (offset = skip_hole(fd, offset, size)) < size;
 	     offset += BUFFER_SIZE) {
-		ssize_t length = smaller(size - offset, BUFFER_SIZE);
+		ssize_t length = MIN(size - offset, BUFFER_SIZE);
 
 		errno = EIO; /* if it has shrunk */
 		result = read_fully(fd, buffer, length, offset) == length ?
@@ -74,8 +70,7 @@ static int digest_run(void *context, uint64_t offset, const char *bytes, size_t 
 
 	for (size_t at = 0; at < size; at += SPARSE_BLOCK) {
 		const uint64_t link[] = { *digest, offset + at,
-					  XXH3_64bits(bytes + at,
-						      smaller(size - at, SPARSE_BLOCK)) };
+					  XXH3_64bits(bytes + at, MIN(size - at, SPARSE_BLOCK)) };
 
 		*digest = XXH3_64bits(link, sizeof(link));
 	}

@@ -2,8 +2,6 @@
 #include "base/sysfs.h"
 
 #include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,12 +10,9 @@
 bool sysfs_number(uint64_t *number, int base, const char *format, ...)
 {
 	char path[PATH_MAX], text[64];
-	va_list arguments;
 	bool found;
 
-	va_start(arguments, format);
-	vsnprintf(path, sizeof(path), format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(path, format);
 	found = read_line(text, sizeof(text), "%s", path);
 	*number = strtoull(text, NULL, base);
 	return found;
@@ -26,10 +21,7 @@ bool sysfs_number(uint64_t *number, int base, const char *format, ...)
 bool sysfs_exists(const char *format, ...)
 {
 	char path[PATH_MAX];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(path, sizeof(path), format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(path, format);
 	return !access(path, F_OK);
 }

@@ -2,14 +2,9 @@
 #include "base/system.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/random.h>
@@ -18,6 +13,16 @@
 #include <sys/sysmacros.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "base/cleanup.h"
+
+struct short_text short_text(const char *format, ...)
+{
+	struct short_text result;
+
+	FORMAT_ARGUMENTS(result.text, format);
+	return result;
+}
 
 ssize_t read_fully(int fd, void *buffer, size_t size, off_t offset)
 {
@@ -74,18 +79,22 @@ int resize_file(int fd, off_t size)
 bool read_line(char *line, size_t size, const char *format, ...)
 {
 	char path[PATH_MAX];
-	va_list arguments;
+	cleanup_close int fd = -1;
 	ssize_t length;
-	int fd;
 
-	va_start(arguments, format);
-	vsnprintf(path, sizeof(path), format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(path, format);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	length = fd < 0 ? -1 : read(fd, line, size - 1);
-	close_fd(&fd);
 	line[length > 0 ? length - (line[length - 1] == '\n') : 0] = '\0';
 	return length > 0;
+}
+
+FILE *fopen_path(const char *format, ...)
+{
+	char path[PATH_MAX];
+
+	FORMAT_ARGUMENTS(path, format);
+	return fopen(path, "re");
 }
 
 void close_fd(int *fd)
@@ -106,7 +115,7 @@ bool is_on_network(int fd)
 {
 	static const char *const types[] = { "nfs",  "ceph", "cifs",  "smb",
 					     "fuse", "gfs2", "ocfs2", "9p" };
-	FILE *mounts = fopen("/proc/self/mountinfo", "re");
+	cleanup_stdio FILE *mounts = fopen_path("/proc/self/mountinfo");
 	struct stat status = { 0 };
 	bool found = false;
 	char device[32], *line = NULL;
@@ -127,29 +136,23 @@ bool is_on_network(int fd)
 		found &= strncmp(type + 3, "fuseblk", 7) != 0;
 	}
 	free(line);
-	fclose(mounts);
 	return found;
 }
 
 int link_open_file(int fd, int dir, const char *path)
 {
-	char self[32];
-
 	if (!linkat(fd, "", dir, path, AT_EMPTY_PATH))
 		return 0;
 	if (errno != ENOENT)
 		return -1;
 	/* The slower way, for a caller without CAP_DAC_READ_SEARCH. */
-	snprintf(self, sizeof(self), "/proc/self/fd/%d", fd);
-	return linkat(AT_FDCWD, self, dir, path, AT_SYMLINK_FOLLOW);
+	return linkat(AT_FDCWD, formatted("/proc/self/fd/%d", fd), dir, path, AT_SYMLINK_FOLLOW);
 }
 
 int watch_for_writes(int inotify, int fd)
 {
-	char path[32];
-
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	return inotify_add_watch(inotify, path, IN_MODIFY | IN_MOVE_SELF);
+	return inotify_add_watch(inotify, formatted("/proc/self/fd/%d", fd),
+				 IN_MODIFY | IN_MOVE_SELF);
 }
 
 void discard_input(int fd)
@@ -210,10 +213,7 @@ bool process_is_stopped(pid_t pid)
 
 int reopen(int fd, int flags)
 {
-	char path[32];
-
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	return open(path, flags | O_CLOEXEC);
+	return open(formatted("/proc/self/fd/%d", fd), flags | O_CLOEXEC);
 }
 
 uint64_t realtime_ns(void)

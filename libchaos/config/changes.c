@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "config/changes.h"
-
+/* What a restore may change in a saved guest's config. */
 #include "config/keys.h"
 
 static bool differs(const struct key *key, const void *saved, const void *owner)

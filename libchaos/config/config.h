@@ -3,15 +3,11 @@
 #ifndef CONFIG_CONFIG_H
 #define CONFIG_CONFIG_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "base/cleanup.h"
-#include "chaos.h"
-#include "config/syntax_limits.h"
+#include "base/error.h"
 #include "noxs_conduit.h"
 
-#define CONFIG_FILE_MAX SYNTAX_TEXT_MAX
+#define CONFIG_FILE_MAX (256 * 1024)
 /* The longest text that config_format() gives. A config without labels always fits. */
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
@@ -202,5 +198,19 @@ void config_remove_item(struct chaos_config *config, const char *key, uint32_t i
 int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
+
+/* The block protocol's number for a name such as "xvda1", "hdc", "d0p1" or "51712", or -1. */
+int vdev_number(const char *name);
+
+/* Xen's bitmaps of host CPUs. `cpus` is one more than the host's highest. */
+
+/* As "0-2,5", "all" or "none". The caller frees it. NULL if memory runs out. */
+char *cpumap_describe(const uint8_t *map, uint32_t cpus);
+/* CPUs that the host lacks are dropped, and a set of only those is refused. */
+int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topology,
+		 const char *text, struct chaos_error *error);
+
+/* For a restore: a changed part that the guest has seen and would not look at again, or NULL. */
+const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config);
 
 #endif

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "config/cpumap.h"
-
-#include "config/output.h"
+/* Xen's bitmaps of host CPUs, to and from text. `cpus` is one more than the host's highest. */
 #include "config/resolve.h"
 
 /* The first CPU from `from` on that is in the map, or that is not; `cpus` if none. */
@@ -39,9 +37,9 @@ int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topo
 		return -1;
 	set = config_cpus_on_host(&set, topology);
 	if (cpus_find(&set, 0, true) >= cpus)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "\"%.64s\" names no CPU that this host has (its last is %u)", text,
-				 cpus - 1);
+		return error_invalid(error,
+				     "\"%.64s\" names no CPU that this host has (its last is %u)",
+				     text, cpus - 1);
 	memset(map, 0, (cpus + 7) / 8);
 	for (uint32_t cpu = 0; cpu < cpus && cpu < CONFIG_CPUS_MAX; cpu++)
 		map[cpu / 8] |= set.bits[cpu / 8] & 1 << cpu % 8;

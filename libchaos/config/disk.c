@@ -6,13 +6,9 @@
  *	vdev=xvda,access=rw,target=/srv/root.img
  *	file:/srv/root.img,xvda,w
  */
-#include <stdio.h>
-
 #include "config/keys.h"
-#include "config/vdev.h"
 
 #define CONVERT "convert the image with \"qemu-img convert -O raw\""
-#define USE_XL "remove it, or run this guest with xl"
 
 /* The first four are also the positional parameters, in their order. */
 enum part {

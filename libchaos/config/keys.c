@@ -122,18 +122,6 @@ const struct key config_keys[] = {
 	{ 0 },
 };
 
-static int refuse_unknown(const struct setting *setting, struct chaos_error *error)
-{
-	struct suggestion suggestion = { .typo = setting->key };
-
-	for_each_key(key, config_keys)
-		suggestion_offer(&suggestion, key->name);
-	if (!*suggestion.hint)
-		xl_key_suggest(&suggestion);
-	return error_invalid_at(error, setting->place, "unknown key \"%.64s\"%s", setting->key,
-				suggestion.hint);
-}
-
 static int resolve_value(struct chaos_config *config, const struct key *key,
 			 const struct setting *setting, struct chaos_error *error)
 {
@@ -156,8 +144,7 @@ int key_resolve(struct chaos_config *config, const struct setting *setting,
 	const struct key *key = config_key(setting->key);
 
 	if (!key)
-		return xl_key_exists(setting->key) ? xl_key_check(setting, error) :
-						     refuse_unknown(setting, error);
+		return xl_key_check(setting, error);
 	if (setting->nested)
 		return error_invalid_at(error, setting->place, "%s cannot hold a list in a list",
 					key->name);

@@ -3,7 +3,6 @@
 #ifndef CONFIG_KEYS_H
 #define CONFIG_KEYS_H
 
-#include "config/output.h"
 #include "config/resolve.h"
 
 /* How a key's value is kept. */

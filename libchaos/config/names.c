@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* What a guest and a baked image may be called. */
-#include <string.h>
-
 #include "base/text.h"
 #include "config/resolve.h"
 

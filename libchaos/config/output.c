@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "config/output.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+/* Writing text, with the escapes of xl.cfg or of JSON. */
+#include "config/resolve.h"
 
 #define FIRST_SIZE 1024
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The paths in a config, and making them mean the same in any process. */
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "config/keys.h"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A vif's rate, such as "10Mb/s" or "1MB/s@20ms". */
-#include <stdio.h>
-#include <string.h>
-
 #include "config/resolve.h"
 
 #define DEFAULT_INTERVAL_US 50000

@@ -6,11 +6,26 @@
 #ifndef CONFIG_RESOLVE_H
 #define CONFIG_RESOLVE_H
 
-#include "config/config.h"
-#include "config/syntax.h"
-#include "config/words.h"
+#include <string.h>
 
-#define error_unsupported(error, ...) error_set(error, CHAOS_ERROR_UNSUPPORTED, __VA_ARGS__)
+#include "config/syntax.h"
+
+#define USE_XL "remove it, or run this guest with xl"
+
+/* words.c */
+#define WORD_MAX 40
+
+bool words_contain(const char *words, const char *word);
+
+/* Set `typo` and zero the rest, offer the known words, then put `hint` at a message's end. */
+struct suggestion {
+	const char *typo;
+	unsigned int distance;
+	char hint[WORD_MAX + 24]; /* empty if no word was close */
+};
+
+/* Of words that are equally close, the first to be offered wins. */
+void suggestion_offer(struct suggestion *suggestion, const char *words);
 
 /* config.c, keys.c */
 
@@ -19,11 +34,9 @@ struct chaos_config *config_resolve(const struct settings *settings, struct chao
 int key_resolve(struct chaos_config *config, const struct setting *setting,
 		struct chaos_error *error);
 
-/* xl_keys.c: the keys of xl that chaos does not resolve */
+/* xl_keys.c: ignore or refuse a key that is not in the table */
 
-bool xl_key_exists(const char *name);
 int xl_key_check(const struct setting *setting, struct chaos_error *error);
-void xl_key_suggest(struct suggestion *suggestion);
 
 /* override.c, cmdline.c */
 
@@ -56,5 +69,38 @@ int value_check_path(const char *key, const char *text, struct chaos_error *erro
 int value_copy(char **copy, const char *text, struct chaos_error *error);
 /* Cut off the blanks at both ends, in place. */
 char *value_trim(char *text);
+
+/* output.c: text that grows. Once memory has run out it is NULL, and writing does nothing. */
+struct output {
+	char *text;
+	size_t length, size;
+	bool is_json; /* which has other escapes than xl.cfg */
+};
+
+struct output output_new(bool is_json);
+void output_grow(struct output *out, size_t length);
+
+static inline void output_bytes(struct output *out, const char *bytes, size_t length)
+{
+	if (out->text && out->length + length >= out->size)
+		output_grow(out, length);
+	if (!out->text)
+		return;
+	*(char *)mempcpy(out->text + out->length, bytes, length) = '\0';
+	out->length += length;
+}
+
+static inline void output_text(struct output *out, const char *text)
+{
+	output_bytes(out, text, strlen(text));
+}
+
+void output_number(struct output *out, const char *prefix, uint32_t number);
+/* As "2" or "2-5". */
+void output_range(struct output *out, const char *prefix, uint32_t first, uint32_t last);
+/* The prefix, and the value as it must stand between double quotes. Nothing for NULL or "". */
+void output_escaped(struct output *out, const char *prefix, const char *value);
+/* JSON's comma, unless an object or an array has just begun, and then `text`. */
+void output_next(struct output *out, const char *text);
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The list of settings, and what "=" and "+=" do to it. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "config/syntax.h"
@@ -46,15 +45,12 @@ static void append_values(struct setting *setting, struct setting_value *first,
 struct setting_value *setting_add_value(struct setting *setting, const char *text, size_t length,
 					struct place place, struct chaos_error *error)
 {
-	struct setting_value *value = malloc(sizeof(*value) + length + 1);
+	struct setting_value *value = allocate(sizeof(*value) + length + 1, error);
 
-	if (!value) {
-		error_no_memory(error);
+	if (!value)
 		return NULL;
-	}
-	*value = (struct setting_value){ .place = place };
+	value->place = place;
 	memcpy(value->text, text, length);
-	value->text[length] = '\0';
 	append_values(setting, value, value, 1);
 	return value;
 }
@@ -175,13 +171,8 @@ char *setting_string(const struct setting *setting, struct chaos_error *error)
 	}
 	for (value = setting->values; value; value = value->next)
 		size += strlen(value->text);
-	text = malloc(size);
-	if (!text) {
-		error_no_memory(error);
-		return NULL;
-	}
-	*text = '\0';
-	for (end = text, value = setting->values; value; value = value->next)
+	text = allocate(size, error);
+	for (end = text, value = setting->values; text && value; value = value->next)
 		end = stpcpy(end, value->text);
 	return text;
 }

@@ -3,11 +3,13 @@
 #ifndef CONFIG_SYNTAX_H
 #define CONFIG_SYNTAX_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "config/config.h"
 
-#include "base/error.h"
-#include "config/syntax_limits.h"
+/* How much the reader takes before it refuses a text. */
+#define SYNTAX_TEXT_MAX CONFIG_FILE_MAX
+#define SYNTAX_SETTINGS_MAX 1024
+#define SYNTAX_ITEMS_MAX 1024
+#define SYNTAX_DEPTH_MAX 4
 
 /*
  * Where something was written. With line 0, the origin is the text of an argument. What a
@@ -91,7 +93,6 @@ int settings_add(struct settings *settings, struct setting *setting, struct chao
 void place_format(struct chaos_error *error, struct place place);
 
 #define place_prefix(error, place) (place_format(error, place), error_failed())
-#define error_invalid(error, ...) error_set(error, CHAOS_ERROR_INVALID, __VA_ARGS__)
 #define error_invalid_at(error, place, ...) \
 	(error_format(error, CHAOS_ERROR_INVALID, __VA_ARGS__), place_prefix(error, place))
 

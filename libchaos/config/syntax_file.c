@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Getting the text of a file or a pipe, and refusing what is not text. */
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -62,22 +60,18 @@ static int check_text(const char *text, size_t length, const char *path, struct 
 
 int syntax_read_file(struct settings *settings, const char *path, struct chaos_error *error)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), result;
-	char *text = NULL;
+	cleanup_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	cleanup_free char *text = NULL;
 	ssize_t length;
 
 	if (fd < 0)
 		return error_errno(error, "cannot open %.400s", path);
 	length = read_all(fd, &text);
 	if (length < 0 && errno == EISDIR)
-		result = error_invalid(error, "%.400s: a directory, not a config file", path);
-	else if (length < 0)
-		result = error_errno(error, "cannot read %.400s", path);
-	else
-		result = check_text(text, length, path, error);
-	close(fd);
-	if (!result)
-		result = syntax_read(settings, text, (struct place){ path, 1 }, error);
-	free(text);
-	return result;
+		return error_invalid(error, "%.400s: a directory, not a config file", path);
+	if (length < 0)
+		return error_errno(error, "cannot read %.400s", path);
+	if (check_text(text, length, path, error))
+		return -1;
+	return syntax_read(settings, text, (struct place){ path, 1 }, error);
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Numbers, sizes, choices and paths. */
-#include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "base/text.h"

@@ -2,7 +2,6 @@
 /* One item of the vif list, such as "mac=00:16:3e:00:00:01,bridge=xenbr0". */
 #include <arpa/inet.h>
 #include <net/if.h>
-#include <stdio.h>
 
 #include "config/keys.h"
 
@@ -171,7 +170,6 @@ static int check_backend(const struct input *in)
 }
 
 #define AT(kind, member) MEMBER(kind, struct config_vif, member)
-#define USE_XL "remove it, or run this guest with xl"
 
 /* No parser is given an empty value. An option with no member, parser or advice is ignored. */
 static const struct key options[] = {

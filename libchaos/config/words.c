@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "config/words.h"
-
-#include <stdio.h>
-#include <string.h>
+/* Lists of words, each a string with single spaces between them, and "did you mean". */
 #include <sys/param.h>
 
 #include "config/ascii.h"
+#include "config/resolve.h"
 
 static const char *next_word(const char *word)
 {

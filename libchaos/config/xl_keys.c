@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The keys of xl that chaos does not resolve: each is ignored, or refused with advice. */
-#include <string.h>
-
-#include "config/resolve.h"
-
-#define USE_XL "remove it, or run this guest with xl"
+#include "config/keys.h"
 
 struct group {
 	const char *advice; /* NULL if the keys are ignored */
@@ -63,28 +59,34 @@ static const struct group *find_group(const char *key)
 	return NULL;
 }
 
-bool xl_key_exists(const char *name)
+/* A key of xl's is suggested only if none of ours is close. */
+static int refuse_unknown(const struct setting *setting, struct chaos_error *error)
 {
-	return find_group(name);
+	struct suggestion suggestion = { .typo = setting->key };
+	bool is_close;
+
+	for_each_key(key, config_keys)
+		suggestion_offer(&suggestion, key->name);
+	is_close = *suggestion.hint;
+	for (size_t i = 0; !is_close && i < COUNT_OF(groups); i++) {
+		suggestion_offer(&suggestion, groups[i].keys);
+		suggestion_offer(&suggestion, groups[i].switches);
+	}
+	return error_invalid_at(error, setting->place, "unknown key \"%.64s\"%s", setting->key,
+				suggestion.hint);
 }
 
 int xl_key_check(const struct setting *setting, struct chaos_error *error)
 {
 	const struct group *group = find_group(setting->key);
 
-	if (!group || !group->advice || setting_is_empty(setting))
+	if (!group)
+		return refuse_unknown(setting, error);
+	if (!group->advice || setting_is_empty(setting))
 		return 0;
 	if (setting->count == 1 && !strcmp(setting->values->text, "0") &&
 	    words_contain(group->switches, setting->key))
 		return 0;
 	error_unsupported(error, "%s is not supported: %s", setting->key, group->advice);
 	return place_prefix(error, setting->place);
-}
-
-void xl_key_suggest(struct suggestion *suggestion)
-{
-	for (size_t i = 0; i < COUNT_OF(groups); i++) {
-		suggestion_offer(suggestion, groups[i].keys);
-		suggestion_offer(suggestion, groups[i].switches);
-	}
 }

@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "device/attached_disks.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/loop_file.h"
-#include "config/vdev.h"
+#include "base/sysfs.h"
 #include "noxs_ioctl.h"
 
 #define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
@@ -61,8 +55,9 @@ static int find_served(const struct record_facts *guest, const struct config_dis
 /* It fails with ENOENT if the path leads to another file. */
 static int open_if_served(const char *path, const struct served *served)
 {
-	int pin = open(path, O_PATH | O_CLOEXEC), fd = -1, is_served = 1;
+	cleanup_close int pin = open(path, O_PATH | O_CLOEXEC);
 	struct stat status;
+	int is_served = 1;
 
 	if (pin < 0 || fstat(pin, &status))
 		is_served = -1;
@@ -71,17 +66,16 @@ static int open_if_served(const char *path, const struct served *served)
 	else if (served->number)
 		is_served = loop_has_file(served->name, &status);
 	if (is_served > 0)
-		fd = disk_reopen(pin);
-	else if (!is_served || errno == ENOTDIR)
+		return disk_reopen(pin);
+	if (!is_served || errno == ENOTDIR)
 		errno = ENOENT;
-	close_fd(&pin);
-	return fd;
+	return -1;
 }
 
 static int follow(struct config_disk *disk, const struct served *served, struct chaos_error *error)
 {
 	char path[PATH_MAX], *target;
-	int fd;
+	cleanup_close int fd = -1;
 
 	if (!read_line(path, sizeof(path), "/sys/block/%s/loop/backing_file", served->name))
 		snprintf(path, sizeof(path), "/dev/%s", served->name);
@@ -95,13 +89,11 @@ static int follow(struct config_disk *disk, const struct served *served, struct 
 	if (fd < 0)
 		return error_errno(error, "cannot open disk \"%.400s\"", path);
 	target = strdup(path);
-	if (!target) {
-		close(fd);
+	if (!target)
 		return error_no_memory(error);
-	}
 	free(disk->target);
 	disk->target = target;
-	return fd;
+	return take_fd(&fd);
 }
 
 static int open_disk(struct attached_disk *attached, const struct record_facts *guest,

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/claims.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
+/* What no two guests can have at once, as their configs tell it. */
 #include <string.h>
 
-#include "base/error.h"
 #include "device/device.h"
 
 #define KEY_SIZE (CONFIG_NAME_MAX + 32)
@@ -32,8 +27,8 @@ int claim_key(const struct claimant *claimant, const char *key, const char *what
 
 	for (const struct claim *other = claimant->others; other; other = other->next)
 		if (!strcmp(other->key, key) && !(is_shared && other->is_shared))
-			return error_set(claimant->error, CHAOS_ERROR_EXISTS,
-					 "%s is also used by %.400s", what, other->owner);
+			return error_exists(claimant->error, "%s is also used by %.400s", what,
+					    other->owner);
 	taken = calloc(1, sizeof(*taken) + size);
 	if (!taken)
 		return error_no_memory(claimant->error);
@@ -47,12 +42,9 @@ int claim_key(const struct claimant *claimant, const char *key, const char *what
 
 int claim_named(const struct claimant *claimant, const char *format, ...)
 {
-	va_list arguments;
 	char key[KEY_SIZE];
 
-	va_start(arguments, format);
-	vsnprintf(key, sizeof(key), format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(key, format);
 	return claim_key(claimant, key, key, false);
 }
 
@@ -64,9 +56,9 @@ static int claim_all(const struct claimant *claimant, const struct chaos_config 
 	if ((config->name && claim_named(claimant, "the name \"%s\"", config->name)) ||
 	    (config->uuid[0] && claim_named(claimant, "UUID %s", config->uuid)))
 		return -1;
-	for (const struct device_class *const *class = device_classes; *class; class ++)
-		for (uint32_t i = 0; i < (*class)->count(config); i++)
-			if ((*class)->list_claims(&(struct device){ &all, i, NULL }))
+	for (const struct device_class *const *each = device_classes; *each; each++)
+		for (uint32_t i = 0; i < (*each)->count(config); i++)
+			if ((*each)->list_claims(&(struct device){ &all, i, NULL }))
 				return -1;
 	return 0;
 }

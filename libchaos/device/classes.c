@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The types of device, and taking them through their steps. */
-#include "base/error.h"
-#include "base/host.h"
 #include "device/device.h"
 #include "state/record_config.h"
 
@@ -29,9 +27,9 @@ int device_do(const struct devices *all, const struct device_class *class, uint3
 
 int devices_do(const struct devices *all, enum device_step step, struct chaos_error *error)
 {
-	for (const struct device_class *const *class = device_classes; *class; class ++)
-		for (uint32_t i = 0; i < (*class)->count(all->config); i++)
-			if (device_do(all, *class, i, step, error))
+	for (const struct device_class *const *each = device_classes; *each; each++)
+		for (uint32_t i = 0; i < (*each)->count(all->config); i++)
+			if (device_do(all, *each, i, step, error))
 				return -1;
 	return 0;
 }
@@ -48,27 +46,27 @@ void devices_do_recorded(struct chaos_host *host, struct record *record, enum de
 
 bool devices_need_plugging(const struct chaos_config *config)
 {
-	for (const struct device_class *const *class = device_classes; *class; class ++)
-		if ((*class)->key && (*class)->count(config))
+	for (const struct device_class *const *each = device_classes; *each; each++)
+		if ((*each)->key && (*each)->count(config))
 			return true;
 	return false;
 }
 
 bool devices_can_use(const struct chaos_config *config, const struct prepared *prepared)
 {
-	for (const struct device_class *const *class = device_classes; *class; class ++, prepared++)
+	for (const struct device_class *const *each = device_classes; *each; each++, prepared++)
 		for (uint32_t i = 0; i < prepared->count; i++)
-			if (i >= (*class)->count(config) || (*class)->id(config, i) != i)
+			if (i >= (*each)->count(config) || (*each)->id(config, i) != i)
 				return false;
 	return true;
 }
 
 const struct device_class *device_class_of(enum chaos_device_type type, struct chaos_error *error)
 {
-	for (const struct device_class *const *class = device_classes; *class; class ++)
-		if ((*class)->key && (*class)->public_type == type)
-			return *class;
-	error_set(error, CHAOS_ERROR_INVALID, "unknown device type %d", type);
+	for (const struct device_class *const *each = device_classes; *each; each++)
+		if ((*each)->key && (*each)->public_type == type)
+			return *each;
+	error_invalid(error, "unknown device type %d", type);
 	return NULL;
 }
 

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The device through which a guest gets the conduits that its config allows. */
-#include <errno.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "device/claims.h"
 #include "device/device.h"
 #include "store/store.h"
 
@@ -37,17 +34,17 @@ static int attach(const struct device *device, struct chaos_error *error)
 	char list[LIST_SIZE];
 
 	if (device->all->guest->store != CHAOS_STORE_NOXS)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "conduits need noxs, and this guest would use XenStore");
+		return error_unsupported(error,
+					 "conduits need noxs, and this guest would use XenStore");
 	device_keys_init(&keys);
 	noxs_keys_set(&keys.hidden, NOXS_CONDUIT_MAY_CONNECT, join(list, &config->connects));
 	noxs_keys_set(&keys.hidden, NOXS_CONDUIT_MAY_LISTEN, join(list, &config->listens));
 	if (!noxs_store.add(device->all->host, address_of(device), &keys))
 		return 0;
 	if (errno == EADDRINUSE)
-		return error_set(error, CHAOS_ERROR_EXISTS, "another guest listens on %s\"%s\"",
-				 config->listens.count > 1 ? "one of the conduits " : "conduit ",
-				 list);
+		return error_exists(error, "another guest listens on %s\"%s\"",
+				    config->listens.count > 1 ? "one of the conduits " : "conduit ",
+				    list);
 	return error_errno(error, "cannot add its conduits");
 }
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/deferred.h"
-
+/*
+ * Disks that an arriving guest gets late. On a network file system the source's lock holds
+ * here too, until the guest has left there.
+ */
 #include <sys/stat.h>
 
-#include "base/error.h"
 #include "device/attached_disks.h"
 #include "device/device.h"
 #include "device/disk.h"
@@ -58,8 +59,7 @@ static int plug_all(struct chaos_host *host, const struct record_facts *guest,
 		store_of(guest)->remove(host, disk_address(guest->domid, &config->disks[i]));
 	}
 	if (identity != guest->deferred_identity)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "one of its disks has been replaced since it arrived");
+		return error_invalid(error, "one of its disks has been replaced since it arrived");
 	disks_forget(files);
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (is_deferred(guest, i) && disk_create(host, guest, &config->disks[i],

@@ -3,8 +3,6 @@
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 #include "format/files.h"
 #include "noxs_ioctl.h"
@@ -93,5 +91,26 @@ bool devices_can_use(const struct chaos_config *config, const struct prepared *p
 const struct device_class *device_class_of(enum chaos_device_type type, struct chaos_error *error);
 struct noxs_ioc_device device_address(const struct device_class *class, uint32_t domid,
 				      const struct chaos_config *config, uint32_t index);
+
+/* mac.c. The vif must be in the record's config already. */
+int mac_claim(struct chaos_host *host, const struct record_facts *guest,
+	      const struct config_vif *vif, struct chaos_error *error);
+void mac_release(struct chaos_host *host, const struct record_facts *guest,
+		 const struct config_vif *vif);
+
+/* claims.c: what no two guests can have at once. Zero it to start. */
+struct claims {
+	struct claim *first;
+};
+
+/* Add all that a config claims, or refuse it and add nothing. Messages call it `owner`. */
+int claims_add(struct claims *claims, const struct chaos_config *config, const char *owner,
+	       struct chaos_error *error);
+void claims_release(struct claims *claims);
+
+/* For a device class. `what` names the thing in a message, where the key would not. */
+int claim_key(const struct claimant *claimant, const char *key, const char *what, bool is_shared);
+__attribute__((format(printf, 2, 3))) int claim_named(const struct claimant *claimant,
+						      const char *format, ...);
 
 #endif

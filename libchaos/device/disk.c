@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "device/disk.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "config/vdev.h"
-#include "device/claims.h"
-#include "device/deferred.h"
 #include "device/device.h"
 #include "device/plug.h"
-#include "device/queues.h"
-#include "state/baked_store.h"
 #include "state/copy_config.h"
 #include "state/generation.h"
 
@@ -25,12 +18,11 @@ int disk_check(const struct config_disk *disk, int fd, struct chaos_error *error
 	if (fstat(fd, &status))
 		return error_errno(error, "cannot examine disk \"%.400s\"", disk->target);
 	if (!S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "disk \"%.400s\" is neither a file nor a block device",
-				 disk->target);
+		return error_invalid(error, "disk \"%.400s\" is neither a file nor a block device",
+				     disk->target);
 	if (S_ISREG(status.st_mode) && status.st_size < SECTOR_SIZE)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "disk \"%.400s\" is smaller than one sector", disk->target);
+		return error_invalid(error, "disk \"%.400s\" is smaller than one sector",
+				     disk->target);
 	return 0;
 }
 
@@ -42,13 +34,10 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 		      const char *role, int fd)
 {
 	const char *type = disk->cdrom ? "cdrom" : "disk";
-	char source[48], identity[48];
 	struct stat status;
 
 	if (fstat(fd, &status))
 		return false;
-	snprintf(source, sizeof(source), "/proc/%d/fd/%d", getpid(), fd);
-	snprintf(identity, sizeof(identity), DEVICE_IDENTITY_FORMAT, status.st_dev, status.st_ino);
 	device_keys_init(keys);
 	return device_set_number(&keys->back, "virtual-device", number) &&
 	       noxs_keys_set(&keys->back, "device-type", type) &&
@@ -56,8 +45,9 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
-	       noxs_keys_set(&keys->hidden, role, source) &&
-	       noxs_keys_set(&keys->hidden, "source-identity", identity);
+	       noxs_keys_set(&keys->hidden, role, formatted("/proc/%d/fd/%d", getpid(), fd)) &&
+	       noxs_keys_set(&keys->hidden, "source-identity",
+			     formatted(DEVICE_IDENTITY_FORMAT, status.st_dev, status.st_ino));
 }
 
 struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk)
@@ -70,12 +60,11 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 		  struct chaos_error *error)
 {
 	const struct noxs_ioc_device device = disk_address(guest->domid, disk);
-	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
 	if (!fill_keys(&keys, disk, device.id, role, fd) || !queues_set_limit(&keys, guest))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
-	if (plug_add_and_in(host, store, device, &keys, error))
+	if (plug_add_and_in(host, store_of(guest), device, &keys, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
 	return 0;
 }
@@ -84,9 +73,9 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 		const struct config_disk *disk, int fd, struct chaos_error *error)
 {
 	if (disk->writable && baked_store_has_file(fd))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "disk \"%.400s\" belongs to a baked image, which must not change",
-				 disk->target);
+		return error_invalid(
+			error, "disk \"%.400s\" belongs to a baked image, which must not change",
+			disk->target);
 	return create(host, guest, disk, "source", fd, error);
 }
 
@@ -135,7 +124,7 @@ static int open_target(const struct device *device, struct chaos_error *error)
 static int check(const struct device *device, struct chaos_error *error)
 {
 	if (file_of(device) < 0)
-		return error_set(error, CHAOS_ERROR_INVALID, "the request lacks its disks");
+		return error_invalid(error, "the request lacks its disks");
 	return disk_check(disk_of(device), file_of(device), error);
 }
 

@@ -17,4 +17,12 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
 			const struct config_disk *disk, int fd, struct chaos_error *error);
 
+/* deferred.c. As disk_create() for the config's disk at `index`, but note such a disk rather than
+ * fail. */
+int deferred_disk_create(struct chaos_host *host, struct record_facts *guest,
+			 const struct chaos_config *config, uint32_t index, int fd,
+			 struct chaos_error *error);
+/* Before the guest first runs, plug in those that were noted. The record is locked. */
+int deferred_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error);
+
 #endif

@@ -6,9 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "config/vdev.h"
-#include "format/disk_digest.h"
 #include "state/generation.h"
 
 #define SECTOR_SIZE 512
@@ -118,8 +115,8 @@ void disk_states_take(void *context, const struct stream *stream)
 
 static int refuse(const struct disk *disk, const char *cause, struct chaos_error *error)
 {
-	return error_set(
-		error, CHAOS_ERROR_INVALID,
+	return error_invalid(
+		error,
 		"disk \"%.400s\" %s, and the guest could corrupt it (put back the disk as it "
 		"was, or use --force)",
 		disk->config->target, cause);
@@ -203,23 +200,21 @@ static const struct save_disk *find(const struct disk_states *states,
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
 		      const struct files *files, bool is_forced, struct chaos_error *error)
 {
-	int result = 0;
+	int saved = files_get(files, FILE_SAVE, 0);
 
-	for (uint32_t i = 0; !result && i < config->disk_count; i++) {
+	for (uint32_t i = 0; i < config->disk_count; i++) {
 		const struct save_disk *state = find(states, &config->disks[i]);
 		struct disk disk = { .config = &config->disks[i] };
+		cleanup_close int fd = -1;
 
 		if (!disk.config->writable)
 			continue;
-		disk.fd = disk_reopen(files_get(files, FILE_DISK, i));
-		if (examine(&disk, error))
-			result = -1;
-		else if (state)
-			result = check_described(&disk, state, is_forced, error);
-		else
-			result = check_undescribed(&disk, files_get(files, FILE_SAVE, 0), is_forced,
-						   error);
-		close_fd(&disk.fd);
+		fd = disk_reopen(files_get(files, FILE_DISK, i));
+		disk.fd = fd;
+		if (examine(&disk, error) ||
+		    (state ? check_described(&disk, state, is_forced, error) :
+			     check_undescribed(&disk, saved, is_forced, error)))
+			return -1;
 	}
-	return result;
+	return 0;
 }

@@ -6,8 +6,6 @@
 #ifndef DEVICE_DISK_STATE_H
 #define DEVICE_DISK_STATE_H
 
-#include <stdbool.h>
-
 #include "device/attached_disks.h"
 #include "format/stream.h"
 

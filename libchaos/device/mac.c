@@ -1,32 +1,24 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/mac.h"
-
-#include <errno.h>
+/*
+ * One guest for each MAC address on a bridge. A symbolic link in FOLDER_MACS, named after both,
+ * has the token of the record that claimed it. The record has the last word, so a link that a
+ * kill has left behind keeps nobody out.
+ */
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/patience.h"
-#include "state/folders.h"
+#include "device/device.h"
 #include "state/record_config.h"
 #include "xen/control.h"
 
 /* Its holder needs only a moment, unless it has been stopped. */
 #define LOCK_PATIENCE_MS 10000
 
-struct path {
-	char text[sizeof(FOLDER_MACS) + 40];
-};
-
-static struct path path_of(const struct config_vif *vif)
+static struct short_text path_of(const struct config_vif *vif)
 {
-	struct path path;
-
-	snprintf(path.text, sizeof(path.text), FOLDER_MACS "/%s-%s", vif->mac, vif->bridge);
-	return path;
+	return short_text(FOLDER_MACS "/%s-%s", vif->mac, vif->bridge);
 }
 
 /* Making a link needs no lock, as that fails if there is one. Removing one does. */
@@ -41,11 +33,12 @@ static int lock_links(int run)
 	return folder;
 }
 
-static void unlock_links(int folder)
+static void unlock_links(int *folder)
 {
 	/* A process that the caller forked meanwhile would keep the lock alive past close(). */
-	flock(folder, LOCK_UN);
-	close_fd(&folder);
+	if (*folder >= 0)
+		flock(*folder, LOCK_UN);
+	close_fd(folder);
 }
 
 static int read_holder(int run, const struct config_vif *vif, char token[UUID_SIZE])
@@ -88,9 +81,8 @@ static int check_given_up(struct chaos_host *host, const char *token, const stru
 		return -1;
 	if (!has_vif(config, vif) || !may_run(host, &holder))
 		return 0;
-	return error_set(error, CHAOS_ERROR_EXISTS,
-			 "MAC address %s is in use on %s by guest \"%s\"", vif->mac, vif->bridge,
-			 holder.facts.name);
+	return error_exists(error, "MAC address %s is in use on %s by guest \"%s\"", vif->mac,
+			    vif->bridge, holder.facts.name);
 }
 
 /* Needs the lock. */
@@ -113,13 +105,11 @@ int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 	/* A routed vif shares its link with nobody. */
 	while (vif->script != CONFIG_VIF_ROUTE &&
 	       symlinkat(guest->token, host->run, path_of(vif).text)) {
-		int lock = errno == EEXIST ? lock_links(host->run) : -1, result;
+		cleanup(unlock_links) int lock = errno == EEXIST ? lock_links(host->run) : -1;
 
 		if (lock < 0)
 			return record_failed(error);
-		result = clear_if_free(host, guest, vif, error);
-		unlock_links(lock);
-		if (result)
+		if (clear_if_free(host, guest, vif, error))
 			return -1;
 	}
 	return 0;
@@ -128,12 +118,9 @@ int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 void mac_release(struct chaos_host *host, const struct record_facts *guest,
 		 const struct config_vif *vif)
 {
-	int lock = lock_links(host->run);
+	cleanup(unlock_links) int lock = lock_links(host->run);
 	char token[UUID_SIZE];
 
-	if (lock < 0)
-		return;
-	if (!read_holder(host->run, vif, token) && !strcmp(token, guest->token))
+	if (lock >= 0 && !read_holder(host->run, vif, token) && !strcmp(token, guest->token))
 		unlinkat(host->run, path_of(vif).text, 0);
-	unlock_links(lock);
 }

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "device/plug.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-
-#include "base/error.h"
-#include "state/folders.h"
 
 #define TIMEOUT_MS 10000
 
@@ -15,17 +10,16 @@ int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error)
 {
 	if (daemon_is_running(host->run, "xendevd"))
 		return 0;
-	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			 "xendevd is not running, and vifs and disks need it");
+	return error_unavailable(error, "xendevd is not running, and vifs and disks need it");
 }
 
 static int no_driver(const struct store *store, struct noxs_ioc_device device,
 		     struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_UNAVAILABLE, "the %s-%s module is not %s",
-			 store == &noxs_store ? "noxs" : "xen",
-			 device.type == NOXS_DEVICE_VIF ? "netback" : "blkback",
-			 store == &noxs_store ? "installed" : "loaded");
+	return error_unavailable(error, "the %s-%s module is not %s",
+				 store == &noxs_store ? "noxs" : "xen",
+				 device.type == NOXS_DEVICE_VIF ? "netback" : "blkback",
+				 store == &noxs_store ? "installed" : "loaded");
 }
 
 static int no_answer(const struct store *store, struct noxs_ioc_device device,
@@ -79,10 +73,8 @@ static int limit_queues(struct chaos_host *host, const struct store *store,
 /* A plug that outlasts its time-out must not answer for a later device of the same name. */
 static int add_serial(struct device_keys *keys)
 {
-	char serial[24];
-
-	snprintf(serial, sizeof(serial), "%" PRIx64, monotonic_ns());
-	if (noxs_keys_set(&keys->hidden, NOXS_HOTPLUG_SERIAL, serial))
+	if (noxs_keys_set(&keys->hidden, NOXS_HOTPLUG_SERIAL,
+			  formatted("%" PRIx64, monotonic_ns())))
 		return 0;
 	errno = E2BIG;
 	return -1;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Having xendevd connect a back end to what is behind it in Dom0. */
+/* Adding a back end with its queues, and having xendevd connect it to what is behind it in Dom0. */
 #ifndef DEVICE_PLUG_H
 #define DEVICE_PLUG_H
 
 #include "store/store.h"
+#include "xen/domain.h"
 
 /* netback wants a script's name, and `xl destroy` runs it. */
 #define PLUG_NO_SCRIPT "/bin/true"
@@ -20,5 +21,14 @@ int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_
 int plug_add_and_in(struct chaos_host *host, const struct store *store,
 		    struct noxs_ioc_device device, struct device_keys *keys,
 		    struct chaos_error *error);
+
+/* queues.c. The most that each device may offer. 0 means no limit: the guest can afford one for
+ * each vCPU. */
+uint8_t queues_limit(uint32_t memory_mib, uint32_t vcpus);
+/* Put a guest's limit, if it has one, among a new device's keys. */
+bool queues_set_limit(struct device_keys *keys, const struct record_facts *guest);
+
+/* Enough for all the devices that such a guest could be given, at any size up to its maxmem. */
+uint32_t queues_grant_frames(const struct flavour *flavour);
 
 #endif

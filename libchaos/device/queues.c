@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "device/queues.h"
-
+/* How many queues a guest's vifs and disks get, and the grants that those take. */
 #include <sys/param.h>
+
+#include "device/plug.h"
 
 /* Linux keeps 4 MiB for each queue of a disk, and 1 MiB for each of a vif. */
 #define MIB_PER_QUEUE 256

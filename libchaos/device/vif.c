@@ -1,22 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A guest's network interfaces: their back ends, and having xendevd plug them in. */
-
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/host.h"
-#include "base/system.h"
-#include "device/claims.h"
+#include "base/sysfs.h"
 #include "device/device.h"
-#include "device/mac.h"
 #include "device/plug.h"
-#include "device/queues.h"
 
 #define INTERFACES "/sys/class/net"
 #define MTU_SIZE 8
@@ -31,10 +22,7 @@ static struct config_vif *vif_of(const struct device *device)
 
 static bool interface_has(const char *interface, const char *file)
 {
-	char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), INTERFACES "/%s/%s", interface, file);
-	return !access(path, F_OK);
+	return sysfs_exists(INTERFACES "/%s/%s", interface, file);
 }
 
 static void list_bridge(const char *interface, void *context)
@@ -53,11 +41,11 @@ static int check(const struct device *device, struct chaos_error *error)
 	char bridges[BRIDGE_LIST_SIZE] = "";
 
 	if (is_guests && vif->vifname[0] && interface_has(vif->vifname, ""))
-		return error_set(error, CHAOS_ERROR_EXISTS,
-				 "vifname \"%s\" is taken by another interface", vif->vifname);
+		return error_exists(error, "vifname \"%s\" is taken by another interface",
+				    vif->vifname);
 	if (is_guests && vif->script == CONFIG_VIF_ROUTE && !vif->ip)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "a vif with script=vif-route needs an \"ip\" to route to it");
+		return error_invalid(error,
+				     "a vif with script=vif-route needs an \"ip\" to route to it");
 	/* Only xendevd can ask Open vSwitch. */
 	if (vif->script != CONFIG_VIF_BRIDGE || interface_has(vif->bridge, "bridge"))
 		return 0;
@@ -100,11 +88,7 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 		[CONFIG_VIF_ROUTE] = "route",
 		[CONFIG_VIF_OPENVSWITCH] = "openvswitch",
 	};
-	char rate[48] = "";
 
-	if (vif->rate)
-		snprintf(rate, sizeof(rate), "%" PRIu64 ",%u", vif->rate_bytes,
-			 vif->rate_interval_us);
 	device_keys_init(keys);
 	if (device_set_number(&keys->back, "handle", vif->devid) &&
 	    noxs_keys_set(&keys->back, "mac", vif->mac) &&
@@ -114,7 +98,9 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 	    set_if_given(&keys->hidden, "vifname", vif->vifname) &&
 	    set_if_given(&keys->hidden, "ip", vif->ip) &&
 	    set_if_given(&keys->hidden, "gatewaydev", vif->gatewaydev) &&
-	    set_if_given(&keys->hidden, "rate", rate) &&
+	    (!vif->rate ||
+	     noxs_keys_set(&keys->hidden, "rate",
+			   formatted("%" PRIu64 ",%u", vif->rate_bytes, vif->rate_interval_us))) &&
 	    (!vif->isolated || noxs_keys_set(&keys->hidden, "isolated", "1")) &&
 	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
 		return 0;
@@ -153,10 +139,10 @@ static int prepare(const struct device *device, struct chaos_error *error)
 /* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
 static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 {
-	char port[64], port_mtu[MTU_SIZE], bridge_mtu[MTU_SIZE];
+	char port_mtu[MTU_SIZE], bridge_mtu[MTU_SIZE];
 
-	snprintf(port, sizeof(port), "%s/brif/vif%u.%u/..", bridge, domid, index);
-	return read_line(port_mtu, MTU_SIZE, INTERFACES "/%s/mtu", port) &&
+	return read_line(port_mtu, MTU_SIZE, INTERFACES "/%s/brif/vif%u.%u/../mtu", bridge, domid,
+			 index) &&
 	       read_line(bridge_mtu, MTU_SIZE, INTERFACES "/%s/mtu", bridge) &&
 	       !strcmp(port_mtu, bridge_mtu);
 }
@@ -178,9 +164,7 @@ static int adapt(struct chaos_host *host, const struct record_facts *guest,
 	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")) ||
 	    store->write(host, device, &keys))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
-	if (fits)
-		return 0;
-	if (plug_in(host, store, device, error))
+	if (!fits && plug_in(host, store, device, error))
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;
 }
@@ -238,10 +222,8 @@ static uint32_t id(const struct chaos_config *config, uint32_t index)
 
 static bool is_called(const struct chaos_config *config, uint32_t index, const char *which)
 {
-	char devid[16];
-
-	snprintf(devid, sizeof(devid), "%u", config->vifs[index].devid);
-	return !strcmp(which, devid) || !strcasecmp(which, config->vifs[index].mac);
+	return !strcmp(which, formatted("%u", config->vifs[index].devid)) ||
+	       !strcasecmp(which, config->vifs[index].mac);
 }
 
 const struct device_class vif_class = {

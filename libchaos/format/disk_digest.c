@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "format/disk_digest.h"
-
+/* Digests of a disk's content, which take a time that does not grow with the disk. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/sparse.h"
+#include "format/save.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

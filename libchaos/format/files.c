@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "format/files.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-
-#include "base/error.h"
 
 static uint32_t find(const struct files *files, enum file_role role, uint32_t index)
 {
@@ -66,8 +63,7 @@ static int open_warily(const struct opener *opener, enum file_role role, const c
 	if (pin < 0 || role == FILE_DISK)
 		return take_fd(&pin);
 	if (!fstat(pin, &status) && !S_ISREG(status.st_mode))
-		return error_set(error, CHAOS_ERROR_INVALID, "%s \"%.400s\" is not a file", what,
-				 path);
+		return error_invalid(error, "%s \"%.400s\" is not a file", what, path);
 	fd = reopen(pin, O_RDONLY);
 	return fd < 0 ? error_errno(error, "cannot open %s \"%.400s\"", what, path) : fd;
 }

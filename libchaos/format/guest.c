@@ -2,7 +2,6 @@
 /* The record that says which guest a stream holds. */
 #include <string.h>
 
-#include "base/cleanup.h"
 #include "format/stream.h"
 
 int stream_put_guest(struct stream *stream, const struct save_guest *guest,

@@ -2,10 +2,7 @@
 #include "format/link.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-
-#include "base/error.h"
 
 #define REFUSAL_MS 5000
 
@@ -43,9 +40,9 @@ int link_say(struct link *link, enum migrate_type type, struct chaos_error *erro
 /* Of the peer's codes, only those that tell nothing false about the guest here. */
 static enum chaos_error_code code_of(const uint32_t *told)
 {
-	return *told >= CHAOS_ERROR_SYSTEM && *told <= CHAOS_ERROR_TIMEOUT ?
-		       *told :
-		       CHAOS_ERROR_UNAVAILABLE;
+	bool is_true_here = *told >= CHAOS_ERROR_SYSTEM && *told <= CHAOS_ERROR_TIMEOUT;
+
+	return is_true_here ? *told : CHAOS_ERROR_UNAVAILABLE;
 }
 
 int link_hear(struct link *link, enum migrate_type type, struct chaos_error *error)
@@ -78,6 +75,6 @@ void link_refuse(struct link *link, const struct chaos_error *cause)
 int link_explain(const struct link *link, struct chaos_error *error)
 {
 	if (!link->was_refused && (link->in.is_cut || link->out.is_cut))
-		error_set(error, CHAOS_ERROR_UNAVAILABLE, "%s was cut", link->noun);
+		error_unavailable(error, "%s was cut", link->noun);
 	return -1;
 }

@@ -3,8 +3,6 @@
 #ifndef FORMAT_LINK_H
 #define FORMAT_LINK_H
 
-#include <stdbool.h>
-
 #include "format/stream.h"
 
 #define MIGRATE_VERSION 1

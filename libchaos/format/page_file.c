@@ -3,8 +3,6 @@
 
 #include <errno.h>
 
-#include "base/system.h"
-
 /* One of `from` and `to` is NULL. */
 static int transfer(struct page_file *file, const struct save_run *run, const char *from, char *to)
 {

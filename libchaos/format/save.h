@@ -3,7 +3,7 @@
 #ifndef FORMAT_SAVE_H
 #define FORMAT_SAVE_H
 
-#include <stdint.h>
+#include "base/system.h"
 
 #define SAVE_MAGIC "chaossav"
 #define SAVE_VERSION 1
@@ -70,7 +70,7 @@ struct save_state {
 	uint32_t tsc_khz;
 	uint32_t incarnation;
 	uint32_t zero;
-	uint64_t params[5]; /* as in xen/pvh.h */
+	uint64_t params[5]; /* as in xen/pvh_state.c */
 };
 
 enum save_digest {
@@ -83,7 +83,7 @@ struct save_disk {
 	uint32_t vdev;
 	uint32_t covers; /* enum save_digest */
 	uint64_t size;
-	uint64_t digest; /* as in format/disk_digest.h */
+	uint64_t digest; /* as in format/disk_digest.c */
 	uint64_t modified_ns; /* of a file, or 0 */
 	uint64_t generation; /* as in state/generation.h */
 };
@@ -92,5 +92,17 @@ _Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) ==
 		       sizeof(struct save_run) == 272 && sizeof(struct save_state) == 64 &&
 		       sizeof(struct save_disk) == 40,
 	       "the save format");
+
+/* disk_digest.c: digests of a disk's content, whose cost does not grow with the disk. */
+#define DIGEST_WHOLE_MAX (64 * MIB)
+#define DIGEST_TOO_LARGE 1
+
+/* These return -1 with errno. */
+
+/* Of all of it. It gives up with DIGEST_TOO_LARGE past DIGEST_WHOLE_MAX bytes that are not zeros.
+ */
+int digest_whole(int fd, uint64_t size, uint64_t *digest);
+/* Of its start, where superblocks are, and of pieces from all over it. */
+int digest_samples(int fd, uint64_t size, uint64_t *digest);
 
 #endif

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "format/stream.h"
 
-#include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
-
-#include "base/error.h"
 
 /* Compiled in, since each shared library slows the start of every command. */
 #define XXH_INLINE_ALL
@@ -119,8 +113,8 @@ int stream_put(struct stream *stream, uint32_t type, const void *head, size_t he
 				 { (void *)rest, rest_size } };
 
 	if (head_size + rest_size > SAVE_RECORD_MAX)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "a record of %zu bytes is past the limit", head_size + rest_size);
+		return error_unsupported(error, "a record of %zu bytes is past the limit",
+					 head_size + rest_size);
 	memcpy(header.magic, format_of(stream)->magic, sizeof(header.magic));
 	stream->has_begun = true;
 	stream->checksum = record.checksum = checksum_of(stream->checksum, &record, parts + 2, 2);
@@ -136,8 +130,7 @@ static int read_exactly(struct stream *stream, void *buffer, size_t size, struct
 		if (count > 0)
 			done += count;
 		else if (!count)
-			return error_set(error, CHAOS_ERROR_INVALID, "%s is cut short",
-					 stream->noun);
+			return error_invalid(error, "%s is cut short", stream->noun);
 		else if (errno != EAGAIN && errno != EINTR)
 			return error_errno(error, "cannot read %s", stream->noun);
 		else if (await_ready(stream, POLLIN, error))
@@ -154,23 +147,21 @@ static int read_header(struct stream *stream, struct chaos_error *error)
 	if (read_exactly(stream, &header, sizeof(header), error))
 		return -1;
 	if (!stream->format && !memcmp(header.magic, "Xen save", sizeof(header.magic)))
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "%s is from \"xl save\" (use \"xl restore\")", stream->noun);
+		return error_unsupported(error, "%s is from \"xl save\" (use \"xl restore\")",
+					 stream->noun);
 	if (memcmp(header.magic, format->magic, sizeof(header.magic)) != 0 || header.zero)
-		return error_set(error, CHAOS_ERROR_INVALID, "%s does not hold %s", stream->noun,
-				 format->content);
+		return error_invalid(error, "%s does not hold %s", stream->noun, format->content);
 	if (header.version != format->version)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "%s has format %u, and this release reads format %u", stream->noun,
-				 header.version, format->version);
+		return error_unsupported(error,
+					 "%s has format %u, and this release reads format %u",
+					 stream->noun, header.version, format->version);
 	stream->has_begun = true;
 	return 0;
 }
 
 static int corrupted(const struct stream *stream, struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_INVALID, "%s is corrupted: a record fails its checksum",
-			 stream->noun);
+	return error_invalid(error, "%s is corrupted: a record fails its checksum", stream->noun);
 }
 
 static int read_record(struct stream *stream, struct chaos_error *error)
@@ -234,15 +225,14 @@ int stream_check_end(const struct stream *stream, struct chaos_error *error)
 
 	if (!read(stream->fd, &more, 1))
 		return 0;
-	return error_set(error, CHAOS_ERROR_INVALID, "%s is corrupted: it goes on past its end",
-			 stream->noun);
+	return error_invalid(error, "%s is corrupted: it goes on past its end", stream->noun);
 }
 
 int stream_refuse(const struct stream *stream, struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_INVALID,
-			 "%s has a record of type %u that is unknown, malformed or out of place",
-			 stream->noun, stream->type);
+	return error_invalid(
+		error, "%s has a record of type %u that is unknown, malformed or out of place",
+		stream->noun, stream->type);
 }
 
 void stream_release(struct stream *stream)

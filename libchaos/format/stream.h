@@ -3,8 +3,6 @@
 #ifndef FORMAT_STREAM_H
 #define FORMAT_STREAM_H
 
-#include <stdbool.h>
-
 #include "config/config.h"
 #include "format/save.h"
 

@@ -10,7 +10,7 @@
 #include "format/page_file.h"
 #include "guest/start.h"
 #include "state/copy_config.h"
-#include "state/verify.h"
+#include "state/manifest.h"
 #include "xen/identity.h"
 
 struct copy {
@@ -71,7 +71,7 @@ static int plug_disk(struct start *start, const struct baked *baked, uint32_t in
 		     struct chaos_error *error)
 {
 	cleanup_close int fd = baked_file_open(baked, BAKED_FIRST_DISK + index, error);
-	struct baked_file_name name = baked_file_name(baked, BAKED_FIRST_DISK + index);
+	struct short_text name = baked_file_name(baked, BAKED_FIRST_DISK + index);
 	const struct record_facts *facts = &start->shell->record.facts;
 	struct config_disk disk = baked->config->disks[index];
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "config/changes.h"
+#include "config/config.h"
 #include "device/disk_state.h"
 #include "guest/check.h"
 #include "state/lease.h"

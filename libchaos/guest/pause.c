@@ -2,7 +2,7 @@
 #include "guest/pause.h"
 
 #include "base/error.h"
-#include "device/deferred.h"
+#include "device/disk.h"
 #include "guest/act.h"
 #include "guest/phase.h"
 #include "guest/suspend.h"

@@ -6,7 +6,7 @@
 #include <sys/queue.h>
 
 #include "base/error.h"
-#include "device/queues.h"
+#include "device/plug.h"
 #include "guest/placement.h"
 #include "guest/reap.h"
 #include "state/folders.h"

@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/baked_store.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "config/config.h"
 
-#define INTERIM ".chaos-"
 #define SEIZE_TRIES 10
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
@@ -31,30 +27,28 @@ static int remove_folder(int parent, const char *name, int folder)
 
 static void remove_if_abandoned(const char *name, void *context)
 {
-	int parent = *(int *)context, folder;
+	int parent = *(int *)context;
+	cleanup_close int folder = -1;
 
-	if (strncmp(name, INTERIM, strlen(INTERIM)) != 0)
+	if (strncmp(name, INTERIM_PREFIX, strlen(INTERIM_PREFIX)) != 0)
 		return;
 	folder = openat(parent, name, FOLDER_FLAGS);
 	/* Its maker may have given it a name between the open and the lock. */
 	if (folder >= 0 && !flock(folder, LOCK_EX | LOCK_NB) && !faccessat(parent, name, F_OK, 0))
 		remove_folder(parent, name, folder);
-	close_fd(&folder);
 }
 
 /* The parent folder's lock keeps a sweep from a draft that is made and not yet locked. */
 static int open_locked(struct chaos_error *error)
 {
-	int parent = folders_open_state(BAKED_FOLDER, error);
+	cleanup_close int parent = folders_open_state(BAKED_FOLDER, error);
 
 	if (parent < 0)
 		return -1;
-	if (TEMP_FAILURE_RETRY(flock(parent, LOCK_EX))) {
-		close_fd(&parent);
+	if (TEMP_FAILURE_RETRY(flock(parent, LOCK_EX)))
 		return error_errno(error, "cannot lock " BAKED_FOLDER);
-	}
 	folder_visit(parent, ".", remove_if_abandoned, &parent);
-	return parent;
+	return take_fd(&parent);
 }
 
 int baked_store_open(struct chaos_error *error)
@@ -87,9 +81,8 @@ static int open_image(const char *name, int lock, struct chaos_error *error)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND,
 				 "no baked image is named \"%s\" (see \"chaos baked list\")", name);
 	if (errno == EWOULDBLOCK)
-		return error_set(error, CHAOS_ERROR_EXISTS,
-				 "baked image \"%s\" is in use by a command that is under way",
-				 name);
+		return error_exists(
+			error, "baked image \"%s\" is in use by a command that is under way", name);
 	return error_errno(error, "cannot open %s", path);
 }
 
@@ -113,45 +106,35 @@ int baked_store_hold_alone(const char *name, struct chaos_error *error)
 
 bool baked_store_has_file(int fd)
 {
-	char link[32], path[PATH_MAX] = "", *image;
+	char path[PATH_MAX] = "", *image;
 	struct stat parent, above;
 
-	snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
-	if (stat(BAKED_FOLDER, &parent) || readlink(link, path, sizeof(path) - 1) < 0)
+	if (stat(BAKED_FOLDER, &parent) ||
+	    readlink(formatted("/proc/self/fd/%d", fd), path, sizeof(path) - 1) < 0)
 		return false;
 	image = dirname(path);
 	return *basename(image) != '.' && !stat(dirname(image), &above) &&
 	       above.st_dev == parent.st_dev && above.st_ino == parent.st_ino;
 }
 
-static int choose_interim(struct draft *draft)
-{
-	char id[UUID_SIZE];
-
-	if (uuid_random(id))
-		return -1;
-	snprintf(draft->interim, sizeof(draft->interim), INTERIM "%s", id);
-	return 0;
-}
-
 int baked_store_remove(const char *name, int folder, struct chaos_error *error)
 {
-	struct draft gone = { .parent = baked_store_open(error) };
-	int result = gone.parent < 0 ? -1 : 0;
+	cleanup_close int parent = baked_store_open(error);
+	char interim[INTERIM_SIZE];
 
-	if (!result &&
-	    (choose_interim(&gone) || renameat(gone.parent, name, gone.parent, gone.interim) ||
-	     remove_folder(gone.parent, gone.interim, folder)))
-		result = error_errno(error, "cannot remove " BAKED_FOLDER "/%s", name);
-	close_fd(&gone.parent);
-	return result;
+	if (parent < 0)
+		return -1;
+	if (folders_interim_name(interim) || renameat(parent, name, parent, interim) ||
+	    remove_folder(parent, interim, folder))
+		return error_errno(error, "cannot remove " BAKED_FOLDER "/%s", name);
+	return 0;
 }
 
 static int taken(const char *name, struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_EXISTS,
-			 "a baked image is already named \"%s\" (remove it, or take another name)",
-			 name);
+	return error_exists(
+		error, "a baked image is already named \"%s\" (remove it, or take another name)",
+		name);
 }
 
 int draft_open(struct draft *draft, const char *name, struct chaos_error *error)
@@ -164,7 +147,7 @@ int draft_open(struct draft *draft, const char *name, struct chaos_error *error)
 		return -1;
 	if (!faccessat(draft->parent, name, F_OK, AT_SYMLINK_NOFOLLOW))
 		return taken(name, error);
-	if (!choose_interim(draft) && !mkdirat(draft->parent, draft->interim, 0700))
+	if (!folders_interim_name(draft->interim) && !mkdirat(draft->parent, draft->interim, 0700))
 		draft->folder = openat(draft->parent, draft->interim, FOLDER_FLAGS);
 	if (draft->folder < 0 || flock(draft->folder, LOCK_SH) || flock(draft->parent, LOCK_UN))
 		return error_errno(error, "cannot make a folder in " BAKED_FOLDER);
@@ -186,11 +169,10 @@ struct syncing {
 static void sync_file(const char *name, void *context)
 {
 	struct syncing *syncing = context;
-	int fd = openat(syncing->folder, name, O_RDONLY | O_CLOEXEC);
+	cleanup_close int fd = openat(syncing->folder, name, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0 || fsync(fd))
 		syncing->failure = errno;
-	close_fd(&fd);
 }
 
 int draft_commit(struct draft *draft, const char *name, struct chaos_error *error)

@@ -6,10 +6,7 @@
 #ifndef STATE_BAKED_STORE_H
 #define STATE_BAKED_STORE_H
 
-#include <stdbool.h>
-
 #include "base/cleanup.h"
-#include "base/uuid.h"
 #include "state/folders.h"
 
 #define BAKED_FOLDER STATE_FOLDER "/baked"
@@ -29,7 +26,7 @@ bool baked_store_has_file(int fd);
 struct draft {
 	int parent;
 	int folder;
-	char interim[UUID_SIZE + 8]; /* empty once it has its name */
+	char interim[INTERIM_SIZE]; /* empty once it has its name */
 };
 
 /* Close it whether or not this fails. It refuses a name that is bad or taken. */

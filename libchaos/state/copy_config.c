@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/copy_config.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "config/vdev.h"
-
-struct disk_path {
-	char text[sizeof(BAKED_FOLDER) + CONFIG_BAKED_MAX + sizeof(struct baked_file_name) + 1];
-};
-
-static struct disk_path path_of(const char *name, const struct config_disk *disk)
+static struct short_text path_of(const char *name, const struct config_disk *disk)
 {
-	struct disk_path path;
-
-	snprintf(path.text, sizeof(path.text), BAKED_FOLDER "/%s/%s.img", name, disk->vdev);
-	return path;
+	return short_text(BAKED_FOLDER "/%s/%s.img", name, disk->vdev);
 }
 
 bool disk_is_baked(const struct chaos_config *config, const struct config_disk *disk)
@@ -37,15 +25,15 @@ static int check_size(const struct measure *measure, const char *key, uint32_t s
 		      uint32_t most, struct chaos_error *error)
 {
 	if (size < least)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "%s (%u%s) is less than the %u%s that it was baked with", key,
-				 size, measure->unit, least, measure->unit);
+		return error_invalid(error,
+				     "%s (%u%s) is less than the %u%s that it was baked with", key,
+				     size, measure->unit, least, measure->unit);
 	if (size > most)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "%s (%u%s) is more than its ceiling of %u%s (bake it with a "
-				 "larger %s)",
-				 key, size, measure->unit, most, measure->unit,
-				 measure->ceiling_key);
+		return error_invalid(error,
+				     "%s (%u%s) is more than its ceiling of %u%s (bake it with a "
+				     "larger %s)",
+				     key, size, measure->unit, most, measure->unit,
+				     measure->ceiling_key);
 	return 0;
 }
 
@@ -84,9 +72,9 @@ static bool has_vif(const struct chaos_config *config, uint32_t devid)
 
 static int too_many(const char *what, int limit, struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_INVALID,
-			 "with its own %s, the copy would have more than the limit of %d", what,
-			 limit);
+	return error_invalid(error,
+			     "with its own %s, the copy would have more than the limit of %d", what,
+			     limit);
 }
 
 /* The config that it was baked from may serve for a copy, and so name the disk's source. */
@@ -94,12 +82,11 @@ static int check_own_disk(const struct config_disk *own, const struct config_dis
 			  const char *path, struct chaos_error *error)
 {
 	if (strcmp(own->target, baked->target) != 0 && strcmp(own->target, path) != 0)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "it has its own disk %s (give \"%.400s\" another vdev)",
-				 baked->vdev, own->target);
+		return error_invalid(error, "it has its own disk %s (give \"%.400s\" another vdev)",
+				     baked->vdev, own->target);
 	if (own->writable != baked->writable)
-		return error_set(error, CHAOS_ERROR_INVALID, "its disk %s was baked %s",
-				 baked->vdev, baked->writable ? "writable" : "read-only");
+		return error_invalid(error, "its disk %s was baked %s", baked->vdev,
+				     baked->writable ? "writable" : "read-only");
 	return 0;
 }
 
@@ -108,7 +95,7 @@ static int inherit_disk(struct chaos_config *config, const struct config_disk *b
 			bool is_restart, struct chaos_error *error)
 {
 	struct config_disk *disk = find_disk(config, baked);
-	struct disk_path path = path_of(config->baked, baked);
+	struct short_text path = path_of(config->baked, baked);
 
 	if (disk && !is_restart && check_own_disk(disk, baked, path.text, error))
 		return -1;
@@ -159,17 +146,17 @@ static int complete(struct chaos_config *config, const struct baked *baked, bool
 	bool is_noxs = baked->guest.store == CHAOS_STORE_NOXS;
 
 	if (config->store == (is_noxs ? CONFIG_STORE_XENSTORE : CONFIG_STORE_NOXS))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "it was baked on %s, and a copy cannot change its store",
-				 is_noxs ? "noxs" : "XenStore");
+		return error_invalid(error,
+				     "it was baked on %s, and a copy cannot change its store",
+				     is_noxs ? "noxs" : "XenStore");
 	if (settle_size(&memory, &config->memory_mib, &config->maxmem_mib, model->memory_mib,
 			model->maxmem_mib, is_restart, error) ||
 	    settle_size(&vcpus, &config->vcpus, &config->maxvcpus, model->vcpus, model->maxvcpus,
 			is_restart, error))
 		return -1;
 	if (config->cpus_count > config->maxvcpus)
-		return error_set(error, CHAOS_ERROR_INVALID, "cpus lists %u vCPUs, but it has %u",
-				 config->cpus_count, config->maxvcpus);
+		return error_invalid(error, "cpus lists %u vCPUs, but it has %u",
+				     config->cpus_count, config->maxvcpus);
 	for (uint32_t i = 0; i < model->vif_count; i++)
 		if (inherit_vif(config, &model->vifs[i], error))
 			return -1;
@@ -215,5 +202,5 @@ int copy_config_check(const struct baked *baked, const struct chaos_config *conf
 	}
 	if (fits && baked_disks == model->disk_count)
 		return 0;
-	return error_set(error, CHAOS_ERROR_INVALID, "it has been replaced by another");
+	return error_invalid(error, "it has been replaced by another");
 }

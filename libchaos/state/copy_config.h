@@ -3,8 +3,6 @@
 #ifndef STATE_COPY_CONFIG_H
 #define STATE_COPY_CONFIG_H
 
-#include <stdbool.h>
-
 #include "state/manifest.h"
 
 /*

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/folders.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/system.h"
+#include "base/cleanup.h"
 
 int folders_open(const char *path, struct chaos_error *error)
 {
@@ -45,12 +41,19 @@ int folders_open_run(const char *path, struct chaos_error *error)
 	return run;
 }
 
+int folders_interim_name(char name[INTERIM_SIZE])
+{
+	char id[UUID_SIZE];
+
+	if (uuid_random(id))
+		return -1;
+	snprintf(name, INTERIM_SIZE, INTERIM_PREFIX "%s", id);
+	return 0;
+}
+
 static int open_lock(int run, const char *daemon, int flags)
 {
-	char name[NAME_MAX];
-
-	snprintf(name, sizeof(name), "%s.lock", daemon);
-	return openat(run, name, O_RDWR | O_CLOEXEC | flags, 0600);
+	return openat(run, formatted("%s.lock", daemon), O_RDWR | O_CLOEXEC | flags, 0600);
 }
 
 int daemon_claim(int run, const char *daemon, struct chaos_error *error)
@@ -62,7 +65,7 @@ int daemon_claim(int run, const char *daemon, struct chaos_error *error)
 		return fd;
 	close_fd(&fd);
 	if (errno == EAGAIN)
-		return error_set(error, CHAOS_ERROR_EXISTS, "another %s is running", daemon);
+		return error_exists(error, "another %s is running", daemon);
 	return error_errno(error, "cannot lock %s/%s.lock", RUN_FOLDER, daemon);
 }
 
@@ -70,9 +73,7 @@ int daemon_claim(int run, const char *daemon, struct chaos_error *error)
 bool daemon_is_running(int run, const char *daemon)
 {
 	struct flock lock = { .l_type = F_WRLCK };
-	int fd = open_lock(run, daemon, 0);
-	bool running = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+	cleanup_close int fd = open_lock(run, daemon, 0);
 
-	close_fd(&fd);
-	return running;
+	return fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
 }

@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-#include "chaos.h"
+#include "base/error.h"
+#include "base/uuid.h"
 
 #define RUN_FOLDER "/run/chaos"
 #define LOG_FOLDER "/var/log/chaos"
@@ -20,8 +21,8 @@
 #define FOLDER_SHELLS "shells"
 #define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
-#define FOLDER_VERIFIED "verified" /* see state/verify.h */
-#define FOLDER_MACS "macs" /* see device/mac.h */
+#define FOLDER_VERIFIED "verified" /* see state/verify.c */
+#define FOLDER_MACS "macs" /* see device/mac.c */
 
 /* Open a folder that only root may enter, making it if need be. */
 int folders_open(const char *path, struct chaos_error *error);
@@ -30,8 +31,22 @@ int folders_open_state(const char *path, struct chaos_error *error);
 /* The same, with the folders above inside it. */
 int folders_open_run(const char *path, struct chaos_error *error);
 
+#define INTERIM_PREFIX ".chaos-"
+#define INTERIM_SIZE (sizeof(INTERIM_PREFIX) - 1 + UUID_SIZE)
+
+/* Make up a name for a file or a folder that is not yet whole. Returns -1 with errno. */
+int folders_interim_name(char name[INTERIM_SIZE]);
+
 /* Become the one running `daemon`, for as long as the returned descriptor is open. */
 int daemon_claim(int run, const char *daemon, struct chaos_error *error);
 bool daemon_is_running(int run, const char *daemon);
+
+/* duty.c: the daemon that drains the consoles while chaosd does not. */
+#define DUTY_STANDBY "chaos-consoled"
+
+/* For as long as the returned descriptor is open. Or -1. */
+int duty_take(int run);
+/* Not for the process that has taken it, which would lose it. */
+bool duty_is_done(int run);
 
 #endif

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/generation.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "state/folders.h"
 
 #define XXH_INLINE_ALL
@@ -20,11 +17,9 @@
 
 static int open_file(const struct config_disk *disk, int flags)
 {
-	char path[sizeof(FOLDER) + 24];
-
-	snprintf(path, sizeof(path), FOLDER "/%016" PRIx64,
-		 (uint64_t)XXH3_64bits(disk->target, strlen(disk->target)));
-	return open(path, flags | O_CLOEXEC, 0600);
+	return open(formatted(FOLDER "/%016" PRIx64,
+			      (uint64_t)XXH3_64bits(disk->target, strlen(disk->target))),
+		    flags | O_CLOEXEC, 0600);
 }
 
 static int failed(const struct config_disk *disk, struct chaos_error *error)
@@ -34,29 +29,25 @@ static int failed(const struct config_disk *disk, struct chaos_error *error)
 
 int generation_read(const struct config_disk *disk, uint64_t *generation, struct chaos_error *error)
 {
-	int fd = open_file(disk, O_RDONLY);
-	bool is_read;
+	cleanup_close int fd = open_file(disk, O_RDONLY);
 
 	*generation = 0;
-	is_read =
-		fd < 0 ? errno == ENOENT : read_fully(fd, generation, sizeof(*generation), 0) >= 0;
-	close_fd(&fd);
-	return is_read ? 0 : failed(disk, error);
+	if (fd < 0 ? errno != ENOENT : read_fully(fd, generation, sizeof(*generation), 0) < 0)
+		return failed(disk, error);
+	return 0;
 }
 
 int generation_write(const struct config_disk *disk, uint64_t generation, struct chaos_error *error)
 {
-	int folder = folders_open_state(FOLDER, error), fd;
-	bool is_written;
+	cleanup_close int folder = folders_open_state(FOLDER, error), fd = -1;
 
 	if (folder < 0)
 		return -1;
 	fd = open_file(disk, O_WRONLY | O_CREAT);
-	is_written = fd >= 0 && !write_fully_at(fd, &generation, sizeof(generation), 0) &&
-		     !fdatasync(fd) && (!fsync(folder) || errno == EINVAL);
-	close_fd(&fd);
-	close_fd(&folder);
-	return is_written ? 0 : failed(disk, error);
+	if (fd < 0 || write_fully_at(fd, &generation, sizeof(generation), 0) || fdatasync(fd) ||
+	    (fsync(folder) && errno != EINVAL))
+		return failed(disk, error);
+	return 0;
 }
 
 int generation_begin(const struct config_disk *disk, uint64_t *generation,

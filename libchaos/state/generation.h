@@ -9,8 +9,6 @@
 #ifndef STATE_GENERATION_H
 #define STATE_GENERATION_H
 
-#include <stdbool.h>
-
 #include "config/config.h"
 
 int generation_read(const struct config_disk *disk, uint64_t *generation,

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "state/in_use.h"
-
-#include <errno.h>
+/* Keeping a new file from replacing one that a guest needs. */
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
-#include "base/error.h"
-#include "base/loop_file.h"
-#include "base/system.h"
+#include "base/sysfs.h"
 #include "state/baked_store.h"
+#include "state/output.h"
 #include "state/record_config.h"
 
 struct search {
@@ -22,6 +16,7 @@ struct search {
 	struct chaos_error *error;
 };
 
+/* A guest needs its kernel and the like again when it restarts. */
 static int match_path(const char *role, char **path, void *context)
 {
 	struct search *search = context;
@@ -32,18 +27,11 @@ static int match_path(const char *role, char **path, void *context)
 	       status.st_ino == search->file.st_ino;
 }
 
-/* A guest needs its kernel and the like again when it restarts. */
-static const char *role_in(struct search *search, struct chaos_config *config)
-{
-	return config_visit_paths(config, match_path, search) ? search->role : NULL;
-}
-
 static void look_at_guest(const char *name, void *context)
 {
+	cleanup_record struct record record = RECORD_CLOSED;
+	cleanup_config struct chaos_config *config = NULL;
 	struct search *search = context;
-	struct chaos_config *config;
-	struct record record;
-	const char *role;
 
 	if (search->result)
 		return;
@@ -54,33 +42,26 @@ static void look_at_guest(const char *name, void *context)
 		return;
 	}
 	config = record_config(&record, search->error);
-	role = config ? role_in(search, config) : NULL;
 	if (!config)
 		search->result = error_prefix(search->error, "guest \"%s\"", name);
-	else if (role)
-		search->result = error_set(search->error, CHAOS_ERROR_EXISTS,
-					   "it is %s of guest \"%s\"", role, name);
-	config_free(config);
-	record_close(&record);
+	else if (config_visit_paths(config, match_path, search))
+		search->result =
+			error_exists(search->error, "it is %s of guest \"%s\"", search->role, name);
 }
 
 /* A pool's file is a config. One that cannot be read is no pool to chaosd either. */
 static void look_at_pool(const char *id, void *context)
 {
+	cleanup_config struct chaos_config *config = NULL;
 	struct search *search = context;
-	struct chaos_config *config;
 	char path[PATH_MAX];
-	const char *role;
 
 	if (search->result)
 		return;
 	snprintf(path, sizeof(path), "/proc/self/fd/%d/" FOLDER_POOLS "/%s", search->run, id);
 	config = config_load(path, NULL, NULL);
-	role = config ? role_in(search, config) : NULL;
-	if (role)
-		search->result =
-			error_set(search->error, CHAOS_ERROR_EXISTS, "it is %s of a pool", role);
-	config_free(config);
+	if (config && config_visit_paths(config, match_path, search))
+		search->result = error_exists(search->error, "it is %s of a pool", search->role);
 }
 
 /* This finds the disks of xl's guests, and those of ours that have been renamed. */
@@ -93,8 +74,7 @@ static void look_at_device(const char *name, void *context)
 		search->result =
 			error_errno(search->error, "cannot tell whether /dev/%s uses it", name);
 	else if (found)
-		search->result = error_set(search->error, CHAOS_ERROR_EXISTS,
-					   "it is in use by /dev/%s", name);
+		search->result = error_exists(search->error, "it is in use by /dev/%s", name);
 }
 
 /* A guest on another host shows only in its flock, and QEMU locks a range. */
@@ -112,7 +92,7 @@ static int take_lock(int pin, int *lock, struct chaos_error *error)
 	    (!flock(*lock, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK))
 		return 0;
 	close_fd(lock);
-	return error_set(error, CHAOS_ERROR_EXISTS, "it is in use by another guest or a program");
+	return error_exists(error, "it is in use by another guest or a program");
 }
 
 int in_use_exclude(int run, int pin, int *lock, struct chaos_error *error)
@@ -120,7 +100,7 @@ int in_use_exclude(int run, int pin, int *lock, struct chaos_error *error)
 	struct search search = { .run = run, .error = error };
 
 	if (baked_store_has_file(pin))
-		return error_set(error, CHAOS_ERROR_EXISTS, "it belongs to a baked image");
+		return error_exists(error, "it belongs to a baked image");
 	if (fstat(pin, &search.file) || folder_visit(run, FOLDER_NAMES, look_at_guest, &search) ||
 	    folder_visit(run, FOLDER_POOLS, look_at_pool, &search) ||
 	    folder_visit(AT_FDCWD, "/sys/block", look_at_device, &search))

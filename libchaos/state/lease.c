@@ -5,7 +5,6 @@
  */
 #include "state/lease.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 

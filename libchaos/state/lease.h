@@ -9,8 +9,6 @@
 #ifndef STATE_LEASE_H
 #define STATE_LEASE_H
 
-#include <stdbool.h>
-
 #include "format/stream.h"
 #include "state/record.h"
 

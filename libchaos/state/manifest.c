@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/manifest.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#include "base/error.h"
 
 #define MANIFEST "manifest"
 
@@ -20,16 +16,11 @@ uint32_t baked_file_count(const struct baked *baked)
 	return BAKED_FIRST_DISK + baked->config->disk_count;
 }
 
-struct baked_file_name baked_file_name(const struct baked *baked, uint32_t file)
+struct short_text baked_file_name(const struct baked *baked, uint32_t file)
 {
-	struct baked_file_name name;
-
 	if (file < BAKED_FIRST_DISK)
-		snprintf(name.text, sizeof(name.text), file == BAKED_STATE ? "state" : "memory");
-	else
-		snprintf(name.text, sizeof(name.text), "%s.img",
-			 baked->config->disks[file - BAKED_FIRST_DISK].vdev);
-	return name;
+		return short_text(file == BAKED_STATE ? "state" : "memory");
+	return short_text("%s.img", baked->config->disks[file - BAKED_FIRST_DISK].vdev);
 }
 
 static int open_file(int folder, const char *name, struct chaos_error *error)
@@ -42,7 +33,7 @@ static int open_file(int folder, const char *name, struct chaos_error *error)
 	if (fd < 0 && errno != ENOENT && errno != ELOOP)
 		return error_errno(error, "cannot open its file \"%s\"", name);
 	close_fd(&fd);
-	return error_set(error, CHAOS_ERROR_INVALID, "it is damaged: it has no file \"%s\"", name);
+	return error_invalid(error, "it is damaged: it has no file \"%s\"", name);
 }
 
 int baked_file_open(const struct baked *baked, uint32_t file, struct chaos_error *error)

@@ -19,14 +19,10 @@ struct baked {
 	uint64_t id; /* the manifest's last checksum, which stands for the whole image */
 };
 
-struct baked_file_name {
-	char text[32];
-};
-
 extern const struct stream_format baked_format, baked_export_format;
 
 uint32_t baked_file_count(const struct baked *baked);
-struct baked_file_name baked_file_name(const struct baked *baked, uint32_t file);
+struct short_text baked_file_name(const struct baked *baked, uint32_t file);
 int baked_file_open(const struct baked *baked, uint32_t file, struct chaos_error *error);
 /* Put the image's name before the message. Returns -1. */
 int baked_failed(const struct baked *baked, struct chaos_error *error);
@@ -40,5 +36,14 @@ int manifest_write(struct baked *baked, const struct draft *draft, struct chaos_
 void manifest_release(struct baked *baked);
 
 #define cleanup_baked cleanup(manifest_release)
+
+/* verify.c. `run` is the host's, or -1 to keep no note. Messages do not name the image. */
+int verify_image(int run, const struct baked *baked, struct chaos_error *error);
+
+/* For a new image: fill in its files from what they hold. */
+int verify_measure(struct baked *baked, struct chaos_error *error);
+/* Note that it is whole as it stands, or drop that note. */
+void verify_vouch(int run, const struct baked *baked);
+void verify_forget(int run, const char *name);
 
 #endif

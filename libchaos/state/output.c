@@ -1,31 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/output.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/error.h"
-#include "base/uuid.h"
-#include "state/in_use.h"
-
-#define INTERIM ".chaos-"
-
-static int choose_interim(struct output *output)
-{
-	char id[UUID_SIZE];
-
-	if (uuid_random(id))
-		return -1;
-	snprintf(output->interim, sizeof(output->interim), INTERIM "%s", id);
-	return 0;
-}
 
 /* A link is followed, as writing to it would. */
 static int open_folder(struct output *output, const char *path)
@@ -48,7 +28,7 @@ static int open_folder(struct output *output, const char *path)
 
 static int check_replaceable(struct output *output, struct chaos_error *error)
 {
-	int pin = openat(output->folder, output->name, O_PATH | O_CLOEXEC), result = -1;
+	cleanup_close int pin = openat(output->folder, output->name, O_PATH | O_CLOEXEC);
 	struct stat status;
 
 	if (pin < 0 && errno == ENOENT)
@@ -56,32 +36,30 @@ static int check_replaceable(struct output *output, struct chaos_error *error)
 	if (pin < 0 || fstat(pin, &status))
 		error_errno(error, "cannot examine it");
 	else if (!S_ISREG(status.st_mode))
-		error_set(error, CHAOS_ERROR_INVALID, "it is not a plain file");
-	else
-		result = in_use_exclude(output->run, pin, &output->replaced, error);
-	close_fd(&pin);
-	return result ? error_prefix(error, "cannot replace \"%s\"", output->name) : 0;
+		error_invalid(error, "it is not a plain file");
+	else if (!in_use_exclude(output->run, pin, &output->replaced, error))
+		return 0;
+	return error_prefix(error, "cannot replace \"%s\"", output->name);
 }
 
 static void remove_if_abandoned(const char *name, void *context)
 {
 	const struct output *output = context;
-	int fd;
+	cleanup_close int fd = -1;
 
-	if (strncmp(name, INTERIM, strlen(INTERIM)) != 0 ||
-	    strlen(name) != strlen(INTERIM) + UUID_SIZE - 1)
+	if (strncmp(name, INTERIM_PREFIX, strlen(INTERIM_PREFIX)) != 0 ||
+	    strlen(name) != INTERIM_SIZE - 1)
 		return;
 	fd = openat(output->folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	if (fd >= 0 && !flock(fd, LOCK_EX | LOCK_NB))
 		unlinkat(output->folder, name, 0);
-	close_fd(&fd);
 }
 
 /* As on NFS. Only here can a kill leave a part behind, so its writer holds a lock on it. */
 static void open_with_name(struct output *output)
 {
 	folder_visit(output->folder, ".", remove_if_abandoned, output);
-	if (!choose_interim(output))
+	if (!folders_interim_name(output->interim))
 		output->fd = openat(output->folder, output->interim,
 				    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (output->fd >= 0)
@@ -94,8 +72,7 @@ int output_open(struct output *output, int run, const char *path, struct chaos_e
 
 	*output = (struct output){ .fd = -1, .folder = -1, .run = run, .replaced = -1 };
 	if (!stat(path, &status) && !S_ISREG(status.st_mode))
-		return error_set(error, CHAOS_ERROR_INVALID, "\"%.400s\" is not a plain file",
-				 path);
+		return error_invalid(error, "\"%.400s\" is not a plain file", path);
 	errno = open_folder(output, path);
 	if (errno)
 		return error_errno(error, "cannot create \"%.400s\"", path);
@@ -113,7 +90,7 @@ static int give_name(struct output *output)
 	if (!output->interim[0]) {
 		if (!link_open_file(output->fd, output->folder, output->name))
 			return 0;
-		if (errno != EEXIST || choose_interim(output) ||
+		if (errno != EEXIST || folders_interim_name(output->interim) ||
 		    link_open_file(output->fd, output->folder, output->interim))
 			return -1;
 	}

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "base/cleanup.h"
-#include "chaos.h"
+#include "state/folders.h"
 
 struct output {
 	int fd;
@@ -14,7 +14,7 @@ struct output {
 	int run; /* borrowed */
 	int replaced; /* the file that has the name now, locked, or -1 */
 	char name[NAME_MAX + 1];
-	char interim[64]; /* its name until then, or empty while it has none */
+	char interim[INTERIM_SIZE]; /* its name until then, or empty while it has none */
 };
 
 /*
@@ -30,5 +30,12 @@ void output_close(struct output *output);
 
 #define cleanup_output cleanup(output_close)
 #define OUTPUT_CLOSED { .fd = -1, .folder = -1, .replaced = -1 }
+
+/* in_use.c */
+/*
+ * Refuse a file, open with O_PATH, that a guest, a pool or a baked image has. Otherwise set `*lock`
+ * to a descriptor that keeps any guest from taking it as a disk.
+ */
+int in_use_exclude(int run, int pin, int *lock, struct chaos_error *error);
 
 #endif

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/private_copy.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "base/system.h"
+#include "base/cleanup.h"
 #include "state/folders.h"
 
 /* A unikernel is quicker to copy than a file is to make. */
@@ -17,11 +15,10 @@
 
 static int open_nameless(size_t size)
 {
-	int folder = size > HEAP_BYTES_MAX ? folders_open_state(STATE_FOLDER, NULL) : -1;
-	int fd = folder < 0 ? -1 : openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	cleanup_close int folder =
+		size > HEAP_BYTES_MAX ? folders_open_state(STATE_FOLDER, NULL) : -1;
 
-	close_fd(&folder);
-	return fd;
+	return folder < 0 ? -1 : openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 }
 
 static int read_exactly(int fd, void *buffer, size_t size, off_t offset)
@@ -78,12 +75,9 @@ int private_copy_of_file(struct private_copy *copy, int fd, size_t size)
 
 int private_copy_of_bytes(struct private_copy *copy, const void *bytes, size_t size)
 {
-	int file = open_nameless(size);
-	bool is_done =
-		file >= 0 && !write_fully_at(file, bytes, size, 0) && map_file(copy, file, size);
+	cleanup_close int file = open_nameless(size);
 
-	close_fd(&file);
-	if (is_done)
+	if (file >= 0 && !write_fully_at(file, bytes, size, 0) && map_file(copy, file, size))
 		return 0;
 	if (on_heap(copy, size))
 		return -1;

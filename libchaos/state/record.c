@@ -1,28 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/record.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/patience.h"
-#include "state/folders.h"
 #include "state/lease.h"
 
-struct path {
-	char text[16 + CONFIG_NAME_MAX + 1];
-};
-
-static struct path path_of(const char *folder, const char *key)
+static struct short_text path_of(const char *folder, const char *key)
 {
-	struct path path;
-
-	snprintf(path.text, sizeof(path.text), "%s/%.*s", folder, CONFIG_NAME_MAX, key);
-	return path;
+	return short_text("%s/%.*s", folder, CONFIG_NAME_MAX, key);
 }
 
 int record_create(struct record *record, int run)
@@ -96,7 +85,7 @@ static int try_to_own(struct record *record, enum record_lock lock)
 int record_open(struct record *record, int run, const char *folder, const char *key,
 		enum record_lock lock)
 {
-	const struct path path = path_of(folder, key);
+	const struct short_text path = path_of(folder, key);
 	struct patience patience = { .limit_ms = RECORD_PATIENCE_MS };
 
 	record->run = run;
@@ -181,19 +170,16 @@ bool record_is_pending(const struct record *record)
 	return record_has_link(record, FOLDER_PENDING, record->facts.token);
 }
 
-static struct path suspend_key(const struct record *record)
+static struct short_text suspend_key(const struct record *record)
 {
-	struct path key;
-
-	snprintf(key.text, sizeof(key.text), "%s.suspend", record->facts.token);
-	return key;
+	return short_text("%s.suspend", record->facts.token);
 }
 
 int record_begin_suspend(const struct record *record)
 {
-	return record_link(record, FOLDER_PENDING, suspend_key(record).text) && errno != EEXIST ?
-		       -1 :
-		       0;
+	bool failed = record_link(record, FOLDER_PENDING, suspend_key(record).text);
+
+	return failed && errno != EEXIST ? -1 : 0;
 }
 
 int record_end_suspend(const struct record *record)

@@ -19,9 +19,6 @@
 #ifndef STATE_RECORD_H
 #define STATE_RECORD_H
 
-#include <stdbool.h>
-
-#include "base/uuid.h"
 #include "config/config.h"
 #include "state/folders.h"
 
@@ -47,7 +44,7 @@ struct record_facts {
 	uint64_t console_gfn;
 	int64_t started_ms; /* on the monotonic clock; 0 until the guest may have run */
 	int64_t ended_ms; /* when its end was first seen, or 0 */
-	uint64_t deferred_identity; /* these two are for device/deferred.h */
+	uint64_t deferred_identity; /* these two are for device/deferred.c */
 	uint32_t deferred_disks;
 	uint32_t restarts; /* in quick succession, before this start */
 	uint32_t store_port; /* 0 under noxs */
@@ -71,7 +68,7 @@ struct record_facts {
 	uint8_t is_owed_resume; /* it was asked to suspend, and may yet obey */
 	uint32_t lease; /* the number of the latest, or 0 */
 	uint32_t config_serial; /* counts the changes to the config */
-	uint8_t max_queues; /* see device/queues.h */
+	uint8_t max_queues; /* see device/queues.c */
 };
 
 struct record {

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/record_config.h"
 
-#include <errno.h>
-
-#include "base/error.h"
-#include "state/folders.h"
 #include "state/lease.h"
 
 struct chaos_config *record_config(const struct record *record, struct chaos_error *error)

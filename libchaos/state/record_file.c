@@ -5,14 +5,10 @@
  * Linux does not keep a read from overlapping a write. Readers take no lock, so that nothing
  * holds them up, and read again if the head fails its checksum or the config has changed.
  */
-#include <errno.h>
-#include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/system.h"
 #include "state/lease.h"
 
 #define XXH_INLINE_ALL

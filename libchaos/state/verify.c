@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "state/verify.h"
-
+/*
+ * Holding an image's files to its manifest. They may be large, so that is done once in each
+ * boot of the host, and again whenever one has been written to or replaced.
+ */
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/sparse.h"
+#include "state/manifest.h"
 
 /* What the files were when they were last found whole. */
 struct note {
@@ -20,16 +21,9 @@ struct note {
 	} files[BAKED_FIRST_DISK + CONFIG_DISKS_MAX];
 };
 
-struct path {
-	char text[sizeof(FOLDER_VERIFIED) + CONFIG_BAKED_MAX + 1];
-};
-
-static struct path path_of(const char *name)
+static struct short_text path_of(const char *name)
 {
-	struct path path;
-
-	snprintf(path.text, sizeof(path.text), FOLDER_VERIFIED "/%s", name);
-	return path;
+	return short_text(FOLDER_VERIFIED "/%s", name);
 }
 
 static bool take_note(const struct baked *baked, struct note *note)
@@ -52,39 +46,36 @@ static bool take_note(const struct baked *baked, struct note *note)
 
 static bool is_noted(int run, const char *name, const struct note *note)
 {
-	int fd = openat(run, path_of(name).text, O_RDONLY | O_CLOEXEC);
+	cleanup_close int fd = openat(run, path_of(name).text, O_RDONLY | O_CLOEXEC);
 	struct note kept;
-	bool same = fd >= 0 && read_fully(fd, &kept, sizeof(kept), 0) == sizeof(kept) &&
-		    !memcmp(&kept, note, sizeof(kept));
 
-	close_fd(&fd);
-	return same;
+	return fd >= 0 && read_fully(fd, &kept, sizeof(kept), 0) == sizeof(kept) &&
+	       !memcmp(&kept, note, sizeof(kept));
 }
 
 /* A note that is lost or torn only costs another look. */
 static void keep_note(int run, const char *name, const struct note *note)
 {
-	int fd = openat(run, path_of(name).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	cleanup_close int fd =
+		openat(run, path_of(name).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	if (fd >= 0)
 		write_fully(fd, note, sizeof(*note));
-	close_fd(&fd);
 }
 
 static int measure(const struct baked *baked, uint32_t file, struct baked_file *found,
 		   struct chaos_error *error)
 {
-	int fd = baked_file_open(baked, file, error), result = 0;
-	struct stat status = { 0 };
+	cleanup_close int fd = baked_file_open(baked, file, error);
+	struct stat status;
 
 	if (fd < 0)
 		return -1;
 	if (fstat(fd, &status) || sparse_digest(fd, status.st_size, &found->digest))
-		result = error_errno(error, "cannot read its file \"%s\"",
-				     baked_file_name(baked, file).text);
+		return error_errno(error, "cannot read its file \"%s\"",
+				   baked_file_name(baked, file).text);
 	found->size = status.st_size;
-	close_fd(&fd);
-	return result;
+	return 0;
 }
 
 static int check_file(const struct baked *baked, uint32_t file, struct chaos_error *error)
@@ -95,14 +86,13 @@ static int check_file(const struct baked *baked, uint32_t file, struct chaos_err
 	if (measure(baked, file, &found, error))
 		return -1;
 	if (found.size != wanted->size)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "it is damaged: its file \"%s\" has %" PRIu64
-				 " bytes, and should have %" PRIu64,
-				 baked_file_name(baked, file).text, found.size, wanted->size);
+		return error_invalid(error,
+				     "it is damaged: its file \"%s\" has %" PRIu64
+				     " bytes, and should have %" PRIu64,
+				     baked_file_name(baked, file).text, found.size, wanted->size);
 	if (found.digest != wanted->digest)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "it is damaged: its file \"%s\" fails its checksum",
-				 baked_file_name(baked, file).text);
+		return error_invalid(error, "it is damaged: its file \"%s\" fails its checksum",
+				     baked_file_name(baked, file).text);
 	return 0;
 }
 

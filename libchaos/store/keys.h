@@ -23,16 +23,11 @@ struct device_keys {
 #define DEVICE_MAX_QUEUES "max-queues"
 
 void device_keys_init(struct device_keys *keys);
-bool device_set_number(struct noxs_keys *keys, const char *key, uint32_t number);
+bool device_set_number(struct noxs_keys *keys, const char *key, uint64_t number);
 
 int device_add(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
 int device_write(int noxs, struct noxs_ioc_device device, const struct device_keys *keys);
 /* Read the back and the hidden keys. */
 int device_read(int noxs, struct noxs_ioc_device device, struct device_keys *keys);
-int device_plug(int noxs, struct noxs_ioc_device device, uint32_t timeout_ms);
-int device_remove_all(int noxs, uint32_t domid);
-
-/* Return the domain's status once it has a bit of `mask`, or the time is up. */
-int device_wait(int noxs, uint32_t domid, uint16_t mask, int timeout_ms);
 
 #endif

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* noxs as a store. All but its devices goes through a guest's sysctl device. */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "base/host.h"
-#include "base/uuid.h"
 #include "store/store.h"
 
 #define STATE_CLOSING "5"
@@ -26,18 +21,10 @@ static int open_domain(struct chaos_host *host, struct record_facts *facts, enum
 	return device_add(host->noxs, sysctl_of(facts->domid), &keys);
 }
 
-static void set_kib(struct noxs_keys *keys, const char *key, uint64_t kib)
-{
-	char text[24];
-
-	snprintf(text, sizeof(text), "%" PRIu64, kib);
-	noxs_keys_set(keys, key, text);
-}
-
 static void put_targets(struct noxs_keys *keys, const struct targets *targets)
 {
-	set_kib(keys, NOXS_SYSCTL_MEMORY_MAX, targets->maxmem_kib);
-	set_kib(keys, NOXS_SYSCTL_MEMORY_TARGET, targets->memory_kib);
+	device_set_number(keys, NOXS_SYSCTL_MEMORY_MAX, targets->maxmem_kib);
+	device_set_number(keys, NOXS_SYSCTL_MEMORY_TARGET, targets->memory_kib);
 	device_set_number(keys, NOXS_SYSCTL_VCPUS, targets->vcpus);
 }
 
@@ -98,44 +85,53 @@ static int set_ready_timeout(struct chaos_host *host, uint32_t domid, int timeou
 /* The module removes them by itself, so this is only to wait for that. */
 static int remove_devices(struct chaos_host *host, uint32_t domid)
 {
+	struct noxs_ioc_device all = { .domid = domid };
+
 	/* Without the module there are none. */
-	return host->noxs < 0 ? 0 : device_remove_all(host->noxs, domid);
+	return host->noxs < 0 ? 0 : ioctl(host->noxs, NOXS_IOC_REMOVE, &all);
 }
 
-/* Send the keys, along with a new value for `id_key`. */
-static int signal_guest(struct chaos_host *host, uint32_t domid, struct device_keys *keys,
-			const char *id_key)
+/* Give `id_key` a new value, along with a shutdown request unless `how` is NULL. */
+static int signal_guest(struct chaos_host *host, uint32_t domid, const char *id_key,
+			const char *how)
 {
+	struct device_keys keys;
 	char id[UUID_SIZE];
 
 	if (uuid_random(id))
 		return -1;
-	noxs_keys_set(&keys->back, id_key, id);
-	return device_write(host->noxs, sysctl_of(domid), keys);
+	device_keys_init(&keys);
+	if (how)
+		noxs_keys_set(&keys.back, NOXS_SYSCTL_SHUTDOWN, how);
+	noxs_keys_set(&keys.back, id_key, id);
+	return device_write(host->noxs, sysctl_of(domid), &keys);
 }
 
-static int request(struct chaos_host *host, uint32_t domid, const char *how)
+static int ask_guest(struct chaos_host *host, uint32_t domid, const char *how)
 {
-	struct device_keys keys;
-
-	device_keys_init(&keys);
-	noxs_keys_set(&keys.back, NOXS_SYSCTL_SHUTDOWN, how);
-	return signal_guest(host, domid, &keys, NOXS_SYSCTL_SHUTDOWN_ID);
+	return signal_guest(host, domid, NOXS_SYSCTL_SHUTDOWN_ID, how);
 }
 
 static int announce_devices(struct chaos_host *host, uint32_t domid)
 {
-	struct device_keys keys;
-
-	device_keys_init(&keys);
-	return signal_guest(host, domid, &keys, NOXS_SYSCTL_DEVICES_ID);
+	return signal_guest(host, domid, NOXS_SYSCTL_DEVICES_ID, NULL);
 }
 
 /* The module keeps a status past the guest's end, until the id is reused. */
 static int await_status(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 			int timeout_ms)
 {
-	return device_wait(host->noxs, facts->domid, mask, timeout_ms);
+	struct noxs_ioc_wait request = { facts->domid, mask, timeout_ms };
+	int64_t deadline = monotonic_ms() + timeout_ms;
+	int status;
+
+	while ((status = ioctl(host->noxs, NOXS_IOC_WAIT, &request)) < 0 && errno == EINTR) {
+		int64_t left = deadline - monotonic_ms();
+
+		if (timeout_ms >= 0)
+			request.timeout_ms = left > 0 ? left : 0;
+	}
+	return status;
 }
 
 static int add(struct chaos_host *host, struct noxs_ioc_device device,
@@ -153,7 +149,9 @@ static int write_keys(struct chaos_host *host, struct noxs_ioc_device device,
 static int plug(struct chaos_host *host, struct noxs_ioc_device device, int timeout_ms,
 		struct device_keys *answer)
 {
-	if (device_plug(host->noxs, device, timeout_ms))
+	struct noxs_ioc_plug request = { .device = device, .timeout_ms = timeout_ms };
+
+	if (ioctl(host->noxs, NOXS_IOC_PLUG, &request))
 		return -1;
 	return device_read(host->noxs, device, answer);
 }
@@ -217,7 +215,7 @@ const struct store noxs_store = {
 	.rename = rename_guest,
 	.set_targets = set_targets,
 	.set_ready_timeout = set_ready_timeout,
-	.request = request,
+	.request = ask_guest,
 	.wait = await_status,
 	.may_suspend = may_suspend,
 	.add = add,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "store/store.h"
 
-#include "base/error.h"
 #include "store/xenstore/client.h"
 
 #define ASSUMED_READY_TIMEOUT_MS 60000
@@ -13,8 +12,8 @@ static int check_xenstored(struct chaos_host *host, struct chaos_error *error)
 	if (!xenstore_connect(host->xenstore))
 		return 0;
 	if (errno == ECONNREFUSED)
-		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				 "xenstored is not running, and XenStore guests need it");
+		return error_unavailable(error,
+					 "xenstored is not running, and XenStore guests need it");
 	return error_errno(error, "cannot use XenStore");
 }
 
@@ -31,12 +30,12 @@ const struct store *store_choose(struct chaos_host *host, enum config_store want
 	if (has_noxs)
 		return &noxs_store;
 	if (wanted == CONFIG_STORE_NOXS)
-		error_set(error, CHAOS_ERROR_UNAVAILABLE, "this host has no %s (" GET_NOXS ")",
-			  NOXS_DEVICE_PATH);
+		error_unavailable(error, "this host has no %s (" GET_NOXS ")", NOXS_DEVICE_PATH);
 	else
-		error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			  "this host has neither XenStore nor noxs (start xenstored, or " GET_NOXS
-			  ")");
+		error_unavailable(
+			error,
+			"this host has neither XenStore nor noxs (start xenstored, or " GET_NOXS
+			")");
 	return NULL;
 }
 

@@ -3,8 +3,6 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 #include "state/record.h"
 #include "store/keys.h"

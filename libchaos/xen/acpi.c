@@ -3,11 +3,9 @@
  * Xen's own table builder is not a public library. These are the fewest tables
  * that Linux accepts without complaint, laid out as in ACPI 5.0, section 5.2.
  */
-#include "xen/acpi.h"
-
 #include <string.h>
 
-#include "config/config.h"
+#include "xen/private.h"
 
 /* Where each table lies in the page, and its length. */
 enum {

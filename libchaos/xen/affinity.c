@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/affinity.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/param.h>
 #include <xenctrl.h>
 
-#include "base/error.h"
-#include "config/cpumap.h"
 #include "xen/numa.h"
 
 /* `kind` is XEN_VCPUAFFINITY_HARD or _SOFT. Returns -1 with errno. */
@@ -47,8 +44,8 @@ static int pin_vcpu(struct chaos_host *host, uint32_t domid, uint32_t vcpu,
 	if (!set_affinity(host->xen, domid, vcpu, &cpus, XEN_VCPUAFFINITY_HARD))
 		return 0;
 	if (errno == EINVAL)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "\"cpus\" gives vCPU %u no CPU that this host has", vcpu);
+		return error_invalid(error, "\"cpus\" gives vCPU %u no CPU that this host has",
+				     vcpu);
 	return error_errno(error, "cannot pin vCPU %u", vcpu);
 }
 
@@ -82,8 +79,8 @@ int affinity_set(struct chaos_host *host, uint32_t domid, uint32_t vcpu, const c
 	if (!flags || !xc_vcpu_setaffinity(host->xen, domid, vcpu, hard_map, soft_map, flags))
 		return 0;
 	if (errno == EINVAL)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "none of those CPUs is online and in the guest's CPU pool");
+		return error_invalid(error,
+				     "none of those CPUs is online and in the guest's CPU pool");
 	return error_errno(error, "cannot pin vCPU %u", vcpu);
 }
 

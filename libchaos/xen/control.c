@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/control.h"
 
-#include <errno.h>
 #include <string.h>
 #include <xenctrl.h>
 #include <xen/hvm/params.h>

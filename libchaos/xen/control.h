@@ -3,7 +3,6 @@
 #ifndef XEN_CONTROL_H
 #define XEN_CONTROL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <xen/xen.h>
 #include <xen/sched.h>

@@ -6,12 +6,7 @@
 #include "xen/core.h"
 
 #include <elf.h>
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/procfs.h>
 #include <sys/stat.h>
 #include <sys/user.h>
@@ -20,14 +15,13 @@
 #include <xenforeignmemory.h>
 #include <xenguest.h>
 
-#include "base/error.h"
 #include "state/lease.h"
 #include "state/output.h"
 #include "state/record_config.h"
-#include "xen/logger.h"
-#include "xen/survey.h"
+#include "xen/machine.h"
+#include "xen/private.h"
 
-#define BATCH 256
+#define SMALL_HOLE_PAGES 256
 #define SEGMENTS_MAX 64
 
 struct dump {
@@ -69,7 +63,7 @@ static struct frame_range segment_at(const struct frames *present, uint64_t from
 			continue;
 		/* A balloon leaves many small holes, which read as zeros. */
 		if (frames_next(present, range.end) == present->limit ||
-		    (!is_last && frames_next(present, range.end) - range.end > BATCH))
+		    (!is_last && frames_next(present, range.end) - range.end > SMALL_HOLE_PAGES))
 			break;
 		range.end = frames_next(present, range.end) - 1;
 	}
@@ -117,14 +111,12 @@ static void put_pages(struct dump *dump, struct frame_range range, off_t offset)
 {
 	for (uint64_t first = frames_next(&dump->present, range.first);
 	     first < range.end && !dump->failure;) {
-		xen_pfn_t frames[BATCH];
 		size_t count = 0;
 		void *pages;
 
-		for (; count < BATCH && frames_has(&dump->present, first + count); count++)
-			frames[count] = first + count;
-		pages = xenforeignmemory_map(dump->host->memory, dump->domid, PROT_READ, count,
-					     frames, NULL);
+		while (count < MEMORY_MAP_MAX && frames_has(&dump->present, first + count))
+			count++;
+		pages = memory_map(dump->host, dump->domid, first, count, false);
 		if (!pages ||
 		    lseek(dump->fd, offset + (first - range.first) * XC_PAGE_SIZE, SEEK_SET) < 0)
 			dump->failure = errno;
@@ -191,7 +183,8 @@ static int write_dump(struct dump *dump, const struct flavour *flavour, struct c
 	} else {
 		if (frames_init(&dump->present, frames_limit(flavour)))
 			return error_no_memory(error);
-		if (survey_memory(dump->host, dump->domid, flavour, &dump->present, true, error))
+		if (survey_memory(dump->host, dump->domid, flavour, &dump->present, NULL, true,
+				  error))
 			return -1;
 		dump->vcpus = flavour->vcpus;
 		put_elf(dump);
@@ -206,7 +199,7 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 	struct dump dump = { .host = host, .record = record, .domid = record->facts.domid };
 	cleanup_output struct output output = OUTPUT_CLOSED;
 	struct flavour flavour;
-	char path[PATH_MAX];
+	struct short_text path;
 	int result;
 
 	if (!config)
@@ -215,11 +208,9 @@ int core_dump(struct chaos_host *host, const struct record *record, struct chaos
 	mkdir(STATE_FOLDER, 0755);
 	mkdir(CORE_FOLDER, 0700);
 	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */
-	if (record->facts.is_from_peer)
-		snprintf(path, sizeof(path), CORE_FOLDER "/migrated");
-	else
-		snprintf(path, sizeof(path), CORE_FOLDER "/%s.core", record->facts.name);
-	if (output_open(&output, host->run, path, error))
+	path = record->facts.is_from_peer ? short_text(CORE_FOLDER "/migrated") :
+					    short_text(CORE_FOLDER "/%s.core", record->facts.name);
+	if (output_open(&output, host->run, path.text, error))
 		return -1;
 	dump.fd = output.fd;
 	result = write_dump(&dump, &flavour, error);

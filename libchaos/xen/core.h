@@ -4,7 +4,6 @@
 #define XEN_CORE_H
 
 #include "base/host.h"
-#include "state/folders.h"
 #include "state/record.h"
 
 #define CORE_FOLDER STATE_FOLDER "/dump"

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/cpu_policy.h"
-
-#include <stdlib.h>
+/* The CPU features that a guest has seen, and may be using. */
 #include <string.h>
 #include <xenctrl.h>
 #include <xenguest.h>
 #include <xen/arch-x86/cpufeatureset.h>
 
-#include "base/error.h"
+#include "xen/private.h"
 
 #define ALL UINT32_MAX
 #define FEATURE(name) (1U << XEN_X86_FEATURE_##name % 32)
@@ -55,7 +53,7 @@ static struct save_policy *policy_of(xc_interface *xen, uint32_t domid, struct c
 
 	if (theirs && !xc_cpu_policy_get_size(xen, &most.leaves, &most.msrs) &&
 	    !xc_cpu_policy_get_domain(xen, domid, theirs))
-		policy = calloc(1, size_of(&most));
+		policy = allocate(size_of(&most), NULL);
 	if (policy) {
 		*policy = most;
 		msrs = msrs_of(policy);
@@ -76,14 +74,11 @@ static struct save_policy *policy_of(xc_interface *xen, uint32_t domid, struct c
 int cpu_policy_write(struct chaos_host *host, uint32_t domid, struct stream *stream,
 		     struct chaos_error *error)
 {
-	struct save_policy *policy = policy_of(host->xen, domid, error);
-	int result = -1;
+	cleanup_free struct save_policy *policy = policy_of(host->xen, domid, error);
 
-	if (policy)
-		result = stream_put(stream, SAVE_CPU_POLICY, policy, size_of(policy), NULL, 0,
-				    error);
-	free(policy);
-	return result;
+	return policy ? stream_put(stream, SAVE_CPU_POLICY, policy, size_of(policy), NULL, 0,
+				   error) :
+			-1;
 }
 
 static xen_cpuid_leaf_t find_leaf(struct save_policy *policy, const xen_cpuid_leaf_t *which)
@@ -97,27 +92,25 @@ static xen_cpuid_leaf_t find_leaf(struct save_policy *policy, const xen_cpuid_le
 
 static int lacks(const char *what, uint32_t number, struct chaos_error *error)
 {
-	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-			 "this host lacks CPU features that the guest had (%s %#x)", what, number);
+	return error_unavailable(error, "this host lacks CPU features that the guest had (%s %#x)",
+				 what, number);
 }
 
 /* Xen drops in silence the features that it cannot give. */
 static int check_kept(xc_interface *xen, uint32_t domid, struct save_policy *saved,
 		      struct chaos_error *error)
 {
-	struct save_policy *given = policy_of(xen, domid, error);
-	int result = given ? 0 : -1;
+	cleanup_free struct save_policy *given = policy_of(xen, domid, error);
 
-	for (size_t i = 0; !result && i < COUNT_OF(instructions); i++) {
+	for (size_t i = 0; given && i < COUNT_OF(instructions); i++) {
 		const xen_cpuid_leaf_t *mask = &instructions[i];
 		xen_cpuid_leaf_t had = find_leaf(saved, mask), has = find_leaf(given, mask);
 
 		if ((had.a & ~has.a & mask->a) || (had.b & ~has.b & mask->b) ||
 		    (had.c & ~has.c & mask->c) || (had.d & ~has.d & mask->d))
-			result = lacks("CPUID leaf", mask->leaf, error);
+			return lacks("CPUID leaf", mask->leaf, error);
 	}
-	free(given);
-	return result;
+	return given ? 0 : -1;
 }
 
 int cpu_policy_read(struct chaos_host *host, uint32_t domid, struct stream *stream,

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/domain.h"
 
-#include <errno.h>
 #include <xenctrl.h>
 #include <xenguest.h>
 #include <xen/hvm/params.h>
 
-#include "base/error.h"
 #include "base/uuid.h"
 #include "xen/affinity.h"
 #include "xen/layout.h"
@@ -62,8 +60,8 @@ int domain_check_type(struct chaos_host *host, enum config_type type, struct cha
 	if (machine_read(host, &machine))
 		return error_errno(error, "cannot ask Xen about the host");
 	if (type == CONFIG_PVH && !machine.runs_pvh)
-		return error_set(
-			error, CHAOS_ERROR_UNAVAILABLE,
+		return error_unavailable(
+			error,
 			"this host cannot run PVH guests: it has no hardware virtualisation "
 			"with nested paging (turn it on in the firmware, or use type = \"pv\")");
 	return 0;
@@ -73,8 +71,8 @@ int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
 			 struct chaos_error *error)
 {
 	if (flavour->type == CONFIG_PV && flavour->memory_mib < PV_MEMORY_MIN_MIB)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "a PV guest needs at least %d MiB of memory", PV_MEMORY_MIN_MIB);
+		return error_invalid(error, "a PV guest needs at least %d MiB of memory",
+				     PV_MEMORY_MIN_MIB);
 	return domain_check_type(host, flavour->type, error);
 }
 
@@ -167,10 +165,9 @@ int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flav
 
 	if (xc_set_paging_mempool_size(host->xen, domid, pages * XC_PAGE_SIZE))
 		return -1;
-	return xc_shadow_control(host->xen, domid, XEN_DOMCTL_SHADOW_OP_ENABLE_LOGDIRTY, NULL, 0) <
-			       0 ?
-		       -1 :
-		       0;
+	if (xc_shadow_control(host->xen, domid, XEN_DOMCTL_SHADOW_OP_ENABLE_LOGDIRTY, NULL, 0) < 0)
+		return -1;
+	return 0;
 }
 
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,

@@ -3,8 +3,6 @@
 #ifndef XEN_DOMAIN_H
 #define XEN_DOMAIN_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 #include "config/config.h"
 
@@ -57,5 +55,22 @@ int domain_open_channel(struct chaos_host *host, uint32_t domid);
 
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 		    struct chaos_error *error);
+
+/* memory.c */
+#define MEMORY_MAP_MAX 256
+
+/* Map up to that many adjacent frames, for xenforeignmemory_unmap(). NULL with errno. */
+void *memory_map(struct chaos_host *host, uint32_t domid, uint64_t first, size_t count,
+		 bool writable);
+
+struct memory_copy {
+	uint64_t address;
+	size_t size;
+	char *to; /* one of these two is NULL */
+	const char *from;
+};
+
+/* Returns -1 unless the whole range is the guest's. */
+int memory_copy(struct chaos_host *host, uint32_t domid, const struct memory_copy *copy);
 
 #endif

@@ -6,7 +6,6 @@
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#include "base/error.h"
 #include "xen/control.h"
 
 #define GRANTS_MS 1000

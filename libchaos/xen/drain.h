@@ -6,8 +6,6 @@
 #ifndef XEN_DRAIN_H
 #define XEN_DRAIN_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 #include "state/record.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/elf.h"
-
+/* Reading a kernel's ELF file. */
 #include <elf.h>
 #include <string.h>
 
 #include "noxs_domain.h"
+#include "xen/private.h"
 
 struct bytes {
 	const unsigned char *start;

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/frames.h"
+/* Sets of a PVH guest's frames. */
+#include "xen/layout.h"
 
-#include <stdlib.h>
-
-#define FRAMES_PER_MIB 256
 /* The first 4 GiB, and as much again for memory that the guest has plugged in above its own. */
 #define SPARE_MIB 8192
 
 uint64_t frames_limit(const struct flavour *flavour)
 {
-	return (2ULL * flavour->maxmem_mib + SPARE_MIB) * FRAMES_PER_MIB;
+	return (2ULL * flavour->maxmem_mib + SPARE_MIB) * PAGES_PER_MIB;
 }
 
 int frames_init(struct frames *frames, uint64_t limit)

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/identity.h"
 
-#include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#include "base/error.h"
 #include "noxs_identity.h"
 #include "xen/layout.h"
 
@@ -19,6 +15,7 @@
 _Static_assert(sizeof(((struct noxs_identity *)0)->cmdline) > CONFIG_CMDLINE_MAX &&
 		       sizeof(((struct noxs_identity *)0)->name) > CONFIG_NAME_MAX,
 	       "a config's text must fit");
+_Static_assert(PAGES <= MEMORY_MAP_MAX, "it is mapped whole");
 
 int userdata_read(struct userdata *userdata, int fd, const char *path, struct chaos_error *error)
 {
@@ -29,35 +26,25 @@ int userdata_read(struct userdata *userdata, int fd, const char *path, struct ch
 	if (fd < 0 || !path)
 		return 0;
 	if (!fstat(fd, &status) && !S_ISREG(status.st_mode))
-		return error_set(error, CHAOS_ERROR_INVALID, "userdata \"%.400s\" is not a file",
-				 path);
+		return error_invalid(error, "userdata \"%.400s\" is not a file", path);
 	userdata->bytes = malloc(NOXS_USERDATA_MAX + 1);
 	size = userdata->bytes ? read_fully(fd, userdata->bytes, NOXS_USERDATA_MAX + 1, 0) : -1;
 	if (size < 0)
 		return error_errno(error, "cannot read userdata \"%.400s\"", path);
 	if (size > NOXS_USERDATA_MAX)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "userdata \"%.400s\" is larger than the limit of %d KiB", path,
-				 NOXS_USERDATA_MAX / 1024);
+		return error_invalid(error,
+				     "userdata \"%.400s\" is larger than the limit of %d KiB", path,
+				     NOXS_USERDATA_MAX / 1024);
 	userdata->size = size;
 	return 0;
-}
-
-static void list_frames(xen_pfn_t frames[PAGES])
-{
-	for (size_t i = 0; i < PAGES; i++)
-		frames[i] = layout_identity().first + i;
 }
 
 static struct noxs_identity *map(struct chaos_host *host, uint32_t domid, size_t count,
 				 struct chaos_error *error)
 {
-	struct noxs_identity *identity;
-	xen_pfn_t frames[PAGES];
+	struct noxs_identity *identity =
+		memory_map(host, domid, layout_identity().first, count, true);
 
-	list_frames(frames);
-	identity = xenforeignmemory_map(host->memory, domid, PROT_READ | PROT_WRITE, count, frames,
-					NULL);
 	if (!identity)
 		error_errno(error, "cannot map the pages of the guest's identity");
 	return identity;
@@ -68,7 +55,8 @@ int identity_add_pages(struct chaos_host *host, uint32_t domid, struct chaos_err
 	struct noxs_identity *identity;
 	xen_pfn_t frames[PAGES];
 
-	list_frames(frames);
+	for (size_t i = 0; i < PAGES; i++)
+		frames[i] = layout_identity().first + i;
 	if (xc_domain_populate_physmap_exact(host->xen, domid, PAGES, 0, 0, frames))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY, "not enough host memory");
 	identity = map(host, domid, PAGES, error);
@@ -91,9 +79,9 @@ int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *fr
 	xenforeignmemory_unmap(host->memory, identity, 1);
 	if (is_awaited)
 		return 0;
-	return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-			 "the guest got ready without waiting to be copied, so all copies would be "
-			 "one (build it with this release's tinyx or unikernel runtime)");
+	return error_unsupported(
+		error, "the guest got ready without waiting to be copied, so all copies would be "
+		       "one (build it with this release's tinyx or unikernel runtime)");
 }
 
 int identity_give(struct chaos_host *host, uint32_t domid, const struct chaos_config *config,

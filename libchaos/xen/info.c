@@ -1,31 +1,22 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The host's facts, in xl's order and formats. */
-#include "xen/info.h"
-
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/utsname.h>
 #include <xenctrl.h>
 
-#include "base/error.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "xen/domain.h"
+#include "xen/machine.h"
 
 __attribute__((format(printf, 3, 4))) static void add(struct chaos_info *info, const char *name,
 						      const char *format, ...)
 {
 	char raw[4096], text[sizeof(raw)];
 	struct fact *fact = &info->facts[info->count++];
-	va_list arguments;
 
-	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
-	va_end(arguments);
+	FORMAT_ARGUMENTS(raw, format);
 	text_escape(text, sizeof(text), raw);
 	*fact = (struct fact){ name, strdup(text), -1 };
 	info->is_short |= !fact->text;
@@ -114,14 +105,13 @@ static void add_memory(struct chaos_info *info, xc_interface *xen, const xc_phys
 /* Those that are in no CPU pool. */
 static void add_free_cpus(struct chaos_info *info, xc_interface *xen)
 {
-	xc_cpumap_t map = xc_cpupool_freeinfo(xen);
+	cleanup_free xc_cpumap_t map = xc_cpupool_freeinfo(xen);
 	int count = 0;
 
 	if (!map)
 		return;
 	for (int byte = 0; byte < xc_get_cpumap_size(xen); byte++)
 		count += __builtin_popcount(map[byte]);
-	free(map);
 	add_number(info, "free_cpus", count);
 }
 
@@ -142,7 +132,7 @@ static const char *scheduler_of(xc_interface *xen)
 static void add_hypervisor(struct chaos_info *info, xc_interface *xen)
 {
 	int version = xc_version(xen, XENVER_version, NULL);
-	char *extra = xc_xenver_extraversion(xen);
+	cleanup_free char *extra = xc_xenver_extraversion(xen);
 	xen_platform_parameters_t platform = { 0 };
 	xen_compile_info_t build = { 0 };
 
@@ -152,7 +142,6 @@ static void add_hypervisor(struct chaos_info *info, xc_interface *xen)
 	add_number(info, "xen_minor", version & 0xffff);
 	add(info, "xen_extra", "%s", extra ? extra : "");
 	add(info, "xen_version", "%d.%d%s", version >> 16, version & 0xffff, extra ? extra : "");
-	free(extra);
 	add_owned(info, "xen_caps", xc_xenver_capabilities(xen));
 	add(info, "xen_scheduler", "%s", scheduler_of(xen));
 	add_number(info, "xen_pagesize", xc_version(xen, XENVER_pagesize, NULL));
@@ -175,18 +164,18 @@ struct chaos_info *info_read(struct chaos_host *host, struct chaos_error *error)
 		error_errno(error, "cannot ask Xen about the machine");
 		return NULL;
 	}
-	info = calloc(1, sizeof(*info));
-	if (info) {
-		add_kernel(info);
-		add_processors(info, &machine);
-		add_memory(info, host->xen, &machine);
-		add_free_cpus(info, host->xen);
-		add_hypervisor(info, host->xen);
-		/* A constant, which old scripts look for. */
-		add_number(info, "xend_config_format", 4);
-		if (!info->is_short)
-			return info;
-	}
+	info = allocate(sizeof(*info), error);
+	if (!info)
+		return NULL;
+	add_kernel(info);
+	add_processors(info, &machine);
+	add_memory(info, host->xen, &machine);
+	add_free_cpus(info, host->xen);
+	add_hypervisor(info, host->xen);
+	/* A constant, which old scripts look for. */
+	add_number(info, "xend_config_format", 4);
+	if (!info->is_short)
+		return info;
 	info_free(info);
 	error_no_memory(error);
 	return NULL;

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/kernel.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 #include <sys/stat.h>
 
-#include "base/error.h"
 #include "xen/loader.h"
 
 /* Of the kernels that nothing holds, this many are kept. */
@@ -48,12 +43,11 @@ static int identify(struct file_identity *identity, const struct named_file *sou
 	if (fstat(source->fd, &status))
 		return error_errno(error, "cannot read %s \"%.400s\"", source->role, source->path);
 	if (!S_ISREG(status.st_mode) || !status.st_size)
-		return error_set(error, CHAOS_ERROR_INVALID, "%s \"%.400s\" is %s", source->role,
-				 source->path, S_ISREG(status.st_mode) ? "empty" : "not a file");
+		return error_invalid(error, "%s \"%.400s\" is %s", source->role, source->path,
+				     S_ISREG(status.st_mode) ? "empty" : "not a file");
 	if ((uint64_t)status.st_size > source->limit_mib * MIB)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "%s \"%.400s\" is larger than the limit of %lu MiB", source->role,
-				 source->path, source->limit_mib);
+		return error_invalid(error, "%s \"%.400s\" is larger than the limit of %lu MiB",
+				     source->role, source->path, source->limit_mib);
 	*identity = identity_of(&status);
 	return 0;
 }
@@ -89,8 +83,7 @@ int kernel_read_ramdisk(const struct kernel *kernel, void *buffer, struct chaos_
 	if (size < 0)
 		return error_errno(error, "cannot read the ramdisk");
 	if (size != kernel->ramdisk_identity.size || kernel_is_stale(kernel))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "the ramdisk changed while it was being read");
+		return error_invalid(error, "the ramdisk changed while it was being read");
 	return 0;
 }
 
@@ -106,12 +99,10 @@ static int load_kernel(struct chaos_host *host, struct kernel *kernel,
 	if (result && errno != ENODATA)
 		return error_errno(error, "cannot read kernel \"%.400s\"", source->path);
 	if (result || !is_unchanged(source->fd, &kernel->kernel_identity))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "kernel \"%.400s\" changed while it was being read", source->path);
-	pthread_mutex_lock(&host->kernels->unpack_lock);
-	result = loader_examine(host, kernel, source->path, error);
-	pthread_mutex_unlock(&host->kernels->unpack_lock);
-	return result;
+		return error_invalid(error, "kernel \"%.400s\" changed while it was being read",
+				     source->path);
+	guard(&host->kernels->unpack_lock);
+	return loader_examine(host, kernel, source->path, error);
 }
 
 /* These three need the lock. */
@@ -128,26 +119,23 @@ static struct kernel *find(struct kernel_cache *cache, const struct kernel *want
 {
 	struct kernel *kernel;
 
-	TAILQ_FOREACH(kernel, &cache->list, link) {
+	TAILQ_FOREACH(kernel, &cache->list, link)
 		if (kernel->type == wanted->type &&
 		    same_file(&kernel->kernel_identity, &wanted->kernel_identity) &&
 		    same_file(&kernel->ramdisk_identity, &wanted->ramdisk_identity))
-			break;
-	}
-	return kernel;
+			return kernel;
+	return NULL;
 }
 
 /* It drops the lock meanwhile. Others who want this kernel wait, and read nothing themselves. */
 static struct kernel *load(struct chaos_host *host, const struct kernel *wanted,
 			   const struct named_file *file, struct chaos_error *error)
 {
-	struct kernel *kernel = malloc(sizeof(*kernel));
+	struct kernel *kernel = allocate(sizeof(*kernel), error);
 	int result;
 
-	if (!kernel) {
-		error_no_memory(error);
+	if (!kernel)
 		return NULL;
-	}
 	*kernel = *wanted;
 	kernel->is_loading = true;
 	TAILQ_INSERT_HEAD(&host->kernels->list, kernel, link);
@@ -168,24 +156,22 @@ static struct kernel *hold(struct chaos_host *host, const struct kernel *wanted,
 {
 	struct kernel *kernel;
 
-	pthread_mutex_lock(&host->kernels->lock);
+	guard(&host->kernels->lock);
 	while ((kernel = find(host->kernels, wanted)) && kernel->is_loading)
 		pthread_cond_wait(&host->kernels->loaded, &host->kernels->lock);
 	if (!kernel)
 		kernel = load(host, wanted, file, error);
-	if (kernel && ramdisk->path && kernel->ramdisk < 0) {
+	if (!kernel)
+		return NULL;
+	if (ramdisk->path && kernel->ramdisk < 0)
 		kernel->ramdisk = fcntl(ramdisk->fd, F_DUPFD_CLOEXEC, 0);
-		if (kernel->ramdisk < 0) {
-			error_errno(error, "cannot read ramdisk \"%.400s\"", ramdisk->path);
-			kernel = NULL;
-		}
+	if (ramdisk->path && kernel->ramdisk < 0) {
+		error_errno(error, "cannot read ramdisk \"%.400s\"", ramdisk->path);
+		return NULL;
 	}
-	if (kernel) {
-		TAILQ_REMOVE(&host->kernels->list, kernel, link);
-		TAILQ_INSERT_HEAD(&host->kernels->list, kernel, link);
-		kernel->holders++;
-	}
-	pthread_mutex_unlock(&host->kernels->lock);
+	TAILQ_REMOVE(&host->kernels->list, kernel, link);
+	TAILQ_INSERT_HEAD(&host->kernels->list, kernel, link);
+	kernel->holders++;
 	return kernel;
 }
 
@@ -196,10 +182,9 @@ static int check_fit(const struct kernel *kernel, const struct chaos_config *con
 
 	if (end < config->memory_mib * MIB)
 		return 0;
-	return error_set(error, CHAOS_ERROR_INVALID,
-			 "%u MiB of memory is too little: loading the kernel%s takes %llu MiB",
-			 config->memory_mib, config->ramdisk ? " and the ramdisk" : "",
-			 end / MIB + 1);
+	return error_invalid(
+		error, "%u MiB of memory is too little: loading the kernel%s takes %llu MiB",
+		config->memory_mib, config->ramdisk ? " and the ramdisk" : "", end / MIB + 1);
 }
 
 struct kernel *kernel_get(struct chaos_host *host, const struct files *files,
@@ -228,9 +213,8 @@ struct kernel *kernel_hold(struct chaos_host *host, struct kernel *kernel)
 {
 	if (!kernel)
 		return NULL;
-	pthread_mutex_lock(&host->kernels->lock);
+	guard(&host->kernels->lock);
 	kernel->holders++;
-	pthread_mutex_unlock(&host->kernels->lock);
 	return kernel;
 }
 
@@ -256,12 +240,11 @@ void kernel_release(struct chaos_host *host, struct kernel *kernel)
 {
 	if (!kernel)
 		return;
-	pthread_mutex_lock(&host->kernels->lock);
+	guard(&host->kernels->lock);
 	if (!--kernel->holders) {
 		close_fd(&kernel->ramdisk);
 		trim(host->kernels, IDLE_KERNELS_MAX);
 	}
-	pthread_mutex_unlock(&host->kernels->lock);
 }
 
 struct kernel_cache *kernel_cache_new(void)

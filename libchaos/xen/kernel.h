@@ -6,7 +6,6 @@
 #ifndef XEN_KERNEL_H
 #define XEN_KERNEL_H
 
-#include <stdbool.h>
 #include <sys/queue.h>
 
 #include "base/host.h"

@@ -4,9 +4,8 @@
 #include <xenctrl.h>
 #include <xenguest.h>
 
-#include "base/error.h"
 #include "noxs_identity.h"
-#include "xen/acpi.h"
+#include "xen/private.h"
 
 static struct frame_range bytes(uint64_t start, uint64_t size)
 {

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/loader.h"
 
-#include <errno.h>
-#include <stddef.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <xenctrl.h>
@@ -10,11 +8,8 @@
 #include <xenguest.h>
 #include <xen/arch-x86/hvm/start_info.h>
 
-#include "base/error.h"
-#include "xen/acpi.h"
-#include "xen/elf.h"
-#include "xen/layout.h"
-#include "xen/logger.h"
+#include "xen/machine.h"
+#include "xen/private.h"
 
 #define E820_ENTRIES_MAX 4
 #define NO_ADDRESS UINT64_MAX
@@ -22,21 +17,20 @@
 _Static_assert(sizeof(struct hvm_start_info) + CONFIG_CMDLINE_MAX < XC_PAGE_SIZE,
 	       "a PVH command line must lie in the first page");
 
+DEFINE_CLEANUP(release_builder, struct xc_dom_image, xc_dom_release)
+
 static struct xc_dom_image *new_builder(struct chaos_host *host, enum config_type type,
 					uint32_t domid)
 {
-	struct xc_dom_image *builder = xc_dom_allocate(host->xen, NULL, NULL);
+	cleanup(release_builder) struct xc_dom_image *builder =
+		xc_dom_allocate(host->xen, NULL, NULL);
 
 	if (!builder)
 		return NULL;
 	builder->container_type = type == CONFIG_PVH ? XC_DOM_HVM_CONTAINER : XC_DOM_PV_CONTAINER;
 	xc_dom_kernel_max_size(builder, KERNEL_MAX_MIB * MIB);
 	xc_dom_module_max_size(builder, RAMDISK_MAX_MIB * MIB);
-	if (xc_dom_boot_xen_init(builder, host->xen, domid)) {
-		xc_dom_release(builder);
-		return NULL;
-	}
-	return builder;
+	return xc_dom_boot_xen_init(builder, host->xen, domid) ? NULL : take_pointer(builder);
 }
 
 static int parse(struct xc_dom_image *builder, const struct private_copy *kernel)
@@ -50,12 +44,9 @@ static int parse(struct xc_dom_image *builder, const struct private_copy *kernel
 static bool boots_as(struct chaos_host *host, const struct private_copy *kernel,
 		     enum config_type type)
 {
-	struct xc_dom_image *builder = new_builder(host, type, 0);
-	bool boots = builder && !parse(builder, kernel);
+	cleanup(release_builder) struct xc_dom_image *builder = new_builder(host, type, 0);
 
-	if (builder)
-		xc_dom_release(builder);
-	return boots;
+	return builder && !parse(builder, kernel);
 }
 
 /* `builder` has failed to parse the kernel, but may have decompressed it. */
@@ -68,17 +59,16 @@ static int explain(struct chaos_host *host, const struct xc_dom_image *builder,
 	bool pv = type == CONFIG_PV;
 
 	if (strstr(complaint, "too large"))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "kernel \"%.400s\" decompresses to more than the limit of %d MiB",
-				 path, KERNEL_MAX_MIB);
+		return error_invalid(
+			error, "kernel \"%.400s\" decompresses to more than the limit of %d MiB",
+			path, KERNEL_MAX_MIB);
 	if (strstr(complaint, "no loader") || strstr(complaint, "not a Xen-ELF") ||
 	    strstr(complaint, "not 32bit"))
 		complaint = "it is not an ELF file or a bzImage with Xen's notes";
-	error_set(error, CHAOS_ERROR_INVALID, "cannot load kernel \"%.400s\": %s", path, complaint);
+	error_invalid(error, "cannot load kernel \"%.400s\": %s", path, complaint);
 	if (boots_as(host, &plain, pv ? CONFIG_PVH : CONFIG_PV))
-		error_set(error, CHAOS_ERROR_INVALID,
-			  "kernel \"%.400s\" cannot boot as %s (set type = \"%s\")", path,
-			  pv ? "PV" : "PVH", pv ? "pvh" : "pv");
+		error_invalid(error, "kernel \"%.400s\" cannot boot as %s (set type = \"%s\")",
+			      path, pv ? "PV" : "PVH", pv ? "pvh" : "pv");
 	return -1;
 }
 
@@ -95,35 +85,25 @@ static int keep_decompressed(struct private_copy *kernel, const struct xc_dom_im
 	return 0;
 }
 
-static int examine(struct chaos_host *host, struct xc_dom_image *builder, struct kernel *kernel,
-		   const char *path, struct chaos_error *error)
+int loader_examine(struct chaos_host *host, struct kernel *kernel, const char *path,
+		   struct chaos_error *error)
 {
+	cleanup(release_builder) struct xc_dom_image *builder = new_builder(host, kernel->type, 0);
 	struct elf_facts facts;
 	uint64_t base;
 
+	if (!builder)
+		return error_errno(error, "cannot start the domain builder");
 	if (parse(builder, &kernel->file))
 		return explain(host, builder, kernel->type, path, error);
 	facts = elf_inspect(builder->kernel_blob, builder->kernel_size);
 	if (!facts.whole)
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "cannot load kernel \"%.400s\": the file is cut short", path);
+		return error_invalid(error, "cannot load kernel \"%.400s\": the file is cut short",
+				     path);
 	base = xc_dom_virt_base(builder);
 	kernel->end = builder->kernel_seg.vend - (base == NO_ADDRESS ? 0 : base);
 	kernel->speaks_noxs = facts.speaks_noxs;
 	return keep_decompressed(&kernel->file, builder) ? error_no_memory(error) : 0;
-}
-
-int loader_examine(struct chaos_host *host, struct kernel *kernel, const char *path,
-		   struct chaos_error *error)
-{
-	struct xc_dom_image *builder = new_builder(host, kernel->type, 0);
-	int result;
-
-	if (!builder)
-		return error_errno(error, "cannot start the domain builder");
-	result = examine(host, builder, kernel, path, error);
-	xc_dom_release(builder);
-	return result;
 }
 
 static void add_range(struct xc_dom_image *builder, struct frame_range range, uint32_t type)
@@ -205,8 +185,7 @@ static int map_cmdline(struct loader *loader, struct chaos_host *host, bool pvh)
 	xen_pfn_t gfn =
 		pvh ? builder->start_info_seg.pfn : xc_dom_p2m(builder, builder->start_info_pfn);
 
-	loader->start_page = xenforeignmemory_map(host->memory, builder->guest_domid,
-						  PROT_READ | PROT_WRITE, 1, &gfn, NULL);
+	loader->start_page = memory_map(host, builder->guest_domid, gfn, 1, true);
 	if (!loader->start_page)
 		return -1;
 	loader->cmdline = (char *)loader->start_page +
@@ -220,11 +199,8 @@ static int build_failed(const struct flavour *flavour, struct chaos_error *error
 	const char *complaint = xen_complaint();
 
 	if (strstr(complaint, "too large") || strstr(complaint, "not enough memory"))
-		return error_set(error, CHAOS_ERROR_INVALID,
-				 "%u MiB of memory is too little to load the kernel",
-				 flavour->memory_mib);
-	if (!*complaint)
-		complaint = strerror(errno);
+		return error_invalid(error, "%u MiB of memory is too little to load the kernel",
+				     flavour->memory_mib);
 	return error_set(error, errno == ENOMEM ? CHAOS_ERROR_NO_MEMORY : CHAOS_ERROR_SYSTEM,
 			 "cannot build the domain: %s",
 			 errno == ENOMEM ? "not enough host memory" : complaint);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/logger.h"
-
+/* What Xen's libraries have to say when they fail. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <xentoollog.h>
+
+#include "xen/machine.h"
 
 /* Threads share one libxenctrl handle, so the handle's own last error is of no use. */
 static _Thread_local char complaint[256];

@@ -2,26 +2,23 @@
 #include "xen/machine.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 #include <xencall.h>
 #include <xenctrl.h>
 
-#include "base/error.h"
+#include "base/system.h"
 #include "noxs_domain.h"
-#include "xen/logger.h"
 
 int machine_open(struct chaos_host *host, struct chaos_error *error)
 {
 	host->xen = xc_interface_open(&xen_logger, NULL, 0);
 	if (!host->xen) {
 		if (errno == EACCES || errno == EPERM)
-			return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-					 "managing Xen guests needs root");
+			return error_unavailable(error, "managing Xen guests needs root");
 		if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
-			return error_set(
-				error, CHAOS_ERROR_UNAVAILABLE,
+			return error_unavailable(
+				error,
 				"this machine is not a Xen Dom0 (it has no /dev/xen/privcmd)");
 		return error_errno(error, "cannot reach Xen");
 	}
@@ -61,10 +58,10 @@ bool machine_has_noxs(struct chaos_host *host)
 
 bool machine_has_option(struct chaos_host *host, const char *option)
 {
-	char line[sizeof(xen_commandline_t) + 2] = " ", word[64];
+	char line[sizeof(xen_commandline_t) + 2] = " ";
 
-	snprintf(word, sizeof(word), " %s", option);
-	return xc_version(host->xen, XENVER_commandline, line + 1) < 0 || strstr(line, word);
+	return xc_version(host->xen, XENVER_commandline, line + 1) < 0 ||
+	       strstr(line, formatted(" %s", option));
 }
 
 uint32_t machine_grant_frames(struct chaos_host *host)

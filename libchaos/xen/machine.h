@@ -3,8 +3,6 @@
 #ifndef XEN_MACHINE_H
 #define XEN_MACHINE_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 
 struct machine {
@@ -26,5 +24,27 @@ bool machine_has_noxs(struct chaos_host *host);
 bool machine_has_option(struct chaos_host *host, const char *option);
 /* The most frames that Dom0's grant table may have, or 0 if Xen does not say. */
 uint32_t machine_grant_frames(struct chaos_host *host);
+
+/* For Xen's libraries. It prints nothing, and keeps each thread's first complaint. */
+extern struct xentoollog_logger xen_logger;
+void xen_complaint_clear(void);
+/* The complaint since it was last cleared, without its place in Xen's source. */
+const char *xen_complaint(void);
+
+/* info.c: the host's facts, as chaos_info_read() gives them. */
+#define FACTS_MAX 48
+
+struct chaos_info {
+	struct fact {
+		const char *name;
+		char *text;
+		int64_t number; /* or -1 */
+	} facts[FACTS_MAX];
+	uint32_t count;
+	bool is_short; /* of memory */
+};
+
+struct chaos_info *info_read(struct chaos_host *host, struct chaos_error *error);
+void info_free(struct chaos_info *info);
 
 #endif

@@ -1,30 +1,36 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/memory.h"
-
+/* Mapping a guest's memory, and copying to and from a PVH guest's. */
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#define PAGES_AT_ONCE 256
+#include "xen/domain.h"
+
 #define ADDRESS_END (1ULL << 52)
+
+void *memory_map(struct chaos_host *host, uint32_t domid, uint64_t first, size_t count,
+		 bool writable)
+{
+	xen_pfn_t frames[MEMORY_MAP_MAX];
+
+	for (size_t i = 0; i < count; i++)
+		frames[i] = first + i;
+	return xenforeignmemory_map(host->memory, domid, PROT_READ | (writable ? PROT_WRITE : 0),
+				    count, frames, NULL);
+}
 
 /* Copy from `done` on, as far as one mapping reaches. Returns how much that was, or -1. */
 static ssize_t copy_some(struct chaos_host *host, uint32_t domid, const struct memory_copy *copy,
 			 size_t done)
 {
 	uint64_t address = copy->address + done;
-	size_t offset = address % XC_PAGE_SIZE, size = PAGES_AT_ONCE * XC_PAGE_SIZE - offset;
-	xen_pfn_t frames[PAGES_AT_ONCE];
-	size_t count = 0;
-	char *pages;
+	size_t offset = address % XC_PAGE_SIZE;
+	size_t size = MIN(MEMORY_MAP_MAX * XC_PAGE_SIZE - offset, copy->size - done);
+	size_t count = howmany(offset + size, XC_PAGE_SIZE);
+	char *pages = memory_map(host, domid, address / XC_PAGE_SIZE, count, copy->from);
 
-	if (size > copy->size - done)
-		size = copy->size - done;
-	for (; count * XC_PAGE_SIZE < offset + size; count++)
-		frames[count] = address / XC_PAGE_SIZE + count;
-	pages = xenforeignmemory_map(host->memory, domid, PROT_READ | (copy->from ? PROT_WRITE : 0),
-				     count, frames, NULL);
 	if (!pages)
 		return -1;
 	if (copy->from)

@@ -1,34 +1,26 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/numa.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <xenctrl.h>
 
-#include "base/error.h"
-
 #define DMA_BITS_MAX 32
-
-static bool has_bit(const uint8_t *bits, uint32_t index)
-{
-	return bits[index / 8] >> index % 8 & 1;
-}
 
 int numa_topology(struct chaos_host *host, struct config_topology *topology,
 		  struct chaos_error *error)
 {
-	int known = xc_get_max_cpus(host->xen), result = 0;
+	int known = xc_get_max_cpus(host->xen);
 	unsigned int count = known < CONFIG_CPUS_MAX ? known : CONFIG_CPUS_MAX;
-	xc_cputopo_t *cpus = known > 0 ? calloc(count, sizeof(*cpus)) : NULL;
+	cleanup_free xc_cputopo_t *cpus = known > 0 ? allocate(count * sizeof(*cpus), NULL) : NULL;
 
 	memset(topology->node_of, CONFIG_NO_NODE, sizeof(topology->node_of));
 	if (!cpus || xc_cputopoinfo(host->xen, &count, cpus))
-		result = error_errno(error, "cannot ask Xen about its CPUs");
-	for (unsigned int cpu = 0; cpus && !result && cpu < count; cpu++)
+		return error_errno(error, "cannot ask Xen about its CPUs");
+	for (unsigned int cpu = 0; cpu < count; cpu++)
 		if (cpus[cpu].node < CONFIG_NODES_MAX)
 			topology->node_of[cpu] = cpus[cpu].node;
-	free(cpus);
-	return result;
+	return 0;
 }
 
 /*
@@ -94,8 +86,7 @@ static int count_cpus(struct chaos_host *host, const struct chaos_config *config
 	for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++) {
 		uint32_t node = survey->topology.node_of[cpu];
 
-		if (node == CONFIG_NO_NODE || !has_bit(pool->cpumap, cpu) ||
-		    !has_bit(usable.bits, cpu))
+		if (node == CONFIG_NO_NODE || isclr(pool->cpumap, cpu) || isclr(usable.bits, cpu))
 			continue;
 		survey->nodes |= 1ULL << node;
 		survey->cpu_count[node]++;
@@ -178,7 +169,7 @@ struct config_cpus numa_cpus(const struct numa_survey *survey, uint64_t nodes)
 		uint32_t node = survey->topology.node_of[cpu];
 
 		if (node != CONFIG_NO_NODE && nodes >> node & 1)
-			cpus.bits[cpu / 8] |= 1U << cpu % 8;
+			setbit(cpus.bits, cpu);
 	}
 	return cpus;
 }

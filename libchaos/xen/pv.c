@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* libxenguest wants a plain descriptor, so it runs on a thread behind a socket. */
-#include "xen/pv.h"
-
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 #include <xenctrl.h>
 #include <xenguest.h>
 
-#include "base/error.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "xen/control.h"
-#include "xen/logger.h"
+#include "xen/machine.h"
+#include "xen/private.h"
 
 #define CHUNK_SIZE (256 * 1024)
 
@@ -88,25 +84,21 @@ static void save(struct worker *worker)
 
 static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 {
-	char *chunk = malloc(CHUNK_SIZE);
-	int result = chunk ? 0 : error_no_memory(error);
+	cleanup_free char *chunk = allocate(CHUNK_SIZE, error);
 
-	while (!result) {
+	while (chunk) {
 		ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
 
-		if (size < 0)
-			result = error_errno(error, "cannot take the guest's memory from Xen");
 		if (size <= 0)
-			break;
-		stream->done += size;
-		if (stream->done > stream->total)
-			stream->done = stream->total;
+			return size ? error_errno(error,
+						  "cannot take the guest's memory from Xen") :
+				      0;
+		stream->done = MIN(stream->done + size, stream->total);
 		if (stream_put(stream, SAVE_LIBXC, chunk, size, NULL, 0, error) ||
 		    stream_report(stream, error))
-			result = -1;
+			break;
 	}
-	free(chunk);
-	return result;
+	return -1;
 }
 
 static int set_paused(const struct outgoing *domain, bool paused, struct chaos_error *error)

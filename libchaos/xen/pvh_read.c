@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Reading a PVH guest into a shell, which may have no memory, its RAM, or a kernel in that too. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#include "base/error.h"
-#include "base/host.h"
 #include "format/page_file.h"
-#include "xen/frames.h"
-#include "xen/pvh.h"
+#include "xen/private.h"
 
 struct reader {
 	struct chaos_host *host;

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include <stdlib.h>
 #include <xenctrl.h>
 #include <xenguest.h>
+#include <xen/hvm/params.h>
 
-#include "base/error.h"
-#include "base/host.h"
-#include "base/system.h"
-#include "xen/pvh.h"
+#include "xen/private.h"
 
-static const uint32_t params[] = PVH_PARAMS;
+/* In the order of save_state's params. */
+enum {
+	PVH_STORE_FRAME,
+	PVH_CONSOLE_FRAME
+};
+static const uint32_t params[] = { HVM_PARAM_STORE_PFN, HVM_PARAM_CONSOLE_PFN, HVM_PARAM_IDENT_PT,
+				   HVM_PARAM_VM86_TSS_SIZED, HVM_PARAM_X87_FIP_WIDTH };
 
 _Static_assert(sizeof(((struct save_state *)0)->params) == COUNT_OF(params) * sizeof(uint64_t),
 	       "the save format");
@@ -17,22 +20,18 @@ int pvh_write_state(struct chaos_host *host, uint32_t domid, struct stream *stre
 		    struct chaos_error *error)
 {
 	struct save_state state = { 0 };
-	int size = xc_domain_hvm_getcontext(host->xen, domid, NULL, 0), result = 0;
-	uint8_t *context = size > 0 ? malloc(size) : NULL;
+	int size = xc_domain_hvm_getcontext(host->xen, domid, NULL, 0);
+	cleanup_free uint8_t *context = size > 0 ? allocate(size, NULL) : NULL;
+	bool failed = !context ||
+		      xc_domain_get_tsc_info(host->xen, domid, &state.tsc_mode, &state.elapsed_ns,
+					     &state.tsc_khz, &state.incarnation);
 
-	for (size_t i = 0; i < COUNT_OF(params); i++)
-		result |= xc_hvm_param_get(host->xen, domid, params[i], &state.params[i]);
-	if (!result && context &&
-	    !xc_domain_get_tsc_info(host->xen, domid, &state.tsc_mode, &state.elapsed_ns,
-				    &state.tsc_khz, &state.incarnation))
-		size = xc_domain_hvm_getcontext(host->xen, domid, context, size);
-	else
-		size = -1;
-	result = size < 0 ? error_errno(error, "cannot read the state of the guest's vCPUs") :
-			    stream_put(stream, SAVE_STATE, &state, sizeof(state), context, size,
-				       error);
-	free(context);
-	return result;
+	for (size_t i = 0; !failed && i < COUNT_OF(params); i++)
+		failed = xc_hvm_param_get(host->xen, domid, params[i], &state.params[i]);
+	size = failed ? -1 : xc_domain_hvm_getcontext(host->xen, domid, context, size);
+	if (size < 0)
+		return error_errno(error, "cannot read the state of the guest's vCPUs");
+	return stream_put(stream, SAVE_STATE, &state, sizeof(state), context, size, error);
 }
 
 static int set_params(struct chaos_host *host, const struct record_facts *facts,
@@ -60,9 +59,9 @@ int pvh_read_state(const struct incoming *domain, const struct stream *stream,
 		return stream_refuse(stream, error);
 	if (domain->is_loaded && (loader->store_gfn != state->params[PVH_STORE_FRAME] ||
 				  loader->console_gfn != state->params[PVH_CONSOLE_FRAME]))
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "the guest's rings are not where the pool's shells have them "
-				 "(remove the pool)");
+		return error_unsupported(
+			error, "the guest's rings are not where the pool's shells have them "
+			       "(remove the pool)");
 	loader->store_gfn = state->params[PVH_STORE_FRAME];
 	loader->console_gfn = state->params[PVH_CONSOLE_FRAME];
 	if (xc_domain_set_tsc_info(host->xen, facts->domid, state->tsc_mode, state->elapsed_ns,

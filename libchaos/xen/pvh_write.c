@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Writing a PVH guest's memory: once, or in rounds while it runs and a last one when it does not.
  */
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
+#include <xen/hvm/params.h>
 
-#include "base/error.h"
-#include "base/host.h"
 #include "format/page_file.h"
-#include "xen/pvh.h"
-#include "xen/survey.h"
+#include "xen/private.h"
 
 #define LIVE_ROUNDS_MAX 8
 #define FEW_PAGES 64 /* to send while the guest waits */
@@ -119,8 +115,8 @@ static int write_due(struct writer *writer, struct chaos_error *error)
 /* Look at the guest anew, and write what is due and whatever has come or gone. */
 static int write_round(struct writer *writer, struct chaos_error *error)
 {
-	if (survey_changes(writer->host, writer->domid, &writer->flavour, &writer->present,
-			   writer->is_surveyed ? &writer->due : NULL, writer->is_suspended, error))
+	if (survey_memory(writer->host, writer->domid, &writer->flavour, &writer->present,
+			  writer->is_surveyed ? &writer->due : NULL, writer->is_suspended, error))
 		return -1;
 	writer->is_surveyed = true;
 	for (uint64_t at = 0; at < writer->due.limit / 64; at++) {

@@ -1,19 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "xen/ring.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <xencall.h>
 #include <xenctrl.h>
 #include <xenevtchn.h>
 #include <xenforeignmemory.h>
 #include <xen/io/console.h>
 
-#include "base/patience.h"
-#include "state/folders.h"
 #include "state/logfile.h"
-#include "xen/logger.h"
+#include "xen/domain.h"
+#include "xen/machine.h"
 
 /* Its holder needs only a moment, unless it has been stopped. */
 #define LOCK_PATIENCE_MS 10000
@@ -23,10 +20,7 @@
 
 struct xencons_interface *ring_map(struct chaos_host *host, const struct record_facts *guest)
 {
-	xen_pfn_t gfn = guest->console_gfn;
-
-	return xenforeignmemory_map(host->memory, guest->domid, PROT_READ | PROT_WRITE, 1, &gfn,
-				    NULL);
+	return memory_map(host, guest->domid, guest->console_gfn, 1, true);
 }
 
 void ring_unmap(struct chaos_host *host, struct xencons_interface *ring)
@@ -96,13 +90,11 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 
 	if (!used(ring))
 		return true;
-	if (!ring_lock(&record, host, guest->token, wait)) {
-		/* The record has the name that the guest has now. */
-		move_output(host, &record.facts, ring);
-		record_close(&record);
-	} else if (errno != ENOENT) {
-		return false;
-	}
+	if (ring_lock(&record, host, guest->token, wait))
+		return errno == ENOENT;
+	/* The record has the name that the guest has now. */
+	move_output(host, &record.facts, ring);
+	record_close(&record);
 	return true;
 }
 

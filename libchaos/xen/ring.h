@@ -9,8 +9,6 @@
 #ifndef XEN_RING_H
 #define XEN_RING_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
 #include "state/record.h"
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "xen/survey.h"
-
+/* Finding which frames of a PVH guest hold its memory. */
 #include <inttypes.h>
 #include <string.h>
 #include <xenctrl.h>
 
-#include "base/error.h"
+#include "xen/private.h"
 
 #define BATCH 1024 /* Xen's limit */
 
@@ -99,9 +98,9 @@ static int64_t search(struct survey *survey)
 	return survey->is_final && found < owned ? (int64_t)(owned - found) : 0;
 }
 
-int survey_changes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
-		   struct frames *present, const struct frames *dirty, bool is_final,
-		   struct chaos_error *error)
+int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
+		  struct frames *present, const struct frames *dirty, bool is_final,
+		  struct chaos_error *error)
 {
 	DECLARE_HYPERCALL_BUFFER(xen_pfn_t, types);
 	struct survey survey = { .xen = host->xen,
@@ -122,15 +121,9 @@ int survey_changes(struct chaos_host *host, uint32_t domid, const struct flavour
 	/* If every frame has been seen, the rest are pages that it has given up and Dom0 still
 	 * maps. */
 	if (end > present->limit)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "the guest has moved memory past frame %#" PRIx64
-				 ", where chaos cannot save it",
-				 present->limit);
+		return error_unsupported(error,
+					 "the guest has moved memory past frame %#" PRIx64
+					 ", where chaos cannot save it",
+					 present->limit);
 	return 0;
-}
-
-int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour *flavour,
-		  struct frames *present, bool is_final, struct chaos_error *error)
-{
-	return survey_changes(host, domid, flavour, present, NULL, is_final, error);
 }

@@ -3,10 +3,7 @@
 
 #include <xenctrl.h>
 
-#include "base/error.h"
-#include "xen/cpu_policy.h"
-#include "xen/pv.h"
-#include "xen/pvh.h"
+#include "xen/private.h"
 
 int transfer_write(const struct outgoing *domain, struct chaos_error *error)
 {
@@ -32,8 +29,8 @@ int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done
 	if (xc_domain_get_pod_target(host->xen, domid, &owned, &spare, &promised))
 		return error_errno(error, "cannot ask Xen about the guest's memory");
 	if (promised > spare)
-		return error_set(
-			error, CHAOS_ERROR_UNSUPPORTED,
+		return error_unsupported(
+			error,
 			"the guest has not ballooned down from its maxmem to its memory, so "
 			"it cannot be %s",
 			done);

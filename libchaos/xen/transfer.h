@@ -3,8 +3,6 @@
 #ifndef XEN_TRANSFER_H
 #define XEN_TRANSFER_H
 
-#include <stdbool.h>
-
 #include "format/stream.h"
 #include "xen/loader.h"
 
@@ -42,5 +40,21 @@ int transfer_read(const struct incoming *domain, struct stream *stream, struct c
  * message. */
 int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,
 		       struct chaos_error *error);
+
+/* libxenguest's work on one stream, and its outcome. It holds no pointer. */
+struct pv_job {
+	uint32_t domid;
+	uint32_t maxmem_mib;
+	uint32_t store_port;
+	uint32_t console_port;
+
+	int result;
+	char complaint[256];
+	unsigned long store_frame;
+	unsigned long console_frame;
+};
+
+/* Restore from `fd` in this process, which a crafted stream can crash. */
+void pv_restore_here(struct chaos_host *host, int fd, struct pv_job *job);
 
 #endif

@@ -5,7 +5,7 @@
  *
  * The input is the kernel, as it is after decompression.
  */
-#include "xen/elf.h"
+#include "xen/private.h"
 
 #include <elf.h>
 

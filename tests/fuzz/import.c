@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "state/verify.h"
+#include "state/manifest.h"
 #include "base/host.h"
 #include "records.h"
 
@@ -65,7 +65,7 @@ static void check_data(const struct baked *baked, struct bytes payload)
 static void check_and_remove_files(const struct baked *baked)
 {
 	for (uint32_t file = 0; file < baked_file_count(baked); file++) {
-		struct baked_file_name name = baked_file_name(baked, file);
+		struct short_text name = baked_file_name(baked, file);
 		struct stat status;
 
 		check(!strchr(name.text, '/') && !fstatat(baked->folder, name.text, &status, 0));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: a size or a set of CPUs that means one thing to xl and another to chaos. */
 #include "../../chaos/values.h"
-#include "config/cpumap.h"
+#include "config/config.h"
 #include "unit.h"
 
 /* The lab has one CPU, so larger hosts are tested here. */

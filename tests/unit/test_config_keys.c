@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: a setting that is dropped, given another meaning or refused without a cause. */
-#include "config/changes.h"
+#include "config/config.h"
 #include "config_checks.h"
 
 static void defaults_are_those_of_xl(UNUSED void **state)

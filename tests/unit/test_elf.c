@@ -2,7 +2,7 @@
 /* Wrong would be: missing a noxs note, seeing one that is not there, or reading past a kernel. */
 #include <elf.h>
 
-#include "xen/elf.h"
+#include "xen/private.h"
 #include "unit.h"
 
 struct notes {

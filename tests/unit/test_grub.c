@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "api/doctor/grub.h"
+#include "api/doctor/doctor.h"
 
 static const char menu[] =
 	"function load_video {\n"

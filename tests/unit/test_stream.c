@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "xen/frames.h"
+#include "xen/layout.h"
 #include "format/stream.h"
 #include "unit.h"
 

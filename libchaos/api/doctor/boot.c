@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* What the next boot will run. */
-#include <stdio.h>
 #include <string.h>
 
 #include "api/doctor/doctor.h"
-#include "api/doctor/grub.h"
 #include "base/sysfs.h"
 
 #define GRUB_FOLDER "/boot/grub"
@@ -17,14 +15,10 @@
 /* Four bytes of attributes come before the value. */
 static bool has_secure_boot(void)
 {
-	FILE *variable = fopen(SECURE_BOOT, "re");
-	char bytes[5] = "";
+	cleanup_stdio FILE *variable = fopen_path(SECURE_BOOT);
+	char bytes[5];
 
-	if (variable) {
-		(void)!fread(bytes, 1, sizeof(bytes), variable);
-		fclose(variable);
-	}
-	return bytes[4] == 1;
+	return variable && fread(bytes, sizeof(bytes), 1, variable) && bytes[4] == 1;
 }
 
 static bool has_all_modules(const char *release)

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "api/doctor/density.h"
-
+/* The settings of a host that limit how many guests it holds. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <sys/sysinfo.h>
 
+#include "api/doctor/doctor.h"
 #include "base/sysfs.h"
-#include "base/system.h"
 #include "noxs_ioctl.h"
 #include "xen/control.h"
 #include "xen/machine.h"
@@ -70,9 +69,9 @@ static uint64_t by_neighbours(struct chaos_host *host)
 static uint64_t by_arp(struct chaos_host *host)
 {
 	(void)host;
-	return sysctl("net/ipv4/conf/all/arp_accept") || sysctl("net/ipv4/conf/xenbr0/arp_accept") ?
-		       0 :
-		       BROADCAST_VIFS;
+	if (sysctl("net/ipv4/conf/all/arp_accept") || sysctl("net/ipv4/conf/xenbr0/arp_accept"))
+		return 0;
+	return BROADCAST_VIFS;
 }
 
 static const struct limit {
@@ -106,8 +105,10 @@ static void count_vif(const char *name, void *count)
 	*(uint64_t *)count += !strncmp(name, "vif-", strlen("vif-"));
 }
 
-void density_check(struct findings *findings, struct chaos_host *host)
+/* Name each with its limit. It becomes a note once the host is half way there. */
+void doctor_check_density(struct checkup *checkup)
 {
+	struct chaos_host *host = checkup->host;
 	uint64_t guests = 0, vifs = 0;
 
 	domain_visit(host, count_guest, &guests);
@@ -117,7 +118,7 @@ void density_check(struct findings *findings, struct chaos_host *host)
 		uint64_t allowed = limit->allows(host), used = limit->counts_vifs ? vifs : guests;
 
 		if (allowed)
-			findings_add(findings,
+			findings_add(checkup,
 				     2 * used < allowed ? CHAOS_VERDICT_OK : CHAOS_VERDICT_NOTE,
 				     limit->subject, limit->remedy,
 				     "%s leaves room for about %" PRIu64

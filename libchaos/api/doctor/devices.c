@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The daemons, and what they plug guests' devices into. */
 #include <net/if.h>
-#include <stdio.h>
 
 #include "api/doctor/doctor.h"
 #include "api/guest.h"
-#include "base/host.h"
 #include "base/sysfs.h"
-#include "config/config.h"
-#include "state/duty.h"
-#include "state/folders.h"
 
 void doctor_check_daemons(struct checkup *checkup)
 {
@@ -72,11 +67,10 @@ void doctor_check_vifs(struct checkup *checkup)
 		fault(checkup, "vif", "try again", "%s", error.message);
 	for (struct chaos_guest **guest = guests; guest && *guest; guest++) {
 		/* Another toolstack's guest has none. */
-		struct chaos_config *config = chaos_guest_config(*guest, NULL);
+		cleanup_config struct chaos_config *config = chaos_guest_config(*guest, NULL);
 
 		for (uint32_t i = 0; config && i < config->vif_count; i++)
 			check_vif(checkup, *guest, &config->vifs[i]);
-		config_free(config);
 	}
 	chaos_guest_list_free(guests);
 }

@@ -2,8 +2,6 @@
 /* The checks of a host, from the hypervisor up. */
 #include "api/doctor/doctor.h"
 
-#include "base/system.h"
-
 static const struct check {
 	void (*run)(struct checkup *checkup);
 	unsigned int needs;
@@ -32,5 +30,9 @@ struct chaos_finding **chaos_finding_list(struct chaos_error *error)
 		if ((checkup.found & check->needs) == check->needs)
 			check->run(&checkup);
 	chaos_host_close(checkup.host);
-	return findings_finish(&checkup.findings, error);
+	if (!checkup.is_short)
+		return checkup.findings.items;
+	chaos_finding_list_free(checkup.findings.items);
+	error_no_memory(error);
+	return NULL;
 }

@@ -3,18 +3,18 @@
 #ifndef API_DOCTOR_DOCTOR_H
 #define API_DOCTOR_DOCTOR_H
 
-#include <stdbool.h>
+#include <limits.h>
 
-#include "api/doctor/findings.h"
+#include "base/cleanup.h"
 #include "base/host.h"
+#include "base/vector.h"
 
 #define ok(checkup, subject, ...) \
-	findings_add(&(checkup)->findings, CHAOS_VERDICT_OK, subject, NULL, __VA_ARGS__)
-#define note(checkup, ...) findings_add(&(checkup)->findings, CHAOS_VERDICT_NOTE, __VA_ARGS__)
-#define fault(checkup, ...) findings_add(&(checkup)->findings, CHAOS_VERDICT_FAULT, __VA_ARGS__)
-#define fault_or_note(checkup, is_fault, ...)                                                     \
-	findings_add(&(checkup)->findings, (is_fault) ? CHAOS_VERDICT_FAULT : CHAOS_VERDICT_NOTE, \
-		     __VA_ARGS__)
+	findings_add(checkup, CHAOS_VERDICT_OK, subject, NULL, __VA_ARGS__)
+#define note(checkup, ...) findings_add(checkup, CHAOS_VERDICT_NOTE, __VA_ARGS__)
+#define fault(checkup, ...) findings_add(checkup, CHAOS_VERDICT_FAULT, __VA_ARGS__)
+#define fault_or_note(checkup, is_fault, ...) \
+	findings_add(checkup, (is_fault) ? CHAOS_VERDICT_FAULT : CHAOS_VERDICT_NOTE, __VA_ARGS__)
 
 #define INSTALL_KERNEL "apt install --reinstall linux-image-$(uname -r)"
 
@@ -28,10 +28,17 @@ enum {
 };
 
 struct checkup {
-	struct findings findings;
+	struct vector findings; /* of pointers */
+	bool is_short; /* of memory */
 	unsigned int found;
 	struct chaos_host *host; /* or NULL */
 };
+
+/* findings.c. The subject is not copied. The remedy is dropped if the verdict is OK. */
+__attribute__((format(printf, 5, 6))) void findings_add(struct checkup *checkup,
+							enum chaos_verdict verdict,
+							const char *subject, const char *remedy,
+							const char *format, ...);
 
 /* xen.c */
 void doctor_check_dom0(struct checkup *checkup);
@@ -52,9 +59,9 @@ void doctor_check_vifs(struct checkup *checkup);
 /* room.c */
 void doctor_check_memory(struct checkup *checkup);
 void doctor_check_space(struct checkup *checkup);
-void doctor_check_density(struct checkup *checkup);
 
-/* boot.c */
+/* density.c, boot.c */
+void doctor_check_density(struct checkup *checkup);
 void doctor_check_next_boot(struct checkup *checkup);
 
 /* modules.c. A NULL release is that of the running kernel. */
@@ -65,5 +72,17 @@ void doctor_check_module(struct checkup *checkup, const char *module, const char
 /* Report that a kernel lacks the noxs modules, and why. */
 void doctor_report_no_modules(struct checkup *checkup, const char *subject, const char *release,
 			      bool is_fault);
+
+/* grub.c */
+struct grub_entry {
+	char title[256];
+	/* The files' names, without their folders. All three are empty if it boots no Xen. */
+	char xen[NAME_MAX + 1];
+	char kernel[NAME_MAX + 1];
+	char options[1024]; /* Xen's, each after a space */
+};
+
+/* `folder` holds grub.cfg and grubenv. -1 with errno, which is ENODATA for an empty menu. */
+int grub_default_entry(struct grub_entry *entry, const char *folder);
 
 #endif

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "api/doctor/findings.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "base/error.h"
+/* The list that the checks of a host add to. */
+#include "api/doctor/doctor.h"
 
 struct chaos_finding {
 	enum chaos_verdict verdict;
@@ -14,39 +9,21 @@ struct chaos_finding {
 	char remedy[256];
 };
 
-void findings_add(struct findings *findings, enum chaos_verdict verdict, const char *subject,
+void findings_add(struct checkup *checkup, enum chaos_verdict verdict, const char *subject,
 		  const char *remedy, const char *format, ...)
 {
-	struct chaos_finding **list =
-		reallocarray(findings->list, findings->count + 2, sizeof(struct chaos_finding *));
-	struct chaos_finding *finding = list ? calloc(1, sizeof(*finding)) : NULL;
-	va_list arguments;
+	struct chaos_finding *finding = allocate(sizeof(*finding), NULL);
 
-	if (list) {
-		findings->list = list;
-		list[findings->count] = finding;
-	}
-	if (!finding) {
-		findings->is_short = true;
+	if (!finding || vector_add(&checkup->findings, &finding, sizeof(struct chaos_finding *))) {
+		checkup->is_short = true;
+		free(finding);
 		return;
 	}
-	list[++findings->count] = NULL;
 	finding->verdict = verdict;
 	finding->subject = subject;
 	if (verdict != CHAOS_VERDICT_OK)
 		snprintf(finding->remedy, sizeof(finding->remedy), "%s", remedy);
-	va_start(arguments, format);
-	vsnprintf(finding->text, sizeof(finding->text), format, arguments);
-	va_end(arguments);
-}
-
-struct chaos_finding **findings_finish(struct findings *findings, struct chaos_error *error)
-{
-	if (!findings->is_short)
-		return findings->list;
-	chaos_finding_list_free(findings->list);
-	error_no_memory(error);
-	return NULL;
+	FORMAT_ARGUMENTS(finding->text, format);
 }
 
 void chaos_finding_list_free(struct chaos_finding **findings)

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "api/doctor/grub.h"
-
-#include <errno.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
+/* The entry that GRUB will boot, from a menu that grub-mkconfig wrote. No tool of GRUB's says. */
 #include <string.h>
+
+#include "api/doctor/doctor.h"
 
 #define LINE_SIZE 8192
 #define WORDS_MAX 64
@@ -78,21 +74,16 @@ static const char *after(const char *text, const char *prefix)
 /* Copy a variable of grubenv, given as "name=". It is empty if it is not set. */
 static void read_variable(char choice[CHOICE_SIZE], const char *folder, const char *name)
 {
-	char path[PATH_MAX], line[CHOICE_SIZE];
-	FILE *file;
+	cleanup_stdio FILE *file = fopen_path("%s/grubenv", folder);
+	char line[CHOICE_SIZE];
 
 	choice[0] = '\0';
-	snprintf(path, sizeof(path), "%s/grubenv", folder);
-	file = fopen(path, "re");
-	if (!file)
-		return;
-	while (fgets(line, sizeof(line), file)) {
+	while (file && fgets(line, sizeof(line), file)) {
 		const char *value = after(line, name);
 
 		if (value)
 			snprintf(choice, CHOICE_SIZE, "%.*s", (int)strcspn(value, "\n"), value);
 	}
-	fclose(file);
 }
 
 /* grub-reboot's choice wins over the menu's default, which may be grub-set-default's. */
@@ -184,21 +175,18 @@ static void read_entry(struct grub_entry *entry, struct script *script)
 
 int grub_default_entry(struct grub_entry *entry, const char *folder)
 {
-	char path[PATH_MAX], choice[CHOICE_SIZE];
-	struct script script = { 0 };
-	FILE *file;
-	bool found;
+	cleanup_stdio FILE *file = fopen_path("%s/grub.cfg", folder);
+	struct script script = { .file = file };
+	char choice[CHOICE_SIZE];
 
 	*entry = (struct grub_entry){ 0 };
-	snprintf(path, sizeof(path), "%s/grub.cfg", folder);
-	script.file = file = fopen(path, "re");
 	if (!file)
 		return -1;
 	read_choice(choice, &script, folder);
-	found = !fseek(script.file, 0, SEEK_SET) && find_entry(&script, choice);
-	if (found)
-		read_entry(entry, &script);
-	fclose(file);
-	errno = ENODATA;
-	return found ? 0 : -1;
+	if (fseek(file, 0, SEEK_SET) || !find_entry(&script, choice)) {
+		errno = ENODATA;
+		return -1;
+	}
+	read_entry(entry, &script);
+	return 0;
 }

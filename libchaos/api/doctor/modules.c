@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Dom0's kernel modules. */
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -14,39 +11,34 @@
 
 bool module_is_installed(const char *release, const char *module)
 {
-	char path[PATH_MAX], needle[64], *line = NULL;
+	cleanup_stdio FILE *list = NULL;
 	struct utsname kernel = { 0 };
-	bool found = false;
+	cleanup_free char *line = NULL;
+	char needle[64];
 	size_t size = 0;
-	FILE *list;
 
 	uname(&kernel);
-	snprintf(path, sizeof(path), "/lib/modules/%s/modules.dep", release ?: kernel.release);
 	snprintf(needle, sizeof(needle), "/%s.ko", module);
-	list = fopen(path, "re");
-	if (!list)
-		return false;
-	while (!found && getline(&line, &size, list) > 0)
-		found = strstr(line, needle);
-	free(line);
-	fclose(list);
-	return found;
+	list = fopen_path("/lib/modules/%s/modules.dep", release ?: kernel.release);
+	while (list && getline(&line, &size, list) > 0)
+		if (strstr(line, needle))
+			return true;
+	return false;
 }
 
 void doctor_check_module(struct checkup *checkup, const char *module, const char *users,
 			 const char *install)
 {
-	char name[32], remedy[64];
+	char name[32];
 
 	snprintf(name, sizeof(name), "%s", module);
 	for (char *dash = name; (dash = strchr(dash, '-'));)
 		*dash = '_';
-	snprintf(remedy, sizeof(remedy), "modprobe %s", module);
 	if (sysfs_exists("/sys/module/%s", name))
 		ok(checkup, module, "the module is loaded");
 	else if (module_is_installed(NULL, module))
-		note(checkup, module, remedy, "the module is not loaded yet, and %s need it",
-		     users);
+		note(checkup, module, formatted("modprobe %s", module),
+		     "the module is not loaded yet, and %s need it", users);
 	else
 		fault(checkup, module, install, "the module is not installed, and %s need it",
 		      users);
@@ -56,20 +48,19 @@ void doctor_report_no_modules(struct checkup *checkup, const char *subject, cons
 			      bool is_fault)
 {
 	struct utsname kernel = { 0 };
-	char remedy[256];
 
 	uname(&kernel);
 	release = release ?: kernel.release;
-	if (sysfs_exists(FAILED_BUILD_LOG, release)) {
+	if (sysfs_exists(FAILED_BUILD_LOG, release))
 		fault_or_note(
 			checkup, is_fault, subject,
 			"upgrade chaos, or boot a kernel that \"dkms status chaos\" lists",
 			"the noxs modules failed to build for Linux %s: see " FAILED_BUILD_LOG,
 			release, release);
-		return;
-	}
-	snprintf(remedy, sizeof(remedy),
-		 "apt install chaos-dkms linux-headers-%.64s, and the linux-source of that version",
-		 release);
-	fault_or_note(checkup, is_fault, subject, remedy, "Linux %s has no noxs modules", release);
+	else
+		fault_or_note(checkup, is_fault, subject,
+			      formatted("apt install chaos-dkms linux-headers-%.64s, "
+					"and the linux-source of that version",
+					release),
+			      "Linux %s has no noxs modules", release);
 }

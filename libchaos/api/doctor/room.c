@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <sys/statvfs.h>
 
-#include "api/doctor/density.h"
 #include "api/doctor/doctor.h"
-#include "base/system.h"
 #include "guest/room.h"
 #include "state/folders.h"
 
@@ -28,7 +26,7 @@ void doctor_check_memory(struct checkup *checkup)
 	}
 	if (room.total_mib < LINUX_MIB)
 		verdict = room.total_mib < UNIKERNEL_MIB ? CHAOS_VERDICT_FAULT : CHAOS_VERDICT_NOTE;
-	findings_add(&checkup->findings, verdict, "memory",
+	findings_add(checkup, verdict, "memory",
 		     "end or shrink a guest, or lower dom0_mem= on Xen's command line",
 		     "new guests can have %" PRIu64 " MiB: %" PRIu64 " free, %" PRIu64
 		     " from Dom0 and %" PRIu64 " from idle shells",
@@ -64,9 +62,4 @@ void doctor_check_space(struct checkup *checkup)
 			  "guests' console output is lost");
 	check_file_system(checkup, "run-space", checkup->host->run, RUN_FOLDER,
 			  "no guest can be created");
-}
-
-void doctor_check_density(struct checkup *checkup)
-{
-	density_check(&checkup->findings, checkup->host);
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* noxs and XenStore. A host needs one, so the lack of one is a fault only without the other. */
-#include <errno.h>
-
 #include "api/doctor/doctor.h"
 #include "base/sysfs.h"
 #include "store/xenstore/client.h"

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Whether this process can reach Xen at all. */
-#include <stdio.h>
 #include <unistd.h>
 #include <xen/features.h>
 
 #include "api/doctor/doctor.h"
-#include "base/host.h"
 #include "base/sysfs.h"
 #include "state/folders.h"
 #include "xen/machine.h"
@@ -37,13 +35,11 @@ void doctor_check_root(struct checkup *checkup)
 static bool check_device(struct checkup *checkup, const char *module, const char *path)
 {
 	bool exists = !access(path, F_OK);
-	char remedy[64];
 
-	snprintf(remedy, sizeof(remedy), "modprobe %s", module);
 	if (exists)
 		ok(checkup, module, "%s is there", path);
 	else
-		fault(checkup, module, remedy, "there is no %s", path);
+		fault(checkup, module, formatted("modprobe %s", module), "there is no %s", path);
 	return exists;
 }
 

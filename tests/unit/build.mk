@@ -43,6 +43,8 @@ $(O)/unit/test_tls: $(call sanitized,chaosd/runtime/log.c \
 	$(addprefix chaosd/migration/,address.c listener.c pump.c tls.c))
 $(O)/unit/test_tls: UNIT_LINK = -lssl -lcrypto
 
+include tests/unit/standin/build.mk
+
 .PHONY: test-unit run-unit-tests
 test-unit: ## Run the unit tests under ASan and UBSan
 	$(ENTER) $(MAKE) $(JOBS) --output-sync run-unit-tests

@@ -74,6 +74,7 @@ static int read_more(struct xenstore_link *link, int64_t deadline_ms)
 		errno = ERRNO_XENSTORED_SILENT;
 		return -1;
 	}
+	/* NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): it does not wait */
 	got = recv(link->fd, link->input + link->used, sizeof(link->input) - link->used,
 		   MSG_DONTWAIT);
 	if (got <= 0)
@@ -355,7 +356,7 @@ int xenstore_watch(const struct xenstore_path *paths, size_t count)
 		ssize_t size = make_request(&request, XS_WATCH,
 					    (const char *[]){ paths[i].text, "w", NULL });
 
-		if (TEMP_FAILURE_RETRY(send(watch, &request, size, MSG_NOSIGNAL)) < 0)
+		if (size < 0 || TEMP_FAILURE_RETRY(send(watch, &request, size, MSG_NOSIGNAL)) < 0)
 			return -1;
 	}
 	return take_fd(&watch);

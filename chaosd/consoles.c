@@ -99,6 +99,8 @@ static void drain(struct console *console)
 	is_done = ring_drain(consoles.host, &console->facts, console->ring, false);
 	pthread_mutex_lock(&consoles.lock);
 	console->is_being_drained = false;
+	if (is_done)
+		console->facts.noted &= ~NOTED_NEW_LOG;
 
 	if (is_last) {
 		release(console);

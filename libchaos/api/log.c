@@ -144,14 +144,12 @@ static size_t read_note(struct chaos_log *log, void *buffer, size_t size)
 static int find_guest(struct chaos_log *log, const char *name_or_id, struct chaos_error *error)
 {
 	struct chaos_error failure;
-	struct chaos_guest *guest = chaos_guest_find(log->host, name_or_id, &failure);
-	int result = 0;
+	cleanup_free struct chaos_guest *guest = chaos_guest_find(log->host, name_or_id, &failure);
 
 	if (guest) {
 		log->guest = guest->status.facts;
-		result = guest_check_ours(guest, error);
-		chaos_guest_free(guest);
-		return result;
+		ring_begin_log(log->host, &log->guest);
+		return guest_check_ours(guest, error);
 	}
 	/* The guest may be gone and its log still there. */
 	if (failure.code == CHAOS_ERROR_NOT_FOUND && !config_check_name(name_or_id, NULL)) {

@@ -9,7 +9,6 @@
 #include "guest/phase.h"
 #include "state/folders.h"
 #include "state/journal.h"
-#include "state/logfile.h"
 #include "state/record_config.h"
 #include "xen/affinity.h"
 
@@ -82,6 +81,8 @@ static int note_start(struct start *start, struct chaos_error *error)
 
 	if (predecessor)
 		facts->kept_domid = predecessor->kept_domid;
+	else if (!start->source->resumes)
+		facts->noted |= NOTED_NEW_LOG;
 	if ((start->flags & CHAOS_CREATE_NO_LOG) ||
 	    (predecessor && (predecessor->noted & NOTED_NO_LOG)))
 		facts->noted |= NOTED_NO_LOG;
@@ -135,8 +136,6 @@ int launch(struct start *start, struct chaos_error *error)
 		return -1;
 	if (start->store->start(start->host, &record->facts, &targets))
 		return error_errno(error, "cannot tell the guest who it is");
-	if (!start->predecessor && !start->source->resumes)
-		logfile_rotate(start->host, record->facts.name);
 	if (note_start(start, error) || run(start, error))
 		return -1;
 
@@ -146,7 +145,7 @@ int launch(struct start *start, struct chaos_error *error)
 		*start->kept = *record;
 	else
 		record_close(record);
-	loader_finish(&start->shell->loader, start->host);
+	start->loader = start->shell->loader;
 	free(take_pointer(start->shell));
 	steps_note(&start->steps, STEP_START);
 	return 0;

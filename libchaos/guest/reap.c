@@ -30,7 +30,9 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 	int status = NOXS_ENDED_DESTROYED;
 
 	domain_pause(host, info->id);
-	if (!(facts->noted & NOTED_NO_LOG)) {
+	if (facts->noted & NOTED_NO_LOG) {
+		ring_begin_log(host, facts);
+	} else {
 		ring_collect(host, facts);
 		/* Even a silent guest leaves a log, for whoever is about to read it. */
 		logfile_append(host, facts->name, "", 0);
@@ -67,6 +69,8 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 
 	if (found > 0 && record->facts.started_ms && !info.is_dying)
 		take_last_look(host, record, &info);
+	else
+		ring_begin_log(host, &record->facts);
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
 	if (found < 0 || (found && domain_destroy(host, info.id) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");

@@ -149,6 +149,7 @@ void start_release(struct start *start)
 {
 	if (start->state && start->source->release)
 		start->source->release(start);
+	loader_finish(&start->loader, start->host);
 	kernel_release(start->host, start->kernel);
 	files_close(&start->files);
 }

@@ -66,6 +66,7 @@ struct start {
 
 	struct shell *shell;
 	struct record_facts guest; /* after a success */
+	struct loader loader; /* its shell's, which is finished once the caller has been answered */
 };
 
 #define cleanup_start cleanup(start_release)

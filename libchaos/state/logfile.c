@@ -12,8 +12,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "config/config.h"
-#include "state/folders.h"
+#include "base/vector.h"
 
 #define PREVIOUS ".1"
 
@@ -154,7 +153,7 @@ static void move_log(const struct chaos_host *host, const char *from, const char
 	}
 }
 
-void logfile_rotate(const struct chaos_host *host, const char *name)
+static void rotate(const struct chaos_host *host, const char *name)
 {
 	for (enum logfile_part part = 0; part < LOGFILE_PARTS; part++) {
 		if (exists(file_of(host, name, false, part))) {
@@ -164,9 +163,21 @@ void logfile_rotate(const struct chaos_host *host, const char *name)
 	}
 }
 
+/* The mark is the record's sticky bit, as its contents need another lock than the console's. */
+void logfile_begin(const struct chaos_host *host, const struct record *record)
+{
+	struct stat status;
+
+	if (!(record->facts.noted & NOTED_NEW_LOG) || fstat(record->fd, &status) ||
+	    (status.st_mode & S_ISVTX))
+		return;
+	rotate(host, record->facts.name);
+	fchmod(record->fd, status.st_mode | S_ISVTX);
+}
+
 void logfile_rename(const struct chaos_host *host, const char *from, const char *to)
 {
-	logfile_rotate(host, to);
+	rotate(host, to);
 	move_log(host, from, to, false);
 }
 
@@ -185,9 +196,7 @@ struct ended_log {
 
 struct census {
 	const struct chaos_host *host;
-	struct ended_log *ended;
-	size_t count;
-	size_t room;
+	struct vector ended;
 	size_t in_use;
 };
 
@@ -233,17 +242,8 @@ static void count_log(const char *file, void *context)
 	}
 	if (fstatat(census->host->logs, file, &status, 0))
 		return;
-	if (census->count == census->room) {
-		size_t room = 2 * census->room + 64;
-		struct ended_log *larger = reallocarray(census->ended, room, sizeof(*larger));
-
-		if (!larger)
-			return;
-		census->ended = larger;
-		census->room = room;
-	}
 	log.modified = status.st_mtim;
-	census->ended[census->count++] = log;
+	vector_add(&census->ended, &log, sizeof(log));
 }
 
 static int latest_first(const void *left, const void *right)
@@ -259,13 +259,15 @@ static int latest_first(const void *left, const void *right)
 size_t logfile_prune(const struct chaos_host *host, size_t keep)
 {
 	struct census census = { .host = host };
+	struct ended_log *ended;
 
 	folder_visit(host->logs, ".", count_log, &census);
-	if (census.count > keep)
-		qsort(census.ended, census.count, sizeof(*census.ended), latest_first);
-	for (size_t i = keep; i < census.count; i++)
-		if (!name_is_in_use(host->run, census.ended[i].name))
-			logfile_remove(host, census.ended[i].name);
-	free(census.ended);
+	ended = census.ended.items;
+	if (census.ended.count > keep)
+		qsort(ended, census.ended.count, sizeof(*ended), latest_first);
+	for (size_t i = keep; i < census.ended.count; i++)
+		if (!name_is_in_use(host->run, ended[i].name))
+			logfile_remove(host, ended[i].name);
+	free(ended);
 	return census.in_use;
 }

@@ -11,9 +11,8 @@
 #ifndef STATE_LOGFILE_H
 #define STATE_LOGFILE_H
 
-#include <stdbool.h>
-
 #include "base/host.h"
+#include "state/record.h"
 
 #define LOGFILE_PART_MAX (512 * 1024)
 #define LOGFILE_NOTE_SIZE 160
@@ -34,8 +33,11 @@ int logfile_append(const struct chaos_host *host, const char *name, const void *
 size_t logfile_loss_note(const struct chaos_host *host, const char *name, bool previous,
 			 char note[LOGFILE_NOTE_SIZE]);
 
-/* For a new guest: any log with its name becomes the previous one. */
-void logfile_rotate(const struct chaos_host *host, const char *name);
+/*
+ * Any log with a new guest's name becomes the previous one, once. That would be an eighth of a
+ * create, so it waits until the console's lock is first taken.
+ */
+void logfile_begin(const struct chaos_host *host, const struct record *record);
 /* So does any log with the new name. */
 void logfile_rename(const struct chaos_host *host, const char *from, const char *to);
 /* With the previous one. */

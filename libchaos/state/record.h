@@ -34,6 +34,7 @@
 #define NOTED_DUMPED (1U << 2)
 /* What its creator asked for. */
 #define NOTED_NO_LOG (1U << 3)
+#define NOTED_NEW_LOG (1U << 4) /* see logfile_begin() */
 
 /* The start of the file. A guest's config follows as text. Records outlive an upgrade. */
 struct record_facts {

@@ -77,10 +77,20 @@ int ring_lock(struct record *record, struct chaos_host *host, const char *token,
 	do
 		failed = fcntl(record->fd, F_OFD_SETLK, &lock);
 	while (failed && errno == EAGAIN && wait && !patience_nap(&patience));
-	if (!failed && !record_load(record))
-		return 0;
-	record_close(record);
-	return -1;
+	if (failed || record_load(record)) {
+		record_close(record);
+		return -1;
+	}
+	logfile_begin(host, record);
+	return 0;
+}
+
+void ring_begin_log(struct chaos_host *host, const struct record_facts *guest)
+{
+	struct record record;
+
+	if ((guest->noted & NOTED_NEW_LOG) && !ring_lock(&record, host, guest->token, true))
+		record_close(&record);
 }
 
 bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
@@ -88,7 +98,7 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 {
 	struct record record;
 
-	if (!used(ring))
+	if (!used(ring) && !(guest->noted & NOTED_NEW_LOG))
 		return true;
 	if (ring_lock(&record, host, guest->token, wait))
 		return errno == ENOENT;

@@ -28,6 +28,9 @@ bool ring_is_half_full(const struct xencons_interface *ring);
  */
 int ring_lock(struct record *record, struct chaos_host *host, const char *token, bool wait);
 
+/* Take that lock for a moment, so that the log under its name is its own. */
+void ring_begin_log(struct chaos_host *host, const struct record_facts *guest);
+
 /* Unless `wait` is set, return false at once if another process is draining it. */
 bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 		struct xencons_interface *ring, bool wait);

@@ -17,9 +17,17 @@ static struct record_facts new_guest(const struct chaos_host *host)
 
 	assert_int_equal(record_create(&record, host->run), 0);
 	memcpy(record.facts.name, "web", sizeof("web"));
+	record.facts.noted = NOTED_NEW_LOG;
 	assert_int_equal(record_save(&record, NULL), 0);
 	record_close(&record);
 	return record.facts;
+}
+
+static void begin_log(struct chaos_host *host)
+{
+	const struct record_facts guest = new_guest(host);
+
+	ring_begin_log(host, &guest);
 }
 
 static off_t size_of(const struct chaos_host *host, const char *file)
@@ -132,16 +140,30 @@ static void previous_log_is_never_a_mix_of_two(void **state)
 
 	logfile_append(host, "web", chunk, sizeof(chunk));
 	logfile_append(host, "web", "a", 1);
-	logfile_rotate(host, "web");
+	begin_log(host);
 	assert_int_equal(size_of(host, "web.old.1"), sizeof(chunk));
 	logfile_append(host, "web", "bb", 2);
-	logfile_rotate(host, "web");
+	begin_log(host);
 	/* A guest that left no log pushes none out. */
-	logfile_rotate(host, "web");
+	begin_log(host);
 	assert_int_equal(count_files(host->logs, "."), 1);
 	assert_int_equal(size_of(host, "web.log.1"), 2);
 	logfile_prune(host, 0);
 	assert_int_equal(count_files(host->logs, "."), 0);
+}
+
+static void guest_moves_the_earlier_log_aside_once(void **state)
+{
+	struct xencons_interface ring = { 0 };
+	struct chaos_host *host = *state;
+	struct record_facts guest = new_guest(host);
+
+	logfile_append(host, "web", "a", 1);
+	for (ring.out_prod = 0; ring.out_prod < 4; ring.out_prod++) {
+		assert_true(ring_drain(host, &guest, &ring, false));
+		assert_int_equal(size_of(host, "web.log.1"), 1);
+	}
+	assert_int_equal(size_of(host, "web.log"), 3);
 }
 
 static void loss_stays_with_the_guest_that_had_it(void **state)
@@ -153,7 +175,7 @@ static void loss_stays_with_the_guest_that_had_it(void **state)
 	assert_int_equal(logfile_append(host, "web", "abc", 3), -1);
 	assert_int_equal(logfile_append(host, "web", "de", 2), -1);
 	assert_int_equal(unlinkat(host->logs, "web.log", AT_REMOVEDIR), 0);
-	logfile_rotate(host, "web");
+	begin_log(host);
 	assert_int_equal(logfile_loss_note(host, "web", false, note), 0);
 	assert_true(logfile_loss_note(host, "web", true, note));
 	assert_string_equal(note, "\nchaos: 5 bytes of output were lost here: Is a directory\n");
@@ -169,6 +191,7 @@ int main(void)
 		scratch_test(log_is_capped),
 		scratch_test(pruning_spares_live_guests_and_the_latest),
 		scratch_test(previous_log_is_never_a_mix_of_two),
+		scratch_test(guest_moves_the_earlier_log_aside_once),
 		scratch_test(loss_stays_with_the_guest_that_had_it),
 	};
 

@@ -52,6 +52,12 @@ test_new_guest_starts_a_new_log_and_keeps_the_last() {
 	same "$(chaos logs run)" "cmdline: third ready"
 	same "$(chaos logs -p "$(field run id)")" "cmdline: second ready"
 	complains 2 "not both" chaos logs -p -f run
+	chaos destroy run
+
+	# So does a guest that prints nothing, also for one who reads the files.
+	probe run ready -p
+	eventually grep -q third /var/log/chaos/run.log.1
+	same "$(chaos logs run)" ""
 }
 
 test_output_that_a_full_disk_loses_is_counted() {

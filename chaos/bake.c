@@ -1,49 +1,27 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos bake, and chaos baked list, remove, export and import */
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "command.h"
-#include "config_json.h"
-#include "last_words.h"
-#include "output.h"
-#include "progress.h"
-
-#define NS_PER_S 1000000000
-
-static int fail_to_bake(struct chaos_host *host, const char *name, const struct chaos_error *error)
-{
-	char guest[256];
-
-	if (!host || (error->code != CHAOS_ERROR_ENDED && error->code != CHAOS_ERROR_TIMEOUT))
-		return fail(error);
-	snprintf(guest, sizeof(guest), CHAOS_BAKING_PREFIX "%s", name);
-	return fail_with_last_words(host, guest, error);
-}
+#include "cli.h"
 
 static int run_bake(const struct command *command)
 {
+	cleanup_config struct chaos_config *config =
+		need_config(command->words[0], command->words + 2);
+	struct chaos_host *host = need_host();
 	const char *name = command->words[1];
 	struct chaos_error error;
-	struct chaos_config *config =
-		chaos_config_load(command->words[0], command->words + 2, &error);
-	struct chaos_host *host = config ? chaos_host_open(&error) : NULL;
-	struct progress progress;
-	int status;
+	char guest[256];
 
-	progress_start(&progress, "baking");
-	status = !host || chaos_baked_create(host, config, name, command->timeout_ms,
-					     progress_report, &progress, &error);
-	progress_finish(&progress);
-	status = status ? fail_to_bake(host, name, &error) : EXIT_SUCCESS;
-	chaos_host_close(host);
-	chaos_config_free(config);
-	return status;
+	progress_start("baking");
+	if (!progress_finish(chaos_baked_create(host, config, name, command->timeout_ms,
+						progress_report, NULL, &error)))
+		return EXIT_SUCCESS;
+	if (error.code != CHAOS_ERROR_ENDED && error.code != CHAOS_ERROR_TIMEOUT)
+		return fail(&error);
+	snprintf(guest, sizeof(guest), CHAOS_BAKING_PREFIX "%s", name);
+	return fail_with_last_words(guest, &error);
 }
 
 static struct json_object *baked_json(const struct chaos_baked *baked)
@@ -55,10 +33,7 @@ static struct json_object *baked_json(const struct chaos_baked *baked)
 	put_number(object, "bytes", chaos_baked_bytes(baked));
 	put_known(object, "time", config ? (int64_t)(chaos_baked_time_ns(baked) / NS_PER_S) : -1);
 	put_string(object, "failure", chaos_baked_failure(baked));
-	if (config)
-		put_value(object, "config", config_json(config));
-	else
-		put_string(object, "config", NULL);
+	put_config(object, config);
 	return object;
 }
 
@@ -86,44 +61,36 @@ static void print_row(const struct chaos_baked *baked)
 	       chaos_config_string(config, CHAOS_CONFIG_STORE, 0), date);
 }
 
-static int print_images(struct chaos_baked **images, bool json)
-{
-	struct json_object *array;
-
-	if (!json) {
-		puts("Name                     Size(MiB)   Mem MaxMem VCPUs MaxVCPUs Disks Store    Baked");
-		for (; *images; images++)
-			print_row(*images);
-		return EXIT_SUCCESS;
-	}
-	array = new_array();
-	for (; *images; images++)
-		append(array, baked_json(*images));
-	return print_json(array);
-}
-
 static int run_list(const struct command *command)
 {
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_baked **images = host ? chaos_baked_list(host, &error) : NULL;
-	int status = images ? print_images(images, given(command, "--json")) : fail(&error);
+	struct chaos_baked **images = chaos_baked_list(need_host(), &error);
 
+	if (!images)
+		return fail(&error);
+	if (given(command, "--json")) {
+		struct json_object *array = new_array();
+
+		for (size_t i = 0; images[i]; i++)
+			append(array, baked_json(images[i]));
+		print_json(array);
+	} else {
+		puts("Name                     Size(MiB)   Mem MaxMem VCPUs MaxVCPUs Disks Store    Baked");
+		for (size_t i = 0; images[i]; i++)
+			print_row(images[i]);
+	}
 	chaos_baked_list_free(images);
-	chaos_host_close(host);
-	return status;
+	return EXIT_SUCCESS;
 }
 
 static int run_remove(const struct command *command)
 {
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	int status = host ? EXIT_SUCCESS : fail(&error);
+	int status = EXIT_SUCCESS;
 
-	for (int i = 0; host && i < command->count; i++)
-		if (chaos_baked_remove(host, command->words[i], &error))
+	for (int i = 0; i < command->count; i++)
+		if (chaos_baked_remove(need_host(), command->words[i], &error))
 			status = fail(&error);
-	chaos_host_close(host);
 	return status;
 }
 
@@ -132,26 +99,24 @@ static int transfer(const char *name, const char *file, int fd)
 {
 	const char *path = strcmp(file, "-") != 0 ? file : NULL;
 	bool is_export = fd == STDOUT_FILENO;
-	int flags = fcntl(fd, F_GETFL);
+	int flags = fcntl(fd, F_GETFL), result;
 	struct chaos_error error;
 	struct chaos_host *host;
-	struct progress progress = { 0 };
-	bool failed;
 
 	if (!path && isatty(fd))
 		return fail_usage("an image is not text: give a file, or use a pipe");
-	host = chaos_host_open(&error);
+	host = need_host();
 	/* So that a signal ends a wait for a stalled pipe. */
 	if (!path)
 		fcntl(fd, F_SETFL, flags | O_NONBLOCK);
-	progress_start(&progress, is_export ? "exporting" : "importing");
-	failed = !host || (is_export ? chaos_baked_export : chaos_baked_import)(
-				  host, name, path, fd, progress_report, &progress, &error);
-	progress_finish(&progress);
+	progress_start(is_export ? "exporting" : "importing");
+	if (is_export)
+		result = chaos_baked_export(host, name, path, fd, progress_report, NULL, &error);
+	else
+		result = chaos_baked_import(host, name, path, fd, progress_report, NULL, &error);
 	if (!path)
 		fcntl(fd, F_SETFL, flags);
-	chaos_host_close(host);
-	return failed ? fail(&error) : EXIT_SUCCESS;
+	return progress_finish(result) ? fail(&error) : EXIT_SUCCESS;
 }
 
 static int run_export(const struct command *command)

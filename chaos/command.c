@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "command.h"
-
 #include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "help.h"
-#include "output.h"
-#include "values.h"
+#include "cli.h"
 
 /* What getopt returns for the name at that place in the verb's table, above any letter. */
 #define OPTION_BASE 256
+
+static struct chaos_host *host;
 
 static bool is_spelled(const char *spelling, const char *option)
 {
@@ -91,18 +87,41 @@ static int read_timeout(struct command *command)
 	return 0;
 }
 
-static int act_on_guest(struct command *command)
+static void *need(void *object, const struct chaos_error *error)
 {
-	struct chaos_guest *guest;
-	struct chaos_error error;
-	int status;
+	if (!object)
+		exit(fail(error));
+	return object;
+}
 
-	command->host = chaos_host_open(&error);
-	guest = command->host ? chaos_guest_find(command->host, command->words[0], &error) : NULL;
-	status = guest ? command->verb->act(command, guest) : fail(&error);
-	chaos_guest_free(guest);
-	chaos_host_close(command->host);
-	return status;
+struct chaos_host *need_host(void)
+{
+	struct chaos_error error;
+
+	if (!host)
+		host = need(chaos_host_open(&error), &error);
+	return host;
+}
+
+struct chaos_guest *need_guest(const char *name_or_id)
+{
+	struct chaos_error error;
+
+	return need(chaos_guest_find(need_host(), name_or_id, &error), &error);
+}
+
+struct chaos_config *need_config(const char *path, const char *const *overrides)
+{
+	struct chaos_error error;
+
+	return need(chaos_config_load(path, overrides, &error), &error);
+}
+
+static int act_on_guest(const struct command *command)
+{
+	cleanup_guest struct chaos_guest *guest = need_guest(command->words[0]);
+
+	return command->verb->act(command, guest);
 }
 
 int command_run(const struct verb *verb, int argc, char **argv)
@@ -111,7 +130,7 @@ int command_run(const struct verb *verb, int argc, char **argv)
 	struct command command = { .verb = verb, .repeated = repeated, .timeout_ms = -1 };
 	struct option names[OPTIONS_MAX + 2] = { 0 };
 	char letters[2 * OPTIONS_MAX + 3] = "";
-	int code, repeats = 0;
+	int code, status, repeats = 0;
 
 	/* Before they are read, as that can fail too. getopt takes any start of a name. */
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
@@ -142,5 +161,7 @@ int command_run(const struct verb *verb, int argc, char **argv)
 	command.words = (const char *const *)argv + optind;
 	if (command.count < verb->least || command.count > verb->most)
 		return fail_usage("usage: chaos %s %s", verb->name, verb->usage);
-	return verb->run ? verb->run(&command) : act_on_guest(&command);
+	status = verb->run ? verb->run(&command) : act_on_guest(&command);
+	chaos_host_close(take_pointer(host));
+	return status;
 }

@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/error.h"
-#include "console.h"
-
-#include <stdlib.h>
-#include <string.h>
-
+/* Joining the user's terminal to a guest's console. */
+#include "cli.h"
 #include "drawing.h"
-#include "keyboard.h"
-#include "output.h"
-#include "terminal.h"
 
 #define CONTROL(key) ((key) & 0x1f)
 
@@ -36,66 +29,53 @@ static int show_output(struct chaos_log *log, bool raw, struct chaos_error *erro
 	return count < 0 ? -1 : 0;
 }
 
-/* This closes the log. */
-static int converse(struct chaos_log *log, struct keyboard keyboard, bool raw)
+static int converse(const struct command *command, struct keyboard keyboard, const char *name,
+		    unsigned int log_flags)
 {
 	struct chaos_error error;
+	cleanup_log struct chaos_log *log =
+		chaos_log_open(need_host(), name, CHAOS_LOG_FOLLOW | log_flags, &error);
 	int result;
 
+	if (!log)
+		return fail(&error);
 	terminal_enter();
 	if (keyboard_start(&keyboard)) {
-		result = -1;
-		error_errno(&error, "cannot read the keyboard");
-	} else {
-		result = show_output(log, raw, &error);
-		keyboard_stop(&keyboard);
+		result = errno;
+		terminal_leave();
+		return fail_with("cannot read the keyboard: %s", strerror(result));
 	}
+	result = show_output(log, given(command, "--raw"), &error);
+	keyboard_stop(&keyboard);
 	terminal_leave();
-	chaos_log_close(log);
 	return result ? fail(&error) : EXIT_SUCCESS;
 }
 
-int console_from_start(const struct command *command, struct chaos_host *host,
-		       const struct chaos_guest *guest)
+int console_from_start(const struct command *command, const struct chaos_guest *guest)
 {
 	struct keyboard keyboard = { .guest = guest, .detach_key = CONTROL(']') };
-	struct chaos_error error;
-	/* By name, since the guest may be gone already. */
-	struct chaos_log *log =
-		chaos_log_open(host, chaos_guest_name(guest), CHAOS_LOG_FOLLOW, &error);
 
-	return log ? converse(log, keyboard, given(command, "--raw")) : fail(&error);
+	/* By name, since the guest may be gone already. */
+	return converse(command, keyboard, chaos_guest_name(guest), 0);
 }
 
-static int read_options(const struct command *command, char *detach_key)
+static int attach(const struct command *command, const struct chaos_guest *guest)
 {
+	struct keyboard keyboard = { .guest = guest };
 	const char *key = option_value(command, "-e"), *type = option_value(command, "-t");
 	const char *number = option_value(command, "-n");
 
 	if ((type && strcmp(type, "pv") != 0) || (number && strcmp(number, "0") != 0))
 		return fail_with("a guest has one console, which is \"-t pv -n 0\"");
 	if (!key)
-		*detach_key = CONTROL(']');
+		keyboard.detach_key = CONTROL(']');
 	else if (strlen(key) == 1)
-		*detach_key = key[0];
+		keyboard.detach_key = key[0];
 	else if (strlen(key) == 2 && key[0] == '^')
-		*detach_key = CONTROL(key[1]);
+		keyboard.detach_key = CONTROL(key[1]);
 	else
 		return fail_with("-e takes one character, or one like ^A, not \"%.40s\"", key);
-	return EXIT_SUCCESS;
-}
-
-static int attach(const struct command *command, const struct chaos_guest *guest)
-{
-	struct keyboard keyboard = { .guest = guest };
-	struct chaos_error error;
-	struct chaos_log *log;
-
-	if (read_options(command, &keyboard.detach_key))
-		return EXIT_FAILURE;
-	log = chaos_log_open(command->host, command->words[0], CHAOS_LOG_FOLLOW | CHAOS_LOG_RECENT,
-			     &error);
-	return log ? converse(log, keyboard, given(command, "--raw")) : fail(&error);
+	return converse(command, keyboard, command->words[0], CHAOS_LOG_RECENT);
 }
 
 const struct verb verb_console = {

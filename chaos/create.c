@@ -1,15 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The verbs that take a guest's config. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "command.h"
-#include "config_json.h"
-#include "console.h"
-#include "last_words.h"
-#include "output.h"
-#include "timing.h"
+#include "cli.h"
 
 #define NO_VNC "guests have only a text console (use -c)"
 
@@ -23,8 +14,7 @@ static int leave_running(const struct chaos_guest *guest, const struct chaos_err
 }
 
 /* A guest that should have reported ready goes. Its log stays, to say why. */
-static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
-		   const struct chaos_error *error)
+static int give_up(const struct chaos_guest *guest, const struct chaos_error *error)
 {
 	if (error->code != CHAOS_ERROR_ENDED && !chaos_guest_reports_ready(guest))
 		return leave_running(guest, error);
@@ -32,52 +22,49 @@ static int give_up(struct chaos_host *host, const struct chaos_guest *guest,
 		chaos_guest_wait_ended(guest, 0, NULL);
 	else
 		chaos_guest_destroy(guest, NULL);
-	return fail_with_last_words(host, chaos_guest_name(guest), error);
+	return fail_with_last_words(chaos_guest_name(guest), error);
 }
 
-static void warn_of_stall(struct chaos_host *host, const struct chaos_guest *guest)
+static void warn_of_stall(const struct chaos_guest *guest)
 {
-	if (chaos_guest_store(guest) == CHAOS_STORE_XENSTORE && !chaos_host_drains_consoles(host))
+	if (chaos_guest_store(guest) == CHAOS_STORE_XENSTORE &&
+	    !chaos_host_drains_consoles(need_host()))
 		fprintf(stderr,
 			"chaos: %s: neither chaosd nor chaos-consoled is running, so an "
 			"unmodified kernel stalls once its console is full\n",
 			chaos_guest_name(guest));
 }
 
-static int finish(const struct command *command, struct chaos_host *host,
-		  const struct chaos_guest *guest, const struct timing *timing)
+static int finish(const struct command *command, const struct chaos_guest *guest,
+		  const struct timing *timing)
 {
 	int timeout_ms = command->timeout_ms >= 0 ? command->timeout_ms : READY_TIMEOUT_MS;
 	struct chaos_error error;
 
 	if (!given(command, "-c") && !given(command, "--quiet"))
-		warn_of_stall(host, guest);
+		warn_of_stall(guest);
 	if (given(command, "--wait") && chaos_guest_wait_ready(guest, timeout_ms, &error))
-		return give_up(host, guest, &error);
+		return give_up(guest, &error);
 	if (given(command, "--verbose"))
 		timing_print(timing, guest, given(command, "--wait"));
 	if (given(command, "-c"))
-		return console_from_start(command, host, guest);
+		return console_from_start(command, guest);
 	return given(command, "--json") ? print_json(guest_json(guest)) : EXIT_SUCCESS;
 }
 
-static int start(const struct command *command, const struct chaos_config *config, uint64_t began)
+static int start(const struct command *command, const struct chaos_config *config, int64_t began)
 {
 	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
 			     (given(command, "--wait") ? CHAOS_CREATE_NEEDS_READY : 0);
-	struct timing timing = { .began = began, .configured = timing_now() };
+	struct timing timing = { .began = began, .configured = now_ns() };
+	struct chaos_host *host = need_host();
+	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_guest *guest;
-	int status;
 
-	timing.opened = timing_now();
-	guest = host ? chaos_guest_create(host, config, flags, &error) : NULL;
-	timing.created = timing_now();
-	status = guest ? finish(command, host, guest, &timing) : fail(&error);
-	chaos_guest_free(guest);
-	chaos_host_close(host);
-	return status;
+	timing.opened = now_ns();
+	guest = chaos_guest_create(host, config, flags, &error);
+	timing.created = now_ns();
+	return guest ? finish(command, guest, &timing) : fail(&error);
 }
 
 /* A path such as "./a=b.cfg" is none. */
@@ -89,12 +76,13 @@ static bool is_setting(const char *word)
 /* As with xl, the file may stand anywhere among the settings, or be left out. */
 static int with_config(const struct command *command, bool only_print)
 {
-	uint64_t began = timing_now();
-	const char **settings = need_memory(calloc(command->count + 1, sizeof(*settings)));
+	int64_t began = now_ns();
+	cleanup_free const char **settings =
+		need_memory(calloc(command->count + 1, sizeof(*settings)));
 	const char *path = option_value(command, "--defconfig");
-	struct chaos_config *config;
+	cleanup_config struct chaos_config *config = NULL;
 	struct chaos_error error;
-	int status, count = 0;
+	int count = 0;
 
 	for (const char *const *word = command->words; *word; word++) {
 		if (path || is_setting(*word))
@@ -104,12 +92,9 @@ static int with_config(const struct command *command, bool only_print)
 	}
 	config = path ? chaos_config_load(path, settings, &error) :
 			chaos_config_parse("", "the arguments", settings, &error);
-	free(settings);
 	if (!config)
 		return fail(&error);
-	status = only_print ? print_json(config_json(config)) : start(command, config, began);
-	chaos_config_free(config);
-	return status;
+	return only_print ? print_json(config_json(config)) : start(command, config, began);
 }
 
 static int run_create(const struct command *command)

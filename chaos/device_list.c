@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos network-list and block-list. Back ends are always in Dom0. */
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "output.h"
-#include "selection.h"
-#include "values.h"
+#include "cli.h"
 
 /* The guest writes these, so anything but a number is shown as missing: -1. */
 static int front_number(const struct chaos_device *device, const char *key)
@@ -37,9 +32,13 @@ static void print_disk(const struct chaos_guest *guest, const struct chaos_devic
 static const struct kind {
 	void (*print)(const struct chaos_guest *guest, const struct chaos_device *device);
 	const char *json_key, *back_key; /* its name, as the detach verb takes it */
+	const char *heading;
 } kinds[] = {
-	[CHAOS_DEVICE_VIF] = { print_vif, "mac", "mac" },
-	[CHAOS_DEVICE_DISK] = { print_disk, "vdev", "dev" },
+	[CHAOS_DEVICE_VIF] = { print_vif, "mac", "mac",
+			       "Idx BE Mac Addr.         handle state evt-ch   tx-/rx-ring-ref "
+			       "BE-path                       \n" },
+	[CHAOS_DEVICE_DISK] = { print_disk, "vdev", "dev",
+				"Vdev  BE  handle state evt-ch ring-ref BE-path                       \n" },
 };
 
 static struct json_object *device_json(const struct kind *kind, const struct chaos_guest *guest,
@@ -54,9 +53,10 @@ static struct json_object *device_json(const struct kind *kind, const struct cha
 	return object;
 }
 
-static int add_devices(enum chaos_device_type type, const struct chaos_guest *guest,
+static int add_devices(const struct command *command, const struct chaos_guest *guest,
 		       struct json_object *array, struct chaos_error *error)
 {
+	enum chaos_device_type type = command->verb->device;
 	struct chaos_device **devices;
 
 	if (!chaos_guest_id(guest))
@@ -74,31 +74,9 @@ static int add_devices(enum chaos_device_type type, const struct chaos_guest *gu
 	return 0;
 }
 
-static int add_vifs(const struct command *command UNUSED, const struct chaos_guest *guest,
-		    struct json_object *array, struct chaos_error *error)
+static int run_list(const struct command *command)
 {
-	return add_devices(CHAOS_DEVICE_VIF, guest, array, error);
-}
-
-static int add_disks(const struct command *command UNUSED, const struct chaos_guest *guest,
-		     struct json_object *array, struct chaos_error *error)
-{
-	return add_devices(CHAOS_DEVICE_DISK, guest, array, error);
-}
-
-static int run_network_list(const struct command *command)
-{
-	return tabulate(command,
-			"Idx BE Mac Addr.         handle state evt-ch   tx-/rx-ring-ref "
-			"BE-path                       \n",
-			add_vifs);
-}
-
-static int run_block_list(const struct command *command)
-{
-	return tabulate(command,
-			"Vdev  BE  handle state evt-ch ring-ref BE-path                       \n",
-			add_disks);
+	return tabulate(command, kinds[command->verb->device].heading, add_devices);
 }
 
 const struct verb verb_network_list = {
@@ -107,7 +85,8 @@ const struct verb verb_network_list = {
 	.purpose = "Show guests' vifs",
 	.least = 1,
 	.most = ANY,
-	.run = run_network_list,
+	.run = run_list,
+	.device = CHAOS_DEVICE_VIF,
 	OPTIONS(JSON_OPTION),
 };
 
@@ -117,6 +96,7 @@ const struct verb verb_block_list = {
 	.purpose = "Show guests' disks",
 	.least = 1,
 	.most = ANY,
-	.run = run_block_list,
+	.run = run_list,
+	.device = CHAOS_DEVICE_DISK,
 	OPTIONS(JSON_OPTION),
 };

@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos doctor */
-#include "doctor.h"
-
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "command.h"
-#include "output.h"
+#include "doctor.h"
 
 static const char *const verdicts[] = {
 	[CHAOS_VERDICT_OK] = "ok",
@@ -43,14 +37,6 @@ void report_add(struct report *report, enum chaos_verdict verdict, const char *s
 		printf("%21sto mend it: %s\n", "", remedy);
 }
 
-/* These need root. */
-static void (*const checks[])(struct report *report) = {
-	doctor_packages,
-	doctor_units,
-	doctor_settings,
-	NULL,
-};
-
 static int run_doctor(const struct command *command)
 {
 	struct chaos_error error;
@@ -64,8 +50,12 @@ static int run_doctor(const struct command *command)
 		report_add(&report, chaos_finding_verdict(*at), chaos_finding_subject(*at),
 			   chaos_finding_remedy(*at), "%s", chaos_finding_text(*at));
 	chaos_finding_list_free(findings);
-	for (size_t i = 0; checks[i] && !geteuid(); i++)
-		checks[i](&report);
+	/* These need root. */
+	if (!geteuid()) {
+		doctor_packages(&report);
+		doctor_units(&report);
+		doctor_settings(&report);
+	}
 	if (report.array)
 		print_json(report.array);
 	return report.has_fault ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -3,9 +3,7 @@
 #ifndef CHAOS_DOCTOR_H
 #define CHAOS_DOCTOR_H
 
-#include <stdbool.h>
-
-#include "chaos.h"
+#include "cli.h"
 
 struct report {
 	struct json_object *array; /* NULL unless it is to be JSON */
@@ -23,5 +21,15 @@ __attribute__((format(printf, 5, 6))) void report_add(struct report *report,
 void doctor_packages(struct report *report);
 void doctor_units(struct report *report);
 void doctor_settings(struct report *report);
+
+/* program.c */
+#define PROGRAM_MISSING 127
+
+/*
+ * Run a program from PATH or from the system's folders. `*output` gets all that it prints, with
+ * log lines as the journal would get them: "<PRIORITY>MESSAGE". The caller frees that. Returns
+ * its exit status, PROGRAM_MISSING, or -1 if it could not start, was killed or took minutes.
+ */
+int program_run(const char *const *words, char **output);
 
 #endif

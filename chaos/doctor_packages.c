@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Whether chaos-hypervisor has the fixes of Debian's Xen. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "doctor.h"
-#include "program.h"
 
 #define BUILT_FROM "/usr/share/chaos/xen-version"
 #define DEBIANS_XEN "xen-hypervisor-4.20-amd64"
@@ -24,11 +19,9 @@ static bool read_our_version(char version[LINE_SIZE])
 static bool is_older(const char *version, const char *other)
 {
 	const char *const words[] = { "dpkg", "--compare-versions", version, "lt", other, NULL };
-	char *output;
-	int status = program_run(words, &output);
+	cleanup_free char *output = NULL;
 
-	free(output);
-	return !status;
+	return !program_run(words, &output);
 }
 
 static bool awaits_reboot(void)
@@ -48,7 +41,8 @@ static bool awaits_reboot(void)
 void doctor_packages(struct report *report)
 {
 	const char *const query[] = { "dpkg-query", "-Wf", "${Version}", DEBIANS_XEN, NULL };
-	char ours[LINE_SIZE], *debians;
+	cleanup_free char *debians = NULL;
+	char ours[LINE_SIZE];
 
 	if (!read_our_version(ours))
 		return;
@@ -67,5 +61,4 @@ void doctor_packages(struct report *report)
 	else
 		report_add(report, CHAOS_VERDICT_OK, "xen-fixes", NULL,
 			   "chaos-hypervisor has the fixes of Debian's Xen %s", debians);
-	free(debians);
 }

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The settings, and the guests that start at boot. The program that will read each checks it. */
-#include <stdlib.h>
-#include <string.h>
 #include <syslog.h>
 
 #include "doctor.h"
-#include "program.h"
 
 #define XL_AUTO_FOLDER "/etc/xen/auto"
 
@@ -26,7 +23,8 @@ static void ask(struct report *report, const char *subject, const char *const *w
 		const char *remedy)
 {
 	bool is_explained = false;
-	char *output, *rest;
+	cleanup_free char *output = NULL;
+	char *rest;
 	int status = program_run(words, &output);
 
 	for (const char *line = strtok_r(output, "\n", &rest); line;
@@ -41,7 +39,6 @@ static void ask(struct report *report, const char *subject, const char *const *w
 			   "%s %s", words[0],
 			   status == PROGRAM_MISSING ? "is not installed" :
 						       "did not finish its check");
-	free(output);
 }
 
 void doctor_settings(struct report *report)

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Whether the next boot will start what runs now. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "doctor.h"
-#include "program.h"
 
 enum {
 	GUESTS,
@@ -42,12 +36,13 @@ static bool read_states(struct state *states)
 {
 	const char *words[UNITS + 4] = { "systemctl", "show",
 					 "--property=UnitFileState,ActiveState" };
-	char *output, *rest, *line;
-	bool has_worked;
+	cleanup_free char *output = NULL;
+	char *rest, *line;
 
 	for (size_t i = 0; i < UNITS; i++)
 		words[3 + i] = units[i].name;
-	has_worked = !program_run(words, &output);
+	if (program_run(words, &output))
+		return false;
 	rest = output;
 	for (struct state *state = states; state < states + UNITS && (line = strsep(&rest, "\n"));
 	     state += !*line) {
@@ -58,8 +53,7 @@ static bool read_states(struct state *states)
 				    !strcmp(line, "ActiveState=reloading");
 		state->has_failed |= !strcmp(line, "ActiveState=failed");
 	}
-	free(output);
-	return has_worked;
+	return true;
 }
 
 /* Returns whether all is well with it. */

@@ -1,19 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos events */
-#include <errno.h>
-#include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "command.h"
-#include "output.h"
-#include "values.h"
+#include "cli.h"
 
-#define NS_PER_S 1000000000
+DEFINE_CLEANUP(close_events_at, struct chaos_events, chaos_events_close)
 
 /* One argument. The UUID of the guest that it last meant follows that guest through a rename. */
 struct subject {
@@ -22,11 +14,12 @@ struct subject {
 };
 
 /* A name need not be in use yet, but an id must. */
-static int find_subjects(const struct command *command, struct chaos_host *host,
-			 struct subject *subjects, struct chaos_error *error)
+static int find_subjects(const struct command *command, struct subject *subjects,
+			 struct chaos_error *error)
 {
 	for (int i = 0; i < command->count; i++) {
-		struct chaos_guest *guest = chaos_guest_find(host, command->words[i], error);
+		cleanup_guest struct chaos_guest *guest =
+			chaos_guest_find(need_host(), command->words[i], error);
 		uint32_t id;
 
 		if (!guest &&
@@ -36,7 +29,6 @@ static int find_subjects(const struct command *command, struct chaos_host *host,
 		if (guest)
 			strlcpy(subjects[i].uuid, chaos_guest_uuid(guest),
 				sizeof(subjects[i].uuid));
-		chaos_guest_free(guest);
 	}
 	return 0;
 }
@@ -112,27 +104,19 @@ static int follow(struct chaos_events *events, struct subject *subjects, bool js
 	return EXIT_SUCCESS;
 }
 
-static struct chaos_events *open_events(struct chaos_host *host, const char *cursor,
-					struct chaos_error *error)
-{
-	return cursor ? chaos_events_resume(host, cursor, error) : chaos_events_open(host, error);
-}
-
 static int run_events(const struct command *command)
 {
-	struct subject *subjects = need_memory(calloc(command->count + 1, sizeof(*subjects)));
+	cleanup_free struct subject *subjects =
+		need_memory(calloc(command->count + 1, sizeof(*subjects)));
+	const char *cursor = option_value(command, "--after");
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_events *events =
-		host ? open_events(host, option_value(command, "--after"), &error) : NULL;
-	int status = events && !find_subjects(command, host, subjects, &error) ?
-			     follow(events, subjects, given(command, "--json")) :
-			     fail(&error);
+	cleanup(close_events_at) struct chaos_events *events =
+		cursor ? chaos_events_resume(need_host(), cursor, &error) :
+			 chaos_events_open(need_host(), &error);
 
-	chaos_events_close(events);
-	chaos_host_close(host);
-	free(subjects);
-	return status;
+	if (!events || find_subjects(command, subjects, &error))
+		return fail(&error);
+	return follow(events, subjects, given(command, "--json"));
 }
 
 const struct verb verb_events = {

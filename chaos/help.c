@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "help.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "verbs.h"
+/* Help, made from the verbs' own tables. */
+#include "cli.h"
 
 #define SPELLING_WIDTH 24
 
@@ -18,18 +13,13 @@ int help_all(void)
 	return EXIT_SUCCESS;
 }
 
-static const char *or_nothing(const char *text)
-{
-	return text ? text : "";
-}
-
 static void print_option(const struct verb_option *option)
 {
 	const char *between = !option->name ? "" : option->letter ? ", " : "    ";
 	char spelling[64];
 
-	snprintf(spelling, sizeof(spelling), "%s%s%s%s%s", or_nothing(option->letter), between,
-		 or_nothing(option->name), option->value ? " " : "", or_nothing(option->value));
+	snprintf(spelling, sizeof(spelling), "%s%s%s%s%s", option->letter ?: "", between,
+		 option->name ?: "", option->value ? " " : "", option->value ?: "");
 	if (strlen(spelling) > SPELLING_WIDTH)
 		printf("  %s\n  %*s %s\n", spelling, SPELLING_WIDTH, "", option->text);
 	else

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos network-attach, network-detach, block-attach and block-detach */
-#include <stdlib.h>
-#include <string.h>
-
-#include "command.h"
-#include "output.h"
+#include "cli.h"
 
 /* A disk's "target=" takes the rest of its word, and so must end what the words are joined into. */
 static bool goes_last(const char *word)
@@ -28,46 +24,24 @@ static char *join_with_commas(const char *const *words)
 	return spec;
 }
 
-static int attach(const struct command *command, const struct chaos_guest *guest,
-		  enum chaos_device_type type)
+static int attach(const struct command *command, const struct chaos_guest *guest)
 {
-	char *spec = join_with_commas(command->words + 1);
-	struct chaos_error error;
-	int id = chaos_device_attach(guest, type, spec, &error);
-
-	free(spec);
-	return id < 0 ? fail(&error) : EXIT_SUCCESS;
-}
-
-static int detach(const struct command *command, const struct chaos_guest *guest,
-		  enum chaos_device_type type)
-{
-	unsigned int flags = given(command, "--force") ? CHAOS_DETACH_FORCE : 0;
+	cleanup_free char *spec = join_with_commas(command->words + 1);
 	struct chaos_error error;
 
-	if (chaos_device_detach(guest, type, command->words[1], flags, &error))
+	if (chaos_device_attach(guest, command->verb->device, spec, &error) < 0)
 		return fail(&error);
 	return EXIT_SUCCESS;
 }
 
-static int attach_vif(const struct command *command, const struct chaos_guest *guest)
+static int detach(const struct command *command, const struct chaos_guest *guest)
 {
-	return attach(command, guest, CHAOS_DEVICE_VIF);
-}
+	unsigned int flags = given(command, "--force") ? CHAOS_DETACH_FORCE : 0;
+	struct chaos_error error;
 
-static int attach_disk(const struct command *command, const struct chaos_guest *guest)
-{
-	return attach(command, guest, CHAOS_DEVICE_DISK);
-}
-
-static int detach_vif(const struct command *command, const struct chaos_guest *guest)
-{
-	return detach(command, guest, CHAOS_DEVICE_VIF);
-}
-
-static int detach_disk(const struct command *command, const struct chaos_guest *guest)
-{
-	return detach(command, guest, CHAOS_DEVICE_DISK);
+	if (chaos_device_detach(guest, command->verb->device, command->words[1], flags, &error))
+		return fail(&error);
+	return EXIT_SUCCESS;
 }
 
 const struct verb verb_network_attach = {
@@ -76,7 +50,8 @@ const struct verb verb_network_attach = {
 	.purpose = "Give a guest one more vif",
 	.least = 1,
 	.most = ANY,
-	.act = attach_vif,
+	.act = attach,
+	.device = CHAOS_DEVICE_VIF,
 };
 
 const struct verb verb_network_detach = {
@@ -85,7 +60,8 @@ const struct verb verb_network_detach = {
 	.purpose = "Take a vif from a guest",
 	.least = 2,
 	.most = 2,
-	.act = detach_vif,
+	.act = detach,
+	.device = CHAOS_DEVICE_VIF,
 	OPTIONS(OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it")),
 };
 
@@ -95,7 +71,8 @@ const struct verb verb_block_attach = {
 	.purpose = "Give a guest one more disk, written as in a config",
 	.least = 2,
 	.most = ANY,
-	.act = attach_disk,
+	.act = attach,
+	.device = CHAOS_DEVICE_DISK,
 };
 
 const struct verb verb_block_detach = {
@@ -104,6 +81,7 @@ const struct verb verb_block_detach = {
 	.purpose = "Take a disk from a guest",
 	.least = 2,
 	.most = 2,
-	.act = detach_disk,
+	.act = detach,
+	.device = CHAOS_DEVICE_DISK,
 	OPTIONS(OPTION("-f", "--force", NULL, "Do not wait for the guest to let go of it")),
 };

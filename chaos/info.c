@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos info */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "command.h"
-#include "output.h"
+#include "cli.h"
 
 static void put_fact(struct json_object *object, const struct chaos_info *info, const char *name)
 {
@@ -42,12 +37,10 @@ static int print_facts(const struct command *command, const struct chaos_info *i
 static int run_info(const struct command *command)
 {
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_info *info = host ? chaos_info_read(host, &error) : NULL;
+	struct chaos_info *info = chaos_info_read(need_host(), &error);
 	int status = info ? print_facts(command, info) : fail(&error);
 
 	chaos_info_free(info);
-	chaos_host_close(host);
 	return status;
 }
 

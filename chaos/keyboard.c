@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "keyboard.h"
-
-#include <errno.h>
+/* A thread that types standard input on a guest's console. The detach key ends the process. */
 #include <poll.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/eventfd.h>
-#include <unistd.h>
 
-#include "terminal.h"
+#include "cli.h"
 
 #define RETRY_MS 10
 /* So many tries in a row with no room mean that the guest is not reading. */

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "last_words.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "escape.h"
-#include "output.h"
+/* Finding, in the log of a guest that failed to start, the line that best says why. */
+#include "cli.h"
 
 #define LAST_WORDS_SIZE 200
 
@@ -36,7 +30,7 @@ static const struct {
 };
 
 struct search {
-	char *best;
+	char best[LAST_WORDS_SIZE];
 	enum weight weight;
 	char line[LAST_WORDS_SIZE];
 	size_t length;
@@ -44,7 +38,7 @@ struct search {
 
 static enum weight weigh(const char *line)
 {
-	for (size_t i = 0; i < sizeof(marks) / sizeof(*marks); i++)
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
 		if (strstr(line, marks[i].text))
 			return marks[i].weight;
 	return *line ? WEIGHT_PLAIN : WEIGHT_NONE;
@@ -63,14 +57,13 @@ static void end_line(struct search *search)
 	search->length = 0;
 }
 
-static void last_words(struct chaos_host *host, const char *name, char line[LAST_WORDS_SIZE])
+int fail_with_last_words(const char *name, const struct chaos_error *error)
 {
-	struct chaos_log *log = chaos_log_open(host, name, 0, NULL);
-	struct search search = { .best = line };
+	cleanup_log struct chaos_log *log = chaos_log_open(need_host(), name, 0, NULL);
+	struct search search = { 0 };
 	char buffer[4096];
 	ssize_t count;
 
-	line[0] = '\0';
 	while (log && (count = chaos_log_read(log, buffer, sizeof(buffer), NULL)) > 0) {
 		for (ssize_t i = 0; i < count; i++) {
 			if (buffer[i] == '\n' || buffer[i] == '\r')
@@ -80,15 +73,7 @@ static void last_words(struct chaos_host *host, const char *name, char line[LAST
 		}
 	}
 	end_line(&search);
-	chaos_log_close(log);
-}
-
-int fail_with_last_words(struct chaos_host *host, const char *name, const struct chaos_error *error)
-{
-	char line[LAST_WORDS_SIZE];
-
-	last_words(host, name, line);
-	if (!line[0])
+	if (!search.best[0])
 		return fail(error);
-	return fail_as(error->code, "%s (\"chaos logs\" has: %s)", error->message, line);
+	return fail_as(error->code, "%s (\"chaos logs\" has: %s)", error->message, search.best);
 }

@@ -1,40 +1,21 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The verbs that act on guests. One that fails does not keep the rest from being acted on. */
-#include "output.h"
-#include "selection.h"
-#include "values.h"
+#include "cli.h"
 
-typedef int action(const struct chaos_guest *guest, struct chaos_error *error);
-
-static int act_on_each(const struct command *command, action *act)
+static int act_on_each(const struct command *command)
 {
 	struct selection selection;
 	struct chaos_error error;
 
 	if (selection_open(&selection, command))
 		for (struct chaos_guest **guest = selection.guests; *guest; guest++)
-			if (act(*guest, &error))
+			if (command->verb->action(*guest, &error))
 				selection.status = fail(&error);
 	return selection_close(&selection);
 }
 
-static int run_destroy(const struct command *command)
-{
-	return act_on_each(command, chaos_guest_destroy);
-}
-
-static int run_pause(const struct command *command)
-{
-	return act_on_each(command, chaos_guest_pause);
-}
-
-static int run_unpause(const struct command *command)
-{
-	return act_on_each(command, chaos_guest_unpause);
-}
-
 /* Ask each, and move those that were asked to the front. Returns how many. */
-static size_t ask_each(struct selection *selection, action *ask)
+static size_t ask_each(struct selection *selection, const struct verb *verb)
 {
 	struct chaos_error error;
 	size_t asked = 0;
@@ -45,7 +26,7 @@ static size_t ask_each(struct selection *selection, action *ask)
 		/* --all passes over the host, other toolstacks' guests, and those just gone. */
 		if (selection->is_listing && chaos_guest_store(guest) == CHAOS_STORE_FOREIGN)
 			continue;
-		if (!ask(guest, &error)) {
+		if (!verb->action(guest, &error)) {
 			*at = selection->guests[asked];
 			selection->guests[asked++] = guest;
 		} else if (!selection->is_listing || error.code != CHAOS_ERROR_NOT_FOUND) {
@@ -71,29 +52,19 @@ static void wait_for_each(struct selection *selection, size_t count, int timeout
 	}
 }
 
-static int ask_to_end(const struct command *command, action *ask)
+static int ask_to_end(const struct command *command)
 {
 	struct selection selection;
 
 	if (!given(command, "--all") == !command->count)
 		return fail_with("%s takes either guests or --all", command->verb->name);
 	if (selection_open(&selection, command)) {
-		size_t asked = ask_each(&selection, ask);
+		size_t asked = ask_each(&selection, command->verb);
 
 		if (given(command, "--wait"))
 			wait_for_each(&selection, asked, command->timeout_ms);
 	}
 	return selection_close(&selection);
-}
-
-static int run_shutdown(const struct command *command)
-{
-	return ask_to_end(command, chaos_guest_shutdown);
-}
-
-static int run_reboot(const struct command *command)
-{
-	return ask_to_end(command, chaos_guest_reboot);
 }
 
 const struct verb verb_destroy = {
@@ -102,7 +73,8 @@ const struct verb verb_destroy = {
 	.purpose = "End guests at once",
 	.least = 1,
 	.most = ANY,
-	.run = run_destroy,
+	.run = act_on_each,
+	.action = chaos_guest_destroy,
 	OPTIONS(IGNORED("-f", NULL)),
 };
 
@@ -111,7 +83,8 @@ const struct verb verb_shutdown = {
 	.usage = "[GUEST...]",
 	.purpose = "Ask guests to power off",
 	.most = ANY,
-	.run = run_shutdown,
+	.run = ask_to_end,
+	.action = chaos_guest_shutdown,
 	OPTIONS(OPTION("-a", "--all", NULL, "Every guest that chaos created"),
 		OPTION("-w", "--wait", NULL, "Return only once they have ended"), TIMEOUT_OPTION,
 		IGNORED("-F", NULL)),
@@ -122,7 +95,8 @@ const struct verb verb_reboot = {
 	.usage = "[GUEST...]",
 	.purpose = "Ask guests to reboot",
 	.most = ANY,
-	.run = run_reboot,
+	.run = ask_to_end,
+	.action = chaos_guest_reboot,
 	OPTIONS(OPTION("-a", "--all", NULL, "Every guest that chaos created"),
 		OPTION("-w", "--wait", NULL, "Return only once they have gone down"),
 		TIMEOUT_OPTION, IGNORED("-F", NULL)),
@@ -134,7 +108,8 @@ const struct verb verb_pause = {
 	.purpose = "Keep guests from running",
 	.least = 1,
 	.most = ANY,
-	.run = run_pause,
+	.run = act_on_each,
+	.action = chaos_guest_pause,
 };
 
 const struct verb verb_unpause = {
@@ -143,5 +118,6 @@ const struct verb verb_unpause = {
 	.purpose = "Let paused guests run",
 	.least = 1,
 	.most = ANY,
-	.run = run_unpause,
+	.run = act_on_each,
+	.action = chaos_guest_unpause,
 };

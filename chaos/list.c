@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos list, in xl's six columns. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "config_json.h"
-#include "output.h"
-#include "selection.h"
+#include "cli.h"
 
 #define HEADING "Name                                        ID   Mem VCPUs\tState\tTime(s)"
 #define VERBOSE_HEADING HEADING "   UUID                            Reason-Code\tSecurity Label"
@@ -46,7 +40,7 @@ static void print_row(const struct chaos_guest *guest, bool verbose, bool has_ph
 static int add_details(const struct chaos_guest *guest, struct json_object *array,
 		       struct chaos_error *error)
 {
-	struct chaos_config *config = NULL;
+	cleanup_config struct chaos_config *config = NULL;
 	struct json_object *object;
 
 	if (chaos_guest_store(guest) != CHAOS_STORE_FOREIGN) {
@@ -56,12 +50,8 @@ static int add_details(const struct chaos_guest *guest, struct json_object *arra
 	}
 	object = guest_json(guest);
 	put_number(object, "domid", chaos_guest_id(guest));
-	if (config)
-		put_value(object, "config", config_json(config));
-	else
-		put_string(object, "config", NULL);
+	put_config(object, config);
 	append(array, object);
-	chaos_config_free(config);
 	return 0;
 }
 
@@ -70,8 +60,7 @@ static int has_label(const struct chaos_guest *guest, const char *wanted, struct
 {
 	cleanup_free char *key = need_memory(strndup(wanted, strcspn(wanted, "=")));
 	const char *value, *rest = wanted + strlen(key);
-	struct chaos_config *config;
-	bool has;
+	cleanup_config struct chaos_config *config = NULL;
 
 	if (chaos_guest_store(guest) == CHAOS_STORE_FOREIGN)
 		return 0;
@@ -79,9 +68,7 @@ static int has_label(const struct chaos_guest *guest, const char *wanted, struct
 	if (!config)
 		return -1;
 	value = chaos_config_label(config, key);
-	has = value && (!*rest || !strcmp(value, rest + 1));
-	chaos_config_free(config);
-	return has;
+	return value && (!*rest || !strcmp(value, rest + 1));
 }
 
 static int add_guest(const struct command *command, const struct chaos_guest *guest,

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos logs */
-#include <stdlib.h>
-
-#include "command.h"
+#include "cli.h"
 #include "escape.h"
-#include "output.h"
 
 static int copy_log(struct chaos_log *log, bool raw)
 {
@@ -25,26 +22,17 @@ static int copy_log(struct chaos_log *log, bool raw)
 	return count < 0 ? fail(&error) : EXIT_SUCCESS;
 }
 
-static int print_log(const struct command *command)
+static int run_logs(const struct command *command)
 {
 	unsigned int flags = (given(command, "--follow") ? CHAOS_LOG_FOLLOW : 0) |
 			     (given(command, "--previous") ? CHAOS_LOG_PREVIOUS : 0);
+	cleanup_log struct chaos_log *log = NULL;
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_log *log =
-		host ? chaos_log_open(host, command->words[0], flags, &error) : NULL;
-	int status = log ? copy_log(log, given(command, "--raw")) : fail(&error);
 
-	chaos_log_close(log);
-	chaos_host_close(host);
-	return status;
-}
-
-static int run_logs(const struct command *command)
-{
 	if (given(command, "--follow") && given(command, "--previous"))
 		return fail_usage("the previous guest has ended: give -f or --previous, not both");
-	return print_log(command);
+	log = chaos_log_open(need_host(), command->words[0], flags, &error);
+	return log ? copy_log(log, given(command, "--raw")) : fail(&error);
 }
 
 const struct verb verb_logs = {

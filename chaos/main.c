@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The chaos command: find the verb, and run it or explain it. */
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "help.h"
-#include "output.h"
-#include "unknown.h"
-#include "verbs.h"
+#include "cli.h"
 
 /* A verb is one word or two. `used` gets how many. */
 static const struct verb *find_verb(char **words, int *used)

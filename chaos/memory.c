@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos mem-set */
-#include <stdlib.h>
-
-#include "command.h"
-#include "output.h"
-#include "values.h"
+#include "cli.h"
 
 static int set_memory(const struct command *command, const struct chaos_guest *guest)
 {

@@ -1,61 +1,36 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The two ends of a migration. */
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include "cli.h"
 
-#include "command.h"
-#include "output.h"
-#include "progress.h"
-#include "transport.h"
-
-static int migrate(const struct command *command, const struct chaos_guest *guest)
+static int run_migrate(const struct command *command)
 {
 	unsigned int flags = (given(command, "--live") ? CHAOS_MIGRATE_LIVE : 0) |
 			     (given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0) |
 			     (given(command, "--force") ? CHAOS_MIGRATE_FORCE : 0);
 	const char *through = option_value(command, "-s"), *host = command->words[1];
 	struct transport transport = { .link = -1 };
-	struct progress progress;
+	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
 	int result;
 
+	if (through && !through[strspn(through, " \t")])
+		return fail_usage("-s needs a command, such as ssh");
+	if (!host[0] || host[0] == '-')
+		return fail_usage("\"%.40s\" is not a host", host);
+	guest = need_guest(command->words[0]);
 	if (through && transport_start(&transport, through, host))
 		return fail_with("cannot start the command of -s: %m");
-	progress_start(&progress, "migrating");
-	result = chaos_guest_migrate(guest, host, transport.link, flags, command->timeout_ms,
-				     progress_report, &progress, &error);
-	progress_finish(&progress);
+	progress_start("migrating");
+	result = progress_finish(chaos_guest_migrate(guest, host, transport.link, flags,
+						     command->timeout_ms, progress_report, NULL,
+						     &error));
 	transport_finish(&transport);
 	return result ? fail(&error) : EXIT_SUCCESS;
 }
 
-static int run_migrate(const struct command *command)
-{
-	const char *through = option_value(command, "-s");
-	struct chaos_guest *guest;
-	struct chaos_error error;
-	struct chaos_host *host;
-	int status;
-
-	if (through && !through[strspn(through, " \t")])
-		return fail_usage("-s needs a command, such as ssh");
-	if (!command->words[1][0] || command->words[1][0] == '-')
-		return fail_usage("\"%.40s\" is not a host", command->words[1]);
-	host = chaos_host_open(&error);
-	guest = host ? chaos_guest_find(host, command->words[0], &error) : NULL;
-	status = guest ? migrate(command, guest) : fail(&error);
-	chaos_guest_free(guest);
-	chaos_host_close(host);
-	return status;
-}
-
 /* The sender prints what went wrong, and chaosd logs it. */
-static int run_receive(const struct command *command)
+static int run_receive(const struct command *command UNUSED)
 {
-	(void)command;
 	if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
 		return fail_usage(
 			"migrate-receive is for \"chaos migrate -s\", and not for a terminal");

@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos domid, domname and rename */
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "command.h"
-#include "output.h"
-#include "values.h"
+#include "cli.h"
 
 static int print_id(const struct command *command, const struct chaos_guest *guest)
 {

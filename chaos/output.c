@@ -1,31 +1,21 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/cleanup.h"
-#include "output.h"
-
+/* Messages and JSON. */
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-#include "command.h"
+#include "cli.h"
 #include "escape.h"
 
 bool errors_are_json;
 
-static void complain(const char *code, const char *message)
+static void complain_in_json(const char *code, const char *message)
 {
+	struct json_object *object = new_object();
 	cleanup_free char *safe = NULL;
-	struct json_object *object;
 	size_t size;
-	FILE *text = errors_are_json ? need_memory(open_memstream(&safe, &size)) : stderr;
+	FILE *text = need_memory(open_memstream(&safe, &size));
 
-	fputs(errors_are_json ? "" : "chaos: ", text);
 	escape_line(text, message);
-	if (!errors_are_json) {
-		fputc('\n', text);
-		return;
-	}
 	fclose(text);
-	object = new_object();
 	put_string(object, "error", code);
 	put_string(object, "message", safe);
 	fprintf(stderr, "%s\n",
@@ -33,49 +23,27 @@ static void complain(const char *code, const char *message)
 	json_object_put(object);
 }
 
-int fail(const struct chaos_error *error)
-{
-	complain(chaos_error_word(error->code), error->message);
-	return EXIT_FAILURE;
-}
-
-__attribute__((format(printf, 2, 0))) static void complain_of(const char *code, const char *format,
-							      va_list arguments)
+int complain(int status, const char *code, const char *format, ...)
 {
 	char message[2048];
+	va_list arguments;
 
+	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
-	complain(code, message);
+	va_end(arguments);
+	if (errors_are_json) {
+		complain_in_json(code, message);
+	} else {
+		fputs("chaos: ", stderr);
+		escape_line(stderr, message);
+		fputc('\n', stderr);
+	}
+	return status;
 }
 
-int fail_as(enum chaos_error_code code, const char *format, ...)
+int fail(const struct chaos_error *error)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
-	complain_of(chaos_error_word(code), format, arguments);
-	va_end(arguments);
-	return EXIT_FAILURE;
-}
-
-int fail_with(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	complain_of("failed", format, arguments);
-	va_end(arguments);
-	return EXIT_FAILURE;
-}
-
-int fail_usage(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	complain_of("usage", format, arguments);
-	va_end(arguments);
-	return EXIT_USAGE;
+	return fail_as(error->code, "%s", error->message);
 }
 
 static void check_memory(bool enough)
@@ -142,7 +110,8 @@ void put_string(struct json_object *object, const char *key, const char *value)
 
 void put_number(struct json_object *object, const char *key, uint64_t value)
 {
-	put_value(object, key, json_object_new_uint64(value));
+	check_memory(
+		!json_object_object_add(object, key, need_memory(json_object_new_uint64(value))));
 }
 
 void put_known(struct json_object *object, const char *key, int64_t value)
@@ -153,14 +122,22 @@ void put_known(struct json_object *object, const char *key, int64_t value)
 		put_number(object, key, value);
 }
 
-void put_value(struct json_object *object, const char *key, struct json_object *value)
-{
-	check_memory(!json_object_object_add(object, key, need_memory(value)));
-}
-
 void append(struct json_object *array, struct json_object *value)
 {
 	check_memory(!json_object_array_add(array, need_memory(value)));
+}
+
+struct json_object *config_json(const struct chaos_config *config)
+{
+	cleanup_free char *text = need_memory(chaos_config_json(config, NULL));
+
+	return need_memory(json_tokener_parse(text));
+}
+
+void put_config(struct json_object *object, const struct chaos_config *config)
+{
+	check_memory(
+		!json_object_object_add(object, "config", config ? config_json(config) : NULL));
 }
 
 struct json_object *guest_json(const struct chaos_guest *guest)
@@ -195,5 +172,5 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 
 const char *shown_name(const struct chaos_guest *guest)
 {
-	return chaos_guest_name(guest) ? chaos_guest_name(guest) : "(null)";
+	return chaos_guest_name(guest) ?: "(null)";
 }

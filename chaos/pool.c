@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos pool add, remove and list */
-#include <inttypes.h>
-#include <stdlib.h>
-
-#include "command.h"
+#include "cli.h"
 #include "escape.h"
-#include "output.h"
-#include "values.h"
 
 /* A count of NULL removes the pool. */
 static int change(const char *path, const char *const *overrides, const uint32_t *count)
 {
+	cleanup_config struct chaos_config *config = need_config(path, overrides);
 	struct chaos_error error;
-	struct chaos_config *config = chaos_config_load(path, overrides, &error);
-	struct chaos_host *host = config ? chaos_host_open(&error) : NULL;
-	bool failed = !host || (count ? chaos_pool_add(host, config, *count, &error) :
-					chaos_pool_remove(host, config, &error));
+	int result = count ? chaos_pool_add(need_host(), config, *count, &error) :
+			     chaos_pool_remove(need_host(), config, &error);
 
-	chaos_host_close(host);
-	chaos_config_free(config);
-	return failed ? fail(&error) : EXIT_SUCCESS;
+	return result ? fail(&error) : EXIT_SUCCESS;
 }
 
 static int run_pool_add(const struct command *command)
@@ -101,32 +93,26 @@ static void print_row(const struct chaos_pool *pool)
 	putchar('\n');
 }
 
-static int print_pools(struct chaos_pool **pools, bool json)
-{
-	struct json_object *array;
-
-	if (!json) {
-		puts("Depth    Ready Target     Hits Type    Mem VCPUs Vifs Kernel");
-		for (; *pools; pools++)
-			print_row(*pools);
-		return EXIT_SUCCESS;
-	}
-	array = new_array();
-	for (; *pools; pools++)
-		append(array, pool_json(*pools));
-	return print_json(array);
-}
-
 static int run_pool_list(const struct command *command)
 {
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_pool **pools = host ? chaos_pool_list(host, &error) : NULL;
-	int status = pools ? print_pools(pools, given(command, "--json")) : fail(&error);
+	struct chaos_pool **pools = chaos_pool_list(need_host(), &error);
 
+	if (!pools)
+		return fail(&error);
+	if (given(command, "--json")) {
+		struct json_object *array = new_array();
+
+		for (size_t i = 0; pools[i]; i++)
+			append(array, pool_json(pools[i]));
+		print_json(array);
+	} else {
+		puts("Depth    Ready Target     Hits Type    Mem VCPUs Vifs Kernel");
+		for (size_t i = 0; pools[i]; i++)
+			print_row(pools[i]);
+	}
 	chaos_pool_list_free(pools);
-	chaos_host_close(host);
-	return status;
+	return EXIT_SUCCESS;
 }
 
 const struct verb verb_pool_add = {

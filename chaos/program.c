@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "program.h"
-
+/* Running another program for what it prints. */
 #include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "output.h"
+#include "doctor.h"
 
 /* Root's PATH lacks these after a plain su. */
 #define SYSTEM_PATH "/usr/local/sbin:/usr/sbin:/usr/bin"

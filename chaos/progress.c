@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "progress.h"
-
-#include <inttypes.h>
+/* Showing a long transfer on a terminal, and stopping it on a signal. */
 #include <signal.h>
-#include <stdio.h>
-#include <unistd.h>
 
-#include "values.h"
+#include "cli.h"
 
 #define FIRST_MS 500
 #define PERIOD_MS 200
 #define CLEAR_LINE "\r\033[K"
 
+static const char *label; /* NULL without a terminal */
+static bool is_shown;
+static int64_t next_ms;
 static volatile sig_atomic_t interrupted;
 
 static void note_signal(int number)
@@ -19,13 +18,14 @@ static void note_signal(int number)
 	interrupted = number;
 }
 
-void progress_start(struct progress *progress, const char *doing)
+void progress_start(const char *doing)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
 	const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
 
-	*progress = (struct progress){ doing, isatty(STDERR_FILENO), false, now_ms() + FIRST_MS };
-	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
+	label = isatty(STDERR_FILENO) ? doing : NULL;
+	next_ms = now_ms() + FIRST_MS;
+	for (size_t i = 0; i < COUNT_OF(signals); i++) {
 		struct sigaction before;
 
 		/* Under nohup it stays ignored. */
@@ -35,21 +35,20 @@ void progress_start(struct progress *progress, const char *doing)
 	}
 }
 
-int progress_report(void *context, uint64_t done, uint64_t total)
+int progress_report(void *context UNUSED, uint64_t done, uint64_t total)
 {
-	struct progress *progress = context;
-
-	if (progress->has_terminal && total && now_ms() >= progress->next_ms) {
+	if (label && total && now_ms() >= next_ms) {
 		fprintf(stderr, CLEAR_LINE "%s: %" PRIu64 " of %" PRIu64 " MiB (%" PRIu64 "%%)",
-			progress->doing, done >> 20, total >> 20, 100 * done / total);
-		progress->is_shown = true;
-		progress->next_ms = now_ms() + PERIOD_MS;
+			label, done >> 20, total >> 20, 100 * done / total);
+		is_shown = true;
+		next_ms = now_ms() + PERIOD_MS;
 	}
 	return interrupted;
 }
 
-void progress_finish(struct progress *progress)
+int progress_finish(int result)
 {
-	if (progress->is_shown)
+	if (is_shown)
 		fputs(CLEAR_LINE, stderr);
+	return result;
 }

@@ -1,30 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos save and chaos restore */
-#include <stdlib.h>
-#include <string.h>
-
-#include "command.h"
-#include "output.h"
-#include "progress.h"
+#include "cli.h"
 
 static int run_save(const struct command *command)
 {
 	unsigned int flags = (given(command, "--continue") ? CHAOS_SAVE_CONTINUE : 0) |
 			     (given(command, "--paused") ? CHAOS_SAVE_PAUSED : 0) |
 			     (given(command, "--force") ? CHAOS_SAVE_FORCE : 0);
+	cleanup_guest struct chaos_guest *guest = need_guest(command->words[0]);
 	struct chaos_error error;
-	struct chaos_host *host = chaos_host_open(&error);
-	struct chaos_guest *guest = host ? chaos_guest_find(host, command->words[0], &error) : NULL;
-	struct progress progress;
-	bool failed;
+	int result;
 
-	progress_start(&progress, "saving");
-	failed = !guest || chaos_guest_save(guest, command->words[1], flags, command->timeout_ms,
-					    progress_report, &progress, &error);
-	progress_finish(&progress);
-	chaos_guest_free(guest);
-	chaos_host_close(host);
-	return failed ? fail(&error) : EXIT_SUCCESS;
+	progress_start("saving");
+	result = chaos_guest_save(guest, command->words[1], flags, command->timeout_ms,
+				  progress_report, NULL, &error);
+	return progress_finish(result) ? fail(&error) : EXIT_SUCCESS;
 }
 
 static int finish(const struct command *command, const struct chaos_guest *guest)
@@ -42,24 +32,17 @@ static int run_restore(const struct command *command)
 {
 	unsigned int flags = (given(command, "--paused") ? CHAOS_CREATE_PAUSED : 0) |
 			     (given(command, "--force") ? CHAOS_RESTORE_FORCE : 0);
-	struct chaos_guest *guest = NULL;
+	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
-	struct chaos_host *host;
-	int status;
 
 	if (given(command, "--paused") && given(command, "--wait"))
 		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
 	if (command->count > 1 && !strchr(command->words[1], '='))
 		return fail_usage("restore takes no config file: the saved file has the config, "
 				  "and key=value after it changes that");
-	host = chaos_host_open(&error);
-	if (host)
-		guest = chaos_guest_restore(host, command->words[0], command->words + 1, flags,
-					    &error);
-	status = guest ? finish(command, guest) : fail(&error);
-	chaos_guest_free(guest);
-	chaos_host_close(host);
-	return status;
+	guest = chaos_guest_restore(need_host(), command->words[0], command->words + 1, flags,
+				    &error);
+	return guest ? finish(command, guest) : fail(&error);
 }
 
 const struct verb verb_save = {

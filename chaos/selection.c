@@ -1,27 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "selection.h"
+/* The guests that a verb's arguments name. */
+#include "cli.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "output.h"
-
-static struct chaos_guest **find_each(struct selection *selection, const struct command *command,
-				      struct chaos_error *error)
+static struct chaos_guest **find_each(struct selection *selection, const struct command *command)
 {
-	struct chaos_guest **guests = calloc(command->count + 1, sizeof(struct chaos_guest *));
+	struct chaos_guest **guests =
+		need_memory(calloc(command->count + 1, sizeof(struct chaos_guest *)));
+	struct chaos_error error;
 	int found = 0;
 
-	if (!guests) {
-		*error = (struct chaos_error){ CHAOS_ERROR_NO_MEMORY, "out of memory" };
-		return NULL;
-	}
 	for (int i = 0; i < command->count; i++) {
-		guests[found] = chaos_guest_find(selection->host, command->words[i], error);
+		guests[found] = chaos_guest_find(need_host(), command->words[i], &error);
 		if (guests[found])
 			found++;
 		else
-			selection->status = fail(error);
+			selection->status = fail(&error);
 	}
 	return guests;
 }
@@ -31,10 +24,8 @@ bool selection_open(struct selection *selection, const struct command *command)
 	struct chaos_error error;
 
 	*selection = (struct selection){ .is_listing = !command->count };
-	selection->host = chaos_host_open(&error);
-	if (selection->host)
-		selection->guests = command->count ? find_each(selection, command, &error) :
-						     chaos_guest_list(selection->host, &error);
+	selection->guests = command->count ? find_each(selection, command) :
+					     chaos_guest_list(need_host(), &error);
 	if (!selection->guests)
 		selection->status = fail(&error);
 	return selection->guests && selection->guests[0];
@@ -49,7 +40,6 @@ int selection_close(struct selection *selection)
 			chaos_guest_free(*guest);
 		free(selection->guests);
 	}
-	chaos_host_close(selection->host);
 	return selection->status;
 }
 

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "terminal.h"
-
+/* Taking over the user's terminal, and giving it back however the command ends. */
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <termios.h>
-#include <unistd.h>
+
+#include "cli.h"
 
 static struct termios saved;
 static atomic_bool is_raw;
@@ -49,7 +47,7 @@ static bool is_fatal(int number)
 		SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH
 	};
 
-	for (size_t i = 0; i < sizeof(others) / sizeof(*others); i++)
+	for (size_t i = 0; i < COUNT_OF(others); i++)
 		if (number == others[i])
 			return false;
 	return true;

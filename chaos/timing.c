@@ -1,16 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "timing.h"
-
-#include <stdio.h>
-#include <time.h>
-
-uint64_t timing_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
+/* What "chaos create -v" prints. */
+#include "cli.h"
 
 static void print_step(const char *name, uint64_t ns)
 {
@@ -19,8 +9,9 @@ static void print_step(const char *name, uint64_t ns)
 
 void timing_print(const struct timing *timing, const struct chaos_guest *guest, bool is_ready)
 {
-	uint64_t ended = is_ready ? timing_now() : timing->created, ns;
+	int64_t ended = is_ready ? now_ns() : timing->created;
 	const char *step;
+	uint64_t ns;
 
 	print_step("config", timing->configured - timing->began);
 	print_step("open", timing->opened - timing->configured);

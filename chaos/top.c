@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos top: on a whole screen, or one table after another. */
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include "command.h"
-#include "output.h"
-#include "terminal.h"
 #include "top_table.h"
-#include "values.h"
 
 #define DELAY_MS 3000
 /* The second screen, with no cursor, and with long lines cut off. */
@@ -41,7 +34,8 @@ static void print_summary(const struct top *top)
 static void draw_screen(const struct top *top)
 {
 	struct winsize window = { 0 };
-	char *text = NULL, *rest;
+	cleanup_free char *text = NULL;
+	char *rest;
 	size_t size;
 	FILE *out = need_memory(open_memstream(&text, &size));
 
@@ -55,7 +49,6 @@ static void draw_screen(const struct top *top)
 	for (int row = SUMMARY_LINES; row < window.ws_row && rest && *rest; row++)
 		printf("\r\n\33[J%s%.*s\33[m", row == SUMMARY_LINES ? "\33[7m" : "", window.ws_col,
 		       strsep(&rest, "\n"));
-	free(text);
 }
 
 static bool show(struct top *top)
@@ -95,8 +88,9 @@ static bool await_next_sample(struct top *top)
 	return true;
 }
 
-static int watch(struct top *top, struct chaos_host *host, struct chaos_error *error)
+static int watch(struct top *top, struct chaos_host *host)
 {
+	struct chaos_error error;
 	int result;
 
 	if (top->is_interactive) {
@@ -105,49 +99,34 @@ static int watch(struct top *top, struct chaos_host *host, struct chaos_error *e
 		fputs(ENTER_SCREEN, stdout);
 	}
 	for (uint64_t sample = 1;; sample++) {
-		result = top_sample(&top->table, host, error);
+		result = top_sample(&top->table, host, &error);
 		if (result || !show(top) || sample == top->iterations || !await_next_sample(top))
 			break;
 	}
 	fflush(stdout);
 	terminal_leave();
 	top_release(&top->table);
-	return result;
-}
-
-static int read_options(const struct command *command, struct top *top)
-{
-	const char *delay = option_value(command, "--delay");
-	const char *iterations = option_value(command, "--iterations");
-
-	if (delay && !read_seconds(delay, &top->delay_ms))
-		return fail_usage("--delay takes seconds, from 0 to %d, not \"%.40s\"", SECONDS_MAX,
-				  delay);
-	if (iterations && (!read_number(iterations, &top->iterations) || !top->iterations))
-		return fail_usage("--iterations takes a whole number above 0, not \"%.40s\"",
-				  iterations);
-	top->json = given(command, "--json");
-	top->dom0_first = given(command, "--dom0-first");
-	top->is_interactive = !given(command, "--batch") && !top->json && isatty(STDIN_FILENO) &&
-			      isatty(STDOUT_FILENO) && !terminal_is_taken();
-	top->sort = top->is_interactive ? TOP_CPU_PERCENT : TOP_NAME;
-	return EXIT_SUCCESS;
+	return result ? fail(&error) : EXIT_SUCCESS;
 }
 
 static int run_top(const struct command *command)
 {
 	struct top top = { .delay_ms = DELAY_MS };
-	struct chaos_error error;
-	struct chaos_host *host;
-	int status = read_options(command, &top);
+	const char *delay = option_value(command, "--delay");
+	const char *iterations = option_value(command, "--iterations");
 
-	if (status)
-		return status;
-	host = chaos_host_open(&error);
-	if (!host || watch(&top, host, &error))
-		status = fail(&error);
-	chaos_host_close(host);
-	return status;
+	if (delay && !read_seconds(delay, &top.delay_ms))
+		return fail_usage("--delay takes seconds, from 0 to %d, not \"%.40s\"", SECONDS_MAX,
+				  delay);
+	if (iterations && (!read_number(iterations, &top.iterations) || !top.iterations))
+		return fail_usage("--iterations takes a whole number above 0, not \"%.40s\"",
+				  iterations);
+	top.json = given(command, "--json");
+	top.dom0_first = given(command, "--dom0-first");
+	top.is_interactive = !given(command, "--batch") && !top.json && isatty(STDIN_FILENO) &&
+			     isatty(STDOUT_FILENO) && !terminal_is_taken();
+	top.sort = top.is_interactive ? TOP_CPU_PERCENT : TOP_NAME;
+	return watch(&top, need_host());
 }
 
 const struct verb verb_top = {

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "top_table.h"
-
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <sys/param.h>
 
-#include "output.h"
-#include "values.h"
+#include "top_table.h"
 
 #define NAME_WIDTH 10
 

@@ -3,10 +3,7 @@
 #ifndef CHAOS_TOP_TABLE_H
 #define CHAOS_TOP_TABLE_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
-#include "chaos.h"
+#include "cli.h"
 
 enum top_column {
 	TOP_NAME,

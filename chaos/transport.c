@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "transport.h"
-
+/* The command that -s names, such as ssh. */
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/pidfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
+
+#include "cli.h"
 
 #define GRACE_MS 2000
 #define NOT_RUN 127
@@ -50,7 +48,7 @@ void transport_finish(struct transport *transport)
 	if (transport->process <= 0)
 		return;
 	ending.fd = pidfd_open(transport->process, 0);
-	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		if (poll(&ending, 1, GRACE_MS) <= 0)
 			kill(transport->process, signals[i]);
 	waitpid(transport->process, NULL, 0);

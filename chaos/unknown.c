@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "unknown.h"
-
+/* A word that is not exactly one of chaos's verbs. */
 #include <ctype.h>
-#include <string.h>
 #include <sys/param.h>
 
-#include "output.h"
-#include "verbs.h"
+#include "cli.h"
 
 #define WORD_MAX 32
 

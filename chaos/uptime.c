@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos uptime */
-#include <inttypes.h>
-#include <stdio.h>
 #include <time.h>
 
-#include "output.h"
-#include "selection.h"
+#include "cli.h"
 
 /* As in "2 days,  3:04". */
 static void print_minutes(int64_t minutes)
@@ -47,8 +44,10 @@ static int add_uptime(const struct command *command, const struct chaos_guest *g
 
 		put_number(object, "uptime_ms", uptime_ms);
 		append(array, object);
+	} else if (given(command, "-s")) {
+		print_short_row(guest, uptime_ms / 1000);
 	} else {
-		(given(command, "-s") ? print_short_row : print_row)(guest, uptime_ms / 1000);
+		print_row(guest, uptime_ms / 1000);
 	}
 	return 0;
 }

@@ -45,10 +45,10 @@ bool read_size(const char *text, uint64_t *kib)
 	return true;
 }
 
-int64_t now_ms(void)
+int64_t now_ns(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return now.tv_sec * 1000000000 + now.tv_nsec;
 }

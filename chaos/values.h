@@ -16,6 +16,7 @@ bool read_seconds(const char *text, int *ms);
 bool read_size(const char *text, uint64_t *kib);
 
 /* On the monotonic clock. */
-int64_t now_ms(void);
+int64_t now_ns(void);
+#define now_ms() (now_ns() / 1000000)
 
 #endif

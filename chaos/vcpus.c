@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos vcpu-list, vcpu-pin and vcpu-set */
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "output.h"
-#include "selection.h"
-#include "values.h"
+#include "cli.h"
 
 static const struct {
 	const char *letters, *word;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Every verb. Each is defined, with its options, beside the code that runs it. */
-#include "verbs.h"
+#include "cli.h"
 
 extern const struct verb verb_create, verb_config;
 extern const struct verb verb_list, verb_domid, verb_domname, verb_uptime, verb_top, verb_events;

@@ -3,12 +3,9 @@
 #include <inttypes.h>
 #include <linux/magic.h>
 #include <linux/major.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
-#include <unistd.h>
 
 #include "guests.h"
 
@@ -21,12 +18,11 @@ struct check {
 static void for_each(struct check *check, const char *pattern, int flags,
 		     void (*visit)(struct check *check, const char *path))
 {
-	glob_t found = { 0 };
+	cleanup_glob glob_t found = { 0 };
 
 	list_files(check->run, &found, pattern, flags);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		visit(check, found.gl_pathv[i]);
-	globfree(&found);
 }
 
 static void reserve_for_xl(struct check *check, const char *path)
@@ -75,7 +71,7 @@ static bool files_outlast_reboot(struct run *run, const char *path,
 	bool outlast = outlasts_reboot(run, path, path);
 	const char *disk;
 
-	for (size_t i = 0; i < sizeof(fields) / sizeof(fields[0]); i++)
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		outlast &= outlasts_reboot(run, path, chaos_config_string(config, fields[i], 0));
 	for (uint32_t i = 0; (disk = chaos_config_string(config, CHAOS_CONFIG_DISK_TARGET, i)); i++)
 		outlast &= outlasts_reboot(run, path, disk);
@@ -96,7 +92,7 @@ static bool is_saved(const struct chaos_config *config)
 
 static void check_config(struct check *check, const char *path)
 {
-	struct chaos_config *config;
+	cleanup_config struct chaos_config *config = NULL;
 	struct chaos_error error;
 
 	if (!is_config(check->run, path))
@@ -110,7 +106,6 @@ static void check_config(struct check *check, const char *path)
 		else
 			check->passed += files_outlast_reboot(check->run, path, config);
 	}
-	chaos_config_free(config);
 }
 
 /* A save leaves out pages of zeros, so it may need less. */
@@ -134,7 +129,7 @@ static void check_room_for_saves(uint64_t kib)
 static void check_shutdown(struct run *run)
 {
 	struct chaos_error error;
-	struct chaos_guest **guests = chaos_guest_list(run->host, &error);
+	cleanup_guests struct chaos_guest **guests = chaos_guest_list(run->host, &error);
 	uint64_t kib = 0;
 
 	if (!guests)
@@ -147,7 +142,6 @@ static void check_shutdown(struct run *run)
 			complain(run, "%s: its migration is in doubt, so it will not start at boot",
 				 chaos_guest_name(*at));
 	}
-	chaos_guest_list_free(guests);
 	if (run->saves_at_stop)
 		check_room_for_saves(kib);
 }

@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Finding the saves and the configs, for a start and for a check alike. */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "guests.h"
 
 #define CONFIG_SUFFIX ".cfg"
 
-static int is_fatal(const char *folder, int number)
+static int is_fatal(const char *folder UNUSED, int number)
 {
-	(void)folder;
 	errno = number;
 	return number != ENOENT;
 }

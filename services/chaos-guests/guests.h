@@ -4,11 +4,8 @@
 #define CHAOS_GUESTS_H
 
 #include <glob.h>
-#include <limits.h>
-#include <stdbool.h>
 
-#include "chaos.h"
-#include "log.h"
+#include "../services.h"
 
 #define AUTO_FOLDER "/etc/chaos/auto"
 #define SETTINGS_FILE "/etc/default/chaos-guests"
@@ -57,10 +54,10 @@ void check_guests(struct run *run);
 /* folders.c */
 /* Sorted, and empty if there is no such folder. Free it even after a failure. */
 bool list_files(struct run *run, glob_t *found, const char *pattern, int flags);
+#define cleanup_glob cleanup(globfree)
 /* A config's relative paths start from where it really is. */
 int enter_folder_of(const char *path);
-/* Whether a file of AUTO_FOLDER is one to start. If so this enters its folder, and else says why.
- */
+/* Whether a file of AUTO_FOLDER is one to start. It enters its folder, or says why not. */
 bool is_config(struct run *run, const char *path);
 
 /* settings.c */

@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include <getopt.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "guests.h"
 
-#define EXIT_USAGE 2
 #define DEFAULT_TIMEOUT_S 120
 /* Past its time limits, for destroying what is left. */
 #define GRACE_S 120
@@ -102,11 +97,10 @@ static const struct verb *parse_arguments(int argc, char **argv, struct run *run
 }
 
 /* A dead disk, or a process that holds a guest's lock, must not keep the host up for ever. */
-static void give_up(int signal)
+static void give_up(int signal UNUSED)
 {
 	static const char line[] = "giving up, long past the time limit\n";
 
-	(void)signal;
 	(void)!write(STDERR_FILENO, line, sizeof(line) - 1);
 	_exit(EXIT_FAILURE);
 }

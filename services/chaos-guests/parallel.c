@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "base/cleanup.h"
 #include "guests.h"
 #include "workers.h"
 

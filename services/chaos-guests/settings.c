@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* SETTINGS_FILE, whose lines are NAME=VALUE as in an EnvironmentFile= of systemd's. */
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "guests.h"
 
 #define BLANKS " \t\r\n"

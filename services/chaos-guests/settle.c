@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Getting a guest to where it can be saved, or can hear a request to power off. */
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "guests.h"
 
 #define LOOK_US 100000
@@ -11,12 +7,11 @@
 static struct chaos_guest *find_as(struct run *run, const struct chaos_guest *guest,
 				   const char *name_or_id)
 {
-	struct chaos_guest *found = chaos_guest_find(run->host, name_or_id, NULL);
+	cleanup_guest struct chaos_guest *found = chaos_guest_find(run->host, name_or_id, NULL);
 
-	if (found && !strcmp(chaos_guest_uuid(found), chaos_guest_uuid(guest)))
-		return found;
-	chaos_guest_free(found);
-	return NULL;
+	if (!found || strcmp(chaos_guest_uuid(found), chaos_guest_uuid(guest)) != 0)
+		return NULL;
+	return take_pointer(found);
 }
 
 /* A rename keeps its id, and a restart its name. */

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* At boot: restore what was saved, and then create the rest of AUTO_FOLDER. */
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "guests.h"
 
@@ -20,7 +17,7 @@ static bool is_interrupted(void)
 static void restore(struct run *run, void *item)
 {
 	const char *path = item, *file = basename(path);
-	struct chaos_guest *guest;
+	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
 	char name[NAME_MAX + 1];
 
@@ -38,7 +35,6 @@ static void restore(struct run *run, void *item)
 	} else {
 		log_line(LOG_INFO, "%s: restored", name);
 	}
-	chaos_guest_free(guest);
 }
 
 static bool was_saved(const glob_t *saves, const char *name)
@@ -54,11 +50,10 @@ static bool was_saved(const glob_t *saves, const char *name)
 static bool is_due(struct run *run, const glob_t *saves, const char *path, const char *name)
 {
 	struct path kept = save_path(name, SET_ASIDE);
-	struct chaos_guest *guest = chaos_guest_find(run->host, name, NULL);
+	cleanup_guest struct chaos_guest *guest = chaos_guest_find(run->host, name, NULL);
 	/* If another toolstack has the name, the create says so. */
 	bool exists = guest && chaos_guest_store(guest) != CHAOS_STORE_FOREIGN;
 
-	chaos_guest_free(guest);
 	if (!exists && !access(kept.text, F_OK)) {
 		complain(run, "%s: not started: restore or remove %s first", name, kept.text);
 		return false;
@@ -77,26 +72,25 @@ static bool is_due(struct run *run, const glob_t *saves, const char *path, const
 static void create(struct run *run, const glob_t *saves, const char *path)
 {
 	struct chaos_error error;
-	struct chaos_config *config = chaos_config_load(path, NULL, &error);
+	cleanup_config struct chaos_config *config = chaos_config_load(path, NULL, &error);
 	const char *name = config ? chaos_config_string(config, CHAOS_CONFIG_NAME, 0) : NULL;
 
 	if (!config) {
 		complain(run, "%s", error.message);
 	} else if (!name || is_due(run, saves, path, name)) {
-		struct chaos_guest *guest = chaos_guest_create(run->host, config, 0, &error);
+		cleanup_guest struct chaos_guest *guest =
+			chaos_guest_create(run->host, config, 0, &error);
 
 		if (guest)
 			log_line(LOG_INFO, "%s: started", chaos_guest_name(guest));
 		else
 			complain(run, "%s: %s", path, error.message);
-		chaos_guest_free(guest);
 	}
-	chaos_config_free(config);
 }
 
 void recall_doubts(struct run *run)
 {
-	glob_t files = { 0 };
+	cleanup_glob glob_t files = { 0 };
 
 	list_files(run, &files, SAVE_FOLDER "/*" IN_DOUBT, GLOB_PERIOD);
 	for (size_t i = 0; i < files.gl_pathc; i++)
@@ -104,12 +98,11 @@ void recall_doubts(struct run *run)
 			 "%s: its migration was cut off. Remove it if the other host has the "
 			 "guest, and else rename it to end in " TO_RESTORE,
 			 files.gl_pathv[i]);
-	globfree(&files);
 }
 
 void start_guests(struct run *run)
 {
-	glob_t saves = { 0 }, configs = { 0 };
+	cleanup_glob glob_t saves = { 0 }, configs = { 0 };
 	sigset_t stops;
 
 	sigemptyset(&stops);
@@ -129,6 +122,4 @@ void start_guests(struct run *run)
 	recall_doubts(run);
 	if (is_interrupted())
 		complain(run, "interrupted");
-	globfree(&configs);
-	globfree(&saves);
 }

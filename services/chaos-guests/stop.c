@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* At shutdown: save the guests, or ask them to power off, and destroy what is left. */
-#include <unistd.h>
-
-#include "base/system.h"
 #include "guests.h"
 
 /* For a guest that had yet to boot or to resume when it was paused. */
@@ -36,10 +33,8 @@ static struct chaos_guest **begin(struct run *run)
 	return guests;
 }
 
-int is_late(void *run, uint64_t done, uint64_t total)
+int is_late(void *run, uint64_t done UNUSED, uint64_t total UNUSED)
 {
-	(void)done;
-	(void)total;
 	return !left_ms(run);
 }
 
@@ -64,7 +59,7 @@ static int save_when_able(struct run *run, const struct chaos_guest *guest, bool
 static void save(struct run *run, void *listed)
 {
 	bool was_running = chaos_guest_phase(listed) == CHAOS_PHASE_RUNNING;
-	struct chaos_guest *guest = settle(run, listed);
+	cleanup_guest struct chaos_guest *guest = settle(run, listed);
 	const char *name = chaos_guest_name(listed);
 	struct chaos_error error;
 
@@ -76,16 +71,14 @@ static void save(struct run *run, void *listed)
 		else
 			complain(run, "cannot save %s", error.message);
 	}
-	chaos_guest_free(guest);
 }
 
 void save_guests(struct run *run)
 {
-	struct chaos_guest **guests = begin(run);
+	cleanup_guests struct chaos_guest **guests = begin(run);
 
 	if (guests)
 		in_parallel(run, guests, save);
-	chaos_guest_list_free(guests);
 	shut_guests_down(run);
 }
 
@@ -97,28 +90,21 @@ static void destroy(struct run *run, const struct chaos_guest *guest)
 		complain(run, "%s", error.message);
 }
 
-static void ask_settled(struct run *run, const struct chaos_guest *guest)
+static void ask(struct run *run, void *listed)
 {
+	cleanup_guest struct chaos_guest *guest = settle(run, listed);
 	struct chaos_error error;
 
+	if (!guest)
+		return;
+	/* The guest has run on since. */
+	save_set_aside(run, chaos_guest_name(guest));
 	if (!chaos_guest_shutdown(guest, &error) || error.code == CHAOS_ERROR_NOT_FOUND)
 		return;
 	complain(run, "%s", error.message);
 	/* Any other failure may be that of a guest whose migration has broken off since. */
 	if (error.code == CHAOS_ERROR_UNSUPPORTED)
 		destroy(run, guest);
-}
-
-static void ask(struct run *run, void *listed)
-{
-	struct chaos_guest *guest = settle(run, listed);
-
-	if (!guest)
-		return;
-	/* The guest has run on since. */
-	save_set_aside(run, chaos_guest_name(guest));
-	ask_settled(run, guest);
-	chaos_guest_free(guest);
 }
 
 static void await_end(struct run *run, const struct chaos_guest *guest)
@@ -140,7 +126,7 @@ static void await_end(struct run *run, const struct chaos_guest *guest)
 
 static void finish(struct run *run, void *listed)
 {
-	struct chaos_guest *now = find_again(run, listed);
+	cleanup_guest struct chaos_guest *now = find_again(run, listed);
 
 	/* One that is still in doubt could not be written, and the operator may yet see to it. */
 	if (chaos_guest_phase(now ?: listed) != CHAOS_PHASE_IN_DOUBT) {
@@ -148,16 +134,14 @@ static void finish(struct run *run, void *listed)
 		/* Its config may have it preserved or restarted. */
 		destroy(run, listed);
 	}
-	chaos_guest_free(now);
 }
 
 void shut_guests_down(struct run *run)
 {
-	struct chaos_guest **guests = begin(run);
+	cleanup_guests struct chaos_guest **guests = begin(run);
 
 	if (!guests)
 		return;
 	in_parallel(run, guests, ask);
 	in_parallel(run, guests, finish);
-	chaos_guest_list_free(guests);
 }

@@ -5,7 +5,7 @@ TIDY_FILES += $(COMPUTE_SOURCES)
 
 all: $(O)/bin/chaos-compute
 
-$(O)/bin/chaos-compute: $(call objects,$(COMPUTE_SOURCES)) $(DAEMON_OBJECTS)
+$(O)/bin/chaos-compute: $(call objects,$(COMPUTE_SOURCES)) $(SERVICE_OBJECTS)
 	$(call link,$(LIBCHAOS_LIBS) -lmicrohttpd -ljson-c -lsystemd)
 
 install: install-compute

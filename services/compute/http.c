@@ -1,20 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "http.h"
-
+/* The HTTP server. One thread reads every request, and sets it aside until a worker answers. */
 #include <microhttpd.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
+
+#include "compute.h"
 
 #define PATH "/run"
 #define IDLE_SECONDS 30
 #define FAREWELL_MS 2000
 #define FAREWELL_STEP_MS 10
 /* A reply must wait for the end of a chunked body. Past this much excess, it gets none. */
-#define EXCESS_MAX (16 * MEBIBYTE)
+#define EXCESS_MAX (16 * MIB)
 
 struct request {
 	struct order order; /* first */
@@ -74,8 +71,8 @@ static enum MHD_Result send_reply(struct request *request)
 }
 
 /* A request may lower a limit, but not raise it. */
-static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *key,
-				      const char *value)
+static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind UNUSED,
+				      const char *key, const char *value)
 {
 	struct request *request = context;
 	const struct options *options = request->http->options;
@@ -87,8 +84,7 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
 		{ "output_bytes", 0, options->output_bytes, &request->order.task.output_bytes },
 	};
 
-	(void)kind;
-	for (size_t i = 0; i < sizeof(limits) / sizeof(limits[0]); i++) {
+	for (size_t i = 0; i < COUNT_OF(limits); i++) {
 		if (strcmp(key, limits[i].key) != 0)
 			continue;
 		if (value && parse_number(value, limits[i].least, limits[i].most, limits[i].field))
@@ -181,13 +177,12 @@ static enum MHD_Result submit(struct request *request)
 
 /* Called for the head, for each piece of the body, at its end, and when a worker has answered. */
 static enum MHD_Result on_request(void *http, struct MHD_Connection *connection, const char *url,
-				  const char *method, const char *version, const char *bytes,
+				  const char *method, const char *version UNUSED, const char *bytes,
 				  size_t *size, void **state)
 {
 	struct request *request = *state;
 	size_t given = *size;
 
-	(void)version;
 	if (!request) {
 		*state = request = calloc(1, sizeof(*request));
 		if (!request)
@@ -207,14 +202,11 @@ static enum MHD_Result on_request(void *http, struct MHD_Connection *connection,
 	return request->status ? send_reply(request) : submit(request);
 }
 
-static void on_completed(void *context, struct MHD_Connection *connection, void **state,
-			 enum MHD_RequestTerminationCode why)
+static void on_completed(void *context UNUSED, struct MHD_Connection *connection UNUSED,
+			 void **state, enum MHD_RequestTerminationCode why UNUSED)
 {
 	struct request *request = *state;
 
-	(void)context;
-	(void)connection;
-	(void)why;
 	if (!request)
 		return;
 	request->http->submitted -= request->is_submitted;
@@ -226,16 +218,13 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
 
 int http_listen(const struct options *options)
 {
-	int fd = socket(options->address.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC,
-			0);
+	cleanup_close int fd = socket(options->address.any.sa_family,
+				      SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 
 	if (fd >= 0 && !setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) &&
 	    !bind(fd, &options->address.any, sizeof(options->address)) && !listen(fd, SOMAXCONN))
-		return fd;
-	report("cannot listen on %s: %m", options->listen);
-	if (fd >= 0)
-		close(fd);
-	return -1;
+		return take_fd(&fd);
+	return report("cannot listen on %s: %m", options->listen);
 }
 
 /* With the port that the kernel chose, if it was 0. */

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "instance.h"
-
+/*
+ * What one running service owns on the host: a folder in /run, a pool, and the guests that are
+ * named after it. The folder's lock keeps a second service out. A link in the folder stands for
+ * the image, because chaosd tells pools apart by their paths: so the pool is nobody else's.
+ */
 #include <arpa/inet.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+#include "compute.h"
 
 /* An address keeps its MAC address, so that no neighbour's cache goes stale. */
 static int add_network(struct chaos_settings *settings, const struct options *options,
@@ -44,19 +44,19 @@ struct chaos_config *instance_config(const struct instance *instance, uint32_t s
 		{ "on_crash", "preserve" },
 		{ "on_watchdog", "preserve" },
 	};
-	struct chaos_settings *settings = chaos_settings_new(error);
-	struct chaos_config *config;
-	int result = settings ? 0 : -1;
+	cleanup_settings struct chaos_settings *settings = chaos_settings_new(error);
 
+	if (!settings)
+		return NULL;
 	snprintf(name, sizeof(name), "%s.%u", instance->name, slot);
 	snprintf(memory, sizeof(memory), "%u", instance->options->memory_mib);
-	for (size_t i = 0; !result && i < sizeof(values) / sizeof(*values); i++)
-		result = chaos_settings_set(settings, values[i][0], values[i][1], error);
-	if (!result && instance->options->bridge)
-		result = add_network(settings, instance->options, slot, word, error);
-	config = result ? NULL : chaos_config_new(settings, error);
-	chaos_settings_free(settings);
-	return config;
+	for (size_t i = 0; i < COUNT_OF(values); i++)
+		if (chaos_settings_set(settings, values[i][0], values[i][1], error))
+			return NULL;
+	if (instance->options->bridge &&
+	    add_network(settings, instance->options, slot, word, error))
+		return NULL;
+	return chaos_config_new(settings, error);
 }
 
 int instance_destroy_guest(const struct chaos_guest *guest)
@@ -70,12 +70,11 @@ int instance_destroy_guest(const struct chaos_guest *guest)
 
 void instance_evict(const struct instance *instance, const struct chaos_config *config)
 {
-	struct chaos_guest *guest = chaos_guest_find(
+	cleanup_guest struct chaos_guest *guest = chaos_guest_find(
 		instance->host, chaos_config_string(config, CHAOS_CONFIG_NAME, 0), NULL);
 
 	if (guest)
 		instance_destroy_guest(guest);
-	chaos_guest_free(guest);
 }
 
 static bool owns_guest(const struct instance *instance, const char *name)
@@ -90,13 +89,12 @@ static bool owns_guest(const struct instance *instance, const char *name)
 static int remove_guests(const struct instance *instance)
 {
 	struct chaos_error error;
-	struct chaos_guest **guests = chaos_guest_list(instance->host, &error);
+	cleanup_guests struct chaos_guest **guests = chaos_guest_list(instance->host, &error);
 	int result = guests ? 0 : report("%s", error.message);
 
 	for (size_t i = 0; guests && guests[i]; i++)
 		if (owns_guest(instance, chaos_guest_name(guests[i])))
 			result |= instance_destroy_guest(guests[i]);
-	chaos_guest_list_free(guests);
 	return result;
 }
 
@@ -124,18 +122,17 @@ static int remove_pools(const struct instance *instance)
 static int add_pool(const struct instance *instance)
 {
 	struct chaos_error error;
-	struct chaos_config *config = instance_config(instance, 0, "", &error);
-	bool failed =
-		!config || chaos_pool_add(instance->host, config, instance->options->pool, &error);
+	cleanup_config struct chaos_config *config = instance_config(instance, 0, "", &error);
 
-	chaos_config_free(config);
-	return failed ? report("cannot fill the pool: %s", error.message) : 0;
+	if (!config || chaos_pool_add(instance->host, config, instance->options->pool, &error))
+		return report("cannot fill the pool: %s", error.message);
+	return 0;
 }
 
 static int lock_folder(struct instance *instance)
 {
+	cleanup_close int fd = -1;
 	struct stat status;
-	int fd, result = 0;
 
 	if (mkdir(instance->folder, 0700) && errno != EEXIST)
 		return report("cannot make %s: %m", instance->folder);
@@ -143,27 +140,22 @@ static int lock_folder(struct instance *instance)
 	if (fd < 0)
 		return report("cannot open %s: %m", instance->folder);
 	/* A service that is stopping removes the folder before it lets go. */
-	if (flock(fd, LOCK_EX | LOCK_NB) || fstat(fd, &status) || !status.st_nlink) {
-		result = report("another %s is running (give this one its own --instance)",
-				instance->name);
-		close(fd);
-	} else {
-		instance->lock = fd;
-	}
-	return result;
+	if (flock(fd, LOCK_EX | LOCK_NB) || fstat(fd, &status) || !status.st_nlink)
+		return report("another %s is running (give this one its own --instance)",
+			      instance->name);
+	instance->lock = take_fd(&fd);
+	return 0;
 }
 
 static int link_image(const struct instance *instance)
 {
 	const char *image = instance->options->image;
-	char *path = realpath(image, NULL);
-	int result = path ? 0 : report("cannot find the image \"%s\": %m", image);
+	char path[PATH_MAX];
 
+	if (!realpath(image, path))
+		return report("cannot find the image \"%s\": %m", image);
 	unlink(instance->kernel);
-	if (path && symlink(path, instance->kernel))
-		result = report("cannot make %s: %m", instance->kernel);
-	free(path);
-	return result;
+	return symlink(path, instance->kernel) ? report("cannot make %s: %m", instance->kernel) : 0;
 }
 
 int instance_open(struct instance *instance, const struct options *options)

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos-compute: run each Python program that comes by HTTP in a VM of its own. */
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
-#include <unistd.h>
 
-#include "http.h"
+#include "compute.h"
 #include "process.h"
 
-#define EXIT_USAGE 2
 #define FILES_PER_VM 8
 #define SPARE_FILES 64
 

@@ -3,11 +3,9 @@
 #ifndef COMPUTE_OPTIONS_H
 #define COMPUTE_OPTIONS_H
 
-#include <netinet/in.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "../flags.h"
 
-#define MEBIBYTE (1024UL * 1024)
+#define PROGRAM "chaos-compute"
 #define INSTANCE_MAX 32
 
 struct options {
@@ -28,19 +26,12 @@ struct options {
 	uint32_t connections;
 
 	/* What `listen` and `ip` say. */
-	union {
-		struct sockaddr any;
-		struct sockaddr_in v4;
-		struct sockaddr_in6 v6;
-	} address;
+	union socket_address address;
 	uint32_t first_ip; /* in the host's byte order */
 	uint32_t prefix;
 };
 
 /* Returns 0 to go on, 1 after --help or --version, or -1 once it has said what is wrong. */
 int options_parse(struct options *options, int argc, char **argv);
-
-/* Decimal digits and nothing else. */
-bool parse_number(const char *text, uint32_t least, uint32_t most, uint32_t *number);
 
 #endif

@@ -1,58 +1,45 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "outcome.h"
-
 #include <json-c/json.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "outcome.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
 /* The length of the well-formed UTF-8 character that starts `bytes`, or 0. */
-static size_t character_size(const uint8_t *bytes, size_t left)
+static size_t character_size(const char *bytes, size_t left)
 {
-	static const uint32_t least[] = { [2] = 0x80, 0x800, 0x10000 };
-	size_t size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-	uint32_t value = bytes[0] & (0x7f >> size);
+	char text[5] = "";
+	uint32_t character;
 
-	if (bytes[0] < 0x80)
-		return 1;
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || size > left)
-		return 0;
-	for (size_t i = 1; i < size; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		value = value << 6 | (bytes[i] & 0x3f);
-	}
-	return value >= least[size] && value <= 0x10ffff && value >> 11 != 0xd800 >> 11 ? size : 0;
+	return text_decode(memcpy(text, bytes, MIN(left, sizeof(text) - 1)), &character);
 }
 
 /* Each byte that is not UTF-8 becomes U+FFFD. */
 static json_object *new_text(const char *bytes, size_t size, bool *is_exact)
 {
-	char *text = malloc(size * strlen(REPLACEMENT) + 1), *end = text;
-	json_object *string;
+	cleanup_free char *text = allocate(size * strlen(REPLACEMENT) + 1, NULL);
+	char *end = text;
 
 	if (!text)
 		return NULL;
 	for (size_t at = 0; at < size;) {
-		size_t length = character_size((const uint8_t *)bytes + at, size - at);
+		size_t length = character_size(bytes + at, size - at);
 
 		end = length ? mempcpy(end, bytes + at, length) : stpcpy(end, REPLACEMENT);
 		at += length ? length : 1;
 	}
 	*is_exact = (size_t)(end - text) == size;
-	string = json_object_new_string_len(text, end - text);
-	free(text);
-	return string;
+	return json_object_new_string_len(text, end - text);
 }
 
 static json_object *new_base64(const char *bytes, size_t size)
 {
 	static const char digits[] =
 		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	char *text = malloc(size / 3 * 4 + 4), *end = text;
-	json_object *string;
+	cleanup_free char *text = allocate(size / 3 * 4 + 4, NULL);
+	char *end = text;
 
 	if (!text)
 		return NULL;
@@ -64,9 +51,7 @@ static json_object *new_base64(const char *bytes, size_t size)
 		for (size_t i = 0; i < 4; i++)
 			*end++ = at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=';
 	}
-	string = json_object_new_string_len(text, end - text);
-	free(text);
-	return string;
+	return json_object_new_string_len(text, end - text);
 }
 
 /* These two fail on a NULL object, and `add` on a NULL value, which mean that memory ran out. */

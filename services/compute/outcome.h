@@ -3,9 +3,7 @@
 #ifndef COMPUTE_OUTCOME_H
 #define COMPUTE_OUTCOME_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "../services.h"
 
 #define NO_EXIT_STATUS (-1)
 

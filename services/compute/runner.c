@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "runner.h"
-
+/* The programs that wait for a VM, and a thread for each VM that may run. */
 #include <microhttpd.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
+
+#include "compute.h"
 
 /* How often a running program looks for a reason to give up. */
 #define CHECK_MS 100
@@ -31,11 +30,10 @@ static void refuse(struct order *order, const struct refusal *refusal)
 	answer(order, refusal->status, error_json(refusal->message));
 }
 
-static bool is_abandoned(struct job *job, void *context)
+static bool is_abandoned(struct job *job, void *context UNUSED)
 {
 	struct pollfd client = { .fd = JOB_OWNER(job, struct order)->client, .events = POLLRDHUP };
 
-	(void)context;
 	return poll(&client, 1, 0) > 0;
 }
 

@@ -1,38 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "vm.h"
-
+/* One program's VM, from its start to its end. */
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "../../unikernels/guests/minipython/mailbox_layout.h"
+#include "compute.h"
 
 #define PAGE 4096UL
 /* A short result comes with the header, in one read. */
 #define FIRST_READ 2048
 
-static uint64_t now_us(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000UL + now.tv_nsec / 1000;
-}
-
-static int no_memory(struct chaos_error *error)
-{
-	*error = (struct chaos_error){ CHAOS_ERROR_NO_MEMORY, "out of memory" };
-	return -1;
-}
-
 static int create(struct vm *vm, const struct instance *instance, uint32_t slot,
 		  struct chaos_error *error)
 {
 	const unsigned int flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NO_LOG;
-	struct chaos_config *config;
+	cleanup_config struct chaos_config *config = NULL;
 	char word[40];
 
 	snprintf(word, sizeof(word), MAILBOX_WORD "%" PRIu64, vm->mailbox);
@@ -45,7 +27,6 @@ static int create(struct vm *vm, const struct instance *instance, uint32_t slot,
 		instance_evict(instance, config);
 		vm->guest = chaos_guest_create(instance->host, config, flags, error);
 	}
-	chaos_config_free(config);
 	return vm->guest ? 0 : -1;
 }
 
@@ -55,17 +36,14 @@ static int post(const struct vm *vm, const struct task *task, struct chaos_error
 					.program_size = task->program_size,
 					.output_limit = task->output_bytes };
 	size_t room = MAILBOX_PROGRAM_ROOM(task->program_size);
-	char *bytes = calloc(1, room + sizeof(header));
-	int result;
+	cleanup_free char *bytes = allocate(room + sizeof(header), error);
 
 	if (!bytes)
-		return no_memory(error);
+		return -1;
 	memcpy(bytes, task->program, task->program_size);
 	memcpy(bytes + room, &header, sizeof(header));
-	result = chaos_guest_write_memory(vm->guest, vm->mailbox - room, bytes,
-					  room + sizeof(header), error);
-	free(bytes);
-	return result;
+	return chaos_guest_write_memory(vm->guest, vm->mailbox - room, bytes, room + sizeof(header),
+					error);
 }
 
 int vm_start(struct vm *vm, const struct instance *instance, uint32_t slot, const struct task *task,
@@ -74,26 +52,27 @@ int vm_start(struct vm *vm, const struct instance *instance, uint32_t slot, cons
 	size_t room = MAILBOX_PROGRAM_ROOM(task->program_size);
 	size_t size = roundup(room + sizeof(struct mailbox) + task->output_bytes, PAGE);
 
-	vm->mailbox = instance->options->memory_mib * MEBIBYTE - size + room;
+	vm->mailbox = instance->options->memory_mib * MIB - size + room;
 	vm->output_bytes = task->output_bytes;
 	if (create(vm, instance, slot, error) || post(vm, task, error))
 		return -1;
-	vm->started_us = now_us();
+	vm->started_us = monotonic_ns() / 1000;
 	if (chaos_guest_unpause(vm->guest, error))
 		return -1;
-	vm->deadline_us = now_us() + task->time_ms * 1000UL;
+	vm->deadline_us = monotonic_ns() / 1000 + task->time_ms * 1000UL;
 	return 0;
 }
 
 int vm_wait(struct vm *vm, int ms, struct chaos_error *error)
 {
-	uint64_t now = now_us(), left_us = vm->deadline_us > now ? vm->deadline_us - now : 0;
+	uint64_t now = monotonic_ns() / 1000,
+		 left_us = vm->deadline_us > now ? vm->deadline_us - now : 0;
 
 	vm->has_ended =
 		!chaos_guest_wait_ended(vm->guest, MIN(ms, (int)howmany(left_us, 1000)), error);
 	if (!vm->has_ended && error->code != CHAOS_ERROR_TIMEOUT)
 		return -1;
-	vm->stopped_us = now_us();
+	vm->stopped_us = monotonic_ns() / 1000;
 	return vm->has_ended || !left_us;
 }
 
@@ -134,7 +113,7 @@ int vm_collect(const struct vm *vm, struct outcome *outcome, struct chaos_error 
 	outcome->output_size = MIN(first.header.output_size, vm->output_bytes);
 	outcome->output = malloc(outcome->output_size + 1);
 	if (!outcome->output)
-		return no_memory(error);
+		return error_no_memory(error);
 	judge(vm, &first.header, outcome);
 	memcpy(outcome->output, first.output, MIN(have, outcome->output_size));
 	if (outcome->output_size <= have)

@@ -5,7 +5,7 @@ TIDY_FILES += $(WAKE_SOURCES)
 
 all: $(O)/bin/chaos-wake
 
-$(O)/bin/chaos-wake: $(call objects,$(WAKE_SOURCES)) $(DAEMON_OBJECTS)
+$(O)/bin/chaos-wake: $(call objects,$(WAKE_SOURCES)) $(SERVICE_OBJECTS)
 	$(call link,$(LIBCHAOS_LIBS) -lldns -lnl-3 -lseccomp -lsystemd)
 
 install: install-wake

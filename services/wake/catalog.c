@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "catalog.h"
-
 #include <dirent.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <search.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "entry.h"
+#include "catalog.h"
 
 static int compare_names(const void *a, const void *b)
 {
@@ -135,9 +129,8 @@ int catalog_load(struct catalog *catalog, const char *folder)
 	return result;
 }
 
-static void keep(void *entry)
+static void keep(void *entry UNUSED)
 {
-	(void)entry;
 }
 
 void catalog_release(struct catalog *catalog)

@@ -6,9 +6,7 @@
 #include <net/ethernet.h>
 #include <netinet/in.h>
 
-#include "chaos.h"
-#include "base/cleanup.h"
-#include "log.h"
+#include "../services.h"
 
 #define SERVICES_MAX 16384
 #define TAPS_MAX 64
@@ -48,5 +46,9 @@ void catalog_release(struct catalog *catalog);
 const struct listing *catalog_by_name(const struct catalog *catalog, const char *name);
 const struct listing *catalog_by_address(const struct catalog *catalog, struct in_addr address);
 const struct listing *catalog_by_mac(const struct catalog *catalog, const void *mac);
+
+/* entry.c */
+/* Fills in all but the tap. After a failure too, the caller frees the config. */
+int entry_load(struct listing *entry, const char *path);
 
 #endif

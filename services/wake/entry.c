@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "entry.h"
-
+/* Making one service of one config. */
 #include <arpa/inet.h>
 #include <netinet/ether.h>
-#include <stdio.h>
-#include <string.h>
 
+#include "catalog.h"
 #include "options.h"
 
 /* The first word that is an IPv4 address, with or without a prefix. */
@@ -69,13 +67,12 @@ static int find_vif(struct listing *entry, struct chaos_settings *settings, cons
 int entry_load(struct listing *entry, const char *path)
 {
 	struct chaos_error error;
-	struct chaos_settings *settings = chaos_settings_load(path, &error);
-	int result;
+	cleanup_settings struct chaos_settings *settings = chaos_settings_load(path, &error);
 
 	entry->config = settings ? chaos_config_new(settings, &error) : NULL;
-	result = entry->config ? find_vif(entry, settings, path) : report("%s", error.message);
-	chaos_settings_free(settings);
-	if (result)
+	if (!entry->config)
+		return report("%s", error.message);
+	if (find_vif(entry, settings, path))
 		return -1;
 	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
 	if (!entry->name || (!chaos_config_string(entry->config, CHAOS_CONFIG_KERNEL, 0) &&

@@ -8,8 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "base/cleanup.h"
-#include "log.h"
+#include "../services.h"
 
 #define FRAME_MAX (65535 + 18)
 

@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* chaos-wake: start each guest when traffic arrives for it. link.h says how it is divided. */
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "front/front.h"
-#include "keeper/bridge.h"
 #include "keeper/keeper.h"
 #include "netlink.h"
 #include "process.h"
 
-#define EXIT_USAGE 2
 #define LOCK_FOLDER "/run/chaos-wake"
 #define LINK_BUFFER (4 * 1024 * 1024)
 
@@ -116,7 +108,7 @@ static int run(struct options *options, struct catalog *catalog)
 {
 	struct keeper keeper = { options, catalog, .front = -1 };
 	pid_t front = 0;
-	int result = 0;
+	int result;
 
 	raise_file_limit();
 	signals_hold();
@@ -126,11 +118,11 @@ static int run(struct options *options, struct catalog *catalog)
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (keeper.board == MAP_FAILED)
 		return report("cannot start: %m");
-	for (size_t i = 0; i < catalog->tap_count && !result; i++)
-		result = bridge_add_tap(&catalog->taps[i]);
-	if (!result)
-		result = start_front(&keeper, options, &front) || enter_folder(options) ||
-			 keeper_run(&keeper);
+	for (size_t i = 0; i < catalog->tap_count; i++)
+		if (bridge_add_tap(&catalog->taps[i]))
+			return -1;
+	result = start_front(&keeper, options, &front) || enter_folder(options) ||
+		 keeper_run(&keeper);
 	if (front > 0 && !kill(front, SIGKILL))
 		wait(NULL);
 	return result;

@@ -3,10 +3,7 @@
 #ifndef WAKE_OPTIONS_H
 #define WAKE_OPTIONS_H
 
-#include <netinet/in.h>
-
-#include "base/cleanup.h"
-#include "log.h"
+#include "../flags.h"
 
 enum sleep_action {
 	SLEEP_AUTO, /* the quickest that loses nothing which the guest has written */
@@ -16,19 +13,14 @@ enum sleep_action {
 	SLEEP_SAVE,
 };
 
-union socket_address {
-	struct sockaddr any;
-	struct sockaddr_in v4;
-	struct sockaddr_in6 v6;
-};
-
 struct options {
 	const char *folder;
 	const char *zone;
 	const char *listen;
 	union socket_address address;
 	uint32_t idle_s;
-	enum sleep_action action;
+	const char *sleep;
+	enum sleep_action action; /* what that says */
 	const char *saves;
 	uint32_t boot_s;
 	uint32_t starts_per_s;

@@ -16,7 +16,7 @@ $(O)/unit/%: $(O)/asan/tests/unit/%.o $(O)/asan/libchaos.a
 
 CONFIG_TESTS := $(filter $(O)/unit/test_config%,$(UNIT_TESTS))
 TIDY_FILES += tests/unit/config_checks.c
-$(CONFIG_TESTS): $(call sanitized,tests/unit/config_checks.c chaos/config_json.c)
+$(CONFIG_TESTS): $(call sanitized,tests/unit/config_checks.c)
 $(CONFIG_TESTS): UNIT_LINK = -ljson-c
 
 SCRATCH_TESTS := $(addprefix $(O)/unit/,test_console test_events test_record)
@@ -25,10 +25,10 @@ $(SCRATCH_TESTS): $(call sanitized,tests/unit/scratch.c)
 $(O)/unit/test_record: UNIT_LINK = -Wl,--wrap=pwritev,--wrap=linkat,--wrap=pread,--wrap=monotonic_ms
 $(O)/unit/test_xenstore_connection: UNIT_LINK = -Wl,--wrap=connect
 
-$(O)/unit/test_compute: $(call sanitized,$(addprefix services/compute/,options.c outcome.c))
+$(O)/unit/test_compute: $(call sanitized,$(addprefix services/,flags.c compute/options.c compute/outcome.c))
 $(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto
 
-WAKE_PARSERS := chaosd/runtime/log.c \
+WAKE_PARSERS := chaosd/runtime/log.c services/flags.c \
 	$(addprefix services/wake/,catalog.c entry.c options.c front/frame.c front/zone.c)
 $(O)/unit/test_wake: $(call sanitized,$(WAKE_PARSERS))
 $(O)/unit/test_wake: UNIT_LINK = -lldns

@@ -1,7 +1,16 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "config_checks.h"
 
-#include "../../chaos/config_json.h"
+#include <json-c/json.h>
+
+#include "base/cleanup.h"
+
+static struct json_object *config_json(const struct chaos_config *config)
+{
+	cleanup_free char *text = chaos_config_json(config, NULL);
+
+	return text ? json_tokener_parse(text) : NULL;
+}
 
 static struct json_object *member_of(struct json_object *json, char *key)
 {

@@ -2,7 +2,6 @@
 /* Wrong would be: a reply that loses a byte or is not plain JSON, or a bad option that is taken. */
 #include "../../services/compute/options.h"
 #include "../../services/compute/outcome.h"
-#include "../../services/compute/report.h"
 #include "base/text.h"
 #include "unit.h"
 

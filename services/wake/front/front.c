@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "front.h"
-
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "frame.h"
+#include "front.h"
 
 static int open_socket(const struct options *options, int type)
 {

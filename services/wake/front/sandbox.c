@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving up root, and most system calls. */
-#include <errno.h>
 #include <grp.h>
 #include <pwd.h>
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "front.h"
 

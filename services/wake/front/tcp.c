@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* DNS over TCP. A client has one query under way at a time. */
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "front.h"
 
 #define CLIENTS_MAX 64

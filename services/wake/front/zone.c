@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "zone.h"
-
 #include <ldns/ldns.h>
 #include <sys/param.h>
+
+#include "zone.h"
 
 /* A cached address is as good as a fresh one, since its first packet starts the guest too. */
 #define TTL_MAX 60

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "bridge.h"
+/* Steering a service's frames on its bridge: to a tap of ours, or to its vif. Any thread may. */
+#include "keeper.h"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -22,8 +23,7 @@ static unsigned int bridge_mtu(const char *bridge)
 	return mtu;
 }
 
-/* It is down until it gets only broadcasts, and frames for the addresses that are diverted to it.
- */
+/* It stays down until it gets only broadcasts, and frames for the diverted addresses. */
 static int make_port(const struct tap *tap, unsigned int mtu)
 {
 	const struct netlink_attribute link[] = {

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "guest.h"
-
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+/* Starting a service's guest. This blocks, and needs no lock. */
+#include "keeper.h"
 
 #define ENDING_MS 2000
 #define ENDING_STEP_MS 20
@@ -41,16 +37,13 @@ static int check_own(const struct listing *entry, const struct chaos_guest *gues
 {
 	const char *wanted = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_MAC, entry->vif);
 	struct chaos_error error;
-	struct chaos_config *config = chaos_guest_config(guest, &error);
+	cleanup_config struct chaos_config *config = chaos_guest_config(guest, &error);
 	const char *mac;
-	bool is_own;
 
 	if (!config)
 		return report("%s", error.message);
 	mac = chaos_config_string(config, CHAOS_CONFIG_VIF_MAC, entry->vif);
-	is_own = !entry->tap || (mac && !strcmp(mac, wanted));
-	chaos_config_free(config);
-	if (is_own)
+	if (!entry->tap || (mac && !strcmp(mac, wanted)))
 		return 0;
 	if (save)
 		return report("%s: \"%s\" was saved without the MAC address %s: remove it",
@@ -92,7 +85,7 @@ static int take_restored(const struct listing *entry, const struct chaos_guest *
 struct chaos_guest *guest_start(const struct service *service, struct chaos_guest *found,
 				bool *is_booting)
 {
-	struct chaos_guest *guest = outwait_end(service, found);
+	cleanup_guest struct chaos_guest *guest = outwait_end(service, found);
 	struct chaos_host *host = service->keeper->host;
 	char path[PATH_MAX];
 	const char *save = access(guest_save_path(service, path), F_OK) ? NULL : path;
@@ -110,8 +103,5 @@ struct chaos_guest *guest_start(const struct service *service, struct chaos_gues
 		guest = chaos_guest_create(host, service->entry->config, 0, &error);
 		result = guest ? 0 : report("%s", error.message);
 	}
-	if (!result)
-		return guest;
-	chaos_guest_free(guest);
-	return NULL;
+	return result ? NULL : take_pointer(guest);
 }

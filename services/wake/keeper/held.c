@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* The frames that wait for a guest. They enter at its vif, so none that is bridged later is first.
- */
-#include <errno.h>
+/* The frames that wait for a guest. They enter at its vif, ahead of any that is bridged later. */
 #include <netpacket/packet.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "keeper.h"
 

@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The keeper's main thread: setting up, and hearing from the front, from callers and of guests. */
-#include "keeper.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <systemd/sd-daemon.h>
-#include <unistd.h>
 
-#include "bridge.h"
 #include "event_loop.h"
-#include "metrics.h"
+#include "keeper.h"
 
 #define BATCH 64
 #define CHORES_MS 1000
@@ -66,13 +59,12 @@ static void look_at(struct keeper *keeper, const char *name)
 static int look_at_all(struct keeper *keeper)
 {
 	struct chaos_error error;
-	struct chaos_guest **guests = chaos_guest_list(keeper->host, &error);
+	cleanup_guests struct chaos_guest **guests = chaos_guest_list(keeper->host, &error);
 
 	if (!guests)
 		return report("%s", error.message);
 	for (struct chaos_guest **guest = guests; *guest; guest++)
 		look_at(keeper, chaos_guest_name(*guest));
-	chaos_guest_list_free(guests);
 
 	guard(&keeper->lock);
 	for (size_t i = 0; i < keeper->catalog->count; i++)
@@ -159,11 +151,10 @@ static void regain_bridges(struct keeper *keeper)
 	     tap++) {
 		if (!bridge_regain_tap(tap))
 			continue;
-		pthread_mutex_lock(&keeper->lock);
+		guard(&keeper->lock);
 		for (size_t i = 0; i < catalog->count; i++)
 			if (catalog->entries[i].tap == tap && keeper->services[i].phase != PHASE_UP)
 				moved_steer(&keeper->services[i]);
-		pthread_mutex_unlock(&keeper->lock);
 		log_line(LOG_INFO, "back on bridge %s", tap->bridge);
 	}
 }

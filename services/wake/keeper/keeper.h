@@ -107,4 +107,63 @@ void life_run(struct job *job);
 		pthread_mutex_unlock(&(keeper)->lock); \
 	} while (0)
 
+/* bridge.c: any thread may call these. Those that return an int give -1 after a message. */
+/* Make the tap a port of its bridge. It goes when its descriptor is closed. */
+int bridge_add_tap(struct tap *tap);
+/* If its bridge has been made again, join that. Returns whether it did. */
+bool bridge_regain_tap(const struct tap *tap);
+
+/* To the tap, whatever the guest sends meanwhile. */
+int bridge_divert(const struct listing *entry);
+/* To the vif with this index, as if the bridge had learnt that. It fails if the vif has gone. */
+bool bridge_restore(const struct listing *entry, unsigned int vif);
+/* Undo a diversion, so that the bridge learns where the guest is. */
+void bridge_forget(const struct listing *entry);
+
+/* vif.c */
+struct vif {
+	char name[IF_NAMESIZE];
+	unsigned int index; /* 0 if there is no such interface */
+};
+
+struct vif vif_find(const struct listing *entry, const struct chaos_guest *guest);
+
+/* Both are 0 once it has gone. */
+bool vif_is_forwarding(const struct vif *vif);
+uint64_t vif_frames_from_guest(const struct vif *vif);
+
+enum probe {
+	PROBE_IMPOSSIBLE, /* Dom0 has no address on the bridge */
+	PROBE_SILENT,
+	PROBE_CLOSED,
+	PROBE_OPEN,
+};
+
+/* Connect to the guest's TCP port, in a way that the front lets pass. */
+enum probe vif_probe(const struct listing *entry, uint16_t port, int timeout_ms);
+
+/* guest.c: this blocks, and needs no lock. */
+const char *guest_save_path(const struct service *service, char path[PATH_MAX]);
+bool guest_has_ended(const struct chaos_guest *guest);
+
+/*
+ * Get it running, from `found` if that is not NULL, which is freed or returned. `*is_booting`
+ * is false for one that goes on where it stopped. NULL after a message.
+ */
+struct chaos_guest *guest_start(const struct service *service, struct chaos_guest *found,
+				bool *is_booting);
+
+/* readiness.c */
+/* False, after a message, if it ended first. It gives up waiting after --boot. */
+bool readiness_await(struct service *service, const struct chaos_guest *guest,
+		     const struct vif *vif, bool is_booting);
+
+/* sleep.c: this blocks, and needs no lock. */
+/* Returns the enum sleep_action that it took, or -1 after a message, and then the guest runs on. */
+int sleep_guest(const struct service *service, const struct chaos_guest *guest);
+
+/* metrics.c */
+/* Replace the file, unless nothing has changed. Only the first of a run of failures is reported. */
+int metrics_write(const char *path, const struct board *board, uint32_t guests);
+
 #endif

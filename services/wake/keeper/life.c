@@ -2,10 +2,7 @@
 /* One life of a service: start its guest, hand its traffic over, and take that back at its end. */
 #include <sys/param.h>
 
-#include "bridge.h"
-#include "guest.h"
-#include "readiness.h"
-#include "sleep.h"
+#include "keeper.h"
 
 /* With its traffic diverted, a guest has this long to answer what it has already got. */
 #define DROWSE_MS 100
@@ -27,11 +24,6 @@ static void hold_calls(const struct service *service, bool hold)
 		chaos_standin_hold(*standin, hold);
 }
 
-static void set_up(const struct life *life, bool is_up)
-{
-	life->keeper->board->is_up[life->service - life->keeper->services] = is_up;
-}
-
 /* What is held goes first, and only then does the bridge send the rest. */
 static void hand_over(struct life *life)
 {
@@ -45,18 +37,18 @@ static void hand_over(struct life *life)
 	held_deliver(service);
 	pthread_mutex_unlock(&life->keeper->lock);
 	if (service->entry->tap)
-		set_up(life, bridge_restore(service->entry, life->vif.index));
+		life->keeper->board->is_up[service - life->keeper->services] =
+			bridge_restore(service->entry, life->vif.index);
 	hold_calls(service, false);
 	life->active_ms = monotonic_ms();
 }
 
 static int take_back(struct life *life)
 {
-	int result;
-
 	hold_calls(life->service, true);
-	WITH_LOCK(life->keeper, result = moved_steer(life->service));
-	return result;
+
+	guard(&life->keeper->lock);
+	return moved_steer(life->service);
 }
 
 /* Needs the lock. */
@@ -111,13 +103,10 @@ static int drowse(struct life *life)
 
 static bool is_same_run(const struct life *life)
 {
-	struct chaos_guest *now =
+	cleanup_guest struct chaos_guest *now =
 		chaos_guest_find(life->keeper->host, life->service->entry->name, NULL);
-	bool is_same =
-		now && chaos_guest_id(now) == chaos_guest_id(life->guest) && !guest_has_ended(now);
 
-	chaos_guest_free(now);
-	return is_same;
+	return now && chaos_guest_id(now) == chaos_guest_id(life->guest) && !guest_has_ended(now);
 }
 
 /* Returns whether a guest is left, running or paused. */

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "metrics.h"
-
-#include <errno.h>
+/* The counters, as a file for Prometheus. */
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
+#include "keeper.h"
 #include "metrics_file.h"
 
 static const char *const counters[COUNTERS][2] = {

@@ -3,14 +3,9 @@
  * A service whose guest has migrated away. Its traffic is left to the bridge, and nothing starts a
  * second guest. A file beside the saves remembers that for the next keeper.
  */
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "bridge.h"
 #include "keeper.h"
 
 static const char *path_of(const struct service *service, char path[PATH_MAX])
@@ -35,8 +30,8 @@ int moved_steer(struct service *service)
 
 void moved_away(struct service *service)
 {
+	cleanup_close int fd = -1;
 	char path[PATH_MAX];
-	int fd;
 
 	service->has_moved = true;
 	moved_steer(service);
@@ -44,8 +39,6 @@ void moved_away(struct service *service)
 	fd = open(path_of(service, path), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
 		report("cannot make \"%s\": %m", path);
-	else
-		close(fd);
 	log_line(LOG_NOTICE, "%s: has moved to another host, so it is not started here",
 		 service->entry->name);
 }
@@ -65,7 +58,7 @@ void moved_back(struct service *service)
 
 void moved_recall(struct service *service)
 {
-	struct chaos_guest *guest;
+	cleanup_guest struct chaos_guest *guest = NULL;
 	char path[PATH_MAX];
 
 	if (access(path_of(service, path), F_OK))
@@ -74,5 +67,4 @@ void moved_recall(struct service *service)
 	guest = chaos_guest_find(service->keeper->host, service->entry->name, NULL);
 	if (guest)
 		moved_back(service);
-	chaos_guest_free(guest);
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "readiness.h"
-
+/* Waiting until a guest would take the frames that are held for it. */
 #include <sys/param.h>
-#include <unistd.h>
+
+#include "keeper.h"
 
 /* From when its address answers, until a port that stays closed is taken to be closed. */
 #define LISTEN_MS 10000
@@ -22,10 +22,8 @@ static bool is_late(const struct service *service, int64_t began)
 
 static bool may_wait(struct service *service, int64_t began)
 {
-	bool is_stopping;
-
-	WITH_LOCK(service->keeper, is_stopping = service->keeper->is_stopping);
-	return !is_stopping && !is_late(service, began);
+	guard(&service->keeper->lock);
+	return !service->keeper->is_stopping && !is_late(service, began);
 }
 
 /* A guest that knows nothing of chaos counts as ready before it has an address or a server. */

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "sleep.h"
-
-#include <string.h>
-
-#include "guest.h"
+/* Putting an idle guest to sleep. This blocks, and needs no lock. */
+#include "keeper.h"
 
 #define BAKED_FOLDER "/var/lib/chaos/baked/"
 
@@ -28,11 +25,9 @@ static enum sleep_action action_for(const struct chaos_config *config)
 static int choose(const struct chaos_guest *guest)
 {
 	struct chaos_error error;
-	struct chaos_config *config = chaos_guest_config(guest, &error);
-	int action = config ? (int)action_for(config) : report("%s", error.message);
+	cleanup_config struct chaos_config *config = chaos_guest_config(guest, &error);
 
-	chaos_config_free(config);
-	return action;
+	return config ? (int)action_for(config) : report("%s", error.message);
 }
 
 static int pause_guest(const struct chaos_guest *guest)

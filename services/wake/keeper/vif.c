@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "vif.h"
-
-#include <errno.h>
+/* What Dom0 can tell of a guest through its vif. */
 #include <poll.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 
 #include "base/sysfs.h"
+#include "keeper.h"
 
 #define PORT_FORWARDING 3
 

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/patience.h"
 #include "config/config.h"
 #include "fault.h"
 

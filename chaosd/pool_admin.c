@@ -111,11 +111,10 @@ int pools_add(struct pools *pools, struct start *request, uint64_t count, struct
 	if (check_pool_config(request->config, error) ||
 	    (request->source && start_check(request, error)))
 		return -1;
-	pthread_mutex_lock(&pools->admin_lock);
+	guard(&pools->admin_lock);
 	pthread_mutex_lock(&pools->lock);
 	result = resize(pools, request, count, error);
 	pthread_mutex_unlock(&pools->lock);
-	pthread_mutex_unlock(&pools->admin_lock);
 	return result;
 }
 
@@ -124,7 +123,7 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 	struct pool *pool;
 	int result = 0;
 
-	pthread_mutex_lock(&pools->admin_lock);
+	guard(&pools->admin_lock);
 	pthread_mutex_lock(&pools->lock);
 	pool = config->baked ? pool_find_baked(pools, config) : pool_find(pools, config);
 	if (pool) {
@@ -135,6 +134,5 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 				   "there is no pool for this config (see \"chaos pool list\")");
 	}
 	pthread_mutex_unlock(&pools->lock);
-	pthread_mutex_unlock(&pools->admin_lock);
 	return result;
 }

@@ -106,12 +106,11 @@ bool pools_yield(struct pools *pools, uint64_t pages, uint64_t nodes)
 {
 	bool is_enough;
 
-	pthread_mutex_lock(&pools->yield_lock);
+	guard(&pools->yield_lock);
 	pthread_mutex_lock(&pools->lock);
 	is_enough = can_free(pools, pages, nodes);
 	if (is_enough)
 		evict(pools, pages + ROOM_RESERVE_PAGES, nodes);
 	pthread_mutex_unlock(&pools->lock);
-	pthread_mutex_unlock(&pools->yield_lock);
 	return is_enough;
 }

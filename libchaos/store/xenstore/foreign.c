@@ -52,7 +52,7 @@ static int watch(struct foreign_guests *foreign)
 /* Not every entry has a name: Dom0 gets one without when xl balloons it. */
 static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int count)
 {
-	struct foreign_guest *guests = calloc(count + 1, sizeof(*guests));
+	cleanup_free struct foreign_guest *guests = allocate((count + 1) * sizeof(*guests), NULL);
 	size_t named = 0;
 
 	if (!guests)
@@ -61,15 +61,13 @@ static int read_names(struct foreign_guests *foreign, char **uuids, unsigned int
 		struct xenstore_path path = xenstore_path(FOREIGN_FOLDER "/%.64s/name", uuids[i]);
 
 		if (xenstore_read(&foreign->link, path.text, guests[named].name,
-				  sizeof(guests->name))) {
+				  sizeof(guests->name)))
 			strncpy(guests[named++].uuid, uuids[i], UUID_SIZE - 1);
-		} else if (errno != ENOENT && errno != E2BIG) {
-			free(guests);
+		else if (errno != ENOENT && errno != E2BIG)
 			return -1;
-		}
 	}
 	free(foreign->guests);
-	foreign->guests = guests;
+	foreign->guests = take_pointer(guests);
 	foreign->count = named;
 	return 0;
 }

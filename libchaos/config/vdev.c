@@ -35,7 +35,9 @@ static bool read_lettered(const char *name, const char *prefix, uint64_t *disk, 
 static bool read_numbered(const char *name, uint64_t *disk, uint64_t *partition)
 {
 	*partition = 0;
-	if (*name++ != 'd' || !value_digits(&name, 10, disk))
+	if (*name++ != 'd')
+		return false;
+	if (!value_digits(&name, 10, disk))
 		return false;
 	if (*name == 'p' && name[1]) {
 		name++;

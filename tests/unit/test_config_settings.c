@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Wrong would be: a value that changes or sets anything else, or a config unlike its file's. */
+#include "config/syntax.h"
 #include "config_checks.h"
 
 #define PICK(array) (array)[below(COUNT_OF(array))]

@@ -15,21 +15,21 @@ struct notes {
 
 static const struct notes notes = { { 4, 5, 1 }, "Xen", "other", { 5, 4, 1 }, "noxs", 1 };
 
-struct kernel {
+struct sample {
 	Elf64_Ehdr header;
 	Elf64_Phdr segment;
 	struct notes notes;
 };
 
-static struct kernel good_kernel(void)
+static struct sample good_kernel(void)
 {
-	return (struct kernel){
+	return (struct sample){
 		.header = { .e_ident = ELFMAG "\2",
-			    .e_phoff = offsetof(struct kernel, segment),
+			    .e_phoff = offsetof(struct sample, segment),
 			    .e_phentsize = sizeof(Elf64_Phdr),
 			    .e_phnum = 1 },
 		.segment = { .p_type = PT_NOTE,
-			     .p_offset = offsetof(struct kernel, notes),
+			     .p_offset = offsetof(struct sample, notes),
 			     .p_filesz = sizeof(notes) },
 		.notes = notes,
 	};
@@ -37,7 +37,7 @@ static struct kernel good_kernel(void)
 
 static void finds_the_note_in_either_class(void **state UNUSED)
 {
-	struct kernel wide = good_kernel();
+	struct sample wide = good_kernel();
 	struct narrow {
 		Elf32_Ehdr header;
 		Elf32_Phdr segment;
@@ -56,7 +56,7 @@ static void finds_the_note_in_either_class(void **state UNUSED)
 }
 
 /* A copy of just the right size, so that ASan sees any read past it. */
-static struct elf_facts inspect_copy(const struct kernel *kernel, size_t size)
+static struct elf_facts inspect_copy(const struct sample *kernel, size_t size)
 {
 	void *copy = malloc(size);
 	struct elf_facts facts = elf_inspect(memcpy(copy, kernel, size), size);
@@ -67,8 +67,8 @@ static struct elf_facts inspect_copy(const struct kernel *kernel, size_t size)
 
 static void cut_file_is_not_whole(void **state UNUSED)
 {
-	struct kernel kernel = good_kernel();
-	size_t end = offsetof(struct kernel, notes) + sizeof(notes);
+	struct sample kernel = good_kernel();
+	size_t end = offsetof(struct sample, notes) + sizeof(notes);
 
 	assert_true(inspect_copy(&kernel, end).whole);
 	for (size_t size = 1; size < end; size++)
@@ -80,7 +80,7 @@ static void damaged_file_is_read_within_bounds(void **state UNUSED)
 	unsigned int seed = 4, whole = 0;
 
 	for (int round = 0; round < 50000; round++) {
-		struct kernel kernel = good_kernel();
+		struct sample kernel = good_kernel();
 
 		for (int i = 0; i < 4; i++)
 			((uint8_t *)&kernel)[rand_r(&seed) % sizeof(kernel)] =

@@ -13,17 +13,17 @@ bool module_is_installed(const char *release, const char *module)
 {
 	cleanup_stdio FILE *list = NULL;
 	struct utsname kernel = { 0 };
-	cleanup_free char *line = NULL;
-	char needle[64];
+	char needle[64], *line = NULL;
+	bool found = false;
 	size_t size = 0;
 
 	uname(&kernel);
 	snprintf(needle, sizeof(needle), "/%s.ko", module);
 	list = fopen_path("/lib/modules/%s/modules.dep", release ?: kernel.release);
-	while (list && getline(&line, &size, list) > 0)
-		if (strstr(line, needle))
-			return true;
-	return false;
+	while (list && !found && getline(&line, &size, list) > 0)
+		found = strstr(line, needle);
+	free(line);
+	return found;
 }
 
 void doctor_check_module(struct checkup *checkup, const char *module, const char *users,

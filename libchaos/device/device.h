@@ -93,6 +93,8 @@ struct noxs_ioc_device device_address(const struct device_class *class, uint32_t
 				      const struct chaos_config *config, uint32_t index);
 
 /* mac.c. The vif must be in the record's config already. */
+int mac_check_foreign(struct chaos_host *host, const struct config_vif *vif,
+		      struct chaos_error *error);
 int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 	      const struct config_vif *vif, struct chaos_error *error);
 void mac_release(struct chaos_host *host, const struct record_facts *guest,

@@ -11,6 +11,7 @@
 
 #include "device/device.h"
 #include "state/record_config.h"
+#include "store/xenstore/foreign.h"
 #include "xen/control.h"
 
 /* Its holder needs only a moment, unless it has been stopped. */
@@ -97,6 +98,19 @@ static int clear_if_free(struct chaos_host *host, const struct record_facts *gue
 	    check_given_up(host, token, vif, error))
 		return -1;
 	return unlinkat(host->run, path_of(vif).text, 0) ? record_failed(error) : 0;
+}
+
+int mac_check_foreign(struct chaos_host *host, const struct config_vif *vif,
+		      struct chaos_error *error)
+{
+	bool is_given = vif->mac[0] && vif->script != CONFIG_VIF_ROUTE;
+	uint32_t domid = is_given ? foreign_find_mac(host, vif->mac, vif->bridge) : 0;
+
+	if (!domid)
+		return 0;
+	return error_exists(error,
+			    "MAC address %s is in use on %s by domain %u, under another toolstack",
+			    vif->mac, vif->bridge, domid);
 }
 
 int mac_claim(struct chaos_host *host, const struct record_facts *guest,

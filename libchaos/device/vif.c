@@ -46,6 +46,8 @@ static int check(const struct device *device, struct chaos_error *error)
 	if (is_guests && vif->script == CONFIG_VIF_ROUTE && !vif->ip)
 		return error_invalid(error,
 				     "a vif with script=vif-route needs an \"ip\" to route to it");
+	if (is_guests && mac_check_foreign(device->all->host, vif, error))
+		return -1;
 	/* Only xendevd can ask Open vSwitch. */
 	if (vif->script != CONFIG_VIF_BRIDGE || interface_has(vif->bridge, "bridge"))
 		return 0;
@@ -169,15 +171,22 @@ static int adapt(struct chaos_host *host, const struct record_facts *guest,
 	return 0;
 }
 
+/* netback allows each queue the whole rate, so such a vif gets one, and a back end of its own. */
 static int attach(const struct device *device, struct chaos_error *error)
 {
 	const struct prepared *prepared = device->prepared;
+	const struct config_vif *vif = vif_of(device);
 	const struct devices *all = device->all;
+	bool is_prepared = prepared && device->index < prepared->count;
+	struct record_facts guest = *all->guest;
 
-	if (prepared && device->index < prepared->count)
-		return adapt(all->host, all->guest, vif_of(device),
-			     prepared->notes >> device->index & 1, error);
-	return add(all->host, all->guest, vif_of(device), true, error);
+	if (vif->rate && all->config->maxvcpus > 1)
+		guest.max_queues = 1;
+	if (is_prepared && guest.max_queues == all->guest->max_queues)
+		return adapt(all->host, &guest, vif, prepared->notes >> device->index & 1, error);
+	if (is_prepared && store_of(&guest)->remove(all->host, address_of(guest.domid, vif)))
+		return error_errno(error, "cannot set up vif %u", vif->devid);
+	return add(all->host, &guest, vif, true, error);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)

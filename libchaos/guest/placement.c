@@ -31,6 +31,16 @@ static uint64_t choose_nodes(struct chaos_host *host, const struct numa_survey *
 	return clear_a_node(host, survey, pages, is_one ? 1 : vcpus) ?: nodes;
 }
 
+/* Memory that is populated on demand cannot be held to a node. */
+static int only_node(struct chaos_host *host, const struct flavour *flavour, uint64_t nodes)
+{
+	if (nodes & (nodes - 1) ||
+	    (flavour->type == CONFIG_PVH && flavour->memory_mib < flavour->maxmem_mib) ||
+	    numa_free_pages(host, nodes) < domain_pages_to_build(flavour, 1))
+		return -1;
+	return __builtin_ctzll(nodes);
+}
+
 int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 		     const struct flavour *flavour, enum room_user user,
 		     struct placement *placement, struct chaos_error *error)
@@ -38,6 +48,7 @@ int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 	struct numa_survey survey;
 
 	placement->nodes = 0;
+	placement->only_node = -1;
 	if (room_make_for(host, flavour, 1, user, error) ||
 	    numa_survey(host, config, &survey, error))
 		return -1;
@@ -50,6 +61,7 @@ int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 	else
 		placement->nodes = choose_nodes(host, &survey, domain_pages_to_build(flavour, 1),
 						flavour->vcpus, user);
+	placement->only_node = only_node(host, flavour, placement->nodes);
 	placement->cpus = numa_cpus(&survey, placement->nodes);
 	return 0;
 }

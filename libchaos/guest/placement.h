@@ -8,6 +8,8 @@
 struct placement {
 	uint64_t nodes; /* a bit for each NUMA node, or 0 on a host with only one */
 	struct config_cpus cpus; /* theirs */
+	/* The one that had room, or -1. Xen would rather use another than scrub pages on it. */
+	int only_node;
 };
 
 /* Find room for a domain of this flavour, on nodes that the config's "cpus" lets it run on. */

@@ -17,7 +17,7 @@
 
 /* A guest that is loaded later brings what it had, which can be more than its `memory`. */
 static int add_memory(struct chaos_host *host, struct shell *shell, const struct shell_plan *plan,
-		      struct chaos_error *error)
+		      int only_node, struct chaos_error *error)
 {
 	const struct flavour *flavour = &shell->flavour;
 	uint32_t limit_mib = plan->is_empty ? flavour->maxmem_mib : flavour->memory_mib;
@@ -26,7 +26,9 @@ static int add_memory(struct chaos_host *host, struct shell *shell, const struct
 	if (domain_limit_memory(host, domid, limit_mib, error) ||
 	    room_claim(host, domid, 0, flavour->memory_mib * PAGES_PER_MIB, plan->user, error))
 		return -1;
-	return plan->is_empty ? 0 : loader_add_memory(&shell->loader, host, flavour, domid, error);
+	if (plan->is_empty)
+		return 0;
+	return loader_add_memory(&shell->loader, host, flavour, domid, only_node, error);
 }
 
 static int build_flavour(struct chaos_host *host, struct shell *shell,
@@ -51,7 +53,7 @@ static int build_flavour(struct chaos_host *host, struct shell *shell,
 		return error_errno(error, "cannot make the console's event channel");
 	facts->console_port = port;
 	steps_note(steps, STEP_DOMAIN);
-	if (add_memory(host, shell, plan, error))
+	if (add_memory(host, shell, plan, placement->only_node, error))
 		return -1;
 	steps_note(steps, STEP_MEMORY);
 	return 0;
@@ -91,25 +93,41 @@ int shell_read(struct chaos_host *host, struct shell *shell, struct stream *stre
 	return transfer_read(&domain, stream, error);
 }
 
-struct shell *shell_build(struct chaos_host *host, const struct chaos_config *config,
-			  const struct shell_plan *plan, struct steps *steps,
-			  struct chaos_error *error)
+static struct shell *build(struct chaos_host *host, const struct shell_plan *plan,
+			   const struct placement *placement, struct steps *steps,
+			   struct chaos_error *error)
 {
 	cleanup_free struct shell *shell = allocate(sizeof(*shell), error);
-	struct placement placement;
 
-	if (!shell || placement_choose(host, config, &plan->flavour, plan->user, &placement, error))
+	if (!shell)
 		return NULL;
 	shell->flavour = plan->flavour;
-	shell->nodes = placement.nodes;
+	shell->nodes = placement->nodes;
 	if (record_create(&shell->record, host->run)) {
 		record_failed(error);
 		return NULL;
 	}
-	if (build_flavour(host, shell, plan, &placement, steps, error) ||
+	if (build_flavour(host, shell, plan, placement, steps, error) ||
 	    (plan->is_wiped && layout_wipe(host, &plan->flavour, shell->record.facts.domid, error)))
 		shell_discard(host, take_pointer(shell));
 	return take_pointer(shell);
+}
+
+struct shell *shell_build(struct chaos_host *host, const struct chaos_config *config,
+			  const struct shell_plan *plan, struct steps *steps,
+			  struct chaos_error *error)
+{
+	struct placement placement;
+	struct shell *shell;
+
+	if (placement_choose(host, config, &plan->flavour, plan->user, &placement, error))
+		return NULL;
+	shell = build(host, plan, &placement, steps, error);
+	if (shell || placement.only_node < 0)
+		return shell;
+	/* Another domain may have taken the node's memory first. */
+	placement.only_node = -1;
+	return build(host, plan, &placement, steps, error);
 }
 
 bool shell_is_usable(struct chaos_host *host, const struct shell *shell)

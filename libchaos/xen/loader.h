@@ -21,9 +21,12 @@ struct loader {
 int loader_examine(struct chaos_host *host, struct kernel *kernel, const char *path,
 		   struct chaos_error *error);
 
-/* The steps, in order. The first ends the domain's claim on memory. */
+/*
+ * The steps, in order. The first ends the domain's claim on memory, and takes all of that from one
+ * NUMA node unless `only_node` is -1.
+ */
 int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
-		      uint32_t domid, struct chaos_error *error);
+		      uint32_t domid, int only_node, struct chaos_error *error);
 int loader_add_kernel(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
 		      const struct kernel *kernel, const struct record_facts *facts,
 		      struct chaos_error *error);

@@ -3,7 +3,7 @@
  * usage: longest-silence ADDRESS COMMAND [ARG...]
  *
  * Ping a guest from before a command until after it. Print the microseconds that the
- * command took, and the longest time between two answers.
+ * command took, and the longest that a ping waited for the next answer.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -45,7 +45,7 @@ int main(int argc, char **argv)
 	struct pollfd sources[] = { { socket(AF_INET, SOCK_RAW | SOCK_CLOEXEC, IPPROTO_ICMP),
 				      POLLIN, 0 },
 				    { -1, POLLIN, 0 } };
-	double started = 0, ended = 0, heard = now_us(), asked = 0, longest = 0;
+	double started = 0, ended = 0, heard = now_us(), asked = 0, unanswered = 0, longest = 0;
 	struct sockaddr_in guest = { .sin_family = AF_INET };
 	unsigned char answer[256];
 	int status;
@@ -60,13 +60,15 @@ int main(int argc, char **argv)
 		if (now_us() - asked >= INTERVAL_US) {
 			send(sources[0].fd, &request, sizeof(request), 0);
 			asked = now_us();
+			unanswered = unanswered ?: asked;
 		}
 		poll(sources, 2, MAX(1, (int)(asked + INTERVAL_US - now_us()) / 1000 + 1));
 		if (sources[0].revents && recv(sources[0].fd, answer, sizeof(answer), 0) > 0 &&
 		    answer[sizeof(struct iphdr)] == ICMP_ECHOREPLY) {
-			if (started && now_us() - heard > longest)
-				longest = now_us() - heard;
 			heard = now_us();
+			if (started && unanswered)
+				longest = MAX(longest, heard - unanswered);
+			unanswered = 0;
 			if (!started) {
 				started = heard;
 				sources[1].fd = start(argv + 2);

@@ -13,7 +13,8 @@ measure() {
 	"$2" create -q $CONFIG
 	until ping -qc 1 -W 1 $ADDRESS >/dev/null; do :; done
 	sleep 1 # for work left over from the create
-	result=$(longest-silence $ADDRESS "$2" migrate "${@:3}" daytime peer 2>/tmp/log) ||
+	# From the peer, as this host's one CPU is busy for long after the guest has left.
+	result=$(on peer longest-silence $ADDRESS on lab "$2" migrate "${@:3}" daytime peer 2>/tmp/log) ||
 		{ cat /tmp/log >&2 && false; }
 	on peer "$2" destroy daytime
 	# The first round fills the caches.
@@ -21,7 +22,7 @@ measure() {
 }
 
 # A fixed neighbour entry keeps ARP's retries out of the times.
-ip neighbour replace $ADDRESS lladdr $MAC dev xenbr0 nud permanent
+on peer ip neighbour replace $ADDRESS lladdr $MAC dev xenbr0 nud permanent
 sed "s/bridge=xenbr0/&,mac=$MAC/" /usr/share/chaos/examples/daytime.cfg >$CONFIG
 for ((round = 0; round <= ROUNDS; round++)); do
 	measure xl xl -s on

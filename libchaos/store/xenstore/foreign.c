@@ -106,3 +106,33 @@ uint32_t foreign_find(struct chaos_host *host, const char *name)
 			domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
 	return domid > 0 ? domid : 0;
 }
+
+static bool has_key(struct foreign_guests *foreign, const char *folder, const char *id,
+		    const char *key, const char *wanted)
+{
+	char value[32];
+
+	return xenstore_read(&foreign->link, xenstore_path("%s/%.16s/%s", folder, id, key).text,
+			     value, sizeof(value)) &&
+	       !strcmp(value, wanted);
+}
+
+uint32_t foreign_find_mac(struct chaos_host *host, const char *mac, const char *bridge)
+{
+	struct foreign_guests *foreign = host->foreign;
+
+	guard(&foreign->lock);
+	refresh(foreign);
+	for (size_t i = 0; i < foreign->count; i++) {
+		int domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
+		const struct xenstore_path vifs = xenstore_path(XENSTORE_BACKENDS, "vif", domid);
+		unsigned int count = 0;
+		cleanup_free char **ids = xenstore_list(&foreign->link, vifs.text, &count);
+
+		for (unsigned int n = 0; ids && n < count; n++)
+			if (has_key(foreign, vifs.text, ids[n], "mac", mac) &&
+			    has_key(foreign, vifs.text, ids[n], "bridge", bridge))
+				return domid;
+	}
+	return 0;
+}

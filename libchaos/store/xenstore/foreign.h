@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The names that other toolstacks have given their guests. */
+/* The names and addresses that other toolstacks have given their guests. */
 #ifndef STORE_XENSTORE_FOREIGN_H
 #define STORE_XENSTORE_FOREIGN_H
 
@@ -25,6 +25,7 @@ struct foreign_guests {
 void foreign_name_of(struct chaos_host *host, uint32_t domid, char name[CONFIG_NAME_MAX + 1]);
 /* Returns the id of such a guest, or 0. The work grows with their number, not with ours. */
 uint32_t foreign_find(struct chaos_host *host, const char *name);
+uint32_t foreign_find_mac(struct chaos_host *host, const char *mac, const char *bridge);
 /* Spare foreign_find() asking xenstored until such a guest comes or goes. */
 void foreign_watch(struct chaos_host *host);
 

@@ -3,15 +3,16 @@
 # It would be wrong if our hypervisor, modules or guests got in the way of xl's, or the reverse.
 
 test_same_images_boot_under_xl_beside_noxs_guests() {
-	local id
+	local id mac=00:16:3e:00:00:42
 
 	chaos create --wait "$DAYTIME" name=ours extra=ip=198.18.0.3/16
 	chaos create --wait "$DAYTIME" name=forced store=xenstore extra=ip=198.18.0.4/16
 	probe unmodified ready --wait kernel="$GUESTS/plain"
 	same "$(chaos list --json | jq -c 'map(.store)[1:]')" '["noxs","xenstore","xenstore"]'
-	xl create -q "$DAYTIME"
+	xl create -q "$DAYTIME" "vif=['mac=$mac']"
 	xl create -q "$NOOP"
 	refused "under another toolstack" chaos create "$NOOP"
+	refused "$mac is in use on xenbr0 by domain" chaos create "$DAYTIME" name=twin vif=mac=$mac
 	tells_the_time 198.18.0.4
 	eventually ping -q -c 1 -w "$PATIENCE" 198.18.0.2
 	tells_the_time 198.18.0.2

@@ -215,7 +215,7 @@ int __wrap_loader_examine(struct chaos_host *host UNUSED, struct kernel *kernel,
 
 STAND_IN(loader_add_memory);
 int __wrap_loader_add_memory(struct loader *loader, struct chaos_host *host UNUSED,
-			     const struct flavour *flavour, uint32_t domid,
+			     const struct flavour *flavour, uint32_t domid, int only_node UNUSED,
 			     struct chaos_error *error)
 {
 	loader->start_page = domain_of(domid);

@@ -65,3 +65,12 @@ test_pinned_guest_takes_only_a_shell_on_its_node() {
 	has free shell flavour
 	affinity_is free all 1
 }
+
+test_shells_leave_a_node_to_a_guest_that_is_pinned_there() {
+	local other
+
+	chaos pool add "$NOOP" 4 "memory=$(($(pages high 0) / 256 / 4 - 8))" cpus=node:0
+	other=$(pages free 1)
+	probe p ready -p memory=64 cpus=node:0
+	((other - $(pages free 1) < 2 * 256))
+}

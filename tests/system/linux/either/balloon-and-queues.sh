@@ -70,3 +70,15 @@ test_large_guest_has_grants_for_all_its_queues() {
 	eventually guest_says 'ls -d /sys/class/net/eth*/queues/tx-* | wc -l' 64
 	guest_says 'dmesg | grep -i "grant refs" || true' ""
 }
+
+# netback would allow each queue the whole rate.
+test_vif_with_a_rate_has_one_queue() {
+	local size=(memory=512 vcpus=2)
+
+	offer_eight_queues
+	chaos pool add /usr/share/chaos/examples/tinyx-noop.cfg 1 type=pvh "${size[@]}" 'vif=["", ""]'
+	start_live_guest pvh "${size[@]}" 'vif=["rate=100Mb/s", ""]'
+	has g shell image
+	guest_says 'cd /sys/class/net; echo eth*/queues/tx-*' \
+		"eth0/queues/tx-0 eth1/queues/tx-0 eth1/queues/tx-1"
+}

@@ -62,16 +62,15 @@ int baked_store_open(struct chaos_error *error)
 
 static int open_image(const char *name, int lock, struct chaos_error *error)
 {
-	char path[sizeof(BAKED_FOLDER) + CONFIG_BAKED_MAX + 1];
+	const struct short_text path = short_text(BAKED_FOLDER "/%s", name);
 	struct stat held, named;
 	int folder;
 
 	if (config_check_baked(name, error))
 		return -1;
-	snprintf(path, sizeof(path), BAKED_FOLDER "/%s", name);
-	folder = open(path, FOLDER_FLAGS);
+	folder = open(path.text, FOLDER_FLAGS);
 	if (folder >= 0 && !TEMP_FAILURE_RETRY(flock(folder, lock)) && !fstat(folder, &held) &&
-	    !stat(path, &named)) {
+	    !stat(path.text, &named)) {
 		if (held.st_ino == named.st_ino)
 			return folder;
 		errno = ENOENT;
@@ -83,7 +82,7 @@ static int open_image(const char *name, int lock, struct chaos_error *error)
 	if (errno == EWOULDBLOCK)
 		return error_exists(
 			error, "baked image \"%s\" is in use by a command that is under way", name);
-	return error_errno(error, "cannot open %s", path);
+	return error_errno(error, "cannot open %s", path.text);
 }
 
 int baked_store_hold(const char *name, struct chaos_error *error)

@@ -12,7 +12,8 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 {
 	struct chaos_event event = { .kind = kind, .domid = guest->domid };
 	int saved = errno;
-	int fd = openat(run, JOURNAL_FILE, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+	cleanup_close int fd =
+		openat(run, JOURNAL_FILE, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
 
 	event.time_ns = realtime_ns();
 	memcpy(event.uuid, guest->uuid, sizeof(event.uuid));
@@ -24,6 +25,5 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 			fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
 				  end - KEPT_BYTES);
 	}
-	close_fd(&fd);
 	errno = saved;
 }

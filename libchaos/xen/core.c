@@ -31,7 +31,6 @@ struct dump {
 	int fd;
 	int failure; /* an errno */
 	struct frames present;
-	uint32_t vcpus;
 };
 
 struct vcpu_note {
@@ -127,13 +126,13 @@ static void put_pages(struct dump *dump, struct frame_range range, off_t offset)
 	}
 }
 
-static void put_elf(struct dump *dump)
+static void put_elf(struct dump *dump, uint32_t vcpus)
 {
 	struct frame_range ranges[SEGMENTS_MAX];
 	Elf64_Phdr segments[1 + SEGMENTS_MAX] = {
 		{ .p_type = PT_NOTE,
 		  .p_offset = sizeof(Elf64_Ehdr) + sizeof(segments),
-		  .p_filesz = dump->vcpus * sizeof(struct vcpu_note) }
+		  .p_filesz = vcpus * sizeof(struct vcpu_note) }
 	};
 	Elf64_Ehdr header = {
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
@@ -166,7 +165,7 @@ static void put_elf(struct dump *dump)
 	header.e_phnum = 1 + count;
 	put(dump, &header, sizeof(header));
 	put(dump, segments, sizeof(segments));
-	for (uint32_t vcpu = 0; vcpu < dump->vcpus; vcpu++)
+	for (uint32_t vcpu = 0; vcpu < vcpus; vcpu++)
 		put_vcpu(dump, vcpu);
 	for (int i = 0; i < count; i++)
 		put_pages(dump, ranges[i], segments[1 + i].p_offset);
@@ -186,8 +185,7 @@ static int write_dump(struct dump *dump, const struct flavour *flavour, struct c
 		if (survey_memory(dump->host, dump->domid, flavour, &dump->present, NULL, true,
 				  error))
 			return -1;
-		dump->vcpus = flavour->vcpus;
-		put_elf(dump);
+		put_elf(dump, flavour->vcpus);
 	}
 	errno = dump->failure;
 	return errno ? error_errno(error, "cannot write to " CORE_FOLDER) : 0;

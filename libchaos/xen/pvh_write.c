@@ -18,7 +18,6 @@ struct writer {
 	const struct outgoing *domain;
 	struct chaos_host *host;
 	uint32_t domid;
-	struct flavour flavour;
 	struct frames present;
 	struct frames told; /* those that the reader takes to be present */
 	struct frames due;
@@ -115,7 +114,7 @@ static int write_due(struct writer *writer, struct chaos_error *error)
 /* Look at the guest anew, and write what is due and whatever has come or gone. */
 static int write_round(struct writer *writer, struct chaos_error *error)
 {
-	if (survey_memory(writer->host, writer->domid, &writer->flavour, &writer->present,
+	if (survey_memory(writer->host, writer->domid, &writer->domain->flavour, &writer->present,
 			  writer->is_surveyed ? &writer->due : NULL, writer->is_suspended, error))
 		return -1;
 	writer->is_surveyed = true;
@@ -157,7 +156,7 @@ static int write_live(struct writer *writer, struct chaos_error *error)
 	const struct outgoing *domain = writer->domain;
 	uint64_t before = UINT64_MAX;
 
-	if (domain_log_writes(writer->host, writer->domid, &writer->flavour))
+	if (domain_log_writes(writer->host, writer->domid, &writer->domain->flavour))
 		return error_errno(error, "Xen cannot log the guest's writes");
 	for (int round = 0; round < LIVE_ROUNDS_MAX; round++) {
 		uint64_t left = frames_count(&writer->due);
@@ -178,7 +177,7 @@ static int write_all(struct writer *writer, struct chaos_error *error)
 
 	/* The reader may start with any RAM or none, so it is told of each frame. */
 	for (int part = 0; part < LAYOUT_PARTS; part++)
-		frames_add_range(&writer->due, layout_range(&writer->flavour, part));
+		frames_add_range(&writer->due, layout_range(&writer->domain->flavour, part));
 	if ((domain->await_reader && write_live(writer, error)) ||
 	    domain->suspend(domain->context, error))
 		return -1;
@@ -193,10 +192,9 @@ int pvh_write(const struct outgoing *domain, struct chaos_error *error)
 	struct writer writer = { .domain = domain,
 				 .host = domain->host,
 				 .domid = domain->record->facts.domid,
-				 .flavour = domain->flavour,
 				 .copy = malloc(RUN_BYTES) };
 	xc_interface *xen = writer.host->xen;
-	uint64_t limit = frames_limit(&writer.flavour);
+	uint64_t limit = frames_limit(&domain->flavour);
 	xen_pfn_t end;
 	int result;
 

@@ -13,15 +13,14 @@ bool module_is_installed(const char *release, const char *module)
 {
 	cleanup_stdio FILE *list = NULL;
 	struct utsname kernel = { 0 };
-	char needle[64], *line = NULL;
+	char *line = NULL;
 	bool found = false;
 	size_t size = 0;
 
 	uname(&kernel);
-	snprintf(needle, sizeof(needle), "/%s.ko", module);
 	list = fopen_path("/lib/modules/%s/modules.dep", release ?: kernel.release);
 	while (list && !found && getline(&line, &size, list) > 0)
-		found = strstr(line, needle);
+		found = strstr(line, formatted("/%s.ko", module));
 	free(line);
 	return found;
 }

@@ -73,6 +73,11 @@ static int choose_mac(const struct device *device, struct chaos_error *error)
 	return 0;
 }
 
+static struct noxs_ioc_device address_of(uint32_t domid, const struct config_vif *vif)
+{
+	return (struct noxs_ioc_device){ domid, NOXS_DEVICE_VIF, vif->devid };
+}
+
 static bool set_if_given(struct noxs_keys *keys, const char *key, const char *value)
 {
 	return !value || !*value || noxs_keys_set(keys, key, value);
@@ -108,7 +113,7 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 static int add(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_vif *vif, bool plug, struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = { guest->domid, NOXS_DEVICE_VIF, vif->devid };
+	const struct noxs_ioc_device device = address_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
@@ -148,7 +153,7 @@ static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 static int adapt(struct chaos_host *host, const struct record_facts *guest,
 		 const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
 {
-	const struct noxs_ioc_device device = { guest->domid, NOXS_DEVICE_VIF, vif->devid };
+	const struct noxs_ioc_device device = address_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	bool fits = vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
 		    vif->isolated == was_isolated &&

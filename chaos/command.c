@@ -161,7 +161,6 @@ int command_run(const struct verb *verb, int argc, char **argv)
 	command.words = (const char *const *)argv + optind;
 	if (command.count < verb->least || command.count > verb->most)
 		return fail_usage("usage: chaos %s %s", verb->name, verb->usage);
-	status = verb->run ? verb->run(&command) : act_on_guest(&command);
-	chaos_host_close(take_pointer(host));
-	return status;
+	/* The host stays open, as the exit closes it faster. */
+	return verb->run ? verb->run(&command) : act_on_guest(&command);
 }

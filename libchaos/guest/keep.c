@@ -65,9 +65,9 @@ static int describe(struct record *kept, const struct record *guest, struct chao
 	memcpy(facts->lineage, fresh.token, UUID_SIZE);
 	name_kept(facts->name, guest->facts.name, facts->domid);
 
-	for (const struct device_class *const *class = device_classes; *class; class ++)
-		while ((*class)->key && (*class)->count(config))
-			config_remove_item(config, (*class)->key, 0);
+	for (const struct device_class *const *each = device_classes; *each; each++)
+		while ((*each)->key && (*each)->count(config))
+			config_remove_item(config, (*each)->key, 0);
 	renamed = *config;
 	renamed.name = facts->name;
 	memcpy(renamed.uuid, facts->uuid, UUID_SIZE);

@@ -20,7 +20,7 @@ test_udev_leaves_the_disks_of_guests_alone() {
 	chaos bake "$NOOP" image disk=disk,,xvda
 	chaos create "$NOOP" baked=image name=copy
 	chaos create "$NOOP" disk=disk,,xvda
-	for device in $(losetup --noheadings --output NAME) /dev/dm-0; do
+	for device in $(losetup --noheadings --output NAME) /dev/dm-*; do
 		same "$device: $(found_on "$device")" "$device: "
 	done
 	chaos destroy noop copy

@@ -130,7 +130,7 @@ int command_run(const struct verb *verb, int argc, char **argv)
 	struct command command = { .verb = verb, .repeated = repeated, .timeout_ms = -1 };
 	struct option names[OPTIONS_MAX + 2] = { 0 };
 	char letters[2 * OPTIONS_MAX + 3] = "";
-	int code, status, repeats = 0;
+	int code, repeats = 0;
 
 	/* Before they are read, as that can fail too. getopt takes any start of a name. */
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)

@@ -63,10 +63,10 @@ static struct chaos_job *begin_create(void)
 }
 
 /* `code` is 0 for a job that is to have started a guest. It ends the process too. */
-static void finish(struct chaos_job *job, enum chaos_error_code code, const char *state)
+static void finish(struct chaos_job *job, int code, const char *state)
 {
 	cleanup_free struct chaos_guest *guest = NULL;
-	struct chaos_error error = { 0 };
+	struct chaos_error error = { .message = "" };
 
 	assert_true(has_event(chaos_job_fd(job), POLLIN, PATIENCE_MS));
 	assert_int_equal(chaos_job_finish(job, &guest, &error), code ? -1 : 0);
@@ -152,8 +152,7 @@ static void a_job_keeps_its_arguments_and_its_folder(void **state UNUSED)
 }
 
 /* The test plays chaosd, which has the last word on whether a cancel came in time. */
-static void cancel_in_chaosd(enum message_kind kind, const struct field *reply,
-			     enum chaos_error_code code)
+static void cancel_in_chaosd(enum message_kind kind, const struct field *reply, int code)
 {
 	cleanup_message struct message request = { 0 };
 	struct chaos_job *job;

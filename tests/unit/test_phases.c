@@ -53,6 +53,7 @@ static void a_phase_changes_only_in_turn_and_only_once_written(void **state UNUS
 
 	process_start();
 	assert_int_equal(record_create(&record, host->run), 0);
+	/* NOLINTNEXTLINE(*.EnumCastOutOfRange): so that the table above misses no phase. */
 	assert_null(chaos_phase_word(COUNT_OF(successors)));
 	for (size_t from = 0; from < COUNT_OF(successors); from++) {
 		for (size_t to = 0; to < COUNT_OF(successors); to++) {

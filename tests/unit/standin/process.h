@@ -42,12 +42,13 @@ int on_web(int (*call)(const struct chaos_guest *guest, struct chaos_error *erro
 	   struct chaos_error *error);
 
 /* For what must work. The call names its error `cause`. */
-#define must(call)                                                           \
-	({                                                                   \
-		struct chaos_error must_error = { 0 }, *cause = &must_error; \
-                                                                             \
-		if (call)                                                    \
-			fault_report(__FILE__, __LINE__, cause->message);    \
+#define must(call)                                                                       \
+	({                                                                               \
+		struct chaos_error must_error = { .message = "" }, *cause = &must_error; \
+		bool must_failed = (call);                                               \
+                                                                                         \
+		if (must_failed)                                                         \
+			fault_report(__FILE__, __LINE__, cause->message);                \
 	})
 
 #endif

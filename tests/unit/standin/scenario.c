@@ -210,7 +210,7 @@ static bool act(enum fault_kind kind, int step, int *result, struct chaos_error 
 static int run_once(enum fault_kind kind, int step)
 {
 	struct chaos_events *events = NULL;
-	struct chaos_error error = { 0 };
+	struct chaos_error error = { .message = "" };
 	struct survey found;
 	int result = -1, steps;
 	bool has_returned;

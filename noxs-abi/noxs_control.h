@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The boundary between a back end and a front end: the control page and its
- * codec. docs/noxs.md is the specification.
+ * codec. docs/internals/noxs.md is the specification.
  *
  * Each side keeps its keys in a private struct noxs_keys and only ever copies
  * whole halves to and from the page. The codec allocates nothing, takes no

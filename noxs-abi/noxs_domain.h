@@ -2,7 +2,7 @@
 /*
  * The boundary between Xen and its domains: the device page, the hypercall
  * that reaches it, and the ELF note by which a guest image announces noxs.
- * docs/noxs.md is the specification.
+ * docs/internals/noxs.md is the specification.
  */
 #ifndef NOXS_DOMAIN_H
 #define NOXS_DOMAIN_H

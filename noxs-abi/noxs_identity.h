@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The boundary between a toolstack and a guest that it bakes: the pages in which each copy
- * learns who it is. They serve with either store. docs/noxs.md is the specification.
+ * learns who it is. They serve with either store. docs/internals/noxs.md is the specification.
  */
 #ifndef NOXS_IDENTITY_H
 #define NOXS_IDENTITY_H

@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from . import cache, roots
+from . import cache, roots, sources
 from .common import CHECKOUT, LAB, read_list
 
 HOOK = LAB / "server/small-initramfs"
@@ -38,9 +38,15 @@ def _dependencies() -> set[str]:
 def archive() -> Path:
     """Return the server's files as a tar archive, which keeps their owners."""
     packages = sorted({*read_list(LAB / "server.packages"), *_dependencies()})
+    # Debian may have a later Xen by now than the one that our hypervisor is built from.
+    xen = sources.download("xen-hypervisor-*.deb")
+    same_xen = [
+        f"--customize-hook=upload {shlex.quote(str(xen))} /xen.deb",
+        '--customize-hook=chroot "$1" sh -c "dpkg --install /xen.deb && rm /xen.deb"',
+    ]
 
     def build(out: Path) -> None:
         hook = f'--essential-hook={shlex.quote(str(HOOK))} "$1"'
-        roots.bootstrap(out / "root.tar", packages, [*OPTIONS, hook])
+        roots.bootstrap(out / "root.tar", packages, [*OPTIONS, hook, *same_xen])
 
-    return cache.entry("server-root", [*packages, *OPTIONS, HOOK], build) / "root.tar"
+    return cache.entry("server-root", [*packages, *OPTIONS, HOOK, xen.name], build) / "root.tar"

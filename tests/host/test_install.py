@@ -77,7 +77,7 @@ def test_clang_builds_installs_and_uninstalls_with_debians_flags(source, tmp_pat
 
 
 def test_a_warning_stops_only_the_projects_own_builds(source):
-    make = ["make", "-C", source, "CFLAGS=-Wpadded", "build/obj/libchaos/host.o"]
+    make = ["make", "-C", source, "CFLAGS=-Wpadded", "build/obj/libchaos/api/host.o"]
     assert run(*make, env=ENVIRONMENT | {"CHAOS_IN_BUILD_ROOT": "1"}).returncode != 0
     done = run(*make)
     assert done.returncode == 0 and "warning" in done.stderr

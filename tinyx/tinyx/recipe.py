@@ -21,7 +21,7 @@ MAX_RECIPE_BYTES = 1 << 20
 
 @dataclass
 class Recipe:
-    """docs/tinyx.md explains the fields. None leaves the choice to tinyx."""
+    """tinyx(1) explains the fields. None leaves the choice to tinyx."""
 
     name: str | None = None
     platform: str = "xen"

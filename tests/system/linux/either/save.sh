@@ -139,16 +139,20 @@ test_paused_guest_is_saved_with_the_host_and_answers_again() {
 
 # A new guest has a new MAC address, and the saved one does not hear it say so.
 test_restored_guest_reaches_a_peer_that_was_replaced() {
-	local ping="ping -q -c 1 -W $((PATIENCE / 2)) 198.18.0.7" boot
+	local ping="ping -q -c 1 -W $((PATIENCE / 2)) 198.18.0.7" boot old
 
 	chaos create --wait "$DAYTIME" extra=ip=198.18.0.7/16
 	start_live_guest pvh
 	in_guest "$ping && arp -s 198.18.0.8 02:00:00:00:00:08"
 	boot=$(in_guest 'cat /proc/sys/kernel/random/boot_id')
+	old=$(chaos network-list --json daytime | jq -r '.[0].mac')
+	contains "$(in_guest 'cat /proc/net/arp')" "$old"
 	chaos save g saved
 	chaos destroy daytime
 	chaos create --wait "$DAYTIME" extra=ip=198.18.0.7/16
 	chaos restore --wait saved
+	# daytime would answer a frame to the old address too, as the bridge floods it.
+	lacks "$(in_guest 'cat /proc/net/arp')" "$old"
 	in_guest "$ping"
 	guest_says 'grep -c 02:00:00:00:00:08 /proc/net/arp' 1
 	guest_says 'cat /proc/sys/kernel/random/boot_id' "$boot"

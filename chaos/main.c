@@ -83,9 +83,7 @@ int main(int argc, char **argv)
 	for (; argc > 1 && is_ignored(argv[1]); argc--)
 		argv++;
 	status = run(argc, argv);
-	if (fflush(stdout) || ferror(stdout)) {
-		fprintf(stderr, "chaos: cannot write the output: %s\n", strerror(errno));
-		return EXIT_FAILURE;
-	}
+	if (fflush(stdout) || ferror(stdout))
+		return fail_with("cannot write the output: %m");
 	return status;
 }

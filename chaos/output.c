@@ -49,7 +49,10 @@ int fail(const struct chaos_error *error)
 static void check_memory(bool enough)
 {
 	if (!enough) {
-		fputs("chaos: out of memory\n", stderr);
+		fputs(errors_are_json ?
+			      "{\"error\":\"no-memory\",\"message\":\"out of memory\"}\n" :
+			      "chaos: out of memory\n",
+		      stderr);
 		exit(EXIT_FAILURE);
 	}
 }

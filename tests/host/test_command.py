@@ -138,6 +138,13 @@ def test_output_that_cannot_be_written_is_a_failure():
     assert "No space left" in done.stderr
 
 
+def test_failure_to_write_is_json_with_json():
+    with open("/dev/full", "w") as full:
+        done = chaos("config", "/dev/null", "--json", stdout=full)
+    assert done.returncode == 1
+    assert "No space left" in json.loads(done.stderr)["message"]
+
+
 def symbols(*words):
     listing = subprocess.run(["nm", *words], capture_output=True, text=True, check=True).stdout
     return {line.split()[-1].split("@")[0] for line in listing.splitlines() if " " in line}

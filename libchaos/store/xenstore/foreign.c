@@ -129,6 +129,9 @@ uint32_t foreign_find_mac(struct chaos_host *host, const char *mac, const char *
 		unsigned int count = 0;
 		cleanup_free char **ids = xenstore_list(&foreign->link, vifs.text, &count);
 
+		/* A xenstored that does not answer is not waited for once for each guest. */
+		if (!ids && errno != ENOENT)
+			break;
 		for (unsigned int n = 0; ids && n < count; n++)
 			if (has_key(foreign, vifs.text, ids[n], "mac", mac) &&
 			    has_key(foreign, vifs.text, ids[n], "bridge", bridge))

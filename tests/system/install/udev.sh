@@ -2,8 +2,6 @@
 # shellcheck shell=bash
 # It would be wrong if udev read a guest's disk. LVM and mdadm claim whatever it finds there.
 
-# Only in test-all.
-
 # found_on DEVICE: the type of its content, as udev has it after a first look and a second.
 found_on() {
 	udevadm settle

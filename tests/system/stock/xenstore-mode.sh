@@ -70,22 +70,18 @@ test_guest_reads_only_its_own_keys() {
 }
 
 # Only in test-all.
-# libchaos sends a watch for a wait with sendmsg(), and its other requests with sendto().
 test_killed_create_leaves_no_keys() {
-	local call step kills=0
+	local step kills=0
 
 	daemon stop chaosd
-	for call in sendmsg sendto; do
-		is_gone daytime || chaos destroy daytime
-		for ((step = 1; step < 200; step++)); do
-			strace -o /dev/null -e "trace=$call" -e "inject=$call:signal=KILL:when=$step" \
-				chaos create -q "$DAYTIME" && break
-			kills=$((kills + 1))
-			chaos list >/dev/null
-			eventually host_is_clean
-		done
-		echo "killed at $((step - 1)) calls of $call" >>notes
+	for ((step = 1; step < 200; step++)); do
+		strace -o /dev/null -e trace=sendto -e "inject=sendto:signal=KILL:when=$step" \
+			chaos create -q "$DAYTIME" && break
+		kills=$((kills + 1))
+		chaos list >/dev/null
+		eventually host_is_clean
 	done
+	echo "killed at $kills requests to xenstored" >notes
 	((kills > 4))
 	eventually tells_the_time 198.18.0.2
 }

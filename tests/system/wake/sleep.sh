@@ -15,7 +15,6 @@ loses_no_packet() {
 	counted dropped_frames 0
 }
 
-# Only in test-all.
 test_destroying_loses_no_packet() {
 	loses_no_packet destroy
 }

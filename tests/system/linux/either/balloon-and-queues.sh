@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # It would be wrong if Linux could take more than its memory, or its devices took most of that.
 
-# Only in test-all.
+# On stock Xen, only in test-all.
 
 # shellcheck source=tests/system/linux/shared/live-guest.sh
 . /share/live-guest.sh
@@ -20,6 +20,7 @@ cannot_balloon_past() {
 	(($(pages held "$(field g id)") <= ($1 + 1) * 256))
 }
 
+# Only in test-all.
 test_guest_cannot_balloon_past_its_memory() {
 	start_live_guest pv memory=40 maxmem=48
 	cannot_balloon_past 40
@@ -61,6 +62,7 @@ test_small_guest_gets_one_queue_for_each_device() {
 	guest_kernel_is_untroubled
 }
 
+# Only in test-all.
 test_large_guest_has_grants_for_all_its_queues() {
 	local vifs
 
@@ -72,6 +74,7 @@ test_large_guest_has_grants_for_all_its_queues() {
 }
 
 # netback would allow each queue the whole rate.
+# Only in test-all.
 test_vif_with_a_rate_has_one_queue() {
 	local size=(memory=512 vcpus=2)
 

@@ -44,6 +44,18 @@ static void close_key(struct noxs_backend *backend)
 	noxs_backend_put(backend);
 }
 
+/* A driver allows all guests the same number of queues. The toolstack may allow one fewer. */
+static const char *within_limit(struct noxs_backend *backend, const char *key, const char *value)
+{
+	const char *limit = noxs_keys_get(&backend->hidden, "max-queues");
+	unsigned int most, count;
+
+	if ((strcmp(key, "multi-queue-max-queues") && strcmp(key, "multi-queue-num-queues")) ||
+	    !limit || kstrtouint(limit, 10, &most))
+		return value;
+	return kstrtouint(value, 10, &count) || count > most ? limit : value;
+}
+
 /* Where XenStore's toolstack would have seeded the front end's directory, ours hides a default. */
 static const char *front_value(struct noxs_backend *backend, const char *key)
 {
@@ -51,7 +63,7 @@ static const char *front_value(struct noxs_backend *backend, const char *key)
 	const char *value = noxs_keys_get(&backend->front, key);
 
 	if (value)
-		return value;
+		return within_limit(backend, key, value);
 	snprintf(fallback, sizeof(fallback), NOXS_FRONT_DEFAULT "%s", key);
 	return noxs_keys_get(&backend->hidden, fallback);
 }
@@ -128,18 +140,6 @@ int xenbus_gather(struct xenbus_transaction t, const char *dir, ...)
 	return err;
 }
 EXPORT_SYMBOL_GPL(xenbus_gather);
-
-/* A driver offers all guests the same number of queues. The toolstack may allow one fewer. */
-static const char *within_limit(struct noxs_backend *backend, const char *key, const char *value)
-{
-	const char *limit = noxs_keys_get(&backend->hidden, "max-queues");
-	unsigned int most, offered;
-
-	if (strcmp(key, "multi-queue-max-queues") || !limit || kstrtouint(limit, 10, &most) ||
-	    kstrtouint(value, 10, &offered))
-		return value;
-	return most < offered ? limit : value;
-}
 
 /* A NULL value removes the key. */
 static int change_key(const char *dir, const char *node, const char *value)

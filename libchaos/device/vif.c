@@ -180,7 +180,7 @@ static int attach(const struct device *device, struct chaos_error *error)
 	bool is_prepared = prepared && device->index < prepared->count;
 	struct record_facts guest = *all->guest;
 
-	if (vif->rate && all->config->maxvcpus > 1)
+	if (vif->rate)
 		guest.max_queues = 1;
 	if (is_prepared && guest.max_queues == all->guest->max_queues)
 		return adapt(all->host, &guest, vif, prepared->notes >> device->index & 1, error);

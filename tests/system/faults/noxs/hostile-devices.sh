@@ -61,6 +61,13 @@ test_bad_ring_references() {
 }
 
 # Only in test-all.
+test_a_vif_with_a_rate_gets_one_queue_whatever_it_asks_for() {
+	guard
+	survives queues 1 1 vif=rate=1Mb/s
+	unharmed
+}
+
+# Only in test-all.
 test_bad_requests_reach_no_other_disk() {
 	yes secret | head -c 64K >victim || true
 	cp victim untouched

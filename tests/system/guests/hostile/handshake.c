@@ -117,3 +117,17 @@ uint32_t offer_bad_rings(void)
 	}
 	return refused;
 }
+
+/* Ask for two queues, with the keys of one. Counts the vifs that connect, and so have only one. */
+uint32_t ask_for_queues(void)
+{
+	uint32_t connected = 0;
+
+	for_each_end(end) {
+		if (end->entry.type != NOXS_DEVICE_VIF || !end_reset(end))
+			continue;
+		end_set(end, "multi-queue-num-queues", 2);
+		connected += end_connect(end);
+	}
+	return connected;
+}

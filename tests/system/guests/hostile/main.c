@@ -17,13 +17,21 @@ static const struct misdeed {
 	const char *word;
 	uint32_t (*round)(void);
 } misdeeds[] = {
-	{ "scribble", scribble },	  { "cling", cling },
-	{ "states", walk_states },	  { "vanish", vanish },
-	{ "rings", offer_bad_rings },	  { "disks", abuse_disks },
-	{ "vifs", abuse_vifs },		  { "storm", storm },
-	{ "flood", flood_console },	  { "indices", corrupt_console },
-	{ "xenstore", corrupt_xenstore }, { "snoop", snoop },
-	{ "hypercall", abuse_hypercall }, { "conduits", abuse_conduits },
+	{ "scribble", scribble },
+	{ "cling", cling },
+	{ "states", walk_states },
+	{ "vanish", vanish },
+	{ "rings", offer_bad_rings },
+	{ "queues", ask_for_queues },
+	{ "disks", abuse_disks },
+	{ "vifs", abuse_vifs },
+	{ "storm", storm },
+	{ "flood", flood_console },
+	{ "indices", corrupt_console },
+	{ "xenstore", corrupt_xenstore },
+	{ "snoop", snoop },
+	{ "hypercall", abuse_hypercall },
+	{ "conduits", abuse_conduits },
 };
 
 uint32_t victim;

@@ -17,8 +17,6 @@
 #define PATIENCE_MS 10000
 #define LOOK_US 5000
 
-/* These two return an index into the config, or -1. */
-
 /* Returns an index into the config, or -1. */
 static int find(const struct device_class *class, const struct chaos_config *config,
 		const char *which, struct chaos_error *error)

@@ -182,15 +182,16 @@ static int depart(struct departure *departure, struct chaos_error *error)
 	struct stream reporter = { .progress = departure->progress, .context = departure->context };
 	struct link *link = &departure->link;
 	cleanup_close int tunnel = -1;
-	int fd = departure->fd;
+	int fd;
 
 	/* Flushing now leaves little to flush while the guest waits. */
 	if (capture_begin(capture, CHAOS_PHASE_MIGRATING, error) ||
 	    disks_flush(&capture->disks, error))
 		return -1;
 	lease_attach(&reporter, capture->record);
-	if (fd < 0)
-		fd = tunnel = client_tunnel(departure->destination, &reporter, error);
+	if (departure->fd < 0)
+		tunnel = client_tunnel(departure->destination, &reporter, error);
+	fd = departure->fd < 0 ? tunnel : departure->fd;
 	if (fd < 0)
 		return -1;
 	link_open(link, fd, fd, departure->destination);

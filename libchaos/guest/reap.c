@@ -159,7 +159,6 @@ static enum reaped decide_after_ending(struct chaos_host *host, struct record *r
 	    ending_dump_core(host, record))
 		return errno == ESRCH ? REAP_GONE : REAP_FAILED;
 	if (action == CONFIG_PRESERVE) {
-
 		if (info->shutdown_code == SHUTDOWN_suspend)
 			devices_do_recorded(host, record, DEVICE_STOP);
 		return REAP_STAYS;

@@ -28,8 +28,8 @@ DEFINE_CLEANUP(free_cache, struct nl_cache, nl_cache_free)
 
 /* By domain id. */
 static struct vif {
-	int index;
 	struct noxs_keys keys;
+	int index;
 	char text[NOXS_PRIVATE_TEXT];
 	char cause[256];
 	uint32_t mtu; /* that it was told */

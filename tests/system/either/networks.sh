@@ -316,7 +316,8 @@ test_shells_move_to_any_network_without_a_fork() {
 	eventually ports_are
 	daemon stop xendevd
 	wait "$tracer"
-	same "$(grep -v CLONE_THREAD calls | grep -oP '^\d+ +\K\w+(?=\()' | uniq)" \
+	# Threads may come and go.
+	same "$(grep -v 'CLONE_THREAD\| exit(' calls | grep -oP '^\d+ +\K\w+(?=\()' | uniq)" \
 		$'execve\nflock\nexit_group'
 }
 

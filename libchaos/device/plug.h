@@ -17,7 +17,11 @@ int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc
 	     struct device_keys *keys, struct chaos_error *error);
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	    struct chaos_error *error);
-/* Both of those. It may add to `keys`. */
+/* plug_add() does this itself. After a write of DEVICE_MAX_QUEUES, the caller must. */
+int plug_limit_queues(struct chaos_host *host, const struct store *store,
+		      struct noxs_ioc_device device, const struct device_keys *keys,
+		      struct chaos_error *error);
+/* Both of the first two. It may add to `keys`. */
 int plug_add_and_in(struct chaos_host *host, const struct store *store,
 		    struct noxs_ioc_device device, struct device_keys *keys,
 		    struct chaos_error *error);

@@ -103,6 +103,8 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 	    (!vif->rate ||
 	     noxs_keys_set(&keys->hidden, "rate",
 			   formatted("%" PRIu64 ",%u", vif->rate_bytes, vif->rate_interval_us))) &&
+	    /* netback allows each queue the whole rate. */
+	    (!vif->rate || noxs_keys_set(&keys->hidden, DEVICE_MAX_QUEUES, "1")) &&
 	    (!vif->isolated || noxs_keys_set(&keys->hidden, "isolated", "1")) &&
 	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
 		return 0;
@@ -117,7 +119,7 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (fill_keys(&keys, vif) || !queues_set_limit(&keys, guest))
+	if (fill_keys(&keys, vif) || (!vif->rate && !queues_set_limit(&keys, guest)))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (plug ? plug_add_and_in(host, store, device, &keys, error) :
 		   plug_add(host, store, device, &keys, error))
@@ -164,29 +166,25 @@ static int adapt(struct chaos_host *host, const struct record_facts *guest,
 	if (fill_keys(&keys, vif) ||
 	    (!fits && !vif->mtu && !noxs_keys_set(&keys.hidden, "mtu", "")) ||
 	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")) ||
+	    (vif->rate && !store->limit_queues &&
+	     !noxs_keys_set(&keys.back, DEVICE_OFFERED_QUEUES, "1")) ||
 	    store->write(host, device, &keys))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
-	if (!fits && plug_in(host, store, device, error))
+	if (plug_limit_queues(host, store, device, &keys, error) ||
+	    (!fits && plug_in(host, store, device, error)))
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;
 }
 
-/* netback allows each queue the whole rate, so such a vif gets one, and a back end of its own. */
 static int attach(const struct device *device, struct chaos_error *error)
 {
 	const struct prepared *prepared = device->prepared;
-	const struct config_vif *vif = vif_of(device);
 	const struct devices *all = device->all;
-	bool is_prepared = prepared && device->index < prepared->count;
-	struct record_facts guest = *all->guest;
 
-	if (vif->rate)
-		guest.max_queues = 1;
-	if (is_prepared && guest.max_queues == all->guest->max_queues)
-		return adapt(all->host, &guest, vif, prepared->notes >> device->index & 1, error);
-	if (is_prepared && store_of(&guest)->remove(all->host, address_of(guest.domid, vif)))
-		return error_errno(error, "cannot set up vif %u", vif->devid);
-	return add(all->host, &guest, vif, true, error);
+	if (prepared && device->index < prepared->count)
+		return adapt(all->host, all->guest, vif_of(device),
+			     prepared->notes >> device->index & 1, error);
+	return add(all->host, all->guest, vif_of(device), true, error);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)

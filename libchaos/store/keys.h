@@ -21,6 +21,7 @@ struct device_keys {
 
 /* A hidden key: the most queues that the back end may offer. */
 #define DEVICE_MAX_QUEUES "max-queues"
+#define DEVICE_OFFERED_QUEUES "multi-queue-max-queues"
 
 void device_keys_init(struct device_keys *keys);
 bool device_set_number(struct noxs_keys *keys, const char *key, uint64_t number);

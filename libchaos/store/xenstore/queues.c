@@ -9,8 +9,6 @@
 #include "noxs_ioctl.h"
 #include "store/xenstore/xenstore.h"
 
-#define OFFER_KEY "multi-queue-max-queues"
-
 static const char *const first_keys[] = { "backend", "state" };
 
 struct limit {
@@ -30,7 +28,7 @@ static void lower_and_show(struct xenstore_writer *writer, const void *context)
 
 	writer->folder = xenstore_back_path(limit->device);
 	xenstore_require(writer);
-	xenstore_put(writer, OFFER_KEY, "%lu", limit->count);
+	xenstore_put(writer, DEVICE_OFFERED_QUEUES, "%lu", limit->count);
 	writer->folder = xenstore_front_path(limit->device);
 	xenstore_require(writer);
 	for (size_t i = 0; i < COUNT_OF(first_keys); i++)
@@ -67,7 +65,7 @@ int xenstore_limit_queues(struct chaos_host *host, struct noxs_ioc_device device
 {
 	unsigned long offer = 0;
 
-	if (await_offer(host, xenstore_back_key(device, OFFER_KEY), timeout_ms, &offer))
+	if (await_offer(host, xenstore_back_key(device, DEVICE_OFFERED_QUEUES), timeout_ms, &offer))
 		return -1;
 	return xenstore_transact(host->xenstore, lower_and_show,
 				 &(struct limit){ device, MIN(offer, strtoul(count, NULL, 10)) });

@@ -83,8 +83,13 @@ test_a_fault_at_each_step_of_a_bake() {
 
 # Only in test-all.
 test_a_fault_at_each_step_of_a_copy() {
-	guard_without_chaosd
+	truncate -s 1M disk
 	chaos bake "${SUBJECT[0]}" image "${SUBJECT[@]:1}" disk=vdev=xvda,target=disk
+	# From its first layer on, xendevd keeps the device mapper open. That belongs in the baseline.
+	chaos create --wait "${SUBJECT[@]}" baked=image
+	chaos destroy subject
+	eventually host_is_clean
+	guard_without_chaosd
 	at_each_step create 37 baked=image
 	unharmed
 }

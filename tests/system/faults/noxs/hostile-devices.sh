@@ -63,7 +63,10 @@ test_bad_ring_references() {
 # Only in test-all.
 test_a_vif_with_a_rate_gets_one_queue_whatever_it_asks_for() {
 	guard
-	survives queues 1 1 vif=rate=1Mb/s
+	hostile queues vif=rate=1Mb/s
+	# netback says that it is connected either way, but starts a queue's threads only if it is.
+	eventually pgrep "^vif$(field hostile id).0-q0"
+	chaos destroy hostile
 	unharmed
 }
 

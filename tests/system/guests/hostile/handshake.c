@@ -118,16 +118,16 @@ uint32_t offer_bad_rings(void)
 	return refused;
 }
 
-/* Ask for two queues, with the keys of one. Counts the vifs that connect, and so have only one. */
+/* Ask once for two queues, with the keys of one. Only a vif that is held to one can use those. */
 uint32_t ask_for_queues(void)
 {
-	uint32_t connected = 0;
+	static uint32_t asked;
 
 	for_each_end(end) {
-		if (end->entry.type != NOXS_DEVICE_VIF || !end_reset(end))
+		if (asked || end->entry.type != NOXS_DEVICE_VIF || !end_reset(end))
 			continue;
 		end_set(end, "multi-queue-num-queues", 2);
-		connected += end_connect(end);
+		asked += end_connect(end);
 	}
-	return connected;
+	return asked;
 }

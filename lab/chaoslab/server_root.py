@@ -16,7 +16,8 @@ KEPT_MODULES = (
     "drivers/md/dm-mod.* drivers/md/dm-bufio.* drivers/md/dm-snapshot.* "
     "drivers/md/dm-thin-pool.* drivers/md/dm-bio-prison.* drivers/md/persistent-data/* "
     "fs/9p/* fs/autofs/* fs/ext4/* fs/jbd2/* fs/mbcache.* fs/netfs/* "
-    "net/802/* net/9p/* net/bridge/* net/llc/*"
+    "net/802/* net/9p/* net/bridge/* net/llc/* net/netfilter/nf* net/ipv?/netfilter/nf* "
+    "net/netfilter/x_tables.*"
 )
 MODULES = "/usr/lib/modules/*/kernel"
 OPTIONS = [

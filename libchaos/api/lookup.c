@@ -197,15 +197,10 @@ static int find_by_name(struct chaos_host *host, const char *name, struct guest_
 	return domid ? find_by_id(host, domid, status) : found;
 }
 
-/* Returns one more than the id, as Domain-0 has a UUID too. */
-static int match_uuid(const struct domain_info *info, void *uuid)
-{
-	return !info->is_dying && !strcmp(info->uuid, uuid) ? (int)info->id + 1 : 0;
-}
-
 static int find_by_uuid(struct chaos_host *host, const char *text, struct guest_status *status)
 {
 	char uuid[UUID_SIZE] = "";
+	struct domain_info info;
 	int found;
 
 	if (strlen(text) != UUID_SIZE - 1 || text[strspn(text, "0123456789abcdefABCDEF-")])
@@ -215,8 +210,8 @@ static int find_by_uuid(struct chaos_host *host, const char *text, struct guest_
 	found = find_by_key(host, FOLDER_UUIDS, uuid, status);
 	if (found)
 		return found;
-	found = domain_visit(host, match_uuid, uuid);
-	return found > 0 ? find_by_id(host, found - 1, status) : found;
+	found = domain_find_uuid(host, uuid, &info);
+	return found > 0 ? find_by_id(host, info.id, status) : found;
 }
 
 static int find_by_number(struct chaos_host *host, const char *id, struct guest_status *status)

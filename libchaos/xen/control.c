@@ -60,14 +60,25 @@ int domain_visit(struct chaos_host *host,
 	return result;
 }
 
+struct uuid_search {
+	const char *uuid;
+	bool takes_dying;
+	struct domain_info *found;
+};
+
 static int match_uuid(const struct domain_info *info, void *context)
 {
-	struct domain_info *wanted = context;
+	const struct uuid_search *search = context;
 
-	if (strcmp(info->uuid, wanted->uuid) != 0)
+	if ((info->is_dying && !search->takes_dying) || strcmp(info->uuid, search->uuid) != 0)
 		return 0;
-	*wanted = *info;
+	*search->found = *info;
 	return 1;
+}
+
+int domain_find_uuid(struct chaos_host *host, const char *uuid, struct domain_info *info)
+{
+	return domain_visit(host, match_uuid, &(struct uuid_search){ uuid, false, info });
 }
 
 int domain_find(struct chaos_host *host, const struct record_facts *facts, struct domain_info *info)
@@ -75,10 +86,9 @@ int domain_find(struct chaos_host *host, const struct record_facts *facts, struc
 	int found;
 
 	/* Only after a kill between making a domain and noting its id. */
-	if (!facts->domid) {
-		memcpy(info->uuid, facts->token, UUID_SIZE);
-		return domain_visit(host, match_uuid, info);
-	}
+	if (!facts->domid)
+		return domain_visit(host, match_uuid,
+				    &(struct uuid_search){ facts->token, true, info });
 	found = domain_get(host, facts->domid, info);
 	return found <= 0 ? found :
 			    !strcmp(info->uuid, facts->uuid) || !strcmp(info->uuid, facts->token);

@@ -20,14 +20,15 @@ struct domain_info {
 	uint64_t cpu_ns;
 };
 
-/* These three return 1 if there is such a domain, and 0 if there is none. */
+/* These four return 1 if there is such a domain, and 0 if there is none. */
 int domain_get(struct chaos_host *host, uint32_t domid, struct domain_info *info);
 /* The record's domain, dying or not. */
 int domain_find(struct chaos_host *host, const struct record_facts *facts,
 		struct domain_info *info);
-/* One that is dying counts as none. */
+/* For these two, one that is dying counts as none. The second looks at every domain. */
 int domain_find_alive(struct chaos_host *host, const struct record_facts *facts,
 		      struct domain_info *info);
+int domain_find_uuid(struct chaos_host *host, const char *uuid, struct domain_info *info);
 /* Call `visit` for each domain, by rising id, until it returns nonzero. Returns that, 0 or -1. */
 int domain_visit(struct chaos_host *host,
 		 int (*visit)(const struct domain_info *info, void *context), void *context);

@@ -89,22 +89,18 @@ static void refresh(struct foreign_guests *foreign)
 		foreign->is_current = false;
 }
 
-static int id_if_uuid(const struct domain_info *info, void *uuid)
-{
-	return !info->is_dying && !strcmp(info->uuid, uuid) ? (int)info->id : 0;
-}
-
 uint32_t foreign_find(struct chaos_host *host, const char *name)
 {
 	struct foreign_guests *foreign = host->foreign;
-	int domid = 0;
+	struct domain_info info;
 
 	guard(&foreign->lock);
 	refresh(foreign);
-	for (size_t i = 0; i < foreign->count && domid <= 0; i++)
-		if (!strcmp(foreign->guests[i].name, name))
-			domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
-	return domid > 0 ? domid : 0;
+	for (size_t i = 0; i < foreign->count; i++)
+		if (!strcmp(foreign->guests[i].name, name) &&
+		    domain_find_uuid(host, foreign->guests[i].uuid, &info) > 0 && info.id)
+			return info.id;
+	return 0;
 }
 
 static bool has_key(struct foreign_guests *foreign, const char *folder, const char *id,
@@ -117,25 +113,47 @@ static bool has_key(struct foreign_guests *foreign, const char *folder, const ch
 	       !strcmp(value, wanted);
 }
 
+struct mac_search {
+	struct foreign_guests *foreign;
+	const char *mac, *bridge;
+};
+
+static bool is_foreign(const struct foreign_guests *foreign, const struct domain_info *info)
+{
+	for (size_t i = 0; !info->is_dying && i < foreign->count; i++)
+		if (!strcmp(foreign->guests[i].uuid, info->uuid))
+			return true;
+	return false;
+}
+
+static int id_if_mac(const struct domain_info *info, void *context)
+{
+	const struct mac_search *search = context;
+	const struct xenstore_path vifs = xenstore_path(XENSTORE_BACKENDS, "vif", info->id);
+	struct foreign_guests *foreign = search->foreign;
+	cleanup_free char **ids = NULL;
+	unsigned int count = 0;
+
+	if (!is_foreign(foreign, info))
+		return 0;
+	ids = xenstore_list(&foreign->link, vifs.text, &count);
+	/* A xenstored that does not answer is not waited for once for each guest. */
+	if (!ids)
+		return errno == ENOENT ? 0 : -1;
+	for (unsigned int i = 0; i < count; i++)
+		if (has_key(foreign, vifs.text, ids[i], "mac", search->mac) &&
+		    has_key(foreign, vifs.text, ids[i], "bridge", search->bridge))
+			return info->id;
+	return 0;
+}
+
 uint32_t foreign_find_mac(struct chaos_host *host, const char *mac, const char *bridge)
 {
-	struct foreign_guests *foreign = host->foreign;
+	struct mac_search search = { host->foreign, mac, bridge };
+	int domid;
 
-	guard(&foreign->lock);
-	refresh(foreign);
-	for (size_t i = 0; i < foreign->count; i++) {
-		int domid = domain_visit(host, id_if_uuid, foreign->guests[i].uuid);
-		const struct xenstore_path vifs = xenstore_path(XENSTORE_BACKENDS, "vif", domid);
-		unsigned int count = 0;
-		cleanup_free char **ids = xenstore_list(&foreign->link, vifs.text, &count);
-
-		/* A xenstored that does not answer is not waited for once for each guest. */
-		if (!ids && errno != ENOENT)
-			break;
-		for (unsigned int n = 0; ids && n < count; n++)
-			if (has_key(foreign, vifs.text, ids[n], "mac", mac) &&
-			    has_key(foreign, vifs.text, ids[n], "bridge", bridge))
-				return domid;
-	}
-	return 0;
+	guard(&host->foreign->lock);
+	refresh(host->foreign);
+	domid = host->foreign->count ? domain_visit(host, id_if_mac, &search) : 0;
+	return domid > 0 ? domid : 0;
 }

@@ -62,7 +62,8 @@ static int create(struct chaos_host *host, const struct record_facts *guest,
 	const struct noxs_ioc_device device = disk_address(guest->domid, disk);
 	struct device_keys keys;
 
-	if (!fill_keys(&keys, disk, device.id, role, fd) || !queues_set_limit(&keys, guest))
+	if (!fill_keys(&keys, disk, device.id, role, fd) ||
+	    !queues_set_limit(&keys, guest->max_queues))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
 	if (plug_add_and_in(host, store_of(guest), device, &keys, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);

@@ -58,9 +58,9 @@ int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_
 	return take_answer(&answer, error);
 }
 
-int plug_limit_queues(struct chaos_host *host, const struct store *store,
-		      struct noxs_ioc_device device, const struct device_keys *keys,
-		      struct chaos_error *error)
+static int limit_queues(struct chaos_host *host, const struct store *store,
+			struct noxs_ioc_device device, const struct device_keys *keys,
+			struct chaos_error *error)
 {
 	const char *count = noxs_keys_get(&keys->hidden, DEVICE_MAX_QUEUES);
 
@@ -84,9 +84,22 @@ int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc
 	     struct device_keys *keys, struct chaos_error *error)
 {
 	if (!add_serial(keys) && !store->add(host, device, keys))
-		return plug_limit_queues(host, store, device, keys, error);
+		return limit_queues(host, store, device, keys, error);
 	return errno == ENODEV ? no_driver(store, device, error) :
 				 error_errno(error, "cannot add its back end");
+}
+
+int plug_change(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+		struct device_keys *keys, struct chaos_error *error)
+{
+	const char *count = noxs_keys_get(&keys->hidden, DEVICE_MAX_QUEUES);
+
+	/* noxs lowers an offer as it is made, and this back end has made its offer. */
+	if ((count && !store->limit_queues &&
+	     !noxs_keys_set(&keys->back, DEVICE_OFFERED_QUEUES, count)) ||
+	    store->write(host, device, keys))
+		return error_errno(error, "cannot change its back end");
+	return limit_queues(host, store, device, keys, error);
 }
 
 int plug_add_and_in(struct chaos_host *host, const struct store *store,
@@ -102,5 +115,5 @@ int plug_add_and_in(struct chaos_host *host, const struct store *store,
 		return -1;
 	if (add_serial(keys) || store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
 		return no_answer(store, device, error);
-	return take_answer(&answer, error) ?: plug_limit_queues(host, store, device, keys, error);
+	return take_answer(&answer, error) ?: limit_queues(host, store, device, keys, error);
 }

@@ -12,15 +12,14 @@
 /* Refuse to go on without xendevd. */
 int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error);
 
-/* Neither message names the device: the caller does. The first adds to `keys`. */
+/* No message names the device: the caller does. The first adds to `keys`. */
 int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	     struct device_keys *keys, struct chaos_error *error);
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	    struct chaos_error *error);
-/* plug_add() does this itself. After a write of DEVICE_MAX_QUEUES, the caller must. */
-int plug_limit_queues(struct chaos_host *host, const struct store *store,
-		      struct noxs_ioc_device device, const struct device_keys *keys,
-		      struct chaos_error *error);
+/* Give a back end more keys before its guest runs. It may add to `keys`. */
+int plug_change(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
+		struct device_keys *keys, struct chaos_error *error);
 /* Both of the first two. It may add to `keys`. */
 int plug_add_and_in(struct chaos_host *host, const struct store *store,
 		    struct noxs_ioc_device device, struct device_keys *keys,
@@ -29,8 +28,8 @@ int plug_add_and_in(struct chaos_host *host, const struct store *store,
 /* queues.c. The most that each device may offer. 0 means no limit: the guest can afford one for
  * each vCPU. */
 uint8_t queues_limit(uint32_t memory_mib, uint32_t vcpus);
-/* Put a guest's limit, if it has one, among a new device's keys. */
-bool queues_set_limit(struct device_keys *keys, const struct record_facts *guest);
+/* Put a limit, the guest's or the device's own, among its keys. 0 is none. */
+bool queues_set_limit(struct device_keys *keys, uint8_t limit);
 
 /* Enough for all the devices that such a guest could be given, at any size up to its maxmem. */
 uint32_t queues_grant_frames(const struct flavour *flavour);

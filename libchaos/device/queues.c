@@ -21,10 +21,9 @@ uint8_t queues_limit(uint32_t memory_mib, uint32_t vcpus)
 	return affordable < vcpus ? affordable : 0;
 }
 
-bool queues_set_limit(struct device_keys *keys, const struct record_facts *guest)
+bool queues_set_limit(struct device_keys *keys, uint8_t limit)
 {
-	return !guest->max_queues ||
-	       device_set_number(&keys->hidden, DEVICE_MAX_QUEUES, guest->max_queues);
+	return !limit || device_set_number(&keys->hidden, DEVICE_MAX_QUEUES, limit);
 }
 
 /* Xen allocates frames only as the guest uses them. Each grant of a disk takes one of its pages. */

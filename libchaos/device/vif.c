@@ -83,7 +83,7 @@ static bool set_if_given(struct noxs_keys *keys, const char *key, const char *va
 	return !value || !*value || noxs_keys_set(keys, key, value);
 }
 
-static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
+static int fill_keys(struct device_keys *keys, const struct config_vif *vif, uint8_t max_queues)
 {
 	static const char *const networks[] = {
 		[CONFIG_VIF_BRIDGE] = "bridge",
@@ -104,7 +104,7 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif)
 	     noxs_keys_set(&keys->hidden, "rate",
 			   formatted("%" PRIu64 ",%u", vif->rate_bytes, vif->rate_interval_us))) &&
 	    /* netback allows each queue the whole rate. */
-	    (!vif->rate || noxs_keys_set(&keys->hidden, DEVICE_MAX_QUEUES, "1")) &&
+	    queues_set_limit(keys, vif->rate ? 1 : max_queues) &&
 	    (!vif->isolated || noxs_keys_set(&keys->hidden, "isolated", "1")) &&
 	    (!vif->mtu || device_set_number(&keys->hidden, "mtu", vif->mtu)))
 		return 0;
@@ -119,7 +119,7 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (fill_keys(&keys, vif) || (!vif->rate && !queues_set_limit(&keys, guest)))
+	if (fill_keys(&keys, vif, guest->max_queues))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (plug ? plug_add_and_in(host, store, device, &keys, error) :
 		   plug_add(host, store, device, &keys, error))
@@ -151,7 +151,7 @@ static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 	       !strcmp(port_mtu, bridge_mtu);
 }
 
-/* Make a blank back end into this vif, before the guest runs. */
+/* Make a blank back end into this vif, before the guest runs. It has the guest's queues. */
 static int adapt(struct chaos_host *host, const struct record_facts *guest,
 		 const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
 {
@@ -163,14 +163,11 @@ static int adapt(struct chaos_host *host, const struct record_facts *guest,
 	struct device_keys keys;
 
 	/* In XenStore the MTU of the first plug's answer would pass for a request. */
-	if (fill_keys(&keys, vif) ||
+	if (fill_keys(&keys, vif, 0) ||
 	    (!fits && !vif->mtu && !noxs_keys_set(&keys.hidden, "mtu", "")) ||
-	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")) ||
-	    (vif->rate && !store->limit_queues &&
-	     !noxs_keys_set(&keys.back, DEVICE_OFFERED_QUEUES, "1")) ||
-	    store->write(host, device, &keys))
+	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
-	if (plug_limit_queues(host, store, device, &keys, error) ||
+	if (plug_change(host, store, device, &keys, error) ||
 	    (!fits && plug_in(host, store, device, error)))
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;

@@ -8,7 +8,7 @@
 static int run_bake(const struct command *command)
 {
 	cleanup_config struct chaos_config *config =
-		need_config(command->words[0], command->words + 2);
+		need_config(command, command->words[0], command->words + 2);
 	struct chaos_host *host = need_host();
 	const char *name = command->words[1];
 	struct chaos_error error;

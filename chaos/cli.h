@@ -87,7 +87,9 @@ bool given(const struct command *command, const char *option);
 /* These exit, with a message, if they fail. The host is opened once, and closed after the verb. */
 struct chaos_host *need_host(void);
 struct chaos_guest *need_guest(const char *name_or_id);
-struct chaos_config *need_config(const char *path, const char *const *overrides);
+/* It prints every fault or warning. `path` may be NULL. */
+struct chaos_config *need_config(const struct command *command, const char *path,
+				 const char *const *overrides);
 
 /* Read the arguments and run the verb. argv[0] is the verb's last word. */
 int command_run(const struct verb *verb, int argc, char **argv);
@@ -114,6 +116,7 @@ extern bool errors_are_json;
 __attribute__((format(printf, 3, 4))) int complain(int status, const char *code, const char *format,
 						   ...);
 int fail(const struct chaos_error *error);
+void warn_of(const char *message);
 #define fail_as(code, ...) complain(EXIT_FAILURE, chaos_error_word(code), __VA_ARGS__)
 #define fail_with(...) complain(EXIT_FAILURE, "failed", __VA_ARGS__)
 /* For a mistake in the arguments' form. */

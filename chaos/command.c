@@ -110,11 +110,21 @@ struct chaos_guest *need_guest(const char *name_or_id)
 	return need(chaos_guest_find(need_host(), name_or_id, &error), &error);
 }
 
-struct chaos_config *need_config(const char *path, const char *const *overrides)
+static void report_fault(void *context UNUSED, const struct chaos_error *fault)
 {
-	struct chaos_error error;
+	fail(fault);
+}
 
-	return need(chaos_config_load(path, overrides, &error), &error);
+struct chaos_config *need_config(const struct command *command, const char *path,
+				 const char *const *overrides)
+{
+	struct chaos_config *config = chaos_config_read(path, overrides, report_fault, NULL, NULL);
+
+	if (!config)
+		exit(EXIT_FAILURE);
+	for (uint32_t i = 0; chaos_config_warning(config, i) && !given(command, "--quiet"); i++)
+		warn_of(chaos_config_warning(config, i));
+	return config;
 }
 
 static int act_on_guest(const struct command *command)

@@ -81,7 +81,6 @@ static int with_config(const struct command *command, bool only_print)
 		need_memory(calloc(command->count + 1, sizeof(*settings)));
 	const char *path = option_value(command, "--defconfig");
 	cleanup_config struct chaos_config *config = NULL;
-	struct chaos_error error;
 	int count = 0;
 
 	for (const char *const *word = command->words; *word; word++) {
@@ -90,10 +89,7 @@ static int with_config(const struct command *command, bool only_print)
 		else
 			path = *word;
 	}
-	config = path ? chaos_config_load(path, settings, &error) :
-			chaos_config_parse("", "the arguments", settings, &error);
-	if (!config)
-		return fail(&error);
+	config = need_config(command, path, settings);
 	return only_print ? print_json(config_json(config)) : start(command, config, began);
 }
 

@@ -7,7 +7,7 @@
 
 bool errors_are_json;
 
-static void complain_in_json(const char *code, const char *message)
+static void complain_in_json(const char *kind, const char *code, const char *message)
 {
 	struct json_object *object = new_object();
 	cleanup_free char *safe = NULL;
@@ -16,7 +16,7 @@ static void complain_in_json(const char *code, const char *message)
 
 	escape_line(text, message);
 	fclose(text);
-	put_string(object, "error", code);
+	put_string(object, kind, code);
 	put_string(object, "message", safe);
 	fprintf(stderr, "%s\n",
 		json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
@@ -32,7 +32,7 @@ int complain(int status, const char *code, const char *format, ...)
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	if (errors_are_json) {
-		complain_in_json(code, message);
+		complain_in_json("error", code, message);
 	} else {
 		fputs("chaos: ", stderr);
 		escape_line(stderr, message);
@@ -44,6 +44,14 @@ int complain(int status, const char *code, const char *format, ...)
 int fail(const struct chaos_error *error)
 {
 	return fail_as(error->code, "%s", error->message);
+}
+
+void warn_of(const char *message)
+{
+	if (errors_are_json)
+		complain_in_json("warning", "ignored", message);
+	else
+		complain(0, NULL, "warning: %s", message);
 }
 
 static void check_memory(bool enough)

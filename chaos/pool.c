@@ -4,9 +4,11 @@
 #include "escape.h"
 
 /* A count of NULL removes the pool. */
-static int change(const char *path, const char *const *overrides, const uint32_t *count)
+static int change(const struct command *command, const char *const *overrides,
+		  const uint32_t *count)
 {
-	cleanup_config struct chaos_config *config = need_config(path, overrides);
+	cleanup_config struct chaos_config *config =
+		need_config(command, command->words[0], overrides);
 	struct chaos_error error;
 	int result = count ? chaos_pool_add(need_host(), config, *count, &error) :
 			     chaos_pool_remove(need_host(), config, &error);
@@ -21,12 +23,12 @@ static int run_pool_add(const struct command *command)
 
 	if (!read_number(text, &count))
 		return fail_usage("COUNT must be a whole number, not \"%.40s\"", text);
-	return change(command->words[0], command->words + 2, &count);
+	return change(command, command->words + 2, &count);
 }
 
 static int run_pool_remove(const struct command *command)
 {
-	return change(command->words[0], command->words + 1, NULL);
+	return change(command, command->words + 1, NULL);
 }
 
 static const char *string_of(const struct chaos_pool *pool, enum chaos_config_field field)

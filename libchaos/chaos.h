@@ -71,9 +71,28 @@ struct chaos_config;
 struct chaos_config *chaos_config_load(const char *path, const char *const *overrides,
 				       struct chaos_error *error);
 
+#define CHAOS_CONFIG_FAULTS_MAX 20
+
+typedef void chaos_config_fault(void *context, const struct chaos_error *fault);
+
 /*
- * The same for text in memory. `origin` stands for the file's name in messages. Free with
- * chaos_config_free().
+ * The same, and call `report` with each fault, where an error holds only the first. Past
+ * CHAOS_CONFIG_FAULTS_MAX, one last call says so. With a NULL path, the overrides are all there is.
+ * Free with chaos_config_free().
+ */
+struct chaos_config *chaos_config_read(const char *path, const char *const *overrides,
+				       chaos_config_fault *report, void *context,
+				       struct chaos_error *error);
+
+/*
+ * One line for each key of the file that was ignored, from index 0, and then NULL. The limit is
+ * that of faults. A copy of the config has none.
+ */
+const char *chaos_config_warning(const struct chaos_config *config, uint32_t index);
+
+/*
+ * As chaos_config_load(), for text in memory. `origin` stands for the file's name in messages. Free
+ * with chaos_config_free().
  */
 struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 					const char *const *overrides, struct chaos_error *error);

@@ -117,7 +117,19 @@ struct chaos_config *chaos_config_load(const char *path, const char *const *over
 struct chaos_config *chaos_config_parse(const char *text, const char *origin,
 					const char *const *overrides, struct chaos_error *error)
 {
-	return config_parse(text, origin, overrides, error);
+	return config_parse_file(text, origin, overrides, error);
+}
+
+struct chaos_config *chaos_config_read(const char *path, const char *const *overrides,
+				       chaos_config_fault *report, void *context,
+				       struct chaos_error *error)
+{
+	return config_read(path, overrides, report, context, error);
+}
+
+const char *chaos_config_warning(const struct chaos_config *config, uint32_t index)
+{
+	return index < config->warning_count ? config->warnings[index].message : NULL;
 }
 
 struct chaos_config *chaos_config_copy(const struct chaos_config *config, struct chaos_error *error)

@@ -98,7 +98,7 @@ int chaos_settings_set(struct chaos_settings *settings, const char *key, const c
 {
 	cleanup_setting struct setting *setting = literal(key, value, error);
 
-	if (!setting || (!config_key(key) && key_resolve(NULL, setting, error)))
+	if (!setting || (!config_key(key) && xl_key_check(NULL, &settings->list, setting, error)))
 		return -1;
 	if (value && key_has_devices(config_key(key)))
 		return error_invalid(error, "%s lists devices: use chaos_settings_add_device()",

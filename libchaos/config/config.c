@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* From a file and its overrides to a config: read, resolve each key, then check the whole. */
+#include "config/faults.h"
 #include "config/keys.h"
 
 #define DEFAULT_MEMORY_MIB 32
@@ -47,7 +48,8 @@ static int settle_copy(struct chaos_config *config, const struct settings *setti
 {
 	const char *key = setting_is_given(settings_find(settings, "type")) ? "type" : "builder";
 
-	if (config->type == CONFIG_PV && setting_is_given(settings_find(settings, key)))
+	if (config->type == CONFIG_PV && setting_is_given(settings_find(settings, key)) &&
+	    !faults_touch(settings->faults, key))
 		return error_invalid_at(error, blame(settings, key, "baked"),
 					"a copy of a baked image is PVH: remove %s", key);
 	if ((config->kernel && refuse_argument(settings, "kernel", error)) ||
@@ -60,55 +62,104 @@ static int settle_copy(struct chaos_config *config, const struct settings *setti
 	return 0;
 }
 
-static int check_agreement(const struct chaos_config *config, const struct settings *settings,
+static int settle_defaults(struct chaos_config *config, const struct settings *settings,
 			   struct chaos_error *error)
 {
-	const struct setting *builder = settings_find(settings, "builder");
-
-	if (config->userdata && !config->baked)
-		return error_invalid_at(
-			error, settings_find(settings, "userdata")->place,
-			"userdata is for a copy of a baked image: set baked, or use ramdisk");
-	if (config->maxmem_mib && config->maxmem_mib < config->memory_mib)
-		return error_invalid_at(
-			error, blame(settings, "maxmem", "memory"),
-			"maxmem (%u MiB) is less than memory (%u MiB): raise maxmem",
-			config->maxmem_mib, config->memory_mib);
-	if (config->maxvcpus && config->maxvcpus < config->vcpus)
-		return error_invalid_at(error, blame(settings, "maxvcpus", "vcpus"),
-					"maxvcpus (%u) is less than vcpus (%u): raise maxvcpus",
-					config->maxvcpus, config->vcpus);
-	if (config->maxvcpus && config->cpus_count > config->maxvcpus)
-		return error_invalid_at(
-			error, blame(settings, "cpus", "vcpus"),
-			"cpus lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
-			config->cpus_count, config->maxvcpus);
-	/* An argument's type wins over the file's builder. */
-	if (config->type != CONFIG_PV && setting_is_given(builder) &&
-	    (!builder->place.line || settings_find(settings, "type")->place.line))
-		return error_invalid_at(
-			error, builder->place,
-			"builder \"generic\" contradicts type \"%s\": remove builder",
-			key_string(config_key("type"), config));
+	if (config->baked)
+		return settle_copy(config, settings, error);
+	fill_defaults(config);
 	return 0;
 }
+
+static int check_userdata(struct chaos_config *config, const struct settings *settings,
+			  struct chaos_error *error)
+{
+	if (!config->userdata || config->baked)
+		return 0;
+	return error_invalid_at(
+		error, settings_find(settings, "userdata")->place,
+		"userdata is for a copy of a baked image: set baked, or use ramdisk");
+}
+
+static int check_maxmem(struct chaos_config *config, const struct settings *settings,
+			struct chaos_error *error)
+{
+	if (!config->maxmem_mib || config->maxmem_mib >= config->memory_mib)
+		return 0;
+	return error_invalid_at(error, blame(settings, "maxmem", "memory"),
+				"maxmem (%u MiB) is less than memory (%u MiB): raise maxmem",
+				config->maxmem_mib, config->memory_mib);
+}
+
+static int check_maxvcpus(struct chaos_config *config, const struct settings *settings,
+			  struct chaos_error *error)
+{
+	if (!config->maxvcpus || config->maxvcpus >= config->vcpus)
+		return 0;
+	return error_invalid_at(error, blame(settings, "maxvcpus", "vcpus"),
+				"maxvcpus (%u) is less than vcpus (%u): raise maxvcpus",
+				config->maxvcpus, config->vcpus);
+}
+
+static int check_cpus(struct chaos_config *config, const struct settings *settings,
+		      struct chaos_error *error)
+{
+	if (!config->maxvcpus || config->cpus_count <= config->maxvcpus)
+		return 0;
+	return error_invalid_at(
+		error, blame(settings, "cpus", "vcpus"),
+		"cpus lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
+		config->cpus_count, config->maxvcpus);
+}
+
+/* An argument's type wins over the file's builder. */
+static int check_builder(struct chaos_config *config, const struct settings *settings,
+			 struct chaos_error *error)
+{
+	const struct setting *builder = settings_find(settings, "builder");
+	const struct setting *type = settings_find(settings, "type");
+
+	if (config->type == CONFIG_PV || !setting_is_given(builder) || !type ||
+	    (builder->place.line && !type->place.line))
+		return 0;
+	return error_invalid_at(
+		error, builder->place,
+		"builder asks for PV, which contradicts type \"%s\": remove builder",
+		key_string(config_key("type"), config));
+}
+
+/* What takes several keys. A rule is passed over once one of its keys has had a fault. */
+static const struct rule {
+	int (*apply)(struct chaos_config *config, const struct settings *settings,
+		     struct chaos_error *error);
+	const char *keys;
+} rules[] = {
+	{ settle_defaults, "" },
+	{ check_userdata, "baked" },
+	{ check_maxmem, "memory maxmem" },
+	{ check_maxvcpus, "vcpus maxvcpus" },
+	{ check_cpus, "vcpus maxvcpus baked" },
+	{ check_builder, "type builder" },
+	{ cmdline_resolve, "type baked" },
+};
 
 static int fill(struct chaos_config *config, const struct settings *settings,
 		struct chaos_error *error)
 {
+	struct faults *faults = settings->faults;
+
 	for_each_key(key, config_keys)
 		if (key->initial)
 			key_set_number(key, config, key->initial);
 	for (const struct setting *setting = settings->first; setting; setting = setting->next)
-		if (key_resolve(config, setting, error))
+		if (key_resolve(config, settings, setting, error) &&
+		    faults_note(faults, setting->key, error))
 			return -1;
-	if (!config->baked)
-		fill_defaults(config);
-	else if (settle_copy(config, settings, error))
-		return -1;
-	if (check_agreement(config, settings, error))
-		return -1;
-	return cmdline_resolve(config, settings, error);
+	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+		if (!faults_touch(faults, rule->keys) && rule->apply(config, settings, error) &&
+		    faults_note(faults, "", error))
+			return -1;
+	return 0;
 }
 
 struct chaos_config *config_resolve(const struct settings *settings, struct chaos_error *error)
@@ -118,31 +169,60 @@ struct chaos_config *config_resolve(const struct settings *settings, struct chao
 	return config && !fill(config, settings, error) ? take_pointer(config) : NULL;
 }
 
-static struct chaos_config *resolve_with(struct settings *settings, const char *const *overrides,
-					 struct chaos_error *error)
+static int read_settings(struct settings *settings, const char *text, const char *const *overrides,
+			 struct chaos_error *error)
 {
+	const char *origin = settings->faults->origin;
+
+	if (text ? syntax_read(settings, text, (struct place){ origin, 1 }, error) :
+		   syntax_read_file(settings, origin, error))
+		return -1;
 	for (; overrides && *overrides; overrides++)
-		if (override_read(settings, *overrides, error))
-			return NULL;
-	return config_resolve(settings, error);
+		if (override_read(settings, *overrides, error) &&
+		    faults_note(settings->faults, *overrides, error))
+			return -1;
+	return 0;
+}
+
+/* With no text, the origin is a file's path. */
+static struct chaos_config *read_all(struct faults *faults, const char *text, bool is_strict,
+				     const char *const *overrides, struct chaos_error *error)
+{
+	cleanup(settings_free) struct settings settings = { .faults = faults,
+							    .is_strict = is_strict };
+	cleanup_config struct chaos_config *config = NULL;
+	struct chaos_error latest;
+
+	if (!read_settings(&settings, text, overrides, &latest))
+		config = config_resolve(&settings, &latest);
+	return faults_finish(faults, config ? NULL : &latest, error) ? NULL : take_pointer(config);
+}
+
+struct chaos_config *config_read(const char *path, const char *const *overrides,
+				 chaos_config_fault *report, void *context,
+				 struct chaos_error *error)
+{
+	struct faults faults = { path ?: "the arguments", report, .context = context };
+
+	return read_all(&faults, path ? NULL : "", false, overrides, error);
 }
 
 struct chaos_config *config_load(const char *path, const char *const *overrides,
 				 struct chaos_error *error)
 {
-	cleanup(settings_free) struct settings settings = { 0 };
+	return config_read(path, overrides, NULL, NULL, error);
+}
 
-	if (syntax_read_file(&settings, path, error))
-		return NULL;
-	return resolve_with(&settings, overrides, error);
+struct chaos_config *config_parse_file(const char *text, const char *origin,
+				       const char *const *overrides, struct chaos_error *error)
+{
+	return read_all(&(struct faults){ .origin = origin ?: "config" }, text, false, overrides,
+			error);
 }
 
 struct chaos_config *config_parse(const char *text, const char *origin,
 				  const char *const *overrides, struct chaos_error *error)
 {
-	cleanup(settings_free) struct settings settings = { 0 };
-
-	if (syntax_read(&settings, text, (struct place){ origin ?: "config", 1 }, error))
-		return NULL;
-	return resolve_with(&settings, overrides, error);
+	return read_all(&(struct faults){ .origin = origin ?: "config" }, text, true, overrides,
+			error);
 }

@@ -145,6 +145,10 @@ struct chaos_config {
 	struct config_conduits listens, connects;
 	char **labels; /* each is "KEY=VALUE" */
 	uint32_t label_count;
+
+	/* Of keys that were ignored. They are in neither its text nor its copies. */
+	struct chaos_error *warnings;
+	uint32_t warning_count;
 };
 
 /* The kinds of items in its lists, each in a file of its own. */
@@ -153,11 +157,18 @@ extern const struct item_class cpus_items, vif_items, disk_items, conduit_items,
 /* As the functions of chaos.h that have these names after "chaos_". */
 struct chaos_config *config_load(const char *path, const char *const *overrides,
 				 struct chaos_error *error);
-struct chaos_config *config_parse(const char *text, const char *origin,
-				  const char *const *overrides, struct chaos_error *error);
+struct chaos_config *config_read(const char *path, const char *const *overrides,
+				 chaos_config_fault *report, void *context,
+				 struct chaos_error *error);
 struct chaos_config *config_copy(const struct chaos_config *config, struct chaos_error *error);
 void config_free(struct chaos_config *config);
 const char *config_label(const struct chaos_config *config, const char *key);
+/* As chaos_config_parse(). */
+struct chaos_config *config_parse_file(const char *text, const char *origin,
+				       const char *const *overrides, struct chaos_error *error);
+/* The same for what config_format() wrote. An unknown key is a later release's, and is refused. */
+struct chaos_config *config_parse(const char *text, const char *origin,
+				  const char *const *overrides, struct chaos_error *error);
 
 DEFINE_CLEANUP(config_free_at, struct chaos_config, config_free)
 #define cleanup_config cleanup(config_free_at)

@@ -8,7 +8,8 @@
  */
 #include "config/keys.h"
 
-#define CONVERT "convert the image with \"qemu-img convert -O raw\""
+#define CONVERT "convert the image with \"qemu-img convert -O raw\", and name the result as raw"
+#define EMPTY_DRIVE "an empty CD drive is not supported: remove this disk"
 
 /* The first four are also the positional parameters, in their order. */
 enum part {
@@ -27,8 +28,11 @@ static const struct {
 	const char *options;
 	const char *advice; /* NULL to ignore them */
 } others[] = {
-	{ "backendtype=phy backend=0 backend=Domain-0 specification=xen discard direct-io-safe "
-	  "trusted no-colo",
+	/* Each of these back ends gives the guest the same raw disk. Only virtio has grant_usage.
+	 */
+	{ "backendtype=phy backendtype=qdisk backendtype=tap backend=0 backend=Domain-0 "
+	  "backend=dom0 specification=xen discard direct-io-safe trusted no-colo grant_usage=0 "
+	  "grant_usage=1",
 	  NULL },
 	{ "backendtype specification", "disks use the kernel's block back end, so remove it" },
 	{ "backend", "back ends run in Domain-0, so remove it" },
@@ -128,7 +132,10 @@ static int refuse_unknown(struct spec *spec, const char *name)
 		suggestion_offer(&suggestion, part_names[part]);
 	for (size_t i = 0; i < COUNT_OF(others); i++)
 		suggestion_offer(&suggestion, others[i].options);
-	return error_invalid(spec->error, "unknown disk option \"%.64s\"%s", name, suggestion.hint);
+	suggestion_offer_for(&suggestion, "target", "path file source");
+	suggestion_offer_for(&suggestion, "access", "mode");
+	return error_invalid(spec->error, "unknown disk option \"%.64s\"%s", name,
+			     *suggestion.hint ? suggestion.hint : ": remove it");
 }
 
 static int apply_option(struct spec *spec, char *option)
@@ -150,6 +157,8 @@ static int apply_option(struct spec *spec, char *option)
 	other = find_other(name);
 	if (other < 0)
 		return refuse_unknown(spec, name);
+	if (value && !*value_trim(value))
+		return 0;
 	return error_unsupported(spec->error, "disk option %s%s%.64s is not supported: %s", name,
 				 value ? "=" : "", value ? value : "",
 				 others[other].advice ? others[other].advice : "it takes no value");
@@ -223,6 +232,8 @@ static int check_format(const char *format, struct chaos_error *error)
 	if (words_contain("qcow qcow2 vhd qed", format))
 		return error_unsupported(error, "disk format %s is not supported: " CONVERT,
 					 format);
+	if (!strcmp(format, "empty"))
+		return error_unsupported(error, EMPTY_DRIVE);
 	if (strcmp(format, "raw") != 0)
 		return error_invalid(
 			error,
@@ -274,9 +285,7 @@ static int set_target(const struct chaos_config *config, struct config_disk *dis
 		      const char *target, struct chaos_error *error)
 {
 	if (!*target && disk->cdrom)
-		return error_unsupported(
-			error, "disk %s is an empty CD drive, which is not supported: remove it",
-			disk->vdev);
+		return error_unsupported(error, EMPTY_DRIVE);
 	if (!*target)
 		return error_invalid(error, "disk %s has no target", disk->vdev);
 	return value_copy(&disk->target, target, error) ?: check_targets(config, error);

@@ -7,8 +7,8 @@
 
 static const char *const types[] = { [CONFIG_PV] = "pv", [CONFIG_PVH] = "pvh", NULL };
 
-/* The old way to ask for PV, which is the default. */
-static const char *const builders[] = { "generic", NULL };
+/* Old ways to ask for PV, which is the default. */
+static const char *const builders[] = { "generic", "linux", NULL };
 
 static const char *const stores[] = {
 	[CONFIG_STORE_AUTO] = "auto",
@@ -138,18 +138,18 @@ static int resolve_value(struct chaos_config *config, const struct key *key,
 	return key_parse(&in) ? place_prefix(error, setting->place) : 0;
 }
 
-int key_resolve(struct chaos_config *config, const struct setting *setting,
-		struct chaos_error *error)
+int key_resolve(struct chaos_config *config, const struct settings *settings,
+		const struct setting *setting, struct chaos_error *error)
 {
 	const struct key *key = config_key(setting->key);
 
 	if (!key)
-		return xl_key_check(setting, error);
+		return xl_key_check(config, settings, setting, error);
 	if (setting->nested)
 		return error_invalid_at(error, setting->place, "%s cannot hold a list in a list",
 					key->name);
 	if (key->items)
-		return list_resolve(config, key, setting, error);
+		return list_resolve(config, key, setting, settings->faults, error);
 	if (key->is_cmdline || !setting_is_given(setting))
 		return 0;
 	return resolve_value(config, key, setting, error);

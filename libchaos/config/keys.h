@@ -114,6 +114,6 @@ void members_free(const struct key *table, void *owner);
 /* lists.c */
 
 int list_resolve(struct chaos_config *config, const struct key *key, const struct setting *setting,
-		 struct chaos_error *error);
+		 struct faults *faults, struct chaos_error *error);
 
 #endif

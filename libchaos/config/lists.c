@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Adding items to a config's lists, and taking them out. */
 #include "base/text.h"
+#include "config/faults.h"
 #include "config/keys.h"
 
 #define SPEC_MAX (2 * CONFIG_PATH_MAX)
@@ -8,7 +9,7 @@
 /* Parse a copy of `text` into a new last item. */
 static int append(struct input in, const char *text)
 {
-	uint32_t *count = key_count(in.key, in.config);
+	uint32_t *count = key_count(in.key, in.config), before = *count;
 	void **items = key_member(in.key, in.config);
 	size_t size = in.key->items->size;
 	void *larger = reallocarray(*items, *count + 1, size);
@@ -21,7 +22,12 @@ static int append(struct input in, const char *text)
 		return -1;
 	in.text = copy;
 	in.owner = memset(key_item(in.key, in.config, (*count)++), 0, size);
-	return in.key->items->parse(&in);
+	if (!in.key->items->parse(&in))
+		return 0;
+	/* Later items are compared with those before them, which must be whole. */
+	if (*count > before)
+		config_remove_item(in.config, in.key->name, before);
+	return -1;
 }
 
 static int resolve_string(struct input in, const struct setting *setting)
@@ -41,7 +47,7 @@ static int resolve_string(struct input in, const struct setting *setting)
 }
 
 int list_resolve(struct chaos_config *config, const struct key *key, const struct setting *setting,
-		 struct chaos_error *error)
+		 struct faults *faults, struct chaos_error *error)
 {
 	struct input in = { config, key, .in_brackets = setting->is_list, .error = error };
 
@@ -55,8 +61,11 @@ int list_resolve(struct chaos_config *config, const struct key *key, const struc
 					setting->count, key->most);
 	for (const struct setting_value *item = setting->values; item; item = item->next) {
 		in.options = item->options.first;
-		if (append(in, item->text))
-			return place_prefix(error, item->place);
+		if (!append(in, item->text))
+			continue;
+		place_format(error, item->place);
+		if (faults_note(faults, key->name, error))
+			return -1;
 	}
 	return 0;
 }

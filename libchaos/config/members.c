@@ -77,8 +77,10 @@ void members_free(const struct key *table, void *owner)
 
 void config_free(struct chaos_config *config)
 {
-	if (config)
-		members_free(config_keys, config);
+	if (!config)
+		return;
+	members_free(config_keys, config);
+	free(config->warnings);
 	free(config);
 }
 
@@ -120,6 +122,8 @@ struct chaos_config *config_copy(const struct chaos_config *config, struct chaos
 	if (!copy)
 		return NULL;
 	*copy = *config;
+	copy->warnings = NULL;
+	copy->warning_count = 0;
 	if (members_own(config_keys, copy))
 		return take_pointer(copy);
 	error_no_memory(error);

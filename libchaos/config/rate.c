@@ -43,7 +43,12 @@ int rate_parse(const char *text, uint64_t *bytes, uint32_t *interval_us, struct 
 	if (!fits || !bits || !interval)
 		return error_invalid(error, "vif rate \"%.64s\" must be like 10Mb/s or 1MB/s@20ms",
 				     text);
-	if (interval > UINT32_MAX || each < 1 || each > (double)INT64_MAX)
+	/* As in xl, whose product of the two has 64 bits. */
+	if (interval <= UINT32_MAX && each * US_PER_S >= (double)UINT64_MAX)
+		return error_invalid(
+			error, "vif rate \"%s\" allows too much in one interval: shorten that",
+			text);
+	if (interval > UINT32_MAX || each < 1)
 		return error_invalid(
 			error,
 			"vif rate \"%s\" must allow at least one byte in an interval of at most 4294 s",

@@ -26,17 +26,23 @@ struct suggestion {
 
 /* Of words that are equally close, the first to be offered wins. */
 void suggestion_offer(struct suggestion *suggestion, const char *words);
+/* Offer `word` if the typo is one of its other names, however unlike it that is. */
+void suggestion_offer_for(struct suggestion *suggestion, const char *word, const char *names);
 
 /* config.c, keys.c */
 
 struct chaos_config *config_resolve(const struct settings *settings, struct chaos_error *error);
-/* A key that is not in the table needs no config. */
-int key_resolve(struct chaos_config *config, const struct setting *setting,
-		struct chaos_error *error);
+int key_resolve(struct chaos_config *config, const struct settings *settings,
+		const struct setting *setting, struct chaos_error *error);
 
-/* xl_keys.c: ignore or refuse a key that is not in the table */
+/* xl_keys.c */
 
-int xl_key_check(const struct setting *setting, struct chaos_error *error);
+/*
+ * Accept a key that is not in the table, give the config a warning of it, or refuse it. Only a
+ * file's settings get warnings, so the others need no config.
+ */
+int xl_key_check(struct chaos_config *config, const struct settings *settings,
+		 const struct setting *setting, struct chaos_error *error);
 
 /* override.c, cmdline.c */
 

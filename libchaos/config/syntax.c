@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "config/ascii.h"
+#include "config/faults.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -244,6 +245,35 @@ static int read_assignment(struct reader *reader, struct setting *setting)
 	return 0;
 }
 
+/* Returns NULL after a fault. */
+static struct setting *read_setting(struct reader *reader)
+{
+	size_t length = syntax_key_length(reader->at);
+	struct setting *setting;
+
+	if (!length) {
+		expected(reader, "a setting such as key = \"value\"", "");
+		return NULL;
+	}
+	setting = setting_new(reader->at, length, reader->place, reader->error);
+	reader->at += length;
+	if (setting && read_assignment(reader, setting))
+		setting_free(take_pointer(setting));
+	return setting;
+}
+
+/* Go to the next line that starts with "key =", and so past the rest of a list. */
+static void skip_setting(struct reader *reader)
+{
+	const char *after;
+
+	do {
+		reader->at += strcspn(reader->at, "\r\n");
+		skip_lines(reader);
+		after = reader->at + syntax_key_length(reader->at);
+	} while (*reader->at && (after == reader->at || after[strspn(after, " \t+")] != '='));
+}
+
 int syntax_read(struct settings *settings, const char *text, struct place start,
 		struct chaos_error *error)
 {
@@ -253,23 +283,19 @@ int syntax_read(struct settings *settings, const char *text, struct place start,
 		return fail(&reader, "the text is larger than %d KiB", SYNTAX_TEXT_MAX / 1024);
 
 	for (skip_lines(&reader); *reader.at; skip_lines(&reader)) {
-		size_t length = syntax_key_length(reader.at);
+		const struct reader before = reader;
 		struct setting *setting;
 
 		if (take(&reader, ";"))
 			continue;
-		if (!length)
-			return expected(&reader, "a setting such as key = \"value\"", "");
-		setting = setting_new(reader.at, length, reader.place, error);
-		if (!setting)
+		setting = read_setting(&reader);
+		if (setting ? settings_add(settings, setting, error) :
+			      faults_note(settings->faults, before.at, error))
 			return -1;
-		reader.at += length;
-		if (read_assignment(&reader, setting)) {
-			setting_free(setting);
-			return -1;
+		if (!setting) {
+			reader = before;
+			skip_setting(&reader);
 		}
-		if (settings_add(settings, setting, error))
-			return -1;
 	}
 	return 0;
 }

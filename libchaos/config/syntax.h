@@ -24,6 +24,8 @@ struct place {
 struct settings {
 	struct setting *first;
 	unsigned int assignments;
+	struct faults *faults; /* or NULL, to stop at the first */
+	bool is_strict; /* the text is chaos's own, so none of its keys may be ignored */
 };
 
 struct setting_value {

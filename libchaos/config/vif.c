@@ -159,12 +159,14 @@ static int refuse(const struct input *in, const char *name, const char *advice)
 
 static int check_type(const struct input *in)
 {
-	return !strcmp(in->text, "vif") ? 0 : refuse(in, "type", "use type=vif, or leave it out");
+	if (words_contain("vif netfront", in->text))
+		return 0;
+	return refuse(in, "type", "use type=vif, or leave it out");
 }
 
 static int check_backend(const struct input *in)
 {
-	if (words_contain("0 Domain-0", in->text))
+	if (words_contain("0 Domain-0 dom0", in->text))
 		return 0;
 	return refuse(in, "backend", "back ends run in Domain-0, so remove it");
 }
@@ -204,7 +206,10 @@ static int refuse_unknown(const struct input *in, const char *name)
 		return refuse(in, name, "run a replicated guest with xl");
 	for_each_key(option, options)
 		suggestion_offer(&suggestion, option->name);
-	return error_invalid(in->error, "unknown vif option \"%.64s\"%s", name, suggestion.hint);
+	suggestion_offer_for(&suggestion, "mac", "hwaddr macaddr");
+	suggestion_offer_for(&suggestion, "vifname", "ifname name");
+	return error_invalid(in->error, "unknown vif option \"%.64s\"%s", name,
+			     *suggestion.hint ? suggestion.hint : ": remove it");
 }
 
 /* netdev is an old name for the option before it. */
@@ -224,7 +229,7 @@ static int apply_option(struct input in, const char *name, char *value, unsigned
 	if (!in.key)
 		return refuse_unknown(&in, name);
 	if (in.key->advice)
-		return refuse(&in, name, in.key->advice);
+		return value && !*value ? 0 : refuse(&in, name, in.key->advice);
 	if ((in.key->type == KEY_UNSTORED && !in.key->parse) || (skipped & bit_of(in.key)))
 		return 0;
 	if (!value)

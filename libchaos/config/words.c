@@ -63,3 +63,11 @@ void suggestion_offer(struct suggestion *suggestion, const char *words)
 			 (int)length, words);
 	}
 }
+
+void suggestion_offer_for(struct suggestion *suggestion, const char *word, const char *names)
+{
+	if (!words_contain(names, suggestion->typo))
+		return;
+	suggestion->distance = 0;
+	snprintf(suggestion->hint, sizeof(suggestion->hint), " (did you mean \"%s\"?)", word);
+}

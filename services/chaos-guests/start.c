@@ -81,6 +81,8 @@ static void create(struct run *run, const glob_t *saves, const char *path)
 		cleanup_guest struct chaos_guest *guest =
 			chaos_guest_create(run->host, config, 0, &error);
 
+		for (uint32_t i = 0; chaos_config_warning(config, i); i++)
+			log_line(LOG_WARNING, "%s", chaos_config_warning(config, i));
 		if (guest)
 			log_line(LOG_INFO, "%s: started", chaos_guest_name(guest));
 		else

@@ -72,6 +72,8 @@ int entry_load(struct listing *entry, const char *path)
 	entry->config = settings ? chaos_config_new(settings, &error) : NULL;
 	if (!entry->config)
 		return report("%s", error.message);
+	for (uint32_t i = 0; chaos_config_warning(entry->config, i); i++)
+		log_line(LOG_WARNING, "%s", chaos_config_warning(entry->config, i));
 	if (find_vif(entry, settings, path))
 		return -1;
 	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);

@@ -95,7 +95,7 @@ static void other_keys_are_ignored_refused_or_corrected(UNUSED void **state)
 	INVALID("bootlaoder='x'", "\"bootloader\"?");
 	ACCEPTS("dhcp='dhcp';serial='pty';vnc=0;pci=[];bootloader=''", "type=pv");
 	UNSUPPORTED("\nvnc=1", "web.cfg:2: vnc is not supported");
-	UNSUPPORTED("acpi=0", "acpi");
+	UNSUPPORTED("acpi=0;type='pvh'", "acpi");
 	UNSUPPORTED("irqs=[0]", "irqs");
 	UNSUPPORTED("vnuma=[['pnode=0']]", "vnuma");
 }
@@ -176,7 +176,8 @@ static void disk_forms(UNUSED void **state)
 	INVALID("disk=['/a,,xvda,acess=r']", "\"access\"?");
 	UNSUPPORTED("disk=['tap:qcow2:/a,xvda,w']", "qcow2");
 	UNSUPPORTED("disk=['drbd:a,xvda,w']", "drbd");
-	UNSUPPORTED("disk=['/a,,xvda,backendtype=qdisk']", "qdisk");
+	UNSUPPORTED("disk=['/a,qcow2,xvda,backendtype=qdisk']", "qcow2");
+	UNSUPPORTED("disk=['/a,,xvda,backendtype=standalone']", "standalone");
 	UNSUPPORTED("disk=['/a,,xvda,no-discard']", "no-discard");
 	UNSUPPORTED("disk=[',hdc:cdrom,r']", "empty CD drive");
 }

@@ -53,7 +53,8 @@ static int settle_copy(struct chaos_config *config, const struct settings *setti
 		return error_invalid_at(error, blame(settings, key, "baked"),
 					"a copy of a baked image is PVH: remove %s", key);
 	if ((config->kernel && refuse_argument(settings, "kernel", error)) ||
-	    (config->ramdisk && refuse_argument(settings, "ramdisk", error)))
+	    (config->ramdisk && refuse_argument(settings, "ramdisk", error)) ||
+	    (config->bootloader && refuse_argument(settings, "bootloader", error)))
 		return -1;
 	config->type = CONFIG_PVH;
 	free(config->kernel);
@@ -140,6 +141,7 @@ static const struct rule {
 	{ check_maxvcpus, "vcpus maxvcpus" },
 	{ check_cpus, "vcpus maxvcpus baked" },
 	{ check_builder, "type builder" },
+	{ bootloader_settle, "bootloader bootloader_args" },
 	{ cmdline_resolve, "type baked" },
 };
 

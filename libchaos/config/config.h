@@ -14,6 +14,8 @@
 #define CONFIG_BAKED_MAX 100 /* so that CHAOS_BAKING_PREFIX fits before it in a name */
 #define CONFIG_CMDLINE_MAX 2047
 #define CONFIG_CMDLINE_PV_MAX 1023
+#define CONFIG_BOOTLOADER_ARGS_MAX 32
+#define CONFIG_BOOTLOADER_TIMEOUT_MAX_S 600
 #define CONFIG_MEMORY_MAX_MIB (16 * 1024 * 1024)
 #define CONFIG_VCPUS_MAX 128
 #define CONFIG_CPUS_MAX 4096
@@ -126,6 +128,10 @@ struct chaos_config {
 	enum config_store store;
 	char *kernel;
 	char *ramdisk;
+	char *bootloader; /* with one, there is no kernel or ramdisk: see bootloader_settle() */
+	char **bootloader_args;
+	uint32_t bootloader_arg_count;
+	uint32_t bootloader_timeout_s; /* 0 if not given */
 	char *baked;
 	char *userdata; /* only with `baked` */
 	char *cmdline;
@@ -153,6 +159,7 @@ struct chaos_config {
 
 /* The kinds of items in its lists, each in a file of its own. */
 extern const struct item_class cpus_items, vif_items, disk_items, conduit_items, label_items;
+extern const struct item_class bootloader_arg_items;
 
 /* As the functions of chaos.h that have these names after "chaos_". */
 struct chaos_config *config_load(const char *path, const char *const *overrides,

@@ -111,6 +111,16 @@ void key_set_number(const struct key *key, void *owner, uint32_t number);
 int key_parse(const struct input *in);
 void members_free(const struct key *table, void *owner);
 
+/* bootloader.c */
+
+int bootloader_parse(const struct input *in);
+/*
+ * Beside a bootloader, kernel and ramdisk are paths in the guest's disk. They become its first
+ * arguments, so that nothing takes them for the host's.
+ */
+int bootloader_settle(struct chaos_config *config, const struct settings *settings,
+		      struct chaos_error *error);
+
 /* lists.c */
 
 int list_resolve(struct chaos_config *config, const struct key *key, const struct setting *setting,

@@ -30,6 +30,8 @@ static const struct group {
 		  "spicevdagent spice_clipboard_sharing spiceusbredirection spice_image_compression "
 		  "spice_streaming_video pci_permissive pci_msitranslate pci_seize pci_power_mgmt rdm "
 		  "rdm_mem_boundary pvshim_path pvshim_cmdline pvshim_extra altp2m_count" },
+	/* A bootloader is always restricted, and has a user of its own. */
+	{ ACCEPT, .keys = "bootloader_restrict bootloader_user" },
 	/* How to run a device model, which these guests do not need. */
 	{ ACCEPT, .keys = "device_model device_model_version device_model_user dm_restrict "
 			  "device_model_stubdomain_seclabel stubdomain_kernel stubdomain_ramdisk "
@@ -46,11 +48,8 @@ static const struct group {
 	{ WARN, "shadow_memory", "0", "chaos sizes the paging pool itself; remove it" },
 	{ WARN, "slice latency vif2 vncviewer", "0", "Xen no longer has it; remove it" },
 
-	{ REFUSE, "bootloader bootloader_args bootloader_user", "",
-	  "copy the kernel out of the guest's disk and name it with kernel" },
-	{ REFUSE, "bootloader_restrict", "0",
-	  "copy the kernel out of the guest's disk and name it with kernel" },
-	{ REFUSE, "firmware", "", "remove it, and name the firmware's file with kernel" },
+	{ REFUSE, "firmware", "",
+	  "name its file with kernel, such as /usr/lib/grub-xen/grub-x86_64-xen.bin of grub-xen-host" },
 	{ REFUSE, "pvh", "0", "write type = \"pvh\" in its place" },
 	{ REFUSE_FOR_PVH, "pvshim", "0", "use type = \"pv\", or run this guest with xl" },
 	{ REFUSE, "vfb vkb vdispl vsnd vnc sdl spice", "0", TEXT_ONLY },

@@ -26,6 +26,26 @@ static void conduits_are_lists_of_plain_names(UNUSED void **state)
 	INVALID(repeated("conduit_connect=[", "'a',", 17, "]"), "the limit is 16");
 }
 
+static void a_bootloader_takes_the_kernel_as_an_argument(UNUSED void **state)
+{
+	ACCEPTS("bootloader='pygrub';kernel='k';ramdisk='r';bootloader_args=['-a b', '-c'];root='x'",
+		"bootloader=pygrub\nkernel=null\nramdisk=null\ncmdline=root=x\n"
+		"bootloader_args=\"--kernel=k\",\"--ramdisk=r\",\"-a b\",\"-c\"");
+	ACCEPTS("bootloader='/b';bootloader_args=' -a\\t-b ';bootloader_timeout=9",
+		"bootloader=/b\nbootloader_args=\"-a\",\"-b\"\nbootloader_timeout=9");
+	ACCEPTS("bootloader='b';bootloader_restrict=1;bootloader_user='u';bootloader_args=' '",
+		"bootloader_args=");
+	ACCEPTS("bootloader='b';bootloader_args=['-a'];kernel='/k'",
+		"kernel=/k\nbootloader_args=", "bootloader=");
+	ACCEPTS("bootloader='b';baked='web'", "bootloader=null");
+	INVALID("baked='web'", "bake another image to change its bootloader", "bootloader=b");
+	INVALID("bootloader='../b'", "a name or an absolute path");
+	INVALID("bootloader='b';bootloader_args=['\\x1b']", "printable");
+	INVALID(repeated("bootloader='b';bootloader_args='", "a ", 33, "'"), "the limit");
+	INVALID(repeated("bootloader='b';kernel='", "k", 4090, "'"), "longer than 4095 bytes");
+	UNSUPPORTED("firmware='pvgrub64'", "grub-x86_64-xen.bin");
+}
+
 static void a_copy_leaves_its_kernel_and_sizes_to_its_image(UNUSED void **state)
 {
 	ACCEPTS("", "baked=null\nuserdata=null");
@@ -274,6 +294,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(defaults_are_those_of_xl),
 		cmocka_unit_test(conduits_are_lists_of_plain_names),
+		cmocka_unit_test(a_bootloader_takes_the_kernel_as_an_argument),
 		cmocka_unit_test(a_copy_leaves_its_kernel_and_sizes_to_its_image),
 		cmocka_unit_test(numbers_and_sizes),
 		cmocka_unit_test(names_uuids_and_choices),

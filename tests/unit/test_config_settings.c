@@ -230,8 +230,8 @@ static void a_refusal_names_its_cause_and_changes_nothing(UNUSED void **state)
 		      "vif option mac has no value");
 	CHECK_INVALID(chaos_settings_add_device(it, "disk", OPTIONS("vdev=a", "b"), &error),
 		      "unknown disk option");
-	check_failure(chaos_settings_set(it, "bootloader", "pygrub", &error),
-		      CHAOS_ERROR_UNSUPPORTED, "bootloader is not supported");
+	check_failure(chaos_settings_set(it, "bios", "ovmf", &error), CHAOS_ERROR_UNSUPPORTED,
+		      "bios is not supported");
 	check_failure(chaos_settings_set_option(it, "vif", 0, "mtu", "99", &error),
 		      CHAOS_ERROR_NOT_FOUND, "there is no vif at index 0");
 	check_failure(!chaos_settings_load("/nowhere.cfg", &error), CHAOS_ERROR_NOT_FOUND,

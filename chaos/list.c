@@ -14,6 +14,15 @@ static char reason_letter(int code)
 	return letters[code < 6 ? code : 6];
 }
 
+/* Scripts that were written for xl count the columns, so no other guest's row has this one. */
+static void print_addresses(const struct chaos_guest *guest)
+{
+	cleanup_free char *addresses = chaos_guest_addresses(guest, NULL);
+
+	if (addresses && *addresses)
+		printf("  %s", addresses);
+}
+
 static void print_row(const struct chaos_guest *guest, bool verbose, bool has_phase)
 {
 	enum chaos_state state = chaos_guest_state(guest);
@@ -34,6 +43,8 @@ static void print_row(const struct chaos_guest *guest, bool verbose, bool has_ph
 		printf(" %s %8s %16s", chaos_guest_uuid(guest), reason, "-");
 	if (has_phase)
 		printf("  %s", chaos_phase_word(chaos_guest_phase(guest)));
+	if (chaos_guest_has_network(guest))
+		print_addresses(guest);
 	putchar('\n');
 }
 

@@ -151,6 +151,17 @@ void put_config(struct json_object *object, const struct chaos_config *config)
 		!json_object_object_add(object, "config", config ? config_json(config) : NULL));
 }
 
+/* Null if the guest has just gone. */
+static void put_addresses(struct json_object *object, const struct chaos_guest *guest)
+{
+	cleanup_free char *words = chaos_guest_addresses(guest, NULL);
+	struct json_object *array = words ? new_array() : NULL;
+
+	for (char *rest = words; rest && *rest;)
+		append(array, need_memory(json_object_new_string(strsep(&rest, " "))));
+	json_object_object_add(object, "addresses", array);
+}
+
 struct json_object *guest_json(const struct chaos_guest *guest)
 {
 	static const char *const states[] = {
@@ -178,6 +189,7 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 	put_number(object, "cpu_ns", chaos_guest_cpu_ns(guest));
 	put_string(object, "shell", shells[chaos_guest_shell(guest)]);
 	put_string(object, "store", stores[chaos_guest_store(guest)]);
+	put_addresses(object, guest);
 	return object;
 }
 

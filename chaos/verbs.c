@@ -9,6 +9,7 @@ extern const struct verb verb_rename;
 extern const struct verb verb_console, verb_logs;
 extern const struct verb verb_mem_set, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_set;
 extern const struct verb verb_network_attach, verb_network_detach, verb_network_list;
+extern const struct verb verb_net_add, verb_net_list, verb_net_remove;
 extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
 extern const struct verb verb_info, verb_doctor;
 extern const struct verb verb_save, verb_restore, verb_migrate, verb_migrate_receive;
@@ -24,6 +25,7 @@ const struct verb *const verbs[] = {
 	&verb_console, &verb_logs,
 	&verb_mem_set, &verb_vcpu_list, &verb_vcpu_pin, &verb_vcpu_set,
 	&verb_network_attach, &verb_network_detach, &verb_network_list,
+	&verb_net_add, &verb_net_list, &verb_net_remove,
 	&verb_block_attach, &verb_block_detach, &verb_block_list,
 	&verb_info, &verb_doctor,
 	&verb_save, &verb_restore, &verb_migrate, &verb_migrate_receive,

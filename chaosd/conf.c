@@ -57,11 +57,11 @@ static int take_key(struct conf *conf, const char *key, char *path, struct chaos
 
 static int take_listen(struct conf *conf, const char *key, char *text, struct chaos_error *error)
 {
-	struct network address;
+	struct prefix address;
 
 	if (endpoint_parse(&conf->listen, text, error))
 		return error_prefix(error, "%s", key);
-	if (strchr(conf->listen.host, '/') || !network_parse(&address, conf->listen.host))
+	if (strchr(conf->listen.host, '/') || !prefix_parse(&address, conf->listen.host))
 		return error_invalid(error,
 				     "%s needs an IP address, such as \"0.0.0.0\", not \"%.64s\"",
 				     key, conf->listen.host);
@@ -127,9 +127,9 @@ static int add_pattern(struct conf_list *list, const char *key, char *text,
 static int add_network(struct conf_list *list, const char *key, char *text,
 		       struct chaos_error *error)
 {
-	struct network network;
+	struct prefix network;
 
-	if (!network_parse(&network, text))
+	if (!prefix_parse(&network, text))
 		return error_invalid(error,
 				     "%s needs networks such as \"192.0.2.0/24\", not \"%.64s\"",
 				     key, text);
@@ -165,6 +165,8 @@ static const struct key {
 	{ "incoming_kernels", LIST(kernels, add_path) },
 	{ "incoming_disks", LIST(disks, add_path) },
 	{ "incoming_bridges", LIST(bridges, add_pattern) },
+	{ "incoming_networks", LIST(networks, add_pattern) },
+	{ "incoming_ports", LIST(ports, add_pattern) },
 	{ "incoming_addresses", LIST(addresses, add_network) },
 	{ "incoming_vifnames", LIST(vifnames, add_pattern) },
 	{ "incoming_conduits", LIST(conduits, add_pattern) },
@@ -223,8 +225,9 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 
 void conf_release(struct conf *conf)
 {
-	struct conf_list *lists[] = { &conf->kernels,	&conf->disks,	 &conf->bridges,
-				      &conf->addresses, &conf->vifnames, &conf->conduits };
+	struct conf_list *lists[] = { &conf->kernels,  &conf->disks,   &conf->bridges,
+				      &conf->networks, &conf->ports,   &conf->addresses,
+				      &conf->vifnames, &conf->conduits };
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		while (lists[i]->count)

@@ -57,6 +57,7 @@ static void print_labels(FILE *out, const struct chaos_config *config)
 	for (uint32_t i = 0; i < vifs; i++) {
 		fputs(i ? " " : "", out);
 		/* No interface has a colon in its name. */
+		print_escaped(out, config->vifs[i].network);
 		print_escaped(out, config->vifs[i].bridge[0] ? config->vifs[i].bridge : ":routed");
 		fputs(config->vifs[i].isolated ? ":isolated" : "", out);
 	}

@@ -57,6 +57,7 @@ static bool has_bridges_of(const struct chaos_config *a, const struct chaos_conf
 		return false;
 	for (uint32_t i = 0; i < b->vif_count; i++)
 		if (strcmp(a->vifs[i].bridge, b->vifs[i].bridge) != 0 ||
+		    strcmp(a->vifs[i].network, b->vifs[i].network) != 0 ||
 		    a->vifs[i].isolated != b->vifs[i].isolated)
 			return false;
 	return true;

@@ -651,6 +651,48 @@ const char *chaos_device_back_key(const struct chaos_device *device, const char 
 /* The same for the front end. Its values are the guest's: trust none. */
 const char *chaos_device_front_key(const struct chaos_device *device, const char *key);
 
+/* Managed networks, which a vif joins with "network=NAME" */
+
+#define CHAOS_NETWORK_INTERNAL (1U << 0) /* no NAT, and so no way out */
+
+/*
+ * `subnets` has one of IPv4, such as "10.7.0.0/16", may have one of IPv6, and ends with NULL.
+ * Errors: EXISTS for the name, or for an overlap with another network or a route of this host.
+ */
+int chaos_network_add(struct chaos_host *host, const char *name, const char *const *subnets,
+		      unsigned int flags, struct chaos_error *error);
+/* Errors: NOT_FOUND, and EXISTS while a guest or a pool's shell is on it. */
+int chaos_network_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
+
+/* A network as it was when it was listed. */
+struct chaos_network;
+
+/* By name. Free with chaos_network_list_free(). */
+struct chaos_network **chaos_network_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its handles. The networks stay. */
+void chaos_network_list_free(struct chaos_network **networks);
+
+/* Its name. */
+const char *chaos_network_name(const struct chaos_network *network);
+/* Its IPv4 subnet, with the prefix length. */
+const char *chaos_network_subnet(const struct chaos_network *network);
+/* The same for IPv6, or NULL. */
+const char *chaos_network_subnet6(const struct chaos_network *network);
+/* The IPv4 address of its guests' router and resolver. */
+const char *chaos_network_gateway(const struct chaos_network *network);
+/* Those of chaos_network_add(). */
+unsigned int chaos_network_flags(const struct chaos_network *network);
+/* How many of its addresses guests have. */
+uint32_t chaos_network_guests(const struct chaos_network *network);
+
+/* Whether the guest has been given a vif on a managed network: 1 or 0. It reads nothing. */
+int chaos_guest_has_network(const struct chaos_guest *guest);
+/*
+ * The addresses in each vif's "ip", without prefix lengths, IPv4 first, with a space between them.
+ * Free it with free().
+ */
+char *chaos_guest_addresses(const struct chaos_guest *guest, struct chaos_error *error);
+
 /* Conduits: byte streams through shared memory, to a guest that listens on a name */
 
 /*

@@ -4,10 +4,12 @@
 #define INTERNAL_H
 
 #include "base/error.h"
+#include "base/prefix.h"
 #include "base/text.h"
 
 /* Its settings, which have the syntax of a config */
 #include "config/ascii.h"
+#include "config/reach.h"
 #include "config/resolve.h"
 
 /* Requests */

@@ -1,12 +1,24 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-XENDEVD_SOURCES := $(wildcard xendevd/*.c)
+XENDEVD_SOURCES := $(filter-out %.bpf.c,$(wildcard xendevd/*.c xendevd/*/*.c))
 TIDY_FILES += $(XENDEVD_SOURCES)
 
 all: $(O)/bin/xendevd
 
 $(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,-ludev -lnl-3 -ljson-c -lxenctrl -lsystemd)
+	$(call link,-ludev -lnl-3 -ljson-c -lxenctrl -lsystemd -lbpf -lmnl -lnftables -lnftnl)
+
+# xendevd carries these two inside it.
+CLANG ?= clang
+GUARD_OBJECT := $(O)/obj/xendevd/managed/guard.bpf.o
+$(O)/obj/xendevd/managed/guard.o: $(GUARD_OBJECT)
+$(O)/obj/xendevd/managed/guard.o: private HOST_FLAGS += -Wa,-I$(dir $(GUARD_OBJECT))
+$(O)/obj/xendevd/managed/rules.o: xendevd/managed/rules.nft
+
+$(GUARD_OBJECT): xendevd/managed/guard.bpf.c xendevd/managed/marks.h | $(O)/dependencies-found
+	$(call announce,BPF)
+	$(Q)$(CLANG) --target=bpf -O2 -g -fdebug-compilation-dir=. $(WARNINGS) \
+		-idirafter /usr/include/x86_64-linux-gnu -c -o $@ $<
 
 install: install-xendevd
 .PHONY: install-xendevd

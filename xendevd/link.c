@@ -27,15 +27,18 @@ int link_set_mtu(const char *name, int mtu)
 	return netlink_ioctl(name, SIOCSIFMTU, &request);
 }
 
+int write_sysctl(const char *path, const char *value)
+{
+	cleanup_close int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	return fd < 0 ? -1 : write_fully(fd, value, strlen(value));
+}
+
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
 		    const char *value)
 {
-	cleanup_close int fd = -1;
-	char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), "/proc/sys/net/%s/conf/%s/%s", family, link->name, name);
-	fd = open(path, O_WRONLY | O_CLOEXEC);
-	return fd < 0 ? -1 : write_fully(fd, value, strlen(value));
+	return write_sysctl(formatted("/proc/sys/net/%s/conf/%s/%s", family, link->name, name),
+			    value);
 }
 
 int link_turn_ipv6_off(const struct link *link, struct chaos_error *error)
@@ -61,7 +64,7 @@ static int set_link(const struct link *link, bool up, const struct netlink_attri
 	return netlink_set_link(link->index, flags, flags, attributes);
 }
 
-int link_take_down(struct link *link)
+static int read_state(struct link *link)
 {
 	int mtu = link_mtu(link->name);
 	struct ifreq request = { 0 };
@@ -70,7 +73,18 @@ int link_take_down(struct link *link)
 		return -1;
 	link->mtu = mtu;
 	link->stays_down = !(request.ifr_flags & IFF_UP);
-	return netlink_set_link(link->index, 0, IFF_UP, NULL);
+	return 0;
+}
+
+int link_find(struct link *link, int index)
+{
+	*link = (struct link){ .index = index };
+	return if_indextoname(index, link->name) ? read_state(link) : -1;
+}
+
+int link_take_down(struct link *link)
+{
+	return read_state(link) ?: netlink_set_link(link->index, 0, IFF_UP, NULL);
 }
 
 int link_set_up(const struct link *link)

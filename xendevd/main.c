@@ -8,6 +8,8 @@
 #include <signal.h>
 
 #include "disk.h"
+#include "network.h"
+#include "nft.h"
 #include "state/folders.h"
 
 #define UEVENT_BUFFER_BYTES (8 * MIB)
@@ -50,6 +52,11 @@ static void take_uevent(struct udev_device *device)
 
 	if (!bus || !action || !path)
 		return;
+	/* At once, as the next plug may have the same address or port. */
+	if (!strcmp(action, "remove") && !strcmp(bus, "net"))
+		managed_leave((int)strtol(udev_device_get_property_value(device, "IFINDEX") ?: "",
+					  NULL, 10),
+			      NULL);
 	/* netback says "online" once its interface is there. */
 	if (!strcmp(action, "change") || !strcmp(action, "online"))
 		queue_device(bus, basename(path));
@@ -58,6 +65,12 @@ static void take_uevent(struct udev_device *device)
 	else if ((!strcmp(action, "add") || !strcmp(action, "move")) && !strcmp(bus, "net") &&
 		 may_be_a_bridge(device, path))
 		queue_rejoins(basename(path));
+}
+
+static void look_at_everything(void)
+{
+	managed_check_all();
+	queue_everything();
 }
 
 static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
@@ -70,7 +83,7 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 		udev_device_unref(device);
 	} else if (errno == ENOBUFS) {
 		service_log("uevents were lost; looking at every device");
-		queue_everything();
+		look_at_everything();
 	}
 	return 0;
 }
@@ -78,7 +91,7 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 static void reload(UNUSED void *context)
 {
 	log_line(LOG_INFO, "reloading: looking at every device");
-	queue_everything();
+	look_at_everything();
 }
 
 int main(int argc, char **argv)
@@ -97,12 +110,13 @@ int main(int argc, char **argv)
 		service_fail(&error);
 	layers_start();
 	monitor = open_monitor(udev, &error);
-	if (!monitor || queues_start(&error) ||
+	nft_watch_prepare(service.loop);
+	if (!monitor || queues_start(&error) || managed_start(service.loop, &error) ||
 	    !event_loop_watch(service.loop, udev_monitor_get_fd(monitor), on_uevent, monitor,
 			      &error))
 		service_fail(&error);
 
-	queue_everything();
+	look_at_everything();
 	service_run(&service);
 	queues_stop();
 	udev_monitor_unref(monitor);

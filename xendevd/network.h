@@ -25,6 +25,9 @@ enum master {
 int link_index(const char *name);
 int link_mtu(const char *name);
 int link_set_mtu(const char *name, int mtu);
+/* Fill it in as it is now. */
+int link_find(struct link *link, int index);
+int write_sysctl(const char *path, const char *value);
 /* Write /proc/sys/net/FAMILY/conf/LINK/NAME. */
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
 		    const char *value);
@@ -53,6 +56,14 @@ int link_take_down(struct link *link);
 /* ovs.c and route.c. Each brings the link up, and chooses its MTU if it has none. */
 int ovs_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
 int route_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
+
+/* managed/ */
+int managed_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
+/* Undo that, if it was done. `link` is NULL for an interface that has gone. */
+void managed_leave(int index, const struct link *link);
+/* These two are for the main thread. The second puts right all that is missing or left over. */
+int managed_start(sd_event *loop, struct chaos_error *error);
+void managed_check_all(void);
 
 /* Remove what was set up for vifs that have gone. -1 asks for another try later. */
 int ovs_sweep(void);

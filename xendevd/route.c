@@ -21,31 +21,19 @@ struct routed {
 	int gateway; /* the index of that or of the default, or -1 */
 };
 
-static void free_routes(struct vector *routes)
-{
-	free(routes->items);
-}
-
 /* A network's address with its prefix stands for the network, and a host's for the host. */
 static int parse_ip(const char *text, struct prefix *ip, struct chaos_error *error)
 {
-	char address[INET6_ADDRSTRLEN], *end = "";
-	size_t length = strcspn(text, "/");
-	unsigned long bits;
+	struct prefix subnet;
 
-	*ip = (struct prefix){ .family = strchr(text, ':') ? AF_INET6 : AF_INET };
-	ip->bits = prefix_host_bits(ip->family);
-	bits = text[length] ? strtoul(text + length + 1, &end, 10) : ip->bits;
-	snprintf(address, sizeof(address), "%.*s", (int)length, text);
-	if (*end || bits > ip->bits || inet_pton(ip->family, address, ip->bytes) != 1)
+	if (!prefix_parse(ip, text))
 		return error_set(error, CHAOS_ERROR_INVALID, "ip %s is not an address", text);
-	if (prefix_matches(ip, &(struct prefix){ 0 }, ip->bits) ||
+	if (prefix_matches(ip, &(struct prefix){ 0 }, prefix_host_bits(ip->family)) ||
 	    (ip->family == AF_INET ? ip->bytes[0] >= 224 : ip->bytes[0] == 0xff))
 		return error_set(error, CHAOS_ERROR_INVALID, "ip %s cannot be a guest's", text);
-	for (unsigned int i = bits; i < ip->bits; i++)
-		if (ip->bytes[i / 8] & 0x80 >> i % 8)
-			return 0;
-	ip->bits = bits;
+	subnet = prefix_subnet(ip);
+	if (memcmp(&subnet, ip, sizeof(subnet)) != 0)
+		*ip = prefix_host(ip);
 	return 0;
 }
 
@@ -71,7 +59,7 @@ static int refuse_taken(const char *text, const struct route *route, struct chao
 static int check_free(const struct link *link, const char *text, const struct prefix *ip,
 		      struct chaos_error *error)
 {
-	cleanup(free_routes) struct vector routes = { 0 };
+	cleanup_vector struct vector routes = { 0 };
 	struct route found;
 
 	if (!routing_look_up(ip, &found) &&
@@ -187,7 +175,7 @@ static bool needs_sweep(void)
 
 int route_sweep(void)
 {
-	cleanup(free_routes) struct vector proxies = { 0 };
+	cleanup_vector struct vector proxies = { 0 };
 
 	if (needs_sweep() && routing_list_proxies(&proxies)) {
 		may_have_proxies = true;

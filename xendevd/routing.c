@@ -16,22 +16,9 @@ struct listing {
 	bool is_short; /* memory ran out */
 };
 
-unsigned int prefix_host_bits(int family)
-{
-	return family == AF_INET ? 32 : 128;
-}
-
 static size_t size_of(int family)
 {
 	return prefix_host_bits(family) / 8;
-}
-
-bool prefix_matches(const struct prefix *a, const struct prefix *b, unsigned int bits)
-{
-	for (unsigned int i = 0; i < bits; i++)
-		if ((a->bytes[i / 8] ^ b->bytes[i / 8]) & 0x80 >> i % 8)
-			return false;
-	return true;
 }
 
 static void take_route(struct nlmsghdr *reply, void *context)
@@ -90,71 +77,128 @@ int routing_list(int family, struct vector *routes)
 	return list(RTM_GETROUTE, &header, sizeof(header), list_route, routes);
 }
 
-int routing_add(int index, const struct prefix *to, const struct prefix *source)
+static int change_route(int type, int flags, const struct route *route, const struct prefix *source,
+			uint32_t metric)
 {
+	const struct prefix *to = &route->to;
 	const struct rtmsg header = {
 		.rtm_family = to->family,
 		.rtm_dst_len = to->bits,
 		.rtm_table = RT_TABLE_MAIN,
 		.rtm_protocol = RTPROT_BOOT,
-		.rtm_scope = RT_SCOPE_LINK,
-		.rtm_type = RTN_UNICAST,
+		.rtm_scope = route->index ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE,
+		.rtm_type = route->type,
 	};
 	const struct netlink_attribute attributes[] = {
 		{ RTA_DST, to->bytes, size_of(to->family) },
 		{ RTA_PREFSRC, source ? source->bytes : NULL, size_of(to->family) },
-		{ RTA_OIF, &index, sizeof(index) },
-		NETLINK_U32(RTA_PRIORITY, ROUTE_METRIC),
+		{ RTA_OIF, route->index ? &route->index : NULL, sizeof(route->index) },
+		{ RTA_PRIORITY, &metric, sizeof(metric) },
 		{ 0 },
 	};
 
-	return netlink_call(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_EXCL, &header,
-			    .attributes = attributes);
+	return netlink_call(type, flags, &header, .attributes = attributes);
 }
 
-static void take_address(struct nlmsghdr *reply, void *context)
+int routing_add(int index, const struct prefix *to, const struct prefix *source)
+{
+	return change_route(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_EXCL,
+			    &(struct route){ *to, RTN_UNICAST, index }, source, ROUTE_METRIC);
+}
+
+int routing_replace(const struct route *route, const struct prefix *source, uint32_t metric)
+{
+	return change_route(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_REPLACE, route, source, metric);
+}
+
+int routing_remove(const struct route *route)
+{
+	return change_route(RTM_DELROUTE, 0, route, NULL, 0);
+}
+
+int routing_fix_neighbour(int index, const struct prefix *address, const uint8_t mac[6])
+{
+	const struct ndmsg header = { .ndm_family = address->family,
+				      .ndm_ifindex = index,
+				      .ndm_state = NUD_PERMANENT };
+
+	return netlink_call(
+		mac ? RTM_NEWNEIGH : RTM_DELNEIGH, mac ? NLM_F_CREATE | NLM_F_REPLACE : 0, &header,
+		.attributes = NETLINK_LIST({ NDA_DST, address->bytes, size_of(address->family) },
+					   { NDA_LLADDR, mac, 6 }));
+}
+
+static void list_address(struct nlmsghdr *reply, void *context)
 {
 	const struct ifaddrmsg *header = nlmsg_data(reply);
-	struct prefix *address = context;
-	size_t size = size_of(address->family);
+	struct prefix address = { header->ifa_family, .bits = header->ifa_prefixlen };
+	size_t size = size_of(address.family);
 	/* On a point-to-point link, IFA_ADDRESS is the peer's. */
 	const void *bytes = netlink_value(reply, sizeof(*header), IFA_LOCAL, size);
+	struct listing *listing = context;
 
 	if (!bytes)
 		bytes = netlink_value(reply, sizeof(*header), IFA_ADDRESS, size);
-	if (!bytes || address->bits || header->ifa_scope != RT_SCOPE_UNIVERSE ||
+	if (!bytes || header->ifa_scope != RT_SCOPE_UNIVERSE ||
 	    header->ifa_flags & (IFA_F_SECONDARY | IFA_F_DADFAILED))
 		return;
-	memcpy(address->bytes, bytes, size);
-	address->bits = prefix_host_bits(address->family);
+	memcpy(address.bytes, bytes, size);
+	listing->is_short |= vector_add(listing->routes, &address, sizeof(address));
+}
+
+static int list_addresses(int index, int family, struct vector *addresses)
+{
+	const struct ifaddrmsg header = { .ifa_family = family, .ifa_index = index };
+
+	return list(RTM_GETADDR, &header, sizeof(header), list_address, addresses);
+}
+
+int routing_list_addresses(int index, struct vector *addresses)
+{
+	return list_addresses(index, AF_UNSPEC, addresses);
 }
 
 int routing_find_address(int index, int family, struct prefix *address)
 {
-	const struct ifaddrmsg header = { .ifa_family = family, .ifa_index = index };
+	cleanup_vector struct vector addresses = { 0 };
 
 	*address = (struct prefix){ .family = family };
-	if (netlink_call(RTM_GETADDR, NLM_F_DUMP, &header, .on_reply = take_address,
-			 .context = address))
+	if (list_addresses(index, family, &addresses))
 		return -1;
-	errno = EADDRNOTAVAIL;
-	return address->bits ? 0 : -1;
+	if (!addresses.count) {
+		errno = EADDRNOTAVAIL;
+		return -1;
+	}
+	*address = prefix_host(addresses.items);
+	return 0;
 }
 
-int routing_add_address(int index, const struct prefix *address)
+static int change_address(int type, int how, int index, const struct prefix *address)
 {
 	const struct ifaddrmsg header = { .ifa_family = address->family,
 					  .ifa_prefixlen = address->bits,
 					  .ifa_index = index };
-	const uint32_t flags = address->family == AF_INET6 ? IFA_F_NODAD | IFA_F_NOPREFIXROUTE : 0;
+	const bool is_link_local =
+		address->family == AF_INET6 && IN6_IS_ADDR_LINKLOCAL(address->bytes);
+	const uint32_t flags = (address->family == AF_INET6 ? IFA_F_NODAD : 0) |
+			       (is_link_local ? 0 : IFA_F_NOPREFIXROUTE);
 	const struct netlink_attribute attributes[] = {
 		{ IFA_LOCAL, address->bytes, size_of(address->family) },
 		{ IFA_FLAGS, &flags, sizeof(flags) },
 		{ 0 },
 	};
 
-	return netlink_call(RTM_NEWADDR, NLM_F_CREATE | NLM_F_REPLACE, &header,
-			    .attributes = attributes);
+	return netlink_call(type, how, &header, .attributes = attributes);
+}
+
+int routing_add_address(int index, const struct prefix *address)
+{
+	return change_address(RTM_NEWADDR, NLM_F_CREATE | NLM_F_REPLACE, index, address);
+}
+
+int routing_remove_address(int index, const struct prefix *address)
+{
+	return change_address(RTM_DELADDR, 0, index, address);
 }
 
 static int change_proxy(int type, int flags, const struct route *proxy)

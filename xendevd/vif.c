@@ -3,8 +3,8 @@
 #include "netlink.h"
 #include "network.h"
 
-const char *const vif_keys[] = { "network", "bridge",	  "vifname",  "mtu", "mac",
-				 "ip",	    "gatewaydev", "isolated", NULL };
+const char *const vif_keys[] = { "network",    "bridge",   "vifname", "mtu",	"mac", "ip",
+				 "gatewaydev", "isolated", "managed", "record", NULL };
 
 static int bridge_join(const struct hotplug *request, struct link *link, struct chaos_error *error)
 {
@@ -45,6 +45,7 @@ static const struct network {
 	{ "bridge", QUEUE_LINKS, bridge_join, "" },
 	{ "openvswitch", QUEUE_SWITCH, ovs_join, ".:" },
 	{ "route", QUEUE_LINKS, route_join, NULL },
+	{ "managed", QUEUE_LINKS, managed_join, NULL },
 };
 
 static const struct network *network_of(const struct hotplug *request)
@@ -95,6 +96,8 @@ int vif_plug(struct hotplug *request, struct chaos_error *error)
 				 hotplug_key(request, "network"));
 	if (!find_link(request, &link))
 		return HOTPLUG_TOO_EARLY;
+	/* A shell was plugged in for its pool. */
+	managed_leave(link.index, &link);
 	if (network->join(request, &link, error))
 		return -1;
 	request->mtu = link.mtu;

@@ -23,7 +23,7 @@ struct caller {
 	SSL *tls;
 	short events;
 	int64_t deadline_ms;
-	struct network network; /* its IPv4 address, or its IPv6 /64 */
+	struct prefix network; /* its IPv4 address, or its IPv6 /64 */
 	char address[INET6_ADDRSTRLEN];
 };
 
@@ -67,8 +67,8 @@ static void make_room(struct listener *listener)
 		size_t places = 0;
 
 		for (size_t j = i; j < listener->count; j++)
-			places += network_contains(&listener->callers[i].network,
-						   &listener->callers[j].network);
+			places += prefix_contains(&listener->callers[i].network,
+						  &listener->callers[j].network);
 		if (places > most) {
 			most = places;
 			victim = i;
@@ -81,7 +81,7 @@ static void identify(struct caller *caller, const struct sockaddr_in6 *address, 
 {
 	getnameinfo((const struct sockaddr *)address, size, caller->address,
 		    sizeof(caller->address), NULL, 0, NI_NUMERICHOST);
-	if (network_parse(&caller->network, caller->address) && address->sin6_family == AF_INET6 &&
+	if (prefix_parse(&caller->network, caller->address) && address->sin6_family == AF_INET6 &&
 	    !IN6_IS_ADDR_V4MAPPED(&address->sin6_addr))
 		caller->network.bits = 64;
 }

@@ -129,11 +129,11 @@ static int check_listed(const struct conf_list *allowed, const char *what, const
 
 static bool may_route(const struct conf_list *allowed, const char *address)
 {
-	struct network outer, inner;
+	struct prefix outer, inner;
 
 	for (size_t i = 0; i < allowed->count; i++)
-		if (network_parse(&inner, address) && network_parse(&outer, allowed->items[i]) &&
-		    network_contains(&outer, &inner))
+		if (prefix_parse(&inner, address) && prefix_parse(&outer, allowed->items[i]) &&
+		    prefix_contains(&outer, &inner))
 			return true;
 	return false;
 }
@@ -160,6 +160,9 @@ static int check_vif(const struct conf *conf, const struct config_vif *vif,
 		return -1;
 	if (check_listed(&conf->bridges, "gatewaydev", vif->gatewaydev, "incoming_bridges", error))
 		return -1;
+	if (vif->network[0])
+		return check_listed(&conf->networks, "network", vif->network, "incoming_networks",
+				    error);
 	if (vif->script == CONFIG_VIF_ROUTE)
 		return check_routes(conf, vif->ip, error);
 	return check_listed(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
@@ -171,6 +174,21 @@ static int check_conduits(const struct conf *conf, const struct config_conduits 
 	for (uint32_t i = 0; i < list->count; i++)
 		if (check_listed(&conf->conduits, "conduit", list->names[i], "incoming_conduits",
 				 error))
+			return -1;
+	return 0;
+}
+
+static int check_ports(const struct conf *conf, const struct chaos_config *config,
+		       struct chaos_error *error)
+{
+	struct published_port port;
+
+	for (uint32_t i = 0; i < config->port_count; i++)
+		if (port_parse(&port, config->ports[i]) &&
+		    check_listed(&conf->ports, "port",
+				 formatted("%s:%u", prefix_address(&port.host.address).text,
+					   port.host.port),
+				 "incoming_ports", error))
 			return -1;
 	return 0;
 }
@@ -191,7 +209,7 @@ int policy_admit_size(const struct conf *conf, const struct chaos_config *config
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
 		 struct chaos_error *error)
 {
-	if (policy_admit_size(conf, config, error) ||
+	if (policy_admit_size(conf, config, error) || check_ports(conf, config, error) ||
 	    check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||

@@ -60,6 +60,7 @@
     <elf-symbol name='chaos_finding_subject' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_verdict' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_addresses' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cancel' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -68,6 +69,7 @@
     <elf-symbol name='chaos_guest_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_has_network' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -129,6 +131,16 @@
     <elf-symbol name='chaos_log_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_log_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_migration_receive' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_flags' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_gateway' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_guests' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_subnet6' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_network_subnet' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_phase_word' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -168,16 +180,11 @@
     <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_version' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='libchaos/api/attach.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/addresses.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' hash='65b2d157027b431a' id='a84c031d'/>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8160' hash='042e9d1d2447b4d2' id='b54257c4'>
       <subrange length='1020' lower-bound='0' upper-bound='1019' type-id='f0981eeb' size-in-bits='64' is-anonymous='yes' hash='953e7b5d899882ed' id='c5fb4c9c'/>
     </array-type-def>
-    <enum-decl name='chaos_device_type' size-in-bits='32' alignment-in-bits='32' hash='80170ebf709aeb75' id='d457071c'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='CHAOS_DEVICE_VIF' value='0'/>
-      <enumerator name='CHAOS_DEVICE_DISK' value='1'/>
-    </enum-decl>
     <enum-decl name='chaos_error_code' size-in-bits='32' alignment-in-bits='32' hash='b02d0b59b0c6a363' id='35517597'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_ERROR_SYSTEM' value='1'/>
@@ -204,18 +211,37 @@
     <type-decl name='unnamed-enum-underlying-type-32' size-in-bits='32' alignment-in-bits='32' is-anonymous='yes' hash='5181a58e665b3619' id='9cac1fee'/>
     <type-decl name='unsigned long int' size-in-bits='64' hash='8fdc5eea2983a729#2' id='f0981eeb'/>
     <pointer-type-def type-id='56a6d21e' size-in-bits='64' hash='ff0323cda0e03385' id='9a2dd424'/>
-    <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
-    <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' hash='e533f42d1dd4942c' id='26a90f95'/>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52d7'/>
     <pointer-type-def type-id='139d52d7' size-in-bits='64' id='dda9a447'/>
-    <function-decl name='chaos_device_attach' mangled-name='chaos_device_attach' visibility='default' binding='global' elf-symbol-id='chaos_device_attach@@CHAOS_1' hash='e6a872dd228422d3'>
+    <function-decl name='chaos_guest_addresses' mangled-name='chaos_guest_addresses' visibility='default' binding='global' elf-symbol-id='chaos_guest_addresses@@CHAOS_1' hash='f19d1e3e2f67323a'>
       <parameter type-id='dda9a447'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='26a90f95'/>
+    </function-decl>
+    <function-decl name='chaos_guest_has_network' mangled-name='chaos_guest_has_network' visibility='default' binding='global' elf-symbol-id='chaos_guest_has_network@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='dda9a447'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/attach.c' language='LANG_C11'>
+    <enum-decl name='chaos_device_type' size-in-bits='32' alignment-in-bits='32' hash='80170ebf709aeb75' id='d457071c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_DEVICE_VIF' value='0'/>
+      <enumerator name='CHAOS_DEVICE_DISK' value='1'/>
+    </enum-decl>
+    <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d8'/>
+    <pointer-type-def type-id='139d52d8' size-in-bits='64' id='dda9a448'/>
+    <function-decl name='chaos_device_attach' mangled-name='chaos_device_attach' visibility='default' binding='global' elf-symbol-id='chaos_device_attach@@CHAOS_1' hash='e6a872dd228422d3'>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/bake.c' language='LANG_C11'>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='8910171f'/>
@@ -405,7 +431,6 @@
     <typedef-decl name='uint32_t' type-id='62f1140c' size-in-bits='32' hash='e66b43f97c38e87a' id='8f92235e'/>
     <type-decl name='unsigned int' size-in-bits='32' hash='e66b43f97c38e87a' id='f0981eec'/>
     <pointer-type-def type-id='39a3eb10' size-in-bits='64' hash='7397d00bc8d45e48' id='b084558d'/>
-    <pointer-type-def type-id='a84c031d' size-in-bits='64' hash='e533f42d1dd4942c' id='26a90f95'/>
     <qualified-type-def type-id='56a6d21e' const='yes' hash='0e8b269051f7c2f9' id='10756a35'/>
     <pointer-type-def type-id='10756a35' size-in-bits='64' hash='c6b6c968d4e26621' id='07d60ecd'/>
     <qualified-type-def type-id='80f4b756' const='yes' hash='ec42cf78a9d93a8c' id='b99c00c9'/>
@@ -576,10 +601,10 @@
     <typedef-decl name='__ssize_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='41060289'/>
     <typedef-decl name='size_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
     <typedef-decl name='ssize_t' type-id='41060289' size-in-bits='64' hash='b119fe0931d2ee10' id='79a0948f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d8'/>
-    <pointer-type-def type-id='139d52d8' size-in-bits='64' id='dda9a448'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
+    <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
     <function-decl name='chaos_guest_type' mangled-name='chaos_guest_type' visibility='default' binding='global' elf-symbol-id='chaos_guest_type@@CHAOS_1' hash='c67166d4b880643c'>
-      <parameter type-id='dda9a448'/>
+      <parameter type-id='dda9a449'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='9a2dd424'/>
@@ -608,10 +633,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/detach.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
-    <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52da'/>
+    <pointer-type-def type-id='139d52da' size-in-bits='64' id='dda9a44a'/>
     <function-decl name='chaos_device_detach' mangled-name='chaos_device_detach' visibility='default' binding='global' elf-symbol-id='chaos_device_detach@@CHAOS_1' hash='edeb5bce2da93bcb'>
-      <parameter type-id='dda9a449'/>
+      <parameter type-id='dda9a44a'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
@@ -624,11 +649,11 @@
     <pointer-type-def type-id='64c94160' size-in-bits='64' id='f2d1c77e'/>
     <qualified-type-def type-id='4199af92' const='yes' id='0ac3343f'/>
     <pointer-type-def type-id='0ac3343f' size-in-bits='64' id='064afd0f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52da'/>
-    <pointer-type-def type-id='139d52da' size-in-bits='64' id='dda9a44a'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
+    <pointer-type-def type-id='139d52db' size-in-bits='64' id='dda9a44b'/>
     <class-decl name='chaos_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='4199af92'/>
     <function-decl name='chaos_device_list' mangled-name='chaos_device_list' visibility='default' binding='global' elf-symbol-id='chaos_device_list@@CHAOS_1' hash='5e1f4296aab53399'>
-      <parameter type-id='dda9a44a'/>
+      <parameter type-id='dda9a44b'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='f2d1c77e'/>
@@ -848,8 +873,8 @@
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2e'/>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
-    <pointer-type-def type-id='139d52db' size-in-bits='64' id='dda9a44b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
+    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
     <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='680a7d7f'/>
       <return type-id='48b5725f'/>
@@ -859,53 +884,53 @@
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='d7a54e86'/>
     </function-decl>
     <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='6b42a8c4b5a4fe2b'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='b6903f91'/>
     </function-decl>
     <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='275bd7be'/>
     </function-decl>
     <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='2769ec2e'/>
     </function-decl>
@@ -971,8 +996,8 @@
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
-    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
+    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
     <qualified-type-def type-id='04145fbb' const='yes' id='ab81b238'/>
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
@@ -992,7 +1017,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_save' mangled-name='chaos_job_save' visibility='default' binding='global' elf-symbol-id='chaos_job_save@@CHAOS_1' hash='0d336cefbb3bb4b2'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1000,7 +1025,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_migrate' mangled-name='chaos_job_migrate' visibility='default' binding='global' elf-symbol-id='chaos_job_migrate@@CHAOS_1' hash='c8d08448399e900c'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1009,13 +1034,13 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ready' mangled-name='chaos_job_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ended' mangled-name='chaos_job_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ended@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
@@ -1086,40 +1111,40 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
-    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_unpause' mangled-name='chaos_guest_unpause' visibility='default' binding='global' elf-symbol-id='chaos_guest_unpause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown' mangled-name='chaos_guest_shutdown' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_reboot' mangled-name='chaos_guest_reboot' visibility='default' binding='global' elf-symbol-id='chaos_guest_reboot@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_destroy' mangled-name='chaos_guest_destroy' visibility='default' binding='global' elf-symbol-id='chaos_guest_destroy@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_cancel' mangled-name='chaos_guest_cancel' visibility='default' binding='global' elf-symbol-id='chaos_guest_cancel@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_waive_ready' mangled-name='chaos_guest_waive_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_waive_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1157,8 +1182,8 @@
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
     <pointer-type-def type-id='680a7d81' size-in-bits='64' id='1c834b3d'/>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f835'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
-    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
       <parameter type-id='1566f835'/>
       <parameter type-id='80f4b756'/>
@@ -1172,7 +1197,7 @@
       <return type-id='680a7d81'/>
     </function-decl>
     <function-decl name='chaos_guest_refresh' mangled-name='chaos_guest_refresh' visibility='default' binding='global' elf-symbol-id='chaos_guest_refresh@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d81'/>
     </function-decl>
@@ -1187,10 +1212,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1198,7 +1223,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1207,10 +1232,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1227,8 +1252,63 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='libchaos/api/pool.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='libchaos/api/network.c' language='LANG_C11'>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f836'/>
+    <pointer-type-def type-id='0f331abe' size-in-bits='64' id='31b2e2e4'/>
+    <pointer-type-def type-id='31b2e2e4' size-in-bits='64' id='0a9b0a4a'/>
+    <qualified-type-def type-id='0f331abe' const='yes' id='ea3acdd1'/>
+    <pointer-type-def type-id='ea3acdd1' size-in-bits='64' id='b5924221'/>
+    <class-decl name='chaos_network' is-struct='yes' visibility='default' is-declaration-only='yes' id='0f331abe'/>
+    <function-decl name='chaos_network_add' mangled-name='chaos_network_add' visibility='default' binding='global' elf-symbol-id='chaos_network_add@@CHAOS_1' hash='bb733aa3f8a5cb35'>
+      <parameter type-id='1566f836'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='f0981eec'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_network_remove' mangled-name='chaos_network_remove' visibility='default' binding='global' elf-symbol-id='chaos_network_remove@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_network_list' mangled-name='chaos_network_list' visibility='default' binding='global' elf-symbol-id='chaos_network_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f836'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='0a9b0a4a'/>
+    </function-decl>
+    <function-decl name='chaos_network_list_free' mangled-name='chaos_network_list_free' visibility='default' binding='global' elf-symbol-id='chaos_network_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='0a9b0a4a'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_network_name' mangled-name='chaos_network_name' visibility='default' binding='global' elf-symbol-id='chaos_network_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='b5924221'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_network_subnet' mangled-name='chaos_network_subnet' visibility='default' binding='global' elf-symbol-id='chaos_network_subnet@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='b5924221'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_network_subnet6' mangled-name='chaos_network_subnet6' visibility='default' binding='global' elf-symbol-id='chaos_network_subnet6@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='b5924221'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_network_gateway' mangled-name='chaos_network_gateway' visibility='default' binding='global' elf-symbol-id='chaos_network_gateway@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='b5924221'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_network_flags' mangled-name='chaos_network_flags' visibility='default' binding='global' elf-symbol-id='chaos_network_flags@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='b5924221'/>
+      <return type-id='f0981eec'/>
+    </function-decl>
+    <function-decl name='chaos_network_guests' mangled-name='chaos_network_guests' visibility='default' binding='global' elf-symbol-id='chaos_network_guests@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='b5924221'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/pool.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
@@ -1237,20 +1317,20 @@
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='4e3d8981'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='4e3d8981'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4f401d02'/>
     </function-decl>
@@ -1280,36 +1360,36 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1320,15 +1400,15 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown_code' mangled-name='chaos_guest_shutdown_code' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown_code@@CHAOS_1' hash='388da3fa973fde78'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a447'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
@@ -1346,13 +1426,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f838'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f838'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -1377,17 +1457,17 @@
     </enum-decl>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
-    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
+    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -1421,22 +1501,22 @@
     <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
-    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
+    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_reports_ready' mangled-name='chaos_guest_reports_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_reports_ready@@CHAOS_1' hash='388da3fa973fde78'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a447'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>

@@ -4,6 +4,7 @@
 
 #include "api/guest.h"
 #include "base/error.h"
+#include "device/device.h"
 #include "guest/capture.h"
 #include "state/journal.h"
 #include "state/lease.h"
@@ -28,6 +29,7 @@ static int finish(struct capture *capture, bool stays, bool paused, struct chaos
 	/* A destroy that comes once the file has its name is as good as the save's own. */
 	if (lease_lock(capture->record))
 		return errno == ESRCH && !stays ? 0 : record_lease_failed(error);
+	devices_do_recorded(capture->host, capture->record, DEVICE_KEEP);
 	journal_add(capture->host->run, CHAOS_EVENT_SAVED, &capture->record->facts);
 	return stays ? capture_resume(capture, paused, error) : capture_drop(capture, error);
 }

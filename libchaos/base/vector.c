@@ -22,3 +22,8 @@ int vector_add(struct vector *vector, const void *item, size_t size)
 	memset(end + size, 0, size);
 	return 0;
 }
+
+void vector_free(struct vector *vector)
+{
+	free(vector->items);
+}

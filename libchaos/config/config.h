@@ -25,6 +25,10 @@
 #define CONFIG_DISKS_MAX 32
 #define CONFIG_PATH_MAX 4095
 #define CONFIG_IP_MAX 255
+#define CONFIG_NETWORK_MAX 32
+#define CONFIG_ALLOW_MAX 255
+#define CONFIG_PORTS_MAX 64
+#define CONFIG_PORT_SIZE sizeof("255.255.255.255:65535:65535/udp")
 #define CONFIG_RATE_MAX 31
 #define CONFIG_DEVID_MAX 99999 /* so that vifDOMID.N is an interface name */
 #define CONFIG_LABELS_MAX 64
@@ -97,6 +101,8 @@ struct config_vif {
 	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
 	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
 	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE */
+	char network[CONFIG_NETWORK_MAX + 1]; /* a managed one, with CONFIG_VIF_ROUTE, or empty */
+	char allow[CONFIG_ALLOW_MAX + 1]; /* only with `network`. Empty for no limit */
 	bool isolated; /* only with CONFIG_VIF_BRIDGE */
 	char *ip; /* or NULL */
 	char *rate; /* as written, or NULL */
@@ -148,6 +154,8 @@ struct chaos_config {
 	uint32_t vif_count;
 	struct config_disk *disks;
 	uint32_t disk_count;
+	char (*ports)[CONFIG_PORT_SIZE]; /* see config/reach.h */
+	uint32_t port_count;
 	struct config_conduits listens, connects;
 	char **labels; /* each is "KEY=VALUE" */
 	uint32_t label_count;
@@ -158,7 +166,8 @@ struct chaos_config {
 };
 
 /* The kinds of items in its lists, each in a file of its own. */
-extern const struct item_class cpus_items, vif_items, disk_items, conduit_items, label_items;
+extern const struct item_class cpus_items, vif_items, disk_items, conduit_items, label_items,
+	port_items;
 extern const struct item_class bootloader_arg_items;
 
 /* As the functions of chaos.h that have these names after "chaos_". */
@@ -215,6 +224,7 @@ void config_remove_item(struct chaos_config *config, const char *key, uint32_t i
  */
 int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
+int config_check_network(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
 
 /* The block protocol's number for a name such as "xvda1", "hdc", "d0p1" or "51712", or -1. */

@@ -121,6 +121,7 @@ const struct key config_keys[] = {
 	  LIST(conduit_items, connects.names, connects.count, NOXS_CONDUIT_CONNECT_MAX) },
 	{ "vif", LIST(vif_items, vifs, vif_count, CONFIG_VIFS_MAX), .json = "vifs",
 	  .fixed = "list of vifs" },
+	{ "ports", LIST(port_items, ports, port_count, CONFIG_PORTS_MAX) },
 	{ "disk", LIST(disk_items, disks, disk_count, CONFIG_DISKS_MAX), .json = "disks",
 	  .fixed = "list of vdevs" },
 	{ "labels", LIST(label_items, labels, label_count, CONFIG_LABELS_MAX) },

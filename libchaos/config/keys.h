@@ -121,6 +121,10 @@ int bootloader_parse(const struct input *in);
 int bootloader_settle(struct chaos_config *config, const struct settings *settings,
 		      struct chaos_error *error);
 
+/* reach.c */
+
+int allow_parse(const struct input *in);
+
 /* lists.c */
 
 int list_resolve(struct chaos_config *config, const struct key *key, const struct setting *setting,

@@ -38,3 +38,17 @@ int config_check_baked(const char *name, struct chaos_error *error)
 			name);
 	return 0;
 }
+
+/* It is also a label in DNS. */
+int config_check_network(const char *name, struct chaos_error *error)
+{
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
+
+	if (length && length <= CONFIG_NETWORK_MAX && !name[length] && *name != '-' &&
+	    name[length - 1] != '-')
+		return 0;
+	return error_invalid(
+		error,
+		"a network's name is 1 to %d lower-case letters and digits, which \"-\" may join, not \"%.64s\"",
+		CONFIG_NETWORK_MAX, name);
+}

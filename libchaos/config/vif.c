@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* One item of the vif list, such as "mac=00:16:3e:00:00:01,bridge=xenbr0". */
-#include <arpa/inet.h>
+
 #include <net/if.h>
 
+#include "base/prefix.h"
 #include "config/keys.h"
 
 #define DEFAULT_BRIDGE "xenbr0"
@@ -93,20 +94,6 @@ static int set_bridge(const struct input *in)
 	return 0;
 }
 
-/* An IPv4 or IPv6 address, with or without a prefix length. */
-static bool is_address(char *text)
-{
-	const char *address = strsep(&text, "/"), *prefix = text;
-	bool is_v6 = strchr(address, ':');
-	struct in6_addr binary;
-	uint64_t bits = 0;
-
-	if (prefix && (!value_digits(&prefix, 10, &bits) || *prefix))
-		return false;
-	return bits <= (is_v6 ? 128 : 32) &&
-	       inet_pton(is_v6 ? AF_INET6 : AF_INET, address, &binary) == 1;
-}
-
 static int set_ip(const struct input *in)
 {
 	char copy[CONFIG_IP_MAX + 1], *rest = copy;
@@ -116,13 +103,21 @@ static int set_ip(const struct input *in)
 	while (rest) {
 		char *address = strsep(&rest, " ");
 
-		if (*address && !is_address(address))
+		if (*address && !prefix_parse(&(struct prefix){ 0 }, address))
 			return error_invalid(
 				in->error,
 				"vif ip \"%s\" must be IPv4 or IPv6 addresses with spaces between them",
 				in->text);
 	}
 	return value_copy(key_member(in->key, in->owner), in->text, in->error);
+}
+
+static int set_network(const struct input *in)
+{
+	if (config_check_network(in->text, in->error))
+		return -1;
+	memcpy(key_member(in->key, in->owner), in->text, strlen(in->text) + 1);
+	return 0;
 }
 
 static int set_rate(const struct input *in)
@@ -177,6 +172,8 @@ static int check_backend(const struct input *in)
 static const struct key options[] = {
 	{ "mac", AT(KEY_WORD, mac), .parse = set_mac },
 	{ "bridge", AT(KEY_WORD, bridge), .parse = set_bridge },
+	{ "network", AT(KEY_WORD, network), .parse = set_network },
+	{ "allow", AT(KEY_WORD, allow), .parse = allow_parse },
 	{ "ip", AT(KEY_TEXT, ip), .parse = set_ip },
 	{ "vifname", AT(KEY_WORD, vifname), .parse = set_interface },
 	{ "script", AT(KEY_CHOICE, script), .parse = set_script, .choices = scripts },
@@ -280,6 +277,22 @@ static int check_unique(const struct chaos_config *config, const struct config_v
 	return 0;
 }
 
+/* A vif on a managed network is a routed one whose addresses and rules chaos looks after. */
+static int settle_network(struct config_vif *vif, struct chaos_error *error)
+{
+	if (!*vif->network)
+		return *vif->allow ? error_invalid(error, "vif allow needs network=") : 0;
+	if (vif->isolated)
+		return error_invalid(error,
+				     "vif isolated is for a bridge: with network=, use allow=");
+	if (*vif->bridge || *vif->gatewaydev ||
+	    (vif->script != CONFIG_VIF_BRIDGE && vif->script != CONFIG_VIF_ROUTE))
+		return error_invalid(error,
+				     "a vif with network= has no bridge, gatewaydev or script");
+	vif->script = CONFIG_VIF_ROUTE;
+	return 0;
+}
+
 static int parse_vif(const struct input *in)
 {
 	struct chaos_error *error = in->error;
@@ -288,7 +301,7 @@ static int parse_vif(const struct input *in)
 	for (const struct config_vif *other = in->config->vifs; other < vif; other++)
 		if (other->devid >= vif->devid)
 			vif->devid = other->devid + 1;
-	if (apply_options(in))
+	if (apply_options(in) || settle_network(vif, error))
 		return -1;
 	if (vif->devid > CONFIG_DEVID_MAX)
 		return error_invalid(error, "no devid follows %d: give this vif one",
@@ -313,6 +326,8 @@ static void format_vif(struct output *out, const void *item)
 	output_escaped(out, "script=", scripts[vif->script]);
 	output_escaped(out, ",mac=", vif->mac);
 	output_escaped(out, ",bridge=", vif->bridge);
+	output_escaped(out, ",network=", vif->network);
+	output_escaped(out, ",allow=", vif->allow);
 	output_escaped(out, ",vifname=", vif->vifname);
 	output_escaped(out, ",ip=", vif->ip);
 	output_escaped(out, ",rate=", vif->rate);

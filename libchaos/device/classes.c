@@ -3,12 +3,13 @@
 #include "device/device.h"
 #include "state/record_config.h"
 
-extern const struct device_class conduit_class, disk_class, vif_class;
+extern const struct device_class conduit_class, disk_class, port_class, vif_class;
 
 /* In the order in which they are attached. */
 const struct device_class *const device_classes[DEVICE_CLASSES_MAX + 1] = {
 	&conduit_class,
 	&disk_class,
+	&port_class,
 	&vif_class,
 };
 
@@ -42,6 +43,13 @@ void devices_do_recorded(struct chaos_host *host, struct record *record, enum de
 
 	if (config)
 		devices_do(&(struct devices){ host, config, .guest = &record->facts }, step, NULL);
+}
+
+void devices_discard(const struct devices *all)
+{
+	for (size_t i = 0; device_classes[i]; i++)
+		if (device_classes[i]->discard)
+			device_classes[i]->discard(all, &all->prepared[i]);
 }
 
 bool devices_need_plugging(const struct chaos_config *config)

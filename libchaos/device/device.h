@@ -22,6 +22,7 @@ enum device_step {
 	DEVICE_ATTACH, /* make its back end, or complete the one that was prepared */
 	DEVICE_COMMIT, /* the guest is about to use it */
 	DEVICE_STOP, /* the guest has crashed in a suspend, and its domain is kept */
+	DEVICE_KEEP, /* the guest has been saved, and will want it again */
 	DEVICE_RELEASE, /* what it claimed. Its back end is gone */
 	DEVICE_DISOWN, /* take what is one guest's own out of its config */
 	DEVICE_STEPS
@@ -30,7 +31,9 @@ enum device_step {
 /* What a shell has of one class. */
 struct prepared {
 	uint32_t count; /* with the ids from 0 */
-	uint32_t notes; /* for the class's own use */
+	/* The rest is for the class's own use. */
+	uint32_t notes, is_outdated; /* a bit for each */
+	uint32_t each[CONFIG_VIFS_MAX];
 };
 
 /* A guest's devices, and what the steps need. Those that a step has no use for may be zero. */
@@ -58,6 +61,8 @@ struct device_class {
 	uint16_t type; /* NOXS_DEVICE_* */
 	uint32_t (*count)(const struct chaos_config *config);
 	int (*steps[DEVICE_STEPS])(const struct device *device, struct chaos_error *error);
+	/* Optional. Let go of what a shell holds, which no config names. */
+	void (*discard)(const struct devices *all, const struct prepared *prepared);
 	/* For a dry run: tell `claimant` what it would have to itself. */
 	int (*list_claims)(const struct device *device);
 
@@ -80,6 +85,9 @@ int device_do(const struct devices *all, const struct device_class *class, uint3
 	      enum device_step step, struct chaos_error *error);
 /* The same for those in a guest's record, for a step that cannot fail. */
 void devices_do_recorded(struct chaos_host *host, struct record *record, enum device_step step);
+
+/* For a shell that is not to become a guest after all. */
+void devices_discard(const struct devices *all);
 
 /* Whether the config has any that xendevd plugs in. */
 bool devices_need_plugging(const struct chaos_config *config);

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "base/sysfs.h"
+#include "config/reach.h"
+#include "device/address.h"
 #include "device/device.h"
 #include "device/plug.h"
 
@@ -43,6 +45,8 @@ static int check(const struct device *device, struct chaos_error *error)
 	if (is_guests && vif->vifname[0] && interface_has(vif->vifname, ""))
 		return error_exists(error, "vifname \"%s\" is taken by another interface",
 				    vif->vifname);
+	if (vif->network[0])
+		return address_check(device, vif, error);
 	if (is_guests && vif->script == CONFIG_VIF_ROUTE && !vif->ip)
 		return error_invalid(error,
 				     "a vif with script=vif-route needs an \"ip\" to route to it");
@@ -59,11 +63,13 @@ static int check(const struct device *device, struct chaos_error *error)
 }
 
 /* Under Xen's prefix there are too few: two of 1,000 guests would clash one time in 17. */
-static int choose_mac(const struct device *device, struct chaos_error *error)
+static int choose(const struct device *device, struct chaos_error *error)
 {
 	struct config_vif *vif = vif_of(device);
 	uint8_t bytes[5];
 
+	if (address_choose(device, vif, error))
+		return -1;
 	if (vif->mac[0])
 		return 0;
 	if (random_bytes(bytes, sizeof(bytes)))
@@ -83,9 +89,16 @@ static bool set_if_given(struct noxs_keys *keys, const char *key, const char *va
 	return !value || !*value || noxs_keys_set(keys, key, value);
 }
 
-static int fill_keys(struct device_keys *keys, const struct config_vif *vif, uint8_t max_queues)
+/* Its ports and its allow do not fit among a back end's keys, so xendevd reads the record. */
+static bool has_rules(const struct devices *all, const struct config_vif *vif)
 {
-	static const char *const networks[] = {
+	return vif->allow[0] || (all->config->port_count && vif == ports_vif(all->config));
+}
+
+static int fill_keys(struct device_keys *keys, const struct devices *all,
+		     const struct config_vif *vif, uint8_t max_queues)
+{
+	static const char *const kinds[] = {
 		[CONFIG_VIF_BRIDGE] = "bridge",
 		[CONFIG_VIF_ROUTE] = "route",
 		[CONFIG_VIF_OPENVSWITCH] = "openvswitch",
@@ -95,7 +108,10 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif, uin
 	if (device_set_number(&keys->back, "handle", vif->devid) &&
 	    noxs_keys_set(&keys->back, "mac", vif->mac) &&
 	    noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
-	    noxs_keys_set(&keys->hidden, "network", networks[vif->script]) &&
+	    noxs_keys_set(&keys->hidden, "network",
+			  vif->network[0] ? "managed" : kinds[vif->script]) &&
+	    set_if_given(&keys->hidden, "managed", vif->network) &&
+	    (!has_rules(all, vif) || noxs_keys_set(&keys->hidden, "record", all->guest->token)) &&
 	    noxs_keys_set(&keys->hidden, "bridge", vif->bridge) &&
 	    set_if_given(&keys->hidden, "vifname", vif->vifname) &&
 	    set_if_given(&keys->hidden, "ip", vif->ip) &&
@@ -112,14 +128,16 @@ static int fill_keys(struct device_keys *keys, const struct config_vif *vif, uin
 	return -1;
 }
 
-static int add(struct chaos_host *host, const struct record_facts *guest,
-	       const struct config_vif *vif, bool plug, struct chaos_error *error)
+static int add(const struct devices *all, const struct config_vif *vif, bool plug,
+	       struct chaos_error *error)
 {
+	const struct record_facts *guest = all->guest;
+	struct chaos_host *host = all->host;
 	const struct noxs_ioc_device device = address_of(guest->domid, vif);
 	const struct store *store = store_of(guest);
 	struct device_keys keys;
 
-	if (fill_keys(&keys, vif, guest->max_queues))
+	if (fill_keys(&keys, all, vif, guest->max_queues))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (plug ? plug_add_and_in(host, store, device, &keys, error) :
 		   plug_add(host, store, device, &keys, error))
@@ -127,17 +145,23 @@ static int add(struct chaos_host *host, const struct record_facts *guest,
 	return 0;
 }
 
-/* A shell's back end has nothing of this vif but its port on a Linux bridge, if any. */
+/* A shell's back end has only a port on a Linux bridge, or an address on a managed network. */
 static int prepare(const struct device *device, struct chaos_error *error)
 {
 	const struct config_vif *vif = vif_of(device);
 	struct config_vif blank = { .devid = device->index, .isolated = vif->isolated };
+	int result;
 
 	memcpy(blank.bridge, vif->bridge, sizeof(blank.bridge));
+	memcpy(blank.network, vif->network, sizeof(blank.network));
+	if (address_choose(device, &blank, error))
+		return -1;
 	device->prepared->count++;
 	device->prepared->notes |= (uint32_t)vif->isolated << device->index;
-	return add(device->all->host, device->all->guest, &blank, vif->script == CONFIG_VIF_BRIDGE,
-		   error);
+	result = add(device->all, &blank, vif->script == CONFIG_VIF_BRIDGE || vif->network[0],
+		     error);
+	free(blank.ip);
+	return result;
 }
 
 /* Asked of the kernel, as the bridge may have been changed or made anew meanwhile. */
@@ -151,19 +175,34 @@ static bool fits_bridge(uint32_t domid, uint32_t index, const char *bridge)
 	       !strcmp(port_mtu, bridge_mtu);
 }
 
-/* Make a blank back end into this vif, before the guest runs. It has the guest's queues. */
-static int adapt(struct chaos_host *host, const struct record_facts *guest,
-		 const struct config_vif *vif, bool was_isolated, struct chaos_error *error)
+static bool is_plugged_right(const struct device *shell, const struct config_vif *vif,
+			     bool was_isolated)
 {
-	const struct noxs_ioc_device device = address_of(guest->domid, vif);
-	const struct store *store = store_of(guest);
-	bool fits = vif->script == CONFIG_VIF_BRIDGE && !vif->vifname[0] && !vif->mtu &&
-		    vif->isolated == was_isolated &&
-		    fits_bridge(guest->domid, vif->devid, vif->bridge);
+	if (vif->vifname[0] || vif->mtu || !address_is_prepared(shell, vif))
+		return false;
+	if (vif->network[0])
+		return !has_rules(shell->all, vif);
+	return vif->script == CONFIG_VIF_BRIDGE && vif->isolated == was_isolated &&
+	       fits_bridge(shell->all->guest->domid, vif->devid, vif->bridge);
+}
+
+/* Make a blank back end into this vif, before the guest runs. It has the guest's queues. */
+static int adapt(const struct device *shell, struct chaos_error *error)
+{
+	const struct config_vif *vif = vif_of(shell);
+	const struct noxs_ioc_device device = address_of(shell->all->guest->domid, vif);
+	const struct store *store = store_of(shell->all->guest);
+	bool was_isolated = shell->prepared->notes >> shell->index & 1;
+	bool fits = is_plugged_right(shell, vif, was_isolated);
+	struct chaos_host *host = shell->all->host;
 	struct device_keys keys;
 
+	if (fits && vif->network[0] && !vif->rate)
+		return 0;
+
 	/* In XenStore the MTU of the first plug's answer would pass for a request. */
-	if (fill_keys(&keys, vif, 0) ||
+	if (fill_keys(&keys, shell->all, vif, 0) ||
+	    (!fits && !vif->ip && !noxs_keys_set(&keys.hidden, "ip", "")) ||
 	    (!fits && !vif->mtu && !noxs_keys_set(&keys.hidden, "mtu", "")) ||
 	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
@@ -175,24 +214,36 @@ static int adapt(struct chaos_host *host, const struct record_facts *guest,
 
 static int attach(const struct device *device, struct chaos_error *error)
 {
-	const struct prepared *prepared = device->prepared;
-	const struct devices *all = device->all;
-
-	if (prepared && device->index < prepared->count)
-		return adapt(all->host, all->guest, vif_of(device),
-			     prepared->notes >> device->index & 1, error);
-	return add(all->host, all->guest, vif_of(device), true, error);
+	if (device->prepared && device->index < device->prepared->count)
+		return adapt(device, error);
+	return add(device->all, vif_of(device), true, error);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)
 {
-	return mac_claim(device->all->host, device->all->guest, vif_of(device), error);
+	return mac_claim(device->all->host, device->all->guest, vif_of(device), error) ?:
+		       address_claim(device, vif_of(device), error);
+}
+
+static int commit(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	address_commit(device, vif_of(device));
+	return 0;
+}
+
+static int keep(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	address_keep(vif_of(device));
+	return 0;
 }
 
 static int release(const struct device *device, struct chaos_error *error)
 {
 	(void)error;
 	mac_release(device->all->host, device->all->guest, vif_of(device));
+	address_release(device->all, vif_of(device));
 	return 0;
 }
 
@@ -200,15 +251,20 @@ static int disown(const struct device *device, struct chaos_error *error)
 {
 	(void)error;
 	vif_of(device)->mac[0] = vif_of(device)->vifname[0] = '\0';
+	if (vif_of(device)->network[0])
+		free(take_pointer(vif_of(device)->ip));
 	return 0;
 }
 
 static int list_claims(const struct device *device)
 {
 	const struct config_vif *vif = vif_of(device);
+	struct prefix address;
 
 	if (vif->vifname[0] && claim_named(device->all->claimant, "vifname \"%s\"", vif->vifname))
 		return -1;
+	if (vif->network[0] && prefix_find(&address, AF_INET, vif->ip))
+		return claim_named(device->all->claimant, "ip %s", prefix_address(&address).text);
 	if (!vif->mac[0] || !vif->bridge[0])
 		return 0;
 	return claim_named(device->all->claimant, "MAC address %s on %s", vif->mac, vif->bridge);
@@ -235,11 +291,14 @@ const struct device_class vif_class = {
 	.count = count,
 	.steps = { [DEVICE_CHECK] = check,
 		   [DEVICE_PREPARE] = prepare,
-		   [DEVICE_CHOOSE] = choose_mac,
+		   [DEVICE_CHOOSE] = choose,
 		   [DEVICE_CLAIM] = claim,
 		   [DEVICE_ATTACH] = attach,
+		   [DEVICE_COMMIT] = commit,
+		   [DEVICE_KEEP] = keep,
 		   [DEVICE_RELEASE] = release,
 		   [DEVICE_DISOWN] = disown },
+	.discard = address_discard,
 	.list_claims = list_claims,
 	.key = "vif",
 	.public_type = CHAOS_DEVICE_VIF,

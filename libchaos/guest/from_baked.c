@@ -8,6 +8,7 @@
 #include "device/disk.h"
 #include "format/files.h"
 #include "format/page_file.h"
+#include "guest/cmdline.h"
 #include "guest/start.h"
 #include "state/copy_config.h"
 #include "state/manifest.h"
@@ -107,11 +108,14 @@ static int preload(struct start *start, struct chaos_error *error)
 static int load(struct start *start, struct chaos_error *error)
 {
 	uint32_t domid = start->shell->record.facts.domid, mib = start->config->memory_mib;
+	char line[CONFIG_CMDLINE_MAX + 1];
 
 	if (mib != start->shell->flavour.memory_mib &&
 	    room_set_size(start->host, domid, mib, ROOM_FOR_GUEST, error))
 		return -1;
-	return identity_give(start->host, domid, start->config,
+	if (cmdline_with_address(start->config, line, error))
+		return -1;
+	return identity_give(start->host, domid, start->config, line,
 			     &((struct copy *)start->state)->userdata, error);
 }
 

@@ -2,6 +2,7 @@
 /* A guest that boots a kernel. */
 #include "base/error.h"
 #include "base/steps.h"
+#include "guest/cmdline.h"
 #include "guest/start.h"
 
 /* A pool has its kernel already. */
@@ -51,9 +52,15 @@ static int preload(struct start *start, struct chaos_error *error)
 
 static int load(struct start *start, struct chaos_error *error)
 {
-	(void)error;
-	loader_set_cmdline(&start->shell->loader, start->config->cmdline);
-	start->shell->record.facts.speaks_noxs |= start->config->store == CONFIG_STORE_NOXS;
+	struct record_facts *facts = &start->shell->record.facts;
+	char line[CONFIG_CMDLINE_MAX + 1];
+
+	facts->speaks_noxs |= start->config->store == CONFIG_STORE_NOXS;
+	/* Any other kernel has its own meaning for those words, and asks by DHCP. */
+	if (facts->speaks_noxs && cmdline_with_address(start->config, line, error))
+		return -1;
+	loader_set_cmdline(&start->shell->loader,
+			   facts->speaks_noxs ? line : start->config->cmdline);
 	return 0;
 }
 

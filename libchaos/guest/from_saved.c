@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "config/config.h"
+#include "config/resolve.h"
 #include "device/disk_state.h"
 #include "guest/check.h"
 #include "state/lease.h"
@@ -29,9 +29,17 @@ static int carry_over(struct chaos_config *config, const struct chaos_config *sa
 	if (part)
 		return error_set(error, CHAOS_ERROR_INVALID, "a saved guest's %s cannot change",
 				 part);
-	for (uint32_t i = 0; i < config->vif_count; i++)
-		if (!config->vifs[i].mac[0])
-			memcpy(config->vifs[i].mac, saved->vifs[i].mac, sizeof(saved->vifs[i].mac));
+	for (uint32_t i = 0; i < config->vif_count; i++) {
+		const struct config_vif *before = &saved->vifs[i];
+		struct config_vif *vif = &config->vifs[i];
+
+		if (!vif->mac[0])
+			memcpy(vif->mac, before->mac, sizeof(vif->mac));
+		if (!vif->ip && before->ip && vif->network[0] &&
+		    !strcmp(vif->network, before->network) &&
+		    value_copy(&vif->ip, before->ip, error))
+			return -1;
+	}
 	/* Under another name it is another guest, which may run beside the first. */
 	if (config->name && saved->name && strcmp(config->name, saved->name) != 0 &&
 	    !strcmp(config->uuid, saved->uuid))

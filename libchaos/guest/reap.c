@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "device/hold.h"
 #include "guest/ending.h"
 #include "guest/keep.h"
 #include "guest/phase.h"
@@ -245,20 +246,29 @@ static void reap_pending(const char *token, void *context)
 	if (record_open(&record, host->run, FOLDER_PENDING, token, RECORD_TRY))
 		return;
 	/* Its owner may have finished between the open and the lock. */
-	if (record_is_pending(&record))
+	if (record_is_pending(&record)) {
 		reap_destroy(host, &record, NULL);
-	else if (record_is_suspending(&record))
+		holds_sweep(host);
+	} else if (record_is_suspending(&record)) {
 		reap_if_due(host, &record, NULL);
+	}
 	record_close(&record);
 }
 
+struct shell_reaping {
+	struct chaos_host *host;
+	bool found_any;
+};
+
 static void reap_shell(const char *token, void *context)
 {
-	struct chaos_host *host = context;
+	struct shell_reaping *reaping = context;
+	struct chaos_host *host = reaping->host;
 	struct record record;
 
 	if (record_open(&record, host->run, FOLDER_SHELLS, token, RECORD_WAIT))
 		return;
+	reaping->found_any = true;
 	reap_destroy(host, &record, NULL);
 	record_close(&record);
 }
@@ -280,13 +290,16 @@ static void kill_shell(const char *token, void *context)
 int reap_claim_shells(struct chaos_host *host, bool wait)
 {
 	int fd = openat(host->run, FOLDER_SHELLS, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct shell_reaping reaping = { .host = host };
 
 	if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_EX | (wait ? 0 : LOCK_NB)))) {
 		close_fd(&fd);
 		return -1;
 	}
 	folder_visit(fd, ".", kill_shell, host);
-	folder_visit(fd, ".", reap_shell, host);
+	folder_visit(fd, ".", reap_shell, &reaping);
+	if (reaping.found_any)
+		holds_sweep(host);
 	return fd;
 }
 

@@ -190,6 +190,8 @@ void shell_discard(struct chaos_host *host, struct shell *shell)
 	shell_unpark(host, shell);
 	if (shell->record.fd >= 0)
 		reap_destroy(host, &shell->record, NULL);
+	devices_discard(&(struct devices){ host, .guest = &shell->record.facts,
+					   .prepared = shell->prepared });
 	record_close(&shell->record);
 	free(shell);
 }

@@ -2,10 +2,14 @@
 #include "state/folders.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/cleanup.h"
+
+/* Its holder needs only a moment, unless it has been stopped. */
+#define LOCK_PATIENCE_MS 10000
 
 int folders_open(const char *path, struct chaos_error *error)
 {
@@ -26,7 +30,8 @@ int folders_open_run(const char *path, struct chaos_error *error)
 {
 	static const char *const folders[] = { FOLDER_DOMAINS,	  FOLDER_NAMES,	   FOLDER_UUIDS,
 					       FOLDER_RESTARTING, FOLDER_PENDING,  FOLDER_SHELLS,
-					       FOLDER_POOLS,	  FOLDER_VERIFIED, FOLDER_MACS };
+					       FOLDER_POOLS,	  FOLDER_VERIFIED, FOLDER_MACS,
+					       FOLDER_ADDRESSES,  FOLDER_PORTS };
 	int run = folders_open(path, error);
 
 	/* They are made in order, so the last one stands for all. */
@@ -39,6 +44,25 @@ int folders_open_run(const char *path, struct chaos_error *error)
 		}
 	}
 	return run;
+}
+
+int lock_folder(int dir, const char *path)
+{
+	int folder = openat(dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct patience patience = { .limit_ms = LOCK_PATIENCE_MS };
+
+	while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB))
+		if (errno != EWOULDBLOCK || patience_nap(&patience))
+			close_fd(&folder);
+	return folder;
+}
+
+void unlock_folder(int *folder)
+{
+	/* A process that the caller forked meanwhile would keep the lock alive past close(). */
+	if (*folder >= 0)
+		flock(*folder, LOCK_UN);
+	close_fd(folder);
 }
 
 int folders_interim_name(char name[INTERIM_SIZE])

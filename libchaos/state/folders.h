@@ -22,7 +22,10 @@
 #define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see state/verify.c */
-#define FOLDER_MACS "macs" /* see device/mac.c */
+/* For the last three, see device/hold.h. */
+#define FOLDER_MACS "macs"
+#define FOLDER_ADDRESSES "addresses"
+#define FOLDER_PORTS "ports"
 
 /* Open a folder that only root may enter, making it if need be. */
 int folders_open(const char *path, struct chaos_error *error);
@@ -30,6 +33,10 @@ int folders_open(const char *path, struct chaos_error *error);
 int folders_open_state(const char *path, struct chaos_error *error);
 /* The same, with the folders above inside it. */
 int folders_open_run(const char *path, struct chaos_error *error);
+
+/* For a moment's work on a folder below `dir`. Returns its descriptor, or -1 with errno. */
+int lock_folder(int dir, const char *path);
+void unlock_folder(int *folder);
 
 #define INTERIM_PREFIX ".chaos-"
 #define INTERIM_SIZE (sizeof(INTERIM_PREFIX) - 1 + UUID_SIZE)

@@ -85,7 +85,7 @@ int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *fr
 }
 
 int identity_give(struct chaos_host *host, uint32_t domid, const struct chaos_config *config,
-		  const struct userdata *userdata, struct chaos_error *error)
+		  const char *cmdline, const struct userdata *userdata, struct chaos_error *error)
 {
 	size_t count = (HEAD_SIZE + userdata->size + XC_PAGE_SIZE - 1) / XC_PAGE_SIZE;
 	struct noxs_identity *identity = map(host, domid, count, error);
@@ -96,8 +96,7 @@ int identity_give(struct chaos_host *host, uint32_t domid, const struct chaos_co
 	identity->state = NOXS_IDENTITY_GIVEN;
 	memcpy(identity->uuid, config->uuid, sizeof(config->uuid));
 	memcpy(identity->name, config->name, strlen(config->name));
-	if (config->cmdline)
-		memcpy(identity->cmdline, config->cmdline, strlen(config->cmdline));
+	memcpy(identity->cmdline, cmdline, strlen(cmdline));
 	identity->userdata_size = userdata->size;
 	if (userdata->size)
 		memcpy(identity->userdata, userdata->bytes, userdata->size);

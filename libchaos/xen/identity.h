@@ -21,6 +21,6 @@ int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *fr
 			   struct chaos_error *error);
 /* Tell a copy who it is, before it runs. */
 int identity_give(struct chaos_host *host, uint32_t domid, const struct chaos_config *config,
-		  const struct userdata *userdata, struct chaos_error *error);
+		  const char *cmdline, const struct userdata *userdata, struct chaos_error *error);
 
 #endif

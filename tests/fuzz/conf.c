@@ -65,7 +65,7 @@ static void check_paths(const struct conf_list *list)
 
 static void check_meaning(const struct conf *conf)
 {
-	struct network network;
+	struct prefix network;
 
 	if (conf->has_key)
 		check_key(conf);
@@ -73,15 +73,15 @@ static void check_meaning(const struct conf *conf)
 		long port = strtol(conf->listen.port, NULL, 10);
 
 		check(conf->has_key && port > 0 && port <= UINT16_MAX);
-		check(network_parse(&network, conf->listen.host));
+		check(prefix_parse(&network, conf->listen.host));
 	}
 	check(conf->timeout_s);
 	check(!conf->metrics_file || *conf->metrics_file == '/');
 	check_paths(&conf->kernels);
 	check_paths(&conf->disks);
 	for (size_t i = 0; i < conf->addresses.count; i++) {
-		check(network_parse(&network, conf->addresses.items[i]));
-		check(network_contains(&network, &network));
+		check(prefix_parse(&network, conf->addresses.items[i]));
+		check(prefix_contains(&network, &network));
 	}
 }
 

@@ -15,6 +15,8 @@ readonly PATIENCE=60
 . /share/verdicts.sh
 # shellcheck source=tests/system/keeper.sh
 . /share/keeper.sh
+# shellcheck source=tests/system/managed.sh
+. /share/managed.sh
 
 # A fork in Dom0 takes as long as most commands do. Under a test's trap, $(COMMAND) forks twice and
 # $(exec COMMAND) once, and each function in between forks again. So what is called often avoids both.

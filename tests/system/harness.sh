@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # Runs in Dom0. Each test_* function that /share/picked lists runs in an empty folder, and
-# verdicts.sh judges it. Afterwards its guests, pools, baked images and the bridge "other" are
+# verdicts.sh judges it. Afterwards its guests, pools, baked images, networks and the bridge "other" are
 # removed, and it also fails if that does not leave the host clean. What it writes to the file
 # "notes" is shown below its result.
 #
@@ -66,6 +66,7 @@ after_test() { :; }
 
 # run_test FUNCTION: sets `verdict`.
 run_test() {
+	: >/tmp/before-test
 	: >/var/log/chaosd.log
 	: >/var/log/xendevd.log
 	judge_test "/tmp/$1" "$1"
@@ -76,7 +77,7 @@ run_test() {
 		tail -qn 3 /var/log/xen/console/* /dev/null | tail -n 9
 	fi
 	[[ $1 == test_* ]] || return
-	restore_host && sanitizers_are_silent && after_test || verdict=${verdict/ok/FAILED}
+	restore_host && remove_networks && sanitizers_are_silent && after_test || verdict=${verdict/ok/FAILED}
 }
 
 # report SUITE FUNCTION SECONDS

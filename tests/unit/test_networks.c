@@ -51,6 +51,16 @@ int ovs_join(UNUSED const struct hotplug *request, UNUSED struct link *link,
 	abort();
 }
 
+int managed_join(UNUSED const struct hotplug *request, UNUSED struct link *link,
+		 UNUSED struct chaos_error *error)
+{
+	abort();
+}
+
+void managed_leave(UNUSED int index, UNUSED const struct link *link)
+{
+}
+
 /* What sysfs says of a real vif. */
 
 bool __wrap_link_is_vif(const char *name);

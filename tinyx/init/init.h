@@ -37,7 +37,7 @@ struct settings {
 	uid_t uid;
 	gid_t gid;
 	const char *hostname, *workdir;
-	const char *ip, *gateway, *dns; /* NULL if not given */
+	const char *ip, *gateway, *ip6, *gateway6, *dns; /* NULL if not given */
 	char *run_command, *copy_command, *ready_word; /* the same */
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
@@ -105,6 +105,10 @@ void copy_become(struct settings *settings);
 void network_start(const struct settings *settings);
 void network_stop(const struct settings *settings);
 void network_announce(void);
+
+/* network6.c. The first comes before the interface is up. */
+void network6_prepare(const struct settings *settings);
+void network6_start(const struct settings *settings);
 int network_dhcp_event(const char *event);
 
 /* lease.c */

@@ -167,6 +167,7 @@ void network_start(const struct settings *settings)
 	write_file("/proc/sys/net/ipv4/ping_group_range", "0 2147483647");
 	if (!wants_address(settings))
 		return;
+	network6_prepare(settings);
 	if (!set_up(INTERFACE, true)) {
 		say("ip=%s is not used: the guest has no network device", settings->ip);
 		return;
@@ -180,6 +181,7 @@ void network_start(const struct settings *settings)
 		set_gateway(settings->gateway);
 	if (settings->dns)
 		set_name_servers(settings->dns);
+	network6_start(settings);
 }
 
 /* A link that is down announces nothing, and forgets its routes, neighbours and IPv6 addresses. */

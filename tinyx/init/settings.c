@@ -89,6 +89,10 @@ static void take_word(struct settings *settings, char *word)
 		settings->ip = value;
 	else if (has_key(word, "gw", &value))
 		settings->gateway = value;
+	else if (has_key(word, "ip6", &value))
+		settings->ip6 = value;
+	else if (has_key(word, "gw6", &value))
+		settings->gateway6 = value;
 	else if (has_key(word, "dns", &value))
 		settings->dns = value;
 	else if (has_key(word, "hostname", &value))
@@ -165,6 +169,9 @@ void settings_load_copy(struct settings *settings)
 	const char *run_command = settings->run_command, *ready_word = settings->ready_word;
 	static char line[MAX_COMMAND_LINE];
 
+	/* They may be of a network that this copy is not on. */
+	settings->ip6 = NULL;
+	settings->gateway6 = NULL;
 	take_name(settings, COPY_FOLDER "/name");
 	take_words(settings, COPY_FOLDER "/cmdline", line);
 	check_unchanged("tinyx.run=", run_command, settings->run_command);

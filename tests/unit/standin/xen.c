@@ -306,8 +306,8 @@ int __wrap_identity_check_awaited(struct chaos_host *host UNUSED, uint32_t domid
 
 STAND_IN(identity_give);
 int __wrap_identity_give(struct chaos_host *host UNUSED, uint32_t domid,
-			 const struct chaos_config *config, const struct userdata *userdata UNUSED,
-			 struct chaos_error *error)
+			 const struct chaos_config *config, const char *cmdline UNUSED,
+			 const struct userdata *userdata UNUSED, struct chaos_error *error)
 {
 	struct domain *domain = domain_of(domid);
 

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The address of a vif on a managed network. Once chosen it is the vif's `ip`, with the subnets'
+ * prefix lengths, and is held in FOLDER_ADDRESSES. A shell has one ahead of time, in its
+ * `prepared`, so that xendevd has nothing left to do when a guest takes it.
+ */
+#ifndef DEVICE_ADDRESS_H
+#define DEVICE_ADDRESS_H
+
+#include "device/device.h"
+#include "device/hold.h"
+#include "state/network.h"
+
+/* Steps of a vif. Each does nothing for one on no managed network, unless its shell's was. */
+int address_check(const struct device *device, const struct config_vif *vif,
+		  struct chaos_error *error);
+int address_choose(const struct device *device, struct config_vif *vif, struct chaos_error *error);
+int address_claim(const struct device *device, const struct config_vif *vif,
+		  struct chaos_error *error);
+/* Whether the shell's back end already is what this vif needs, as far as its address goes. */
+bool address_is_prepared(const struct device *device, const struct config_vif *vif);
+void address_commit(const struct device *device, const struct config_vif *vif);
+void address_keep(const struct config_vif *vif);
+void address_release(const struct devices *all, const struct config_vif *vif);
+void address_discard(const struct devices *all, const struct prepared *prepared);
+
+/* The hold on an address, as it is named in FOLDER_ADDRESSES. */
+struct hold address_hold(const char *name);
+
+#endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/* A guest's published ports. xendevd forwards them as it plugs in the vif that has them. */
+#include <string.h>
+#include <sys/socket.h>
+
+#include "config/reach.h"
+#include "device/device.h"
+#include "device/hold.h"
+#include "state/record_config.h"
+
+static struct service_address host_port(const struct chaos_config *config, uint32_t index)
+{
+	struct published_port port;
+
+	port_parse(&port, config->ports[index]);
+	return port.host;
+}
+
+/* It starts with what all that can clash have in common. */
+static struct short_text name_of(const struct service_address *port)
+{
+	return short_text("%s-%u-%s", protocol_of(port), port->port,
+			  prefix_address(&port->address).text);
+}
+
+static bool is_used_by(const struct chaos_config *config, const char *name)
+{
+	for (uint32_t i = 0; i < config->port_count; i++) {
+		struct service_address port = host_port(config, i);
+
+		if (!strcmp(name_of(&port).text, name))
+			return true;
+	}
+	return false;
+}
+
+/* Forwarding would take the port from a server in Dom0 without a word. */
+static int check_unbound(const struct service_address *port, struct chaos_error *error)
+{
+	cleanup_close int fd =
+		socket(AF_INET, (port->is_udp ? SOCK_DGRAM : SOCK_STREAM) | SOCK_CLOEXEC, 0);
+	struct sockaddr_in address = { .sin_family = AF_INET, .sin_port = htons(port->port) };
+
+	memcpy(&address.sin_addr, port->address.bytes, sizeof(address.sin_addr));
+	/* For TCP this overlooks connections that have closed, and no listener. */
+	if (fd >= 0 &&
+	    !setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ !port->is_udp }, sizeof(int)) &&
+	    !bind(fd, (struct sockaddr *)&address, sizeof(address)))
+		return 0;
+	if (errno == EADDRINUSE)
+		return error_exists(error, "port %s is in use by a program in Domain-0",
+				    port_text(port).text);
+	if (errno == EADDRNOTAVAIL)
+		return error_invalid(error, "port %s is on an address that this host does not have",
+				     port_text(port).text);
+	return error_errno(error, "cannot try port %s", port_text(port).text);
+}
+
+static int check(const struct device *device, struct chaos_error *error)
+{
+	struct service_address port = host_port(device->all->config, device->index);
+
+	if (!ports_vif(device->all->config))
+		return error_invalid(
+			error,
+			"ports needs a vif on a managed network, such as \"network=default\"");
+	return check_unbound(&port, error);
+}
+
+struct search {
+	const struct devices *all;
+	struct service_address port;
+	struct short_text start; /* of the names of that port */
+	struct chaos_error *error;
+	int result;
+};
+
+static void refuse_clash(const char *name, void *context)
+{
+	struct search *search = context;
+	struct hold hold = { FOLDER_PORTS, short_text("%s", name), .is_used_by = is_used_by };
+	struct service_address other = search->port;
+	size_t length = strlen(search->start.text);
+	enum hold_state state;
+
+	if (search->result || strncmp(name, search->start.text, length) != 0 ||
+	    !prefix_parse(&other.address, name + length) || !ports_clash(&search->port, &other))
+		return;
+	state = hold_look(search->all->host, search->all->guest, &hold, search->error);
+	if (state == HOLD_TAKEN)
+		hold_refuse(&hold, formatted("port %s", port_text(&other).text), search->error);
+	search->result = state == HOLD_FREE ? 0 : -1;
+}
+
+static int claim(const struct device *device, struct chaos_error *error)
+{
+	const struct devices *all = device->all;
+	struct search search = { all, host_port(all->config, device->index), .error = error };
+	struct hold hold = { FOLDER_PORTS, name_of(&search.port), .is_used_by = is_used_by };
+	cleanup(unlock_folder) int folder = lock_folder(all->host->run, FOLDER_PORTS);
+
+	search.start = short_text("%s-%u-", protocol_of(&search.port), search.port.port);
+	if (folder < 0)
+		return record_failed(error);
+	if (!is_on_all_addresses(&search.port)) {
+		refuse_clash(hold.name.text, &search);
+		refuse_clash(formatted("%s0.0.0.0", search.start.text), &search);
+	} else if (folder_visit(folder, ".", refuse_clash, &search)) {
+		return record_failed(error);
+	}
+	return search.result || hold_take(all->host, all->guest, &hold, error) ? -1 : 0;
+}
+
+static int release(const struct device *device, struct chaos_error *error)
+{
+	struct service_address port = host_port(device->all->config, device->index);
+
+	(void)error;
+	hold_release(device->all->host, device->all->guest,
+		     &(struct hold){ FOLDER_PORTS, .name = name_of(&port) });
+	return 0;
+}
+
+static int disown(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	device->all->config->port_count = 0;
+	return 0;
+}
+
+static int list_claims(const struct device *device)
+{
+	struct service_address port = host_port(device->all->config, device->index);
+	struct short_text what = short_text("port %s", port_text(&port).text);
+
+	/* Those on one address share the port's number, and one on all addresses does not. */
+	return claim_named(device->all->claimant, "%s", what.text) ?:
+								     claim_key(device->all->claimant,
+									       formatted("port %u/%s", port.port, protocol_of(&port)), what.text,
+									       !is_on_all_addresses(&port));
+}
+
+static uint32_t count(const struct chaos_config *config)
+{
+	return config->port_count;
+}
+
+const struct device_class port_class = {
+	.count = count,
+	.steps = { [DEVICE_CHECK] = check,
+		   [DEVICE_CLAIM] = claim,
+		   [DEVICE_RELEASE] = release,
+		   [DEVICE_DISOWN] = disown },
+	.list_claims = list_claims,
+};

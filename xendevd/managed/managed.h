@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Managed networks. Each vif is a link of its own, with a route to its guest and a fixed neighbour.
+ * So no frame reaches a guest that it is not meant for, and a plug costs the same however many
+ * there are. managed.c holds one lock around all else that is declared here.
+ */
+#ifndef MANAGED_MANAGED_H
+#define MANAGED_MANAGED_H
+
+#include "../network.h"
+#include "../nft.h"
+#include "marks.h"
+#include "member.h"
+#include "state/network.h"
+
+/* gateways.c: give Dom0 each network's first address, and remove those of networks that are gone.
+ */
+int gateways_set(const struct vector *networks, struct chaos_error *error);
+
+/* guard.c */
+int guard_install(struct chaos_error *error);
+
+/* uplinks.c */
+/* Have the host's interfaces forward for guests, and list those that lead out, as `char[IFNAMSIZ]`.
+ */
+int uplinks_open(bool with_ipv6, struct vector *uplinks, struct chaos_error *error);
+/* A socket that is readable when they may have changed, or -1 with errno. */
+int uplinks_watch(void);
+
+/* rules.c */
+int rules_load(const struct vector *networks, const struct vector *uplinks,
+	       struct chaos_error *error);
+/* Docker has iptables drop all that is forwarded but its own. */
+void rules_get_past_docker(void);
+/* Make conntrack's table large enough for this many vifs. */
+void rules_make_room(size_t members);
+
+/* access.c: a vif's own part of the rules. Doing either again is harmless. */
+int access_grant(const struct member *member, struct chaos_error *error);
+int access_revoke(const struct member *member, struct chaos_error *error);
+
+/* path.c: its sysctls, routes and neighbours. They go with its interface. */
+int path_open(const struct member *member, const struct link *link, struct chaos_error *error);
+void path_close(const struct member *member, const struct link *link);
+
+#endif

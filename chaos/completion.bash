@@ -98,6 +98,14 @@ _chaos_offer_images() {
 	done
 }
 
+_chaos_offer_networks() {
+	local file
+
+	for file in /var/lib/chaos/networks/*; do
+		[[ ! -f $file ]] || _chaos_offer_name "${file##*/}"
+	done
+}
+
 # _chaos_offer_verbs [FIRST-WORD]: the verbs' first words, or the second words after that one.
 _chaos_offer_verbs() {
 	local line pattern='^  ([a-z-]+)( ([a-z-]+))?  '
@@ -120,6 +128,7 @@ _chaos_offer_kind() {
 	logs:GUEST) _chaos_offer_field name && _chaos_offer_logs ;;
 	*:GUEST | domid:NAME) _chaos_offer_field name ;;
 	"baked remove:NAME" | "baked export:NAME") _chaos_offer_images ;;
+	"net remove:NAME") _chaos_offer_networks ;;
 	*:ID) _chaos_offer_field id ;;
 	*:FILE | *:DISK) compopt -o default 2>/dev/null ;;
 	*:key=value) [[ $current == *=* ]] && compopt -o default 2>/dev/null ;;

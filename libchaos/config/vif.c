@@ -229,7 +229,8 @@ static int apply_option(struct input in, const char *name, char *value, unsigned
 		return value && !*value ? 0 : refuse(&in, name, in.key->advice);
 	if ((in.key->type == KEY_UNSTORED && !in.key->parse) || (skipped & bit_of(in.key)))
 		return 0;
-	if (!value)
+	/* An empty list of places must not come to mean all of them. */
+	if (!value || (!*value && in.key->parse == allow_parse))
 		return error_invalid(in.error, "vif option %s needs a value, as in %s=...", name,
 				     name);
 	if (*seen & bit_of(in.key))

@@ -15,6 +15,7 @@ static const struct check {
 	{ doctor_check_daemons, FOUND_HOST },
 	{ doctor_check_loop, FOUND_HOST },
 	{ doctor_check_bridge, FOUND_HOST },
+	{ doctor_check_networks, FOUND_HOST },
 	{ doctor_check_vifs, FOUND_HOST },
 	{ doctor_check_memory, FOUND_HOST },
 	{ doctor_check_space, FOUND_HOST },

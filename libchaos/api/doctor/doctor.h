@@ -56,6 +56,9 @@ void doctor_check_loop(struct checkup *checkup);
 void doctor_check_bridge(struct checkup *checkup);
 void doctor_check_vifs(struct checkup *checkup);
 
+/* networks.c */
+void doctor_check_networks(struct checkup *checkup);
+
 /* room.c */
 void doctor_check_memory(struct checkup *checkup);
 void doctor_check_space(struct checkup *checkup);

@@ -92,6 +92,27 @@ test_bad_networks_and_addresses_are_refused_with_the_cause() {
 	refused 'in use by a program in Domain-0' daytime_on b network=one 'ports=["1313:13"]'
 }
 
+test_doctor_finds_a_route_that_has_come_to_overlap_a_network() {
+	chaos net add one 10.7.0.0/24
+	contains "$(chaos doctor || true)" "one overlaps none of the host's routes"
+	ip link add other up type dummy
+	ip address add 10.7.0.200/25 dev other
+	fails 1 chaos doctor >report
+	contains "$(<report)" "one: subnet 10.7.0.0/24 overlaps this host's route to 10.7.0.128/25 on other"
+}
+
+test_the_default_network_avoids_the_routes_of_the_host() {
+	daemon stop xendevd
+	rm -rf /var/lib/chaos/networks
+	ip link add other up type dummy
+	ip address add 10.203.7.1/24 dev other
+	ip route add 10.204.0.0/15 dev other
+	same "$(gateway_of default)" 10.206.0.1
+	daemon start xendevd
+	daytime_on a network=default
+	tells_the_time "$(address_of a)"
+}
+
 has_no_trace_of() {
 	lacks "$(ip address && ip route && ip -6 route && nft list ruleset)" "$1"
 }

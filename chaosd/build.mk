@@ -13,4 +13,6 @@ install: install-chaosd
 install-chaosd: $(O)/bin/chaosd
 	install -D -t $(DESTDIR)$(SBINDIR) $<
 	$(call install_unit,chaosd/chaosd.service)
+	$(call install_unit,chaosd/chaos-script.socket)
+	$(call install_unit,chaosd/chaos-script@.service)
 	$(call install_setting,chaosd/chaosd.conf,chaos/chaosd.conf)

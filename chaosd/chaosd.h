@@ -71,10 +71,13 @@ void xenstore_notices_close(void);
 void pv_helper_run(int fd, struct pv_job *job);
 int pv_helper_main(void);
 
+/* script.c: running a hotplug script in another process */
+int script_main(void);
+
 /* reaper.c */
 int reaper_start(struct chaosd *daemon, struct chaos_error *error);
 /* Have a look taken at a guest that may have got ready or ended. */
-void reaper_submit(const char *token);
+void reaper_submit(const char *token, enum chaos_store store);
 void reaper_stop(void);
 
 /* server.c */

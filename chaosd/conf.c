@@ -10,6 +10,7 @@
 
 #define DEFAULT_TIMEOUT_S 30
 #define TIMEOUT_MAX_S 3600
+#define DEFAULT_SCRIPT_TIMEOUT_S 40 /* as in libxl */
 #define DEFAULT_INCOMING 4
 #define INCOMING_MAX 32
 #define KEY_DIGITS (2 * (size_t)CONF_KEY_SIZE)
@@ -71,6 +72,17 @@ static int take_listen(struct conf *conf, const char *key, char *text, struct ch
 static int take_timeout(struct conf *conf, const char *key, char *text, struct chaos_error *error)
 {
 	return value_number(key, text, 1, TIMEOUT_MAX_S, &conf->timeout_s, error);
+}
+
+static int take_script_timeout(struct conf *conf, const char *key, char *text,
+			       struct chaos_error *error)
+{
+	uint32_t seconds;
+
+	if (value_number(key, text, 1, SCRIPT_TIMEOUT_MAX_S, &seconds, error))
+		return -1;
+	conf->script_timeout_s = seconds;
+	return 0;
 }
 
 static int take_max(struct conf *conf, const char *key, char *text, struct chaos_error *error)
@@ -136,6 +148,23 @@ static int add_network(struct conf_list *list, const char *key, char *text,
 	return append(list, text, error);
 }
 
+/* "SCRIPT" or "SCRIPT TARGET". The script is kept as a config keeps it. */
+static int add_script(struct conf_list *list, const char *key, char *text,
+		      struct chaos_error *error)
+{
+	char name[CONFIG_SCRIPT_MAX + 1], *target = text;
+
+	if (script_parse(name, key, strsep(&target, " "), error))
+		return -1;
+	/* The name is no longer than it was. */
+	memcpy(text, name, strlen(name) + 1);
+	if (target) {
+		text[strlen(name)] = ' ';
+		memmove(text + strlen(name) + 1, target, strlen(target) + 1);
+	}
+	return append(list, text, error);
+}
+
 static int take_metrics(struct conf *conf, const char *key, char *path, struct chaos_error *error)
 {
 	const char *suffix = strrchr(path, '.');
@@ -170,6 +199,8 @@ static const struct key {
 	{ "incoming_addresses", LIST(addresses, add_network) },
 	{ "incoming_vifnames", LIST(vifnames, add_pattern) },
 	{ "incoming_conduits", LIST(conduits, add_pattern) },
+	{ "incoming_scripts", LIST(scripts, add_script) },
+	{ "script_timeout", .take = take_script_timeout },
 	{ "metrics_file", .take = take_metrics },
 };
 
@@ -209,7 +240,9 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 	struct settings settings = { 0 };
 	int result;
 
-	*conf = (struct conf){ .timeout_s = DEFAULT_TIMEOUT_S, .incoming_max = DEFAULT_INCOMING };
+	*conf = (struct conf){ .timeout_s = DEFAULT_TIMEOUT_S,
+			       .script_timeout_s = DEFAULT_SCRIPT_TIMEOUT_S,
+			       .incoming_max = DEFAULT_INCOMING };
 	if (!path && access(CONF_PATH, F_OK) && errno == ENOENT)
 		return 0;
 	result = syntax_read_file(&settings, path ? path : CONF_PATH, error);
@@ -225,9 +258,9 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 
 void conf_release(struct conf *conf)
 {
-	struct conf_list *lists[] = { &conf->kernels,  &conf->disks,   &conf->bridges,
-				      &conf->networks, &conf->ports,   &conf->addresses,
-				      &conf->vifnames, &conf->conduits };
+	struct conf_list *lists[] = { &conf->kernels,  &conf->disks,	&conf->bridges,
+				      &conf->networks, &conf->ports,	&conf->addresses,
+				      &conf->vifnames, &conf->conduits, &conf->scripts };
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		while (lists[i]->count)

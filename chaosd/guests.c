@@ -66,7 +66,7 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 	if (!exists || info.is_shut_down ||
 	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
 	     is_ready(daemon->host, facts)))
-		reaper_submit(facts->token);
+		reaper_submit(facts->token, facts->store);
 }
 
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
@@ -92,6 +92,7 @@ void guests_adopt_id(struct chaosd *daemon, uint32_t domid)
 /* With `only_if_ended`, a guest that runs on, or is known to have ended, is left alone. */
 static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 {
+	enum chaos_store store = CHAOS_STORE_FOREIGN;
 	char token[UUID_SIZE] = "";
 	struct watched *guest;
 	struct domain_info info;
@@ -106,13 +107,14 @@ static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 
 		if (!only_if_ended || gone || (stopped && !guest->has_ended))
 			memcpy(token, guest->facts.token, sizeof(token));
+		store = guest->facts.store;
 		guest->has_ended = stopped && info.shutdown_code != SHUTDOWN_suspend;
 		if (gone)
 			forget(guest);
 	}
 	pthread_mutex_unlock(&lock);
 	if (token[0])
-		reaper_submit(token);
+		reaper_submit(token, store);
 	return token[0];
 }
 

@@ -13,7 +13,7 @@ static void adopt(const char *name, void *daemon)
 
 static void resume_restart(const char *token, UNUSED void *context)
 {
-	reaper_submit(token);
+	reaper_submit(token, CHAOS_STORE_FOREIGN);
 }
 
 /* Otherwise glibc raises these limits, and each thread keeps room for a decompressed kernel. */
@@ -115,6 +115,8 @@ int main(int argc, char **argv)
 
 	if (argc == 2 && !strcmp(argv[1], PV_HELPER_ARGUMENT))
 		return pv_helper_main();
+	if (argc == 2 && !strcmp(argv[1], SCRIPT_ARGUMENT))
+		return script_main();
 	service_start(
 		&service, argc, argv,
 		"Keeps the pool of shells, logs consoles, reaps ended guests, and takes migrations.");

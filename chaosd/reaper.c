@@ -6,6 +6,8 @@
 
 /* Removing a vif is mostly waiting, so several go at once. */
 #define REAPERS 8
+/* A script may hang, so guests that have one get threads of their own, as they need them. */
+#define SCRIPT_REAPERS 256
 
 /* A guest that ends this soon, or a job that fails, waits twice as long each time. */
 #define SHORT_LIFE_MS 10000
@@ -19,22 +21,24 @@
 
 struct reaping {
 	struct job job;
+	struct workers *workers;
+	bool may_have_scripts;
 	char token[UUID_SIZE];
 	int64_t due_ms; /* of the next try, or 0 */
 	uint32_t tries; /* failures, and restarts in quick succession */
 };
 
 static struct chaosd *chaosd;
-static struct workers reapers;
+static struct workers reapers, script_reapers;
 static atomic_long jobs_to_prune;
 
 static void submit(struct reaping *reaping)
 {
-	if (workers_submit_at(&reapers, &reaping->job, reaping->due_ms))
+	if (workers_submit_at(reaping->workers, &reaping->job, reaping->due_ms))
 		free(reaping);
 }
 
-void reaper_submit(const char *token)
+void reaper_submit(const char *token, enum chaos_store store)
 {
 	struct reaping *reaping = allocate(sizeof(*reaping), NULL);
 
@@ -43,6 +47,8 @@ void reaper_submit(const char *token)
 		return;
 	}
 	strncpy(reaping->token, token, UUID_SIZE - 1);
+	reaping->workers = &reapers;
+	reaping->may_have_scripts = store != CHAOS_STORE_NOXS;
 	submit(reaping);
 }
 
@@ -138,7 +144,7 @@ static bool is_retry_of(struct job *job, void *token)
 /* The end of an old domain is news too, and must not start a second series of tries. */
 static void put_back(struct reaping *reaping)
 {
-	struct job *other = workers_take(&reapers, is_retry_of, reaping->token);
+	struct job *other = workers_take(reaping->workers, is_retry_of, reaping->token);
 
 	if (other) {
 		free(reaping);
@@ -147,11 +153,31 @@ static void put_back(struct reaping *reaping)
 	submit(reaping);
 }
 
+/* Before the record's lock is waited for, as a script may be what holds it. */
+static bool hand_on(struct reaping *reaping)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+
+	if (!reaping->may_have_scripts)
+		return false;
+	reaping->may_have_scripts = false;
+	if (record_open(&record, chaosd->host->run, FOLDER_DOMAINS, reaping->token, RECORD_PEEK) ||
+	    !record.facts.has_scripts)
+		return false;
+	reaping->workers = &script_reapers;
+	if (!workers_submit(&script_reapers, &reaping->job))
+		return true;
+	reaping->workers = &reapers;
+	return false;
+}
+
 /* The next chaosd finds what a stop leaves undone. */
 static void work(struct job *job)
 {
 	struct reaping *reaping = JOB_OWNER(job, struct reaping);
 
+	if (hand_on(reaping))
+		return;
 	if (reapers.is_stopping || reap(chaosd, reaping))
 		free(reaping);
 	else
@@ -165,10 +191,12 @@ int reaper_start(struct chaosd *daemon, struct chaos_error *error)
 {
 	chaosd = daemon;
 	reapers = (struct workers){ .run = work, .least = REAPERS, .most = REAPERS };
-	return workers_start(&reapers, error);
+	script_reapers = (struct workers){ .run = work, .most = SCRIPT_REAPERS };
+	return workers_start(&script_reapers, error) ?: workers_start(&reapers, error);
 }
 
 void reaper_stop(void)
 {
 	workers_stop(&reapers, NEVER);
+	workers_stop(&script_reapers, NEVER);
 }

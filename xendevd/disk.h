@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "base/block.h"
 #include "hotplug.h"
 
 /* loop.c: making a block device of a file. */
@@ -48,8 +49,6 @@ bool sharing_has_stock_user(dev_t device, const char *backend, bool is_shared);
 
 /* Whether two block devices are the same, or one is a partition of the other. */
 bool sharing_overlap(dev_t one, dev_t other);
-/* "MAJOR:MINOR", or 0. */
-dev_t sharing_parse_device(const char *text, int base);
 /* Whether a "physical-device" is this block device, overlaps it, or is a loop on this file. */
 bool sharing_is_served_by(const struct stat *disk, const char *physical_device);
 

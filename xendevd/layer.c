@@ -67,19 +67,6 @@ static int reserve(int loop, uint64_t start, uint64_t size)
 					      -1;
 }
 
-/* The parameters are "METADATA DATA ...". A loop device's minor number need not be in its name. */
-static int open_data(const struct mapper_target *table)
-{
-	dev_t data = sharing_parse_device(strchrnul(table->text, ' '), 10);
-	char path[PATH_MAX], target[PATH_MAX] = "";
-
-	snprintf(path, sizeof(path), "/sys/dev/block/%u:%u", major(data), minor(data));
-	if (readlink(path, target, sizeof(target) - 1) < 0)
-		return -1;
-	snprintf(path, sizeof(path), "/dev/%.32s", basename(target));
-	return open(path, O_RDWR | O_CLOEXEC);
-}
-
 static int grow(int control, const char *name)
 {
 	cleanup_close int pool = mapper_hold(control, name), data = -1;
@@ -88,7 +75,8 @@ static int grow(int control, const char *name)
 
 	if (pool < 0 || mapper_read_table(control, name, &table))
 		return -1;
-	data = open_data(&table);
+	/* The parameters are "METADATA DATA ...". */
+	data = block_open(block_parse_number(strchrnul(table.text, ' '), 10), O_RDWR);
 	if (data < 0 || ioctl(data, BLKGETSIZE64, &limit))
 		return -1;
 	if (table.size >= limit)
@@ -222,7 +210,7 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device)
 {
-	dev_t device = sharing_parse_device(physical_device, 16);
+	dev_t device = block_parse_number(physical_device, 16);
 	char name[DM_NAME_LEN], start[48];
 
 	snprintf(start, sizeof(start), USER_FORMAT, user.domid, user.id);

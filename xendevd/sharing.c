@@ -12,14 +12,6 @@ struct users {
 	int reader, writer;
 };
 
-dev_t sharing_parse_device(const char *text, int base)
-{
-	char *end;
-	unsigned int high = strtoul(text, &end, base);
-
-	return *end == ':' ? makedev(high, strtoul(end + 1, NULL, base)) : 0;
-}
-
 /* A partition's folder lies in its disk's. */
 static bool is_part_of(dev_t part, dev_t whole)
 {
@@ -27,7 +19,7 @@ static bool is_part_of(dev_t part, dev_t whole)
 
 	return read_line(line, sizeof(line), "/sys/dev/block/%u:%u/../dev", major(part),
 			 minor(part)) &&
-	       sharing_parse_device(line, 10) == whole;
+	       block_parse_number(line, 10) == whole;
 }
 
 bool sharing_overlap(dev_t one, dev_t other)
@@ -37,7 +29,7 @@ bool sharing_overlap(dev_t one, dev_t other)
 
 bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 {
-	dev_t device = sharing_parse_device(physical_device, 16);
+	dev_t device = block_parse_number(physical_device, 16);
 	char path[LINE_SIZE];
 	struct stat file;
 

@@ -29,8 +29,15 @@ struct source {
 	struct stat status;
 	bool writable;
 	bool is_base; /* of a layer, which takes the writes */
+	bool is_from_script; /* whose teardown must not find it claimed */
 	struct noxs_ioc_device user;
 };
+
+static bool take_terms(struct source *source, const char *terms)
+{
+	source->is_from_script = !strcmp(terms, DEVICE_FROM_SCRIPT);
+	return source->is_from_script || !*terms;
+}
 
 static int find_source(const struct hotplug *request, struct source *source,
 		       struct chaos_error *error)
@@ -50,7 +57,8 @@ static int find_source(const struct hotplug *request, struct source *source,
 		snprintf(identity, sizeof(identity), DEVICE_IDENTITY_FORMAT, source->status.st_dev,
 			 source->status.st_ino);
 	snprintf(source->path, sizeof(source->path), "/proc/self/fd/%d", source->pin);
-	if (!strcmp(identity, wanted))
+	if (*identity && !strncmp(identity, wanted, strlen(identity)) &&
+	    take_terms(source, wanted + strlen(identity)))
 		return 0;
 	return error_set(error, CHAOS_ERROR_NOT_FOUND,
 			 "xendevd cannot reach it at %s (is it in another PID namespace?)", path);
@@ -233,5 +241,7 @@ int vbd_plug(struct hotplug *request, struct chaos_error *error)
 	guard(&device_lock);
 	if (connect_source(request, &source, error))
 		return -1;
-	return request->store == &store_xenstore ? claim_device(request, &source, error) : 0;
+	if (request->store != &store_xenstore || source.is_from_script)
+		return 0;
+	return claim_device(request, &source, error);
 }

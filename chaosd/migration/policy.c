@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "policy.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -10,6 +11,8 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-."
 
 /* A kind of file that a config names, and where it may be. */
 struct role {
@@ -153,6 +156,46 @@ static int check_routes(const struct conf *conf, const char *addresses, struct c
 	return 0;
 }
 
+/* Scripts split and expand a target, so a "*" stands only for a plain word: no option, no "..". */
+static bool fits_pattern(const char *pattern, const char *text)
+{
+	size_t most;
+
+	for (; *pattern != '*'; pattern++, text++)
+		if (!*pattern || *pattern != *text)
+			return *pattern == *text;
+	most = isalnum((unsigned char)*text) ? strspn(text, PLAIN) : 0;
+	for (size_t length = 0; length <= most; length++)
+		if (fits_pattern(pattern + 1, text + length))
+			return true;
+	return false;
+}
+
+/* `target` is NULL for a vif's. */
+static int check_script(const struct conf *conf, const char *name, const char *target,
+			struct chaos_error *error)
+{
+	for (size_t i = 0; i < conf->scripts.count; i++) {
+		const char *item = conf->scripts.items[i], *rest = strchrnul(item, ' ');
+
+		if (strlen(name) == (size_t)(rest - item) && !strncmp(item, name, rest - item) &&
+		    (target ? *rest && fits_pattern(rest + 1, target) : !*rest))
+			return 0;
+	}
+	return forbid(error, "script", target ? formatted("%s %s", name, target) : name,
+		      "incoming_scripts");
+}
+
+static int check_disk(const struct conf *conf, const struct config_disk *disk,
+		      struct chaos_error *error)
+{
+	if (*disk->script)
+		return check_script(conf, disk->script, disk->target, error);
+	return find_place(&conf->disks, disk->target) ?
+		       0 :
+		       forbid(error, "disk", disk->target, "incoming_disks");
+}
+
 static int check_vif(const struct conf *conf, const struct config_vif *vif,
 		     struct chaos_error *error)
 {
@@ -163,6 +206,9 @@ static int check_vif(const struct conf *conf, const struct config_vif *vif,
 	if (vif->network[0])
 		return check_listed(&conf->networks, "network", vif->network, "incoming_networks",
 				    error);
+	if (vif->script == CONFIG_VIF_SITE && (check_script(conf, vif->script_name, NULL, error) ||
+					       (vif->ip && check_routes(conf, vif->ip, error))))
+		return -1;
 	if (vif->script == CONFIG_VIF_ROUTE)
 		return check_routes(conf, vif->ip, error);
 	return check_listed(&conf->bridges, "bridge", vif->bridge, "incoming_bridges", error);
@@ -218,7 +264,7 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	    check_baked(conf, config->baked, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (!find_place(&conf->disks, config->disks[i].target))
-			return forbid(error, "disk", config->disks[i].target, "incoming_disks");
+		if (check_disk(conf, &config->disks[i], error))
+			return -1;
 	return 0;
 }

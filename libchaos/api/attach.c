@@ -6,6 +6,7 @@
 #include "api/guest.h"
 #include "device/device.h"
 #include "device/plug.h"
+#include "device/script.h"
 #include "state/record_config.h"
 
 static int take_steps(const struct devices *all, const struct device_class *class,
@@ -29,13 +30,17 @@ static int attach(const struct devices *all, struct record *record,
 
 	if (plug_check_daemon(all->host, error) ||
 	    config_add_item(all->config, class->key, spec, error) ||
-	    take_steps(all, class, DEVICE_OPEN, DEVICE_CHOOSE, error) ||
-	    config_make_absolute(all->config, error) ||
+	    scripts_check_store(all->config, store->id, error) ||
+	    take_steps(all, class, DEVICE_OPEN, DEVICE_CHOOSE, error))
+		return -1;
+	record->facts.has_scripts |= !!class->script(all->config, index);
+	if (config_make_absolute(all->config, error) ||
 	    record_set_config(record, all->config, error))
 		return -1;
 	address = device_address(class, record->facts.domid, all->config, index);
 	failed = take_steps(all, class, DEVICE_CLAIM, DEVICE_COMMIT, error);
 	if (failed) {
+		script_tear_down(all, class, index, NULL);
 		store->remove(all->host, address);
 		device_do(all, class, index, DEVICE_RELEASE, NULL);
 		/* The old text is still there, so this needs no room. */

@@ -145,6 +145,13 @@ static int check_config(const struct chaos_config *config, struct chaos_error *e
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "only a PVH guest can be baked, as a PV guest's memory holds "
 				 "the host's addresses (set type = \"pvh\")");
+	for (uint32_t i = 0; i < config->disk_count; i++)
+		if (*config->disks[i].script)
+			return error_unsupported(
+				error,
+				"disk %s has a script, and a bake copies only files and "
+				"block devices (give it to the copies instead)",
+				config->disks[i].vdev);
 	return 0;
 }
 

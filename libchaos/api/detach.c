@@ -10,6 +10,7 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "device/device.h"
+#include "device/script.h"
 #include "noxs_control.h"
 #include "state/record_config.h"
 #include "store/store.h"
@@ -86,6 +87,7 @@ static int detach(const struct devices *all, struct record *record,
 	const struct store *store = store_of(all->guest);
 	int index = find(class, all->config, which, error);
 	struct noxs_ioc_device address;
+	int is_unclean;
 
 	if (index < 0)
 		return -1;
@@ -93,13 +95,16 @@ static int detach(const struct devices *all, struct record *record,
 	if (!(flags & CHAOS_DETACH_FORCE) && release(all->host, all->guest, address) &&
 	    class->data_name)
 		return keep(class->key, class->data_name(all->config, index), error);
+	is_unclean = script_tear_down(all, class, index, error);
 	if (store->remove(all->host, address))
 		return error_errno(error, "cannot remove the back end");
 	if (store->announce_devices)
 		store->announce_devices(all->host, all->guest->domid);
 	device_do(all, class, index, DEVICE_RELEASE, NULL);
 	config_remove_item(all->config, class->key, index);
-	return record_set_config(record, all->config, error);
+	if (record_set_config(record, all->config, error))
+		return -1;
+	return is_unclean ? error_prefix(error, "it is detached, but a teardown failed") : 0;
 }
 
 int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type type,

@@ -85,9 +85,20 @@ int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *erro
 	return act(guest, RECORD_WAIT, restart, error);
 }
 
+static int destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
+{
+	struct chaos_error failure = { 0 };
+	int failed = reap_destroy(host, record, &failure);
+
+	if (!failed && !failure.code)
+		return 0;
+	return error_set(error, failure.code, "%s%s",
+			 failed ? "" : "it is destroyed, but a teardown failed: ", failure.message);
+}
+
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error)
 {
-	return act(guest, RECORD_SEIZE, reap_destroy, error);
+	return act(guest, RECORD_SEIZE, destroy, error);
 }
 
 /* What is left to do is then the same as after a kill. */

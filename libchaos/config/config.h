@@ -8,7 +8,7 @@
 #include "noxs_conduit.h"
 
 #define CONFIG_FILE_MAX (256 * 1024)
-/* The longest text that config_format() gives. A config without labels always fits. */
+/* The longest text that config_format() gives. One without labels or scripts always fits. */
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
 #define CONFIG_BAKED_MAX 100 /* so that CHAOS_BAKING_PREFIX fits before it in a name */
@@ -30,6 +30,8 @@
 #define CONFIG_PORTS_MAX 64
 #define CONFIG_PORT_SIZE sizeof("255.255.255.255:65535:65535/udp")
 #define CONFIG_RATE_MAX 31
+#define CONFIG_SCRIPT_MAX 127
+#define CONFIG_SCRIPT_TARGET_MAX 1023 /* as it goes to XenStore */
 #define CONFIG_DEVID_MAX 99999 /* so that vifDOMID.N is an interface name */
 #define CONFIG_LABELS_MAX 64
 #define CONFIG_LABEL_KEY_MAX 317 /* as in Kubernetes */
@@ -51,7 +53,8 @@ enum config_store {
 enum config_script {
 	CONFIG_VIF_BRIDGE,
 	CONFIG_VIF_ROUTE,
-	CONFIG_VIF_OPENVSWITCH
+	CONFIG_VIF_OPENVSWITCH,
+	CONFIG_VIF_SITE /* a script that is run, where xendevd does the work of the others */
 };
 
 enum config_event {
@@ -100,7 +103,7 @@ struct config_vif {
 	char mac[18]; /* in lower case; empty to have one made up */
 	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
 	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
-	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE */
+	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE or CONFIG_VIF_SITE */
 	char network[CONFIG_NETWORK_MAX + 1]; /* a managed one, with CONFIG_VIF_ROUTE, or empty */
 	char allow[CONFIG_ALLOW_MAX + 1]; /* only with `network`. Empty for no limit */
 	bool isolated; /* only with CONFIG_VIF_BRIDGE */
@@ -111,10 +114,12 @@ struct config_vif {
 	uint32_t devid;
 	uint32_t mtu; /* 0 if not given */
 	enum config_script script;
+	char script_name[CONFIG_SCRIPT_MAX + 1];
 };
 
 struct config_disk {
-	char *target;
+	char *target; /* a path, unless there is a script to make sense of it */
+	char script[CONFIG_SCRIPT_MAX + 1]; /* or empty */
 	char vdev[16];
 	bool writable;
 	bool cdrom;
@@ -226,6 +231,11 @@ int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_network(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
+
+/* script.c. Copy a hotplug script's name, without the usual folder. `key` is for messages. */
+int script_parse(char name[CONFIG_SCRIPT_MAX + 1], const char *key, const char *text,
+		 struct chaos_error *error);
+struct short_text script_path(const char *name);
 
 /* The block protocol's number for a name such as "xvda1", "hdc", "d0p1" or "51712", or -1. */
 int vdev_number(const char *name);

@@ -18,10 +18,12 @@ enum part {
 	VDEV,
 	ACCESS,
 	DEVTYPE,
+	SCRIPT,
 	PARTS
 };
 
-static const char *const part_names[PARTS] = { "target", "format", "vdev", "access", "devtype" };
+static const char *const part_names[PARTS] = { "target", "format",  "vdev",
+					       "access", "devtype", "script" };
 
 /* Other options. The first that matches wins, by the whole "name=value" or by the name. */
 static const struct {
@@ -36,29 +38,44 @@ static const struct {
 	  NULL },
 	{ "backendtype specification", "disks use the kernel's block back end, so remove it" },
 	{ "backend", "back ends run in Domain-0, so remove it" },
-	{ "script", "chaos runs no scripts, so attach the device first and give its path" },
 	{ "no-discard untrusted grant_usage colo colo-host colo-port colo-export active-disk "
 	  "hidden-disk",
 	  USE_XL },
 };
 
 struct spec {
-	char *parts[PARTS]; /* NULL until given, and empty for the default */
+	const char *parts[PARTS]; /* NULL until given, and empty for the default */
 	bool prefixed; /* the old form, which has no format among its positions */
 	struct chaos_error *error;
 };
 
-static int set_part(struct spec *spec, enum part part, char *value)
+static int set_trimmed(struct spec *spec, enum part part, const char *value)
 {
 	const char *earlier = spec->parts[part];
 
-	value = value_trim(value);
 	if (earlier && *earlier && strcmp(earlier, value) != 0)
 		return error_invalid(spec->error,
 				     "disk %s is given twice: \"%.200s\" and \"%.200s\"",
 				     part_names[part], earlier, value);
 	spec->parts[part] = value;
 	return 0;
+}
+
+static int set_part(struct spec *spec, enum part part, char *value)
+{
+	return set_trimmed(spec, part, value_trim(value));
+}
+
+/* An old prefix such as "drbd:" names a script. */
+static const char *script_of_prefix(const char *prefix)
+{
+	static const char scripts[][12] = { "block-drbd", "block-enbd", "block-iscsi",
+					    "block-nbd" };
+
+	for (size_t i = 0; i < COUNT_OF(scripts); i++)
+		if (!strcmp(scripts[i] + strlen("block-"), prefix))
+			return scripts[i];
+	return NULL;
 }
 
 /* Take off prefixes such as "phy:" and "tap:qcow2:". Returns what follows them, or NULL. */
@@ -72,6 +89,9 @@ static char *take_prefixes(struct spec *spec, char *text)
 		text[length] = '\0';
 		if (words_contain("raw qcow qcow2 vhd qed", text)) {
 			if (set_part(spec, FORMAT, text))
+				return NULL;
+		} else if (script_of_prefix(text)) {
+			if (set_trimmed(spec, SCRIPT, script_of_prefix(text)))
 				return NULL;
 		} else if (!words_contain("phy file tap tap2 tapdisk aio ioemu", text)) {
 			/* After the target this is a vdev with its type, as in "xvdc:cdrom". */
@@ -291,6 +311,20 @@ static int set_target(const struct chaos_config *config, struct config_disk *dis
 	return value_copy(&disk->target, target, error) ?: check_targets(config, error);
 }
 
+/* xendevd does the work of xl's default. */
+static int set_script(struct config_disk *disk, const char *text, const char *target,
+		      struct chaos_error *error)
+{
+	if (*text && script_parse(disk->script, "disk script", text, error))
+		return -1;
+	if (!strcmp(disk->script, "block"))
+		disk->script[0] = '\0';
+	if (*disk->script && strlen(target) > CONFIG_SCRIPT_TARGET_MAX)
+		return error_invalid(error, "the target of a disk script is longer than %d bytes",
+				     CONFIG_SCRIPT_TARGET_MAX);
+	return 0;
+}
+
 static const char *const devtypes[] = { "disk", "cdrom", NULL };
 
 static int parse_disk(const struct input *in)
@@ -312,6 +346,8 @@ static int parse_disk(const struct input *in)
 	    value_choice("disk devtype", part_or(&spec, DEVTYPE, "disk"), devtypes, &devtype,
 			 error))
 		return -1;
+	if (set_script(disk, part_or(&spec, SCRIPT, ""), part_or(&spec, TARGET, ""), error))
+		return -1;
 	disk->cdrom = devtype;
 	disk->writable = !disk->cdrom && strchr(accesses[access], 'w');
 	return set_target(in->config, disk, part_or(&spec, TARGET, ""), error);
@@ -323,6 +359,7 @@ static void format_disk(struct output *out, const void *item)
 
 	output_escaped(out, "vdev=", disk->vdev);
 	output_text(out, disk->writable ? ",access=rw" : ",access=ro");
+	output_escaped(out, ",script=", disk->script);
 	output_escaped(out, disk->cdrom ? ",devtype=cdrom,target=" : ",target=", disk->target);
 	/* Reading drops one last comma. */
 	if (disk->target[strlen(disk->target) - 1] == ',')
@@ -341,14 +378,20 @@ static const char *changed_disk(const void *saved, const void *item)
 	return now->writable && !before->writable ? "read-only disks" : NULL;
 }
 
+static bool has_script(const void *item)
+{
+	return ((const struct config_disk *)item)->script[0];
+}
+
 #define AT(kind, member) MEMBER(kind, struct config_disk, member)
 
 static const struct key members[] = {
-	{ "target", AT(KEY_TEXT, target), .path = "a disk" },
+	{ "target", AT(KEY_TEXT, target), .path = "a disk", .is_no_path = has_script },
 	{ "vdev", AT(KEY_WORD, vdev) },
 	{ "access", AT(KEY_CHOICE, writable),
 	  .choices = (const char *const[]){ "ro", "rw", NULL } },
 	{ "devtype", AT(KEY_CHOICE, cdrom), .choices = devtypes },
+	{ "script", AT(KEY_WORD, script) },
 	{ 0 },
 };
 

@@ -43,6 +43,7 @@ struct key {
 	const char *const *choices; /* which end with NULL */
 	const struct item_class *items;
 	const char *path; /* for a path, its role in messages, such as "the kernel" */
+	bool (*is_no_path)(const void *owner); /* for a key that is not always one */
 	const char *fixed; /* if a restore cannot change it, what the refusal calls it */
 	const char *json; /* its name there, if that differs */
 	const char *advice; /* for an option that only xl has */

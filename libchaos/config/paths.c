@@ -14,7 +14,8 @@ static int visit_members(const struct key *table, void *owner, config_path_visit
 		for (uint32_t i = 0; !result && key->items && i < *key_count(key, owner); i++)
 			result = visit_members(key->items->keys, key_item(key, owner, i), visit,
 					       context);
-		if (!result && key->path && key_string(key, owner))
+		if (!result && key->path && key_string(key, owner) &&
+		    !(key->is_no_path && key->is_no_path(owner)))
 			result = visit(key->path, key_member(key, owner), context);
 	}
 	return result;

@@ -7,7 +7,6 @@
 #include "config/keys.h"
 
 #define DEFAULT_BRIDGE "xenbr0"
-#define SCRIPT_FOLDER "/etc/xen/scripts/"
 
 static const char *const scripts[] = {
 	[CONFIG_VIF_BRIDGE] = "vif-bridge",
@@ -132,15 +131,11 @@ static int set_rate(const struct input *in)
 static int set_script(const struct input *in)
 {
 	struct config_vif *vif = in->owner;
-	const char *name = in->text;
 
-	if (!strncmp(name, SCRIPT_FOLDER, strlen(SCRIPT_FOLDER)))
-		name += strlen(SCRIPT_FOLDER);
-	if (value_choice(in->name, name, scripts, &vif->script, NULL))
-		return error_unsupported(
-			in->error,
-			"vif script \"%.200s\" is not supported: chaos runs no scripts, so set up a bridge and name it with bridge=",
-			in->text);
+	if (script_parse(vif->script_name, in->name, in->text, in->error))
+		return -1;
+	if (value_choice(in->name, vif->script_name, scripts, &vif->script, NULL))
+		vif->script = CONFIG_VIF_SITE;
 	return 0;
 }
 
@@ -176,7 +171,7 @@ static const struct key options[] = {
 	{ "allow", AT(KEY_WORD, allow), .parse = allow_parse },
 	{ "ip", AT(KEY_TEXT, ip), .parse = set_ip },
 	{ "vifname", AT(KEY_WORD, vifname), .parse = set_interface },
-	{ "script", AT(KEY_CHOICE, script), .parse = set_script, .choices = scripts },
+	{ "script", AT(KEY_WORD, script_name), .parse = set_script },
 	{ "rate", AT(KEY_TEXT, rate), .parse = set_rate },
 	{ "mtu", AT(KEY_NUMBER, mtu), .least = 68, .most = 65535 },
 	{ "isolated", AT(KEY_NUMBER, isolated), .most = 1 },
@@ -307,13 +302,16 @@ static int parse_vif(const struct input *in)
 	if (vif->devid > CONFIG_DEVID_MAX)
 		return error_invalid(error, "no devid follows %d: give this vif one",
 				     CONFIG_DEVID_MAX);
-	if (strchr(vif->bridge, ':') && vif->script != CONFIG_VIF_OPENVSWITCH)
+	if (vif->script != CONFIG_VIF_SITE)
+		memcpy(vif->script_name, scripts[vif->script], strlen(scripts[vif->script]) + 1);
+	if (strchr(vif->bridge, ':') && vif->script != CONFIG_VIF_OPENVSWITCH &&
+	    vif->script != CONFIG_VIF_SITE)
 		return error_invalid(
 			error, "vif bridge \"%s\" has trunks, which need script=vif-openvswitch",
 			vif->bridge);
 	if (vif->isolated && vif->script != CONFIG_VIF_BRIDGE)
 		return error_invalid(error, "vif isolated needs script=vif-bridge");
-	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE)
+	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE && vif->script != CONFIG_VIF_SITE)
 		return error_invalid(error, "vif gatewaydev needs script=vif-route");
 	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)
 		memcpy(vif->bridge, DEFAULT_BRIDGE, sizeof(DEFAULT_BRIDGE));
@@ -324,7 +322,7 @@ static void format_vif(struct output *out, const void *item)
 {
 	const struct config_vif *vif = item;
 
-	output_escaped(out, "script=", scripts[vif->script]);
+	output_escaped(out, "script=", vif->script_name);
 	output_escaped(out, ",mac=", vif->mac);
 	output_escaped(out, ",bridge=", vif->bridge);
 	output_escaped(out, ",network=", vif->network);

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "base/block.h"
 #include "base/sysfs.h"
 #include "noxs_ioctl.h"
 
@@ -35,21 +35,15 @@ int disk_reopen(int pin)
 static int find_served(const struct record_facts *guest, const struct config_disk *disk,
 		       struct served *served)
 {
-	char text[64], link[PATH_MAX] = "", *rest;
-	unsigned int high;
+	char text[64];
 
 	errno = EIO;
 	if (!read_line(text, sizeof(text), "/sys/bus/%s/devices/vbd-%u-%u/physical_device",
 		       guest->store == CHAOS_STORE_NOXS ? NOXS_BUS : "xen-backend", guest->domid,
 		       (unsigned int)vdev_number(disk->vdev)))
 		return errno == ENOENT ? 0 : -1;
-	high = strtoul(text, &rest, 16);
-	served->number = makedev(high, strtoul(rest + (*rest == ':'), NULL, 16));
-	snprintf(text, sizeof(text), "/sys/dev/block/%u:%u", high, minor(served->number));
-	if (readlink(text, link, sizeof(link) - 1) < 0)
-		return -1;
-	snprintf(served->name, sizeof(served->name), "%s", basename(link));
-	return 0;
+	served->number = block_parse_number(text, 16);
+	return block_name(served->number, served->name);
 }
 
 /* It fails with ENOENT if the path leads to another file. */
@@ -105,8 +99,9 @@ static int open_disk(struct attached_disk *attached, const struct record_facts *
 	if (find_served(guest, disk, &served))
 		return error_errno(error, "cannot find the device of disk \"%.400s\"",
 				   disk->target);
-	fd = open_if_served(disk->target, &served);
-	if (fd < 0 && errno == ENOENT && served.number)
+	fd = *disk->script ? block_open(served.number, OPEN_FLAGS) :
+			     open_if_served(disk->target, &served);
+	if (fd < 0 && errno == ENOENT && served.number && !*disk->script)
 		fd = follow(disk, &served, error);
 	else if (fd < 0)
 		error_errno(error, "cannot open disk \"%.400s\"", disk->target);
@@ -133,25 +128,25 @@ void disks_close(struct attached_disks *attached)
 		close_fd(&attached->disks[--attached->count].fd);
 }
 
+void disks_leave_to_scripts(struct attached_disks *attached)
+{
+	for (struct attached_disk *disk = attached->disks; disk < attached->disks + attached->count;
+	     disk++) {
+		if (*disk->config->script && disk->fd >= 0) {
+			fsync(disk->fd);
+			close_fd(&disk->fd);
+		}
+	}
+}
+
 /* Not fdatasync(), as a restore goes by a file's time too. */
 int disks_flush(const struct attached_disks *attached, struct chaos_error *error)
 {
 	for (uint32_t i = 0; i < attached->count; i++)
-		if (fsync(attached->disks[i].fd))
+		if (attached->disks[i].fd >= 0 && fsync(attached->disks[i].fd))
 			return error_errno(error, "cannot flush disk \"%.400s\"",
 					   attached->disks[i].config->target);
 	return 0;
-}
-
-static bool is_being_written(dev_t device)
-{
-	char counts[64], *writes;
-
-	if (!read_line(counts, sizeof(counts), "/sys/dev/block/%u:%u/inflight", major(device),
-		       minor(device)))
-		return false;
-	writes = strrchr(counts, ' ');
-	return writes && strtoul(writes, NULL, 10);
 }
 
 int disks_settle(const struct attached_disks *attached, struct chaos_error *error)
@@ -159,7 +154,7 @@ int disks_settle(const struct attached_disks *attached, struct chaos_error *erro
 	int64_t deadline_ms = monotonic_ms() + SETTLE_MS;
 
 	for (uint32_t i = 0; i < attached->count; i++) {
-		while (is_being_written(attached->disks[i].served)) {
+		while (block_is_being_written(attached->disks[i].served)) {
 			if (monotonic_ms() >= deadline_ms)
 				return error_set(error, CHAOS_ERROR_TIMEOUT,
 						 "disk \"%.400s\" was still busy after %d s",

@@ -24,6 +24,9 @@ struct attached_disks {
 int disks_open(struct attached_disks *attached, const struct record_facts *guest,
 	       struct chaos_config *config, struct chaos_error *error);
 void disks_close(struct attached_disks *attached);
+/* Flush and close those that a script is about to take down, which it cannot while they are open.
+ */
+void disks_leave_to_scripts(struct attached_disks *attached);
 
 /* Write out what this host has cached of them. This works after the guest has gone, too. */
 int disks_flush(const struct attached_disks *attached, struct chaos_error *error);

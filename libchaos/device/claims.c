@@ -4,11 +4,9 @@
 
 #include "device/device.h"
 
-#define KEY_SIZE (CONFIG_NAME_MAX + 32)
-
 struct claim {
 	struct claim *next;
-	char key[KEY_SIZE];
+	char key[CLAIM_KEY_SIZE];
 	bool is_shared; /* with others that are */
 	char owner[];
 };
@@ -42,7 +40,7 @@ int claim_key(const struct claimant *claimant, const char *key, const char *what
 
 int claim_named(const struct claimant *claimant, const char *format, ...)
 {
-	char key[KEY_SIZE];
+	char key[CLAIM_KEY_SIZE];
 
 	FORMAT_ARGUMENTS(key, format);
 	return claim_key(claimant, key, key, false);

@@ -64,7 +64,8 @@ bool devices_can_use(const struct chaos_config *config, const struct prepared *p
 {
 	for (const struct device_class *const *each = device_classes; *each; each++, prepared++)
 		for (uint32_t i = 0; i < prepared->count; i++)
-			if (i >= (*each)->count(config) || (*each)->id(config, i) != i)
+			if (i >= (*each)->count(config) || (*each)->id(config, i) != i ||
+			    (*each)->script(config, i))
 				return false;
 	return true;
 }

@@ -74,6 +74,8 @@ struct device_class {
 	bool (*is_called)(const struct chaos_config *config, uint32_t index, const char *which);
 	/* Its name in the guest, if taking it from a guest that still uses it would lose data. */
 	const char *(*data_name)(const struct chaos_config *config, uint32_t index);
+	/* The name of the site's script that sets it up, or NULL. */
+	const char *(*script)(const struct chaos_config *config, uint32_t index);
 };
 
 /* It ends with NULL. */
@@ -117,6 +119,8 @@ struct claims {
 int claims_add(struct claims *claims, const struct chaos_config *config, const char *owner,
 	       struct chaos_error *error);
 void claims_release(struct claims *claims);
+
+#define CLAIM_KEY_SIZE (CONFIG_SCRIPT_MAX + CONFIG_SCRIPT_TARGET_MAX + 16)
 
 /* For a device class. `what` names the thing in a message, where the key would not. */
 int claim_key(const struct claimant *claimant, const char *key, const char *what, bool is_shared);

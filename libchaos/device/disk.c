@@ -6,6 +6,7 @@
 
 #include "device/device.h"
 #include "device/plug.h"
+#include "device/script.h"
 #include "state/copy_config.h"
 #include "state/generation.h"
 
@@ -42,12 +43,13 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	return device_set_number(&keys->back, "virtual-device", number) &&
 	       noxs_keys_set(&keys->back, "device-type", type) &&
 	       noxs_keys_set(&keys->hidden, NOXS_FRONT_DEFAULT "device-type", type) &&
-	       noxs_keys_set(&keys->hidden, "script", PLUG_NO_SCRIPT) &&
+	       script_set_key(&keys->hidden, *disk->script ? disk->script : PLUG_NO_SCRIPT) &&
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
 	       noxs_keys_set(&keys->hidden, role, formatted("/proc/%d/fd/%d", getpid(), fd)) &&
 	       noxs_keys_set(&keys->hidden, "source-identity",
-			     formatted(DEVICE_IDENTITY_FORMAT, status.st_dev, status.st_ino));
+			     formatted(DEVICE_IDENTITY_FORMAT "%s", status.st_dev, status.st_ino,
+				       *disk->script ? DEVICE_FROM_SCRIPT : ""));
 }
 
 struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk)
@@ -106,6 +108,11 @@ static const char *data_name(const struct chaos_config *config, uint32_t index)
 	return config->disks[index].vdev;
 }
 
+static const char *script(const struct chaos_config *config, uint32_t index)
+{
+	return *config->disks[index].script ? config->disks[index].script : NULL;
+}
+
 static const struct config_disk *disk_of(const struct device *device)
 {
 	return &device->all->config->disks[device->index];
@@ -118,21 +125,41 @@ static int file_of(const struct device *device)
 
 static int open_target(const struct device *device, struct chaos_error *error)
 {
+	if (*disk_of(device)->script)
+		return 0;
 	return files_open(device->all->files, FILE_DISK, device->index, disk_of(device)->target,
 			  device->all->opener, error);
 }
 
 static int check(const struct device *device, struct chaos_error *error)
 {
+	if (*disk_of(device)->script)
+		return script_check(disk_of(device)->script, error);
 	if (file_of(device) < 0)
 		return error_invalid(error, "the request lacks its disks");
 	return disk_check(disk_of(device), file_of(device), error);
+}
+
+/* From here on, the script's device is the disk's file. */
+static int attach_by_script(const struct device *device, struct chaos_error *error)
+{
+	const struct config_disk *disk = disk_of(device);
+	const struct devices *all = device->all;
+	int pin = script_set_up_disk(all->host, all->guest, disk, error);
+
+	if (pin < 0)
+		return error_prefix(error, "disk \"%.400s\"", disk->target);
+	if (files_put(all->files, FILE_DISK, device->index, pin))
+		return error_errno(error, "cannot keep disk \"%.400s\" open", disk->target);
+	return disk_create(all->host, all->guest, disk, pin, error);
 }
 
 static int attach(const struct device *device, struct chaos_error *error)
 {
 	const struct devices *all = device->all;
 
+	if (*disk_of(device)->script)
+		return attach_by_script(device, error);
 	if (all->is_copy && disk_is_baked(all->config, disk_of(device)))
 		return 0;
 	if (all->is_arriving)
@@ -149,12 +176,14 @@ static int commit(const struct device *device, struct chaos_error *error)
 static int list_claims(const struct device *device)
 {
 	const struct config_disk *disk = disk_of(device);
-	char key[64], what[420];
+	char key[CLAIM_KEY_SIZE], what[420];
 	struct stat status;
 
-	if (disk_is_baked(device->all->config, disk) || stat(disk->target, &status))
+	if (*disk->script)
+		snprintf(key, sizeof(key), "script %s %s", disk->script, disk->target);
+	else if (disk_is_baked(device->all->config, disk) || stat(disk->target, &status))
 		return 0;
-	if (S_ISBLK(status.st_mode))
+	else if (S_ISBLK(status.st_mode))
 		snprintf(key, sizeof(key), "device %lu", status.st_rdev);
 	else
 		snprintf(key, sizeof(key), "file %lu %lu", status.st_dev, status.st_ino);
@@ -175,4 +204,5 @@ const struct device_class disk_class = {
 	.id = id,
 	.is_called = is_called,
 	.data_name = data_name,
+	.script = script,
 };

@@ -10,6 +10,7 @@
 #include "device/address.h"
 #include "device/device.h"
 #include "device/plug.h"
+#include "device/script.h"
 
 #define INTERFACES "/sys/class/net"
 #define MTU_SIZE 8
@@ -52,6 +53,8 @@ static int check(const struct device *device, struct chaos_error *error)
 				     "a vif with script=vif-route needs an \"ip\" to route to it");
 	if (is_guests && mac_check_foreign(device->all->host, vif, error))
 		return -1;
+	if (vif->script == CONFIG_VIF_SITE)
+		return script_check(vif->script_name, error);
 	/* Only xendevd can ask Open vSwitch. */
 	if (vif->script != CONFIG_VIF_BRIDGE || interface_has(vif->bridge, "bridge"))
 		return 0;
@@ -102,6 +105,7 @@ static int fill_keys(struct device_keys *keys, const struct devices *all,
 		[CONFIG_VIF_BRIDGE] = "bridge",
 		[CONFIG_VIF_ROUTE] = "route",
 		[CONFIG_VIF_OPENVSWITCH] = "openvswitch",
+		[CONFIG_VIF_SITE] = "script",
 	};
 
 	device_keys_init(keys);
@@ -145,6 +149,25 @@ static int add(const struct devices *all, const struct config_vif *vif, bool plu
 	return 0;
 }
 
+/* xendevd is not asked, and so leaves it alone. */
+static int add_by_script(const struct devices *all, const struct config_vif *vif,
+			 struct chaos_error *error)
+{
+	const struct record_facts *guest = all->guest;
+	struct chaos_host *host = all->host;
+	const struct noxs_ioc_device device = address_of(guest->domid, vif);
+	struct device_keys keys;
+
+	if (fill_keys(&keys, all, vif, guest->max_queues) ||
+	    !script_set_key(&keys.hidden, vif->script_name) ||
+	    (vif->mtu && !device_set_number(&keys.back, "mtu", vif->mtu)))
+		return error_errno(error, "cannot set up vif %u", vif->devid);
+	if (plug_add(host, store_of(guest), device, &keys, error) ||
+	    script_set_up_vif(host, guest, device, error))
+		return error_prefix(error, "vif %u", vif->devid);
+	return 0;
+}
+
 /* A shell's back end has only a port on a Linux bridge, or an address on a managed network. */
 static int prepare(const struct device *device, struct chaos_error *error)
 {
@@ -152,6 +175,9 @@ static int prepare(const struct device *device, struct chaos_error *error)
 	struct config_vif blank = { .devid = device->index, .isolated = vif->isolated };
 	int result;
 
+	/* A script needs the guest, and the ids of a shell's vifs have no gap. */
+	if (vif->script == CONFIG_VIF_SITE || device->prepared->count != device->index)
+		return 0;
 	memcpy(blank.bridge, vif->bridge, sizeof(blank.bridge));
 	memcpy(blank.network, vif->network, sizeof(blank.network));
 	if (address_choose(device, &blank, error))
@@ -214,6 +240,8 @@ static int adapt(const struct device *shell, struct chaos_error *error)
 
 static int attach(const struct device *device, struct chaos_error *error)
 {
+	if (vif_of(device)->script == CONFIG_VIF_SITE)
+		return add_by_script(device->all, vif_of(device), error);
 	if (device->prepared && device->index < device->prepared->count)
 		return adapt(device, error);
 	return add(device->all, vif_of(device), true, error);
@@ -286,6 +314,13 @@ static bool is_called(const struct chaos_config *config, uint32_t index, const c
 	       !strcasecmp(which, config->vifs[index].mac);
 }
 
+static const char *script(const struct chaos_config *config, uint32_t index)
+{
+	const struct config_vif *vif = &config->vifs[index];
+
+	return vif->script == CONFIG_VIF_SITE ? vif->script_name : NULL;
+}
+
 const struct device_class vif_class = {
 	.type = NOXS_DEVICE_VIF,
 	.count = count,
@@ -304,4 +339,5 @@ const struct device_class vif_class = {
 	.public_type = CHAOS_DEVICE_VIF,
 	.id = id,
 	.is_called = is_called,
+	.script = script,
 };

@@ -35,6 +35,10 @@ enum message_kind {
 	REQUEST_RELOAD,
 	REQUEST_YIELD, /* COUNT: the pages that idle shells are to leave free */
 
+	/* To `chaosd --run-script`, at SCRIPT_SOCKET or on its standard input. */
+	REQUEST_SET_UP = 0x80, /* DEVICE */
+	REQUEST_TEAR_DOWN, /* DEVICE */
+
 	REPLY_DONE = 0x100, /* after REQUEST_START, with RECORD and STEPS */
 	REPLY_ERROR, /* CODE, TEXT */
 	REPLY_POOL, /* CONFIG, COUNT, READY, HITS, TEXT. One for each pool, before REPLY_DONE */
@@ -56,6 +60,7 @@ enum message_tag {
 	TAG_TEXT,
 	TAG_READY,
 	TAG_HITS,
+	TAG_DEVICE, /* struct noxs_ioc_device */
 	TAGS,
 	TAG_NEEDED = 0x8000,
 };

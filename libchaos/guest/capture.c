@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "device/script.h"
 #include "guest/act.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
@@ -241,6 +242,7 @@ int capture_drop(struct capture *capture, struct chaos_error *error)
 {
 	if (end_lease(capture, error))
 		return -1;
+	disks_leave_to_scripts(&capture->disks);
 	if (reap_destroy(capture->host, capture->record, error))
 		return -1;
 	if (!drain_is_needed(&capture->record->facts, capture->config))
@@ -255,7 +257,9 @@ static int remove_devices(struct capture *capture, struct chaos_error *error)
 	/* Whoever finds a pending record abandoned destroys the guest. */
 	if (record_begin(capture->record))
 		return record_failed(error);
-	if (store_of(facts)->remove_devices(capture->host, facts->domid))
+	/* Scripts are slow, so they wait until the guest runs at its destination. */
+	if (facts->has_scripts ? scripts_disconnect(capture->host, facts->domid, capture->config) :
+				 store_of(facts)->remove_devices(capture->host, facts->domid))
 		return error_errno(error, "cannot remove its back ends");
 	return 0;
 }

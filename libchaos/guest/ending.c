@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "device/script.h"
 #include "guest/phase.h"
 #include "noxs_ioctl.h"
 #include "state/journal.h"
@@ -78,16 +79,35 @@ void ending_announce(struct chaos_host *host, struct record *record, const struc
 		phase_enter(record, ended ? CHAOS_PHASE_ENDED : facts->phase, NULL);
 }
 
-void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
-		     const struct chaos_error *error)
+static void add_to_log(struct chaos_host *host, const struct record_facts *facts, const char *what,
+		       const struct chaos_error *error)
 {
 	char line[sizeof(error->message) + 64];
 
+	snprintf(line, sizeof(line), "\nchaos: %s: %s\n", what, error->message);
+	logfile_append(host, facts->name, line, strlen(line));
+}
+
+void ending_complain(struct chaos_host *host, const struct record_facts *facts, const char *what,
+		     const struct chaos_error *error)
+{
 	if (facts->noted & NOTED_NO_LOG)
 		return;
-	snprintf(line, sizeof(line), "\nchaos: %s: %s\n", what, error->message);
 	ring_collect(host, facts);
-	logfile_append(host, facts->name, line, strlen(line));
+	add_to_log(host, facts, what, error);
+}
+
+void ending_tear_down(struct chaos_host *host, const struct record *record,
+		      struct chaos_error *complaint)
+{
+	const struct record_facts *facts = &record->facts;
+	struct chaos_error failure;
+
+	if (!scripts_tear_down(host, record, &failure))
+		return;
+	if (facts->started_ms && !(facts->noted & NOTED_NO_LOG))
+		add_to_log(host, facts, "a teardown failed", &failure);
+	error_set(complaint, failure.code, "%s", failure.message);
 }
 
 int ending_dump_core(struct chaos_host *host, struct record *record)

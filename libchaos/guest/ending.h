@@ -28,4 +28,8 @@ int ending_dump_core(struct chaos_host *host, struct record *record);
 /* A store's status in words, such as "crashed". This needs no record. */
 const char *ending_word(int status);
 
+/* Run its devices' scripts. A failure stops nothing: it goes to its log, and to `complaint`. */
+void ending_tear_down(struct chaos_host *host, const struct record *record,
+		      struct chaos_error *complaint);
+
 #endif

@@ -79,6 +79,7 @@ static int plug_disk(struct start *start, const struct baked *baked, uint32_t in
 	if (fd < 0)
 		return -1;
 	disk.target = name.text;
+	disk.script[0] = '\0';
 	if (disk.writable)
 		return disk_create_layered(start->host, facts, &disk, fd, error);
 	return disk_create(start->host, facts, &disk, fd, error);

@@ -2,6 +2,7 @@
 /* A guest that boots a kernel. */
 #include "base/error.h"
 #include "base/steps.h"
+#include "device/script.h"
 #include "guest/cmdline.h"
 #include "guest/start.h"
 
@@ -24,7 +25,8 @@ static int check(struct start *start, struct chaos_error *error)
 		start->kernel = kernel_get(start->host, &start->files, config, error);
 	if (start->kernel)
 		start->store =
-			store_choose(start->host, config->store, start->kernel->speaks_noxs, error);
+			store_choose(start->host, config->store,
+				     start->kernel->speaks_noxs && !scripts_first(config), error);
 	if (!start->kernel || !start->store)
 		return -1;
 	if (start->store != &noxs_store || start->kernel->speaks_noxs ||

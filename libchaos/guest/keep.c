@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "guest/ending.h"
 #include "guest/reap.h"
 #include "state/folders.h"
 #include "state/record_config.h"
@@ -98,6 +99,7 @@ int keep_ended_domain(struct chaos_host *host, struct record *record, struct cha
 	int result;
 
 	ring_collect(host, &record->facts);
+	ending_tear_down(host, record, NULL);
 	drop_earlier(host, &record->facts);
 	record->facts.kept_domid = record->facts.domid;
 	if (record_save(record, NULL) || record_create(&kept, host->run))

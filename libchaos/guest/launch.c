@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "device/script.h"
 #include "guest/phase.h"
 #include "state/folders.h"
 #include "state/journal.h"
@@ -54,6 +55,7 @@ static int note_identity(struct start *start, struct chaos_error *error)
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		facts->on[event] = config->on[event];
 	facts->is_from_peer = start->is_from_peer;
+	facts->has_scripts = !!scripts_first(config);
 	return record_set_config(&start->shell->record, config, error);
 }
 

@@ -49,8 +49,10 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 }
 
 /* Unless the id has come to be another domain's. */
-static int close_store(struct chaos_host *host, const struct record_facts *facts)
+static int close_store(struct chaos_host *host, const struct record *record,
+		       struct chaos_error *complaint)
 {
+	const struct record_facts *facts = &record->facts;
 	const struct store *store = store_of(facts);
 	struct domain_info info;
 	int found;
@@ -60,7 +62,10 @@ static int close_store(struct chaos_host *host, const struct record_facts *facts
 	found = domain_get(host, facts->domid, &info);
 	if (found < 0)
 		return -1;
-	return !found || info.is_dying ? store->close(host, facts->domid) : 0;
+	if (found && !info.is_dying)
+		return 0;
+	ending_tear_down(host, record, complaint);
+	return store->close(host, facts->domid);
 }
 
 static int remove_domain(struct chaos_host *host, struct record *record, struct chaos_error *error)
@@ -75,7 +80,7 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
 	if (found < 0 || (found && domain_destroy(host, info.id) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");
-	return close_store(host, &record->facts) ?
+	return close_store(host, record, error) ?
 		       error_errno(error, "cannot remove its back ends") :
 		       0;
 }

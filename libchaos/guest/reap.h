@@ -17,7 +17,10 @@ enum reaped {
 
 /* These need the record locked. */
 
-/* Revoke any lease, destroy the domain, wait for its devices to go, and erase the record. */
+/*
+ * Revoke any lease, destroy the domain, wait for its devices to go, and erase the record. If only
+ * a device's script fails, this succeeds and yet fills in the error.
+ */
 int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error);
 /* Be rid of the domain, but keep the record and so the name, for a restart. */
 int reap_for_restart(struct chaos_host *host, struct record *record, struct chaos_error *error);

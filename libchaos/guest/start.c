@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "device/plug.h"
+#include "device/script.h"
 #include "guest/check.h"
 #include "guest/launch.h"
 
@@ -56,7 +57,10 @@ int start_check(struct start *start, struct chaos_error *error)
 	if (is_new && (check_complete(start->config, error) ||
 		       check_identity(start->host, start->config, error)))
 		return -1;
-	return start->source->check(start, error) ?: each_device(start, DEVICE_CHECK, error);
+	if (start->source->check(start, error) ||
+	    scripts_check_store(start->config, start->store->id, error))
+		return -1;
+	return each_device(start, DEVICE_CHECK, error);
 }
 
 static int build_shell(struct start *start, struct chaos_error *error)

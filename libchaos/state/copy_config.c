@@ -111,6 +111,7 @@ static int inherit_disk(struct chaos_config *config, const struct config_disk *b
 		disk += config->disk_count++;
 	}
 	*disk = *baked;
+	disk->script[0] = '\0';
 	disk->target = strdup(path.text);
 	return disk->target ? 0 : error_no_memory(error);
 }
@@ -123,6 +124,12 @@ static int inherit_vif(struct chaos_config *config, const struct config_vif *bak
 
 	if (has_vif(config, baked->devid))
 		return 0;
+	/* An image may have been imported, and must not choose what runs as root. */
+	if (baked->script == CONFIG_VIF_SITE)
+		return error_invalid(error,
+				     "its vif %u had script \"%s\", which a copy does not inherit "
+				     "(give the copy a vif with that devid)",
+				     baked->devid, baked->script_name);
 	if (config->vif_count == CONFIG_VIFS_MAX)
 		return too_many("vifs", CONFIG_VIFS_MAX, error);
 	vif = reallocarray(config->vifs, config->vif_count + 1, sizeof(*vif));

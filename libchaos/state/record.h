@@ -71,6 +71,7 @@ struct record_facts {
 	uint32_t config_serial; /* counts the changes to the config */
 	uint8_t max_queues; /* see device/queues.c */
 	uint8_t has_network; /* it has been given a vif on a managed one */
+	uint8_t has_scripts; /* or once had. See device/script.h */
 };
 
 struct record {

@@ -18,6 +18,8 @@ struct device_keys {
 
 /* How a disk's "source-identity" gives a file's device and inode numbers. */
 #define DEVICE_IDENTITY_FORMAT "%lx:%lx"
+/* What may follow them there. A xendevd that does not know a word thus refuses the disk. */
+#define DEVICE_FROM_SCRIPT " script"
 
 /* A hidden key: the most queues that the back end may offer. */
 #define DEVICE_MAX_QUEUES "max-queues"

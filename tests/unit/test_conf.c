@@ -113,6 +113,8 @@ static void nothing_is_allowed_at_first(void **state UNUSED)
 		{ "disk = [ '@/in/file,,xvda' ]", "is not in chaosd.conf's incoming_disks" },
 		{ "vif = [ '' ]", "bridge \"xenbr0\" is not in chaosd.conf's incoming_bridges" },
 		{ "vif = [ 'script=vif-route' ]", "needs incoming_addresses" },
+		{ "vif = [ 'script=/bin/sh' ]", "script \"/bin/sh\" is not in" },
+		{ "disk = [ 'drbd:r0,xvda,w' ]", "script \"block-drbd r0\" is not in" },
 	};
 
 	expect(load(""), "nothing", NULL);
@@ -143,6 +145,15 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "vif = [ 'script=vif-route,ip=192.0.2.1 192.0.2.128' ]", "\"192.0.2.128\"" },
 		{ "vif = [ 'script=vif-route,ip=192.0.2.0/24' ]", "incoming_addresses" },
 		{ "vif = [ 'script=vif-route,gatewaydev=eth9' ]", "gatewaydev \"eth9\"" },
+		{ "vif = [ 'bridge=br7,script=vif-nat,ip=192.0.2.1' ]", NULL },
+		{ "vif = [ 'bridge=br7,script=vif-nat,ip=203.0.113.1' ]", "incoming_addresses" },
+		{ "vif = [ 'bridge=br7,script=vif-na' ]", "incoming_scripts" },
+		{ "vif = [ 'bridge=br7,script=block-drbd' ]", "incoming_scripts" },
+		{ "disk = [ 'drbd:vm/web-1.a,xvda,w' ]", NULL },
+		{ "disk = [ 'drbd:vm/..,xvda,w' ]", "incoming_scripts" },
+		{ "disk = [ 'drbd:vm/a/b,xvda,w' ]", "incoming_scripts" },
+		{ "disk = [ 'drbd:vm/a --force,xvda,w' ]", "incoming_scripts" },
+		{ "disk = [ 'script=vif-nat,@/in/file,,xvda' ]", "incoming_scripts" },
 		{ "conduit_listen = 'db1'\nconduit_connect = 'db2'", NULL },
 		{ "conduit_listen = 'keys'", "conduit \"keys\" is not in" },
 		{ "conduit_connect = [ 'db1', 'keys' ]", "incoming_conduits" },
@@ -152,6 +163,7 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
 		    "incoming_conduits = 'db*'\n"
+		    "incoming_scripts = [ 'vif-nat', '/etc/xen/scripts/block-drbd vm/*' ]\n"
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),
 	       "lists", NULL);
 	for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -175,7 +175,8 @@ static void vif_options(UNUSED void **state)
 	INVALID("vif=['isolated=2']", "vif isolated");
 	INVALID("vif=['rate=8b/s']", "at least one byte");
 	INVALID("vif=['rate=1Mb/s@5000s']", "at most 4294 s");
-	UNSUPPORTED("vif=['script=vif-nat']", "vif-nat");
+	ACCEPTS("vif=['script=/etc/xen/scripts/vif-nat,gatewaydev=eth1']", "vif0.script=vif-nat");
+	INVALID("vif=['script=vif-nat netdev=eth1']", "without blanks, commas or arguments");
 }
 
 static void disk_forms(UNUSED void **state)
@@ -195,7 +196,9 @@ static void disk_forms(UNUSED void **state)
 	INVALID("disk=['vdev=xvda,target=/a, access=ro']", "put access= before it");
 	INVALID("disk=['/a,,xvda,acess=r']", "\"access\"?");
 	UNSUPPORTED("disk=['tap:qcow2:/a,xvda,w']", "qcow2");
-	UNSUPPORTED("disk=['drbd:a,xvda,w']", "drbd");
+	ACCEPTS("disk=['drbd:a,xvda,w']", "disk0.target=a");
+	INVALID("disk=['script=block-nbd,drbd:a,xvda,w']", "script is given twice");
+	UNSUPPORTED("disk=['rbd:a,xvda,w']", "rbd");
 	UNSUPPORTED("disk=['/a,qcow2,xvda,backendtype=qdisk']", "qcow2");
 	UNSUPPORTED("disk=['/a,,xvda,backendtype=standalone']", "standalone");
 	UNSUPPORTED("disk=['/a,,xvda,no-discard']", "no-discard");

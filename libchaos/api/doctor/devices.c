@@ -50,7 +50,8 @@ static void check_vif(struct checkup *checkup, const struct chaos_guest *guest,
 
 	snprintf(usual, sizeof(usual), "vif%u.%u", chaos_guest_id(guest), vif->devid);
 	/* A guest that has ended has no interface. */
-	if (vif->script == CONFIG_VIF_ROUTE || sysfs_exists("/sys/class/net/%s/master", name) ||
+	if (vif->script == CONFIG_VIF_ROUTE || vif->script == CONFIG_VIF_SITE ||
+	    sysfs_exists("/sys/class/net/%s/master", name) ||
 	    !sysfs_exists("/sys/class/net/%s", name))
 		return;
 	fault(checkup, "vif", "make sure that the bridge is there, then: systemctl reload xendevd",

@@ -36,6 +36,14 @@ static int why_no_backend(struct noxs_ioc_device device)
 	return access(in_sysfs(device, "").text, F_OK) ? ERRNO_XENBUS_DEAF : ENODEV;
 }
 
+int xenstore_backend_await_interface(struct noxs_ioc_device device, int timeout_ms)
+{
+	if (!await_file(in_sysfs(device, "net").text, true, monotonic_ms() + timeout_ms))
+		return 0;
+	errno = why_no_backend(device);
+	return -1;
+}
+
 static int send_uevent(struct noxs_ioc_device device, int64_t deadline_ms)
 {
 	bool is_vif = device.type == NOXS_DEVICE_VIF;
@@ -136,6 +144,27 @@ static int await_removal(struct chaos_host *host, struct noxs_ioc_device device,
 		if (xenstore_finish(&writer))
 			return -1;
 	}
+	return 0;
+}
+
+/* As xl does it: a driver drops a device whose front end has gone. */
+int xenstore_backend_disconnect(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	struct xenstore_writer writer = { .link = host->xenstore,
+					  .folder = xenstore_front_path(device) };
+
+	await_arrival(host, device);
+	if (xenstore_device_ask_to_close(host, device))
+		return -1;
+	/* oxenstored drops the keys of a destroyed domain and fires no watch, so this does. */
+	xenstore_put(&writer, "state", "6");
+	xenstore_clear(&writer);
+	if (xenstore_finish(&writer))
+		return -1;
+	/* One that has no driver stays on the bus, and holds nothing. */
+	if (await_file(in_sysfs(device, "").text, false, monotonic_ms() + REMOVAL_MS) &&
+	    !access(in_sysfs(device, "driver").text, F_OK))
+		return -1;
 	return 0;
 }
 

@@ -25,6 +25,10 @@
 /* In a back end's folder. xendevd leaves alone a device that lacks the first. */
 #define XENSTORE_PLUG_STATUS "chaos-plug"
 #define XENSTORE_PLUG_ERROR "chaos-plug-error"
+/* There too: how far a device's hotplug script has come. After its teardown, the key is gone. */
+#define XENSTORE_SCRIPT_STAGE "chaos-script"
+#define XENSTORE_SCRIPT_DUE "due"
+#define XENSTORE_SCRIPT_BEGUN "begun"
 
 /* store.c */
 bool xenstore_has_forgotten(struct chaos_host *host, uint32_t domid);
@@ -52,6 +56,10 @@ int xenstore_backend_plug(struct chaos_host *host, struct noxs_ioc_device device
 int xenstore_backend_add_plugged(struct chaos_host *host, struct noxs_ioc_device device,
 				 struct device_keys *keys, int timeout_ms,
 				 struct device_keys *answer);
+/* Wait until netback has made the interface. */
+int xenstore_backend_await_interface(struct noxs_ioc_device device, int timeout_ms);
+/* Have the kernel let go of it, but keep its keys. ENOENT if it has none. */
+int xenstore_backend_disconnect(struct chaos_host *host, struct noxs_ioc_device device);
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
 int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
 

@@ -12,4 +12,4 @@ test-peer-noxs: system-test-files
 	$(PEER_RUN) -- tests/system/peer/either/*.sh tests/system/peer/*.sh
 
 test-peer-stock: system-test-files
-	$(PEER_RUN) --xen stock -- tests/system/peer/either/*.sh
+	$(PEER_RUN) --xen stock -- tests/system/peer/either/*.sh tests/system/peer/stock/*.sh

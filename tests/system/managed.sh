@@ -51,7 +51,7 @@ remove_networks() {
 	[[ /run/chaos/addresses -nt /tmp/before-test || /var/lib/chaos/networks -nt /tmp/before-test ]] ||
 		return 0
 	for path in /var/lib/chaos/networks/*; do
-		[[ -d $path || $path == */default ]] || chaos net remove "${path##*/}" || return
+		[[ ! -f $path || $path == */default ]] || chaos net remove "${path##*/}" || return
 	done
 	eventually networks_are_unused
 }

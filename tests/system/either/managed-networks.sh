@@ -111,6 +111,10 @@ test_the_default_network_avoids_the_routes_of_the_host() {
 	daemon start xendevd
 	daytime_on a network=default
 	tells_the_time "$(address_of a)"
+	chaos destroy a
+	ip link delete other
+	chaos net remove default
+	chaos net add default 10.203.0.0/16
 }
 
 has_no_trace_of() {

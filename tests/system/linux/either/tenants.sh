@@ -53,38 +53,49 @@ test_a_guest_reaches_its_own_network_and_no_other() {
 
 # Only in test-all.
 
+# capture GUEST in|out: the echo requests that it sends or gets, in ./GUEST.
+capture() {
+	tcpdump -elni "vif$(field "$1" id).0" -Q "$2" 'icmp[0] == 8 or (icmp6 and ip6[40] == 128)' \
+		>"$1" 2>"$1.log" &
+	captures+=" $!"
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $captures" EXIT
+	eventually grep -q listening "$1.log"
+}
+
 test_a_guest_that_forges_packets_changes_nothing_for_its_neighbour() {
-	local victim forger mac=06:00:0a:07:00:06
+	local captures='' mac=06:00:0a:07:00:06 router=fe:ff:ff:ff:ff:ff
 
 	chaos net add one 10.7.0.0/24 fd00:7::/64
-	linux_on a network=one,ip=10.7.0.5
-	linux_on b network=one,ip=10.7.0.6
-	linux_on c network=one,ip=10.7.0.7
-	tcpdump -lni "vif$(field c id).0" -Q out 'icmp or (icmp6 and ip6[40] == 128) or udp' >seen 2>log &
-	# shellcheck disable=SC2064 # It is this one.
-	trap "kill $!" EXIT
-	eventually grep -q listening log
-	inside 10.7.0.5 "ip address add 10.7.0.6/24 dev eth0; ip address add fd00:7::6/128 dev eth0
-		arping -c 1 -U -s 10.7.0.6 -I eth0 10.7.0.6; arping -c 1 -w 1 -s 10.7.0.6 -I eth0 10.7.0.1
+	linux_on forger network=one,ip=10.7.0.5
+	linux_on victim network=one,ip=10.7.0.6
+	linux_on witness network=one,ip=10.7.0.7
+	reaches fd00:7::5 fd00:7::7
+	capture forger in
+	capture witness out
+	inside 10.7.0.5 "(arp -s 10.7.0.7 $router
+		ip address add 10.7.0.6/24 dev eth0; ip address add fd00:7::6/128 dev eth0
+		arping -c 1 -w 1 -U -s 10.7.0.6 -I eth0 10.7.0.6; arping -c 1 -w 1 -s 10.7.0.6 -I eth0 10.7.0.1
 		ping -c 1 -W 1 -I 10.7.0.6 10.7.0.7; ping -c 1 -W 1 -I fd00:7::6 fd00:7::7
-		ip address del 10.7.0.6/24 dev eth0; ip address del fd00:7::6/128 dev eth0
-		ip link set eth0 address $mac; ping -c 1 -W 1 10.7.0.7; ping -c 1 -W 1 fd00:7::7
+		ip link set eth0 down; ip link set eth0 address $mac; ip link set eth0 up
+		arp -s 10.7.0.7 $router
+		ping -c 1 -W 1 -I 10.7.0.5 10.7.0.7; ping -c 1 -W 1 -I 10.7.0.6 10.7.0.7
 		udhcpc -n -q -t 1 -T 1 -r 10.7.0.6 -s /bin/true
-		ip link set eth0 address 06:00:0a:07:00:05" >forged
-	contains "$(<forged)" "100% packet loss"
-	lacks "$(<forged)" " 0% packet loss"
-	lacks "$(<forged)" "lease of 10.7.0.6"
+		echo all forged) >/dev/console 2>&1 &"
+	eventually logged forger "all forged"
+	lacks "$(chaos logs forger)" "lease of 10.7.0.6"
+	eventually grep -q "$mac > .* 10.7.0.6 > 10.7.0.7" forger
+	matches "$(<forger)" "05 > .* 10.7.0.6 > .* fd00:7::6 > .*$mac > .* 10.7.0.5 > "
 	reaches 10.7.0.6 10.7.0.7
-	eventually grep -q "10.7.0.6 > 10.7.0.7" seen
-	same "$(grep -c . seen)" 1
-	same "$(inside 10.7.0.6 hostname) $(inside fd00:7::6 hostname)" "b b"
-	victim=vif$(field b id).0 forger=vif$(field a id).0
-	contains "$(ip neighbour show dev "$victim")" "10.7.0.6 lladdr $mac PERMANENT"
-	lacks "$(ip neighbour show dev "$forger")" 10.7.0.6
+	eventually grep -q "10.7.0.6 > 10.7.0.7" witness
+	same "$(grep -c . witness)" 1
+	same "$(inside 10.7.0.6 hostname) $(inside fd00:7::6 hostname)" "victim victim"
+	contains "$(ip neighbour show dev "vif$(field victim id).0")" "10.7.0.6 lladdr $mac PERMANENT"
+	lacks "$(ip neighbour show dev "vif$(field forger id).0")" 10.7.0.6
 }
 
 test_a_flush_of_the_rules_opens_nothing() {
-	local guest
+	local rounds
 
 	chaos net add one 10.7.0.0/24 fd00:7::/64
 	linux_on a network=one,ip=10.7.0.5
@@ -98,16 +109,19 @@ test_a_flush_of_the_rules_opens_nothing() {
 		echo round >/dev/console; done) >/dev/null 2>&1 &"
 	daemon kill xendevd
 	nft flush ruleset
-	guest=$(($(chaos logs a | grep -c round || true) + 2))
-	eventually has_made_rounds $guest
+	rounds=$(chaos logs a | grep -c round || true)
+	eventually has_made_rounds $((rounds + 2))
 	daemon start xendevd
 	same "$(<heard)" ""
 	fails 1 inside 10.7.0.5 'test -e /tmp/reached'
-	contains "$(inside 10.7.0.5 'nslookup -timeout=1 -retry=1 -port=9000 x 10.7.0.1 || true')" 10.7.0.1
+	# Had they been let through, they would have been heard.
+	daemon kill xendevd
+	nft insert rule inet chaos input udp dport 9000 goto pass
+	eventually test -s heard
 }
 
 has_made_rounds() {
-	(($(chaos logs a | grep -c round) >= $1))
+	(($(chaos logs a | grep -c round || true) >= $1))
 }
 
 test_a_linux_copy_has_its_addresses_at_once() {

@@ -105,8 +105,24 @@ int help_verb(const struct verb *verb);
 /* unknown.c */
 /* The verb that it is short for, if it starts no other of chaos's or xl's. */
 const struct verb *unknown_expand(const char *word);
-/* Say what to do instead of a verb of xl, or what may have been meant. */
-int unknown_refuse(const char *word);
+/* Hand a verb to xl, or say what to do instead of it, or what may have been meant. */
+int unknown_run(const char *const *words);
+
+/* xl.c */
+/* Keep main()'s, which getopt will reorder. */
+void xl_note_arguments(int argc, char *const *argv);
+bool xl_is_our_name(void);
+/* Become Xen's own xl, with the same arguments. It returns only if that fails. */
+int xl_hand_over(void);
+/* Have that xl shut one of its guests down, or reboot it. */
+int xl_ask(const char *verb, bool wait, const struct chaos_guest *guest);
+/* These are false unless our name is xl. Whether none of the words names a guest of chaos's. */
+bool xl_may_take(const char *const *words);
+/* Whether the command is for Domain-0 or a guest of xl's, for its save, or for what only it runs.
+ */
+bool xl_owns_guest(const struct command *command);
+bool xl_owns_save(const char *path);
+bool xl_owns_config(const char *path, const char *const *settings, struct chaos_error *cause);
 
 /* output.c */
 /* Then each failure is one line of JSON on standard error. */
@@ -140,6 +156,8 @@ void append(struct json_object *array, struct json_object *value);
 
 /* What `chaos config` prints. */
 struct json_object *config_json(const struct chaos_config *config);
+/* Add the part of xl's JSON that Debian's xendomains reads to a config's. Returns `config`. */
+struct json_object *with_xl_name(struct json_object *config, const char *name);
 /* As "config", which is null if there is none. */
 void put_config(struct json_object *object, const struct chaos_config *config);
 struct json_object *guest_json(const struct chaos_guest *guest);

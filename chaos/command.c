@@ -157,6 +157,8 @@ int command_run(const struct verb *verb, int argc, char **argv)
 		if (index < 0)
 			return refuse_unknown(verb, code, argv[optind - 1]);
 		option = &verb->options[index];
+		if (option->is_refused && xl_may_take((const char *const *)argv + 1))
+			return xl_hand_over();
 		if (option->is_refused)
 			return fail_usage("%s %s is not supported: %s", verb->name,
 					  code < OPTION_BASE ? option->letter : option->name,
@@ -169,6 +171,8 @@ int command_run(const struct verb *verb, int argc, char **argv)
 		return EXIT_USAGE;
 	command.count = argc - optind;
 	command.words = (const char *const *)argv + optind;
+	if (xl_owns_guest(&command))
+		return xl_hand_over();
 	if (command.count < verb->least || command.count > verb->most)
 		return fail_usage("usage: chaos %s %s", verb->name, verb->usage);
 	/* The host stays open, as the exit closes it faster. */

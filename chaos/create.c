@@ -73,24 +73,41 @@ static bool is_setting(const char *word)
 	return word[strcspn(word, "=/")] == '=';
 }
 
-/* As with xl, the file may stand anywhere among the settings, or be left out. */
-static int with_config(const struct command *command, bool only_print)
+/* As with xl, the file may stand anywhere among the settings, or be left out. Free the array. */
+static const char **split_settings(const struct command *command, const char *const *words,
+				   const char **path)
 {
-	int64_t began = now_ns();
-	cleanup_free const char **settings =
-		need_memory(calloc(command->count + 1, sizeof(*settings)));
-	const char *path = option_value(command, "--defconfig");
-	cleanup_config struct chaos_config *config = NULL;
+	const char **settings = need_memory(calloc(command->count + 1, sizeof(*settings)));
 	int count = 0;
 
-	for (const char *const *word = command->words; *word; word++) {
-		if (path || is_setting(*word))
-			settings[count++] = *word;
+	*path = option_value(command, "--defconfig");
+	for (; *words; words++) {
+		if (*path || is_setting(*words))
+			settings[count++] = *words;
 		else
-			path = *word;
+			*path = *words;
+	}
+	return settings;
+}
+
+static int create(const struct command *command)
+{
+	int64_t began = now_ns();
+	const char *path;
+	cleanup_free const char **settings = split_settings(command, command->words, &path);
+	cleanup_config struct chaos_config *config = NULL;
+	struct chaos_error cause;
+
+	if (xl_owns_config(path, settings, &cause)) {
+		if (!given(command, "--quiet"))
+			fail_with("xl takes this guest: %s", cause.message);
+		return xl_hand_over();
 	}
 	config = need_config(command, path, settings);
-	return only_print ? print_json(config_json(config)) : start(command, config, began);
+	if (!given(command, "--dryrun"))
+		return start(command, config, began);
+	return print_json(
+		with_xl_name(config_json(config), chaos_config_get_string(config, "name", 0)));
 }
 
 static int run_create(const struct command *command)
@@ -104,12 +121,29 @@ static int run_create(const struct command *command)
 			"-c shows the console at once: give it without --wait and --json");
 	if (given(command, "--raw") && !given(command, "-c"))
 		return fail_usage("--raw needs -c");
-	return with_config(command, given(command, "--dryrun"));
+	return create(command);
 }
 
 static int run_config(const struct command *command)
 {
-	return with_config(command, true);
+	const char *path;
+	cleanup_free const char **settings = split_settings(command, command->words, &path);
+	cleanup_config struct chaos_config *config = need_config(command, path, settings);
+
+	return print_json(config_json(config));
+}
+
+static int update_config(const struct command *command, const struct chaos_guest *guest)
+{
+	const char *path;
+	cleanup_free const char **settings = split_settings(command, command->words + 1, &path);
+	cleanup_config struct chaos_config *config = NULL;
+	struct chaos_error error;
+
+	if (!path)
+		return fail_with("config-update needs a whole config, and no file was given");
+	config = need_config(command, path, settings);
+	return chaos_guest_update_config(guest, config, &error) ? fail(&error) : EXIT_SUCCESS;
 }
 
 const struct verb verb_create = {
@@ -141,4 +175,15 @@ const struct verb verb_config = {
 	.most = ANY,
 	.run = run_config,
 	OPTIONS(JSON_OPTION),
+};
+
+const struct verb verb_config_update = {
+	.name = "config-update",
+	.usage = "GUEST FILE [key=value...]",
+	.purpose = "Give a guest another config from its next restart on",
+	.least = 1,
+	.most = ANY,
+	.act = update_config,
+	OPTIONS(OPTION("-f", "--defconfig", "FILE", "Another way to name the config"),
+		OPTION("-q", "--quiet", NULL, "Print no warning"), IGNORED("-d", NULL)),
 };

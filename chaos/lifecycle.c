@@ -36,6 +36,15 @@ static size_t ask_each(struct selection *selection, const struct verb *verb)
 	return asked;
 }
 
+/* Under xl's name, --all must not leave out xl's own guests. */
+static void ask_those_of_xl(struct selection *selection, const struct command *command)
+{
+	for (struct chaos_guest **at = selection->guests; *at; at++)
+		if (chaos_guest_store(*at) == CHAOS_STORE_FOREIGN && chaos_guest_id(*at) &&
+		    xl_ask(command->verb->name, given(command, "--wait"), *at))
+			selection->status = EXIT_FAILURE;
+}
+
 static void wait_for_each(struct selection *selection, size_t count, int timeout_ms)
 {
 	int64_t deadline = now_ms() + timeout_ms;
@@ -61,6 +70,8 @@ static int ask_to_end(const struct command *command)
 	if (selection_open(&selection, command)) {
 		size_t asked = ask_each(&selection, command->verb);
 
+		if (selection.is_listing && xl_is_our_name())
+			ask_those_of_xl(&selection, command);
 		if (given(command, "--wait"))
 			wait_for_each(&selection, asked, command->timeout_ms);
 	}

@@ -62,6 +62,11 @@ static int add_details(const struct chaos_guest *guest, struct json_object *arra
 	object = guest_json(guest);
 	put_number(object, "domid", chaos_guest_id(guest));
 	put_config(object, config);
+	if (config)
+		with_xl_name(json_object_object_get(object, "config"), chaos_guest_name(guest));
+	else if (xl_is_our_name())
+		json_object_object_add(object, "config",
+				       with_xl_name(new_object(), shown_name(guest)));
 	append(array, object);
 	return 0;
 }

@@ -59,7 +59,9 @@ static int run(int argc, char **argv)
 		return EXIT_SUCCESS;
 	}
 	if (!strcmp(argv[1], "-N"))
-		return fail_with("xl's -N is not supported: use \"chaos create --dryrun\"");
+		return xl_may_take((const char *const *)words) ?
+			       xl_hand_over() :
+			       fail_with("xl's -N is not supported: use \"chaos create --dryrun\"");
 	verb = words[0] ? find_verb(words, &used) : NULL;
 	if (verb)
 		return help ? help_verb(verb) : command_run(verb, argc - used, argv + used);
@@ -67,7 +69,7 @@ static int run(int argc, char **argv)
 		return help_all();
 	if (used)
 		return refuse_second_word(words[0]);
-	return unknown_refuse(words[0]);
+	return unknown_run((const char *const *)words);
 }
 
 /* xl takes these before the verb. They only change what it logs, or mean nothing today. */
@@ -80,6 +82,7 @@ int main(int argc, char **argv)
 {
 	int status;
 
+	xl_note_arguments(argc, argv);
 	for (; argc > 1 && is_ignored(argv[1]); argc--)
 		argv++;
 	status = run(argc, argv);

@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* chaos mem-set */
+/* chaos mem-set and chaos mem-max */
 #include "cli.h"
+
+static int refuse_size(const char *text)
+{
+	return fail_with("SIZE must be a whole number of MiB, or one that ends with "
+			 "b, k, m, g or t, not \"%.40s\"",
+			 text);
+}
 
 static int set_memory(const struct command *command, const struct chaos_guest *guest)
 {
@@ -8,10 +15,18 @@ static int set_memory(const struct command *command, const struct chaos_guest *g
 	uint64_t kib;
 
 	if (!read_size(command->words[1], &kib))
-		return fail_with("SIZE must be a whole number of MiB, or one that ends with "
-				 "b, k, m, g or t, not \"%.40s\"",
-				 command->words[1]);
+		return refuse_size(command->words[1]);
 	return chaos_guest_set_memory(guest, kib, &error) ? fail(&error) : EXIT_SUCCESS;
+}
+
+static int set_maxmem(const struct command *command, const struct chaos_guest *guest)
+{
+	struct chaos_error error;
+	uint64_t kib;
+
+	if (!read_size(command->words[1], &kib))
+		return refuse_size(command->words[1]);
+	return chaos_guest_set_maxmem(guest, kib, &error) ? fail(&error) : EXIT_SUCCESS;
 }
 
 const struct verb verb_mem_set = {
@@ -21,4 +36,13 @@ const struct verb verb_mem_set = {
 	.least = 2,
 	.most = 2,
 	.act = set_memory,
+};
+
+const struct verb verb_mem_max = {
+	.name = "mem-max",
+	.usage = "GUEST SIZE",
+	.purpose = "Change the most that mem-set can give a guest",
+	.least = 2,
+	.most = 2,
+	.act = set_maxmem,
 };

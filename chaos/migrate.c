@@ -2,13 +2,17 @@
 /* The two ends of a migration. */
 #include "cli.h"
 
+/* Under xl's name it has xl's defaults: it is live, and goes through ssh. */
 static int run_migrate(const struct command *command)
 {
-	unsigned int flags = (given(command, "--live") ? CHAOS_MIGRATE_LIVE : 0) |
-			     (given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0) |
-			     (given(command, "--force") ? CHAOS_MIGRATE_FORCE : 0);
-	const char *through = option_value(command, "-s"), *host = command->words[1];
+	unsigned int flags =
+		(given(command, "--live") || xl_is_our_name() ? CHAOS_MIGRATE_LIVE : 0) |
+		(given(command, "--paused") ? CHAOS_MIGRATE_PAUSED : 0) |
+		(given(command, "--force") ? CHAOS_MIGRATE_FORCE : 0);
+	const char *through = option_value(command, "-s") ?: xl_is_our_name() ? "ssh" : NULL;
+	const char *host = command->words[1], *path = option_value(command, "-C");
 	struct transport transport = { .link = -1 };
+	cleanup_config struct chaos_config *config = NULL;
 	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
 	int result;
@@ -17,13 +21,14 @@ static int run_migrate(const struct command *command)
 		return fail_usage("-s needs a command, such as ssh");
 	if (!host[0] || host[0] == '-')
 		return fail_usage("\"%.40s\" is not a host", host);
+	config = path ? need_config(command, path, NULL) : NULL;
 	guest = need_guest(command->words[0]);
 	if (through && transport_start(&transport, through, host))
 		return fail_with("cannot start the command of -s: %m");
 	progress_start("migrating");
-	result = progress_finish(chaos_guest_migrate(guest, host, transport.link, flags,
-						     command->timeout_ms, progress_report, NULL,
-						     &error));
+	result = progress_finish(chaos_guest_migrate_with(guest, config, host, transport.link,
+							  flags, command->timeout_ms,
+							  progress_report, NULL, &error));
 	transport_finish(&transport);
 	return result ? fail(&error) : EXIT_SUCCESS;
 }
@@ -45,14 +50,13 @@ const struct verb verb_migrate = {
 	.least = 2,
 	.most = 2,
 	.run = run_migrate,
-	OPTIONS(OPTION(NULL, "--live", NULL, "Copy a PVH guest's memory while it runs"),
+	OPTIONS(OPTION(NULL, "--live", NULL, "Copy the guest's memory while it runs"),
 		OPTION("-p", "--paused", NULL, "Leave the guest paused there"),
 		OPTION("-f", "--force", NULL, "Ask even a guest that is not known to suspend"),
 		OPTION("-s", NULL, "COMMAND", "Go through ssh or the like, rather than TLS"),
 		OPTION(NULL, "--timeout", "SECONDS", "How long the guest has to suspend (30)"),
 		OPTION("-e", NULL, NULL, "As for xl; no process waits for the guest anyway"),
-		REFUSED("-C", NULL, "FILE",
-			"a guest keeps its config (save it, and restore it with key=value)"),
+		OPTION("-C", NULL, "FILE", "Give the guest this config there"),
 		REFUSED("-D", NULL, NULL, "Xen chooses the id there (the name and the UUID stay)"),
 		REFUSED(NULL, "--debug", NULL, "the other host's chaosd logs what went wrong")),
 };

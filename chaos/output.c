@@ -145,6 +145,15 @@ struct json_object *config_json(const struct chaos_config *config)
 	return need_memory(json_tokener_parse(text));
 }
 
+struct json_object *with_xl_name(struct json_object *config, const char *name)
+{
+	struct json_object *info = new_object();
+
+	put_string(info, "name", name);
+	check_memory(!json_object_object_add(config, "c_info", info));
+	return config;
+}
+
 void put_config(struct json_object *object, const struct chaos_config *config)
 {
 	check_memory(

@@ -35,6 +35,8 @@ static int run_restore(const struct command *command)
 	cleanup_guest struct chaos_guest *guest = NULL;
 	struct chaos_error error;
 
+	if (xl_owns_save(command->words[command->count - 1]))
+		return xl_hand_over();
 	if (given(command, "--paused") && given(command, "--wait"))
 		return fail_usage("a paused guest never gets ready: give -p or --wait, not both");
 	if (command->count > 1 && !strchr(command->words[1], '='))

@@ -7,40 +7,37 @@
 
 #define WORD_MAX 32
 
-/* The verbs of xl that chaos lacks. */
+/* The verbs of xl that chaos lacks. Those with no advice concern the host, and are handed to xl. */
 static const struct lack {
 	const char *advice;
 	const char *verbs[16];
 } lacks[] = {
-	{ "use \"chaos list -v\"", { "vm-list" } },
-	{ "destroy the guest, and create it from the new config", { "config-update" } },
-	{ "set maxmem in the guest's config", { "mem-max" } },
+
 	{ "use \"chaos block-detach\" and \"chaos block-attach\"", { "cd-insert", "cd-eject" } },
 	{ "use \"chaos pause\" and \"chaos unpause\", or \"chaos save\" and \"chaos restore\"",
 	  { "suspend", "resume" } },
-	{ "use \"chaos shutdown\" or \"chaos reboot\"", { "button-press", "trigger", "sysrq" } },
-	{ "set on_crash = \"coredump-destroy\", or use xl", { "dump-core" } },
+	{ "use \"chaos shutdown\" or \"chaos reboot\"", { "button-press", "trigger" } },
 	{ "use \"chaos console\"", { "vncviewer" } },
 	{ "xendevd plugs devices in", { "devd" } },
 	{ "use \"chaos save -c\" for checkpoints, or run the guest with xl", { "remus" } },
 	{ "guests get no host hardware, so run this one with xl",
-	  { "pci-attach", "pci-detach", "pci-list", "pci-assignable-add", "pci-assignable-remove",
-	    "pci-assignable-list", "usbctrl-attach", "usbctrl-detach", "usbdev-attach",
-	    "usbdev-detach", "usb-list", "dt-overlay" } },
+	  { "pci-attach", "pci-detach", "pci-list", "usbctrl-attach", "usbctrl-detach",
+	    "usbdev-attach", "usbdev-detach", "usb-list", "dt-overlay" } },
 	{ "vifs and disks are the only devices, so run this guest with xl",
 	  { "channel-list", "vtpm-attach", "vtpm-detach", "vtpm-list", "vkb-attach", "vkb-detach",
 	    "vkb-list", "vdispl-attach", "vdispl-detach", "vdispl-list", "vsnd-attach",
 	    "vsnd-detach", "vsnd-list", "qemu-monitor-command" } },
-	{ "use xl to tune Xen's schedulers, and \"chaos vcpu-pin\" to place a guest",
+	{ NULL,
 	  { "sched-credit", "sched-credit2", "sched-rtds", "cpupool-create", "cpupool-list",
 	    "cpupool-destroy", "cpupool-rename", "cpupool-cpu-add", "cpupool-cpu-remove",
 	    "cpupool-migrate", "cpupool-numa-split" } },
-	{ "use xl to share out caches and memory bandwidth",
+	{ NULL,
 	  { "psr-hwinfo", "psr-cmt-attach", "psr-cmt-detach", "psr-cmt-show", "psr-cat-set",
 	    "psr-cat-show", "psr-mba-set", "psr-mba-show" } },
-	{ "use xl to manage the hypervisor itself",
+	{ NULL,
 	  { "dmesg", "debug-keys", "set-parameters", "getenforce", "setenforce", "loadpolicy",
-	    "claims", "sharing" } },
+	    "claims", "sharing", "vm-list", "pci-assignable-add", "pci-assignable-remove",
+	    "pci-assignable-list" } },
 };
 
 static bool starts_with(const char *name, const char *word)
@@ -48,21 +45,48 @@ static bool starts_with(const char *name, const char *word)
 	return !strncmp(name, word, strlen(word));
 }
 
-const struct verb *unknown_expand(const char *word)
+/* How many of those start with the word. `row` and `name` get the last, or the word's own. */
+static int find_lacks(const char *word, const struct lack **row, const char **name)
 {
-	const struct verb *found = NULL;
+	int count = 0;
+
+	for (const struct lack *lack = lacks; lack < lacks + COUNT_OF(lacks); lack++) {
+		for (const char *const *verb = lack->verbs; *verb; verb++) {
+			if (!starts_with(*verb, word))
+				continue;
+			*row = lack;
+			*name = *verb;
+			if (!strcmp(*verb, word))
+				return 1;
+			count++;
+		}
+	}
+	return count;
+}
+
+/* The same for chaos's own. */
+static int find_verbs(const char *word, const struct verb **found)
+{
 	int count = 0;
 
 	for (const struct verb *const *verb = verbs; *verb; verb++) {
 		if (starts_with((*verb)->name, word)) {
-			found = *verb;
+			*found = *verb;
 			count++;
 		}
 	}
-	for (size_t i = 0; i < COUNT_OF(lacks); i++)
-		for (const char *const *name = lacks[i].verbs; *name; name++)
-			count += starts_with(*name, word);
-	return count == 1 && found && !strchr(found->name, ' ') ? found : NULL;
+	return count;
+}
+
+const struct verb *unknown_expand(const char *word)
+{
+	const struct verb *found;
+	const struct lack *lack;
+	const char *name;
+
+	if (find_verbs(word, &found) != 1 || find_lacks(word, &lack, &name))
+		return NULL;
+	return strchr(found->name, ' ') ? NULL : found;
 }
 
 /* How many characters to add, drop, change or swap. Both lengths are at most WORD_MAX. */
@@ -110,12 +134,16 @@ static int refuse_typo(const char *word)
 			 (int)strcspn(closest, " "), closest);
 }
 
-int unknown_refuse(const char *word)
+int unknown_run(const char *const *words)
 {
-	for (size_t i = 0; i < COUNT_OF(lacks); i++)
-		for (const char *const *name = lacks[i].verbs; *name; name++)
-			if (!strcmp(*name, word))
-				return fail_with("xl's %s is not supported: %s", word,
-						 lacks[i].advice);
-	return refuse_typo(word);
+	const struct verb *verb;
+	const struct lack *lack;
+	const char *name;
+
+	if (find_lacks(words[0], &lack, &name) != 1 ||
+	    (strcmp(name, words[0]) != 0 && find_verbs(words[0], &verb)))
+		return refuse_typo(words[0]);
+	if (!lack->advice || xl_may_take(words + 1))
+		return xl_hand_over();
+	return fail_with("xl's %s is not supported: %s", name, lack->advice);
 }

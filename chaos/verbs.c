@@ -2,12 +2,12 @@
 /* Every verb. Each is defined, with its options, beside the code that runs it. */
 #include "cli.h"
 
-extern const struct verb verb_create, verb_config;
+extern const struct verb verb_create, verb_config, verb_config_update;
 extern const struct verb verb_list, verb_domid, verb_domname, verb_uptime, verb_top, verb_events;
 extern const struct verb verb_destroy, verb_shutdown, verb_reboot, verb_pause, verb_unpause;
-extern const struct verb verb_rename;
+extern const struct verb verb_rename, verb_sysrq, verb_dump_core;
 extern const struct verb verb_console, verb_logs;
-extern const struct verb verb_mem_set, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_set;
+extern const struct verb verb_mem_set, verb_mem_max, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_set;
 extern const struct verb verb_network_attach, verb_network_detach, verb_network_list;
 extern const struct verb verb_net_add, verb_net_list, verb_net_remove;
 extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
@@ -19,11 +19,11 @@ extern const struct verb verb_baked_import;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
-	&verb_create, &verb_config,
+	&verb_create, &verb_config, &verb_config_update,
 	&verb_list, &verb_domid, &verb_domname, &verb_uptime, &verb_top, &verb_events,
 	&verb_destroy, &verb_shutdown, &verb_reboot, &verb_pause, &verb_unpause, &verb_rename,
-	&verb_console, &verb_logs,
-	&verb_mem_set, &verb_vcpu_list, &verb_vcpu_pin, &verb_vcpu_set,
+	&verb_console, &verb_logs, &verb_sysrq, &verb_dump_core,
+	&verb_mem_set, &verb_mem_max, &verb_vcpu_list, &verb_vcpu_pin, &verb_vcpu_set,
 	&verb_network_attach, &verb_network_detach, &verb_network_list,
 	&verb_net_add, &verb_net_list, &verb_net_remove,
 	&verb_block_attach, &verb_block_detach, &verb_block_list,

@@ -429,6 +429,27 @@ int chaos_guest_set_vcpus(const struct chaos_guest *guest, uint32_t count,
 			  struct chaos_error *error);
 
 /*
+ * Change its maxmem. A PVH guest can grow past the one that it started with only after a restart.
+ * Errors: INVALID for less than its memory, UNSUPPORTED for a copy, and as for a reboot.
+ */
+int chaos_guest_set_maxmem(const struct chaos_guest *guest, uint64_t kib,
+			   struct chaos_error *error);
+
+/*
+ * Have the guest's next restart on this host use this config. It keeps its name, its UUID, and the
+ * addresses that the config leaves out. A save or a migration does not carry the update.
+ * Errors: INVALID for another name or UUID, and those of chaos_dry_run_create().
+ */
+int chaos_guest_update_config(const struct chaos_guest *guest, const struct chaos_config *config,
+			      struct chaos_error *error);
+
+/*
+ * Send a key of Linux's magic SysRq, such as 's'. Under noxs it is typed on the console, after a
+ * Ctrl-O. Errors: INVALID for the key, ENDED, and UNAVAILABLE if the console's input is full.
+ */
+int chaos_guest_sysrq(const struct chaos_guest *guest, char key, struct chaos_error *error);
+
+/*
  * Copy from a PVH guest's memory, at a physical address. This also works before a paused
  * guest has first run, and once one has ended if its config says "preserve". After a failure, a
  * part may have been copied. The bytes that are read are the guest's: trust none.
@@ -510,6 +531,13 @@ int chaos_guest_save(const struct chaos_guest *guest, const char *path, unsigned
 		     int timeout_ms, chaos_progress *progress, void *context,
 		     struct chaos_error *error);
 
+/*
+ * Write the guest's memory to a file for a debugger. It is paused meanwhile. The file gets its name
+ * only once it is whole and synced. `progress` may be NULL. Errors: CANCELLED, ENDED.
+ */
+int chaos_guest_dump_core(const struct chaos_guest *guest, const char *path,
+			  chaos_progress *progress, void *context, struct chaos_error *error);
+
 /* Restore even onto disks that have changed since the save, which can corrupt them. */
 #define CHAOS_RESTORE_FORCE (1U << 16)
 
@@ -580,7 +608,7 @@ uint64_t chaos_baked_bytes(const struct chaos_baked *baked);
 
 /* Migrating */
 
-/* Copy a PVH guest's memory while it runs. */
+/* Copy the guest's memory while it runs. */
 #define CHAOS_MIGRATE_LIVE (1U << 0)
 /* Leave it paused at the destination. */
 #define CHAOS_MIGRATE_PAUSED (1U << 1)
@@ -597,6 +625,15 @@ uint64_t chaos_baked_bytes(const struct chaos_baked *baked);
 int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
 			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
 			struct chaos_error *error);
+
+/*
+ * The same, and unless `config` is NULL the guest has that there. It keeps what an update keeps.
+ * Its kernel, ramdisk, command line and store may differ, and count from its next restart.
+ * Errors: also INVALID for any other change that a restore refuses.
+ */
+int chaos_guest_migrate_with(const struct chaos_guest *guest, const struct chaos_config *config,
+			     const char *destination, int link, unsigned int flags, int timeout_ms,
+			     chaos_progress *progress, void *context, struct chaos_error *error);
 
 /*
  * Have this host's chaosd take one guest from a sender that the caller has authenticated, as

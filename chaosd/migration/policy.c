@@ -5,9 +5,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -39,6 +41,9 @@ static const char *find_place(const struct conf_list *allowed, const char *path)
 		const char *place = allowed->items[i];
 		size_t length = strlen(place);
 
+		/* For devices that are numbered as they are made, such as DRBD's. */
+		if (!strncmp(place, "/dev/", 5) && !fnmatch(place, path, FNM_PATHNAME | FNM_PERIOD))
+			return path;
 		if (!strncmp(path, place, length) &&
 		    (length == 1 || !path[length] || path[length] == '/') &&
 		    (!best || length > strlen(best)))
@@ -78,6 +83,16 @@ static int open_in(const char *place, const char *path)
 	return fd < 0 && errno == EXDEV ? open_device_link(folder, place, rest) : fd;
 }
 
+/* Ganeti names each disk by a link. The peer could as well have named a target that is listed. */
+static int open_listed_target(const struct conf_list *allowed, const char *path)
+{
+	char target[PATH_MAX];
+	const char *place = realpath(path, target) ? find_place(allowed, target) : NULL;
+
+	errno = EXDEV;
+	return place ? open_in(place, target) : -1;
+}
+
 static int cannot_open(const struct role *role, const char *place, const char *path,
 		       struct chaos_error *error)
 {
@@ -96,6 +111,8 @@ int policy_open(void *context, enum file_role kind, const char *what, const char
 	const char *place = find_place(role->allowed, path);
 	int fd = place ? open_in(place, path) : open(path, O_PATH | O_CLOEXEC);
 
+	if (fd < 0 && errno == EXDEV && kind == FILE_DISK)
+		fd = open_listed_target(role->allowed, path);
 	return fd < 0 ? cannot_open(role, place, path, error) : fd;
 }
 
@@ -242,10 +259,12 @@ static int check_ports(const struct conf *conf, const struct chaos_config *confi
 int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
-	if (conf->memory_max_mib && config->maxmem_mib > conf->memory_max_mib)
+	uint32_t most = MAX(config->maxmem_mib, config->next_maxmem_mib);
+
+	if (conf->memory_max_mib && most > conf->memory_max_mib)
 		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 				 "its %u MiB are more than chaosd.conf's incoming_maxmem of %u",
-				 config->maxmem_mib, conf->memory_max_mib);
+				 most, conf->memory_max_mib);
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (check_vif(conf, &config->vifs[i], error))
 			return -1;

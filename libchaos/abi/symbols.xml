@@ -66,6 +66,7 @@
     <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_destroy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_dump_core' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -75,6 +76,7 @@
     <elf-symbol name='chaos_guest_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_memory_kib' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_migrate' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_migrate_with' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_pause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_phase' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -85,6 +87,7 @@
     <elf-symbol name='chaos_guest_reports_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_save' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_set_maxmem' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_shell' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -93,8 +96,10 @@
     <elf-symbol name='chaos_guest_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_step' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_store' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_sysrq' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_type' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_unpause' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_update_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_uptime_ms' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -610,6 +615,12 @@
       <parameter type-id='9a2dd424'/>
       <return type-id='79a0948f'/>
     </function-decl>
+    <function-decl name='chaos_guest_sysrq' mangled-name='chaos_guest_sysrq' visibility='default' binding='global' elf-symbol-id='chaos_guest_sysrq@@CHAOS_1' hash='9a73c4e5c21797f3'>
+      <parameter type-id='dda9a449'/>
+      <parameter type-id='a84c031d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/create.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
@@ -756,6 +767,18 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/dump.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
+    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <function-decl name='chaos_guest_dump_core' mangled-name='chaos_guest_dump_core' visibility='default' binding='global' elf-symbol-id='chaos_guest_dump_core@@CHAOS_1' hash='6e5240a7a67d1d42'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/events.c' language='LANG_C11'>
     <enum-decl name='chaos_event_kind' size-in-bits='32' alignment-in-bits='32' hash='4f7a8bc51e6b8d63' id='357248b2'>
       <underlying-type type-id='9cac1fee'/>
@@ -873,8 +896,8 @@
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2e'/>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
-    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
+    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
     <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='680a7d7f'/>
       <return type-id='48b5725f'/>
@@ -884,53 +907,53 @@
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='d7a54e86'/>
     </function-decl>
     <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='6b42a8c4b5a4fe2b'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='b6903f91'/>
     </function-decl>
     <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='275bd7be'/>
     </function-decl>
     <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='2769ec2e'/>
     </function-decl>
@@ -996,8 +1019,8 @@
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
-    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
     <qualified-type-def type-id='04145fbb' const='yes' id='ab81b238'/>
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
@@ -1017,7 +1040,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_save' mangled-name='chaos_job_save' visibility='default' binding='global' elf-symbol-id='chaos_job_save@@CHAOS_1' hash='0d336cefbb3bb4b2'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1025,7 +1048,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_migrate' mangled-name='chaos_job_migrate' visibility='default' binding='global' elf-symbol-id='chaos_job_migrate@@CHAOS_1' hash='c8d08448399e900c'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1034,13 +1057,13 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ready' mangled-name='chaos_job_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ended' mangled-name='chaos_job_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ended@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
@@ -1111,40 +1134,40 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
-    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_unpause' mangled-name='chaos_guest_unpause' visibility='default' binding='global' elf-symbol-id='chaos_guest_unpause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown' mangled-name='chaos_guest_shutdown' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_reboot' mangled-name='chaos_guest_reboot' visibility='default' binding='global' elf-symbol-id='chaos_guest_reboot@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_destroy' mangled-name='chaos_guest_destroy' visibility='default' binding='global' elf-symbol-id='chaos_guest_destroy@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_cancel' mangled-name='chaos_guest_cancel' visibility='default' binding='global' elf-symbol-id='chaos_guest_cancel@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_waive_ready' mangled-name='chaos_guest_waive_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_waive_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1182,8 +1205,8 @@
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
     <pointer-type-def type-id='680a7d81' size-in-bits='64' id='1c834b3d'/>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f835'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
       <parameter type-id='1566f835'/>
       <parameter type-id='80f4b756'/>
@@ -1197,7 +1220,7 @@
       <return type-id='680a7d81'/>
     </function-decl>
     <function-decl name='chaos_guest_refresh' mangled-name='chaos_guest_refresh' visibility='default' binding='global' elf-symbol-id='chaos_guest_refresh@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d81'/>
     </function-decl>
@@ -1212,10 +1235,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1223,7 +1246,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1232,10 +1255,24 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
+    <pointer-type-def type-id='f5bae959' size-in-bits='64' id='4e3d8981'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <function-decl name='chaos_guest_migrate_with' mangled-name='chaos_guest_migrate_with' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate_with@@CHAOS_1' hash='2049b5fdb416d47b'>
+      <parameter type-id='dda9a452'/>
+      <parameter type-id='4e3d8981'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='f0981eec'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1311,21 +1348,21 @@
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
-    <pointer-type-def type-id='f5bae959' size-in-bits='64' id='4e3d8981'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95a'/>
+    <pointer-type-def type-id='f5bae95a' size-in-bits='64' id='4e3d8982'/>
     <qualified-type-def type-id='9a8929a6' const='yes' id='9728ec37'/>
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
       <parameter type-id='1566f837'/>
-      <parameter type-id='4e3d8981'/>
+      <parameter type-id='4e3d8982'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
       <parameter type-id='1566f837'/>
-      <parameter type-id='4e3d8981'/>
+      <parameter type-id='4e3d8982'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1340,7 +1377,7 @@
     </function-decl>
     <function-decl name='chaos_pool_config' mangled-name='chaos_pool_config' visibility='default' binding='global' elf-symbol-id='chaos_pool_config@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='126bb1a7'/>
-      <return type-id='4e3d8981'/>
+      <return type-id='4e3d8982'/>
     </function-decl>
     <function-decl name='chaos_pool_failure' mangled-name='chaos_pool_failure' visibility='default' binding='global' elf-symbol-id='chaos_pool_failure@@CHAOS_1' hash='53885bde0aa65efe'>
       <parameter type-id='126bb1a7'/>
@@ -1360,36 +1397,42 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='8f92235e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_set_maxmem' mangled-name='chaos_guest_set_maxmem' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_maxmem@@CHAOS_1' hash='d657b2313c77027e'>
+      <parameter type-id='dda9a454'/>
+      <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1400,15 +1443,27 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
-    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
+    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown_code' mangled-name='chaos_guest_shutdown_code' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown_code@@CHAOS_1' hash='388da3fa973fde78'>
       <parameter type-id='dda9a447'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/update.c' language='LANG_C11'>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95b'/>
+    <pointer-type-def type-id='f5bae95b' size-in-bits='64' id='4e3d8983'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
+    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
+    <function-decl name='chaos_guest_update_config' mangled-name='chaos_guest_update_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_update_config@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a457'/>
+      <parameter type-id='4e3d8983'/>
+      <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
@@ -1457,17 +1512,17 @@
     </enum-decl>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
-    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
+    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a458'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a458'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -1501,16 +1556,16 @@
     <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
-    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
+    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a459'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a459'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>

@@ -32,6 +32,9 @@ int guest_open(const struct chaos_guest *guest, struct record *record, enum reco
  */
 struct chaos_config *guest_open_config(const struct chaos_guest *guest, struct record *record,
 				       struct chaos_error *error);
+/* A copy of a config that is to take the place of the guest's, with the guest's identity in it. */
+struct chaos_config *guest_new_config(const struct chaos_guest *guest,
+				      const struct chaos_config *config, struct chaos_error *error);
 /* The domain that it has now, also for Domain-0 and the guests of other toolstacks. */
 int guest_find_domain(const struct chaos_guest *guest, struct domain_info *info,
 		      struct chaos_error *error);

@@ -201,10 +201,11 @@ static int depart(struct departure *departure, struct chaos_error *error)
 	return move(departure, error);
 }
 
-int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
-			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
-			struct chaos_error *error)
+int chaos_guest_migrate_with(const struct chaos_guest *guest, const struct chaos_config *config,
+			     const char *destination, int link, unsigned int flags, int timeout_ms,
+			     chaos_progress *progress, void *context, struct chaos_error *error)
 {
+	cleanup_config struct chaos_config *replacement = NULL;
 	cleanup_record struct record record = RECORD_CLOSED;
 	struct departure departure = {
 		.destination = destination,
@@ -223,13 +224,15 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "a migration waits at most %d s for a guest to suspend",
 				 MIGRATE_SUSPEND_MAX_MS / 1000);
-	if (guest_open(guest, &record, RECORD_WAIT, error))
+	replacement = config ? guest_new_config(guest, config, error) : NULL;
+	if ((config && !replacement) || guest_open(guest, &record, RECORD_WAIT, error))
 		return -1;
 	departure.capture = (struct capture){ .host = guest->host,
 					      .record = &record,
 					      .stream = &departure.link.out,
 					      .is_live = flags & CHAOS_MIGRATE_LIVE,
 					      .is_forced = flags & CHAOS_MIGRATE_FORCE,
+					      .replacement = replacement,
 					      .timeout_ms = departure.timeout_ms,
 					      .await_reader = await_destination,
 					      .context = &departure.link };
@@ -237,6 +240,14 @@ int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination
 	link_release(&departure.link);
 	capture_release(&departure.capture);
 	return guest_blame(guest, result, error);
+}
+
+int chaos_guest_migrate(const struct chaos_guest *guest, const char *destination, int link,
+			unsigned int flags, int timeout_ms, chaos_progress *progress, void *context,
+			struct chaos_error *error)
+{
+	return chaos_guest_migrate_with(guest, NULL, destination, link, flags, timeout_ms, progress,
+					context, error);
 }
 
 int chaos_migration_receive(int in, int out, struct chaos_error *error)

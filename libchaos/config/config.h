@@ -148,6 +148,7 @@ struct chaos_config {
 	char *cmdline;
 	uint32_t memory_mib;
 	uint32_t maxmem_mib;
+	uint32_t next_maxmem_mib; /* what a restart makes of it, or 0 */
 	uint32_t vcpus;
 	uint32_t maxvcpus;
 	struct config_cpus *cpus; /* see config_cpus_of() */
@@ -250,5 +251,12 @@ int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topo
 
 /* For a restore: a changed part that the guest has seen and would not look at again, or NULL. */
 const char *changed_part(const struct chaos_config *saved, const struct chaos_config *config);
+/* The same, but for what the guest boots from, which matters only at its next restart. */
+const char *changed_hardware(const struct chaos_config *saved, const struct chaos_config *config);
+/* Give a guest's new config the addresses that it leaves out, or those, the name and the UUID. */
+int config_inherit_addresses(struct chaos_config *config, const struct chaos_config *old,
+			     struct chaos_error *error);
+int config_inherit(struct chaos_config *config, const struct chaos_config *old,
+		   struct chaos_error *error);
 
 #endif

@@ -107,6 +107,7 @@ const struct key config_keys[] = {
 	{ "memory", AT(KEY_NUMBER, memory_mib), .parse = parse_mib, .json = "memory_mib" },
 	{ "maxmem", AT(KEY_NUMBER, maxmem_mib), .parse = parse_mib, .json = "maxmem_mib",
 	  .fixed = "maxmem" },
+	{ "next_maxmem", AT(KEY_NUMBER, next_maxmem_mib), .parse = parse_mib, .not_in_json = true },
 	{ "vcpus", AT(KEY_NUMBER, vcpus), .least = 1, .most = CONFIG_VCPUS_MAX },
 	{ "maxvcpus", AT(KEY_NUMBER, maxvcpus), .least = 1, .most = CONFIG_VCPUS_MAX,
 	  .fixed = "maxvcpus" },

@@ -52,6 +52,15 @@ static int check_in_doubt(const struct capture *capture, struct chaos_error *err
 	return 0;
 }
 
+static int check_replacement(const struct capture *capture, struct chaos_error *error)
+{
+	const char *part = changed_hardware(capture->config, capture->replacement);
+
+	return part ? error_invalid(error, "the new config changes its %s, and a migration cannot",
+				    part) :
+		      0;
+}
+
 static int check(struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
@@ -60,7 +69,7 @@ static int check(struct capture *capture, struct chaos_error *error)
 	if (capture->is_in_doubt ? check_in_doubt(capture, error) : check_running(capture, error))
 		return -1;
 	capture->config = record_config(capture->record, error);
-	if (!capture->config)
+	if (!capture->config || (capture->replacement && check_replacement(capture, error)))
 		return -1;
 	for (uint32_t i = 0; i < capture->config->disk_count; i++)
 		if (disk_is_baked(capture->config, &capture->config->disks[i]))
@@ -73,10 +82,6 @@ static int check(struct capture *capture, struct chaos_error *error)
 	if (capture->config->type == CONFIG_PVH)
 		return transfer_check_pvh(host, facts->domid, "saved (raise it with mem-set)",
 					  error);
-	if (capture->is_live)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "only a PVH guest can migrate live, as Debian's Xen has no shadow "
-				 "paging (leave out --live)");
 	return 0;
 }
 
@@ -103,7 +108,8 @@ int capture_describe(struct capture *capture, struct chaos_error *error)
 					  (facts->speaks_noxs ? SAVE_SPEAKS_NOXS : 0) |
 						  (facts->is_from_peer ? SAVE_FROM_PEER : 0) };
 
-	return stream_put_guest(capture->stream, &guest, capture->config, error);
+	return stream_put_guest(capture->stream, &guest, capture->replacement ?: capture->config,
+				error);
 }
 
 /* Returns 1 once it is suspended, 0 while it is not, and -1. Xen has the last word. */

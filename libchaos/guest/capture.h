@@ -18,6 +18,7 @@ struct capture {
 	bool is_live; /* copy its memory while it runs, and then what has changed */
 	bool is_forced; /* ask a guest that has not announced that it can suspend */
 	bool is_in_doubt; /* write a guest that is in doubt, and never let it run */
+	const struct chaos_config *replacement; /* what to write as its config. Or NULL */
 	int timeout_ms; /* for the guest to obey; negative for the default */
 	struct disk_states *disk_states; /* for a file: where to note them. Or NULL */
 	/* For a live capture: return once the reader has dealt with all that was written. */

@@ -29,17 +29,8 @@ static int carry_over(struct chaos_config *config, const struct chaos_config *sa
 	if (part)
 		return error_set(error, CHAOS_ERROR_INVALID, "a saved guest's %s cannot change",
 				 part);
-	for (uint32_t i = 0; i < config->vif_count; i++) {
-		const struct config_vif *before = &saved->vifs[i];
-		struct config_vif *vif = &config->vifs[i];
-
-		if (!vif->mac[0])
-			memcpy(vif->mac, before->mac, sizeof(vif->mac));
-		if (!vif->ip && before->ip && vif->network[0] &&
-		    !strcmp(vif->network, before->network) &&
-		    value_copy(&vif->ip, before->ip, error))
-			return -1;
-	}
+	if (config_inherit_addresses(config, saved, error))
+		return -1;
 	/* Under another name it is another guest, which may run beside the first. */
 	if (config->name && saved->name && strcmp(config->name, saved->name) != 0 &&
 	    !strcmp(config->uuid, saved->uuid))

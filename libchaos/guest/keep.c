@@ -57,6 +57,7 @@ static int describe(struct record *kept, const struct record *guest, struct chao
 		return -1;
 	*facts = guest->facts;
 	facts->config_offset = fresh.config_offset;
+	facts->has_update = false;
 	facts->is_kept = true;
 	facts->phase = CHAOS_PHASE_ENDED;
 	facts->kept_domid = 0;

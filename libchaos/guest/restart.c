@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/error.h"
 #include "guest/ending.h"
@@ -15,9 +16,21 @@
 
 static struct chaos_config *restart_config(const struct record *record, struct chaos_error *error)
 {
-	cleanup_config struct chaos_config *config = record_config(record, error);
+	cleanup_config struct chaos_config *config = record_next_config(record, error);
 
-	return config && config->baked ? copy_config(config, true, error) : take_pointer(config);
+	if (!config)
+		return NULL;
+	/* It may have been renamed since an update. */
+	free(config->name);
+	config->name = strdup(record->facts.name);
+	if (!config->name) {
+		error_no_memory(error);
+		return NULL;
+	}
+	if (config->next_maxmem_mib)
+		config->maxmem_mib = MAX(config->next_maxmem_mib, config->memory_mib);
+	config->next_maxmem_mib = 0;
+	return config->baked ? copy_config(config, true, error) : take_pointer(config);
 }
 
 /*
@@ -61,12 +74,13 @@ int restart_guest(struct start *start, struct record *record,
 	    domain_find(start->host, facts, &info) > 0 && ending_is_soft_reset(facts, &info))
 		return soft_reset(start, record, error);
 	start->config = restart_config(record, error);
+	/* An update is the operator's own. */
+	start->is_from_peer = facts->is_from_peer && !facts->has_update;
 	if (!start->config ||
-	    (facts->is_from_peer && start->config->baked && admit(start->config, error)))
+	    (start->is_from_peer && start->config->baked && admit(start->config, error)))
 		return -1;
 	start->source = source_of(start->config);
 	start->predecessor = facts;
-	start->is_from_peer = facts->is_from_peer;
 	memcpy(start->lineage, facts->lineage, UUID_SIZE);
 	if (start_open(start, error) || reap_for_restart(start->host, record, error) ||
 	    start_guest(start, error))

@@ -72,6 +72,7 @@ struct record_facts {
 	uint8_t max_queues; /* see device/queues.c */
 	uint8_t has_network; /* it has been given a vif on a managed one */
 	uint8_t has_scripts; /* or once had. See device/script.h */
+	uint8_t has_update; /* see record_save_update() */
 };
 
 struct record {
@@ -114,6 +115,9 @@ bool record_facts_are_sound(const struct record_facts *facts);
 int record_save(struct record *record, const char *config);
 /* The caller frees the text. NULL on failure. */
 char *record_read_config(const struct record *record);
+/* The same two for the config that a restart is to use instead. They need the lock. */
+int record_save_update(struct record *record, const char *config);
+char *record_read_update(const struct record *record);
 
 /* EEXIST if the key is taken. */
 int record_link(const struct record *record, const char *folder, const char *key);

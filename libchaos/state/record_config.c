@@ -3,14 +3,27 @@
 
 #include "state/lease.h"
 
-struct chaos_config *record_config(const struct record *record, struct chaos_error *error)
+static struct chaos_config *parse(const char *text, struct chaos_error *error)
 {
-	cleanup_free char *text = record_read_config(record);
-
 	if (text)
 		return config_parse(text, "its record", NULL, error);
 	error_errno(error, "cannot read its record");
 	return NULL;
+}
+
+struct chaos_config *record_config(const struct record *record, struct chaos_error *error)
+{
+	cleanup_free char *text = record_read_config(record);
+
+	return parse(text, error);
+}
+
+struct chaos_config *record_next_config(const struct record *record, struct chaos_error *error)
+{
+	cleanup_free char *text =
+		record->facts.has_update ? record_read_update(record) : record_read_config(record);
+
+	return parse(text, error);
 }
 
 int record_set_config(struct record *record, const struct chaos_config *config,

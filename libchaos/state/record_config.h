@@ -7,6 +7,8 @@
 
 /* Free it with config_free(). */
 struct chaos_config *record_config(const struct record *record, struct chaos_error *error);
+/* The same for a restart: its update, if it has one. The record must be locked. */
+struct chaos_config *record_next_config(const struct record *record, struct chaos_error *error);
 /* Write the facts too. */
 int record_set_config(struct record *record, const struct chaos_config *config,
 		      struct chaos_error *error);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * The contents of a record: a head, which holds the facts, and room for two configs.
+ * The contents of a record: a head, which holds the facts, room for two configs, and an update.
  *
  * Linux does not keep a read from overlapping a write. Readers take no lock, so that nothing
  * holds them up, and read again if the head fails its checksum or the config has changed.
@@ -17,6 +17,7 @@
 #define HEAD_SIZE 1024
 #define FIRST_CONFIG HEAD_SIZE
 #define SECOND_CONFIG (FIRST_CONFIG + CONFIG_TEXT_MAX + 1)
+#define UPDATE (SECOND_CONFIG + CONFIG_TEXT_MAX + 1)
 
 /* A writer may lose its CPU in the middle of a write. */
 #define REREADS_MAX 2000
@@ -166,4 +167,23 @@ char *record_read_config(const struct record *record)
 		return text;
 	free(text);
 	return NULL;
+}
+
+/* A kill may leave it with no update, but not with half of one. */
+int record_save_update(struct record *record, const char *config)
+{
+	record->facts.has_update = false;
+	if (record_save(record, NULL) || write_at(record->fd, config, strlen(config) + 1, UPDATE))
+		return -1;
+	record->facts.has_update = true;
+	return record_save(record, NULL);
+}
+
+char *record_read_update(const struct record *record)
+{
+	cleanup_free char *text = calloc(1, CONFIG_TEXT_MAX + 1);
+
+	if (!text || read_fully(record->fd, text, CONFIG_TEXT_MAX, UPDATE) < 0)
+		return NULL;
+	return take_pointer(text);
 }

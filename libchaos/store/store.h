@@ -45,6 +45,8 @@ struct store {
 	int (*set_ready_timeout)(struct chaos_host *host, uint32_t domid, int timeout_ms);
 	/* `how` is a value of NOXS_SYSCTL_SHUTDOWN. */
 	int (*request)(struct chaos_host *host, uint32_t domid, const char *how);
+	/* Optional. Without it, a SysRq key goes through the console. */
+	int (*sysrq)(struct chaos_host *host, uint32_t domid, char key);
 	/* Return the guest's status once it has a bit of `mask`, or the time is up. */
 	int (*wait)(struct chaos_host *host, const struct record_facts *facts, uint16_t mask,
 		    int timeout_ms);

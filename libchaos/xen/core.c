@@ -7,6 +7,7 @@
 
 #include <elf.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/procfs.h>
 #include <sys/stat.h>
 #include <sys/user.h>
@@ -31,6 +32,9 @@ struct dump {
 	int fd;
 	int failure; /* an errno */
 	struct frames present;
+	chaos_progress *progress;
+	void *context;
+	uint64_t done, total;
 };
 
 struct vcpu_note {
@@ -41,8 +45,13 @@ struct vcpu_note {
 
 static void put(struct dump *dump, const void *bytes, size_t size)
 {
-	if (!dump->failure && (write_fully(dump->fd, bytes, size) || lease_check(dump->record)))
+	if (dump->failure)
+		return;
+	dump->done = MIN(dump->done + size, dump->total);
+	if (write_fully(dump->fd, bytes, size) || lease_check(dump->record))
 		dump->failure = errno;
+	else if (dump->progress && dump->progress(dump->context, dump->done, dump->total))
+		dump->failure = EINTR;
 }
 
 static int put_for_libxenguest(xc_interface *xen, void *dump, char *bytes, unsigned int size)
@@ -171,7 +180,8 @@ static void put_elf(struct dump *dump, uint32_t vcpus)
 		put_pages(dump, ranges[i], segments[1 + i].p_offset);
 }
 
-static int write_dump(struct dump *dump, const struct flavour *flavour, struct chaos_error *error)
+static int write_dump(struct dump *dump, const struct flavour *flavour, const char *path,
+		      struct chaos_error *error)
 {
 	if (flavour->type == CONFIG_PV) {
 		xen_complaint_clear();
@@ -187,31 +197,43 @@ static int write_dump(struct dump *dump, const struct flavour *flavour, struct c
 			return -1;
 		put_elf(dump, flavour->vcpus);
 	}
+	if (dump->failure == EINTR)
+		return error_set(error, CHAOS_ERROR_CANCELLED, "interrupted");
 	errno = dump->failure;
-	return errno ? error_errno(error, "cannot write to " CORE_FOLDER) : 0;
+	return errno ? error_errno(error, "cannot write to %.400s", path) : 0;
+}
+
+int core_dump_to(struct chaos_host *host, const struct record *record, const char *path,
+		 chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *config = record_config(record, error);
+	struct dump dump = { .host = host,
+			     .record = record,
+			     .domid = record->facts.domid,
+			     .progress = progress,
+			     .context = context };
+	cleanup_output struct output output = OUTPUT_CLOSED;
+	struct flavour flavour;
+	int result;
+
+	if (!config || output_open(&output, host->run, path, error))
+		return -1;
+	flavour = flavour_of(config);
+	dump.fd = output.fd;
+	dump.total = config->memory_mib * MIB;
+	result = write_dump(&dump, &flavour, path, error);
+	free(dump.present.words);
+	return result ?: output_commit(&output, error);
 }
 
 int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error)
 {
-	cleanup_config struct chaos_config *config = record_config(record, error);
-	struct dump dump = { .host = host, .record = record, .domid = record->facts.domid };
-	cleanup_output struct output output = OUTPUT_CLOSED;
-	struct flavour flavour;
-	struct short_text path;
-	int result;
+	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */
+	const struct short_text path =
+		record->facts.is_from_peer ? short_text(CORE_FOLDER "/migrated") :
+					     short_text(CORE_FOLDER "/%s.core", record->facts.name);
 
-	if (!config)
-		return -1;
-	flavour = flavour_of(config);
 	mkdir(STATE_FOLDER, 0755);
 	mkdir(CORE_FOLDER, 0700);
-	/* A peer chooses its guests' names, and must not fill the disk or replace our dumps. */
-	path = record->facts.is_from_peer ? short_text(CORE_FOLDER "/migrated") :
-					    short_text(CORE_FOLDER "/%s.core", record->facts.name);
-	if (output_open(&output, host->run, path.text, error))
-		return -1;
-	dump.fd = output.fd;
-	result = write_dump(&dump, &flavour, error);
-	free(dump.present.words);
-	return result ?: output_commit(&output, error);
+	return core_dump_to(host, record, path.text, NULL, NULL, error);
 }

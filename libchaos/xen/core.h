@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writing an ended guest's memory for a debugger. */
+/* Writing a stopped guest's memory for a debugger. */
 #ifndef XEN_CORE_H
 #define XEN_CORE_H
 
@@ -10,5 +10,9 @@
 
 /* To CORE_FOLDER/NAME.core, which appears only when it is whole. */
 int core_dump(struct chaos_host *host, const struct record *record, struct chaos_error *error);
+
+/* The same to any file. `progress` may be NULL. */
+int core_dump_to(struct chaos_host *host, const struct record *record, const char *path,
+		 chaos_progress *progress, void *context, struct chaos_error *error);
 
 #endif

@@ -11,6 +11,7 @@
 #include "xen/control.h"
 #include "xen/machine.h"
 #include "xen/private.h"
+#include "xen/pv_live.h"
 
 #define CHUNK_SIZE (256 * 1024)
 
@@ -82,6 +83,37 @@ static void save(struct worker *worker)
 				   &callbacks, XC_STREAM_PLAIN, -1));
 }
 
+static int break_off(void *has_got_there)
+{
+	*(bool *)has_got_there = true;
+	return 0;
+}
+
+/* All that comes before the pages is written before libxenguest asks for the suspend. */
+static void save_beginning(struct worker *worker)
+{
+	bool is_whole = false;
+	struct save_callbacks callbacks = { .suspend = break_off, .data = &is_whole };
+
+	xc_domain_save(worker->host->xen, worker->theirs, worker->job.domid, 0, &callbacks,
+		       XC_STREAM_PLAIN, -1);
+	note_result(&worker->job, is_whole ? 0 : -1);
+}
+
+static struct pv_live *write_live(const struct outgoing *domain, struct chaos_error *error)
+{
+	struct worker worker = { .host = domain->host,
+				 .job.domid = domain->record->facts.domid,
+				 .work = save_beginning };
+	cleanup_pv_live struct pv_live *live = pv_live_new(domain, error);
+
+	if (!live || start(&worker, error) ||
+	    finish(&worker, pv_live_begin(live, worker.ours, error), "save", error) ||
+	    pv_live_copy(live, error))
+		return NULL;
+	return take_pointer(live);
+}
+
 static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 {
 	cleanup_free char *chunk = allocate(CHUNK_SIZE, error);
@@ -118,17 +150,21 @@ int pv_write(const struct outgoing *domain, struct chaos_error *error)
 	struct worker worker = { .host = domain->host,
 				 .job.domid = domain->record->facts.domid,
 				 .work = save };
+	cleanup_pv_live struct pv_live *live =
+		domain->await_reader ? write_live(domain, error) : NULL;
 	int result;
 
-	if (domain->suspend(domain->context, error))
+	if ((domain->await_reader && !live) || domain->suspend(domain->context, error))
 		return -1;
 	/* Unless it is paused, a page table that maps a granted page is dropped in silence. */
 	if (set_paused(domain, true, error))
 		return -1;
 	result = start(&worker, error);
-	if (!result)
-		result = finish(&worker, copy_out(worker.ours, domain->stream, error), "save",
-				error);
+	if (!result) {
+		result = live ? pv_live_finish(live, worker.ours, error) :
+				copy_out(worker.ours, domain->stream, error);
+		result = finish(&worker, result, "save", error);
+	}
 	set_paused(domain, false, NULL);
 	return result;
 }

@@ -20,6 +20,7 @@ struct run {
 	struct chaos_host *host;
 	int timeout_ms;
 	bool saves_at_stop;
+	bool yields_to_xendomains;
 	const char *xl_folder; /* for a check, or NULL */
 	int64_t deadline_ms; /* of the step that is under way */
 	_Atomic bool has_failed;
@@ -47,6 +48,10 @@ void start_guests(struct run *run);
 void recall_doubts(struct run *run);
 void save_guests(struct run *run);
 void shut_guests_down(struct run *run);
+/* Whether Debian's xendomains is active, and will stop the guests through chaos. */
+bool xendomains_will_stop_guests(void);
+/* Do only what it cannot: put away those that are in doubt. */
+void leave_guests_to_xendomains(struct run *run);
 
 /* check.c */
 void check_guests(struct run *run);

@@ -45,6 +45,7 @@ static _Noreturn void help(void)
 	printf("\n  --timeout SECONDS   for all the saves, and again for all the shutdowns (%d)\n",
 	       DEFAULT_TIMEOUT_S);
 	puts("  --xl FOLDER         for a check: xl starts the configs in FOLDER at boot");
+	puts("  --yield             stop no guest that xendomains will stop through chaos");
 	exit(EXIT_SUCCESS);
 }
 
@@ -58,11 +59,9 @@ static const struct verb *parse_arguments(int argc, char **argv, struct run *run
 					  unsigned int *timeout_s)
 {
 	static const struct option options[] = {
-		{ "timeout", required_argument, NULL, 't' },
-		{ "xl", required_argument, NULL, 'x' },
-		{ "help", no_argument, NULL, 'h' },
-		{ "version", no_argument, NULL, 'V' },
-		{ 0 },
+		{ "timeout", required_argument, NULL, 't' }, { "xl", required_argument, NULL, 'x' },
+		{ "yield", no_argument, NULL, 'y' },	     { "help", no_argument, NULL, 'h' },
+		{ "version", no_argument, NULL, 'V' },	     { 0 },
 	};
 	const char *word;
 	int option;
@@ -77,13 +76,16 @@ static const struct verb *parse_arguments(int argc, char **argv, struct run *run
 		case 'x':
 			run->xl_folder = optarg;
 			break;
+		case 'y':
+			run->yields_to_xendomains = true;
+			break;
 		case 'h':
 			help();
 		case 'V':
 			puts("chaos-guests " CHAOS_VERSION);
 			exit(EXIT_SUCCESS);
 		default:
-			refuse("the options are --timeout SECONDS and --xl FOLDER",
+			refuse("the options are --timeout SECONDS, --xl FOLDER and --yield",
 			       argv[optind > 1 ? optind - 1 : 1]);
 		}
 	}
@@ -128,7 +130,10 @@ int main(int argc, char **argv)
 	/* Most of the work can do without. */
 	if (!(verb->traits & TAKES_NO_LOCK) && saves_lock())
 		complain(&run, "cannot lock " SAVE_FOLDER ": %m");
-	verb->act(&run);
+	if (verb->timed_steps && run.yields_to_xendomains && xendomains_will_stop_guests())
+		leave_guests_to_xendomains(&run);
+	else
+		verb->act(&run);
 	chaos_host_close(run.host);
 	return run.has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* At shutdown: save the guests, or ask them to power off, and destroy what is left. */
+#include <sys/stat.h>
+
 #include "guests.h"
 
 /* For a guest that had yet to boot or to resume when it was paused. */
@@ -144,4 +146,28 @@ void shut_guests_down(struct run *run)
 		return;
 	in_parallel(run, guests, ask);
 	in_parallel(run, guests, finish);
+}
+
+/* systemd keeps that link while the unit is active. */
+bool xendomains_will_stop_guests(void)
+{
+	struct stat xl, chaos, unit;
+
+	return !stat("/usr/sbin/xl", &xl) && !stat("/usr/bin/chaos", &chaos) &&
+	       xl.st_dev == chaos.st_dev && xl.st_ino == chaos.st_ino &&
+	       !lstat("/run/systemd/units/invocation:xendomains.service", &unit);
+}
+
+static void prepare(struct run *run, void *listed)
+{
+	chaos_guest_free(settle(run, listed));
+}
+
+void leave_guests_to_xendomains(struct run *run)
+{
+	cleanup_guests struct chaos_guest **guests = begin(run);
+
+	if (guests)
+		in_parallel(run, guests, prepare);
+	log_line(LOG_INFO, "chaos stands in for xl, so the guests are left to xendomains");
 }

@@ -83,6 +83,7 @@ def test_dry_run_finds_the_file_among_the_settings(tmp_path):
     ):
         resolved = json.loads(chaos(*words).stdout)
         assert (resolved["name"], resolved["memory_mib"]) == ("web", 16)
+        assert resolved["c_info"] == {"name": "web"}
 
 
 def verbs():
@@ -94,7 +95,7 @@ def verbs():
 def documented_verbs():
     """Return the status that docs/reference/xl.md gives each verb."""
     table = (CHECKOUT / "docs/reference/xl.md").read_text()
-    rows = re.findall(r"^\| (`.*?`) \| (\w+) \|", table, re.MULTILINE)
+    rows = re.findall(r"^\| (`.*?`) \| (\w+)[^|]* \|", table, re.MULTILINE)
     return {verb: status for names, status in rows for verb in re.findall(r"`(.*?)`", names)}
 
 
@@ -105,7 +106,8 @@ def test_every_verb_has_help():
 
 
 def test_docs_list_the_verbs_that_there_are():
-    offered = {verb for verb, status in documented_verbs().items() if status != "Refused"}
+    lacking = "Refused", "Handed"
+    offered = {verb for verb, status in documented_verbs().items() if status not in lacking}
     assert offered == {verb.split()[0] for verb in verbs()}
 
 
@@ -116,6 +118,15 @@ def test_xl_verbs_that_chaos_lacks_are_refused_by_name():
         done = chaos(verb, "x")
         assert done.returncode == 1
         assert done.stderr.startswith(f"chaos: xl's {verb} is not supported: ")
+
+
+def test_verbs_for_the_host_are_for_xens_own_xl():
+    handed = [verb for verb, status in documented_verbs().items() if status == "Handed"]
+    assert "dmesg" in handed
+    for verb in *handed, "debug":
+        done = chaos(verb)
+        assert done.returncode == 1
+        assert "this is for Xen's own xl" in done.stderr
 
 
 def test_doctor_needs_no_xen():

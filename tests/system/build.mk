@@ -42,4 +42,5 @@ test-stock: system-test-files
 	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/reference/xl.md \
 		--with "$$(lab/tool source stock-kernel)" \
 		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh \
+		tests/system/xenstore/as-xl.sh \
 		$(XENSTORED_RESTART)

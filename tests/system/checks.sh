@@ -202,3 +202,15 @@ trace_xendevd() {
 is_held_to() {
 	same "$(pages limit "$(field "$1" id)")" $((($2 + 1) * 256))
 }
+
+# As docs/guides/from-xl.md has it.
+stand_in_for_xl() {
+	dpkg-divert --quiet --local --rename --add /usr/sbin/xl
+	ln -s ../bin/chaos /usr/sbin/xl
+}
+
+give_xl_its_name_back() {
+	[[ -L /usr/sbin/xl.distrib ]] || return 0
+	rm /usr/sbin/xl
+	dpkg-divert --quiet --local --rename --remove /usr/sbin/xl
+}

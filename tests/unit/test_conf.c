@@ -130,6 +130,10 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "disk = [ '@/in/../key,,xvda' ]", "leads out of \"@/in\"" },
 		{ "disk = [ '@/in/out,,xvda' ]", "leads out of" },
 		{ "disk = [ '@/in/up/key,,xvda' ]", "leads out of" },
+		{ "disk = [ '@/in/listed,,xvda' ]", NULL },
+		{ "kernel = '@/in/listed'", "leads out of" },
+		{ "disk = [ '/dev/drbd9999999,,xvda' ]", "No such file" },
+		{ "disk = [ '/dev/drbd1/../mem,,xvda' ]", "is not in" },
 		{ "disk = [ '@/inside,,xvda' ]", "is not in" },
 		{ "disk = [ 'in/file,,xvda' ]", "is not in" },
 		{ "disk = [ '@/in/file,,xvda', '@/key,,xvdb' ]", "disk \"@/key\" is not in" },
@@ -160,7 +164,8 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "memory = 64\nmaxmem = 65", "more than chaosd.conf's incoming_maxmem" },
 	};
 
-	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named' ]\n"
+	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named',\n"
+		    "'@/other', '/dev/drbd[0-9]*' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
 		    "incoming_conduits = 'db*'\n"
 		    "incoming_scripts = [ 'vif-nat', '/etc/xen/scripts/block-drbd vm/*' ]\n"
@@ -194,15 +199,18 @@ static int make_folder(void **state UNUSED)
 	put("short-key", "c0ffee\n", 0600);
 	put("in/file", "", 0600);
 	put("inside", "", 0600);
-	return symlink("file", "in/near") || symlink(expand("@/key"), "in/out") ||
-	       symlink("..", "in/up") || symlink("inside", "named");
+	put("other", "", 0600);
+	return symlink(expand("@/other"), "in/listed") || symlink("file", "in/near") ||
+	       symlink(expand("@/key"), "in/out") || symlink("..", "in/up") ||
+	       symlink("inside", "named");
 }
 
 static int remove_folder(void **state UNUSED)
 {
-	static const char *const names[] = { "conf",	"key",	   "open-key", "short-key",
-					     "in/file", "in/near", "in/out",   "in/up",
-					     "in",	"inside",  "named",    folder };
+	static const char *const names[] = { "conf",	"key",	     "open-key", "short-key",
+					     "in/file", "in/listed", "other",	 "in/near",
+					     "in/out",	"in/up",     "in",	 "inside",
+					     "named",	folder };
 
 	conf_release(&conf);
 	for (size_t i = 0; i < COUNT_OF(names); i++)

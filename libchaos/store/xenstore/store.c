@@ -194,6 +194,14 @@ static int request(struct chaos_host *host, uint32_t domid, const char *how)
 	return tell_guest(&writer, domid);
 }
 
+static int sysrq(struct chaos_host *host, uint32_t domid, char key)
+{
+	struct xenstore_writer writer = home_writer(host, domid);
+
+	xenstore_put(&writer, "control/sysrq", "%c", key);
+	return tell_guest(&writer, domid);
+}
+
 /* A guest that cannot suspend may crash when asked to. Linux announces it only when it boots. */
 static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
 {
@@ -216,6 +224,7 @@ const struct store xenstore_store = {
 	.set_targets = set_targets,
 	.set_ready_timeout = set_ready_timeout,
 	.request = request,
+	.sysrq = sysrq,
 	.wait = xenstore_wait,
 	.may_suspend = may_suspend,
 	.resumed = resumed,

@@ -64,7 +64,7 @@ test_coredump_actions() {
 	eventually is_gone full
 	same "$(ls -A $DUMPS)" ""
 	umount $DUMPS
-	logged full "no core dump: cannot write to $DUMPS: No space left"
+	logged full "no core dump: cannot write to $DUMPS/full.core: No space left"
 }
 
 test_rename_restart_keeps_the_last_run() {

@@ -2,7 +2,8 @@
 # Migration: two hosts without XenStore, and two on Debian's Xen. either/ runs on both pairs.
 
 PEER_RUN := tests/system/run --hosts 2 --memory 1536 --timeout 1800 \
-	--with tests/system/peer/shared/two-hosts.sh --with tests/system/linux/shared/live-guest.sh
+	--with tests/system/peer/shared/two-hosts.sh --with tests/system/linux/shared/live-guest.sh \
+	--with tests/system/peer/shared/ganeti-node --with "$$(lab/tool source ganeti)"
 
 .PHONY: test-peer test-peer-noxs test-peer-stock
 

@@ -35,9 +35,26 @@ linux_goes_there_and_back() {
 
 # Only in test-all.
 test_pv_linux_goes_there_and_back() {
-	linux_goes_there_and_back pv
-	refused "only a PVH guest can migrate live" chaos migrate --live g peer
+	linux_goes_there_and_back pv --live
+}
+
+# Only in test-all.
+test_pv_linux_runs_on_while_it_is_copied_and_loses_no_write() {
+	local sent=/sys/class/net/eth1/statistics/tx_bytes before
+
+	start_live_guest pv
+	in_guest 'dd if=/dev/urandom of=/tmp/file bs=64k count=32
+		(while :; do echo $((n += 1)) >/tmp/busy; usleep 20000; done) >/dev/null 2>&1 &'
+	# Turn 4 answers the first round, so the other host has each page as it was before this.
+	echo "echo 'dd if=/dev/urandom of=/tmp/file bs=64k count=32 conv=notrunc status=none
+		md5sum /tmp/file; exit' | socat -t $PATIENCE - TCP:$GUEST_ADDRESS:23,shut-none >sum" >meddle
+	before=$(<$sent)
+	chaos migrate --live -s "relay 4 0 'sh meddle' on" g peer
+	guest_says 'md5sum /tmp/file' "$(<sum)"
 	guest_has_lost_nothing
+	guest_kernel_is_untroubled
+	echo "sent $((($(<$sent) - before) >> 10)) KiB for 40 MiB" >notes
+	(($(<$sent) - before < 60 << 20))
 }
 
 test_pvh_linux_goes_there_and_comes_back_live() {

@@ -47,3 +47,27 @@ test_arrival_is_held_to_its_memory_and_shells_yield_to_it() {
 	on_peer is_held_to p 40
 	on peer chaos pool remove "$NOOP" memory=16
 }
+
+# Only in test-all.
+test_guest_takes_a_new_config_and_its_maxmem_along() {
+	local uuid
+
+	pv_probe p ready --wait memory=6 maxmem=12 vif=bridge=xenbr0
+	uuid=$(field p uuid)
+	chaos mem-max p 8
+	# Its PV memory is also read while it runs, and it survives a cut then.
+	refused "was cut" chaos migrate --live -s "relay 3 100000 cut on" p peer
+	chaos migrate --live p peer
+	refused "maxmem of 8 MiB" on peer chaos mem-set p 9
+	on peer chaos migrate p lab
+
+	printf '%s\n' 'kernel = "/share/test-guests/probe-pv"' 'extra = "second ready"' 'memory = 6' \
+		'vif = [ "bridge=xenbr0" ]' >new.cfg
+	refused "p: the new config changes its maxmem" chaos migrate -C new.cfg p peer
+	echo 'maxmem = 12' >>new.cfg
+	refused "cannot open absent.cfg" chaos migrate -C absent.cfg p peer
+	chaos migrate -C new.cfg p peer
+	on_peer has p uuid "$uuid"
+	on peer chaos reboot p
+	on_peer eventually logged p "cmdline: second ready"
+}

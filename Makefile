@@ -27,6 +27,7 @@ include libchaos/examples/build.mk
 include chaos/build.mk
 include chaosd/runtime/build.mk
 include chaosd/build.mk
+include chaosd/bootloader/build.mk
 include chaosd/consoled/build.mk
 include xendevd/build.mk
 include services/build.mk

@@ -136,6 +136,14 @@ static int add_pattern(struct conf_list *list, const char *key, char *text,
 	return append(list, text, error);
 }
 
+static int add_program(struct conf_list *list, const char *key, char *text,
+		       struct chaos_error *error)
+{
+	if (*text == '/')
+		return add_path(list, key, text, error);
+	return add_pattern(list, key, text, error);
+}
+
 static int add_network(struct conf_list *list, const char *key, char *text,
 		       struct chaos_error *error)
 {
@@ -192,6 +200,7 @@ static const struct key {
 	{ "incoming_max", .take = take_max },
 	{ "incoming_maxmem", .take = take_memory },
 	{ "incoming_kernels", LIST(kernels, add_path) },
+	{ "incoming_bootloaders", LIST(bootloaders, add_program) },
 	{ "incoming_disks", LIST(disks, add_path) },
 	{ "incoming_bridges", LIST(bridges, add_pattern) },
 	{ "incoming_networks", LIST(networks, add_pattern) },
@@ -258,9 +267,10 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 
 void conf_release(struct conf *conf)
 {
-	struct conf_list *lists[] = { &conf->kernels,  &conf->disks,	&conf->bridges,
-				      &conf->networks, &conf->ports,	&conf->addresses,
-				      &conf->vifnames, &conf->conduits, &conf->scripts };
+	struct conf_list *lists[] = { &conf->kernels,	 &conf->disks,	  &conf->bridges,
+				      &conf->networks,	 &conf->ports,	  &conf->addresses,
+				      &conf->vifnames,	 &conf->conduits, &conf->scripts,
+				      &conf->bootloaders };
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		while (lists[i]->count)

@@ -8,6 +8,8 @@
 #define REAPERS 8
 /* A script may hang, so guests that have one get threads of their own, as they need them. */
 #define SCRIPT_REAPERS 256
+/* The most threads that wait for bootloaders, which a guest can keep busy. */
+#define BOOTERS_MAX 4
 
 /* A guest that ends this soon, or a job that fails, waits twice as long each time. */
 #define SHORT_LIFE_MS 10000
@@ -31,6 +33,7 @@ struct reaping {
 static struct chaosd *chaosd;
 static struct workers reapers, script_reapers;
 static atomic_long jobs_to_prune;
+static atomic_uint booters;
 
 static void submit(struct reaping *reaping)
 {
@@ -52,11 +55,16 @@ void reaper_submit(const char *token, enum chaos_store store)
 	submit(reaping);
 }
 
+static int is_stopping(UNUSED void *context, UNUSED uint64_t done, UNUSED uint64_t total)
+{
+	return reapers.is_stopping;
+}
+
 static int restart(struct chaosd *daemon, struct record *record, uint32_t restarts,
-		   struct chaos_error *error)
+		   chaos_progress *progress, struct chaos_error *error)
 {
 	cleanup_start struct start start = { daemon->host, .opener = &setup_opener,
-					     .restarts = restarts };
+					     .restarts = restarts, .progress = progress };
 	int failed = restart_guest(&start, record, setup_admit_size, error);
 
 	config_free(start.config);
@@ -65,6 +73,21 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 	guests_adopt_id(daemon, start.guest.kept_domid);
 	guests_watch(daemon, &start.guest);
 	return 0;
+}
+
+/* Returns 1 if it must wait for its turn. */
+static int restart_in_turn(struct chaosd *daemon, struct record *record, uint32_t restarts,
+			   struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *config = record_config(record, NULL);
+	int result = 1;
+
+	if (!config || !config->bootloader)
+		return restart(daemon, record, restarts, NULL, error);
+	if (booters++ < BOOTERS_MAX)
+		result = restart(daemon, record, restarts, is_stopping, error);
+	booters--;
+	return result;
 }
 
 /* Count one more try, and return whether it has to wait. */
@@ -85,6 +108,7 @@ static bool reap_locked(struct chaosd *daemon, struct reaping *reaping, struct r
 	const struct record_facts *facts = &record->facts;
 	struct chaos_error error;
 	enum reaped outcome = reap_if_due(daemon->host, record, &error);
+	int result;
 
 	if (outcome == REAP_STAYS || outcome == REAP_GONE)
 		return true;
@@ -94,8 +118,14 @@ static bool reap_locked(struct chaosd *daemon, struct reaping *reaping, struct r
 			if (put_off(reaping))
 				return false;
 		}
-		if (!restart(daemon, record, reaping->tries, &error))
+		result = restart_in_turn(daemon, record, reaping->tries, &error);
+		/* The second is a guest that was destroyed while its bootloader ran. */
+		if (!result || (result < 0 && error.code == CHAOS_ERROR_ENDED))
 			return true;
+		if (result > 0) {
+			reaping->due_ms = monotonic_ms() + BUSY_RETRY_MS;
+			return false;
+		}
 		error_prefix(&error, "cannot restart the guest yet");
 	}
 	service_log("%s: %s", facts->name, error.message);

@@ -27,6 +27,7 @@
 #include "state/baked_store.h"
 #include "state/lease.h"
 #include "state/manifest.h"
+#include "state/record_config.h"
 #include "xen/machine.h"
 #include "xen/numa.h"
 #include "xen/transfer.h"

@@ -29,7 +29,7 @@ include tests/bench/wake.mk
 # marked for test-all does not boot in `make test`.
 TEST_GROUPS := test-noxs test-install test-stock test-linux-noxs test-linux-stock test-faults \
 	test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore $(HARDWARE_TESTS) \
-	test-races test-unit
+	test-linux-xenstore test-races test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 PYTEST = pytest -q $(if $(filter quick,$(CHAOS_EXTENT)),-m "not only_in_test_all")
 

@@ -138,6 +138,15 @@ static int check_baked(const struct conf *conf, const char *name, struct chaos_e
 	return check_kernel(KERNEL(conf, "baked image"), path, error);
 }
 
+/* No patterns, as one could match a path that leads anywhere. */
+static int check_bootloader(const struct conf *conf, const char *name, struct chaos_error *error)
+{
+	for (size_t i = 0; name && i < conf->bootloaders.count; i++)
+		if (!strcmp(conf->bootloaders.items[i], name))
+			return 0;
+	return name ? forbid(error, "bootloader", name, "incoming_bootloaders") : 0;
+}
+
 static int check_listed(const struct conf_list *allowed, const char *what, const char *name,
 			const char *key, struct chaos_error *error)
 {
@@ -280,6 +289,7 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
 	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
 	    check_kernel(KERNEL(conf, "userdata"), config->userdata, error) ||
+	    check_bootloader(conf, config->bootloader, error) ||
 	    check_baked(conf, config->baked, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)

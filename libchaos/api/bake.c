@@ -139,6 +139,9 @@ static int check_config(const struct chaos_config *config, struct chaos_error *e
 	if (config->baked)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the config has \"baked\", and a bake starts from a kernel");
+	if (config->bootloader)
+		return error_unsupported(error, "a guest with a bootloader cannot be baked (copy "
+						"its kernel out of the disk, and set kernel)");
 	if (!config->kernel)
 		return error_set(error, CHAOS_ERROR_INVALID, "the config has no \"kernel\"");
 	if (config->type != CONFIG_PVH)

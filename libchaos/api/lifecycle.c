@@ -98,7 +98,11 @@ static int destroy(struct chaos_host *host, struct record *record, struct chaos_
 
 int chaos_guest_destroy(const struct chaos_guest *guest, struct chaos_error *error)
 {
-	return act(guest, RECORD_SEIZE, destroy, error);
+	int result = act(guest, RECORD_SEIZE, destroy, error);
+
+	if (!result && guest->status.facts.phase == CHAOS_PHASE_RESTARTING)
+		reap_successor(guest->host, guest->status.facts.token);
+	return result;
 }
 
 /* What is left to do is then the same as after a kill. */

@@ -147,6 +147,14 @@ static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest
 	return search.found ? 1 : found;
 }
 
+/* It is leased while its bootloader runs. */
+static bool is_restarting(struct chaos_host *host, struct record *record)
+{
+	if (lease_is_held(record))
+		return record_has_link(record, FOLDER_RESTARTING, record->facts.token);
+	return reap_if_due(host, record, NULL) == REAP_RESTART;
+}
+
 static int find_ours(struct chaos_host *host, const char *folder, const char *key,
 		     enum record_lock lock, struct guest_status *status)
 {
@@ -161,7 +169,7 @@ static int find_ours(struct chaos_host *host, const char *folder, const char *ke
 	if (found > 0)
 		found = describe(host, &info, status);
 	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
-	if (!found && lock != RECORD_PEEK && reap_if_due(host, &record, NULL) == REAP_RESTART) {
+	if (!found && lock != RECORD_PEEK && is_restarting(host, &record)) {
 		*status = between_domains(&record);
 		found = 1;
 	}

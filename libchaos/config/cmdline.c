@@ -62,7 +62,7 @@ int cmdline_resolve(struct chaos_config *config, const struct settings *settings
 		    struct chaos_error *error)
 {
 	const struct setting *cmdline = settings_find(settings, "cmdline");
-	size_t limit = config->type == CONFIG_PV ? CONFIG_CMDLINE_PV_MAX : CONFIG_CMDLINE_MAX;
+	size_t limit = config_cmdline_max(config);
 	bool last = only_adds(cmdline), hides = setting_is_given(cmdline) && !last;
 	struct line line;
 

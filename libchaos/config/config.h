@@ -195,6 +195,11 @@ struct chaos_config *config_parse(const char *text, const char *origin,
 DEFINE_CLEANUP(config_free_at, struct chaos_config, config_free)
 #define cleanup_config cleanup(config_free_at)
 
+static inline size_t config_cmdline_max(const struct chaos_config *config)
+{
+	return config->type == CONFIG_PV ? CONFIG_CMDLINE_PV_MAX : CONFIG_CMDLINE_MAX;
+}
+
 /* `role` is for messages, such as "the kernel". The visitor may replace the path. */
 typedef int config_path_visitor(const char *role, char **path, void *context);
 /* Visit each path that is set, until a visit returns nonzero. Returns that, or 0. */

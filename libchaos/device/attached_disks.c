@@ -66,6 +66,20 @@ static int open_if_served(const char *path, const struct served *served)
 	return -1;
 }
 
+int disk_open_served(const struct record_facts *guest, const struct config_disk *disk,
+		     struct chaos_error *error)
+{
+	struct served served = { 0 };
+	int fd = -1;
+
+	if (!find_served(guest, disk, &served) && served.number)
+		fd = block_open(served.number, OPEN_FLAGS);
+	if (fd < 0)
+		return error_errno(error, "cannot open the device of disk \"%.400s\"",
+				   disk->target);
+	return fd;
+}
+
 static int follow(struct config_disk *disk, const struct served *served, struct chaos_error *error)
 {
 	char path[PATH_MAX], *target;

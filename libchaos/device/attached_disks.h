@@ -36,6 +36,10 @@ int disks_settle(const struct attached_disks *attached, struct chaos_error *erro
 /* On the destination: forget what was read while the source could still write. */
 void disks_forget(const struct files *files);
 
+/* Open for reading the block device that an attached disk's back end serves. */
+int disk_open_served(const struct record_facts *guest, const struct config_disk *disk,
+		     struct chaos_error *error);
+
 /* Open for reading a disk that is open with O_PATH. -1 with errno. */
 int disk_reopen(int pin);
 

@@ -16,7 +16,7 @@ int check_pool_config(const struct chaos_config *config, struct chaos_error *err
 
 int check_complete(const struct chaos_config *config, struct chaos_error *error)
 {
-	if (!config->name || (!config->kernel && !config->baked))
+	if (!config->name || (!config->kernel && !config->bootloader && !config->baked))
 		return error_set(error, CHAOS_ERROR_INVALID, "the config has no \"%s\"",
 				 config->name ? "kernel" : "name");
 	if (!config->memory_mib || !config->maxmem_mib || !config->vcpus || !config->maxvcpus)

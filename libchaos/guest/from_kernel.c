@@ -15,20 +15,11 @@ static int open_files(struct start *start, struct chaos_error *error)
 		       start_open_file(start, FILE_RAMDISK, start->config->ramdisk, error);
 }
 
-/* Refuse a kernel that could not use its devices with its store, or say that it is ready. */
-static int check(struct start *start, struct chaos_error *error)
+int start_check_kernel(const struct start *start, struct chaos_error *error)
 {
 	const struct chaos_config *config = start->config;
 	bool has_devices = devices_need_plugging(config);
 
-	if (!start->kernel)
-		start->kernel = kernel_get(start->host, &start->files, config, error);
-	if (start->kernel)
-		start->store =
-			store_choose(start->host, config->store,
-				     start->kernel->speaks_noxs && !scripts_first(config), error);
-	if (!start->kernel || !start->store)
-		return -1;
 	if (start->store != &noxs_store || start->kernel->speaks_noxs ||
 	    config->store == CONFIG_STORE_NOXS ||
 	    (!has_devices && !(start->flags & CHAOS_CREATE_NEEDS_READY)))
@@ -38,6 +29,19 @@ static int check(struct start *start, struct chaos_error *error)
 		"kernel \"%.400s\" has no noxs note and xenstored is not running, so it could not %s "
 		"(start xenstored, or if it does speak noxs, set store = \"noxs\")",
 		config->kernel, has_devices ? "find its devices" : "report ready");
+}
+
+static int check(struct start *start, struct chaos_error *error)
+{
+	const struct chaos_config *config = start->config;
+
+	if (!start->kernel)
+		start->kernel = kernel_get(start->host, &start->files, config, error);
+	if (!start->kernel)
+		return -1;
+	start->store = store_choose(start->host, config->store,
+				    start->kernel->speaks_noxs && !scripts_first(config), error);
+	return start->store ? start_check_kernel(start, error) : -1;
 }
 
 static int preload(struct start *start, struct chaos_error *error)

@@ -260,6 +260,29 @@ static void reap_pending(const char *token, void *context)
 	record_close(&record);
 }
 
+struct succession {
+	struct chaos_host *host;
+	const char *predecessor;
+};
+
+static void reap_if_successor(const char *token, void *context)
+{
+	const struct succession *succession = context;
+	struct record record;
+
+	if (record_open(&record, succession->host->run, FOLDER_PENDING, token, RECORD_PEEK))
+		return;
+	record_close(&record);
+	if (!strcmp(record.facts.predecessor, succession->predecessor))
+		reap_after_lease(succession->host, token, NULL);
+}
+
+void reap_successor(struct chaos_host *host, const char *token)
+{
+	folder_visit(host->run, FOLDER_PENDING, reap_if_successor,
+		     &(struct succession){ host, token });
+}
+
 struct shell_reaping {
 	struct chaos_host *host;
 	bool found_any;

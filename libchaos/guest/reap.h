@@ -41,4 +41,7 @@ void reap_abandoned(struct chaos_host *host);
 /* Do the latter, and keep others from it for as long as the returned descriptor is open. */
 int reap_claim_shells(struct chaos_host *host, bool wait);
 
+/* After a destroy that cut a restart short: wait until the new domain has let go of its disks. */
+void reap_successor(struct chaos_host *host, const char *token);
+
 #endif

@@ -81,6 +81,7 @@ int restart_guest(struct start *start, struct record *record,
 		return -1;
 	start->source = source_of(start->config);
 	start->predecessor = facts;
+	start->predecessor_record = record;
 	memcpy(start->lineage, facts->lineage, UUID_SIZE);
 	if (start_open(start, error) || reap_for_restart(start->host, record, error) ||
 	    start_guest(start, error))

@@ -6,11 +6,14 @@
 #include "config/config.h"
 #include "guest/start.h"
 
-static const struct source *const sources[] = { &kernel_source, &baked_source, &saved_source };
+static const struct source *const sources[] = { &kernel_source, &bootloader_source, &baked_source,
+						&saved_source };
 
 const struct source *source_of(const struct chaos_config *config)
 {
-	return config->baked ? &baked_source : &kernel_source;
+	if (config->baked)
+		return &baked_source;
+	return config->bootloader ? &bootloader_source : &kernel_source;
 }
 
 const struct source *source_named(const char *name)

@@ -30,7 +30,7 @@ struct source {
 	void (*release)(struct start *start);
 };
 
-extern const struct source kernel_source, baked_source, saved_source;
+extern const struct source kernel_source, bootloader_source, baked_source, saved_source;
 
 /* The source that a config names. */
 const struct source *source_of(const struct chaos_config *config);
@@ -50,6 +50,7 @@ struct start {
 	const struct opener *opener;
 	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
 	const struct record_facts *predecessor;
+	struct record *predecessor_record; /* which has those facts. Long work leases it */
 	uint32_t restarts;
 	/* Unless NULL, it gets the record, locked and pending: the guest goes with this process. */
 	struct record *kept;
@@ -85,6 +86,8 @@ void start_release(struct start *start);
 
 /* For a source. */
 struct devices start_devices(struct start *start);
+/* Refuse a kernel that could not use its devices with its store, or say that it is ready. */
+int start_check_kernel(const struct start *start, struct chaos_error *error);
 int start_open_file(struct start *start, enum file_role role, const char *path,
 		    struct chaos_error *error);
 

@@ -227,7 +227,7 @@ static void trim(struct kernel_cache *cache, unsigned int count)
 		next = TAILQ_NEXT(kernel, link);
 		if (kernel->holders || kernel->is_loading)
 			continue;
-		if (count && kernel->file.size <= room) {
+		if (count && kernel->file.size <= room && !kernel->is_single_use) {
 			count--;
 			room -= kernel->file.size;
 		} else {

@@ -29,6 +29,7 @@ struct kernel {
 	TAILQ_ENTRY(kernel) link;
 	unsigned int holders; /* these two are under the cache's lock */
 	bool is_loading;
+	bool is_single_use; /* its only holder may set this, so that it is not kept */
 	enum config_type type;
 	struct file_identity kernel_identity;
 	struct file_identity ramdisk_identity; /* all zeros without one */

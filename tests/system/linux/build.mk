@@ -1,15 +1,20 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # Linux guests: one boot without XenStore, and one on Debian's Xen. either/ runs in both.
+# A third has guests that keep their own kernel on our Xen, with XenStore.
 
 LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh
 
-.PHONY: test-linux test-linux-noxs test-linux-stock linux-test-images
+.PHONY: test-linux test-linux-noxs test-linux-xenstore test-linux-stock linux-test-images
 
-test-linux: test-linux-noxs test-linux-stock ## Run the Linux guests' tests in the lab
+test-linux: test-linux-noxs test-linux-xenstore test-linux-stock ## Run the Linux guests' tests in the lab
 
 test-linux-noxs: system-test-files
 	images=$$(lab/tool images tests) && $(LINUX_RUN) --with "$$images/linux" \
 		-- tests/system/linux/*.sh tests/system/linux/either/*.sh
+
+test-linux-xenstore: system-test-files
+	debian=$$(lab/tool source debian-guest) && $(LINUX_RUN) --with "$$debian" --xenstore on \
+		-- tests/system/linux/xl/own-kernel.sh
 
 test-linux-stock: system-test-files
 	debian=$$(lab/tool source debian-guest) && $(LINUX_RUN) --with "$$debian" --xen stock \

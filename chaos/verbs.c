@@ -8,6 +8,7 @@ extern const struct verb verb_destroy, verb_shutdown, verb_reboot, verb_pause, v
 extern const struct verb verb_rename, verb_sysrq, verb_dump_core;
 extern const struct verb verb_console, verb_logs;
 extern const struct verb verb_mem_set, verb_mem_max, verb_vcpu_list, verb_vcpu_pin, verb_vcpu_set;
+extern const struct verb verb_sched_credit2, verb_sched_credit;
 extern const struct verb verb_network_attach, verb_network_detach, verb_network_list;
 extern const struct verb verb_net_add, verb_net_list, verb_net_remove;
 extern const struct verb verb_block_attach, verb_block_detach, verb_block_list;
@@ -24,6 +25,7 @@ const struct verb *const verbs[] = {
 	&verb_destroy, &verb_shutdown, &verb_reboot, &verb_pause, &verb_unpause, &verb_rename,
 	&verb_console, &verb_logs, &verb_sysrq, &verb_dump_core,
 	&verb_mem_set, &verb_mem_max, &verb_vcpu_list, &verb_vcpu_pin, &verb_vcpu_set,
+	&verb_sched_credit2, &verb_sched_credit,
 	&verb_network_attach, &verb_network_detach, &verb_network_list,
 	&verb_net_add, &verb_net_list, &verb_net_remove,
 	&verb_block_attach, &verb_block_detach, &verb_block_list,

@@ -208,6 +208,7 @@ static const struct key {
 	{ "incoming_addresses", LIST(addresses, add_network) },
 	{ "incoming_vifnames", LIST(vifnames, add_pattern) },
 	{ "incoming_conduits", LIST(conduits, add_pattern) },
+	{ "incoming_cpupools", LIST(cpupools, add_pattern) },
 	{ "incoming_scripts", LIST(scripts, add_script) },
 	{ "script_timeout", .take = take_script_timeout },
 	{ "metrics_file", .take = take_metrics },
@@ -270,7 +271,7 @@ void conf_release(struct conf *conf)
 	struct conf_list *lists[] = { &conf->kernels,	 &conf->disks,	  &conf->bridges,
 				      &conf->networks,	 &conf->ports,	  &conf->addresses,
 				      &conf->vifnames,	 &conf->conduits, &conf->scripts,
-				      &conf->bootloaders };
+				      &conf->bootloaders, &conf->cpupools };
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
 		while (lists[i]->count)

@@ -27,7 +27,7 @@ struct conf {
 	/* Paths are absolute, and have no "." or ".." and no slash to spare. */
 	struct conf_list kernels, disks;
 	struct conf_list bootloaders;
-	struct conf_list bridges, networks, ports, addresses, vifnames, conduits;
+	struct conf_list bridges, networks, ports, addresses, vifnames, conduits, cpupools;
 	struct conf_list scripts; /* a name, and for a disk's a space and a pattern of targets */
 
 	uint32_t script_timeout_s;

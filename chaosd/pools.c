@@ -201,7 +201,7 @@ static struct pool *best_pool(struct pools *pools, const struct start *start, ui
 
 static struct shell *take(struct pools *pools, const struct start *start)
 {
-	uint64_t nodes = numa_allowed_nodes(pools->host, start->config);
+	uint64_t nodes = numa_allowed_nodes(pools->host, start->config, start->plan.cpupool);
 	struct shell *shell;
 	struct pool *pool;
 

@@ -1005,12 +1005,64 @@ const char *chaos_vcpu_soft_affinity(const struct chaos_vcpu *vcpu);
 #define CHAOS_ALL_VCPUS UINT32_MAX
 
 /*
- * Set the affinity of a vCPU, or of CHAOS_ALL_VCPUS, until the guest restarts. Each set is
- * written as in a config's "cpus", or is NULL to stay as it is.
+ * Set the affinity of a vCPU, or of CHAOS_ALL_VCPUS, of any domain. Each set is written as in a
+ * config's "cpus", or is NULL to stay as it is. A guest of chaos's keeps it in its config.
  * Errors: INVALID, and NOT_FOUND for the vCPU.
  */
 int chaos_vcpu_pin(const struct chaos_guest *guest, uint32_t vcpu, const char *hard,
 		   const char *soft, struct chaos_error *error);
+
+/* Scheduling */
+
+#define CHAOS_UNCHANGED UINT32_MAX
+
+/*
+ * What Xen gives any domain now: the id of its CPU pool, its weight, and its cap in hundredths of a
+ * CPU. The cap is 0 if there is none, and so is the weight under a scheduler that has neither.
+ */
+int chaos_guest_share(const struct chaos_guest *guest, uint32_t *cpupool, uint32_t *weight,
+		      uint32_t *cap, struct chaos_error *error);
+
+/*
+ * Set any domain's weight and cap. Either may be CHAOS_UNCHANGED. A guest of chaos's keeps them in
+ * its config. Errors: INVALID, and UNSUPPORTED for the scheduler.
+ */
+int chaos_guest_set_share(const struct chaos_guest *guest, uint32_t weight, uint32_t cap,
+			  struct chaos_error *error);
+
+/* One of Xen's CPU pools, as it was when it was listed. */
+struct chaos_cpupool;
+
+/* By rising id. Free with chaos_cpupool_list_free(). */
+struct chaos_cpupool **chaos_cpupool_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its pools. */
+void chaos_cpupool_list_free(struct chaos_cpupool **pools);
+
+/* Xen's number for it. */
+uint32_t chaos_cpupool_id(const struct chaos_cpupool *pool);
+/* xl's name for it, or without one its number. */
+const char *chaos_cpupool_name(const struct chaos_cpupool *pool);
+/* Such as "credit2". */
+const char *chaos_cpupool_scheduler(const struct chaos_cpupool *pool);
+
+/* Credit2 has only the first. */
+enum chaos_cpupool_parameter {
+	CHAOS_CPUPOOL_RATELIMIT_US,
+	CHAOS_CPUPOOL_TIMESLICE_MS,
+	CHAOS_CPUPOOL_MIGRATION_DELAY_US,
+};
+
+/* -1 for one that its scheduler lacks. */
+int64_t chaos_cpupool_parameter(const struct chaos_cpupool *pool,
+				enum chaos_cpupool_parameter parameter);
+
+/*
+ * Set them at once. Each may be CHAOS_UNCHANGED.
+ * Errors: INVALID, and UNSUPPORTED for one that its scheduler lacks.
+ */
+int chaos_cpupool_tune(const struct chaos_cpupool *pool, uint32_t ratelimit_us,
+		       uint32_t timeslice_ms, uint32_t migration_delay_us,
+		       struct chaos_error *error);
 
 /* Usage */
 

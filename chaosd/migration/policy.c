@@ -265,6 +265,13 @@ static int check_ports(const struct conf *conf, const struct chaos_config *confi
 	return 0;
 }
 
+static int check_cpupool(const struct conf *conf, const char *name, struct chaos_error *error)
+{
+	if (!strcmp(name, "Pool-0") || !strcmp(name, "0"))
+		return 0;
+	return check_listed(&conf->cpupools, "CPU pool", name, "incoming_cpupools", error);
+}
+
 int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
@@ -284,6 +291,7 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 		 struct chaos_error *error)
 {
 	if (policy_admit_size(conf, config, error) || check_ports(conf, config, error) ||
+	    check_cpupool(conf, config->cpupool, error) ||
 	    check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
 	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||

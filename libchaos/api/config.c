@@ -99,7 +99,7 @@ const char *chaos_config_label(const struct chaos_config *config, const char *ke
 
 int chaos_config_next_cpu(const struct chaos_config *config, uint32_t vcpu, uint32_t from)
 {
-	const struct config_cpus *cpus = config_cpus_of(config, vcpu);
+	const struct config_cpus *cpus = config_cpus_of(&config->cpus, vcpu);
 	uint32_t cpu;
 
 	if (!cpus || vcpu >= (config->maxvcpus ?: CONFIG_VCPUS_MAX))

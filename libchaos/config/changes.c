@@ -5,6 +5,7 @@
 static bool differs(const struct key *key, const void *saved, const void *owner)
 {
 	return key_number(key, saved) != key_number(key, owner) ||
+	       key_has_number(key, saved) != key_has_number(key, owner) ||
 	       strcmp(key_string(key, saved) ?: "", key_string(key, owner) ?: "") != 0;
 }
 

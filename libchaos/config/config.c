@@ -102,15 +102,14 @@ static int check_maxvcpus(struct chaos_config *config, const struct settings *se
 				config->maxvcpus, config->vcpus);
 }
 
-static int check_cpus(struct chaos_config *config, const struct settings *settings,
-		      struct chaos_error *error)
+static int check_vcpus(struct chaos_config *config, const struct settings *settings,
+		       struct chaos_error *error)
 {
-	if (!config->maxvcpus || config->cpus_count <= config->maxvcpus)
+	const char *key;
+
+	if (!config->maxvcpus || !config_check_vcpus(config, &key, error))
 		return 0;
-	return error_invalid_at(
-		error, blame(settings, "cpus", "vcpus"),
-		"cpus lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
-		config->cpus_count, config->maxvcpus);
+	return place_prefix(error, blame(settings, key, "vcpus"));
 }
 
 /* An argument's type wins over the file's builder. */
@@ -139,7 +138,7 @@ static const struct rule {
 	{ check_userdata, "baked" },
 	{ check_maxmem, "memory maxmem" },
 	{ check_maxvcpus, "vcpus maxvcpus" },
-	{ check_cpus, "vcpus maxvcpus baked" },
+	{ check_vcpus, "vcpus maxvcpus baked" },
 	{ check_builder, "type builder" },
 	{ bootloader_settle, "bootloader bootloader_args" },
 	{ cmdline_resolve, "type baked" },

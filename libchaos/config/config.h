@@ -21,6 +21,15 @@
 #define CONFIG_CPUS_MAX 4096
 #define CONFIG_NODES_MAX 64
 #define CONFIG_NODE_TERMS_MAX 32 /* in a set of CPUs that names nodes */
+#define CONFIG_CPUPOOL_MAX 63 /* bytes of a name */
+#define CONFIG_WEIGHT_DEFAULT 256
+#define CONFIG_WEIGHT_MAX 65535
+#define CONFIG_CAP_PER_VCPU 100
+/* These three bound what a guest can take of Xen's own memory. */
+#define CONFIG_GRANT_FRAMES_MAX 2048
+#define CONFIG_MAPTRACK_FRAMES_MAX 4096
+#define CONFIG_EVENT_CHANNELS_MAX 131071
+#define CONFIG_EVENT_CHANNELS_DEFAULT 1023
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
 #define CONFIG_PATH_MAX 4095
@@ -92,6 +101,35 @@ struct config_cpus {
 	uint8_t bits[CONFIG_CPUS_MAX / 8];
 };
 
+/* The value of "cpus" or of "cpus_soft". See config_cpus_of(). */
+struct config_affinity {
+	struct config_cpus *sets;
+	uint32_t count;
+	bool is_shared; /* the first set is for every vCPU */
+};
+
+/* A number for which 0 is a value like any other. */
+struct config_optional {
+	uint32_t value;
+	bool is_given;
+};
+
+/* Xen's limits on a domain, which are fixed once it exists. 0 stands for chaos's own choice. */
+struct config_limits {
+	uint32_t grant_frames;
+	uint32_t event_channels;
+	struct config_optional maptrack_frames;
+};
+
+static inline bool config_limits_equal(const struct config_limits *a, const struct config_limits *b)
+{
+	return a->grant_frames == b->grant_frames &&
+	       (a->event_channels ?: CONFIG_EVENT_CHANNELS_DEFAULT) ==
+		       (b->event_channels ?: CONFIG_EVENT_CHANNELS_DEFAULT) &&
+	       a->maptrack_frames.is_given == b->maptrack_frames.is_given &&
+	       a->maptrack_frames.value == b->maptrack_frames.value;
+}
+
 #define CONFIG_NO_NODE 0xff
 
 /* Each CPU's NUMA node, or CONFIG_NO_NODE for one that the host lacks. */
@@ -151,10 +189,12 @@ struct chaos_config {
 	uint32_t next_maxmem_mib; /* what a restart makes of it, or 0 */
 	uint32_t vcpus;
 	uint32_t maxvcpus;
-	struct config_cpus *cpus; /* see config_cpus_of() */
-	uint32_t cpus_count;
-	bool cpus_shared; /* cpus[0] is for every vCPU */
-	uint32_t cpu_runs; /* in all of cpus, to enforce CONFIG_CPU_RUNS_MAX */
+	struct config_affinity cpus, cpus_soft;
+	uint32_t cpu_runs; /* in both, to enforce CONFIG_CPU_RUNS_MAX */
+	char cpupool[CONFIG_CPUPOOL_MAX + 1]; /* a name or a number; empty for the first */
+	uint32_t cpu_weight; /* 0 if not given */
+	struct config_optional cap;
+	struct config_limits limits;
 	enum config_action on[CONFIG_EVENTS];
 	struct config_vif *vifs;
 	uint32_t vif_count;
@@ -172,7 +212,7 @@ struct chaos_config {
 };
 
 /* The kinds of items in its lists, each in a file of its own. */
-extern const struct item_class cpus_items, vif_items, disk_items, conduit_items, label_items,
+extern const struct item_class cpus_items, cpus_soft_items, vif_items, disk_items, conduit_items, label_items,
 	port_items;
 extern const struct item_class bootloader_arg_items;
 
@@ -211,8 +251,15 @@ int config_make_absolute(struct chaos_config *config, struct chaos_error *error)
 struct chaos_config *config_copy_absolute(const struct chaos_config *config,
 					  struct chaos_error *error);
 
-/* The CPUs that this vCPU is pinned to, or NULL if it may use all. */
-const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu);
+/* This vCPU's CPUs, or NULL for all. */
+const struct config_cpus *config_cpus_of(const struct config_affinity *affinity, uint32_t vcpu);
+/* Give one of the config's two affinities a set for each of its vCPUs. A failure changes nothing.
+ */
+int config_set_affinity(struct chaos_config *config, struct config_affinity *affinity,
+			const struct config_cpus *sets, struct chaos_error *error);
+/* Refuse lists of CPUs, or a cap, that are for more vCPUs than the config has. */
+int config_check_vcpus(const struct chaos_config *config, const char **key,
+		       struct chaos_error *error);
 /* The same set as bits. The topology is read only for one that names nodes. */
 struct config_cpus config_cpus_on_host(const struct config_cpus *cpus,
 				       const struct config_topology *topology);
@@ -237,6 +284,7 @@ int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_network(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
+int config_check_cpupool(const char *name, struct chaos_error *error);
 
 /* script.c. Copy a hotplug script's name, without the usual folder. `key` is for messages. */
 int script_parse(char name[CONFIG_SCRIPT_MAX + 1], const char *key, const char *text,

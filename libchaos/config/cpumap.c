@@ -33,7 +33,7 @@ int cpumap_parse(uint8_t *map, uint32_t cpus, const struct config_topology *topo
 	cleanup_free char *copy = NULL;
 	uint32_t runs = 0;
 
-	if (value_copy(&copy, text, error) || cpus_parse(&set, copy, &runs, error))
+	if (value_copy(&copy, text, error) || cpus_parse(&set, "cpus", copy, &runs, error))
 		return -1;
 	set = config_cpus_on_host(&set, topology);
 	if (cpus_find(&set, 0, true) >= cpus)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Sets of host CPUs, such as "0-3,^2,6" or "node:1,^8". */
+#include <sys/param.h>
+
 #include "config/keys.h"
 
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set)
@@ -19,13 +21,13 @@ uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set)
 	return CONFIG_CPUS_MAX;
 }
 
-const struct config_cpus *config_cpus_of(const struct chaos_config *config, uint32_t vcpu)
+const struct config_cpus *config_cpus_of(const struct config_affinity *affinity, uint32_t vcpu)
 {
-	uint32_t index = config->cpus_shared ? 0 : vcpu;
+	uint32_t index = affinity->is_shared ? 0 : vcpu;
 
-	if (index >= config->cpus_count || config->cpus[index].all)
+	if (index >= affinity->count || affinity->sets[index].all)
 		return NULL;
-	return &config->cpus[index];
+	return &affinity->sets[index];
 }
 
 static void mark(struct config_cpus *cpus, uint32_t first, uint32_t last, bool in_set)
@@ -81,7 +83,8 @@ static bool skip(const char **text, const char *prefix)
 	return is_there;
 }
 
-static int read_term(struct config_cpu_term *term, const char *text, struct chaos_error *error)
+static int read_term(struct config_cpu_term *term, const char *key, const char *text,
+		     struct chaos_error *error)
 {
 	uint64_t first = 0, last = CONFIG_CPUS_MAX - 1;
 	const char *range = text;
@@ -94,10 +97,10 @@ static int read_term(struct config_cpu_term *term, const char *text, struct chao
 	if (!read_range(range, &first, &last))
 		return error_invalid(
 			error,
-			"cpus must be like \"2\", \"0-3,^2\", \"node:1\" or \"all\", not \"%.64s\"",
-			text);
+			"%s must be like \"2\", \"0-3,^2\", \"node:1\" or \"all\", not \"%.64s\"",
+			key, text);
 	if (last >= (term->is_nodes ? CONFIG_NODES_MAX : CONFIG_CPUS_MAX))
-		return error_invalid(error, "cpus \"%.64s\" goes past the last %s, %d", text,
+		return error_invalid(error, "%s \"%.64s\" goes past the last %s, %d", key, text,
 				     term->is_nodes ? "node" : "CPU",
 				     (term->is_nodes ? CONFIG_NODES_MAX : CONFIG_CPUS_MAX) - 1);
 	term->first = first;
@@ -106,7 +109,7 @@ static int read_term(struct config_cpu_term *term, const char *text, struct chao
 }
 
 /* Fill in the bits, or if `keeps_terms` the terms. */
-static int read_terms(struct config_cpus *cpus, char *text, bool keeps_terms,
+static int read_terms(struct config_cpus *cpus, const char *key, char *text, bool keeps_terms,
 		      struct chaos_error *error)
 {
 	while (text) {
@@ -115,14 +118,14 @@ static int read_terms(struct config_cpus *cpus, char *text, bool keeps_terms,
 
 		if (!*item)
 			continue;
-		if (read_term(&term, item, error))
+		if (read_term(&term, key, item, error))
 			return -1;
 		if (!keeps_terms)
 			mark(cpus, term.first, term.last, !term.removes);
 		else if (cpus->term_count < CONFIG_NODE_TERMS_MAX)
 			cpus->terms[cpus->term_count++] = term;
 		else
-			return error_invalid(error, "cpus names nodes among more than %d items",
+			return error_invalid(error, "%s names nodes among more than %d items", key,
 					     CONFIG_NODE_TERMS_MAX);
 	}
 	return 0;
@@ -148,35 +151,100 @@ static uint32_t weigh_terms(const struct config_cpus *cpus)
 
 static uint32_t count_runs(const struct config_cpus *cpus)
 {
-	uint32_t runs = 0;
+	uint32_t runs = weigh_terms(cpus);
 
 	for (uint32_t cpu = cpus_find(cpus, 0, true); cpu < CONFIG_CPUS_MAX; runs++)
 		cpu = cpus_find(cpus, cpus_find(cpus, cpu, false), true);
 	return runs;
 }
 
-int cpus_parse(struct config_cpus *cpus, char *text, uint32_t *runs, struct chaos_error *error)
+static int check_runs(uint32_t runs, struct chaos_error *error)
+{
+	if (runs <= CONFIG_CPU_RUNS_MAX)
+		return 0;
+	return error_invalid(error, "cpus and cpus_soft have more than %d separate ranges",
+			     CONFIG_CPU_RUNS_MAX);
+}
+
+int cpus_parse(struct config_cpus *cpus, const char *key, char *text, uint32_t *runs,
+	       struct chaos_error *error)
 {
 	uint32_t own_runs;
 
-	if (read_terms(cpus, text, names_nodes(text), error))
+	if (read_terms(cpus, key, text, names_nodes(text), error))
 		return -1;
-	own_runs = count_runs(cpus) + weigh_terms(cpus);
+	own_runs = count_runs(cpus);
 	if (!own_runs)
-		return error_invalid(error,
-				     "cpus leaves no CPU to run on (all but CPU 0 is \"all,^0\")");
+		return error_invalid(
+			error, "%s leaves no CPU to run on (all but CPU 0 is \"all,^0\")", key);
 	*runs += own_runs;
-	if (*runs > CONFIG_CPU_RUNS_MAX)
-		return error_invalid(error, "cpus has more than %d separate ranges",
-				     CONFIG_CPU_RUNS_MAX);
 	cpus->all = cpus_find(cpus, 0, false) == CONFIG_CPUS_MAX;
+	return check_runs(*runs, error);
+}
+
+static uint32_t count_all_runs(const struct config_cpus *sets, uint32_t count)
+{
+	uint32_t runs = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		runs += count_runs(&sets[i]);
+	return runs;
+}
+
+static bool are_equal(const struct config_cpus *a, const struct config_cpus *b)
+{
+	return a->term_count == b->term_count && !memcmp(a->bits, b->bits, sizeof(a->bits)) &&
+	       !memcmp(a->terms, b->terms, a->term_count * sizeof(*a->terms));
+}
+
+int config_set_affinity(struct chaos_config *config, struct config_affinity *affinity,
+			const struct config_cpus *sets, struct chaos_error *error)
+{
+	struct config_affinity fresh = { .is_shared = true };
+	uint32_t runs = config->cpu_runs - count_all_runs(affinity->sets, affinity->count);
+
+	for (uint32_t vcpu = 1; vcpu < config->maxvcpus; vcpu++)
+		fresh.is_shared &= are_equal(sets, &sets[vcpu]);
+	fresh.count = fresh.is_shared ? !sets->all : config->maxvcpus;
+	runs += count_all_runs(sets, fresh.count);
+	if (check_runs(runs, error) ||
+	    !(fresh.sets = allocate(config->maxvcpus * sizeof(*sets), error)))
+		return -1;
+	memcpy(fresh.sets, sets, fresh.count * sizeof(*sets));
+	free(affinity->sets);
+	*affinity = fresh;
+	config->cpu_runs = runs;
 	return 0;
 }
 
+int config_check_vcpus(const struct chaos_config *config, const char **key,
+		       struct chaos_error *error)
+{
+	uint32_t listed = MAX(config->cpus.count, config->cpus_soft.count);
+	uint32_t most = config->maxvcpus * CONFIG_CAP_PER_VCPU;
+
+	*key = config->cpus.count == listed ? "cpus" : "cpus_soft";
+	if (listed > config->maxvcpus)
+		return error_invalid(
+			error,
+			"%s lists %u vCPUs, but the guest has %u: to give all of them one set, write a string such as \"2,3\"",
+			*key, listed, config->maxvcpus);
+	*key = "cap";
+	if (config->cap.value > most)
+		return error_invalid(
+			error,
+			"cap (%u) is more than its vCPUs can use: write at most %u, or 0 for no cap",
+			config->cap.value, most);
+	return 0;
+}
+
+/* The member of either key is the first of its affinity. */
 static int parse_item(const struct input *in)
 {
-	in->config->cpus_shared = !in->in_brackets;
-	return cpus_parse(in->owner, in->text, &in->config->cpu_runs, in->error);
+	struct config_affinity *affinity = key_member(in->key, in->config);
+
+	affinity->is_shared = !in->in_brackets;
+	return cpus_parse(in->owner, in->key->name, in->text, &in->config->cpu_runs, in->error);
 }
 
 static void format_set(struct output *out, const struct config_cpus *cpus)
@@ -201,23 +269,25 @@ static void format_set(struct output *out, const struct config_cpus *cpus)
 static void format_cpus(struct output *out, const struct chaos_config *config,
 			const struct key *key)
 {
-	output_text(out, config->cpus_shared ? "\"" : "[ \"");
-	for (uint32_t i = 0; i < *key_count(key, config); i++) {
+	const struct config_affinity *affinity = key_member(key, config);
+
+	output_text(out, affinity->is_shared ? "\"" : "[ \"");
+	for (uint32_t i = 0; i < affinity->count; i++) {
 		output_text(out, i ? "\", \"" : "");
-		if (config->cpus[i].all)
+		if (affinity->sets[i].all)
 			output_text(out, "all");
 		else
-			format_set(out, &config->cpus[i]);
+			format_set(out, &affinity->sets[i]);
 	}
-	output_text(out, config->cpus_shared ? "\"" : "\" ]");
+	output_text(out, affinity->is_shared ? "\"" : "\" ]");
 }
 
 /* A set with no bits if the vCPU is not pinned. */
-static const struct config_cpus *pinned(const struct chaos_config *config, uint32_t vcpu)
+static const struct config_cpus *pinned(const struct config_affinity *affinity, uint32_t vcpu)
 {
 	static const struct config_cpus none;
 
-	return config_cpus_of(config, vcpu) ?: &none;
+	return config_cpus_of(affinity, vcpu) ?: &none;
 }
 
 static void json_set(struct output *out, const struct config_cpus *cpus)
@@ -230,27 +300,42 @@ static void json_set(struct output *out, const struct config_cpus *cpus)
 	output_text(out, first < CONFIG_CPUS_MAX ? "]" : "");
 }
 
-/* cpus_by_vcpu is null unless the vCPUs differ, since cpus then says it all. */
-static void json_cpus(struct output *out, const struct chaos_config *config)
+/* KEY_by_vcpu is null unless the vCPUs differ, since KEY then says it all. */
+static void json_affinity(struct output *out, const char *key,
+			  const struct config_affinity *affinity, uint32_t vcpus)
 {
-	const struct config_cpus *first = pinned(config, 0);
+	const struct config_cpus *first = pinned(affinity, 0);
 	bool differ = false;
 
-	for (uint32_t vcpu = 1; vcpu < config->maxvcpus; vcpu++)
-		differ |= memcmp(pinned(config, vcpu)->bits, first->bits, sizeof(first->bits)) != 0;
-	output_next(out, "\"cpus\":");
+	for (uint32_t vcpu = 1; vcpu < vcpus; vcpu++)
+		differ |=
+			memcmp(pinned(affinity, vcpu)->bits, first->bits, sizeof(first->bits)) != 0;
+	output_next(out, "\"");
+	output_escaped(out, "", key);
+	output_text(out, "\":");
 	json_set(out, first);
-	output_next(out, differ ? "\"cpus_by_vcpu\":[" : "\"cpus_by_vcpu\":null");
-	for (uint32_t vcpu = 0; differ && vcpu < config->maxvcpus; vcpu++)
-		json_set(out, pinned(config, vcpu));
+	output_escaped(out, ",\"", key);
+	output_text(out, differ ? "_by_vcpu\":[" : "_by_vcpu\":null");
+	for (uint32_t vcpu = 0; differ && vcpu < vcpus; vcpu++)
+		json_set(out, pinned(affinity, vcpu));
 	output_text(out, differ ? "]" : "");
 }
 
-const struct item_class cpus_items = {
-	.size = sizeof(struct config_cpus),
-	.keys = (const struct key[]){ { 0 } },
-	.parse = parse_item,
-	.string_is_for_all = true,
-	.format_list = format_cpus,
-	.json_list = json_cpus,
-};
+static void json_cpus(struct output *out, const struct chaos_config *config)
+{
+	json_affinity(out, "cpus", &config->cpus, config->maxvcpus);
+}
+
+static void json_cpus_soft(struct output *out, const struct chaos_config *config)
+{
+	json_affinity(out, "cpus_soft", &config->cpus_soft, config->maxvcpus);
+}
+
+static const struct key no_members[] = { { 0 } };
+
+#define CPUS_ITEMS                                                                   \
+	.size = sizeof(struct config_cpus), .keys = no_members, .parse = parse_item, \
+	.string_is_for_all = true, .format_list = format_cpus
+
+const struct item_class cpus_items = { CPUS_ITEMS, .json_list = json_cpus };
+const struct item_class cpus_soft_items = { CPUS_ITEMS, .json_list = json_cpus_soft };

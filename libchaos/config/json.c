@@ -15,7 +15,7 @@ static enum group group_of(const struct key *key)
 {
 	if (key->items)
 		return key->items->keys->type && !key_has_devices(key) ? LISTS_OF_STRINGS : LISTS;
-	return key->type == KEY_NUMBER ? NUMBERS : STRINGS;
+	return key->type == KEY_NUMBER || key->type == KEY_OPTIONAL ? NUMBERS : STRINGS;
 }
 
 static void json_object(struct output *out, const struct key *table, const void *owner);
@@ -35,7 +35,7 @@ static void json_value(struct output *out, const struct key *key, const void *ow
 	} else if (string && *string) {
 		output_escaped(out, "\"", string);
 		output_text(out, "\"");
-	} else if (key_number(key, owner)) {
+	} else if (key_has_number(key, owner)) {
 		output_number(out, "", key_number(key, owner));
 	} else {
 		output_text(out, "null");

@@ -74,6 +74,14 @@ static int parse_type(const struct input *in)
 	return value_choice(in->name, in->text, in->key->choices, type, in->error);
 }
 
+static int parse_cpupool(const struct input *in)
+{
+	if (config_check_cpupool(in->text, in->error))
+		return -1;
+	memcpy(in->config->cpupool, in->text, strlen(in->text) + 1);
+	return 0;
+}
+
 static int parse_mib(const struct input *in)
 {
 	return value_mib(in->name, in->text, key_member(in->key, in->owner), in->error);
@@ -111,7 +119,17 @@ const struct key config_keys[] = {
 	{ "vcpus", AT(KEY_NUMBER, vcpus), .least = 1, .most = CONFIG_VCPUS_MAX },
 	{ "maxvcpus", AT(KEY_NUMBER, maxvcpus), .least = 1, .most = CONFIG_VCPUS_MAX,
 	  .fixed = "maxvcpus" },
-	{ "cpus", LIST(cpus_items, cpus, cpus_count, CONFIG_VCPUS_MAX) },
+	{ "cpus", LIST(cpus_items, cpus.sets, cpus.count, CONFIG_VCPUS_MAX) },
+	{ "cpus_soft", LIST(cpus_soft_items, cpus_soft.sets, cpus_soft.count, CONFIG_VCPUS_MAX) },
+	{ "pool", AT(KEY_WORD, cpupool), .parse = parse_cpupool },
+	{ "cpu_weight", AT(KEY_NUMBER, cpu_weight), .least = 1, .most = CONFIG_WEIGHT_MAX },
+	{ "cap", AT(KEY_OPTIONAL, cap), .most = CONFIG_VCPUS_MAX * CONFIG_CAP_PER_VCPU },
+	{ "max_grant_frames", AT(KEY_NUMBER, limits.grant_frames), .least = 1,
+	  .most = CONFIG_GRANT_FRAMES_MAX, .fixed = "max_grant_frames" },
+	{ "max_maptrack_frames", AT(KEY_OPTIONAL, limits.maptrack_frames),
+	  .most = CONFIG_MAPTRACK_FRAMES_MAX, .fixed = "max_maptrack_frames" },
+	{ "max_event_channels", AT(KEY_NUMBER, limits.event_channels),
+	  .most = CONFIG_EVENT_CHANNELS_MAX, .fixed = "max_event_channels" },
 	{ "on_poweroff", ACTION(CONFIG_ON_POWEROFF) },
 	{ "on_reboot", ACTION(CONFIG_ON_REBOOT), .initial = CONFIG_RESTART },
 	{ "on_crash", ACTION(CONFIG_ON_CRASH) },

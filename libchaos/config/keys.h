@@ -13,6 +13,7 @@ enum key_type {
 	KEY_WORD, /* an array of char, which may be empty */
 	KEY_CHOICE, /* an enum or a bool that indexes `choices` */
 	KEY_NUMBER, /* a uint32_t or a bool, which is 0 if it was not given */
+	KEY_OPTIONAL, /* a struct config_optional */
 	KEY_LIST, /* a pointer to items, and a uint32_t that counts them */
 };
 
@@ -108,6 +109,8 @@ static inline bool key_has_devices(const struct key *key)
 const char *key_string(const struct key *key, const void *owner);
 /* A number, the index of a choice or the length of a list, and else 0. */
 uint32_t key_number(const struct key *key, const void *owner);
+/* Whether that is above 0, or is a 0 that was given. */
+bool key_has_number(const struct key *key, const void *owner);
 void key_set_number(const struct key *key, void *owner, uint32_t number);
 int key_parse(const struct input *in);
 void members_free(const struct key *table, void *owner);

@@ -17,14 +17,26 @@ uint32_t key_number(const struct key *key, const void *owner)
 
 	if (key->type == KEY_LIST)
 		return *key_count(key, owner);
+	if (key->type == KEY_OPTIONAL)
+		return ((const struct config_optional *)member)->value;
 	if (key->type != KEY_NUMBER && key->type != KEY_CHOICE)
 		return 0;
 	return key->size == sizeof(bool) ? *(const bool *)member : *(const uint32_t *)member;
 }
 
+bool key_has_number(const struct key *key, const void *owner)
+{
+	if (key->type == KEY_OPTIONAL)
+		return ((const struct config_optional *)key_member(key, owner))->is_given;
+	return key_number(key, owner);
+}
+
 void key_set_number(const struct key *key, void *owner, uint32_t number)
 {
-	if (key->size == sizeof(bool))
+	if (key->type == KEY_OPTIONAL)
+		*(struct config_optional *)key_member(key, owner) =
+			(struct config_optional){ number, true };
+	else if (key->size == sizeof(bool))
 		*(bool *)key_member(key, owner) = number;
 	else
 		*(uint32_t *)key_member(key, owner) = number;

@@ -52,3 +52,12 @@ int config_check_network(const char *name, struct chaos_error *error)
 		"a network's name is 1 to %d lower-case letters and digits, which \"-\" may join, not \"%.64s\"",
 		CONFIG_NETWORK_MAX, name);
 }
+
+int config_check_cpupool(const char *name, struct chaos_error *error)
+{
+	if (strlen(name) <= CONFIG_CPUPOOL_MAX && text_is_printable(name))
+		return 0;
+	return error_invalid(error,
+			     "pool must be up to %d bytes of printable UTF-8, not \"%.100s\"",
+			     CONFIG_CPUPOOL_MAX, name);
+}

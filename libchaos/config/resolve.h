@@ -53,7 +53,8 @@ int cmdline_resolve(struct chaos_config *config, const struct settings *settings
 /* cpus.c */
 
 /* Fill in a zeroed set, and add to `*runs`. This changes `text`. */
-int cpus_parse(struct config_cpus *cpus, char *text, uint32_t *runs, struct chaos_error *error);
+int cpus_parse(struct config_cpus *cpus, const char *key, char *text, uint32_t *runs,
+	       struct chaos_error *error);
 /* The first CPU from `from` on that is in the set, or that is not; CONFIG_CPUS_MAX if none. */
 uint32_t cpus_find(const struct config_cpus *cpus, uint32_t from, bool in_set);
 

@@ -57,9 +57,7 @@ static const struct group {
 	{ REFUSE, "e820_host driver_domain passthrough", "0 disabled default", NO_HARDWARE },
 	{ REFUSE, "channel p9 pvcalls virtio vtpm", "",
 	  "vif and disk are the only devices; " USE_XL },
-	{ REFUSE, "vnuma llc_colors cpus_soft pool", "",
-	  "pin the guest with cpus, or run it with xl" },
-	{ REFUSE, "cpu_weight cap", "0 256", NO_SETTING },
+	{ REFUSE, "vnuma llc_colors", "", "place the guest with cpus instead, or run it with xl" },
 	{ REFUSE, "period extratime", "0", "it is for the RTDS scheduler; " USE_XL },
 	{ REFUSE, "device_tree gic_version nr_spis sve tee vuart arm_sci",
 	  "0 default disabled none unknown", "it is for Arm hosts; remove it" },
@@ -72,10 +70,7 @@ static const struct group {
 	{ REFUSE, "max_grant_version", "1", NO_SETTING },
 	{ REFUSE, "on_soft_reset", "soft-reset", NO_SETTING },
 	{ REFUSE, "xenstore_feature_mask", "0xffffffff 4294967295", NO_SETTING },
-	{ REFUSE,
-	  "seclabel init_seclabel xenstore_quota max_event_channels max_grant_frames "
-	  "max_maptrack_frames",
-	  "", NO_SETTING },
+	{ REFUSE, "seclabel init_seclabel xenstore_quota", "", NO_SETTING },
 	{ REFUSE,
 	  "msr_relaxed vpmu vmtrace_buf_kb localtime rtc_timeoffset nomigrate "
 	  "xend_suspend_evtchn_compat trap_unmapped_accesses",

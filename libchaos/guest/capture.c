@@ -8,6 +8,7 @@
 #include "guest/act.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
+#include "guest/schedule.h"
 #include "guest/suspend.h"
 #include "noxs_ioctl.h"
 #include "state/copy_config.h"
@@ -68,7 +69,7 @@ static int check(struct capture *capture, struct chaos_error *error)
 
 	if (capture->is_in_doubt ? check_in_doubt(capture, error) : check_running(capture, error))
 		return -1;
-	capture->config = record_config(capture->record, error);
+	capture->config = schedule_recall(host, capture->record, AFFINITY_NONE_CHOSEN, error);
 	if (!capture->config || (capture->replacement && check_replacement(capture, error)))
 		return -1;
 	for (uint32_t i = 0; i < capture->config->disk_count; i++)

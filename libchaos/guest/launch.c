@@ -8,10 +8,10 @@
 #include "base/error.h"
 #include "device/script.h"
 #include "guest/phase.h"
+#include "guest/schedule.h"
 #include "state/folders.h"
 #include "state/journal.h"
 #include "state/record_config.h"
-#include "xen/affinity.h"
 
 static int claim_link(struct start *start, const char *folder, const char *what, const char *key,
 		      struct chaos_error *error)
@@ -67,8 +67,7 @@ int launch_claim(struct start *start, struct chaos_error *error)
 		return record_failed(error);
 	/* A new guest claims its name first. A restart takes it last, so as not to lose it. */
 	if (devices_do(&devices, DEVICE_CHOOSE, error) || note_identity(start, error) ||
-	    (!start->predecessor && claim_identity(start, error)) ||
-	    affinity_pin(start->host, start->config, devices.guest->domid, error) ||
+	    (!start->predecessor && claim_identity(start, error)) || schedule_apply(start, error) ||
 	    devices_do(&devices, DEVICE_CLAIM, error))
 		return -1;
 	steps_note(&start->steps, STEP_RECORD);

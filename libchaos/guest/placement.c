@@ -41,7 +41,7 @@ static int only_node(struct chaos_host *host, const struct flavour *flavour, uin
 	return __builtin_ctzll(nodes);
 }
 
-int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+int placement_choose(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
 		     const struct flavour *flavour, enum room_user user,
 		     struct placement *placement, struct chaos_error *error)
 {
@@ -50,12 +50,12 @@ int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 	placement->nodes = 0;
 	placement->only_node = -1;
 	if (room_make_for(host, flavour, 1, user, error) ||
-	    numa_survey(host, config, &survey, error))
+	    numa_survey(host, config, cpupool, &survey, error))
 		return -1;
 	if (!survey.nodes)
 		return 0;
 	/* vCPUs that are pinned one by one to several nodes each want memory near them. */
-	if (config->cpus_count && !config->cpus_shared && config->cpus_count == flavour->vcpus &&
+	if (config->cpus.count && !config->cpus.is_shared && config->cpus.count == flavour->vcpus &&
 	    survey.nodes & (survey.nodes - 1))
 		placement->nodes = survey.nodes;
 	else

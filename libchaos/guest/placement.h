@@ -13,7 +13,7 @@ struct placement {
 };
 
 /* Find room for a domain of this flavour, on nodes that the config's "cpus" lets it run on. */
-int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+int placement_choose(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
 		     const struct flavour *flavour, enum room_user user,
 		     struct placement *placement, struct chaos_error *error);
 

@@ -9,14 +9,18 @@
 #include "guest/ending.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
+#include "guest/schedule.h"
 #include "state/copy_config.h"
 #include "state/folders.h"
 #include "state/journal.h"
 #include "state/record_config.h"
 
-static struct chaos_config *restart_config(const struct record *record, struct chaos_error *error)
+static struct chaos_config *restart_config(struct chaos_host *host, struct record *record,
+					   struct chaos_error *error)
 {
-	cleanup_config struct chaos_config *config = record_next_config(record, error);
+	cleanup_config struct chaos_config *config =
+		record->facts.has_update ? record_next_config(record, error) :
+		schedule_recall(host, record, AFFINITY_NONE_CHOSEN, error);
 
 	if (!config)
 		return NULL;
@@ -73,7 +77,7 @@ int restart_guest(struct start *start, struct record *record,
 	if (!record_has_link(record, FOLDER_RESTARTING, facts->token) &&
 	    domain_find(start->host, facts, &info) > 0 && ending_is_soft_reset(facts, &info))
 		return soft_reset(start, record, error);
-	start->config = restart_config(record, error);
+	start->config = restart_config(start->host, record, error);
 	/* An update is the operator's own. */
 	start->is_from_peer = facts->is_from_peer && !facts->has_update;
 	if (!start->config ||

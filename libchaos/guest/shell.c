@@ -40,8 +40,8 @@ static int build_flavour(struct chaos_host *host, struct shell *shell,
 	int port;
 
 	facts->max_queues = queues_limit(flavour->memory_mib, flavour->vcpus);
-	if (domain_create(host, flavour, queues_grant_frames(flavour), facts->token, &facts->domid,
-			  error))
+	if (domain_create(host, flavour, queues_grant_frames(flavour), plan->cpupool, facts->token,
+			  &facts->domid, error))
 		return -1;
 	if (record_save(&shell->record, NULL))
 		return record_failed(error);
@@ -103,6 +103,7 @@ static struct shell *build(struct chaos_host *host, const struct shell_plan *pla
 		return NULL;
 	shell->flavour = plan->flavour;
 	shell->nodes = placement->nodes;
+	shell->cpupool = plan->cpupool;
 	if (record_create(&shell->record, host->run)) {
 		record_failed(error);
 		return NULL;
@@ -120,7 +121,8 @@ struct shell *shell_build(struct chaos_host *host, const struct chaos_config *co
 	struct placement placement;
 	struct shell *shell;
 
-	if (placement_choose(host, config, &plan->flavour, plan->user, &placement, error))
+	if (placement_choose(host, config, plan->cpupool, &plan->flavour, plan->user, &placement,
+			     error))
 		return NULL;
 	shell = build(host, plan, &placement, steps, error);
 	if (shell || placement.only_node < 0)

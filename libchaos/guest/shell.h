@@ -22,6 +22,7 @@ struct shell {
 	struct flavour flavour;
 	struct loader loader;
 	uint64_t nodes; /* as in struct placement */
+	uint32_t cpupool;
 
 	bool is_killed;
 	bool is_loaded; /* with a kernel, or with a baked guest and its disks */
@@ -35,6 +36,7 @@ TAILQ_HEAD(shell_list, shell);
 struct shell_plan {
 	struct flavour flavour;
 	enum room_user user;
+	uint32_t cpupool;
 	bool is_empty; /* not even memory, as a baked, saved PV or saved ballooned guest needs */
 	bool is_wiped; /* a PVH guest's memory starts as zeros */
 };

@@ -6,6 +6,7 @@
 #include "device/script.h"
 #include "guest/check.h"
 #include "guest/launch.h"
+#include "guest/schedule.h"
 
 static const struct opener *opener_of(const struct start *start)
 {
@@ -57,7 +58,7 @@ int start_check(struct start *start, struct chaos_error *error)
 	if (is_new && (check_complete(start->config, error) ||
 		       check_identity(start->host, start->config, error)))
 		return -1;
-	if (start->source->check(start, error) ||
+	if (start->source->check(start, error) || schedule_check(start, error) ||
 	    scripts_check_store(start->config, start->store->id, error))
 		return -1;
 	return each_device(start, DEVICE_CHECK, error);
@@ -141,7 +142,8 @@ int start_guest(struct start *start, struct chaos_error *error)
 struct shell *start_shell(struct start *start, struct chaos_error *error)
 {
 	start->plan.flavour = flavour_of(start->config);
-	if ((start->source && start_check(start, error)) || build_shell(start, error) ||
+	if ((start->source ? start_check(start, error) : schedule_check(start, error)) ||
+	    build_shell(start, error) ||
 	    (start->source &&
 	     (preload(start, error) || each_device(start, DEVICE_PREPARE, error))) ||
 	    shell_park(start->shell, error))

@@ -53,6 +53,23 @@ static int settle_size(const struct measure *measure, uint32_t *size, uint32_t *
 				0;
 }
 
+/* The guest has sized its tables by these. */
+static int settle_limits(struct config_limits *own, const struct config_limits *baked,
+			 bool is_restart, struct chaos_error *error)
+{
+	const struct config_limits wanted = {
+		own->grant_frames ?: baked->grant_frames,
+		own->event_channels ?: baked->event_channels,
+		own->maptrack_frames.is_given ? own->maptrack_frames : baked->maptrack_frames,
+	};
+
+	*own = *baked;
+	if (is_restart || config_limits_equal(&wanted, baked))
+		return 0;
+	return error_invalid(error, "a copy keeps the max_grant_frames, max_maptrack_frames and "
+				    "max_event_channels that it was baked with (bake it again)");
+}
+
 static struct config_disk *find_disk(const struct chaos_config *config,
 				     const struct config_disk *like)
 {
@@ -161,9 +178,13 @@ static int complete(struct chaos_config *config, const struct baked *baked, bool
 	    settle_size(&vcpus, &config->vcpus, &config->maxvcpus, model->vcpus, model->maxvcpus,
 			is_restart, error))
 		return -1;
-	if (config->cpus_count > config->maxvcpus)
-		return error_invalid(error, "cpus lists %u vCPUs, but it has %u",
-				     config->cpus_count, config->maxvcpus);
+	if (settle_limits(&config->limits, &model->limits, is_restart, error))
+		return -1;
+	config->cpu_weight = config->cpu_weight ?: model->cpu_weight;
+	if (!config->cap.is_given)
+		config->cap = model->cap;
+	if (config_check_vcpus(config, &(const char *){ NULL }, error))
+		return -1;
 	for (uint32_t i = 0; i < model->vif_count; i++)
 		if (inherit_vif(config, &model->vifs[i], error))
 			return -1;
@@ -196,6 +217,7 @@ int copy_config_check(const struct baked *baked, const struct chaos_config *conf
 	const struct chaos_config *model = baked->config;
 	bool fits = config->maxmem_mib == model->maxmem_mib &&
 		    config->maxvcpus == model->maxvcpus &&
+		    config_limits_equal(&config->limits, &model->limits) &&
 		    config->memory_mib >= model->memory_mib && config->vcpus >= model->vcpus;
 	uint32_t baked_disks = 0;
 

@@ -30,22 +30,37 @@ int affinity_prefer(struct chaos_host *host, uint32_t domid, uint32_t vcpus,
 	return 0;
 }
 
-static int pin_vcpu(struct chaos_host *host, uint32_t domid, uint32_t vcpu,
-		    const struct config_cpus *wanted, struct chaos_error *error)
+static bool is_on_host(const struct config_cpus *cpus, const struct config_topology *topology)
 {
+	for (uint32_t cpu = 0; cpu < CONFIG_CPUS_MAX; cpu++)
+		if (isset(cpus->bits, cpu) && topology->node_of[cpu] != CONFIG_NO_NODE)
+			return true;
+	return false;
+}
+
+static int pin_vcpu(struct chaos_host *host, uint32_t domid, uint32_t vcpu,
+		    const struct config_cpus *wanted, uint32_t kind, struct chaos_error *error)
+{
+	bool is_soft = kind == XEN_VCPUAFFINITY_SOFT;
 	struct config_topology topology;
 	struct config_cpus cpus = *wanted;
 
-	if (wanted->term_count) {
+	if (wanted->term_count || is_soft) {
 		if (numa_topology(host, &topology, error))
 			return -1;
 		cpus = config_cpus_on_host(wanted, &topology);
 	}
-	if (!set_affinity(host->xen, domid, vcpu, &cpus, XEN_VCPUAFFINITY_HARD))
+	/* Xen takes any soft affinity. */
+	if (is_soft && !is_on_host(&cpus, &topology))
+		return error_invalid(error, "\"cpus_soft\" gives vCPU %u no CPU that this host has",
+				     vcpu);
+	if (!set_affinity(host->xen, domid, vcpu, &cpus, kind))
 		return 0;
 	if (errno == EINVAL)
-		return error_invalid(error, "\"cpus\" gives vCPU %u no CPU that this host has",
-				     vcpu);
+		return error_invalid(
+			error,
+			"\"cpus\" gives vCPU %u no CPU that this host has in the guest's CPU pool",
+			vcpu);
 	return error_errno(error, "cannot pin vCPU %u", vcpu);
 }
 
@@ -53,9 +68,11 @@ int affinity_pin(struct chaos_host *host, const struct chaos_config *config, uin
 		 struct chaos_error *error)
 {
 	for (uint32_t vcpu = 0; vcpu < config->maxvcpus; vcpu++) {
-		const struct config_cpus *cpus = config_cpus_of(config, vcpu);
+		const struct config_cpus *hard = config_cpus_of(&config->cpus, vcpu);
+		const struct config_cpus *soft = config_cpus_of(&config->cpus_soft, vcpu);
 
-		if (cpus && pin_vcpu(host, domid, vcpu, cpus, error))
+		if ((hard && pin_vcpu(host, domid, vcpu, hard, XEN_VCPUAFFINITY_HARD, error)) ||
+		    (soft && pin_vcpu(host, domid, vcpu, soft, XEN_VCPUAFFINITY_SOFT, error)))
 			return -1;
 	}
 	return 0;

@@ -9,9 +9,18 @@
 /* Have all its vCPUs prefer these CPUs. Xen then takes its memory from their nodes. */
 int affinity_prefer(struct chaos_host *host, uint32_t domid, uint32_t vcpus,
 		    const struct config_cpus *cpus, struct chaos_error *error);
-/* Hold them to the config's "cpus". */
+/* Give them the config's "cpus" and "cpus_soft". */
 int affinity_pin(struct chaos_host *host, const struct chaos_config *config, uint32_t domid,
 		 struct chaos_error *error);
+
+#define AFFINITY_NONE_CHOSEN (CHAOS_ALL_VCPUS - 1)
+
+/*
+ * The reverse. Returns 1 if the config has changed, 0 if not, and -1. A soft affinity that may be
+ * NUMA placement's counts only for the vCPU that is `chosen`, or CHAOS_ALL_VCPUS.
+ */
+int affinity_recall(struct chaos_host *host, struct chaos_config *config, uint32_t domid,
+		    uint32_t chosen, struct chaos_error *error);
 
 /* As chaos_vcpu_pin(), for one vCPU that exists. */
 int affinity_set(struct chaos_host *host, uint32_t domid, uint32_t vcpu, const char *hard,

@@ -22,6 +22,7 @@ static void describe(struct domain_info *info, const xc_domaininfo_t *raw)
 		/* A domain that is being built may have none yet. */
 		.vcpus = raw->max_vcpu_id == XEN_INVALID_MAX_VCPU_ID ? 0 : raw->max_vcpu_id + 1,
 		.online_vcpus = raw->nr_online_vcpus,
+		.cpupool = raw->cpupool,
 		.pages = raw->tot_pages,
 		.max_pages = raw->max_pages,
 		.claimed_pages = raw->outstanding_pages,

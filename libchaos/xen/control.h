@@ -16,6 +16,7 @@ struct domain_info {
 	bool is_hvm, is_dying, is_paused, is_running, is_shut_down;
 	int shutdown_code; /* one of Xen's SHUTDOWN_ codes, or -1 */
 	uint32_t vcpus, online_vcpus;
+	uint32_t cpupool;
 	uint64_t pages, max_pages, claimed_pages;
 	uint64_t cpu_ns;
 };

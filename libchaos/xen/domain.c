@@ -11,7 +11,6 @@
 #include "xen/machine.h"
 
 #define PV_MEMORY_MIN_MIB 4 /* its first page tables map that much */
-#define EVENT_CHANNELS_MAX 1023
 /* Frames of 256 mappings. A guest maps one control page for each device. */
 #define MAPTRACK_FRAMES_MAX 4
 /* Room above its memory for the console, ACPI and other special pages, as xl gives. */
@@ -27,13 +26,14 @@
 struct flavour flavour_of(const struct chaos_config *config)
 {
 	return (struct flavour){ config->type, config->memory_mib, config->maxmem_mib,
-				 config->maxvcpus };
+				 config->maxvcpus, config->limits };
 }
 
 bool flavour_equal(const struct flavour *a, const struct flavour *b)
 {
 	return a->type == b->type && a->memory_mib == b->memory_mib &&
-	       a->maxmem_mib == b->maxmem_mib && a->vcpus == b->vcpus;
+	       a->maxmem_mib == b->maxmem_mib && a->vcpus == b->vcpus &&
+	       config_limits_equal(&a->limits, &b->limits);
 }
 
 /* Nested page tables take a page for each 2 MiB at worst. xl's 1 MiB a vCPU is for shadows. */
@@ -85,14 +85,19 @@ static int32_t grant_limit(struct chaos_host *host, uint32_t frames)
 }
 
 int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32_t grant_frames,
-		  const char *uuid, uint32_t *domid, struct chaos_error *error)
+		  uint32_t cpupool, const char *uuid, uint32_t *domid, struct chaos_error *error)
 {
+	const struct config_limits *limits = &flavour->limits;
 	struct xen_domctl_createdomain create = {
 		.max_vcpus = flavour->vcpus,
-		.max_evtchn_port = EVENT_CHANNELS_MAX,
-		.max_grant_frames = grant_limit(host, grant_frames),
-		.max_maptrack_frames = MAPTRACK_FRAMES_MAX,
+		.max_evtchn_port = limits->event_channels ?: CONFIG_EVENT_CHANNELS_DEFAULT,
+		.max_grant_frames =
+			(int32_t)limits->grant_frames ?: grant_limit(host, grant_frames),
+		.max_maptrack_frames = limits->maptrack_frames.is_given ?
+					       limits->maptrack_frames.value :
+					       MAPTRACK_FRAMES_MAX,
 		.grant_opts = XEN_DOMCTL_GRANT_version(1),
+		.cpupool_id = cpupool,
 	};
 
 	if (flavour->type == CONFIG_PVH) {

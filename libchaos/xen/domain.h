@@ -15,6 +15,7 @@ struct flavour {
 	uint32_t memory_mib;
 	uint32_t maxmem_mib;
 	uint32_t vcpus; /* the config's maxvcpus */
+	struct config_limits limits;
 };
 
 struct flavour flavour_of(const struct chaos_config *config);
@@ -28,9 +29,9 @@ int domain_check_type(struct chaos_host *host, enum config_type type, struct cha
 int domain_check_flavour(struct chaos_host *host, const struct flavour *flavour,
 			 struct chaos_error *error);
 
-/* Make a paused domain with that UUID, and nothing in it. */
+/* Make a paused domain with that UUID, and nothing in it. Its limits win over `grant_frames`. */
 int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32_t grant_frames,
-		  const char *uuid, uint32_t *domid, struct chaos_error *error);
+		  uint32_t cpupool, const char *uuid, uint32_t *domid, struct chaos_error *error);
 /* Give it its vCPUs, ready for memory. That will lie near the CPUs of `home`, unless NULL. */
 int domain_configure(struct chaos_host *host, const struct flavour *flavour,
 		     const struct config_cpus *home, uint32_t domid, struct chaos_error *error);

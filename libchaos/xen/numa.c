@@ -52,34 +52,50 @@ static int read_free_pages(struct chaos_host *host, uint64_t pages[CONFIG_NODES_
 	return (int)count;
 }
 
-/* The CPUs that any of its vCPUs may use. */
+/* The CPUs that a vCPU may use or, if it prefers some of them, those. */
+static struct config_cpus home_of(const struct chaos_config *config, uint32_t vcpu,
+				  const struct config_topology *topology)
+{
+	const struct config_cpus *hard = config_cpus_of(&config->cpus, vcpu);
+	const struct config_cpus *soft = config_cpus_of(&config->cpus_soft, vcpu);
+	struct config_cpus allowed = { 0 }, preferred;
+	bool overlap = false;
+
+	if (hard)
+		allowed = config_cpus_on_host(hard, topology);
+	else
+		memset(allowed.bits, 0xff, sizeof(allowed.bits));
+	if (!soft)
+		return allowed;
+	preferred = config_cpus_on_host(soft, topology);
+	for (size_t i = 0; i < sizeof(preferred.bits); i++) {
+		preferred.bits[i] &= allowed.bits[i];
+		overlap |= preferred.bits[i];
+	}
+	return overlap ? preferred : allowed;
+}
+
+/* Those of all its vCPUs. */
 static struct config_cpus usable_cpus(const struct chaos_config *config,
 				      const struct config_topology *topology)
 {
-	uint32_t sets = config->cpus_shared ? 1 : config->maxvcpus ?: 1;
 	struct config_cpus usable = { 0 };
 
-	for (uint32_t vcpu = 0; vcpu < sets; vcpu++) {
-		const struct config_cpus *pinned = config_cpus_of(config, vcpu);
-		struct config_cpus own;
+	for (uint32_t vcpu = 0; vcpu < (config->maxvcpus ?: 1); vcpu++) {
+		const struct config_cpus own = home_of(config, vcpu, topology);
 
-		if (!pinned) {
-			memset(usable.bits, 0xff, sizeof(usable.bits));
-			break;
-		}
-		own = config_cpus_on_host(pinned, topology);
 		for (size_t i = 0; i < sizeof(own.bits); i++)
 			usable.bits[i] |= own.bits[i];
 	}
 	return usable;
 }
 
-/* New domains go to CPU pool 0, which also leaves out the CPUs that are offline. */
-static int count_cpus(struct chaos_host *host, const struct chaos_config *config,
+/* A CPU pool also leaves out the CPUs that are offline. */
+static int count_cpus(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
 		      struct numa_survey *survey, struct chaos_error *error)
 {
 	const struct config_cpus usable = usable_cpus(config, &survey->topology);
-	xc_cpupoolinfo_t *pool = xc_cpupool_getinfo(host->xen, 0);
+	xc_cpupoolinfo_t *pool = xc_cpupool_getinfo(host->xen, cpupool);
 
 	if (!pool)
 		return error_errno(error, "cannot ask Xen about its CPUs");
@@ -95,7 +111,7 @@ static int count_cpus(struct chaos_host *host, const struct chaos_config *config
 	return 0;
 }
 
-int numa_survey(struct chaos_host *host, const struct chaos_config *config,
+int numa_survey(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
 		struct numa_survey *survey, struct chaos_error *error)
 {
 	int count = read_free_pages(host, survey->free_pages);
@@ -108,14 +124,16 @@ int numa_survey(struct chaos_host *host, const struct chaos_config *config,
 		return 0;
 	if (numa_topology(host, &survey->topology, error))
 		return -1;
-	return count_cpus(host, config, survey, error);
+	return count_cpus(host, config, cpupool, survey, error);
 }
 
-uint64_t numa_allowed_nodes(struct chaos_host *host, const struct chaos_config *config)
+uint64_t numa_allowed_nodes(struct chaos_host *host, const struct chaos_config *config,
+			    uint32_t cpupool)
 {
 	struct numa_survey survey;
 
-	if (!config->cpus_count || numa_survey(host, config, &survey, NULL) || !survey.nodes)
+	if (!(config->cpus.count || config->cpus_soft.count || cpupool) ||
+	    numa_survey(host, config, cpupool, &survey, NULL) || !survey.nodes)
 		return NUMA_ALL_NODES;
 	return survey.nodes;
 }

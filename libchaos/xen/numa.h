@@ -18,10 +18,11 @@ struct numa_survey {
 
 int numa_topology(struct chaos_host *host, struct config_topology *topology,
 		  struct chaos_error *error);
-int numa_survey(struct chaos_host *host, const struct chaos_config *config,
+int numa_survey(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
 		struct numa_survey *survey, struct chaos_error *error);
-/* The nodes that a guest's memory may lie on, going by its "cpus". */
-uint64_t numa_allowed_nodes(struct chaos_host *host, const struct chaos_config *config);
+/* The nodes that a guest's memory may lie on, going by its affinities and its CPU pool. */
+uint64_t numa_allowed_nodes(struct chaos_host *host, const struct chaos_config *config,
+			    uint32_t cpupool);
 /* Claims are not by node, so they are not taken off. 0 if Xen cannot be asked. */
 uint64_t numa_free_pages(struct chaos_host *host, uint64_t nodes);
 

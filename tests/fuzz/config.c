@@ -32,7 +32,7 @@ static void check_limits(const struct chaos_config *config)
 	       !config->ramdisk));
 	check(config->memory_mib <= maxmem_mib && maxmem_mib <= CONFIG_MEMORY_MAX_MIB);
 	check(config->vcpus <= maxvcpus && maxvcpus <= CONFIG_VCPUS_MAX &&
-	      config->cpus_count <= maxvcpus);
+	      config->cpus.count <= maxvcpus);
 	check(config->vif_count <= CONFIG_VIFS_MAX && config->disk_count <= CONFIG_DISKS_MAX);
 	for (uint32_t i = 0; i < config->vif_count; i++) {
 		const struct config_vif *vif = &config->vifs[i];
@@ -68,6 +68,12 @@ static void check_same_disk(const struct config_disk *a, const struct config_dis
 	check(a->writable == b->writable && a->cdrom == b->cdrom);
 }
 
+static void check_same_affinity(const struct config_affinity *a, const struct config_affinity *b)
+{
+	check(a->count == b->count && a->is_shared == b->is_shared);
+	check(!a->count || !memcmp(a->sets, b->sets, a->count * sizeof(*a->sets)));
+}
+
 static void check_same(const struct chaos_config *a, const struct chaos_config *b)
 {
 	check(same_text(a->name, b->name) && same_text(a->uuid, b->uuid));
@@ -77,8 +83,11 @@ static void check_same(const struct chaos_config *a, const struct chaos_config *
 	check(same_text(a->cmdline, b->cmdline));
 	check(a->memory_mib == b->memory_mib && a->maxmem_mib == b->maxmem_mib);
 	check(a->vcpus == b->vcpus && a->maxvcpus == b->maxvcpus);
-	check(a->cpus_count == b->cpus_count && a->cpus_shared == b->cpus_shared);
-	check(!a->cpus_count || !memcmp(a->cpus, b->cpus, a->cpus_count * sizeof(*a->cpus)));
+	check_same_affinity(&a->cpus, &b->cpus);
+	check_same_affinity(&a->cpus_soft, &b->cpus_soft);
+	check(same_text(a->cpupool, b->cpupool) && a->cpu_weight == b->cpu_weight);
+	check(a->cap.value == b->cap.value && a->cap.is_given == b->cap.is_given);
+	check(config_limits_equal(&a->limits, &b->limits));
 	check(a->label_count == b->label_count && a->label_count <= CONFIG_LABELS_MAX);
 	for (uint32_t i = 0; i < a->label_count; i++)
 		check(same_text(a->labels[i], b->labels[i]) && is_printable(a->labels[i]));

@@ -56,6 +56,22 @@ has_new_id() {
 	read_field "$1" id && [[ $value != "$2" ]]
 }
 
+# has_share GUEST WEIGHT CAP: as Xen has them now.
+has_share() {
+	local table
+
+	table=$(exec chaos sched-credit2 -d "$1") || return
+	matches "$table" " $2 +$3\$"
+}
+
+# reboot_guest GUEST: wait until it has a new domain.
+reboot_guest() {
+	local value
+
+	read_field "$1" id || return
+	chaos reboot "$1" && eventually has_new_id "$1" "$value"
+}
+
 pool_is_full() {
 	same "$(chaos pool list --json | jq 'map(.target - .ready) | add')" 0
 }

@@ -60,10 +60,10 @@ void check_answer(const struct chaos_config *config, const char *want)
 
 static void check_same_cpus(const struct chaos_config *a, const struct chaos_config *b)
 {
-	assert_int_equal(a->cpus_count, b->cpus_count);
-	assert_int_equal(a->cpus_shared, b->cpus_shared);
-	for (uint32_t i = 0; i < a->cpus_count; i++)
-		assert_memory_equal(&a->cpus[i], &b->cpus[i], sizeof(a->cpus[i]));
+	assert_int_equal(a->cpus.count, b->cpus.count);
+	assert_int_equal(a->cpus.is_shared, b->cpus.is_shared);
+	for (uint32_t i = 0; i < a->cpus.count; i++)
+		assert_memory_equal(&a->cpus.sets[i], &b->cpus.sets[i], sizeof(a->cpus.sets[i]));
 }
 
 void check_same_text(const struct chaos_config *config, const char *want)

@@ -209,6 +209,10 @@ static void the_largest_config_fits(UNUSED void **state)
 	fputs("type='pvh';store='xenstore';memory='16T';vcpus=128\n"
 	      "uuid='3f2b8c1e-5d47-4a90-b6e2-0c9d7a41f358'\n",
 	      out);
+	fputs("cpu_weight=65535;cap=12800;max_grant_frames=2048;max_maptrack_frames=4096\n"
+	      "max_event_channels=131071\n",
+	      out);
+	fputs(repeated("pool='", "\"", CONFIG_CPUPOOL_MAX, "'\n"), out);
 	fputs(repeated("name='", "\"", CONFIG_NAME_MAX, "'\n"), out);
 	fputs(repeated("kernel='", "\"", CONFIG_PATH_MAX, "'\n"), out);
 	fputs(repeated("ramdisk='", "\"", CONFIG_PATH_MAX, "'\n"), out);

@@ -140,6 +140,21 @@ static void cpus_pin_all_vcpus_or_each(UNUSED void **state)
 	INVALID(repeated("cpus='", "node:1,", 33, "'"), "more than 32 items");
 }
 
+static void scheduling_and_limits(UNUSED void **state)
+{
+	ACCEPTS("", "pool=null\ncpu_weight=null\ncap=null\ncpus_soft=null\nmax_grant_frames=null");
+	ACCEPTS("pool='fast';cpu_weight=65535;cap=200;maxvcpus=2;cpus=1;cpus_soft=[2,'3-4']",
+		"pool=fast\ncpu_weight=65535\ncap=200\ncpus=1\ncpus_soft_by_vcpu=[2],[3,4]");
+	ACCEPTS("cap=0;max_grant_frames=8;max_maptrack_frames=0;max_event_channels=64",
+		"cap=0\nmax_grant_frames=8\nmax_maptrack_frames=0\nmax_event_channels=64");
+	INVALID("\ncap=101", "web.cfg:2: cap (101) is more than its vCPUs can use");
+	INVALID("cpu_weight=0", "from 1 to 65535");
+	INVALID("cpus_soft=[1,2]", "cpus_soft lists 2 vCPUs");
+	INVALID("cpus_soft='x'", "cpus_soft must be like");
+	INVALID("max_grant_frames=0", "from 1 to 2048");
+	INVALID(repeated("pool='", "n", 64, "'"), "up to 63 bytes");
+}
+
 static void vif_options(UNUSED void **state)
 {
 	ACCEPTS("vif=['mac=2-0-0-A-b-c , bridge = br0,mtu=9000,rate=1GB/s,model=e1000,trusted']",
@@ -258,6 +273,8 @@ static void a_restore_changes_only_what_the_guest_has_not_seen(UNUSED void **sta
 	assert_string_equal(changed_by("vif=bridge=other"), "nothing");
 	assert_string_equal(changed_by("disk=['/c,,51712,r','/b,,xvdb,r']"), "nothing");
 	assert_string_equal(changed_by("baked=image"), "baked image");
+	assert_string_equal(changed_by("cap=50"), "nothing");
+	assert_string_equal(changed_by("max_maptrack_frames=0"), "max_maptrack_frames");
 	assert_string_equal(changed_by("type=pv"), "type");
 	assert_string_equal(changed_by("extra=a"), "command line");
 	assert_string_equal(changed_by("vif=devid=1"), "list of vifs");
@@ -304,6 +321,7 @@ int main(void)
 		cmocka_unit_test(the_command_line_has_a_limit_for_each_type),
 		cmocka_unit_test(other_keys_are_ignored_refused_or_corrected),
 		cmocka_unit_test(cpus_pin_all_vcpus_or_each),
+		cmocka_unit_test(scheduling_and_limits),
 		cmocka_unit_test(vif_options),
 		cmocka_unit_test(disk_forms),
 		cmocka_unit_test(labels_are_pairs_within_limits),

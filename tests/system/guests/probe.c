@@ -63,6 +63,12 @@ static void ignore_request(void)
 	console_line("suspend: ignored");
 }
 
+static void spin(void)
+{
+	for (;;)
+		;
+}
+
 static void be_stubborn(void)
 {
 	sysctl_on_suspend(ignore_request);
@@ -150,6 +156,7 @@ static const struct probe_word common_words[] = {
 	{ "suspend", .act = suspend_guest },
 	{ "softreset", .act = reset_softly },
 	{ "fault", .act = fault },
+	{ "spin", .act = spin },
 	{ "deaf", .act = sysctl_ignore_shutdown },
 	{ "stubborn", .act = be_stubborn },
 	{ "tardy=", .act_on = be_tardy },

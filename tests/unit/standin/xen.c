@@ -15,6 +15,7 @@
 #include "xen/machine.h"
 #include "xen/numa.h"
 #include "xen/ring.h"
+#include "xen/scheduler.h"
 #include "xen/transfer.h"
 
 struct xen xen;
@@ -62,7 +63,8 @@ bool __wrap_machine_has_option(struct chaos_host *host UNUSED, const char *optio
 
 STAND_IN(numa_survey);
 int __wrap_numa_survey(struct chaos_host *host UNUSED, const struct chaos_config *config UNUSED,
-		       struct numa_survey *survey, struct chaos_error *error)
+		       uint32_t cpupool UNUSED, struct numa_survey *survey,
+		       struct chaos_error *error)
 {
 	survey->nodes = 0;
 	return fault_with(error);
@@ -116,8 +118,8 @@ int __wrap_xc_domain_getinfolist(xc_interface *handle UNUSED, uint32_t first,
 
 STAND_IN(domain_create);
 int __wrap_domain_create(struct chaos_host *host UNUSED, const struct flavour *flavour,
-			 uint32_t grant_frames UNUSED, const char *uuid, uint32_t *domid,
-			 struct chaos_error *error)
+			 uint32_t grant_frames UNUSED, uint32_t cpupool UNUSED, const char *uuid,
+			 uint32_t *domid, struct chaos_error *error)
 {
 	if (fault_with(error))
 		return -1;
@@ -194,6 +196,21 @@ int __wrap_affinity_pin(struct chaos_host *host UNUSED, const struct chaos_confi
 			uint32_t domid UNUSED, struct chaos_error *error)
 {
 	return fault_with(error);
+}
+
+STAND_IN(affinity_recall);
+int __wrap_affinity_recall(struct chaos_host *host UNUSED, struct chaos_config *config UNUSED,
+			   uint32_t domid UNUSED, uint32_t chosen UNUSED, struct chaos_error *error)
+{
+	return fault_with(error);
+}
+
+/* Its scheduler has no shares. */
+STAND_IN(cpupool_next);
+int __wrap_cpupool_next(struct chaos_host *host UNUSED, uint32_t from, struct cpupool *pool)
+{
+	*pool = (struct cpupool){ .has_cpus = true };
+	return fault() ?: !from;
 }
 
 STAND_IN(layout_wipe);

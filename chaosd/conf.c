@@ -214,6 +214,11 @@ static const struct key {
 	{ "metrics_file", .take = take_metrics },
 };
 
+static struct conf_list *list_of(struct conf *conf, const struct key *key)
+{
+	return (void *)((char *)conf + key->list);
+}
+
 static int take(struct conf *conf, const struct key *key, const struct setting *setting,
 		struct chaos_error *error)
 {
@@ -221,7 +226,7 @@ static int take(struct conf *conf, const struct key *key, const struct setting *
 
 	if (key->add) {
 		for (struct setting_value *item = setting->values; item; item = item->next)
-			if (key->add((void *)((char *)conf + key->list), key->name, item->text,
+			if (key->add(list_of(conf, key), key->name, item->text,
 				     error))
 				return place_prefix(error, item->place);
 		return 0;
@@ -268,15 +273,14 @@ int conf_load(struct conf *conf, const char *path, struct chaos_error *error)
 
 void conf_release(struct conf *conf)
 {
-	struct conf_list *lists[] = { &conf->kernels,	 &conf->disks,	  &conf->bridges,
-				      &conf->networks,	 &conf->ports,	  &conf->addresses,
-				      &conf->vifnames,	 &conf->conduits, &conf->scripts,
-				      &conf->bootloaders, &conf->cpupools };
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		struct conf_list *list = list_of(conf, &keys[i]);
 
-	for (size_t i = 0; i < COUNT_OF(lists); i++) {
-		while (lists[i]->count)
-			free(lists[i]->items[--lists[i]->count]);
-		free(lists[i]->items);
+		if (!keys[i].add)
+			continue;
+		while (list->count)
+			free(list->items[--list->count]);
+		free(list->items);
 	}
 	free(conf->metrics_file);
 	explicit_bzero(conf, sizeof(*conf));

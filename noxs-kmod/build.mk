@@ -26,7 +26,7 @@ install-lab: install-modules
 install-modules: MODULE_FOLDER = $(DESTDIR)/usr/lib/modules/$(KERNEL_RELEASE)/updates
 install-modules: modules ## Install them; then run depmod
 	install -d $(MODULE_FOLDER)
-	for module in noxs noxs-netback noxs-blkback; do \
+	for module in noxs noxs-netback noxs-blkback dm-chaos-limit; do \
 		objcopy --strip-debug $(KMOD)/$$module.ko $(MODULE_FOLDER)/$$module.ko || exit; \
 	done
 

@@ -41,7 +41,7 @@ static bool is_due(const struct sweep *sweep, const struct loop_info64 *info)
 
 	if (*use == 'r' && sweep->wanted && sharing_overlap(sweep->wanted, info->lo_rdevice))
 		return true;
-	return !sharing_has_stock_user(info->lo_rdevice, use + 1, *use == 'r');
+	return !sharing_has_user(info->lo_rdevice, use + 1, *use == 'r');
 }
 
 static void sweep_one(const char *name, void *context)

@@ -30,8 +30,24 @@ int loop_configure(const struct loop_config *config, struct chaos_error *error);
 int layer_attach(const char *base, struct noxs_ioc_device user, struct chaos_error *error);
 /* Whether a "physical-device" is a layer that was made for this user. */
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
-/* Before the first attach: take over the last xendevd's layers, and remove unfinished ones. */
+/* Before the first attach: take over the last xendevd's layers and limits, and remove unfinished
+ * ones. */
 void layers_start(void);
+
+/* limit.c: a limit on the requests and the bytes that a disk takes in a second. */
+
+struct limit {
+	uint32_t iops, bps; /* or 0 */
+	bool is_writable;
+	bool is_shared; /* a block device that other guests may read too */
+};
+
+/* Return an open device that stands for this one. It goes at its last close. */
+int limit_attach(int device, const struct limit *limit, struct noxs_ioc_device user,
+		 struct chaos_error *error);
+/* So that a host with none never looks for one. */
+bool limits_may_exist(void);
+void limits_note_one(void);
 
 /*
  * sharing.c: one writer or many readers. The stock blkback claims nothing, so what its guests
@@ -42,15 +58,15 @@ void layers_start(void);
 int sharing_check_device(const char *path, bool writable, struct chaos_error *error);
 int sharing_check_file(const char *path, bool writable, struct chaos_error *error);
 /*
- * Whether the stock back end with this name still has the block device or, if that one was among
+ * Whether the back end with this name still has the block device or, if that one was among
  * readers, any other does.
  */
-bool sharing_has_stock_user(dev_t device, const char *backend, bool is_shared);
+bool sharing_has_user(dev_t device, const char *backend, bool is_shared);
 
 /* Whether two block devices are the same, or one is a partition of the other. */
 bool sharing_overlap(dev_t one, dev_t other);
-/* Whether a "physical-device" is this block device, overlaps it, or is a loop on this file. */
-bool sharing_is_served_by(const struct stat *disk, const char *physical_device);
+/* Whether a device is this block device, overlaps it, or is a loop on this file. */
+bool sharing_is_served_by(const struct stat *disk, dev_t device);
 
 /*
  * claim.c: the stock blkback does not claim its block device, so Dom0 could mount it under the

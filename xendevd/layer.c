@@ -158,7 +158,8 @@ static int make_pool(int control, const char *name, uint64_t disk_size, struct c
 	/* With one to spare, the pool of a disk that is written all over is not full. */
 	uint64_t blocks = howmany(disk_size, BLOCK_BYTES) + 1;
 	uint64_t metadata_size = METADATA_LEAST + roundup(blocks * METADATA_PER_BLOCK, BLOCK_BYTES);
-	struct mapper_target target = { "thin-pool", MIN(blocks * BLOCK_BYTES, STEP_LEAST), "" };
+	struct mapper_target target = { .type = "thin-pool",
+					.size = MIN(blocks * BLOCK_BYTES, STEP_LEAST) };
 	cleanup_close int folder = folders_open_state(LAYER_FOLDER, error);
 	cleanup_close int metadata = -1, data = -1, pool = -1;
 
@@ -189,10 +190,9 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 		return -1;
 	if (ioctl(base, BLKGETSIZE64, &thin.size))
 		return error_errno(error, "cannot find its size");
-	control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
+	control = mapper_open(error);
 	if (control < 0)
-		return error_errno(error,
-				   "cannot open " MAPPER_CONTROL " (is the dm-mod module loaded?)");
+		return -1;
 	if (workers_submit(&grower, &growing))
 		return error_errno(error, "cannot start a thread");
 	/* The layer of an earlier domain with this id may not have gone yet. */
@@ -210,18 +210,17 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device)
 {
-	dev_t device = block_parse_number(physical_device, 16);
-	char name[DM_NAME_LEN], start[48];
-
-	snprintf(start, sizeof(start), USER_FORMAT, user.domid, user.id);
-	return read_line(name, sizeof(name), "/sys/dev/block/%u:%u/dm/name", major(device),
-			 minor(device)) &&
-	       !strncmp(name, start, strlen(start));
+	return block_is_mapped_as(block_parse_number(physical_device, 16),
+				  formatted(USER_FORMAT, user.domid, user.id));
 }
 
 /* One that a guest uses has had its removal asked for already. */
 static void take_over(const char *name, UNUSED bool has_had_event, void *control)
 {
+	if (!strncmp(name, LIMIT_PREFIX, strlen(LIMIT_PREFIX))) {
+		limits_note_one();
+		mapper_remove_at_last_close(*(int *)control, name);
+	}
 	if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
 		return;
 	mapper_remove_at_last_close(*(int *)control, name);

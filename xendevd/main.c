@@ -37,11 +37,11 @@ static bool may_be_a_bridge(struct udev_device *device, const char *path)
 	return strstr(path, "/virtual/") && !access("/sys/class/net/ovs-system", F_OK);
 }
 
-/* A vif's port or proxy entry, or the claim on a XenStore guest's block device. */
+/* A vif's port or proxy entry, or the claim on a guest's block device. */
 static bool leaves_something_behind(const char *bus, const char *path)
 {
 	return (!strcmp(bus, "net") && strstr(path, "/vif-")) ||
-	       (!strcmp(bus, XEN_BACKEND_BUS) && strstr(path, "/vbd-"));
+	       ((!strcmp(bus, XEN_BACKEND_BUS) || limits_may_exist()) && strstr(path, "/vbd-"));
 }
 
 static void take_uevent(struct udev_device *device)

@@ -42,6 +42,16 @@ static int call(int control, unsigned long what, const char *name, struct reques
 	return ioctl(control, what, request);
 }
 
+int mapper_open(struct chaos_error *error)
+{
+	int control = open(MAPPER_CONTROL, O_RDWR | O_CLOEXEC);
+
+	if (control < 0)
+		return error_errno(error,
+				   "cannot open " MAPPER_CONTROL " (is the dm-mod module loaded?)");
+	return control;
+}
+
 int mapper_remove_at_last_close(int control, const char *name)
 {
 	return call(control, DM_DEV_REMOVE, name,
@@ -51,6 +61,7 @@ int mapper_remove_at_last_close(int control, const char *name)
 int mapper_load(int control, const char *name, const struct mapper_target *target)
 {
 	struct request load = { .head.target_count = 1,
+				.head.flags = target->is_read_only ? DM_READONLY_FLAG : 0,
 				.target.spec.length = target->size / SECTOR_SIZE };
 	struct request resume = { .head.flags = DM_SKIP_LOCKFS_FLAG | DM_NOFLUSH_FLAG };
 

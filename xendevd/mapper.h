@@ -8,13 +8,19 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "base/error.h"
+
 #define MAPPER_CONTROL "/dev/mapper/control"
 
 struct mapper_target {
 	const char *type;
 	uint64_t size; /* in bytes */
 	char text[160]; /* its parameters, or its status */
+	bool is_read_only;
 };
+
+/* Open MAPPER_CONTROL, which loads its module. */
+int mapper_open(struct chaos_error *error);
 
 /* Return a new device, open. The kernel removes it at its last close. */
 int mapper_create(int control, const char *name, const struct mapper_target *target);

@@ -27,9 +27,8 @@ bool sharing_overlap(dev_t one, dev_t other)
 	return one == other || is_part_of(one, other) || is_part_of(other, one);
 }
 
-bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
+bool sharing_is_served_by(const struct stat *disk, dev_t device)
 {
-	dev_t device = block_parse_number(physical_device, 16);
 	char path[LINE_SIZE];
 	struct stat file;
 
@@ -40,6 +39,11 @@ bool sharing_is_served_by(const struct stat *disk, const char *physical_device)
 	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
 }
 
+static dev_t past_limit(dev_t device)
+{
+	return limits_may_exist() ? block_past_limit(device) : device;
+}
+
 static void note_user(const char *sysname, void *context)
 {
 	struct users *users = context;
@@ -48,7 +52,7 @@ static void note_user(const char *sysname, void *context)
 	if (strncmp(sysname, "vbd-", 4) != 0 ||
 	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", users->bus,
 		       sysname) ||
-	    !sharing_is_served_by(&users->disk, line) ||
+	    !sharing_is_served_by(&users->disk, past_limit(block_parse_number(line, 16))) ||
 	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", users->bus, sysname))
 		return;
 	*(strchr(line, 'w') ? &users->writer : &users->reader) = strtoul(sysname + 4, NULL, 10);
@@ -67,24 +71,29 @@ static int find_users(struct users *users, const char *path, const char *bus,
 	return 0;
 }
 
-bool sharing_has_stock_user(dev_t device, const char *backend, bool is_shared)
+static bool has_user_on(const char *bus, dev_t device, const char *backend, bool is_shared)
 {
-	struct users users = {
-		{ .st_mode = S_IFBLK, .st_rdev = device }, XEN_BACKEND_BUS, NOBODY, NOBODY
-	};
+	struct users users = { { .st_mode = S_IFBLK, .st_rdev = device }, bus, NOBODY, NOBODY };
 
 	note_user(backend, &users);
 	if (is_shared && users.reader == NOBODY &&
-	    folder_visit(AT_FDCWD, "/sys/bus/" XEN_BACKEND_BUS "/devices", note_user, &users))
-		return true;
+	    folder_visit(AT_FDCWD, formatted("/sys/bus/%s/devices", bus), note_user, &users))
+		return errno != ENOENT;
 	return users.reader != NOBODY || users.writer != NOBODY;
 }
 
-static int check_stock_guests(const char *path, bool writable, struct chaos_error *error)
+/* Under noxs, only a reader with a limit has a claim of ours. */
+bool sharing_has_user(dev_t device, const char *backend, bool is_shared)
+{
+	return has_user_on(XEN_BACKEND_BUS, device, backend, is_shared) ||
+	       (is_shared && limits_may_exist() && has_user_on(NOXS_BUS, device, backend, true));
+}
+
+static int check_guests(const char *bus, const char *path, bool writable, struct chaos_error *error)
 {
 	struct users users;
 
-	if (find_users(&users, path, XEN_BACKEND_BUS, error))
+	if (find_users(&users, path, bus, error))
 		return -1;
 	if (users.writer == NOBODY && (!writable || users.reader == NOBODY))
 		return 0;
@@ -105,7 +114,10 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
 	if (claimed && (writable || users.writer != NOBODY || users.reader == NOBODY))
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use: another guest has it, or it is mounted");
-	return check_stock_guests(path, writable, error);
+	/* A reader with a limit loses its claim to any other reader, who may have gone since. */
+	if (writable && limits_may_exist() && check_guests(NOXS_BUS, path, true, error))
+		return -1;
+	return check_guests(XEN_BACKEND_BUS, path, writable, error);
 }
 
 /*
@@ -126,6 +138,6 @@ int sharing_check_file(const char *path, bool writable, struct chaos_error *erro
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use for writing, by another guest or a program");
 	if (writable && refuses_lease(path, F_WRLCK))
-		return check_stock_guests(path, writable, error);
+		return check_guests(XEN_BACKEND_BUS, path, writable, error);
 	return 0;
 }

@@ -30,13 +30,30 @@ struct source {
 	bool writable;
 	bool is_base; /* of a layer, which takes the writes */
 	bool is_from_script; /* whose teardown must not find it claimed */
+	struct limit limit;
 	struct noxs_ioc_device user;
 };
 
+static uint32_t take_number(const char **terms, const char *word)
+{
+	if (strncmp(*terms, word, strlen(word)) != 0)
+		return 0;
+	return strtoul(*terms + strlen(word), (char **)terms, 10);
+}
+
 static bool take_terms(struct source *source, const char *terms)
 {
+	source->limit.iops = take_number(&terms, DEVICE_IOPS);
+	source->limit.bps = take_number(&terms, DEVICE_BPS);
+	source->limit.is_writable = source->writable;
+	source->limit.is_shared = !source->writable && S_ISBLK(source->status.st_mode);
 	source->is_from_script = !strcmp(terms, DEVICE_FROM_SCRIPT);
 	return source->is_from_script || !*terms;
+}
+
+static bool is_limited(const struct source *source)
+{
+	return source->limit.iops || source->limit.bps;
 }
 
 static int find_source(const struct hotplug *request, struct source *source,
@@ -104,6 +121,15 @@ static int open_when_free(const struct source *source, struct chaos_error *error
 	return fd;
 }
 
+static int open_limited(const struct source *source, struct chaos_error *error)
+{
+	cleanup_close int fd = open_when_free(source, error);
+
+	if (fd < 0 || !is_limited(source))
+		return take_fd(&fd);
+	return limit_attach(fd, &source->limit, source->user, error);
+}
+
 static bool is_opened(const struct hotplug *request)
 {
 	char path[PATH_MAX];
@@ -157,7 +183,7 @@ static int await_blkback(struct hotplug *request, struct chaos_error *error)
 static int hand_over(struct hotplug *request, const struct source *source,
 		     struct chaos_error *error)
 {
-	cleanup_close int fd = open_when_free(source, error);
+	cleanup_close int fd = open_limited(source, error);
 	struct stat status = { 0 };
 	char number[32];
 	int result;
@@ -176,6 +202,18 @@ static int hand_over(struct hotplug *request, const struct source *source,
 	return result;
 }
 
+static bool serves(const struct source *source, const char *device)
+{
+	const struct noxs_ioc_device user = source->user;
+
+	if (is_limited(source))
+		return block_is_mapped_as(block_parse_number(device, 16),
+					  formatted(LIMIT_USER_FORMAT, user.domid, user.id));
+	return source->is_base ?
+		       layer_serves(user, device) :
+		       sharing_is_served_by(&source->status, block_parse_number(device, 16));
+}
+
 /*
  * If xendevd was killed before blkback had opened a loop device, that has cleared itself.
  * What blkback then opens is empty, or by now another file.
@@ -187,11 +225,18 @@ static int finish_earlier(struct hotplug *request, const struct source *source,
 
 	if (await_blkback(request, error))
 		return -1;
-	if (source->is_base ? layer_serves(source->user, device) :
-			      sharing_is_served_by(&source->status, device))
+	if (serves(source, device))
 		return 0;
 	return error_set(error, CHAOS_ERROR_UNAVAILABLE,
 			 "xendevd was killed while it set the disk up: try again");
+}
+
+/* noxs-blkback claims its device itself, and so does a limit for a writer. */
+static bool needs_claim(const struct hotplug *request, const struct source *source)
+{
+	if (source->is_from_script)
+		return false;
+	return is_limited(source) ? !source->writable : request->store == &store_xenstore;
 }
 
 /* A reader may find it claimed by noxs readers, and any guest by a xendevd that was killed. */
@@ -241,7 +286,5 @@ int vbd_plug(struct hotplug *request, struct chaos_error *error)
 	guard(&device_lock);
 	if (connect_source(request, &source, error))
 		return -1;
-	if (request->store != &store_xenstore || source.is_from_script)
-		return 0;
-	return claim_device(request, &source, error);
+	return needs_claim(request, &source) ? claim_device(request, &source, error) : 0;
 }

@@ -10,6 +10,8 @@
 #include "base/system.h"
 
 #define FOLDER "/sys/dev/block/%u:%u"
+#define MAPPER_NAME_SIZE 130
+#define REMOVAL_MS 10000
 
 dev_t block_parse_number(const char *text, int base)
 {
@@ -49,4 +51,54 @@ bool block_is_being_written(dev_t device)
 		return false;
 	writes = strrchr(counts, ' ');
 	return writes && strtoul(writes, NULL, 10);
+}
+
+static struct short_text mapper_name(dev_t device)
+{
+	struct short_text name;
+
+	read_line(name.text, sizeof(name.text), FOLDER "/dm/name", major(device), minor(device));
+	return name;
+}
+
+bool block_is_mapped_as(dev_t device, const char *start)
+{
+	return !strncmp(mapper_name(device).text, start, strlen(start));
+}
+
+dev_t block_past_limit(dev_t device)
+{
+	char number[24];
+
+	if (sscanf(mapper_name(device).text, LIMIT_PREFIX "%*[0-9]-%*[0-9]-%23[0-9:]", number) != 1)
+		return device;
+	return block_parse_number(number, 10);
+}
+
+struct search {
+	const char *start;
+	bool is_found;
+};
+
+/* One that is being removed loses its name before it closes the device below. */
+static void look_at(const char *device, void *context)
+{
+	struct search *search = context;
+	char name[MAPPER_NAME_SIZE];
+
+	if (!strncmp(device, "dm-", strlen("dm-")) &&
+	    (!read_line(name, sizeof(name), "/sys/block/%s/dm/name", device) ||
+	     !strncmp(name, search->start, strlen(search->start))))
+		search->is_found = true;
+}
+
+void block_await_limits(const char *start)
+{
+	struct patience patience = { .limit_ms = REMOVAL_MS };
+	struct search search;
+
+	do {
+		search = (struct search){ .start = start };
+		folder_visit(AT_FDCWD, "/sys/block", look_at, &search);
+	} while (search.is_found && !patience_nap(&patience));
 }

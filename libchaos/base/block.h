@@ -14,4 +14,20 @@ int block_name(dev_t device, char name[NAME_MAX + 1]);
 int block_open(dev_t device, int flags);
 bool block_is_being_written(dev_t device);
 
+/*
+ * A guest's disk with a limit is served through a device of the device mapper. Its name has the
+ * domain's id, the disk's id, the number of the device that it stands for, and a UUID.
+ */
+#define LIMIT_PREFIX "chaos-limit-"
+#define LIMIT_DOMAIN_FORMAT LIMIT_PREFIX "%u-"
+#define LIMIT_USER_FORMAT LIMIT_DOMAIN_FORMAT "%u-"
+#define LIMIT_NAME_FORMAT LIMIT_USER_FORMAT "%u:%u-%s"
+
+/* Whether it is of the device mapper, with a name that starts so. */
+bool block_is_mapped_as(dev_t device, const char *start);
+/* The device that a limit stands for. Any other stands for itself. */
+dev_t block_past_limit(dev_t device);
+/* The kernel removes limits a moment after their back ends. Wait for those whose names start so. */
+void block_await_limits(const char *start);
+
 #endif

@@ -159,9 +159,15 @@ struct config_disk {
 	char *target; /* a path, unless there is a script to make sense of it */
 	char script[CONFIG_SCRIPT_MAX + 1]; /* or empty */
 	char vdev[16];
+	uint32_t iops, bps; /* 0 for no limit */
 	bool writable;
 	bool cdrom;
 };
+
+static inline bool disk_is_limited(const struct config_disk *disk)
+{
+	return disk->iops || disk->bps;
+}
 
 struct config_conduits {
 	char (*names)[NOXS_CONDUIT_NAME_SIZE];

@@ -8,6 +8,9 @@
  */
 #include "config/keys.h"
 
+#define IOPS_MOST 10000000
+/* Less is surely a number whose unit was left out. */
+#define BPS_LEAST 4096
 #define CONVERT "convert the image with \"qemu-img convert -O raw\", and name the result as raw"
 #define EMPTY_DRIVE "an empty CD drive is not supported: remove this disk"
 
@@ -19,11 +22,13 @@ enum part {
 	ACCESS,
 	DEVTYPE,
 	SCRIPT,
+	IOPS,
+	BPS,
 	PARTS
 };
 
-static const char *const part_names[PARTS] = { "target", "format",  "vdev",
-					       "access", "devtype", "script" };
+static const char *const part_names[PARTS] = { "target",  "format", "vdev", "access",
+					       "devtype", "script", "iops", "bps" };
 
 /* Other options. The first that matches wins, by the whole "name=value" or by the name. */
 static const struct {
@@ -325,6 +330,25 @@ static int set_script(struct config_disk *disk, const char *text, const char *ta
 	return 0;
 }
 
+static int set_bps(struct config_disk *disk, const char *text, struct chaos_error *error)
+{
+	static const char units[] = "KMG";
+	const char *rest = text, *unit;
+	uint64_t number = 0;
+	bool valid = value_digits(&rest, 10, &number);
+
+	unit = *rest ? strchr(units, *rest) : NULL;
+	if (unit)
+		number <<= 10 * (unit - units + 1);
+	if (!valid || rest[!!unit] || number > UINT32_MAX || (number && number < BPS_LEAST))
+		return error_invalid(
+			error,
+			"disk bps \"%.64s\" must be bytes a second from 4K to 4095M, such as 50M",
+			text);
+	disk->bps = number;
+	return 0;
+}
+
 static const char *const devtypes[] = { "disk", "cdrom", NULL };
 
 static int parse_disk(const struct input *in)
@@ -346,7 +370,10 @@ static int parse_disk(const struct input *in)
 	    value_choice("disk devtype", part_or(&spec, DEVTYPE, "disk"), devtypes, &devtype,
 			 error))
 		return -1;
-	if (set_script(disk, part_or(&spec, SCRIPT, ""), part_or(&spec, TARGET, ""), error))
+	if (set_script(disk, part_or(&spec, SCRIPT, ""), part_or(&spec, TARGET, ""), error) ||
+	    value_number("disk iops", part_or(&spec, IOPS, "0"), 0, IOPS_MOST, &disk->iops,
+			 error) ||
+	    set_bps(disk, part_or(&spec, BPS, "0"), error))
 		return -1;
 	disk->cdrom = devtype;
 	disk->writable = !disk->cdrom && strchr(accesses[access], 'w');
@@ -360,6 +387,10 @@ static void format_disk(struct output *out, const void *item)
 	output_escaped(out, "vdev=", disk->vdev);
 	output_text(out, disk->writable ? ",access=rw" : ",access=ro");
 	output_escaped(out, ",script=", disk->script);
+	if (disk->iops)
+		output_number(out, ",iops=", disk->iops);
+	if (disk->bps)
+		output_number(out, ",bps=", disk->bps);
 	output_escaped(out, disk->cdrom ? ",devtype=cdrom,target=" : ",target=", disk->target);
 	/* Reading drops one last comma. */
 	if (disk->target[strlen(disk->target) - 1] == ',')
@@ -392,6 +423,8 @@ static const struct key members[] = {
 	  .choices = (const char *const[]){ "ro", "rw", NULL } },
 	{ "devtype", AT(KEY_CHOICE, cdrom), .choices = devtypes },
 	{ "script", AT(KEY_WORD, script) },
+	{ "iops", AT(KEY_NUMBER, iops) },
+	{ "bps", AT(KEY_NUMBER, bps) },
 	{ 0 },
 };
 

@@ -15,6 +15,7 @@
 
 /* What a back end serves. */
 struct served {
+	dev_t top; /* its limit, or the same as the next */
 	dev_t number;
 	char name[NAME_MAX + 1]; /* the kernel's */
 };
@@ -42,7 +43,8 @@ static int find_served(const struct record_facts *guest, const struct config_dis
 		       guest->store == CHAOS_STORE_NOXS ? NOXS_BUS : "xen-backend", guest->domid,
 		       (unsigned int)vdev_number(disk->vdev)))
 		return errno == ENOENT ? 0 : -1;
-	served->number = block_parse_number(text, 16);
+	served->top = block_parse_number(text, 16);
+	served->number = disk_is_limited(disk) ? block_past_limit(served->top) : served->top;
 	return block_name(served->number, served->name);
 }
 
@@ -119,7 +121,7 @@ static int open_disk(struct attached_disk *attached, const struct record_facts *
 		fd = follow(disk, &served, error);
 	else if (fd < 0)
 		error_errno(error, "cannot open disk \"%.400s\"", disk->target);
-	*attached = (struct attached_disk){ disk, fd, served.number };
+	*attached = (struct attached_disk){ disk, fd, served.top };
 	return fd < 0 ? -1 : 0;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/block.h"
 #include "device/device.h"
 #include "device/plug.h"
 #include "device/script.h"
@@ -27,6 +28,14 @@ int disk_check(const struct config_disk *disk, int fd, struct chaos_error *error
 	return 0;
 }
 
+static struct short_text identity_of(const struct config_disk *disk, const struct stat *file)
+{
+	return short_text(DEVICE_IDENTITY_FORMAT "%s%s%s", file->st_dev, file->st_ino,
+			  disk->iops ? formatted(DEVICE_IOPS "%u", disk->iops) : "",
+			  disk->bps ? formatted(DEVICE_BPS "%u", disk->bps) : "",
+			  *disk->script ? DEVICE_FROM_SCRIPT : "");
+}
+
 /*
  * xendevd gets the file that was checked, by way of /proc, and not a path that may have come
  * to mean another. The identity guards against this process's id having been reused.
@@ -47,9 +56,7 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
 	       noxs_keys_set(&keys->hidden, role, formatted("/proc/%d/fd/%d", getpid(), fd)) &&
-	       noxs_keys_set(&keys->hidden, "source-identity",
-			     formatted(DEVICE_IDENTITY_FORMAT "%s", status.st_dev, status.st_ino,
-				       *disk->script ? DEVICE_FROM_SCRIPT : ""));
+	       noxs_keys_set(&keys->hidden, "source-identity", identity_of(disk, &status).text);
 }
 
 struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk)
@@ -86,6 +93,18 @@ int disk_create_layered(struct chaos_host *host, const struct record_facts *gues
 			const struct config_disk *disk, int fd, struct chaos_error *error)
 {
 	return create(host, guest, disk, "base", fd, error);
+}
+
+void disks_await_limits(const struct record_facts *guest)
+{
+	if (guest->has_limits)
+		block_await_limits(formatted(LIMIT_DOMAIN_FORMAT, guest->domid));
+}
+
+void disk_await_limit(uint32_t domid, const struct config_disk *disk)
+{
+	if (disk_is_limited(disk))
+		block_await_limits(formatted(LIMIT_USER_FORMAT, domid, vdev_number(disk->vdev)));
 }
 
 static uint32_t count(const struct chaos_config *config)
@@ -140,6 +159,13 @@ static int check(const struct device *device, struct chaos_error *error)
 	return disk_check(disk_of(device), file_of(device), error);
 }
 
+static int note_limit(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	device->all->guest->has_limits |= disk_is_limited(disk_of(device));
+	return 0;
+}
+
 /* From here on, the script's device is the disk's file. */
 static int attach_by_script(const struct device *device, struct chaos_error *error)
 {
@@ -173,6 +199,13 @@ static int commit(const struct device *device, struct chaos_error *error)
 	return generation_advance(disk_of(device), file_of(device), error);
 }
 
+static int release(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	disk_await_limit(device->all->guest->domid, disk_of(device));
+	return 0;
+}
+
 static int list_claims(const struct device *device)
 {
 	const struct config_disk *disk = disk_of(device);
@@ -196,8 +229,10 @@ const struct device_class disk_class = {
 	.count = count,
 	.steps = { [DEVICE_OPEN] = open_target,
 		   [DEVICE_CHECK] = check,
+		   [DEVICE_CHOOSE] = note_limit,
 		   [DEVICE_ATTACH] = attach,
-		   [DEVICE_COMMIT] = commit },
+		   [DEVICE_COMMIT] = commit,
+		   [DEVICE_RELEASE] = release },
 	.list_claims = list_claims,
 	.key = "disk",
 	.public_type = CHAOS_DEVICE_DISK,

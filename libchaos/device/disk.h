@@ -17,6 +17,10 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
 			const struct config_disk *disk, int fd, struct chaos_error *error);
 
+/* Once their back ends have gone: wait until their limits have let go of the disks too. */
+void disks_await_limits(const struct record_facts *guest);
+void disk_await_limit(uint32_t domid, const struct config_disk *disk);
+
 /* deferred.c. As disk_create() for the config's disk at `index`, but note such a disk rather than
  * fail. */
 int deferred_disk_create(struct chaos_host *host, struct record_facts *guest,

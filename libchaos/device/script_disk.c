@@ -161,6 +161,7 @@ void script_release_disk(struct chaos_host *host, struct noxs_ioc_device device)
 	dev_t number = copy_number(host, device, SCRIPTS_DEVICE, PHYSICAL_DEVICE);
 	struct patience patience = { .limit_ms = IDLE_MS };
 
+	block_await_limits(formatted(LIMIT_USER_FORMAT, device.domid, device.id));
 	/* blkback closes the device only after its last request. */
 	while (number && block_is_being_written(number) && !patience_nap(&patience))
 		continue;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "device/disk.h"
 #include "device/script.h"
 #include "guest/act.h"
 #include "guest/phase.h"
@@ -268,6 +269,7 @@ static int remove_devices(struct capture *capture, struct chaos_error *error)
 	if (facts->has_scripts ? scripts_disconnect(capture->host, facts->domid, capture->config) :
 				 store_of(facts)->remove_devices(capture->host, facts->domid))
 		return error_errno(error, "cannot remove its back ends");
+	disks_await_limits(facts);
 	return 0;
 }
 

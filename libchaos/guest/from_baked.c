@@ -17,6 +17,7 @@
 struct copy {
 	struct baked baked;
 	struct userdata userdata;
+	bool has_own_limits; /* on its disks, where a pool's shell has the image's */
 };
 
 static int open_files(struct start *start, struct chaos_error *error)
@@ -69,17 +70,20 @@ static int load_memory(struct start *start, const struct baked *baked, struct ch
 }
 
 static int plug_disk(struct start *start, const struct baked *baked, uint32_t index,
-		     struct chaos_error *error)
+		     const struct chaos_config *limits, struct chaos_error *error)
 {
 	cleanup_close int fd = baked_file_open(baked, BAKED_FIRST_DISK + index, error);
 	struct short_text name = baked_file_name(baked, BAKED_FIRST_DISK + index);
 	const struct record_facts *facts = &start->shell->record.facts;
 	struct config_disk disk = baked->config->disks[index];
+	const struct config_disk *limited = disk_with_vdev(limits, &disk);
 
 	if (fd < 0)
 		return -1;
 	disk.target = name.text;
 	disk.script[0] = '\0';
+	disk.iops = limited->iops;
+	disk.bps = limited->bps;
 	if (disk.writable)
 		return disk_create_layered(start->host, facts, &disk, fd, error);
 	return disk_create(start->host, facts, &disk, fd, error);
@@ -87,7 +91,8 @@ static int plug_disk(struct start *start, const struct baked *baked, uint32_t in
 
 static int preload(struct start *start, struct chaos_error *error)
 {
-	const struct baked *baked = &((struct copy *)start->state)->baked;
+	struct copy *copy = start->state;
+	const struct baked *baked = &copy->baked;
 	struct record_facts *facts = &start->shell->record.facts;
 
 	if (load_memory(start, baked, error))
@@ -95,13 +100,36 @@ static int preload(struct start *start, struct chaos_error *error)
 	if (room_set_size(start->host, facts->domid, start->plan.flavour.memory_mib,
 			  start->plan.user, error))
 		return -1;
+	copy->has_own_limits = start->plan.user == ROOM_FOR_GUEST;
 	for (uint32_t i = 0; i < baked->config->disk_count; i++)
-		if (plug_disk(start, baked, i, error))
+		if (plug_disk(start, baked, i, copy->has_own_limits ? start->config : baked->config,
+			      error))
 			return baked_failed(baked, error);
 	facts->speaks_noxs = !!(baked->guest.flags & SAVE_SPEAKS_NOXS);
 	facts->was_restored = true;
 	start->shell->baked_id = baked->id;
 	steps_note(&start->steps, STEP_LOAD);
+	return 0;
+}
+
+/* A shell's layer is empty, so it can be made anew. */
+static int replug_for_limits(struct start *start, struct chaos_error *error)
+{
+	const struct copy *copy = start->state;
+	const struct chaos_config *model = copy->baked.config;
+
+	for (uint32_t i = 0; !copy->has_own_limits && i < model->disk_count; i++) {
+		const struct config_disk *baked = &model->disks[i];
+		const struct config_disk *own = disk_with_vdev(start->config, baked);
+
+		if (own->iops == baked->iops && own->bps == baked->bps)
+			continue;
+		if (start->store->remove(start->host,
+					 disk_address(start->shell->record.facts.domid, own)))
+			return error_errno(error, "cannot change the limits of disk %s", own->vdev);
+		if (plug_disk(start, &copy->baked, i, start->config, error))
+			return -1;
+	}
 	return 0;
 }
 
@@ -111,6 +139,8 @@ static int load(struct start *start, struct chaos_error *error)
 	uint32_t domid = start->shell->record.facts.domid, mib = start->config->memory_mib;
 	char line[CONFIG_CMDLINE_MAX + 1];
 
+	if (replug_for_limits(start, error))
+		return -1;
 	if (mib != start->shell->flavour.memory_mib &&
 	    room_set_size(start->host, domid, mib, ROOM_FOR_GUEST, error))
 		return -1;

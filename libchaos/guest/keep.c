@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "device/disk.h"
 #include "guest/ending.h"
 #include "guest/reap.h"
 #include "state/folders.h"
@@ -87,6 +88,7 @@ static int hand_over(struct chaos_host *host, struct record *kept, struct chaos_
 		return record_failed(error);
 	if (store->remove_devices(host, facts->domid))
 		return error_errno(error, "cannot remove its back ends");
+	disks_await_limits(facts);
 	if (domain_set_uuid(host, facts->domid, facts->uuid, error))
 		return -1;
 	if (store->rename)

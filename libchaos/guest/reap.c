@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "device/disk.h"
 #include "device/hold.h"
 #include "guest/ending.h"
 #include "guest/keep.h"
@@ -65,7 +66,10 @@ static int close_store(struct chaos_host *host, const struct record *record,
 	if (found && !info.is_dying)
 		return 0;
 	ending_tear_down(host, record, complaint);
-	return store->close(host, facts->domid);
+	if (store->close(host, facts->domid))
+		return -1;
+	disks_await_limits(facts);
+	return 0;
 }
 
 static int remove_domain(struct chaos_host *host, struct record *record, struct chaos_error *error)

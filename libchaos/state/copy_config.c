@@ -70,8 +70,8 @@ static int settle_limits(struct config_limits *own, const struct config_limits *
 				    "max_event_channels that it was baked with (bake it again)");
 }
 
-static struct config_disk *find_disk(const struct chaos_config *config,
-				     const struct config_disk *like)
+struct config_disk *disk_with_vdev(const struct chaos_config *config,
+				   const struct config_disk *like)
 {
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (vdev_number(config->disks[i].vdev) == vdev_number(like->vdev))
@@ -111,8 +111,9 @@ static int check_own_disk(const struct config_disk *own, const struct config_dis
 static int inherit_disk(struct chaos_config *config, const struct config_disk *baked,
 			bool is_restart, struct chaos_error *error)
 {
-	struct config_disk *disk = find_disk(config, baked);
+	struct config_disk *disk = disk_with_vdev(config, baked);
 	struct short_text path = path_of(config->baked, baked);
+	uint32_t iops = disk ? disk->iops : 0, bps = disk ? disk->bps : 0;
 
 	if (disk && !is_restart && check_own_disk(disk, baked, path.text, error))
 		return -1;
@@ -129,6 +130,8 @@ static int inherit_disk(struct chaos_config *config, const struct config_disk *b
 	}
 	*disk = *baked;
 	disk->script[0] = '\0';
+	disk->iops = iops ?: baked->iops;
+	disk->bps = bps ?: baked->bps;
 	disk->target = strdup(path.text);
 	return disk->target ? 0 : error_no_memory(error);
 }
@@ -227,7 +230,7 @@ int copy_config_check(const struct baked *baked, const struct chaos_config *conf
 		const struct config_disk *disk = &config->disks[i];
 
 		baked_disks += disk_is_baked(config, disk);
-		fits &= disk_is_baked(config, disk) == !!find_disk(model, disk);
+		fits &= disk_is_baked(config, disk) == !!disk_with_vdev(model, disk);
 	}
 	if (fits && baked_disks == model->disk_count)
 		return 0;

@@ -18,4 +18,8 @@ int copy_config_check(const struct baked *baked, const struct chaos_config *conf
 /* Whether a disk of a completed config is its image's, and so has a layer if it is writable. */
 bool disk_is_baked(const struct chaos_config *config, const struct config_disk *disk);
 
+/* The config's disk with the vdev of `like`, or NULL. */
+struct config_disk *disk_with_vdev(const struct chaos_config *config,
+				   const struct config_disk *like);
+
 #endif

@@ -73,6 +73,7 @@ struct record_facts {
 	uint8_t has_network; /* it has been given a vif on a managed one */
 	uint8_t has_scripts; /* or once had. See device/script.h */
 	uint8_t has_update; /* see record_save_update() */
+	uint8_t has_limits; /* on a disk, or once had */
 };
 
 struct record {

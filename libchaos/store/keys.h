@@ -18,7 +18,10 @@ struct device_keys {
 
 /* How a disk's "source-identity" gives a file's device and inode numbers. */
 #define DEVICE_IDENTITY_FORMAT "%lx:%lx"
-/* What may follow them there. A xendevd that does not know a word thus refuses the disk. */
+/* What may follow them there, in this order. A xendevd that does not know a word thus refuses the
+ * disk. */
+#define DEVICE_IOPS " iops="
+#define DEVICE_BPS " bps="
 #define DEVICE_FROM_SCRIPT " script"
 
 /* A hidden key: the most queues that the back end may offer. */

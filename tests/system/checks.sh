@@ -9,7 +9,7 @@ readonly GUESTS=/opt/test-guests
 readonly SHELF=/var/lib/chaos/baked
 DEBIAN_KERNEL=$(echo /share/vmlinuz-*)
 # Only a bound on a wait for what must happen. No test measures time.
-readonly PATIENCE=60
+readonly PATIENCE=25
 
 # shellcheck source=tests/system/verdicts.sh
 . /share/verdicts.sh

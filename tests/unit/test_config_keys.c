@@ -213,6 +213,11 @@ static void disk_forms(UNUSED void **state)
 	UNSUPPORTED("disk=['tap:qcow2:/a,xvda,w']", "qcow2");
 	ACCEPTS("disk=['drbd:a,xvda,w']", "disk0.target=a");
 	INVALID("disk=['script=block-nbd,drbd:a,xvda,w']", "script is given twice");
+	ACCEPTS("disk=['/a,,xvda,iops=10,bps=4095M']", "disk0.target=/a");
+	INVALID("disk=['/a,,xvda,bps=4G']", "from 4K to 4095M");
+	INVALID("disk=['/a,,xvda,bps=50']", "from 4K to 4095M");
+	INVALID("disk=['/a,,xvda,bps=50Mb/s']", "such as 50M");
+	INVALID("disk=['/a,,xvda,iops=-1']", "disk iops");
 	UNSUPPORTED("disk=['rbd:a,xvda,w']", "rbd");
 	UNSUPPORTED("disk=['/a,qcow2,xvda,backendtype=qdisk']", "qcow2");
 	UNSUPPORTED("disk=['/a,,xvda,backendtype=standalone']", "standalone");

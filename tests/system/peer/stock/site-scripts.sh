@@ -14,13 +14,13 @@ scripts_on_peer() {
 	on_peer eval '. /share/scripts.sh;' "${*@Q}"
 }
 
-test_scripts_move_with_their_guest() {
+test_scripts_and_limits_move_with_their_guest() {
 	local id there
 
 	make_site_scripts block-drbd
 	scripts_on_peer make_site_scripts block-drbd
 	truncate -s 1M /share/r0
-	keeper "" vif=script=vif-site disk=drbd:/share/r0,xvda,w
+	keeper "" vif=script=vif-site disk=drbd:/share/r0,xvda,w,iops=50
 	id=$(field keeper id)
 	: >/tmp/runs
 	stays 'script "vif-site" is not in chaosd.conf' keeper peer
@@ -41,6 +41,7 @@ test_scripts_move_with_their_guest() {
 	keeper_goes_on
 	same "$(<seen)" 1
 	runs_were "block-drbd remove $id" "vif-site offline $id"
+	matches "$(on peer dmsetup table)" "chaos-limit [0-9:]+ 50 0$"
 	there=$(on_peer field keeper id)
 	scripts_on_peer runs_were "block-drbd add $there" "vif-site online $there"
 }

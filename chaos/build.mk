@@ -13,7 +13,7 @@ CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs \
 	$(LIBCHAOS_LIBS) -lxengnttab -lxendevicemodel -lxentoolcore -llzma -lzstd -lz
 
 $(O)/bin/chaos: $(call objects,$(CHAOS_SOURCES)) $(O)/lib/libchaos.a
-	$(call link,$(if $(STATIC),$(CHAOS_STATIC_LINK),$(LIBCHAOS_LIBS)) -ljson-c)
+	$(call link,$(if $(STATIC),$(CHAOS_STATIC_LINK),$(LIBCHAOS_LIBS)))
 
 install: install-chaos
 .PHONY: install-chaos

@@ -2,7 +2,7 @@
 /* Every verb. Each is defined, with its options, beside the code that runs it. */
 #include "cli.h"
 
-extern const struct verb verb_create, verb_config, verb_config_update;
+extern const struct verb verb_create, verb_config, verb_config_update, verb_adopt;
 extern const struct verb verb_list, verb_domid, verb_domname, verb_uptime, verb_top, verb_events;
 extern const struct verb verb_destroy, verb_shutdown, verb_reboot, verb_pause, verb_unpause;
 extern const struct verb verb_rename, verb_sysrq, verb_dump_core;
@@ -20,7 +20,7 @@ extern const struct verb verb_baked_import;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
-	&verb_create, &verb_config, &verb_config_update,
+	&verb_create, &verb_config, &verb_config_update, &verb_adopt,
 	&verb_list, &verb_domid, &verb_domname, &verb_uptime, &verb_top, &verb_events,
 	&verb_destroy, &verb_shutdown, &verb_reboot, &verb_pause, &verb_unpause, &verb_rename,
 	&verb_console, &verb_logs, &verb_sysrq, &verb_dump_core,

@@ -4,6 +4,7 @@
  *
  *   main      news of guests from the noxs module (notices.c)
  *   xenstore  the same from xenstored (xenstore_notices.c)
+ *   mirror    shows noxs guests to xl (mirror.c)
  *   consoles  console output (consoles.c)
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
@@ -65,6 +66,13 @@ void xenstore_notices_follow(const struct record_facts *guest, bool on);
 /* After the first it calls no other part. */
 void xenstore_notices_stop(void);
 void xenstore_notices_close(void);
+
+/* mirror.c: the names of noxs guests in XenStore */
+int mirror_start(struct chaos_host *host, struct chaos_error *error);
+/* A guest has come, changed or gone. It does not wait, and wakes no thread. */
+void mirror_note(const struct record_facts *guest, bool exists);
+/* Once nothing else calls mirror_note(). */
+void mirror_stop(void);
 
 /* pv_helper.c: restoring a PV guest in another process */
 #define PV_HELPER_ARGUMENT "--restore-pv"

@@ -18,6 +18,7 @@ static void forget(struct watched *guest)
 		xenstore_notices_follow(&guest->facts, false);
 	if (guest->console)
 		consoles_detach(guest->console);
+	mirror_note(&guest->facts, false);
 	by_domid[guest->facts.domid] = NULL;
 	metrics_count_guest(guest->facts.store, -1);
 	free(guest);
@@ -61,6 +62,8 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 			forget(guest);
 		attach(facts);
 	}
+	if (exists || !guest)
+		mirror_note(facts, exists);
 	pthread_mutex_unlock(&lock);
 
 	if (!exists || info.is_shut_down ||
@@ -76,8 +79,8 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
 	if (record_open(&record, daemon->host->run, folder, key, RECORD_PEEK))
 		return;
 	record_close(&record);
-	/* One that has not started is still being created, and its creator will announce it. */
-	if (record.facts.started_ms)
+	/* One that is still being created or adopted is announced by whoever finishes that. */
+	if (record.facts.started_ms && !record.facts.is_adopting)
 		guests_watch(daemon, &record.facts);
 }
 
@@ -111,6 +114,8 @@ static bool look_at(struct chaosd *daemon, uint32_t domid, bool only_if_ended)
 		guest->has_ended = stopped && info.shutdown_code != SHUTDOWN_suspend;
 		if (gone)
 			forget(guest);
+		else if (stopped)
+			mirror_note(&guest->facts, true);
 	}
 	pthread_mutex_unlock(&lock);
 	if (token[0])

@@ -51,9 +51,9 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
-	    reaper_start(daemon, error) || xenstore_notices_start(daemon, error) ||
-	    migrations_start(daemon, error) || start_metrics(daemon, error) ||
-	    server_start(daemon, error))
+	    mirror_start(daemon->host, error) || reaper_start(daemon, error) ||
+	    xenstore_notices_start(daemon, error) || migrations_start(daemon, error) ||
+	    start_metrics(daemon, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
@@ -136,6 +136,7 @@ int main(int argc, char **argv)
 	xenstore_notices_stop();
 	reaper_stop();
 	metrics_stop();
+	mirror_stop();
 	guests_close();
 	consoles_stop();
 	xenstore_notices_close();

@@ -2,7 +2,8 @@
 
 LIBCHAOS_LAYERS := base config format state xen store device guest api
 LIBCHAOS_SOURCES := $(wildcard $(LIBCHAOS_LAYERS:%=libchaos/%/*.c) $(LIBCHAOS_LAYERS:%=libchaos/%/*/*.c))
-LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxentoollog
+LIBCHAOS_LIBS := -lxenguest -lxenctrl -lxenforeignmemory -lxenevtchn -lxencall -lxentoollog \
+	-ljson-c
 TIDY_FILES += $(LIBCHAOS_SOURCES)
 
 all: $(O)/lib/libchaos.so

@@ -409,6 +409,15 @@ int chaos_guest_shutdown(const struct chaos_guest *guest, struct chaos_error *er
 int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *error);
 
 /*
+ * Take over a running guest that xl started, and end xl's process for it. For one of chaos's own,
+ * this does nothing. The handle stays that of a foreign guest, so find the guest again. A guest
+ * that is refused stays xl's, untouched. If the caller is killed, the guest is either that, or
+ * chaos's, and then chaosd or the next chaos_host_open() does the rest.
+ * Errors: UNSUPPORTED for what chaos cannot do, EXISTS, ENDED, NOT_FOUND for a missing file.
+ */
+int chaos_guest_adopt(const struct chaos_guest *guest, struct chaos_error *error);
+
+/*
  * Give the guest another name. Its log moves with it. Handles keep the old name, and still
  * reach the guest.
  * Errors: EXISTS, INVALID.

@@ -36,6 +36,7 @@
 #include "state/folders.h"
 #include "state/logfile.h"
 #include "store/xenstore/foreign.h"
+#include "store/xenstore/mirror.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/control.h"
 #include "xen/ring.h"

@@ -63,6 +63,10 @@ int sharing_check_file(const char *path, bool writable, struct chaos_error *erro
  */
 bool sharing_has_user(dev_t device, const char *backend, bool is_shared);
 
+typedef void sharing_visitor(const char *bus, uint32_t domid, bool writes, void *context);
+/* Visit each guest whose back end on this bus has the file or the block device open. */
+int sharing_visit(const struct stat *disk, const char *bus, sharing_visitor *visit, void *context);
+
 /* Whether two block devices are the same, or one is a partition of the other. */
 bool sharing_overlap(dev_t one, dev_t other);
 /* Whether a device is this block device, overlaps it, or is a loop on this file. */

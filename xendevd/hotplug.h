@@ -96,6 +96,13 @@ int vif_rejoin(const struct hotplug *request, const char *bridge, struct chaos_e
 int vbd_plug(struct hotplug *request, struct chaos_error *error);
 /* Let go of the block devices of guests that have gone. -1 if that is to be tried again. */
 int vbd_sweep(void);
+/* Whether any disk is between its check and its back end. */
+bool vbd_is_plugging(void);
+
+/* xl_disks.c: a thread that takes from other toolstacks the disks that our guests have. */
+int xl_disks_start(struct chaos_error *error);
+/* Have it follow a new device of the stock back ends. It fits folder_visit(). */
+void xl_disks_check(const char *sysname, void *context);
 
 /*
  * queues.c: xendevd's threads. Each store has one for each queue, so neither xenstored, Open

@@ -60,6 +60,8 @@ static void take_uevent(struct udev_device *device)
 	/* netback says "online" once its interface is there. */
 	if (!strcmp(action, "change") || !strcmp(action, "online"))
 		queue_device(bus, basename(path));
+	else if (!strcmp(action, "add") && !strcmp(bus, XEN_BACKEND_BUS))
+		xl_disks_check(basename(path), NULL);
 	else if (!strcmp(action, "remove") && leaves_something_behind(bus, path))
 		queue_sweep();
 	else if ((!strcmp(action, "add") || !strcmp(action, "move")) && !strcmp(bus, "net") &&

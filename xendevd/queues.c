@@ -55,7 +55,7 @@ int queues_start(struct chaos_error *error)
 		for (enum queue queue = 0; queue < QUEUES; queue++)
 			if (start_one(&queues[store][queue], serve_device, error))
 				return -1;
-	return start_one(&sweeper, sweep, error);
+	return start_one(&sweeper, sweep, error) ?: xl_disks_start(error);
 }
 
 static void queue_like(const char *sysname, void *model)
@@ -113,6 +113,7 @@ void queue_sweep(void)
 void queue_everything(void)
 {
 	queue_each((struct hotplug_task){ 0 });
+	folder_visit(AT_FDCWD, "/sys/bus/" XEN_BACKEND_BUS "/devices", xl_disks_check, NULL);
 	queue_rejoins("");
 	queue_sweep();
 }

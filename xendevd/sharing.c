@@ -7,9 +7,14 @@
 
 /* Who uses a file or a block device. Each is a domain id, or NOBODY. */
 struct users {
-	struct stat disk;
-	const char *bus;
 	int reader, writer;
+};
+
+struct search {
+	const struct stat *disk;
+	const char *bus;
+	sharing_visitor *visit;
+	void *context;
 };
 
 /* A partition's folder lies in its disk's. */
@@ -44,40 +49,53 @@ static dev_t past_limit(dev_t device)
 	return limits_may_exist() ? block_past_limit(device) : device;
 }
 
-static void note_user(const char *sysname, void *context)
+static void visit_if_user(const char *sysname, void *context)
 {
-	struct users *users = context;
+	const struct search *search = context;
 	char line[LINE_SIZE];
 
 	if (strncmp(sysname, "vbd-", 4) != 0 ||
-	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", users->bus,
+	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", search->bus,
 		       sysname) ||
-	    !sharing_is_served_by(&users->disk, past_limit(block_parse_number(line, 16))) ||
-	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", users->bus, sysname))
+	    !sharing_is_served_by(search->disk, past_limit(block_parse_number(line, 16))) ||
+	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", search->bus, sysname))
 		return;
-	*(strchr(line, 'w') ? &users->writer : &users->reader) = strtoul(sysname + 4, NULL, 10);
+	search->visit(search->bus, strtoul(sysname + 4, NULL, 10), strchr(line, 'w'),
+		      search->context);
+}
+
+int sharing_visit(const struct stat *disk, const char *bus, sharing_visitor *visit, void *context)
+{
+	return folder_visit(AT_FDCWD, formatted("/sys/bus/%s/devices", bus), visit_if_user,
+			    &(struct search){ disk, bus, visit, context });
+}
+
+static void note_user(UNUSED const char *bus, uint32_t domid, bool writes, void *context)
+{
+	struct users *users = context;
+
+	*(writes ? &users->writer : &users->reader) = domid;
 }
 
 static int find_users(struct users *users, const char *path, const char *bus,
 		      struct chaos_error *error)
 {
-	char folder[HOTPLUG_PATH_SIZE];
+	struct stat disk;
 
-	*users = (struct users){ .bus = bus, .reader = NOBODY, .writer = NOBODY };
-	snprintf(folder, sizeof(folder), "/sys/bus/%s/devices", bus);
-	if (stat(path, &users->disk) ||
-	    (folder_visit(AT_FDCWD, folder, note_user, users) && errno != ENOENT))
+	*users = (struct users){ NOBODY, NOBODY };
+	if (stat(path, &disk) || (sharing_visit(&disk, bus, note_user, users) && errno != ENOENT))
 		return error_errno(error, "cannot tell who uses it");
 	return 0;
 }
 
 static bool has_user_on(const char *bus, dev_t device, const char *backend, bool is_shared)
 {
-	struct users users = { { .st_mode = S_IFBLK, .st_rdev = device }, bus, NOBODY, NOBODY };
+	const struct stat disk = { .st_mode = S_IFBLK, .st_rdev = device };
+	struct users users = { NOBODY, NOBODY };
 
-	note_user(backend, &users);
+	visit_if_user(backend, &(struct search){ &disk, bus, note_user, &users });
 	if (is_shared && users.reader == NOBODY &&
-	    folder_visit(AT_FDCWD, formatted("/sys/bus/%s/devices", bus), note_user, &users))
+	    sharing_visit(&disk, bus, note_user, &users))
 		return errno != ENOENT;
 	return users.reader != NOBODY || users.writer != NOBODY;
 }
@@ -120,24 +138,26 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
 	return check_guests(XEN_BACKEND_BUS, path, writable, error);
 }
 
-/*
- * Linux refuses a read lease on a file that is open for writing, and a write lease on any.
- * A network file system also refuses one that its server has not delegated.
- */
-static bool refuses_lease(const char *path, int lease)
+/* Linux refuses a read lease on a file that is open for writing, and a write lease on any. */
+static bool refuses_lease(int fd, int lease)
 {
-	cleanup_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-
-	return fd >= 0 && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN && !is_on_network(fd);
+	return fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
 }
 
 /* Our guests also hold a flock on their files. xl's, and losetup, do not. */
 int sharing_check_file(const char *path, bool writable, struct chaos_error *error)
 {
-	if (refuses_lease(path, F_RDLCK))
+	cleanup_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	if (fd < 0)
+		return 0;
+	/* There a lease says only whether the server has delegated the file. */
+	if (is_on_network(fd))
+		return check_guests(XEN_BACKEND_BUS, path, writable, error);
+	if (refuses_lease(fd, F_RDLCK))
 		return error_set(error, CHAOS_ERROR_EXISTS,
 				 "it is in use for writing, by another guest or a program");
-	if (writable && refuses_lease(path, F_WRLCK))
+	if (writable && refuses_lease(fd, F_WRLCK))
 		return check_guests(XEN_BACKEND_BUS, path, writable, error);
 	return 0;
 }

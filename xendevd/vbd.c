@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Giving a disk's back end the block device that it is to serve. */
 #include <linux/fs.h>
+#include <stdatomic.h>
 #include <xen/io/xenbus.h>
 
 #include "disk.h"
@@ -22,6 +23,7 @@ const char *const vbd_keys[] = {
 
 /* Held from a block device's check until its use shows. A file has its flock for that. */
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_uint plugs_under_way;
 
 struct source {
 	int pin;
@@ -264,9 +266,19 @@ int vbd_sweep(void)
 static int connect_source(struct hotplug *request, const struct source *source,
 			  struct chaos_error *error)
 {
+	int result;
+
 	if (hotplug_key(request, PHYSICAL_DEVICE))
 		return finish_earlier(request, source, error);
-	return hand_over(request, source, error);
+	plugs_under_way++;
+	result = hand_over(request, source, error);
+	plugs_under_way--;
+	return result;
+}
+
+bool vbd_is_plugging(void)
+{
+	return plugs_under_way;
 }
 
 static void close_source(struct source *source)

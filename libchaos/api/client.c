@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "state/record_config.h"
+#include "store/xenstore/mirror.h"
 #include "xen/numa.h"
 
 /* A chaosd that works may take long. One that a signal or a debugger has stopped gets this long. */
@@ -150,12 +151,15 @@ enum client_result client_start(struct start *start, struct chaos_error *error)
 										  no_reply(error);
 }
 
-void client_adopt(const char *token)
+void client_announce(struct chaos_host *host, const struct record_facts *guest)
 {
 	cleanup_close int socket = connect_to_daemon();
 
 	if (socket >= 0)
-		message_send(socket, REQUEST_ADOPT, FIELDS(field_text(TAG_TOKEN, token)), NULL);
+		message_send(socket, REQUEST_ADOPT, FIELDS(field_text(TAG_TOKEN, guest->token)),
+			     NULL);
+	else if (guest->store == CHAOS_STORE_NOXS)
+		mirror_without_daemon(host, guest->domid);
 }
 
 /* Only chaosd builds guests while there are shells, so no other process minds the nodes. */

@@ -40,8 +40,8 @@ void client_hang_up(struct call *call);
 
 /* Have it carry out a start whose files are open. */
 enum client_result client_start(struct start *start, struct chaos_error *error);
-/* Tell it, if it runs, of a guest that was created without it. */
-void client_adopt(const char *token);
+/* Tell it of a guest that was created or renamed without it, or else show that to xl here. */
+void client_announce(struct chaos_host *host, const struct record_facts *guest);
 /* The yield_shells of any other process. */
 bool client_yield(struct pools *none, uint64_t pages, uint64_t nodes);
 /*

@@ -76,7 +76,7 @@ static int start_anywhere(struct start *start, struct chaos_error *error)
 	if (start_guest(start, error))
 		return -1;
 	/* If chaosd started meanwhile, it may have looked for guests too early. */
-	client_adopt(start->guest.token);
+	client_announce(start->host, &start->guest);
 	return 0;
 }
 

@@ -37,6 +37,7 @@ struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 	host->xenstore = &whole->xenstore;
 	host->foreign = &whole->foreign;
 	host->yield_shells = client_yield;
+	host->announce = client_announce;
 	host->kernels = kernel_cache_new();
 	if (!host->kernels)
 		error_no_memory(error);

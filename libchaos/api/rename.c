@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "api/client.h"
 #include "api/guest.h"
 #include "base/error.h"
 #include "base/host.h"
@@ -72,6 +73,7 @@ static int rename_to(struct chaos_host *host, struct record *record, const char 
 	if (!config || claim(record, name, error) || switch_over(host, record, config, name, error))
 		return -1;
 	journal_add(host->run, CHAOS_EVENT_RENAMED, &record->facts);
+	client_announce(host, &record->facts);
 	if (store->rename && store->rename(host, &record->facts))
 		return error_errno(error, "it is renamed, but XenStore still has its old name");
 	return 0;

@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 struct pv_job;
+struct record_facts;
 struct shell;
 struct start;
 
@@ -38,6 +39,8 @@ struct chaos_host {
 	 * can. Returns whether they have. If all their shells would not be enough, none goes.
 	 */
 	bool (*yield_shells)(struct pools *pools, uint64_t pages, uint64_t nodes);
+	/* Tell chaosd of a guest that was adopted. */
+	void (*announce)(struct chaos_host *host, const struct record_facts *guest);
 };
 
 #endif

@@ -106,8 +106,8 @@ static int follow(struct config_disk *disk, const struct served *served, struct 
 	return take_fd(&fd);
 }
 
-static int open_disk(struct attached_disk *attached, const struct record_facts *guest,
-		     struct config_disk *disk, struct chaos_error *error)
+int disk_open_attached(struct attached_disk *attached, const struct record_facts *guest,
+		       struct config_disk *disk, struct chaos_error *error)
 {
 	struct served served = { 0 };
 	int fd;
@@ -131,7 +131,8 @@ int disks_open(struct attached_disks *attached, const struct record_facts *guest
 	for (uint32_t i = 0; i < config->disk_count; i++) {
 		if (!config->disks[i].writable)
 			continue;
-		if (open_disk(&attached->disks[attached->count], guest, &config->disks[i], error))
+		if (disk_open_attached(&attached->disks[attached->count], guest, &config->disks[i],
+				       error))
 			return -1;
 		attached->count++;
 	}

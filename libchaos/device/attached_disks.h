@@ -27,6 +27,9 @@ void disks_close(struct attached_disks *attached);
 /* Flush and close those that a script is about to take down, which it cannot while they are open.
  */
 void disks_leave_to_scripts(struct attached_disks *attached);
+/* The same for one, which may also be read-only. After a success, close its descriptor. */
+int disk_open_attached(struct attached_disk *attached, const struct record_facts *guest,
+		       struct config_disk *disk, struct chaos_error *error);
 
 /* Write out what this host has cached of them. This works after the guest has gone, too. */
 int disks_flush(const struct attached_disks *attached, struct chaos_error *error);

@@ -20,6 +20,7 @@ enum device_step {
 	DEVICE_CHOOSE, /* make up what its config leaves out */
 	DEVICE_CLAIM, /* what no other guest may have. Its config is in the record by now */
 	DEVICE_ATTACH, /* make its back end, or complete the one that was prepared */
+	DEVICE_ADOPT, /* in place of that, take over the one that xl made. It may come twice */
 	DEVICE_COMMIT, /* the guest is about to use it */
 	DEVICE_STOP, /* the guest has crashed in a suspend, and its domain is kept */
 	DEVICE_KEEP, /* the guest has been saved, and will want it again */

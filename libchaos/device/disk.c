@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "device/disk.h"
 
+#include <fcntl.h>
+#include <linux/loop.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/block.h"
+#include "device/attached_disks.h"
 #include "device/device.h"
 #include "device/plug.h"
 #include "device/script.h"
 #include "state/copy_config.h"
 #include "state/generation.h"
+#include "store/xenstore/xenstore.h"
 
 #define SECTOR_SIZE 512
 
@@ -194,6 +199,42 @@ static int attach(const struct device *device, struct chaos_error *error)
 	return disk_create(all->host, all->guest, disk_of(device), file_of(device), error);
 }
 
+/* Have the loop device that xl's script made go with its back end, as ours do. */
+static void let_loop_go(struct chaos_host *host, struct noxs_ioc_device address)
+{
+	cleanup_close int loop = -1;
+	char node[32];
+
+	if (xenstore_read(host->xenstore, xenstore_back_key(address, "node").text, node,
+			  sizeof(node)))
+		loop = open(node, O_RDONLY | O_CLOEXEC);
+	if (loop >= 0)
+		ioctl(loop, LOOP_CLR_FD);
+}
+
+/* xendevd claims a block device. */
+static int adopt(const struct device *device, struct chaos_error *error)
+{
+	const struct devices *all = device->all;
+	struct config_disk *disk = &all->config->disks[device->index];
+	const struct noxs_ioc_device address = disk_address(all->guest->domid, disk);
+	struct attached_disk attached;
+	struct device_keys keys;
+	struct stat status;
+
+	if (disk_open_attached(&attached, all->guest, disk, error))
+		return 0;
+	if (!fstat(attached.fd, &status) &&
+	    fill_keys(&keys, disk, address.id, "source", attached.fd)) {
+		plug_adopt(all->host, address, &keys, S_ISBLK(status.st_mode));
+		if (S_ISREG(status.st_mode))
+			let_loop_go(all->host, address);
+	}
+	generation_advance(disk, attached.fd, error);
+	close_fd(&attached.fd);
+	return 0;
+}
+
 static int commit(const struct device *device, struct chaos_error *error)
 {
 	return generation_advance(disk_of(device), file_of(device), error);
@@ -231,6 +272,7 @@ const struct device_class disk_class = {
 		   [DEVICE_CHECK] = check,
 		   [DEVICE_CHOOSE] = note_limit,
 		   [DEVICE_ATTACH] = attach,
+		   [DEVICE_ADOPT] = adopt,
 		   [DEVICE_COMMIT] = commit,
 		   [DEVICE_RELEASE] = release },
 	.list_claims = list_claims,

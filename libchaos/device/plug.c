@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "store/xenstore/xenstore.h"
+
 #define TIMEOUT_MS 10000
 
 int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error)
@@ -116,4 +118,14 @@ int plug_add_and_in(struct chaos_host *host, const struct store *store,
 	if (add_serial(keys) || store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
 		return no_answer(store, device, error);
 	return take_answer(&answer, error) ?: limit_queues(host, store, device, keys, error);
+}
+
+void plug_adopt(struct chaos_host *host, struct noxs_ioc_device device, struct device_keys *keys,
+		bool again)
+{
+	if (!add_serial(keys) &&
+	    noxs_keys_set(&keys->hidden, XENSTORE_PLUG_STATUS,
+			  again ? NOXS_HOTPLUG_PENDING : NOXS_HOTPLUG_CONNECTED) &&
+	    !xenstore_store.write(host, device, keys) && again)
+		plug_in(host, &xenstore_store, device, NULL);
 }

@@ -24,6 +24,12 @@ int plug_change(struct chaos_host *host, const struct store *store, struct noxs_
 int plug_add_and_in(struct chaos_host *host, const struct store *store,
 		    struct noxs_ioc_device device, struct device_keys *keys,
 		    struct chaos_error *error);
+/*
+ * Give a back end of xl's our keys, to which this adds. With `again`, xendevd plugs it in once
+ * more, and so comes to own what it must later remove. If it cannot, the device works on as it is.
+ */
+void plug_adopt(struct chaos_host *host, struct noxs_ioc_device device, struct device_keys *keys,
+		bool again);
 
 /* queues.c. The most that each device may offer. 0 means no limit: the guest can afford one for
  * each vCPU. */

@@ -247,6 +247,19 @@ static int attach(const struct device *device, struct chaos_error *error)
 	return add(device->all, vif_of(device), true, error);
 }
 
+/* A port of Open vSwitch outlasts its interface. What xl's other scripts set up goes with it. */
+static int adopt(const struct device *device, struct chaos_error *error)
+{
+	const struct config_vif *vif = vif_of(device);
+	struct device_keys keys;
+
+	(void)error;
+	if (!fill_keys(&keys, vif, 0))
+		plug_adopt(device->all->host, address_of(device->all->guest->domid, vif), &keys,
+			   vif->script == CONFIG_VIF_OPENVSWITCH);
+	return 0;
+}
+
 static int claim(const struct device *device, struct chaos_error *error)
 {
 	return mac_claim(device->all->host, device->all->guest, vif_of(device), error) ?:
@@ -329,6 +342,7 @@ const struct device_class vif_class = {
 		   [DEVICE_CHOOSE] = choose,
 		   [DEVICE_CLAIM] = claim,
 		   [DEVICE_ATTACH] = attach,
+		   [DEVICE_ADOPT] = adopt,
 		   [DEVICE_COMMIT] = commit,
 		   [DEVICE_KEEP] = keep,
 		   [DEVICE_RELEASE] = release,

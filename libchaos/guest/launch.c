@@ -39,6 +39,14 @@ static int claim_identity(struct start *start, struct chaos_error *error)
 	return domain_set_uuid(start->host, facts->domid, facts->uuid, error);
 }
 
+void launch_note_config(struct record_facts *facts, const struct chaos_config *config)
+{
+	memcpy(facts->uuid, config->uuid, UUID_SIZE);
+	memcpy(facts->name, config->name, strlen(config->name) + 1);
+	for (int event = 0; event < CONFIG_EVENTS; event++)
+		facts->on[event] = config->on[event];
+}
+
 /* The record keeps the UUID and the addresses that were chosen, for a restart. */
 static int note_identity(struct start *start, struct chaos_error *error)
 {
@@ -47,13 +55,10 @@ static int note_identity(struct start *start, struct chaos_error *error)
 
 	if (!config->uuid[0])
 		memcpy(config->uuid, facts->token, UUID_SIZE);
-	memcpy(facts->uuid, config->uuid, UUID_SIZE);
+	launch_note_config(facts, config);
 	memcpy(facts->lineage, *start->lineage ? start->lineage : facts->token, UUID_SIZE - 1);
 	if (start->predecessor)
 		memcpy(facts->predecessor, start->predecessor->token, UUID_SIZE);
-	memcpy(facts->name, config->name, strlen(config->name) + 1);
-	for (int event = 0; event < CONFIG_EVENTS; event++)
-		facts->on[event] = config->on[event];
 	facts->is_from_peer = start->is_from_peer;
 	facts->has_scripts = !!scripts_first(config);
 	return record_set_config(&start->shell->record, config, error);

@@ -10,4 +10,7 @@ int launch_claim(struct start *start, struct chaos_error *error);
 /* Let it run, announce it, and free the shell. */
 int launch(struct start *start, struct chaos_error *error);
 
+/* Copy what the facts repeat of a config, which has its name and its UUID. */
+void launch_note_config(struct record_facts *facts, const struct chaos_config *config);
+
 #endif

@@ -11,6 +11,7 @@
 #include "device/device.h"
 #include "device/disk.h"
 #include "device/hold.h"
+#include "guest/adoption.h"
 #include "guest/ending.h"
 #include "guest/keep.h"
 #include "guest/phase.h"
@@ -210,8 +211,11 @@ static enum reaped decide(struct chaos_host *host, struct record *record)
 
 enum reaped reap_if_due(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	enum reaped outcome = decide(host, record);
+	enum reaped outcome;
 
+	if (adoption_is_unfinished(&record->facts) && adoption_resume(host, record))
+		return error_errno(error, "cannot finish adopting the guest");
+	outcome = decide(host, record);
 	if (outcome == REAP_FAILED)
 		return error_errno(error, "cannot ask Xen about domain %u", record->facts.domid);
 	return outcome == REAP_GONE && reap_destroy(host, record, error) ? REAP_FAILED : outcome;
@@ -255,10 +259,10 @@ static void reap_pending(const char *token, void *context)
 	if (record_open(&record, host->run, FOLDER_PENDING, token, RECORD_TRY))
 		return;
 	/* Its owner may have finished between the open and the lock. */
-	if (record_is_pending(&record)) {
+	if (record_is_pending(&record) && !adoption_is_unfinished(&record.facts)) {
 		reap_destroy(host, &record, NULL);
 		holds_sweep(host);
-	} else if (record_is_suspending(&record)) {
+	} else if (record_is_suspending(&record) || adoption_is_unfinished(&record.facts)) {
 		reap_if_due(host, &record, NULL);
 	}
 	record_close(&record);

@@ -74,6 +74,9 @@ struct record_facts {
 	uint8_t has_scripts; /* or once had. See device/script.h */
 	uint8_t has_update; /* see record_save_update() */
 	uint8_t has_limits; /* on a disk, or once had */
+	uint8_t is_adopting; /* see guest/adoption.h */
+	uint32_t monitor_pid; /* these two are for guest/xl_monitor.c */
+	uint64_t monitor_start;
 };
 
 struct record {

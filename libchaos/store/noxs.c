@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "store/store.h"
+#include "store/xenstore/mirror.h"
 
 #define STATE_CLOSING "5"
 
@@ -89,6 +90,12 @@ static int remove_devices(struct chaos_host *host, uint32_t domid)
 
 	/* Without the module there are none. */
 	return host->noxs < 0 ? 0 : ioctl(host->noxs, NOXS_IOC_REMOVE, &all);
+}
+
+static int close_domain(struct chaos_host *host, uint32_t domid)
+{
+	mirror_without_daemon(host, domid);
+	return remove_devices(host, domid);
 }
 
 /* Give `id_key` a new value, along with a shutdown request unless `how` is NULL. */
@@ -210,7 +217,7 @@ const struct store noxs_store = {
 	.id = CHAOS_STORE_NOXS,
 	.open = open_domain,
 	.start = start,
-	.close = remove_devices,
+	.close = close_domain,
 	.remove_devices = remove_devices,
 	.rename = rename_guest,
 	.set_targets = set_targets,

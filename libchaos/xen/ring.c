@@ -132,6 +132,13 @@ static void send_on(struct chaos_host *host, evtchn_port_t port)
 	xencall_free_buffer(calls, send);
 }
 
+bool ring_is_bound(struct chaos_host *host, const struct record_facts *guest)
+{
+	xc_evtchn_status_t channel = { .dom = guest->domid, .port = guest->console_port };
+
+	return !xc_evtchn_status(host->xen, &channel) && channel.status == EVTCHNSTAT_interdomain;
+}
+
 void ring_notify(struct chaos_host *host, const struct record_facts *guest)
 {
 	xc_evtchn_status_t channel = { .dom = guest->domid, .port = guest->console_port };

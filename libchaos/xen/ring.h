@@ -38,6 +38,8 @@ bool ring_drain(struct chaos_host *host, const struct record_facts *guest,
 /* Add to the guest's input, under the lock. Returns how many bytes had room. */
 size_t ring_put_input(struct xencons_interface *ring, const char *bytes, size_t size);
 
+/* Whether any process in Dom0 has bound its channel. */
+bool ring_is_bound(struct chaos_host *host, const struct record_facts *guest);
 /* Send the guest an event, under the lock, whoever has bound its channel. */
 void ring_notify(struct chaos_host *host, const struct record_facts *guest);
 

@@ -16,8 +16,8 @@ enum client_result __wrap_client_start(struct start *start UNUSED, struct chaos_
 	return CLIENT_NO_DAEMON;
 }
 
-STAND_IN(client_adopt);
-void __wrap_client_adopt(const char *token UNUSED)
+STAND_IN(client_announce);
+void __wrap_client_announce(struct chaos_host *host UNUSED, const struct record_facts *guest UNUSED)
 {
 }
 

@@ -8,6 +8,8 @@ TOOLS := $(patsubst tests/system/tools/%.c,$(O)/tools/%,$(TOOL_SOURCES))
 TIDY_FILES += $(TOOL_SOURCES)
 # These run with each store.
 EITHER_SUITES := $(wildcard tests/system/either/*.sh)
+# These need xl, and run on both hypervisors.
+XL_SUITES := $(wildcard tests/system/xl/*.sh)
 # No other suite can follow this one.
 XENSTORED_RESTART := tests/system/xenstore/last/zz-restart.sh
 
@@ -36,11 +38,11 @@ test-noxs: system-test-files
 		-- tests/system/noxs/*.sh $(EITHER_SUITES)
 
 test-xenstore: system-test-files
-	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh $(XENSTORED_RESTART)
+	tests/system/run --no-linux --xenstore on -- tests/system/xenstore/*.sh $(XL_SUITES) \
+		$(XENSTORED_RESTART)
 
 test-stock: system-test-files
 	tests/system/run --no-linux --timeout 1800 --xen stock --with docs/reference/xl.md \
 		--with "$$(lab/tool source stock-kernel)" \
 		-- tests/system/stock/*.sh $(EITHER_SUITES) tests/system/faults/stock/*.sh \
-		tests/system/xenstore/as-xl.sh \
-		$(XENSTORED_RESTART)
+		tests/system/xenstore/as-xl.sh $(XL_SUITES) $(XENSTORED_RESTART)

@@ -17,7 +17,7 @@
 #define READS_MAX 16
 #define NUMBER_SIZE 24
 #define LISTING_TRIES 100
-#define XENSTORED_SOCKET "/run/xenstored/socket"
+#define XENSTORED_SOCKET XENSTORED_FOLDER "/socket"
 
 /* Names, each with its NUL. */
 struct listing {
@@ -265,7 +265,7 @@ bool xenstore_read(struct xenstore_link *link, const char *path, char *value, si
 
 bool xenstore_has_value(struct xenstore_link *link, struct xenstore_path path, const char *wanted)
 {
-	char value[8];
+	char value[16];
 
 	return xenstore_read(link, path.text, value, sizeof(value)) && !strcmp(value, wanted);
 }

@@ -16,6 +16,8 @@
 #include <stdint.h>
 #include <xen/io/xs_wire.h>
 
+#define XENSTORED_FOLDER "/run/xenstored"
+
 /* For work on a XenStore guest, and for what can go on without an answer. */
 #define XENSTORE_LIMIT_MS 20000
 #define XENSTORE_SHORT_LIMIT_MS 2000

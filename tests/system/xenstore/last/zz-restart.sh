@@ -30,7 +30,9 @@ test_chaos_carries_on_after_xenstored_restarts() {
 	probe old ready --wait store=xenstore
 	chaos pool add "$NOOP" 1 store=xenstore
 	chaos doctor >report
+	probe named ready
 	restart_xenstored
+	[[ $STORE != noxs ]] || eventually xenstore-exists "/local/domain/$(field named id)/name"
 	fails 1 chaos doctor >report
 	contains "$(grep ^fault report)" "xenstored     it has restarted"
 

@@ -104,8 +104,8 @@ int main(int argc, char **argv)
 
 	power_take_signals();
 	check_image();
-	capabilities_restore();
 	give_back_init();
+	capabilities_restore();
 	mount_file_systems();
 	load_modules();
 	settings_load(&settings);

@@ -86,11 +86,11 @@ def finish(tree: Tree, application: Application, base: Base, name: str) -> None:
     if application.key_commands:
         script = f"export PATH={PATH}{application.key_commands}\n"
         tree.put(f"{OWN}/make-keys", file(script.encode(), ORIGIN, 0o600))
+    tree.put(f"{OWN}/capabilities", file(capabilities.listing(tree), ORIGIN, 0o600))
     # The kernel starts /init. Once it has, init gives an image's own /init its name back.
     if displaced := tree.root.children.pop("init", None):
         tree.put(f"{OWN}/displaced", displaced)
     tree.put("/init", link(INIT, ORIGIN))
-    tree.put(f"{OWN}/capabilities", file(capabilities.listing(tree), ORIGIN, 0o600))
 
 
 def add_modules(tree: Tree, modules: Sequence[Path]) -> None:

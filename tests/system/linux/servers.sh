@@ -113,6 +113,15 @@ test_user_other_than_root_can_ping() {
 	same "$(in_container "$ask")" $'= 0\n= 0\n= 0 2147483647\n= CapPrm: 0000000000000000'
 }
 
+# Only in test-all.
+# shellcheck disable=SC2016 # The guest expands these.
+test_files_keep_their_capabilities_with_a_root_setting() {
+	local ask='for ping in /opt/ping /bin/ping; do su web -c $ping\ -c1\ 198.18.0.1; echo = $?; done;'
+
+	ask+=' echo = $(stat -f -c %T /) $(stat -c %a:%u /opt/ping)'
+	same "$(in_container "$ask" root=/dev/xvda)" $'= 0\n= 0\n= ramfs 755:0'
+}
+
 # lease_only ADDRESS
 lease_only() {
 	start dnsmasq "extra+=tinyx.run=\"dnsmasq --no-resolv --no-ping -K -F $1,$1,255.255.0.0\""

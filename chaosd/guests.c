@@ -78,6 +78,9 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
 
 	if (record_open(&record, daemon->host->run, folder, key, RECORD_PEEK))
 		return;
+	/* Or the console's lock would be taken for each guest, only to find that out. */
+	if (!logfile_is_due(&record))
+		record.facts.noted &= ~NOTED_NEW_LOG;
 	record_close(&record);
 	/* One that is still being created or adopted is announced by whoever finishes that. */
 	if (record.facts.started_ms && !record.facts.is_adopting)

@@ -113,8 +113,6 @@ int bake_guest(struct start *start, struct baked *baked, struct stream *state, i
 	start->plan.is_wiped = true;
 	result = adapt_config(start, baked->name, error) ?: start_guest(start, error);
 	start->kept = NULL;
-	/* Its mapping would keep the domain from going. */
-	loader_finish(&start->loader, start->host);
 	if (result)
 		return -1;
 	baked->guest = (struct save_guest){ record.facts.store,

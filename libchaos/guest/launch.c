@@ -147,11 +147,14 @@ int launch(struct start *start, struct chaos_error *error)
 
 	journal_add(start->host->run, event_of(start), &record->facts);
 	start->guest = record->facts;
-	if (start->kept)
-		*start->kept = *record;
-	else
-		record_close(record);
 	start->loader = start->shell->loader;
+	if (start->kept) {
+		*start->kept = *record;
+		/* Its mapping would keep the caller from destroying the domain. */
+		loader_finish(&start->loader, start->host);
+	} else {
+		record_close(record);
+	}
 	free(take_pointer(start->shell));
 	steps_note(&start->steps, STEP_START);
 	return 0;

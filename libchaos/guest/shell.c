@@ -118,18 +118,22 @@ struct shell *shell_build(struct chaos_host *host, const struct chaos_config *co
 			  const struct shell_plan *plan, struct steps *steps,
 			  struct chaos_error *error)
 {
+	struct chaos_error failure;
 	struct placement placement;
 	struct shell *shell;
 
 	if (placement_choose(host, config, plan->cpupool, &plan->flavour, plan->user, &placement,
 			     error))
 		return NULL;
-	shell = build(host, plan, &placement, steps, error);
-	if (shell || placement.only_node < 0)
-		return shell;
+	shell = build(host, plan, &placement, steps, &failure);
 	/* Another domain may have taken the node's memory first. */
-	placement.only_node = -1;
-	return build(host, plan, &placement, steps, error);
+	if (!shell && failure.code == CHAOS_ERROR_NO_MEMORY && placement.only_node >= 0) {
+		placement.only_node = -1;
+		return build(host, plan, &placement, steps, error);
+	}
+	if (!shell && error)
+		*error = failure;
+	return shell;
 }
 
 bool shell_is_usable(struct chaos_host *host, const struct shell *shell)

@@ -164,15 +164,20 @@ static void rotate(const struct chaos_host *host, const char *name)
 }
 
 /* The mark is the record's sticky bit, as its contents need another lock than the console's. */
-void logfile_begin(const struct chaos_host *host, const struct record *record)
+bool logfile_is_due(const struct record *record)
 {
 	struct stat status;
 
-	if (!(record->facts.noted & NOTED_NEW_LOG) || fstat(record->fd, &status) ||
-	    (status.st_mode & S_ISVTX))
+	return (record->facts.noted & NOTED_NEW_LOG) && !fstat(record->fd, &status) &&
+	       !(status.st_mode & S_ISVTX);
+}
+
+void logfile_begin(const struct chaos_host *host, const struct record *record)
+{
+	if (!logfile_is_due(record))
 		return;
 	rotate(host, record->facts.name);
-	fchmod(record->fd, status.st_mode | S_ISVTX);
+	fchmod(record->fd, S_IRUSR | S_IWUSR | S_ISVTX);
 }
 
 void logfile_rename(const struct chaos_host *host, const char *from, const char *to)

@@ -38,7 +38,9 @@ size_t logfile_loss_note(const struct chaos_host *host, const char *name, bool p
  * create, so it waits until the console's lock is first taken.
  */
 void logfile_begin(const struct chaos_host *host, const struct record *record);
-/* So does any log with the new name. */
+/* Whether that has yet to happen. It needs no lock. */
+bool logfile_is_due(const struct record *record);
+/* Any log with the new name becomes the previous one too. */
 void logfile_rename(const struct chaos_host *host, const char *from, const char *to);
 /* With the previous one. */
 void logfile_remove(const struct chaos_host *host, const char *name);

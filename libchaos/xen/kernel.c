@@ -183,8 +183,10 @@ static int check_fit(const struct kernel *kernel, const struct chaos_config *con
 	if (end < config->memory_mib * MIB)
 		return 0;
 	return error_invalid(
-		error, "%u MiB of memory is too little: loading the kernel%s takes %llu MiB",
-		config->memory_mib, config->ramdisk ? " and the ramdisk" : "", end / MIB + 1);
+		error,
+		"%u MiB of memory is too little: the kernel%s alone %s %llu MiB, and the guest needs more to run",
+		config->memory_mib, config->ramdisk ? " and the ramdisk" : "",
+		config->ramdisk ? "fill" : "fills", end / MIB + 1);
 }
 
 struct kernel *kernel_get(struct chaos_host *host, const struct files *files,

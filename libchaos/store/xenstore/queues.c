@@ -3,6 +3,9 @@
  * A stock back end offers every guest as many queues as it has. The offer can be lowered only once
  * it is made, and a running guest would read it first. So until then the guest may not read the
  * keys by which it knows a new device, though the back end may.
+ *
+ * The back end does not hold a guest to its offer. But it needs each queue's folder, so Dom0 owns
+ * the first folder past the limit, and keeps it empty.
  */
 #include <sys/param.h>
 
@@ -34,6 +37,9 @@ static void lower_and_show(struct xenstore_writer *writer, const void *context)
 	for (size_t i = 0; i < COUNT_OF(first_keys); i++)
 		xenstore_make(writer, first_keys[i], limit->device.domid, XENSTORE_GUEST_WRITES);
 	xenstore_put(writer, "state", "1");
+	writer->folder = xenstore_path("%s/queue-%lu", writer->folder.text, limit->count);
+	xenstore_clear(writer);
+	xenstore_make(writer, "", limit->device.domid, XENSTORE_GUEST_READS);
 }
 
 static int await_offer(struct chaos_host *host, struct xenstore_path path, int timeout_ms,

@@ -85,3 +85,5 @@ test_vif_with_a_rate_has_one_queue() {
 	guest_says 'cd /sys/class/net; echo eth*/queues/tx-*' \
 		"eth0/queues/tx-0 eth1/queues/tx-0 eth1/queues/tx-1"
 }
+
+

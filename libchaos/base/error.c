@@ -54,6 +54,7 @@ static enum chaos_error_code code_of(int number)
 	case ERRNO_XENSTORED_SILENT:
 	case ERRNO_XENSTORED_FORGOT:
 	case ERRNO_XENBUS_DEAF:
+	case ERRNO_XENBUS_UNWATCHED:
 		return CHAOS_ERROR_UNAVAILABLE;
 	default:
 		return CHAOS_ERROR_SYSTEM;
@@ -68,8 +69,9 @@ static const char *words_for(int number, char *buffer, size_t size)
 	case ERRNO_XENSTORED_FORGOT:
 		return "xenstored has restarted, and no longer knows the guest";
 	case ERRNO_XENBUS_DEAF:
-		return "Dom0's kernel did not see the device, as happens once xenstored has restarted "
-		       "(reboot the host)";
+		return "Dom0's kernel did not see the device";
+	case ERRNO_XENBUS_UNWATCHED:
+		return "xenstored has restarted, so Dom0's kernel sees no new devices (reboot the host)";
 	default:
 		return strerror_r(number, buffer, size);
 	}

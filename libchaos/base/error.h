@@ -10,6 +10,7 @@ enum {
 	ERRNO_XENSTORED_SILENT = 1000,
 	ERRNO_XENSTORED_FORGOT,
 	ERRNO_XENBUS_DEAF,
+	ERRNO_XENBUS_UNWATCHED,
 };
 
 /* The message is made safe to print, so it may quote anything. Bound long quotes with %.200s. */

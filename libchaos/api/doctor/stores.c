@@ -2,12 +2,10 @@
 /* noxs and XenStore. A host needs one, so the lack of one is a fault only without the other. */
 #include "api/doctor/doctor.h"
 #include "base/sysfs.h"
-#include "store/xenstore/client.h"
+#include "store/xenstore/xenstore.h"
 #include "xen/machine.h"
 
 #define INSTALL_NOXS "apt install linux-headers-$(uname -r) chaos-dkms"
-/* Dom0's kernel writes this once, when it sets its watches. */
-#define KERNEL_GREETING "/local/domain/0/control/feature-poweroff"
 
 static void check_noxs(struct checkup *checkup, bool is_needed)
 {
@@ -35,7 +33,8 @@ static void check_xenstored(struct checkup *checkup, bool is_running, bool is_ne
 	if (!is_running)
 		fault_or_note(checkup, is_needed, "xenstored", "systemctl start xen",
 			      "it is not running, and guests without noxs need it");
-	else if (xenstore_read(checkup->host->xenstore, KERNEL_GREETING, value, sizeof(value)))
+	else if (xenstore_read(checkup->host->xenstore, XENSTORE_KERNEL_GREETING, value,
+			       sizeof(value)))
 		ok(checkup, "xenstored", "it is running");
 	else if (errno == ENOENT)
 		fault(checkup, "xenstored", "reboot the host",

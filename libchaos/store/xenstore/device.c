@@ -46,6 +46,9 @@ static void add(struct xenstore_writer *writer, const void *context)
 	struct noxs_ioc_device device = change->device;
 	struct xenstore_path back = xenstore_back_path(device), front = xenstore_front_path(device);
 
+	writer->folder = xenstore_path(XENSTORE_KERNEL_GREETING);
+	xenstore_require(writer);
+
 	writer->folder = libxl_of(device);
 	xenstore_put(writer, "backend", "%s", back.text);
 	xenstore_put(writer, "frontend", "%s", front.text);
@@ -80,7 +83,11 @@ static void add(struct xenstore_writer *writer, const void *context)
 int xenstore_device_add(struct chaos_host *host, struct noxs_ioc_device device,
 			const struct device_keys *keys)
 {
-	return xenstore_transact(host->xenstore, add, &(struct change){ device, keys });
+	if (!xenstore_transact(host->xenstore, add, &(struct change){ device, keys }))
+		return 0;
+	if (errno == ENOENT)
+		errno = ERRNO_XENBUS_UNWATCHED;
+	return -1;
 }
 
 static void rewrite(struct xenstore_writer *writer, const void *context)

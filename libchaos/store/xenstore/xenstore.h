@@ -22,6 +22,8 @@
 #define XENSTORE_VM "/chaos/%u"
 /* Fires when any domain shuts down or is destroyed, and does not say which. */
 #define XENSTORE_ENDINGS_WATCH "@releaseDomain"
+/* Dom0's kernel writes this when it sets its watches, which nothing can make it do again. */
+#define XENSTORE_KERNEL_GREETING "/local/domain/0/control/feature-poweroff"
 /* In a back end's folder. xendevd leaves alone a device that lacks the first. */
 #define XENSTORE_PLUG_STATUS "chaos-plug"
 #define XENSTORE_PLUG_ERROR "chaos-plug-error"

@@ -25,6 +25,9 @@ host_is_clean() {
 }
 
 test_chaos_carries_on_after_xenstored_restarts() {
+	# A wait for the kernel would end with another message.
+	local deaf="xenstored has restarted, so Dom0's kernel sees no new devices"
+
 	truncate -s 1M disk
 	chaos create --wait "$DAYTIME" store=xenstore disk=disk,raw,xvda,rw
 	probe old ready --wait store=xenstore
@@ -49,7 +52,10 @@ test_chaos_carries_on_after_xenstored_restarts() {
 	eventually is_gone old
 
 	refused "xenstored has restarted" chaos shutdown daytime
-	refused "xenstored has restarted" chaos create "$DAYTIME" name=second store=xenstore
+	refused "$deaf" chaos create "$DAYTIME" name=second store=xenstore
+	truncate -s 1M other
+	refused "$deaf" chaos create "$NOOP" name=second store=xenstore disk=other,raw,xvda,rw
+	refused "$deaf" chaos network-attach noop
 	tells_the_time 198.18.0.2
 	chaos destroy daytime
 }

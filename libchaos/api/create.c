@@ -13,6 +13,7 @@
 #include "guest/from_saved.h"
 #include "guest/reap.h"
 #include "state/copy_config.h"
+#include "state/logfile.h"
 
 /* The files are opened by the paths as they were written, which are then the ones in messages. */
 int create_open(struct start *start, const struct chaos_config *config, struct chaos_error *error)
@@ -106,6 +107,9 @@ struct chaos_guest *guest_create(struct chaos_host *host, const struct chaos_con
 					     .context = context, .steps = steps_begin() };
 	struct chaos_guest *guest = create_open(&start, config, error) ? NULL : run(&start, error);
 
+	/* Or that log would pass for this guest's. */
+	if (!guest && config->name)
+		logfile_note_refusal(host, config->name, error ? error->message : "it was refused");
 	if (!guest && config->name)
 		error_prefix(error, "%s", config->name);
 	config_free(start.config);

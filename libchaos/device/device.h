@@ -16,6 +16,7 @@ struct claimant;
 enum device_step {
 	DEVICE_OPEN, /* its files, in the process that asks for it */
 	DEVICE_CHECK, /* refuse it before anything is built */
+	DEVICE_PROBE, /* fail if it seems to be in use, which spares a pool's shell */
 	DEVICE_PREPARE, /* in a pool's shell, what any guest of that pool will need */
 	DEVICE_CHOOSE, /* make up what its config leaves out */
 	DEVICE_CLAIM, /* what no other guest may have. Its config is in the record by now */
@@ -106,6 +107,7 @@ struct noxs_ioc_device device_address(const struct device_class *class, uint32_t
 /* mac.c. The vif must be in the record's config already. */
 int mac_check_foreign(struct chaos_host *host, const struct config_vif *vif,
 		      struct chaos_error *error);
+int mac_probe(struct chaos_host *host, const struct config_vif *vif, struct chaos_error *error);
 int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 	      const struct config_vif *vif, struct chaos_error *error);
 void mac_release(struct chaos_host *host, const struct record_facts *guest,

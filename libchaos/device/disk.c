@@ -185,6 +185,16 @@ static int attach_by_script(const struct device *device, struct chaos_error *err
 	return disk_create(all->host, all->guest, disk, pin, error);
 }
 
+static int probe(const struct device *device, struct chaos_error *error)
+{
+	const struct config_disk *disk = disk_of(device);
+
+	if (disk_is_baked(device->all->config, disk) ||
+	    !disk_seems_busy(file_of(device), disk->writable))
+		return 0;
+	return error_exists(error, "disk \"%.400s\" is in use", disk->target);
+}
+
 static int attach(const struct device *device, struct chaos_error *error)
 {
 	const struct devices *all = device->all;
@@ -270,6 +280,7 @@ const struct device_class disk_class = {
 	.count = count,
 	.steps = { [DEVICE_OPEN] = open_target,
 		   [DEVICE_CHECK] = check,
+		   [DEVICE_PROBE] = probe,
 		   [DEVICE_CHOOSE] = note_limit,
 		   [DEVICE_ATTACH] = attach,
 		   [DEVICE_ADOPT] = adopt,

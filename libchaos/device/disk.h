@@ -29,4 +29,7 @@ int deferred_disk_create(struct chaos_host *host, struct record_facts *guest,
 /* Before the guest first runs, plug in those that were noted. The record is locked. */
 int deferred_disks_plug(struct chaos_host *host, struct record *record, struct chaos_error *error);
 
+/* disk_probe.c. Only xendevd can tell for sure. The disk is open with O_PATH. */
+bool disk_seems_busy(int pin, bool writable);
+
 #endif

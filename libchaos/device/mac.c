@@ -113,6 +113,15 @@ int mac_check_foreign(struct chaos_host *host, const struct config_vif *vif,
 			    vif->mac, vif->bridge, domid);
 }
 
+int mac_probe(struct chaos_host *host, const struct config_vif *vif, struct chaos_error *error)
+{
+	char token[UUID_SIZE];
+
+	if (!vif->mac[0] || read_holder(host->run, vif, token))
+		return 0;
+	return check_given_up(host, token, vif, error);
+}
+
 int mac_claim(struct chaos_host *host, const struct record_facts *guest,
 	      const struct config_vif *vif, struct chaos_error *error)
 {

@@ -260,6 +260,11 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	return 0;
 }
 
+static int probe(const struct device *device, struct chaos_error *error)
+{
+	return mac_probe(device->all->host, vif_of(device), error);
+}
+
 static int claim(const struct device *device, struct chaos_error *error)
 {
 	return mac_claim(device->all->host, device->all->guest, vif_of(device), error) ?:
@@ -338,6 +343,7 @@ const struct device_class vif_class = {
 	.type = NOXS_DEVICE_VIF,
 	.count = count,
 	.steps = { [DEVICE_CHECK] = check,
+		   [DEVICE_PROBE] = probe,
 		   [DEVICE_PREPARE] = prepare,
 		   [DEVICE_CHOOSE] = choose,
 		   [DEVICE_CLAIM] = claim,

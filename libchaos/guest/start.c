@@ -73,12 +73,20 @@ static int build_shell(struct start *start, struct chaos_error *error)
 	return start->shell ? 0 : -1;
 }
 
+/* One that is bound to be refused is built cold. A restart would find only its own devices. */
+static bool may_take_shell(struct start *start)
+{
+	/* No pool has empty shells, unless they are loaded ahead. */
+	if (!start->host->take_shell || start->plan.is_wiped ||
+	    (start->plan.is_empty && !start->source->preload))
+		return false;
+	return start->predecessor || !each_device(start, DEVICE_PROBE, NULL);
+}
+
 static int get_shell(struct start *start, struct chaos_error *error)
 {
 	struct chaos_host *host = start->host;
-	/* No pool has empty shells, unless they are loaded ahead. */
-	bool is_pooled = host->take_shell && !start->plan.is_wiped &&
-			 (!start->plan.is_empty || start->source->preload);
+	bool is_pooled = may_take_shell(start);
 
 	while (is_pooled && (start->shell = host->take_shell(host->pools, start)) &&
 	       !shell_is_usable(host, start->shell))

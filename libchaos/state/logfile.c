@@ -213,6 +213,17 @@ static bool name_is_in_use(int run, const char *name)
 	return !faccessat(run, path, F_OK, 0);
 }
 
+void logfile_note_refusal(const struct chaos_host *host, const char *name, const char *cause)
+{
+	char line[LOGFILE_NOTE_SIZE + sizeof(((struct chaos_error *)NULL)->message)];
+
+	if (name_is_in_use(host->run, name) || !exists(file_of(host, name, false, LOGFILE_CURRENT)))
+		return;
+	snprintf(line, sizeof(line), "\nchaos: a later guest of this name did not start: %s\n",
+		 cause);
+	logfile_append(host, name, line, strlen(line));
+}
+
 static bool take_name(const char *file, const char *suffix, char name[CONFIG_NAME_MAX + 1])
 {
 	size_t length = strlen(file) - strlen(suffix);

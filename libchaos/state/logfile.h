@@ -42,6 +42,8 @@ void logfile_begin(const struct chaos_host *host, const struct record *record);
 bool logfile_is_due(const struct record *record);
 /* Any log with the new name becomes the previous one too. */
 void logfile_rename(const struct chaos_host *host, const char *from, const char *to);
+/* If an ended guest's log has that name, end it with a line that says so. */
+void logfile_note_refusal(const struct chaos_host *host, const char *name, const char *cause);
 /* With the previous one. */
 void logfile_remove(const struct chaos_host *host, const char *name);
 

@@ -49,6 +49,8 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	if (reap_claim_shells(daemon->host, true) < 0)
 		return error_errno(error, "cannot lock %s/%s", RUN_FOLDER, FOLDER_SHELLS);
 
+	spool_sweep(daemon->host->run);
+
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
 	    mirror_start(daemon->host, error) || reaper_start(daemon, error) ||

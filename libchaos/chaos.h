@@ -523,10 +523,7 @@ typedef int chaos_progress(void *context, uint64_t done, uint64_t total);
 #define CHAOS_SAVE_PAUSED (1U << 1)
 /* Ask the guest to suspend even if it has not announced that it can. That may crash it. */
 #define CHAOS_SAVE_FORCE (1U << 2)
-/*
- * Save a guest that is in doubt, without letting it run, and refuse any other. UNSUPPORTED for a
- * PV guest that has not run on this host.
- */
+/* Save a guest that is in doubt, without letting it run, and refuse any other. */
 #define CHAOS_SAVE_IN_DOUBT (1U << 3)
 
 /*

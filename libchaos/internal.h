@@ -28,6 +28,7 @@
 #include "state/lease.h"
 #include "state/manifest.h"
 #include "state/record_config.h"
+#include "state/spool.h"
 #include "xen/machine.h"
 #include "xen/numa.h"
 #include "xen/transfer.h"

@@ -189,7 +189,7 @@ static int probe(const struct device *device, struct chaos_error *error)
 {
 	const struct config_disk *disk = disk_of(device);
 
-	if (disk_is_baked(device->all->config, disk) ||
+	if (*disk->script || disk_is_baked(device->all->config, disk) ||
 	    !disk_seems_busy(file_of(device), disk->writable))
 		return 0;
 	return error_exists(error, "disk \"%.400s\" is in use", disk->target);

@@ -22,7 +22,7 @@ int disk_states_write(struct disk_states *states, const struct attached_disks *a
 int disk_states_confirm(const struct disk_states *states, const struct attached_disks *attached,
 			struct chaos_error *error);
 
-/* For a stream's `take_optional`. */
+/* For a stream's `observe`. */
 void disk_states_take(void *states, const struct stream *stream);
 /* Unless forced, refuse a disk that is not as the guest left it. */
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,

@@ -188,8 +188,8 @@ static int read_record(struct stream *stream, struct chaos_error *error)
 	stream->length = record.length;
 	if (stream->checksum != record.checksum)
 		return corrupted(stream, error);
-	if ((stream->type & SAVE_OPTIONAL) && stream->take_optional)
-		stream->take_optional(stream->taker, stream);
+	if (stream->observe)
+		stream->observe(stream->observer, stream);
 	return 0;
 }
 

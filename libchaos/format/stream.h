@@ -35,9 +35,9 @@ struct stream {
 	const char *noun; /* for messages, such as "the file" */
 	const struct stream_format *format; /* NULL for a save file's */
 	struct page_file *pages; /* NULL if a PVH guest's pages are in the stream */
-	/* Unless NULL, it sees each optional record that is passed over. */
-	void (*take_optional)(void *taker, const struct stream *stream);
-	void *taker;
+	/* Unless NULL, it sees each record that is read, even an optional one. */
+	void (*observe)(void *observer, const struct stream *stream);
+	void *observer;
 
 	uint64_t done, total; /* for `progress` */
 	bool has_begun; /* the header has passed */

@@ -15,6 +15,7 @@
 #include "state/copy_config.h"
 #include "state/lease.h"
 #include "state/record_config.h"
+#include "state/spool.h"
 #include "store/store.h"
 #include "xen/domain.h"
 #include "xen/drain.h"
@@ -40,7 +41,7 @@ static int check_running(const struct capture *capture, struct chaos_error *erro
 }
 
 /* At the source it is suspended already, and at the destination it has not run since it was. */
-static int check_in_doubt(const struct capture *capture, struct chaos_error *error)
+static int check_in_doubt(struct capture *capture, struct chaos_error *error)
 {
 	struct domain_info info;
 
@@ -48,9 +49,7 @@ static int check_in_doubt(const struct capture *capture, struct chaos_error *err
 		return -1;
 	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
 		return error_set(error, CHAOS_ERROR_INVALID, "the guest is not in doubt");
-	if (!info.is_hvm && !info.is_shut_down)
-		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-				 "Xen cannot save a PV guest that has not run on this host");
+	capture->is_spooled = !info.is_hvm && !info.is_shut_down;
 	return 0;
 }
 
@@ -190,6 +189,18 @@ static int await_reader(void *context, struct chaos_error *error)
 	return capture->await_reader(capture->context, error);
 }
 
+static int write_spooled(const struct outgoing *domain, struct chaos_error *error)
+{
+	cleanup_close int fd = spool_open(&domain->record->facts);
+
+	if (fd < 0 && errno == ENOENT)
+		return error_unsupported(error, "this PV guest has not run here, and " SPOOL_FOLDER
+						" could not take it as it arrived");
+	if (fd < 0)
+		return error_errno(error, "cannot open the guest's file in " SPOOL_FOLDER);
+	return transfer_write_spooled(domain, fd, error);
+}
+
 int capture_memory(struct capture *capture, struct chaos_error *error)
 {
 	const struct outgoing domain = {
@@ -200,7 +211,9 @@ int capture_memory(struct capture *capture, struct chaos_error *error)
 
 	capture->stream->total = capture->config->memory_mib * MIB;
 	if ((!capture->is_in_doubt && suspend_begin(capture->record, error)) ||
-	    transfer_write(&domain, error) || write_end(capture, error))
+	    (capture->is_spooled ? write_spooled(&domain, error) :
+				   transfer_write(&domain, error)) ||
+	    write_end(capture, error))
 		return record_explain(capture->record, error);
 	return 0;
 }

@@ -27,6 +27,7 @@ struct capture {
 
 	struct chaos_config *config; /* from capture_begin() on */
 	struct attached_disks disks; /* the same */
+	bool is_spooled; /* see state/spool.h */
 	bool has_begun;
 };
 

@@ -131,8 +131,8 @@ static int check(struct start *start, struct chaos_error *error)
 		return -1;
 	file->stream = (struct stream){ .progress = start->progress,
 					.context = start->context,
-					.take_optional = disk_states_take,
-					.taker = &file->disks };
+					.observe = disk_states_take,
+					.observer = &file->disks };
 	saved = read_first(file, files_get(&start->files, FILE_SAVE, 0), NULL, error);
 	if (!saved || saved_check(start, &file->guest, error))
 		return -1;

@@ -7,14 +7,19 @@
 #include "guest/phase.h"
 #include "guest/suspend.h"
 #include "state/journal.h"
+#include "state/spool.h"
 
 static int change(struct chaos_host *host, struct record *record, bool paused,
 		  struct chaos_error *error)
 {
 	uint32_t domid = record->facts.domid;
 
-	if (record->facts.phase == CHAOS_PHASE_IN_DOUBT)
-		return suspend_cancel(host, record, error);
+	if (record->facts.phase == CHAOS_PHASE_IN_DOUBT) {
+		if (suspend_cancel(host, record, error))
+			return -1;
+		spool_remove(&record->facts);
+		return 0;
+	}
 	if (record->facts.phase != CHAOS_PHASE_ENDED &&
 	    phase_enter(record, paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING, error))
 		return -1;
@@ -43,10 +48,14 @@ int pause_after_arrival(struct chaos_host *host, const struct record_facts *gues
 			struct chaos_error *error)
 {
 	cleanup_record struct record record = RECORD_CLOSED;
+	int result;
 
 	if (act_open(host, guest, &record, RECORD_WAIT, error) ||
 	    (record.facts.phase == CHAOS_PHASE_IN_DOUBT &&
 	     phase_enter(&record, CHAOS_PHASE_PAUSED, error)))
 		return -1;
-	return paused ? 0 : pause_set(host, &record, false, error);
+	result = paused ? 0 : pause_set(host, &record, false, error);
+	/* Last, as freeing it takes time. */
+	spool_remove(guest);
+	return result;
 }

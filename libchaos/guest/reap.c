@@ -21,6 +21,7 @@
 #include "state/lease.h"
 #include "state/logfile.h"
 #include "state/record_config.h"
+#include "state/spool.h"
 #include "store/store.h"
 #include "xen/ring.h"
 
@@ -129,6 +130,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 		phase_enter(record, CHAOS_PHASE_ENDED, NULL);
 		lease_revoke(record);
 	}
+	spool_remove(facts);
 	result = remove_domain(host, record, error);
 	if (!result)
 		devices_do_recorded(host, record, DEVICE_RELEASE);

@@ -7,12 +7,14 @@
 #include "guest/from_saved.h"
 #include "guest/pause.h"
 #include "guest/phase.h"
+#include "state/spool.h"
 
 struct arrival {
 	const struct reception *reception;
 	struct link link;
 	struct migrate_offer offer;
 	struct save_guest guest;
+	struct spool spool;
 	struct start start;
 };
 
@@ -47,8 +49,10 @@ static int check(struct start *start, struct chaos_error *error)
 
 static int await_commit(struct start *start, struct chaos_error *error)
 {
-	struct link *link = &((struct arrival *)start->state)->link;
+	struct arrival *arrival = start->state;
+	struct link *link = &arrival->link;
 
+	spool_end(&arrival->spool);
 	if (phase_enter(&start->shell->record, CHAOS_PHASE_IN_DOUBT, error) ||
 	    link_say(link, MIGRATE_LOADED, error))
 		return -1;
@@ -59,12 +63,20 @@ static int load(struct start *start, struct chaos_error *error)
 {
 	struct arrival *arrival = start->state;
 	struct link *link = &arrival->link;
+	int result;
 
 	if (link_say(link, MIGRATE_ACCEPTED, error))
 		return -1;
+	if (start->config->type == CONFIG_PV)
+		spool_begin(&arrival->spool, &start->shell->record.facts,
+			    start->config->maxmem_mib);
+	link->in.observe = spool_add;
+	link->in.observer = &arrival->spool;
 	link->in.answers = &link->out;
 	link->in.timeout_ms += arrival->offer.suspend_ms;
-	return saved_load(start, &arrival->guest, &link->in, await_commit, error);
+	result = saved_load(start, &arrival->guest, &link->in, await_commit, error);
+	spool_end(&arrival->spool);
+	return result;
 }
 
 static const struct source peer_source = {
@@ -122,6 +134,7 @@ int receive_guest(const struct reception *reception, struct chaos_error *error)
 {
 	struct arrival arrival = {
 		.reception = reception,
+		.spool.fd = -1,
 		.start = { .host = reception->host,
 			   .source = &peer_source,
 			   .is_from_peer = true,

@@ -114,12 +114,20 @@ static struct pv_live *write_live(const struct outgoing *domain, struct chaos_er
 	return take_pointer(live);
 }
 
+/* From a socket or a file. */
+static ssize_t read_chunk(int from, char *chunk)
+{
+	ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
+
+	return size < 0 && errno == ENOTSOCK ? read(from, chunk, CHUNK_SIZE) : size;
+}
+
 static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 {
 	cleanup_free char *chunk = allocate(CHUNK_SIZE, error);
 
 	while (chunk) {
-		ssize_t size = TEMP_FAILURE_RETRY(recv(from, chunk, CHUNK_SIZE, MSG_WAITALL));
+		ssize_t size = read_chunk(from, chunk);
 
 		if (size <= 0)
 			return size ? error_errno(error,
@@ -131,6 +139,12 @@ static int copy_out(int from, struct stream *stream, struct chaos_error *error)
 			break;
 	}
 	return -1;
+}
+
+int transfer_write_spooled(const struct outgoing *domain, int fd, struct chaos_error *error)
+{
+	return cpu_policy_write(domain->host, domain->record->facts.domid, domain->stream, error) ?:
+		       copy_out(fd, domain->stream, error);
 }
 
 static int set_paused(const struct outgoing *domain, bool paused, struct chaos_error *error)

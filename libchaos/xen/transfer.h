@@ -34,6 +34,8 @@ struct incoming {
 
 /* Write the CPU features, have the guest suspended, and write the rest but for SAVE_END. */
 int transfer_write(const struct outgoing *domain, struct chaos_error *error);
+/* The same for a PV guest that has not run since libxenguest read the stream in this file. */
+int transfer_write_spooled(const struct outgoing *domain, int fd, struct chaos_error *error);
 /* Read all that, and SAVE_END. */
 int transfer_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error);
 /* Refuse a PVH guest that has more memory on demand than Xen has set aside. `done` ends the

@@ -2,6 +2,7 @@
 /* Guessing whether xendevd will refuse a disk as in use, without getting in its way. */
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "device/write_count.h"
 #include "state/generation.h"
 
 #define SECTOR_SIZE 512
@@ -21,6 +22,7 @@ struct disk {
 	int fd;
 	struct stat status;
 	uint64_t size;
+	struct stream *stream; /* of the save, whose owner may cancel a long read */
 };
 
 static int unreadable(const struct config_disk *disk, struct chaos_error *error)
@@ -49,6 +51,29 @@ static uint64_t modified_ns(const struct disk *disk)
 	return S_ISBLK(disk->status.st_mode) ? 0 : time->tv_sec * 1000000000ULL + time->tv_nsec;
 }
 
+struct reading {
+	struct stream *stream;
+	struct chaos_error *error;
+};
+
+static int is_cancelled(void *context)
+{
+	const struct reading *reading = context;
+
+	return stream_report(reading->stream, reading->error);
+}
+
+static int take_outline(const struct disk *disk, uint64_t *digest, struct chaos_error *error)
+{
+	const struct digest_watcher watcher = { is_cancelled,
+						&(struct reading){ disk->stream, error } };
+	int result = digest_outline(disk->fd, disk->size, &watcher, digest);
+
+	if (result == DIGEST_STOPPED)
+		return -1;
+	return result ? unreadable(disk->config, error) : 0;
+}
+
 static int describe(const struct disk *disk, struct save_disk *state, struct chaos_error *error)
 {
 	bool is_device = S_ISBLK(disk->status.st_mode);
@@ -67,10 +92,9 @@ static int describe(const struct disk *disk, struct save_disk *state, struct cha
 	state->digest = 0;
 	if (!is_device)
 		return 0;
-	state->covers = SAVE_DIGEST_SAMPLES;
-	if (digest_samples(disk->fd, disk->size, &state->digest))
-		return unreadable(disk->config, error);
-	if (generation_begin(disk->config, &state->generation, error))
+	state->covers = SAVE_DIGEST_OUTLINE;
+	if (take_outline(disk, &state->digest, error) ||
+	    generation_begin(disk->config, &state->generation, error))
 		return -1;
 	return generation_write(disk->config, state->generation + 1, error);
 }
@@ -84,7 +108,7 @@ int disk_states_write(struct disk_states *states, const struct attached_disks *a
 		return -1;
 	for (; states->count < attached->count; states->count++) {
 		const struct attached_disk *source = &attached->disks[states->count];
-		struct disk disk = { .config = source->config, .fd = source->fd };
+		struct disk disk = { .config = source->config, .fd = source->fd, .stream = stream };
 
 		if (examine(&disk, error) || describe(&disk, &states->disks[states->count], error))
 			return -1;
@@ -96,10 +120,14 @@ int disk_states_write(struct disk_states *states, const struct attached_disks *a
 int disk_states_confirm(const struct disk_states *states, const struct attached_disks *attached,
 			struct chaos_error *error)
 {
-	for (uint32_t i = 0; i < states->count; i++)
-		if (states->disks[i].generation &&
-		    generation_write(attached->disks[i].config, states->disks[i].generation, error))
+	for (uint32_t i = 0; i < states->count; i++) {
+		const struct attached_disk *disk = &attached->disks[i];
+		uint64_t generation = states->disks[i].generation;
+
+		if (generation &&
+		    generation_seal(disk->config, generation, write_count_of(disk->fd), error))
 			return -1;
+	}
 	return 0;
 }
 
@@ -132,6 +160,11 @@ static int check_content(const struct disk *disk, const struct save_disk *state,
 		return refuse(disk, "has another size than at the save", error);
 	if (state->modified_ns && state->modified_ns == modified_ns(disk))
 		return 0;
+	if (state->covers == SAVE_DIGEST_OUTLINE) {
+		if (take_outline(disk, &digest, error))
+			return -1;
+		return digest != state->digest ? refuse(disk, HAS_CHANGED, error) : 0;
+	}
 	if (state->covers == SAVE_DIGEST_WHOLE)
 		result = digest_whole(disk->fd, disk->size, &digest);
 	else if (state->covers == SAVE_DIGEST_SAMPLES)
@@ -156,19 +189,31 @@ static int check_generation(const struct disk *disk, uint64_t saved, bool is_for
 	return now == saved ? 0 : generation_write(disk->config, saved, error);
 }
 
+/* Only the host that made the save has a count, and only until a guest uses the device again. */
+static int check_writes(const struct disk *disk, uint64_t generation, struct chaos_error *error)
+{
+	struct write_count then;
+
+	if (generation_read_seal(disk->config, generation, &then, error))
+		return -1;
+	if (then.device && write_count_has_grown(disk->fd, then))
+		return refuse(disk, HAS_CHANGED ": this host has written to it", error);
+	return 0;
+}
+
 static int check_described(const struct disk *disk, const struct save_disk *state, bool is_forced,
 			   struct chaos_error *error)
 {
-	if (!is_forced && check_content(disk, state, error))
+	bool is_counted = state->generation && S_ISBLK(disk->status.st_mode);
+
+	if (!is_forced && ((is_counted && check_writes(disk, state->generation, error)) ||
+			   check_content(disk, state, error)))
 		return -1;
-	if (!state->generation || !S_ISBLK(disk->status.st_mode))
-		return 0;
-	return check_generation(disk, state->generation, is_forced, error);
+	return is_counted ? check_generation(disk, state->generation, is_forced, error) : 0;
 }
 
 /* The first release noted nothing, and counted no generations. So any that there is came later. */
-static int check_undescribed(const struct disk *disk, int saved, bool is_forced,
-			     struct chaos_error *error)
+static int check_undescribed(const struct disk *disk, bool is_forced, struct chaos_error *error)
 {
 	uint64_t generation;
 	struct stat file;
@@ -181,7 +226,7 @@ static int check_undescribed(const struct disk *disk, int saved, bool is_forced,
 		return generation_begin(disk->config, &generation, error) ?:
 			       generation_write(disk->config, generation, error);
 	}
-	if (fstat(saved, &file))
+	if (fstat(disk->stream->fd, &file))
 		return error_errno(error, "cannot examine the file");
 	if (is_forced || disk->status.st_mtime <= file.st_mtime + LAST_WRITES_S)
 		return 0;
@@ -198,13 +243,12 @@ static const struct save_disk *find(const struct disk_states *states,
 }
 
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
-		      const struct files *files, bool is_forced, struct chaos_error *error)
+		      const struct files *files, struct stream *stream, bool is_forced,
+		      struct chaos_error *error)
 {
-	int saved = files_get(files, FILE_SAVE, 0);
-
 	for (uint32_t i = 0; i < config->disk_count; i++) {
 		const struct save_disk *state = find(states, &config->disks[i]);
-		struct disk disk = { .config = &config->disks[i] };
+		struct disk disk = { .config = &config->disks[i], .stream = stream };
 		cleanup_close int fd = -1;
 
 		if (!disk.config->writable)
@@ -213,7 +257,7 @@ int disk_states_check(const struct disk_states *states, const struct chaos_confi
 		disk.fd = fd;
 		if (examine(&disk, error) ||
 		    (state ? check_described(&disk, state, is_forced, error) :
-			     check_undescribed(&disk, saved, is_forced, error)))
+			     check_undescribed(&disk, is_forced, error)))
 			return -1;
 	}
 	return 0;

@@ -26,6 +26,7 @@ int disk_states_confirm(const struct disk_states *states, const struct attached_
 void disk_states_take(void *states, const struct stream *stream);
 /* Unless forced, refuse a disk that is not as the guest left it. */
 int disk_states_check(const struct disk_states *states, const struct chaos_config *config,
-		      const struct files *files, bool is_forced, struct chaos_error *error);
+		      const struct files *files, struct stream *stream, bool is_forced,
+		      struct chaos_error *error);
 
 #endif

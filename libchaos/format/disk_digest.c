@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Digests of a disk's content, which take a time that does not grow with the disk. */
+/* Digests of a disk's content. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/cleanup.h"
 #include "base/sparse.h"
 #include "format/save.h"
+#include "format/volumes.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -59,4 +61,37 @@ int digest_samples(int fd, uint64_t size, uint64_t *digest)
 	}
 	free(sample);
 	return length < 0 ? -1 : 0;
+}
+
+static int add_range(int fd, uint64_t from, uint64_t to, const struct digest_watcher *watcher,
+		     uint64_t *digest)
+{
+	cleanup_free char *buffer = malloc(MIB);
+
+	for (; buffer && from < to; from += MIB) {
+		ssize_t length = MIN(to - from, MIB);
+
+		if (watcher->should_stop(watcher->context))
+			return DIGEST_STOPPED;
+		errno = EIO; /* if it has shrunk */
+		if (read_fully(fd, buffer, length, from) != length)
+			return -1;
+		*digest = XXH3_64bits_withSeed(buffer, length, *digest + from);
+	}
+	return buffer ? 0 : -1;
+}
+
+int digest_outline(int fd, uint64_t size, const struct digest_watcher *watcher, uint64_t *digest)
+{
+	int result = digest_samples(fd, size, digest);
+	struct bodies bodies;
+	uint64_t from = 0;
+
+	volumes_find_bodies(fd, size, &bodies);
+	posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
+	for (size_t i = 0; !result && i < bodies.count; i++) {
+		result = add_range(fd, from, bodies.extents[i].start, watcher, digest);
+		from = bodies.extents[i].start + bodies.extents[i].size;
+	}
+	return result ?: add_range(fd, from, size, watcher, digest);
 }

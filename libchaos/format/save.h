@@ -76,7 +76,8 @@ struct save_state {
 enum save_digest {
 	SAVE_DIGEST_NONE,
 	SAVE_DIGEST_WHOLE,
-	SAVE_DIGEST_SAMPLES,
+	SAVE_DIGEST_SAMPLES, /* no longer written */
+	SAVE_DIGEST_OUTLINE,
 };
 
 struct save_disk {
@@ -93,9 +94,15 @@ _Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) ==
 		       sizeof(struct save_disk) == 40,
 	       "the save format");
 
-/* disk_digest.c: digests of a disk's content, whose cost does not grow with the disk. */
+/* disk_digest.c: digests of a disk's content. */
 #define DIGEST_WHOLE_MAX (64 * MIB)
 #define DIGEST_TOO_LARGE 1
+#define DIGEST_STOPPED 2
+
+struct digest_watcher {
+	int (*should_stop)(void *context);
+	void *context;
+};
 
 /* These return -1 with errno. */
 
@@ -104,5 +111,7 @@ _Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) ==
 int digest_whole(int fd, uint64_t size, uint64_t *digest);
 /* Of its start, where superblocks are, and of pieces from all over it. */
 int digest_samples(int fd, uint64_t size, uint64_t *digest);
+/* Of those, and of all but the bodies that format/volumes.h finds. It may give DIGEST_STOPPED. */
+int digest_outline(int fd, uint64_t size, const struct digest_watcher *watcher, uint64_t *digest);
 
 #endif

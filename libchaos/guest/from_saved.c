@@ -150,7 +150,7 @@ static int check_disks(struct start *start, struct chaos_error *error)
 		return -1;
 	disks_forget(&start->files);
 	steps_note(&start->steps, STEP_LOAD);
-	return disk_states_check(&file->disks, start->config, &start->files,
+	return disk_states_check(&file->disks, start->config, &start->files, &file->stream,
 				 start->flags & CHAOS_RESTORE_FORCE, error);
 }
 

@@ -15,6 +15,11 @@
 #define FOLDER STATE_FOLDER "/disks"
 #define SERIES_SHIFT 32
 
+struct contents {
+	uint64_t generation;
+	struct write_count count;
+};
+
 static int open_file(const struct config_disk *disk, int flags)
 {
 	return open(formatted(FOLDER "/%016" PRIx64,
@@ -27,27 +32,54 @@ static int failed(const struct config_disk *disk, struct chaos_error *error)
 	return error_errno(error, "cannot keep track of disk \"%.400s\" in " FOLDER, disk->target);
 }
 
-int generation_read(const struct config_disk *disk, uint64_t *generation, struct chaos_error *error)
+static int read_contents(const struct config_disk *disk, struct contents *contents,
+			 struct chaos_error *error)
 {
 	cleanup_close int fd = open_file(disk, O_RDONLY);
 
-	*generation = 0;
-	if (fd < 0 ? errno != ENOENT : read_fully(fd, generation, sizeof(*generation), 0) < 0)
+	*contents = (struct contents){ 0 };
+	if (fd < 0 ? errno != ENOENT : read_fully(fd, contents, sizeof(*contents), 0) < 0)
+		return failed(disk, error);
+	return 0;
+}
+
+int generation_read(const struct config_disk *disk, uint64_t *generation, struct chaos_error *error)
+{
+	struct contents contents;
+	int result = read_contents(disk, &contents, error);
+
+	*generation = contents.generation;
+	return result;
+}
+
+int generation_read_seal(const struct config_disk *disk, uint64_t generation,
+			 struct write_count *count, struct chaos_error *error)
+{
+	struct contents contents;
+	int result = read_contents(disk, &contents, error);
+
+	*count = contents.generation == generation ? contents.count : (struct write_count){ 0 };
+	return result;
+}
+
+int generation_seal(const struct config_disk *disk, uint64_t generation, struct write_count count,
+		    struct chaos_error *error)
+{
+	const struct contents contents = { generation, count };
+	cleanup_close int folder = folders_open_state(FOLDER, error), fd = -1;
+
+	if (folder < 0)
+		return -1;
+	fd = open_file(disk, O_WRONLY | O_CREAT);
+	if (fd < 0 || write_fully_at(fd, &contents, sizeof(contents), 0) || fdatasync(fd) ||
+	    (fsync(folder) && errno != EINVAL))
 		return failed(disk, error);
 	return 0;
 }
 
 int generation_write(const struct config_disk *disk, uint64_t generation, struct chaos_error *error)
 {
-	cleanup_close int folder = folders_open_state(FOLDER, error), fd = -1;
-
-	if (folder < 0)
-		return -1;
-	fd = open_file(disk, O_WRONLY | O_CREAT);
-	if (fd < 0 || write_fully_at(fd, &generation, sizeof(generation), 0) || fdatasync(fd) ||
-	    (fsync(folder) && errno != EINVAL))
-		return failed(disk, error);
-	return 0;
+	return generation_seal(disk, generation, (struct write_count){ 0 }, error);
 }
 
 int generation_begin(const struct config_disk *disk, uint64_t *generation,

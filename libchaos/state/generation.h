@@ -11,10 +11,22 @@
 
 #include "config/config.h"
 
+/* How much this host's kernel has written to a block device. See device/write_count.h. */
+struct write_count {
+	uint64_t device; /* another after a reboot, or once it is made again. 0 if unknown */
+	uint64_t sectors;
+};
+
 int generation_read(const struct config_disk *disk, uint64_t *generation,
 		    struct chaos_error *error);
 int generation_write(const struct config_disk *disk, uint64_t generation,
 		     struct chaos_error *error);
+/* Write it with the count at which its guest left the device. */
+int generation_seal(const struct config_disk *disk, uint64_t generation, struct write_count count,
+		    struct chaos_error *error);
+/* The count is zeros unless the device is still as that generation was sealed. */
+int generation_read_seal(const struct config_disk *disk, uint64_t generation,
+			 struct write_count *count, struct chaos_error *error);
 /* Read it, or start a series if there is none. */
 int generation_begin(const struct config_disk *disk, uint64_t *generation,
 		     struct chaos_error *error);

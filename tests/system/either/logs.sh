@@ -140,3 +140,17 @@ test_no_output_is_lost_while_chaosd_is_away() {
 		[[ $how == suspend ]] || daemon start chaosd
 	done
 }
+
+# On stock Xen, only in test-all.
+test_an_earlier_log_does_not_pass_for_that_of_a_refused_guest() {
+	local note="chaos: a later guest of this name did not start"
+
+	probe again "first ready" --wait
+	refused "already exists" probe again second
+	chaos destroy again
+	lacks "$(chaos logs again)" "$note"
+	refused "does not exist" probe again second vif=bridge=missing
+	matches "$(chaos logs again)" "^cmdline: first ready.*$note: bridge \"missing\" does not exist"
+	refused "does not exist" probe never second vif=bridge=missing
+	fails 1 chaos logs never
+}

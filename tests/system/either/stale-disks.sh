@@ -10,6 +10,13 @@ scribble() {
 	echo "$RANDOM" | dd "of=$1" bs=1M "seek=$2" conv=notrunc,fsync status=none
 }
 
+# Sets `device` to a block device on ./backing, until the test ends.
+attach_backing() {
+	device=$(losetup --find --show backing)
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "losetup --detach $device" EXIT
+}
+
 restores() {
 	chaos restore "$@" && chaos destroy p
 }
@@ -46,9 +53,8 @@ test_a_block_device_that_a_guest_has_had_since_is_refused() {
 	local device
 
 	truncate -s 1G backing
-	device=$(losetup --find --show backing)
-	# shellcheck disable=SC2064 # The variable is gone by then.
-	trap "losetup --detach $device" EXIT
+	mkfs.ext2 -q -N 16 -O sparse_super2,^resize_inode backing
+	attach_backing
 	probe p ready --wait "disk=$device,raw,xvda,rw"
 	chaos save p saved
 	# Neither of these runs a guest that can write to it.
@@ -75,6 +81,70 @@ test_a_block_device_that_a_guest_has_had_since_is_refused() {
 	chaos block-attach other "$device,raw,xvda,rw"
 	chaos destroy other
 	refused "a guest has run on it since the save" chaos restore saved
+}
+
+# No sample lies at 77 MiB. A write to ./backing is like another host's: this kernel does not count it.
+test_any_write_to_a_large_block_device_is_refused() {
+	local device
+
+	truncate -s 80M backing
+	attach_backing
+	probe p ready --wait "disk=$device,raw,xvda,rw"
+	chaos save p saved
+	echo x | dd of=backing bs=1K seek=$((77 * 1024)) conv=notrunc status=none
+	refused "has changed since the save, and" chaos restore saved
+}
+
+# The table of one partition, from 1 MiB to the end of 1 GiB.
+make_partition() {
+	printf '\0\0\0\0\x83\0\0\0\0\x08\0\0\0\xf8\x1f\0' | dd of=backing bs=1 seek=446 conv=notrunc status=none
+	printf '\x55\xaa' | dd of=backing bs=1 seek=510 conv=notrunc status=none
+}
+
+mib_read() {
+	local counts
+
+	read -ra counts <"/sys/block/${device##*/}/stat"
+	echo $((counts[2] / 2048))
+}
+
+test_a_file_system_is_not_read_whole_but_each_use_shows() {
+	local device before
+
+	truncate -s 1G backing
+	make_partition
+	mkfs.ext4 -q -N 16 -J size=4 -E offset=1048576 backing 1023M
+	attach_backing
+	probe p ready --wait "disk=$device,raw,xvda,rw"
+	before=$(mib_read)
+	chaos save p saved
+	chaos restore --wait saved
+	(($(mib_read) - before < 32))
+
+	chaos save p saved
+	scribble "$device" 777
+	refused "this host has written to it" chaos restore saved
+
+	# As by another host.
+	chaos restore --wait --force saved
+	chaos save p saved
+	mkdir mounted
+	mount -o "loop,offset=1048576,sizelimit=$((1023 << 20))" backing mounted
+	umount mounted
+	refused "has changed since the save, and" chaos restore saved
+}
+
+# Only in test-all.
+test_a_save_that_noted_only_samples_still_opens() {
+	local device
+
+	truncate -s 80M backing
+	attach_backing
+	gunzip <"/share/saved/sampled-disk-$STORE.gz" >saved
+	restores saved "disk=$device,raw,xvda,rw"
+	rm /var/lib/chaos/disks/*
+	scribble "$device" 1
+	refused "has changed since the save" chaos restore saved "disk=$device,raw,xvda,rw"
 }
 
 test_a_file_of_the_first_release_is_judged_by_its_own_time() {

@@ -41,3 +41,10 @@ test_a_guest_starts_from_literal_settings() {
 	same "$(configured "$name" '[.maxmem_mib, (.vifs, .disks, .labels | length)]')" '[2,1,1,1]'
 	same "$(configured "$name" '.disks[0] | .devtype + " " + .target')" "disk $PWD/home/$disk"
 }
+
+# Only in test-all.
+test_guests_start_from_parsed_and_copied_settings() {
+	orchestrate twins "$NOOP"
+	same "$(configured first '.labels | tojson')" '{"both":"a\", \"b=c","one":"1"}'
+	same "$(configured second '.labels | tojson')" '{"both":"a\", \"b=c","two":"2"}'
+}

@@ -53,6 +53,29 @@ test_image_shells_serve_and_refill() {
 	tells_the_time 198.18.0.3
 }
 
+test_a_create_that_is_refused_for_what_is_in_use_takes_no_shell() {
+	local mac=vif=mac=00:16:3e:00:00:0a device shells
+
+	truncate -s 1M file backing
+	device=$(losetup --find --show backing)
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "losetup --detach $device" EXIT
+	chaos create "$DAYTIME" name=holder $mac "disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw\"]"
+	chaos pool add "$DAYTIME" 1
+	shells=(/run/chaos/shells/*)
+	refused "is in use on xenbr0" chaos create "$DAYTIME" $mac
+	refused "it is in use" chaos create "$DAYTIME" disk=file,raw,xvda,ro
+	refused "it is in use" chaos create "$DAYTIME" "disk=$device,raw,xvda,rw"
+	refused "it is in use" chaos create "$DAYTIME" "disk=$device,raw,xvda,ro"
+	refused "it is in use" chaos create "$DAYTIME" disk=backing,raw,xvda,rw
+	same "$(echo /run/chaos/shells/*)" "${shells[*]}"
+	pool_has hits 0
+
+	chaos destroy holder
+	chaos create "$DAYTIME" $mac "disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw\"]"
+	has daytime shell image
+}
+
 test_flavour_shells_serve_any_kernel() {
 	chaos pool add "$DAYTIME" 2 kernel=
 	pool_has depth flavour

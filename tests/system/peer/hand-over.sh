@@ -48,6 +48,32 @@ test_host_shutdown_keeps_a_guest_in_doubt_without_running_it() {
 	keeper_answers 1 1
 }
 
+# Xen cannot save a PV guest that has not run.
+test_host_shutdown_keeps_a_pv_arrival_in_doubt() {
+	local doubted=/var/lib/chaos/saved/p.in-doubt
+
+	pv_probe p "ready echo" --wait
+	refused "is on peer, but may be paused" chaos migrate -s "relay 7 0 cut on" p peer
+	is p absent
+	on_peer has p phase in-doubt
+	on peer daemon stop chaosd
+	on peer daemon start chaosd
+	contains "$(fails 1 on peer chaos-guests shutdown 2>&1)" "is kept as $doubted"
+	on_peer is p absent
+	same "$(on peer ls /var/lib/chaos/arrivals)" ""
+
+	on peer mv $doubted ${doubted%.*}.save
+	on peer chaos-guests start
+	on_peer eventually logged p resumed
+	on peer chaos migrate p lab
+	eventually logged p resumed
+	same "$(ls /var/lib/chaos/arrivals)" ""
+
+	refused "is on peer, but may be paused" chaos migrate -s "relay 7 0 cut on" p peer
+	on peer chaos unpause p
+	same "$(on peer ls /var/lib/chaos/arrivals)" ""
+}
+
 test_guest_starts_there_before_its_memory_is_freed_here() {
 	keeper
 	chaos migrate -s "relay 7 0 'census domains >domains; ls /sys/class/net >links' on" keeper peer

@@ -113,6 +113,57 @@ static void cancel_transfers(void)
 	chaos_guest_free(guest);
 }
 
+/* Over TLS, after one try that is refused. */
+static void migrate(void)
+{
+	struct chaos_guest *guest =
+		chaos_guest_find(host, chaos_config_get_string(config, "name", 0), &error);
+	uint64_t done = 0, total = 0;
+	struct chaos_job *job;
+
+	check(guest);
+	check(await(chaos_job_migrate(guest, "peer:1", -1, 0, -1, &error), NULL) ==
+	      CHAOS_ERROR_UNAVAILABLE);
+	job = chaos_job_migrate(guest, "peer", -1, 0, -1, &error);
+	check(job && is_readable(chaos_job_fd(job), PATIENCE_MS));
+	chaos_job_progress(job, &done, &total);
+	check(!await(job, NULL) && done && done <= total);
+	check(!chaos_guest_refresh(guest, &error) && error.code == CHAOS_ERROR_NOT_FOUND);
+	chaos_guest_free(guest);
+}
+
+static void create_from(struct chaos_settings *settings, const char *name, const char *label)
+{
+	struct chaos_config *made;
+	struct chaos_guest *guest = NULL;
+
+	check(!chaos_settings_set(settings, "name", name, &error));
+	check(!chaos_settings_add(settings, "labels", label, &error));
+	made = chaos_config_new(settings, &error);
+	check(made && !await(chaos_job_create(host, made, 0, &error), &guest));
+	chaos_guest_free(guest);
+	chaos_config_free(made);
+	chaos_settings_free(settings);
+}
+
+/* Start "first" from the config's text, and "second" from a copy that outlives those settings. */
+static void twins(void)
+{
+	char *text = chaos_config_format(config, &error);
+	struct chaos_settings *first = text ? chaos_settings_parse(text, "text", &error) : NULL;
+	struct chaos_settings *second;
+
+	check(first && !chaos_settings_add(first, "labels", "both=a\", \"b=c", &error));
+	check(chaos_settings_add(first, "vif", "bridge=a", &error) &&
+	      error.code == CHAOS_ERROR_INVALID);
+	check(!chaos_settings_parse("name = [", "text", &error) && strstr(error.message, "text:1"));
+	second = chaos_settings_copy(first, &error);
+	check(second);
+	create_from(first, "first", "one=1");
+	create_from(second, "second", "two=2");
+	free(text);
+}
+
 static void cancel_create(void)
 {
 	cancel(chaos_job_create(host, config, 0, &error));
@@ -151,6 +202,8 @@ int main(int argc, char **argv)
 		       { "cancel-transfers", cancel_transfers },
 		       { "cancel-create", cancel_create },
 		       { "images", images },
+		       { "migrate", migrate },
+		       { "twins", twins },
 		       { "follow", follow } };
 
 	for (size_t i = 0; argc == 3 && i < sizeof(scenes) / sizeof(*scenes); i++) {

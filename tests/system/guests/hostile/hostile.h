@@ -63,6 +63,7 @@ uint32_t walk_states(void);
 uint32_t vanish(void);
 uint32_t offer_bad_rings(void);
 uint32_t ask_for_queues(void);
+uint32_t ask_xenstore_for_queues(void);
 uint32_t abuse_disks(void);
 uint32_t abuse_vifs(void);
 uint32_t abuse_conduits(void);

@@ -29,6 +29,7 @@ static const struct misdeed {
 	{ "flood", flood_console },
 	{ "indices", corrupt_console },
 	{ "xenstore", corrupt_xenstore },
+	{ "xenstore-queues", ask_xenstore_for_queues },
 	{ "snoop", snoop },
 	{ "hypercall", abuse_hypercall },
 	{ "conduits", abuse_conduits },

@@ -71,3 +71,12 @@ test_guest_takes_a_new_config_and_its_maxmem_along() {
 	on peer chaos reboot p
 	on_peer eventually logged p "cmdline: second ready"
 }
+
+# Only in test-all.
+test_a_job_migrates_a_guest() {
+	keeper
+	keeper_answers 1 0
+	orchestrate migrate keeper.cfg
+	is keeper absent
+	keeper_answers 2 1
+}

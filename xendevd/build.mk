@@ -8,12 +8,13 @@ all: $(O)/bin/xendevd
 $(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
 	$(call link,-ludev -lnl-3 -ljson-c -lxenctrl -lsystemd -lbpf -lmnl -lnftables -lnftnl)
 
-# xendevd carries these two inside it.
+# xendevd carries these three inside it.
 CLANG ?= clang
 GUARD_OBJECT := $(O)/obj/xendevd/managed/guard.bpf.o
 $(O)/obj/xendevd/managed/guard.o: $(GUARD_OBJECT)
 $(O)/obj/xendevd/managed/guard.o: private HOST_FLAGS += -Wa,-I$(dir $(GUARD_OBJECT))
 $(O)/obj/xendevd/managed/rules.o: xendevd/managed/rules.nft
+$(O)/obj/xendevd/bridge/watch.o: xendevd/bridge/rules.nft
 
 $(GUARD_OBJECT): xendevd/managed/guard.bpf.c xendevd/managed/marks.h | $(O)/dependencies-found
 	$(call announce,BPF)

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Network interfaces: their names, MTUs and bridges. */
+#include <inttypes.h>
+#include <linux/filter.h>
 #include <linux/if_link.h>
 #include <sys/ioctl.h>
 
 #include "netlink.h"
+#include "base/sysfs.h"
 #include "network.h"
 
 int link_index(const char *name)
@@ -32,6 +35,16 @@ int write_sysctl(const char *path, const char *value)
 	cleanup_close int fd = open(path, O_WRONLY | O_CLOEXEC);
 
 	return fd < 0 ? -1 : write_fully(fd, value, strlen(value));
+}
+
+void raise_sysctl(const char *name, uint64_t least)
+{
+	struct short_text path = short_text("/proc/sys/net/%s", name);
+	uint64_t value;
+
+	if (sysfs_number(&value, 10, "%s", path.text) && value < least &&
+	    write_sysctl(path.text, formatted("%" PRIu64, least)))
+		service_log("cannot raise %s: %m", path.text);
 }
 
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
@@ -147,4 +160,38 @@ int link_place(struct link *link, const char *bridge, bool up, struct chaos_erro
 		return error_set(error, CHAOS_ERROR_SYSTEM,
 				 "bridge \"%s\" is full (a Linux bridge holds 1023 ports)", bridge);
 	return error_errno(error, "cannot put it on bridge \"%s\" with MTU %u", bridge, link->mtu);
+}
+
+int link_mark_bridged(const struct link *link)
+{
+	return set_link(link, false, NETLINK_LIST(NETLINK_U32(IFLA_GROUP, BRIDGED_GROUP)));
+}
+
+/* Each plug would wake the reader, so the kernel filters. A link's name is its first attribute. */
+int link_watch_host(uint32_t groups)
+{
+	const uint32_t name_at = NLMSG_SPACE(sizeof(struct ifinfomsg)) + NLA_HDRLEN;
+	struct sock_filter steps[] = {
+		BPF_STMT(BPF_LD | BPF_H | BPF_ABS, offsetof(struct nlmsghdr, nlmsg_type)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, htons(RTM_NEWROUTE), 1, 0),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, htons(RTM_DELROUTE), 0, 2),
+		BPF_STMT(BPF_LD | BPF_B | BPF_ABS,
+			 NLMSG_HDRLEN + offsetof(struct rtmsg, rtm_dst_len)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 3, 4),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, name_at),
+		BPF_STMT(BPF_ALU | BPF_RSH | BPF_K, 8),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 'v' << 16 | 'i' << 8 | 'f', 1, 0),
+		BPF_STMT(BPF_RET | BPF_K, NLMSG_SPACE(sizeof(struct ifaddrmsg))),
+		BPF_STMT(BPF_RET | BPF_K, 0),
+	};
+	const struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = groups };
+	cleanup_close int fd =
+		socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_ROUTE);
+
+	if (fd < 0 ||
+	    setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER,
+		       &(struct sock_fprog){ COUNT_OF(steps), steps }, sizeof(struct sock_fprog)) ||
+	    bind(fd, (const struct sockaddr *)&address, sizeof(address)))
+		return -1;
+	return take_fd(&fd);
 }

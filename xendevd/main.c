@@ -72,6 +72,7 @@ static void take_uevent(struct udev_device *device)
 static void look_at_everything(void)
 {
 	managed_check_all();
+	bridges_check_all();
 	queue_everything();
 }
 
@@ -113,7 +114,7 @@ int main(int argc, char **argv)
 	layers_start();
 	monitor = open_monitor(udev, &error);
 	nft_watch_prepare(service.loop);
-	if (!monitor || queues_start(&error) || managed_start(service.loop, &error) ||
+	if (!monitor || queues_start(&error) || managed_start(service.loop, &error) || bridges_start(run, &error) ||
 	    !event_loop_watch(service.loop, udev_monitor_get_fd(monitor), on_uevent, monitor,
 			      &error))
 		service_fail(&error);

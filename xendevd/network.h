@@ -6,6 +6,8 @@
 #include "hotplug.h"
 
 #define NETWORK_DEFAULT_MTU 1500
+/* The interface group of a vif on a Linux bridge whose name does not say that it is a vif. */
+#define BRIDGED_GROUP 25449
 
 /* link.c: network interfaces. Those that take no error return -1 and set errno. */
 struct link {
@@ -28,6 +30,8 @@ int link_set_mtu(const char *name, int mtu);
 /* Fill it in as it is now. */
 int link_find(struct link *link, int index);
 int write_sysctl(const char *path, const char *value);
+/* Make /proc/sys/net/NAME at least this, if the kernel has it. A failure is logged. */
+void raise_sysctl(const char *name, uint64_t least);
 /* Write /proc/sys/net/FAMILY/conf/LINK/NAME. */
 int link_set_sysctl(const struct link *link, const char *family, const char *name,
 		    const char *value);
@@ -38,6 +42,10 @@ int link_set_sysctl(const struct link *link, const char *family, const char *nam
 int link_turn_ipv6_off(const struct link *link, struct chaos_error *error);
 /* Whether it is the interface of a guest, under any toolstack. */
 bool link_is_vif(const char *name);
+/* Put it in BRIDGED_GROUP. */
+int link_mark_bridged(const struct link *link);
+/* A socket for these RTMGRP_*, without the news of vifs, or of IPv4 routes but the default. */
+int link_watch_host(uint32_t groups);
 
 /*
  * Give it its new name and its MTU, and put it on a Linux bridge, or with NULL on none.
@@ -56,6 +64,14 @@ int link_take_down(struct link *link);
 /* ovs.c and route.c. Each brings the link up, and chooses its MTU if it has none. */
 int ovs_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
 int route_join(const struct hotplug *request, struct link *link, struct chaos_error *error);
+
+/* vif.c: fill in the name and the index, from its device's folder. False if it has none yet. */
+bool vif_find_link(const char *folder, struct link *link);
+
+/* bridge/. The first is for the main thread. */
+int bridges_start(int run, struct chaos_error *error);
+void bridges_note_vif(void);
+void bridges_check_all(void);
 
 /* managed/ */
 int managed_join(const struct hotplug *request, struct link *link, struct chaos_error *error);

@@ -163,6 +163,14 @@ int nft_remove_elements(const struct nft_element *elements, size_t count)
 	return change(NFT_MSG_DESTROYSETELEM, elements, count);
 }
 
+bool nft_has_element(const struct nft_element *element)
+{
+	_Alignas(struct nlmsghdr) char buffer[BUFFER_SIZE];
+	const struct nlmsghdr *message = put_element(buffer, NFT_MSG_GETSETELEM, element);
+
+	return message && !send_messages(message, message->nlmsg_len);
+}
+
 int nft_forget_flows(const struct service_address *port)
 {
 	_Alignas(struct nlmsghdr) char buffer[256];

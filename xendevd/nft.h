@@ -47,10 +47,11 @@ struct nft_element {
 /* Each is one transaction, and doing it again is harmless. They return -1 with errno. */
 int nft_add_elements(const struct nft_element *elements, size_t count);
 int nft_remove_elements(const struct nft_element *elements, size_t count);
+bool nft_has_element(const struct nft_element *element);
 /* Have conntrack forget the flows to a port of Dom0, so that their next packet is looked at anew.
  */
 int nft_forget_flows(const struct service_address *port);
-/* The netlink port of those three, or 0 with errno. */
+/* The netlink port of those four, or 0 with errno. */
 uint32_t nft_own_port(void);
 
 /* nft_watch.c: what other programs do to the rules. The handlers run in the loop. */

@@ -14,6 +14,7 @@
 struct listing {
 	struct vector *routes;
 	bool is_short; /* memory ran out */
+	bool takes_all; /* addresses, and not just those that can be a source */
 };
 
 static size_t size_of(int family)
@@ -48,10 +49,8 @@ static void list_route(struct nlmsghdr *reply, void *context)
 }
 
 static int list(int type, const void *header, size_t header_size,
-		void (*add)(struct nlmsghdr *reply, void *context), struct vector *routes)
+		void (*add)(struct nlmsghdr *reply, void *context), struct listing listing)
 {
-	struct listing listing = { .routes = routes };
-
 	if (netlink_send(&(struct netlink_request){ type, NLM_F_DUMP, header, header_size, NULL,
 						    add, &listing }))
 		return -1;
@@ -74,7 +73,7 @@ int routing_list(int family, struct vector *routes)
 {
 	const struct rtmsg header = { .rtm_family = family, .rtm_table = RT_TABLE_MAIN };
 
-	return list(RTM_GETROUTE, &header, sizeof(header), list_route, routes);
+	return list(RTM_GETROUTE, &header, sizeof(header), list_route, (struct listing){ .routes = routes });
 }
 
 static int change_route(int type, int flags, const struct route *route, const struct prefix *source,
@@ -139,23 +138,30 @@ static void list_address(struct nlmsghdr *reply, void *context)
 
 	if (!bytes)
 		bytes = netlink_value(reply, sizeof(*header), IFA_ADDRESS, size);
-	if (!bytes || header->ifa_scope != RT_SCOPE_UNIVERSE ||
-	    header->ifa_flags & (IFA_F_SECONDARY | IFA_F_DADFAILED))
+	if (!bytes || header->ifa_flags & IFA_F_DADFAILED)
+		return;
+	if (!listing->takes_all &&
+	    (header->ifa_scope != RT_SCOPE_UNIVERSE || header->ifa_flags & IFA_F_SECONDARY))
 		return;
 	memcpy(address.bytes, bytes, size);
 	listing->is_short |= vector_add(listing->routes, &address, sizeof(address));
 }
 
-static int list_addresses(int index, int family, struct vector *addresses)
+static int list_addresses(int index, int family, struct listing listing)
 {
 	const struct ifaddrmsg header = { .ifa_family = family, .ifa_index = index };
 
-	return list(RTM_GETADDR, &header, sizeof(header), list_address, addresses);
+	return list(RTM_GETADDR, &header, sizeof(header), list_address, listing);
 }
 
 int routing_list_addresses(int index, struct vector *addresses)
 {
-	return list_addresses(index, AF_UNSPEC, addresses);
+	return list_addresses(index, AF_UNSPEC, (struct listing){ .routes = addresses });
+}
+
+int routing_list_every_address(int index, struct vector *addresses)
+{
+	return list_addresses(index, AF_UNSPEC, (struct listing){ addresses, .takes_all = true });
 }
 
 int routing_find_address(int index, int family, struct prefix *address)
@@ -163,7 +169,7 @@ int routing_find_address(int index, int family, struct prefix *address)
 	cleanup_vector struct vector addresses = { 0 };
 
 	*address = (struct prefix){ .family = family };
-	if (list_addresses(index, family, &addresses))
+	if (list_addresses(index, family, (struct listing){ .routes = &addresses }))
 		return -1;
 	if (!addresses.count) {
 		errno = EADDRNOTAVAIL;
@@ -244,5 +250,5 @@ int routing_list_proxies(struct vector *proxies)
 {
 	const struct ndmsg header = { .ndm_family = AF_INET6, .ndm_flags = NTF_PROXY };
 
-	return list(RTM_GETNEIGH, &header, sizeof(header), list_proxy, proxies);
+	return list(RTM_GETNEIGH, &header, sizeof(header), list_proxy, (struct listing){ .routes = proxies });
 }

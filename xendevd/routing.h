@@ -33,6 +33,8 @@ int routing_fix_neighbour(int index, const struct prefix *address, const uint8_t
 int routing_find_address(int index, int family, struct prefix *address);
 /* Add each of its global ones to a vector, with its prefix length. */
 int routing_list_addresses(int index, struct vector *addresses);
+/* The same with its secondary and link-local ones. */
+int routing_list_every_address(int index, struct vector *addresses);
 /* Only a link-local one brings a route to its prefix. */
 int routing_add_address(int index, const struct prefix *address);
 int routing_remove_address(int index, const struct prefix *address);

@@ -21,6 +21,8 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 				 bridge);
 	if (!link->mtu)
 		link->mtu = bridge_mtu;
+	if (link->new_name && link_mark_bridged(link))
+		return error_errno(error, "cannot set its group");
 	/* A guest that already runs may be sending, so its port is isolated before it is up. */
 	if (link_turn_ipv6_off(link, error) || link_place(link, bridge, !is_isolated, error))
 		return -1;
@@ -32,6 +34,7 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 		return error_errno(error, "cannot isolate it on bridge \"%s\"", bridge);
 	if (is_isolated && link_set_up(link))
 		return error_errno(error, "cannot bring it up");
+	bridges_note_vif();
 	return 0;
 }
 
@@ -70,14 +73,10 @@ static void take_name(const char *name, void *interface)
 	snprintf(interface, IFNAMSIZ, "%s", name);
 }
 
-/* False if the vif has no interface. */
-static bool find_link(const struct hotplug *request, struct link *link)
+/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
+bool vif_find_link(const char *folder, struct link *link)
 {
-	char folder[PATH_MAX];
-
-	/* sysfs knows the interface even if it has been renamed, and a moment before all others. */
-	snprintf(folder, sizeof(folder), "%s/net", request->folder);
-	folder_visit(AT_FDCWD, folder, take_name, link->name);
+	folder_visit(AT_FDCWD, formatted("%s/net", folder), take_name, link->name);
 	link->index = link->name[0] ? link_index(link->name) : -1;
 	return link->index >= 0;
 }
@@ -94,7 +93,7 @@ int vif_plug(struct hotplug *request, struct chaos_error *error)
 	if (!network)
 		return error_set(error, CHAOS_ERROR_INVALID, "xendevd knows no network \"%s\"",
 				 hotplug_key(request, "network"));
-	if (!find_link(request, &link))
+	if (!vif_find_link(request->folder, &link))
 		return HOTPLUG_TOO_EARLY;
 	/* A shell was plugged in for its pool. */
 	managed_leave(link.index, &link);
@@ -122,7 +121,7 @@ int vif_rejoin(const struct hotplug *request, const char *bridge, struct chaos_e
 	const struct network *network = network_of(request);
 	struct link link = { 0 };
 
-	if (!belongs_on(request, network, bridge) || !find_link(request, &link) ||
+	if (!belongs_on(request, network, bridge) || !vif_find_link(request->folder, &link) ||
 	    link_master(&link) != MASTER_NONE || link_take_down(&link))
 		return 0;
 	if (network->join(request, &link, error)) {

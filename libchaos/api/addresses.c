@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A guest's IP addresses. */
-#include <string.h>
-
 #include "api/guest.h"
-#include "base/prefix.h"
 #include "config/resolve.h"
+#include "config/stated.h"
 
-static void put_family(struct output *out, const char *words, int family)
+static void put_family(struct output *out, const struct chaos_config *config,
+		       const struct config_vif *vif, int family)
 {
-	for (size_t length; words && *words; words += length + strspn(words + length, " ")) {
-		struct prefix address;
+	struct stated stated;
 
-		length = strcspn(words, " ");
-		if (prefix_parse_part(&address, words, length) && address.family == family)
-			output_escaped(out, out->length ? " " : "", prefix_address(&address).text);
-	}
+	stated_addresses(&stated, config, vif);
+	for (size_t i = 0; i < stated.count; i++)
+		if (stated.each[i].family == family)
+			output_escaped(out, out->length ? " " : "",
+				       prefix_address(&stated.each[i]).text);
 }
 
 char *chaos_guest_addresses(const struct chaos_guest *guest, struct chaos_error *error)
@@ -29,9 +28,9 @@ char *chaos_guest_addresses(const struct chaos_guest *guest, struct chaos_error 
 		return NULL;
 	out = output_new(false);
 	for (uint32_t i = 0; config && i < config->vif_count; i++)
-		put_family(&out, config->vifs[i].ip, AF_INET);
+		put_family(&out, config, &config->vifs[i], AF_INET);
 	for (uint32_t i = 0; config && i < config->vif_count; i++)
-		put_family(&out, config->vifs[i].ip, AF_INET6);
+		put_family(&out, config, &config->vifs[i], AF_INET6);
 	if (!out.text)
 		error_no_memory(error);
 	return out.text;

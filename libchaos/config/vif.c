@@ -228,7 +228,8 @@ static int apply_option(struct input in, const char *name, char *value, unsigned
 	if (!value || (!*value && in.key->parse == allow_parse))
 		return error_invalid(in.error, "vif option %s needs a value, as in %s=...", name,
 				     name);
-	if (*seen & bit_of(in.key))
+	/* As in xl, a later ip replaces an earlier one. */
+	if (*seen & bit_of(in.key) && in.key->parse != set_ip)
 		return error_invalid(in.error,
 				     "vif option %s is given twice: each vif needs its own string",
 				     name);

@@ -104,15 +104,6 @@ const struct device_class *device_class_of(enum chaos_device_type type, struct c
 struct noxs_ioc_device device_address(const struct device_class *class, uint32_t domid,
 				      const struct chaos_config *config, uint32_t index);
 
-/* mac.c. The vif must be in the record's config already. */
-int mac_check_foreign(struct chaos_host *host, const struct config_vif *vif,
-		      struct chaos_error *error);
-int mac_probe(struct chaos_host *host, const struct config_vif *vif, struct chaos_error *error);
-int mac_claim(struct chaos_host *host, const struct record_facts *guest,
-	      const struct config_vif *vif, struct chaos_error *error);
-void mac_release(struct chaos_host *host, const struct record_facts *guest,
-		 const struct config_vif *vif);
-
 /* claims.c: what no two guests can have at once. Zero it to start. */
 struct claims {
 	struct claim *first;

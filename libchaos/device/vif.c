@@ -8,6 +8,7 @@
 #include "base/sysfs.h"
 #include "config/reach.h"
 #include "device/address.h"
+#include "device/bridged.h"
 #include "device/device.h"
 #include "device/plug.h"
 #include "device/script.h"
@@ -51,7 +52,7 @@ static int check(const struct device *device, struct chaos_error *error)
 	if (is_guests && vif->script == CONFIG_VIF_ROUTE && !vif->ip)
 		return error_invalid(error,
 				     "a vif with script=vif-route needs an \"ip\" to route to it");
-	if (is_guests && mac_check_foreign(device->all->host, vif, error))
+	if (is_guests && bridged_check_foreign(device->all->host, vif, error))
 		return -1;
 	if (vif->script == CONFIG_VIF_SITE)
 		return script_check(vif->script_name, error);
@@ -262,12 +263,12 @@ static int adopt(const struct device *device, struct chaos_error *error)
 
 static int probe(const struct device *device, struct chaos_error *error)
 {
-	return mac_probe(device->all->host, vif_of(device), error);
+	return bridged_probe(device->all, vif_of(device), error);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)
 {
-	return mac_claim(device->all->host, device->all->guest, vif_of(device), error) ?:
+	return bridged_claim(device->all, vif_of(device), error) ?:
 		       address_claim(device, vif_of(device), error);
 }
 
@@ -288,7 +289,7 @@ static int keep(const struct device *device, struct chaos_error *error)
 static int release(const struct device *device, struct chaos_error *error)
 {
 	(void)error;
-	mac_release(device->all->host, device->all->guest, vif_of(device));
+	bridged_release(device->all, vif_of(device));
 	address_release(device->all, vif_of(device));
 	return 0;
 }
@@ -311,9 +312,7 @@ static int list_claims(const struct device *device)
 		return -1;
 	if (vif->network[0] && prefix_find(&address, AF_INET, vif->ip))
 		return claim_named(device->all->claimant, "ip %s", prefix_address(&address).text);
-	if (!vif->mac[0] || !vif->bridge[0])
-		return 0;
-	return claim_named(device->all->claimant, "MAC address %s on %s", vif->mac, vif->bridge);
+	return bridged_list_claims(device->all, vif);
 }
 
 static uint32_t count(const struct chaos_config *config)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "config/stated.h"
+
 static struct short_text path_of(const char *name, const struct config_disk *disk)
 {
 	return short_text(BAKED_FOLDER "/%s/%s.img", name, disk->vdev);
@@ -166,6 +168,27 @@ static int inherit_vif(struct chaos_config *config, const struct config_vif *bak
 	return baked->rate && !vif->rate ? error_no_memory(error) : 0;
 }
 
+/* A copy with no ip= has its image's. Once its config says so, no second copy can have it. */
+static int inherit_address(struct chaos_config *config, const struct chaos_config *model,
+			   struct chaos_error *error)
+{
+	const char *own = config->cmdline ?: "";
+	struct prefix address;
+	char *both;
+
+	if (!config->vif_count || config->vifs[0].network[0] || stated_word(own, "ip=") ||
+	    !stated_parse(&address, stated_word(model->cmdline, "ip=")))
+		return 0;
+	if (asprintf(&both, "ip=%s%s%s", prefix_text(&address).text, *own ? " " : "", own) < 0)
+		return error_no_memory(error);
+	free(config->cmdline);
+	config->cmdline = both;
+	if (strlen(both) <= CONFIG_CMDLINE_MAX)
+		return 0;
+	return error_invalid(error, "with its ip=, the command line is past the limit of %d bytes",
+			     CONFIG_CMDLINE_MAX);
+}
+
 static int complete(struct chaos_config *config, const struct baked *baked, bool is_restart,
 		    struct chaos_error *error)
 {
@@ -194,7 +217,7 @@ static int complete(struct chaos_config *config, const struct baked *baked, bool
 	for (uint32_t i = 0; i < model->disk_count; i++)
 		if (inherit_disk(config, &model->disks[i], is_restart, error))
 			return -1;
-	return 0;
+	return inherit_address(config, model, error);
 }
 
 struct chaos_config *copy_config(const struct chaos_config *config, bool is_restart,

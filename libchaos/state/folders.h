@@ -22,8 +22,9 @@
 #define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see state/verify.c */
-/* For the last three, see device/hold.h. */
+/* For the last four, see device/hold.h. */
 #define FOLDER_MACS "macs"
+#define FOLDER_IPS "ips" /* on bridges */
 #define FOLDER_ADDRESSES "addresses"
 #define FOLDER_PORTS "ports"
 

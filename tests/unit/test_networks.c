@@ -61,6 +61,10 @@ void managed_leave(UNUSED int index, UNUSED const struct link *link)
 {
 }
 
+void bridges_note_vif(void)
+{
+}
+
 /* What sysfs says of a real vif. */
 
 bool __wrap_link_is_vif(const char *name);

@@ -3,6 +3,7 @@
  * Keeping the kernel as the networks and their vifs need it. A host gets no rule and no forwarding
  * until its first vif joins one.
  */
+#include <linux/rtnetlink.h>
 #include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -210,7 +211,7 @@ static int on_news(UNUSED sd_event_source *source, int fd, UNUSED uint32_t event
 static int watch_kernel(struct chaos_error *error)
 {
 	static struct nft_watcher watcher = { on_loss, .on_filter = rules_get_past_docker };
-	cleanup_close int links = uplinks_watch();
+	cleanup_close int links = link_watch_host(RTMGRP_LINK | RTMGRP_IPV4_ROUTE);
 
 	if (links < 0)
 		return error_errno(error, "cannot watch the host's interfaces");

@@ -24,8 +24,6 @@ int guard_install(struct chaos_error *error);
 /* Have the host's interfaces forward for guests, and list those that lead out, as `char[IFNAMSIZ]`.
  */
 int uplinks_open(bool with_ipv6, struct vector *uplinks, struct chaos_error *error);
-/* A socket that is readable when they may have changed, or -1 with errno. */
-int uplinks_watch(void);
 
 /* rules.c */
 int rules_load(const struct vector *networks, const struct vector *uplinks,

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The rules that all vifs share, and their place beside other programs'. */
-#include <inttypes.h>
-
-#include "base/sysfs.h"
 #include "managed.h"
 
 #define RULE "add rule inet " NFT_TABLE " "
 #define DOCKER_CHAIN "ip filter FORWARD"
 #define DOCKER_COMMENT "comment \"chaos\""
-#define CONNTRACK "/proc/sys/net/netfilter/nf_conntrack_"
+#define CONNTRACK "netfilter/nf_conntrack_"
 #define FLOWS_FOR_EACH 64
 
 EMBED(common_rules, "xendevd/managed/rules.nft");
@@ -77,15 +74,6 @@ void rules_get_past_docker(void)
 		service_log("cannot let guests past Docker's rules: %s", error.message);
 }
 
-static void raise_to(const char *name, uint64_t least)
-{
-	uint64_t value;
-
-	if (sysfs_number(&value, 10, CONNTRACK "%s", name) && value < least &&
-	    write_sysctl(formatted(CONNTRACK "%s", name), formatted("%" PRIu64, least)))
-		service_log("cannot raise nf_conntrack_%s: %m", name);
-}
-
 /* It doubles, as the kernel sorts all flows anew each time. */
 void rules_make_room(size_t members)
 {
@@ -94,6 +82,6 @@ void rules_make_room(size_t members)
 	if (members <= room)
 		return;
 	room = 2 * members;
-	raise_to("max", room * FLOWS_FOR_EACH);
-	raise_to("buckets", room * FLOWS_FOR_EACH / 4);
+	raise_sysctl(CONNTRACK "max", room * FLOWS_FOR_EACH);
+	raise_sysctl(CONNTRACK "buckets", room * FLOWS_FOR_EACH / 4);
 }

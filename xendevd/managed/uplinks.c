@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The host's own interfaces, through which replies and published ports reach guests. */
-#include <linux/filter.h>
-
 #include "base/sysfs.h"
 #include "managed.h"
-#include "netlink.h"
 
 #define INTERFACES "/sys/class/net"
 #define CONF "/proc/sys/net/%s/conf/%s/%s"
@@ -120,33 +117,4 @@ int uplinks_open(bool with_ipv6, struct vector *uplinks, struct chaos_error *err
 			return error_no_memory(error);
 	}
 	return 0;
-}
-
-/* Each plug would wake the loop, so the kernel passes only other links, and default routes. */
-int uplinks_watch(void)
-{
-	const uint32_t name_at = NLMSG_SPACE(sizeof(struct ifinfomsg)) + NLA_HDRLEN;
-	struct sock_filter steps[] = {
-		BPF_STMT(BPF_LD | BPF_B | BPF_ABS, NLMSG_HDRLEN),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET, 0, 2),
-		BPF_STMT(BPF_LD | BPF_B | BPF_ABS,
-			 NLMSG_HDRLEN + offsetof(struct rtmsg, rtm_dst_len)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 3, 4),
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, name_at),
-		BPF_STMT(BPF_ALU | BPF_RSH | BPF_K, 8),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 'v' << 16 | 'i' << 8 | 'f', 1, 0),
-		BPF_STMT(BPF_RET | BPF_K, 1),
-		BPF_STMT(BPF_RET | BPF_K, 0),
-	};
-	const struct sockaddr_nl groups = { .nl_family = AF_NETLINK,
-					    .nl_groups = RTMGRP_LINK | RTMGRP_IPV4_ROUTE };
-	cleanup_close int fd =
-		socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_ROUTE);
-
-	if (fd < 0 ||
-	    setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER,
-		       &(struct sock_fprog){ COUNT_OF(steps), steps }, sizeof(struct sock_fprog)) ||
-	    bind(fd, (const struct sockaddr *)&groups, sizeof(groups)))
-		return -1;
-	return take_fd(&fd);
 }

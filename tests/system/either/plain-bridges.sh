@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# It would be wrong if two guests on a bridge had one address, if the search for one guest woke
+# another, or if an address stayed taken after its guest.
+
+# shellcheck source=tests/system/bridged.sh
+. /share/bridged.sh
+
+# frames_to GUEST
+frames_to() {
+	echo "$(<"/sys/class/net/vif$(field "$1" id).0/statistics/tx_packets")"
+}
+
+# sleeps_through_arp GUEST: while another guest comes, and Dom0 looks for that and for absent hosts.
+sleeps_through_arp() {
+	local before
+
+	before=$(frames_to "$1")
+	chaos create --wait "$DAYTIME" name=newcomer extra=ip=198.18.0.9/16
+	echo >/dev/udp/198.18.0.99/9
+	echo >/dev/udp/fe80::99%xenbr0/9
+	tells_the_time 198.18.0.9
+	chaos destroy newcomer
+	same "$(frames_to "$1")" "$before"
+}
+
+# On stock Xen, only in test-all.
+test_a_guest_has_its_address_alone_and_hears_only_its_own_arp() {
+	chaos pool add "$DAYTIME" 1
+	chaos create --wait "$DAYTIME" name=a
+	refused 'ip 198.18.0.2 is in use on xenbr0 by guest "a"' chaos create "$DAYTIME" name=b
+	refused 'by guest "a"' chaos create "$NOOP" name=b 'vif=ip=2001:db8::2 198.18.0.2'
+	chaos create --wait "$DAYTIME" name=b extra+=ip=198.18.0.3/16
+	same "$(address_of a) $(address_of b)" "198.18.0.2 198.18.0.3"
+	eventually owns b 198.18.0.3
+	sleeps_through_arp a
+	tells_the_time 198.18.0.2
+	tells_the_time 198.18.0.3
+	chaos destroy a b
+	eventually bridges_are_unused
+}
+
+# Only in test-all.
+
+test_two_copies_do_not_share_their_images_address() {
+	keeper_bake
+	chaos create --wait copy.cfg
+	same "$(address_of keeper)" "$KEEPER_ADDRESS"
+	refused 'by guest "keeper" (give each guest its own ip=, or a vif with network=default)' \
+		chaos create copy.cfg name=second
+	chaos create --wait copy.cfg name=second vif=network=default
+	# The config is baked beside a guest that has its address.
+	chaos bake keeper.cfg again
+	keeper_connect
+	keeper_answers 1 1
+}
+
+test_an_address_stays_its_guests_through_every_change() {
+	local id
+
+	chaos create --wait "$DAYTIME" name=a
+	id=$(field a id)
+	chaos reboot a
+	eventually has_new_id a "$id"
+	eventually owns a 198.18.0.2
+	chaos save a file
+	eventually bridges_are_unused
+	chaos restore file
+	eventually owns a 198.18.0.2
+	nft flush ruleset
+	eventually owns a 198.18.0.2
+	sleeps_through_arp a
+
+	chaos create "$NOOP" name=gone vif=ip=198.18.0.8
+	eventually owns gone 198.18.0.8
+	daemon kill xendevd
+	chaos destroy gone
+	daemon start xendevd
+	chaos create --wait "$DAYTIME" name=heir extra=ip=198.18.0.8/16
+	eventually owns heir 198.18.0.8
+	owns a 198.18.0.2
+	tells_the_time 198.18.0.8
+	tells_the_time 198.18.0.2
+	chaos destroy a heir
+	eventually bridges_are_unused
+}
+
+dom0_has() {
+	contains "$(exec nft 'list set bridge chaos taken; list set bridge chaos taken_macs')" "\"other\" . $1"
+}
+
+other_is_forgotten() {
+	lacks "$(exec nft 'list set bridge chaos taken; list set bridge chaos taken_macs')" other
+}
+
+neighbours_have_room_for() {
+	local family
+
+	for family in ipv4 ipv6; do
+		(($(<"/proc/sys/net/$family/neigh/default/gc_thresh3") >= $1)) || return
+	done
+}
+
+test_dom0s_addresses_are_followed_and_its_neighbour_tables_grow() {
+	local vifs=() n
+
+	ip link add other address 02:00:c6:13:01:01 up type bridge forward_delay 0
+	ip address add 198.19.1.1/24 dev other
+	eventually dom0_has 198.19.1.1
+	ip link set other address 02:00:c6:13:01:02
+	eventually dom0_has 02:00:c6:13:01:02
+	chaos create "$NOOP" name=thief vif=bridge=other,ip=198.19.1.1
+	eventually grep -q "198.19.1.1-other is Domain-0's own" /var/log/xendevd.log
+	# Each bridge has its own owners.
+	chaos create --wait "$DAYTIME" name=a
+	chaos create --wait "$DAYTIME" name=b vif=bridge=other
+	for n in {1..8}; do
+		vifs+=("'bridge=other,ip=$(echo "$n"::{1..35})',")
+	done
+	chaos create "$NOOP" name=many "vif=[${vifs[*]}]"
+	eventually neighbours_have_room_for $((1024 + 8 * 35))
+	chaos destroy thief b many
+	ip link delete other
+	eventually other_is_forgotten
+	tells_the_time 198.18.0.2
+}

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: BSD-2-Clause
+#include "bridge.h"
+
+#define ELEMENTS_MAX 4
+#define LEAST_NEIGHBOURS 1024 /* the kernel's own gc_thresh3 */
+
+static const struct kind {
+	int family;
+	size_t size; /* with its padding */
+	const char *taken, *own;
+} kinds[] = {
+	{ AF_PACKET, 8, "taken_macs", "own_macs" },
+	{ AF_INET, 4, "taken", "own" },
+	{ AF_INET6, 16, "taken6", "own6" },
+};
+
+struct elements {
+	uint8_t on_bridge[IFNAMSIZ + sizeof(struct in6_addr)];
+	uint8_t on_port[sizeof(int) + sizeof(struct in6_addr)];
+	struct nft_element each[ELEMENTS_MAX]; /* the first says that the address is taken */
+	size_t count;
+};
+
+static struct vector owners;
+
+static void put(struct elements *elements, const char *set, const void *key, size_t size)
+{
+	elements->each[elements->count++] = (struct nft_element){ NFPROTO_BRIDGE, set, key, size };
+}
+
+static void describe(struct elements *elements, const struct owner *owner)
+{
+	const struct kind *kind = kinds;
+
+	while (kind->family != owner->address.family)
+		kind++;
+	memcpy(mempcpy(elements->on_bridge, owner->bridge, IFNAMSIZ), owner->address.bytes,
+	       kind->size);
+	memcpy(mempcpy(elements->on_port, &owner->port, sizeof(int)), owner->address.bytes,
+	       kind->size);
+	elements->count = 0;
+	put(elements, kind->taken, elements->on_bridge, IFNAMSIZ + kind->size);
+	put(elements, kind->own, elements->on_port, sizeof(int) + kind->size);
+	if (!owner->port || kind->family == AF_PACKET)
+		return;
+	put(elements, "known", elements->on_port, sizeof(int));
+	if (owner->is_closed)
+		put(elements, "closed", elements->on_port, sizeof(int));
+}
+
+static bool is_among(const struct vector *all, const struct owner *owner)
+{
+	for (size_t i = 0; all && i < all->count; i++)
+		if (!memcmp((const struct owner *)all->items + i, owner, sizeof(*owner)))
+			return true;
+	return false;
+}
+
+/* The next from `each` on that has the same address on the same bridge, or on the same port. */
+static const struct owner *find_like(const struct owner *each, const struct owner *owner,
+				     bool by_port)
+{
+	for (; each && each->source[0]; each++)
+		if (!memcmp(&each->address, &owner->address, sizeof(owner->address)) &&
+		    (by_port ? each->port == owner->port : !strcmp(each->bridge, owner->bridge)))
+			return each;
+	return NULL;
+}
+
+/* Dom0 needs an entry for each guest that it talks to, beside those that it had room for. */
+static void make_room(void)
+{
+	static const char *const families[] = { "ipv4", "ipv6" };
+	static size_t room = LEAST_NEIGHBOURS / 4;
+
+	if (owners.count <= room)
+		return;
+	room = 2 * owners.count;
+	for (size_t i = 0; i < COUNT_OF(families); i++) {
+		raise_sysctl(formatted("%s/neigh/default/gc_thresh3", families[i]),
+			     room + LEAST_NEIGHBOURS);
+		raise_sysctl(formatted("%s/neigh/default/gc_thresh2", families[i]),
+			     room + LEAST_NEIGHBOURS / 2);
+	}
+}
+
+static void complain(const struct owner *owner, const char *what)
+{
+	/* The table has been removed, and will be made again. */
+	if (errno != ENOENT)
+		service_log("bridge %s: cannot %s %s: %m", owner->bridge, what,
+			    owner->port ? owner->source : "an address of Domain-0");
+}
+
+bool owners_add(const struct owner *owner)
+{
+	struct elements elements;
+
+	for (const struct owner *other = find_like(owners.items, owner, false); other;
+	     other = find_like(other + 1, owner, false)) {
+		if (other->port == owner->port)
+			return false;
+		if (!other->port) {
+			service_log("%s is Domain-0's own, so its guest cannot use it",
+				    owner->source);
+			return false;
+		}
+	}
+	describe(&elements, owner);
+	if (vector_add(&owners, owner, sizeof(*owner)) ||
+	    nft_add_elements(elements.each, elements.count)) {
+		complain(owner, "protect");
+		return false;
+	}
+	make_room();
+	return true;
+}
+
+/* Two vifs of one guest may share an address, and so may two of Dom0's bridges. */
+static void remove_elements(const struct owner *owner)
+{
+	struct elements elements;
+	size_t first;
+
+	describe(&elements, owner);
+	first = !!find_like(owners.items, owner, false);
+	if (find_like(owners.items, owner, true))
+		elements.count = 1;
+	if (first < elements.count &&
+	    nft_remove_elements(elements.each + first, elements.count - first))
+		complain(owner, "give up");
+}
+
+void owners_remove(const char *source, const struct vector *kept)
+{
+	struct owner *all = owners.items;
+
+	for (size_t i = owners.count; i--;) {
+		struct owner gone;
+
+		if (strcmp(all[i].source, source) != 0 || is_among(kept, &all[i]))
+			continue;
+		gone = all[i];
+		all[i] = all[--owners.count];
+		memset(&all[owners.count], 0, sizeof(*all));
+		remove_elements(&gone);
+	}
+}
+
+void owners_forget(void)
+{
+	vector_free(&owners);
+	owners = (struct vector){ 0 };
+}
+
+bool owner_was_contested(const struct owner *owner)
+{
+	struct elements elements;
+
+	describe(&elements, owner);
+	elements.each[0].set = "contested";
+	return nft_has_element(elements.each);
+}

@@ -30,6 +30,7 @@ include chaosd/build.mk
 include chaosd/bootloader/build.mk
 include chaosd/consoled/build.mk
 include xendevd/build.mk
+include netd/build.mk
 include services/build.mk
 include noxs-kmod/build.mk
 include unikernels/build.mk

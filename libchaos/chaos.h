@@ -704,7 +704,7 @@ const char *chaos_device_front_key(const struct chaos_device *device, const char
  */
 int chaos_network_add(struct chaos_host *host, const char *name, const char *const *subnets,
 		      unsigned int flags, struct chaos_error *error);
-/* Errors: NOT_FOUND, and EXISTS while a guest or a pool's shell is on it. */
+/* Errors: NOT_FOUND, and EXISTS while a guest, a pool's shell or a reservation is on it. */
 int chaos_network_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
 
 /* A network as it was when it was listed. */
@@ -735,6 +735,36 @@ int chaos_guest_has_network(const struct chaos_guest *guest);
  * Free it with free().
  */
 char *chaos_guest_addresses(const struct chaos_guest *guest, struct chaos_error *error);
+
+/*
+ * A reservation keeps a vif's address on a managed network, and its guest's ports, for the name in
+ * a config. No guest of another name gets them, the name resolves, and the ports lead to the
+ * address, whether or not the guest exists. Give the guest that address as its "ip".
+ */
+struct chaos_reservation;
+
+/*
+ * To get the packets for a guest that is not there, put an interface of your own in this group, so
+ * that the firewall takes it for a vif, and route the address to it. A vif's route has this metric.
+ */
+#define CHAOS_NETWORK_GROUP 25448
+#define CHAOS_NETWORK_METRIC 1
+
+/*
+ * Reserve the "ip" of the config's vif with this index. Without one it is the address that the name
+ * had last, if that is free. It lasts until each process that has inherited it has closed it.
+ * Errors: NOT_FOUND for the network, EXISTS for what is taken, and INVALID.
+ */
+struct chaos_reservation *chaos_reservation_open(struct chaos_host *host,
+						 const struct chaos_config *config, uint32_t vif,
+						 struct chaos_error *error);
+/* Its IPv4 address, with the subnet's prefix length. */
+const char *chaos_reservation_address(const struct chaos_reservation *reservation);
+/* Wait until its network's firewall and its ports are in place. Errors: UNAVAILABLE, TIMEOUT. */
+int chaos_reservation_wait(struct chaos_host *host, const struct chaos_reservation *reservation,
+			   struct chaos_error *error);
+/* Give it up. The address is then the last that another guest is given. */
+void chaos_reservation_close(struct chaos_reservation *reservation);
 
 /* Conduits: byte streams through shared memory, to a guest that listens on a name */
 

@@ -5,6 +5,7 @@
 #include "api/guest.h"
 #include "device/address.h"
 #include "state/record_config.h"
+#include "state/reservation.h"
 
 struct chaos_network {
 	struct network network;
@@ -104,6 +105,16 @@ static int take_census(struct census *census)
 	return census->has_failed ? -1 : 0;
 }
 
+static void count_reservation(const char *link, void *context)
+{
+	struct census *census = context;
+	struct reservation reservation;
+
+	if (reservation_read(&reservation, link) &&
+	    prefix_contains(&census->network->subnet, &reservation.address))
+		memcpy(census->example, reservation.name, sizeof(census->example));
+}
+
 int chaos_network_remove(struct chaos_host *host, const char *name, struct chaos_error *error)
 {
 	cleanup(unlock_folder) int lock = lock_folder(host->run, FOLDER_ADDRESSES);
@@ -123,6 +134,10 @@ int chaos_network_remove(struct chaos_host *host, const char *name, struct chaos
 		return error_exists(error,
 				    "network \"%s\" is in use by a pool (see \"chaos pool list\")",
 				    name);
+	folder_visit(host->run, FOLDER_RESERVED, count_reservation, &census);
+	if (census.example[0])
+		return error_exists(error, "network \"%s\" has an address reserved for guest \"%s\"",
+				    name, census.example);
 	return network_erase(&network, error);
 }
 

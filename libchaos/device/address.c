@@ -5,6 +5,7 @@
 
 #include "config/resolve.h"
 #include "state/record_config.h"
+#include "state/reservation.h"
 
 static bool address_of(const struct config_vif *vif, struct prefix *address)
 {
@@ -64,7 +65,7 @@ static int refuse_ip(const struct network *network, const struct config_vif *vif
 }
 
 /* The guest's IPv6 address follows from its IPv4 address, so it cannot ask for another. */
-static int find_given(const struct network *network, const struct config_vif *vif, uint32_t *number,
+int address_find_given(const struct network *network, const struct config_vif *vif, uint32_t *number,
 		      struct chaos_error *error)
 {
 	struct prefix address, wanted, own;
@@ -91,7 +92,7 @@ int address_check(const struct device *device, const struct config_vif *vif,
 		return 0;
 	if (network_read(&network, vif->network, error))
 		return -1;
-	return vif->ip && !device->all->is_for_pool ? find_given(&network, vif, &number, error) : 0;
+	return vif->ip && !device->all->is_for_pool ? address_find_given(&network, vif, &number, error) : 0;
 }
 
 /* Each round of a search takes what the one before left alone. */
@@ -111,7 +112,8 @@ static int try_address(const struct devices *all, const struct network *network,
 	struct hold hold = hold_of(&address);
 	enum hold_state state;
 
-	if (round < SAVED_GUESTS_OWN && address_is_aside(network->name, &address))
+	if ((round < SAVED_GUESTS_OWN && address_is_aside(network->name, &address)) ||
+	    address_is_reserved(&address))
 		return 0;
 	if (round == UNUSED_ONES) {
 		if (!hold_try(all->host, all->guest, &hold))
@@ -127,6 +129,15 @@ static int try_address(const struct devices *all, const struct network *network,
 	else if (state != HOLD_FAILED)
 		return 0;
 	return state == HOLD_FAILED ? -1 : state != HOLD_TAKEN;
+}
+
+int address_refuse_full(const struct network *network, struct chaos_error *error)
+{
+	uint32_t count = network_end(network) - NETWORK_FIRST_GUEST;
+
+	return error_exists(error, "network \"%s\" is full: %s has room for %u %s", network->name,
+			    prefix_text(&network->subnet).text, count,
+			    count == 1 ? "guest" : "guests");
 }
 
 /* From a random one on, so that an address is seldom used again soon, or on another host. */
@@ -148,9 +159,7 @@ static int find_free(const struct devices *all, const struct network *network, u
 				return taken < 0 ? -1 : 0;
 		}
 	}
-	return error_exists(error, "network \"%s\" is full: %s has room for %u %s", network->name,
-			    prefix_text(&network->subnet).text, count,
-			    count == 1 ? "guest" : "guests");
+	return address_refuse_full(network, error);
 }
 
 static struct short_text mac_for(const struct prefix *address)
@@ -190,7 +199,7 @@ static int choose(const struct device *device, struct config_vif *vif, bool *kee
 		return -1;
 	all->guest->has_network |= !all->is_for_pool;
 	if (vif->ip)
-		return find_given(&network, vif, &number, error) ?:
+		return address_find_given(&network, vif, &number, error) ?:
 								   give(vif, &network, number, error);
 	if (find_prepared(device->prepared, device->index, &address)) {
 		struct hold hold = hold_of(&address);
@@ -247,7 +256,9 @@ int address_claim(const struct device *device, const struct config_vif *vif,
 	lock = lock_folder(all->host->run, FOLDER_ADDRESSES);
 	if (lock < 0)
 		return record_failed(error);
-	if (network_read(&network, vif->network, error))
+	if (network_read(&network, vif->network, error) ||
+	    (!all->guest->predecessor[0] &&
+	     hold_check_unreserved(&hold, all->config->name, formatted("ip %s", hold.name.text), error)))
 		return -1;
 	state = hold_take(all->host, all->guest, &hold, error);
 	if (state == HOLD_TAKEN)
@@ -271,7 +282,7 @@ void address_commit(const struct device *device, const struct config_vif *vif)
 {
 	struct prefix address;
 
-	if (!address_is_prepared(device, vif) && address_of(vif, &address))
+	if (!address_is_prepared(device, vif) && address_of(vif, &address) && !address_is_reserved(&address))
 		address_take_back(vif->network, &address);
 }
 

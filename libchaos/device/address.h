@@ -24,6 +24,11 @@ void address_keep(const struct config_vif *vif);
 void address_release(const struct devices *all, const struct config_vif *vif);
 void address_discard(const struct devices *all, const struct prepared *prepared);
 
+/* The number in the network's subnets of the vif's own `ip`, if a guest can have that. */
+int address_find_given(const struct network *network, const struct config_vif *vif,
+		       uint32_t *number, struct chaos_error *error);
+int address_refuse_full(const struct network *network, struct chaos_error *error);
+
 /* The hold on an address, as it is named in FOLDER_ADDRESSES. */
 struct hold address_hold(const char *name);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "state/record_config.h"
+#include "state/reservation.h"
 #include "xen/control.h"
 
 static struct short_text path_of(const struct hold *hold)
@@ -96,6 +97,17 @@ int hold_refuse(const struct hold *hold, const char *what, struct chaos_error *e
 	if (!hold->holder[0])
 		return error_exists(error, "%s is in use by a guest that is starting", what);
 	return error_exists(error, "%s is in use by guest \"%s\"", what, hold->holder);
+}
+
+int hold_check_unreserved(const struct hold *hold, const char *name, const char *what,
+			  struct chaos_error *error)
+{
+	struct reservation reservation;
+
+	if (!reservation_read(&reservation, hold->name.text) ||
+	    (name && !strcmp(name, reservation.name)))
+		return 0;
+	return error_exists(error, "%s is reserved for guest \"%s\"", what, reservation.name);
 }
 
 void hold_release(struct chaos_host *host, const struct record_facts *guest,

@@ -5,7 +5,7 @@
 
 #include "config/reach.h"
 #include "device/device.h"
-#include "device/hold.h"
+#include "device/port.h"
 #include "state/record_config.h"
 
 static struct service_address host_port(const struct chaos_config *config, uint32_t index)
@@ -68,7 +68,9 @@ static int check(const struct device *device, struct chaos_error *error)
 }
 
 struct search {
-	const struct devices *all;
+	struct chaos_host *host;
+	const struct record_facts *guest; /* NULL for a reservation */
+	const char *name;
 	struct service_address port;
 	struct short_text start; /* of the names of that port */
 	struct chaos_error *error;
@@ -81,34 +83,61 @@ static void refuse_clash(const char *name, void *context)
 	struct hold hold = { FOLDER_PORTS, short_text("%s", name), .is_used_by = is_used_by };
 	struct service_address other = search->port;
 	size_t length = strlen(search->start.text);
+	struct short_text what;
 	enum hold_state state;
 
 	if (search->result || strncmp(name, search->start.text, length) != 0 ||
 	    !prefix_parse(&other.address, name + length) || !ports_clash(&search->port, &other))
 		return;
-	state = hold_look(search->all->host, search->all->guest, &hold, search->error);
+	state = hold_look(search->host, search->guest, &hold, search->error);
+	if (state == HOLD_TAKEN && !search->guest && !strcmp(hold.holder, search->name))
+		state = HOLD_FREE;
+	what = short_text("port %s", port_text(&other).text);
 	if (state == HOLD_TAKEN)
-		hold_refuse(&hold, formatted("port %s", port_text(&other).text), search->error);
-	search->result = state == HOLD_FREE ? 0 : -1;
+		hold_refuse(&hold, what.text, search->error);
+	search->result = state != HOLD_FREE ? -1 :
+		hold_check_unreserved(&hold, search->guest ? search->name : NULL, what.text, search->error);
+}
+
+static int refuse_clashes(struct search *search)
+{
+	search->start = short_text("%s-%u-", protocol_of(&search->port), search->port.port);
+	if (!is_on_all_addresses(&search->port)) {
+		refuse_clash(name_of(&search->port).text, search);
+		refuse_clash(formatted("%s0.0.0.0", search->start.text), search);
+	} else if (folder_visit(search->host->run, FOLDER_PORTS, refuse_clash, search) ||
+		   folder_visit(search->host->run, FOLDER_RESERVED, refuse_clash, search)) {
+		return record_failed(search->error);
+	}
+	return search->result;
+}
+
+struct hold port_hold(const struct chaos_config *config, uint32_t index)
+{
+	struct service_address port = host_port(config, index);
+
+	return (struct hold){ FOLDER_PORTS, name_of(&port), .is_used_by = is_used_by };
+}
+
+int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
+		    struct chaos_error *error)
+{
+	struct search search = { host, NULL, config->name, host_port(config, index), .error = error };
+
+	return check_unbound(&search.port, error) ?: refuse_clashes(&search);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)
 {
 	const struct devices *all = device->all;
-	struct search search = { all, host_port(all->config, device->index), .error = error };
-	struct hold hold = { FOLDER_PORTS, name_of(&search.port), .is_used_by = is_used_by };
+	struct search search = { all->host, all->guest, all->config->name,
+				 host_port(all->config, device->index), .error = error };
+	struct hold hold = port_hold(all->config, device->index);
 	cleanup(unlock_folder) int folder = lock_folder(all->host->run, FOLDER_PORTS);
 
-	search.start = short_text("%s-%u-", protocol_of(&search.port), search.port.port);
 	if (folder < 0)
 		return record_failed(error);
-	if (!is_on_all_addresses(&search.port)) {
-		refuse_clash(hold.name.text, &search);
-		refuse_clash(formatted("%s0.0.0.0", search.start.text), &search);
-	} else if (folder_visit(folder, ".", refuse_clash, &search)) {
-		return record_failed(error);
-	}
-	return search.result || hold_take(all->host, all->guest, &hold, error) ? -1 : 0;
+	return refuse_clashes(&search) || hold_take(all->host, all->guest, &hold, error) ? -1 : 0;
 }
 
 static int release(const struct device *device, struct chaos_error *error)

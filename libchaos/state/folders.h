@@ -22,11 +22,12 @@
 #define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see state/verify.c */
-/* For the last four, see device/hold.h. */
+/* For the next four, see device/hold.h. */
 #define FOLDER_MACS "macs"
 #define FOLDER_IPS "ips" /* on bridges */
 #define FOLDER_ADDRESSES "addresses"
 #define FOLDER_PORTS "ports"
+#define FOLDER_RESERVED "reserved" /* see state/reservation.h */
 
 /* Open a folder that only root may enter, making it if need be. */
 int folders_open(const char *path, struct chaos_error *error);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "state/network.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <string.h>
@@ -175,4 +176,34 @@ bool address_is_aside(const char *network, const struct prefix *address)
 void address_take_back(const char *network, const struct prefix *address)
 {
 	unlink(aside_path(network, address).text);
+}
+
+static struct short_text memory_path(const char *network, const char *name)
+{
+	struct short_text path = short_text("%s/@%s", aside_folder(network).text, name);
+
+	for (char *at = strchr(path.text, '@'); at && *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return path;
+}
+
+int address_remember(const char *network, const char *name, const struct prefix *address)
+{
+	struct short_text path = memory_path(network, name);
+	struct prefix before;
+
+	if (address_recall(network, name, &before)) {
+		address_take_back(network, &before);
+		unlink(path.text);
+	}
+	address_set_aside(network, address);
+	return symlink(prefix_address(address).text, path.text);
+}
+
+bool address_recall(const char *network, const char *name, struct prefix *address)
+{
+	char text[INET_ADDRSTRLEN];
+	ssize_t length = readlink(memory_path(network, name).text, text, sizeof(text));
+
+	return length > 0 && prefix_parse_part(address, text, length);
 }

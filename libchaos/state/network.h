@@ -50,6 +50,9 @@ int network_erase(const struct network *network, struct chaos_error *error);
 void address_set_aside(const char *network, const struct prefix *address);
 bool address_is_aside(const char *network, const struct prefix *address);
 void address_take_back(const char *network, const struct prefix *address);
+/* The address that was last reserved for a name, in any case. That outlasts a reboot too. */
+int address_remember(const char *network, const char *name, const struct prefix *address);
+bool address_recall(const char *network, const char *name, struct prefix *address);
 
 /* subnet.c */
 /* Read SUBNET into the member of its family, or refuse one that cannot serve. */

@@ -64,7 +64,7 @@ static int enter(const struct listing *entry, const char *path, const char *what
 static int choose_tap(struct catalog *catalog, struct listing *entry, const char *path)
 {
 	const struct tap wanted = {
-		.bridge = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_BRIDGE, entry->vif),
+		.bridge = entry->reservation ? NULL : chaos_config_string(entry->config, CHAOS_CONFIG_VIF_BRIDGE, entry->vif),
 		.is_isolated =
 			chaos_config_number(entry->config, CHAOS_CONFIG_VIF_ISOLATED, entry->vif),
 		.fd = -1,
@@ -72,7 +72,7 @@ static int choose_tap(struct catalog *catalog, struct listing *entry, const char
 
 	for (size_t i = 0; i < catalog->tap_count; i++) {
 		entry->tap = &catalog->taps[i];
-		if (!strcmp(entry->tap->bridge, wanted.bridge) &&
+		if (!strcmp(entry->tap->bridge ?: "", wanted.bridge ?: "") &&
 		    entry->tap->is_isolated == wanted.is_isolated)
 			return 0;
 	}
@@ -83,6 +83,14 @@ static int choose_tap(struct catalog *catalog, struct listing *entry, const char
 	return 0;
 }
 
+static int place(struct catalog *catalog, struct listing *entry, const char *path)
+{
+	if (enter(entry, path, "address", &catalog->by_address, compare_addresses) ||
+	    enter(entry, path, "MAC address", &catalog->by_mac, compare_macs))
+		return -1;
+	return choose_tap(catalog, entry, path);
+}
+
 static int add(struct catalog *catalog, const char *folder, const char *file)
 {
 	struct listing *entry = &catalog->entries[catalog->count++];
@@ -91,12 +99,7 @@ static int add(struct catalog *catalog, const char *folder, const char *file)
 	snprintf(path, sizeof(path), "%s/%s", folder, file);
 	if (entry_load(entry, path) || enter(entry, path, "name", &catalog->by_name, compare_names))
 		return -1;
-	if (!entry->address.s_addr)
-		return 0;
-	if (enter(entry, path, "address", &catalog->by_address, compare_addresses) ||
-	    enter(entry, path, "MAC address", &catalog->by_mac, compare_macs))
-		return -1;
-	return choose_tap(catalog, entry, path);
+	return entry->address.s_addr ? place(catalog, entry, path) : 0;
 }
 
 static int is_config(const struct dirent *file)
@@ -129,6 +132,46 @@ int catalog_load(struct catalog *catalog, const char *folder)
 	return result;
 }
 
+DEFINE_CLEANUP(close_host, struct chaos_host, chaos_host_close)
+
+/* First those that name their address, which another might be given by chance. */
+static int reserve_all(struct catalog *catalog, struct chaos_host *host, bool with_ip)
+{
+	for (struct listing *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+		if (entry->settings && (!with_ip || entry_option(entry, entry->config, "ip")) &&
+		    (entry_reserve(entry, host) || place(catalog, entry, entry->name)))
+			return -1;
+	return 0;
+}
+
+int catalog_reserve(struct catalog *catalog)
+{
+	cleanup(close_host) struct chaos_host *host = NULL;
+	struct chaos_error error;
+	bool is_needed = false;
+
+	for (size_t i = 0; i < catalog->count; i++)
+		is_needed |= catalog->entries[i].settings != NULL;
+	if (!is_needed)
+		return 0;
+	host = chaos_host_open(&error);
+	if (!host)
+		return report("%s", error.message);
+	if (reserve_all(catalog, host, true) || reserve_all(catalog, host, false))
+		return -1;
+	for (size_t i = 0; i < catalog->count; i++)
+		if (catalog->entries[i].reservation &&
+		    chaos_reservation_wait(host, catalog->entries[i].reservation, &error))
+			return report("%s", error.message);
+	return 0;
+}
+
+void catalog_close_reservations(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->count; i++)
+		chaos_reservation_close(catalog->entries[i].reservation);
+}
+
 static void keep(void *entry UNUSED)
 {
 }
@@ -138,7 +181,10 @@ void catalog_release(struct catalog *catalog)
 	tdestroy(catalog->by_name, keep);
 	tdestroy(catalog->by_address, keep);
 	tdestroy(catalog->by_mac, keep);
-	for (size_t i = 0; i < catalog->count; i++)
+	catalog_close_reservations(catalog);
+	for (size_t i = 0; i < catalog->count; i++) {
 		chaos_config_free(catalog->entries[i].config);
+		chaos_settings_free(catalog->entries[i].settings);
+	}
 	free(catalog->entries);
 }

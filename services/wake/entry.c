@@ -21,19 +21,19 @@ static bool find_address(const char *words, struct in_addr *address)
 	return false;
 }
 
-/* Clients keep the MAC address while the guest sleeps, so it must be the same in every run. */
-static int make_up_mac(struct listing *entry, struct chaos_settings *settings)
+static int set_option(struct listing *entry, struct chaos_settings *settings, const char *option,
+		      const char *value)
 {
-	const uint8_t *ip = (const uint8_t *)&entry->address;
 	struct chaos_error error;
-	char mac[18];
 
-	snprintf(mac, sizeof(mac), "06:00:%02x:%02x:%02x:%02x", ip[0], ip[1], ip[2], ip[3]);
-	if (chaos_settings_set_option(settings, "vif", entry->vif, "mac", mac, &error))
+	if (chaos_settings_set_option(settings, "vif", entry->vif, option, value, &error))
 		return report("%s", error.message);
 	chaos_config_free(entry->config);
 	entry->config = chaos_config_new(settings, &error);
-	return entry->config ? 0 : report("%s", error.message);
+	if (!entry->config)
+		return report("%s", error.message);
+	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
+	return 0;
 }
 
 static const char *vif_text(const struct listing *entry, enum chaos_config_field field)
@@ -41,27 +41,45 @@ static const char *vif_text(const struct listing *entry, enum chaos_config_field
 	return chaos_config_string(entry->config, field, entry->vif);
 }
 
+const char *entry_option(const struct listing *entry, const struct chaos_config *config,
+			 const char *option)
+{
+	return chaos_config_get_string(config, formatted("vif.%s", option), entry->vif);
+}
+
+/* Clients keep the MAC address while the guest sleeps, so it must be the same in every run. */
+static int settle_mac(struct listing *entry, struct chaos_settings *settings)
+{
+	const uint8_t *ip = (const uint8_t *)&entry->address;
+
+	if (!vif_text(entry, CHAOS_CONFIG_VIF_MAC) &&
+	    set_option(entry, settings, "mac",
+		       formatted("06:00:%02x:%02x:%02x:%02x", ip[0], ip[1], ip[2], ip[3])))
+		return -1;
+	ether_aton_r(vif_text(entry, CHAOS_CONFIG_VIF_MAC), &entry->mac);
+	return 0;
+}
+
 static int find_vif(struct listing *entry, struct chaos_settings *settings, const char *path)
 {
 	uint32_t count = chaos_config_number(entry->config, CHAOS_CONFIG_VIF_COUNT, 0);
 
-	while (entry->vif < count &&
+	while (entry->vif < count && !entry_option(entry, entry->config, "network") &&
 	       !find_address(vif_text(entry, CHAOS_CONFIG_VIF_IP), &entry->address))
 		entry->vif++;
 	if (entry->vif == count) {
 		if (chaos_config_string(entry->config, CHAOS_CONFIG_CONDUIT_LISTEN, 0))
 			return 0;
 		return report("%s: nothing could start it: give a vif an IPv4 address with ip=, "
-			      "or set conduit_listen",
+			      "or a network=, or set conduit_listen",
 			      path);
 	}
+	if (entry_option(entry, entry->config, "network"))
+		return 0;
 	if (strcmp(vif_text(entry, CHAOS_CONFIG_VIF_SCRIPT), "vif-bridge") != 0)
-		return report("%s: a service's vif must be on a Linux bridge, and not use %s", path,
+		return report("%s: a service's vif must be on a Linux bridge or a managed network, and not use %s", path,
 			      vif_text(entry, CHAOS_CONFIG_VIF_SCRIPT));
-	if (!vif_text(entry, CHAOS_CONFIG_VIF_MAC) && make_up_mac(entry, settings))
-		return -1;
-	ether_aton_r(vif_text(entry, CHAOS_CONFIG_VIF_MAC), &entry->mac);
-	return 0;
+	return settle_mac(entry, settings);
 }
 
 int entry_load(struct listing *entry, const char *path)
@@ -84,5 +102,21 @@ int entry_load(struct listing *entry, const char *path)
 		return report(
 			"%s: a service's name is up to 63 letters, digits, - and _, not \"%s\"",
 			path, entry->name);
+	if (entry_option(entry, entry->config, "network"))
+		entry->settings = take_pointer(settings);
 	return 0;
+}
+
+int entry_reserve(struct listing *entry, struct chaos_host *host)
+{
+	cleanup_settings struct chaos_settings *settings = take_pointer(entry->settings);
+	struct chaos_error error;
+	const char *address;
+
+	entry->reservation = chaos_reservation_open(host, entry->config, entry->vif, &error);
+	if (!entry->reservation)
+		return report("%s: %s", entry->name, error.message);
+	address = chaos_reservation_address(entry->reservation);
+	find_address(address, &entry->address);
+	return set_option(entry, settings, "ip", address) ?: settle_mac(entry, settings);
 }

@@ -36,6 +36,7 @@ static int start_front(struct keeper *keeper, const struct options *options, pid
 	if (!*child) {
 		close(keeper->front);
 		netlink_close();
+		catalog_close_reservations(keeper->catalog);
 		_exit(front_run(&front, options) ? EXIT_FAILURE : EXIT_SUCCESS);
 	}
 	close(front.keeper);
@@ -118,8 +119,10 @@ static int run(struct options *options, struct catalog *catalog)
 			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (keeper.board == MAP_FAILED)
 		return report("cannot start: %m");
+	if (catalog_reserve(catalog))
+		return -1;
 	for (size_t i = 0; i < catalog->tap_count; i++)
-		if (bridge_add_tap(&catalog->taps[i]))
+		if (steering_of(&catalog->taps[i])->add_tap(&catalog->taps[i]))
 			return -1;
 	result = start_front(&keeper, options, &front) || enter_folder(options) ||
 		 keeper_run(&keeper);

@@ -25,7 +25,7 @@ export STORE=xenstore
 daemons_are_alive() {
 	local name status=0
 
-	for name in xendevd chaosd chaos-consoled; do
+	for name in xendevd chaosd chaos-consoled chaos-netd; do
 		[[ -e /run/$name.pid && ! -e /proc/$(<"/run/$name.pid")/exe ]] || continue
 		rm "/run/$name.pid"
 		fail "$name has died" || status=1
@@ -37,9 +37,9 @@ restore_host() {
 	local names name
 
 	if [[ -v LAB_BOOT ]]; then
-		systemctl start xendevd chaosd chaos-consoled
+		systemctl start xendevd chaosd chaos-consoled chaos-netd
 	else
-		for name in xendevd chaosd chaos-consoled; do
+		for name in xendevd chaosd chaos-consoled chaos-netd; do
 			[[ -e /run/$name.pid ]] || daemon start $name
 		done
 	fi
@@ -69,6 +69,7 @@ run_test() {
 	: >/tmp/before-test
 	: >/var/log/chaosd.log
 	: >/var/log/xendevd.log
+	: >/var/log/chaos-netd.log
 	judge_test "/tmp/$1" "$1"
 	daemons_are_alive || verdict=FAILED
 	if [[ $verdict != ok ]]; then
@@ -84,7 +85,7 @@ run_test() {
 report() {
 	printf '%-7s %s: %s (%d s)\n' "$verdict" "$1" "${2#test_}" "$3"
 	if [[ $verdict != ok ]]; then
-		tail -n 40 /tmp/output /var/log/{chaosd,xendevd}.log 2>/dev/null | sed 's/^/        /'
+		tail -n 40 /tmp/output /var/log/{chaosd,xendevd,chaos-netd}.log 2>/dev/null | sed 's/^/        /'
 	elif [[ -e /tmp/$2/notes ]]; then
 		sed 's/^/        /' "/tmp/$2/notes"
 	fi

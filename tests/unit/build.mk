@@ -28,7 +28,7 @@ $(O)/unit/test_xenstore_connection: UNIT_LINK = -Wl,--wrap=connect
 $(O)/unit/test_compute: $(call sanitized,$(addprefix services/,flags.c compute/options.c compute/outcome.c))
 $(O)/unit/test_compute: UNIT_LINK = -ljson-c -lcrypto
 
-WAKE_PARSERS := chaosd/runtime/log.c services/flags.c \
+WAKE_PARSERS := chaosd/runtime/dns.c chaosd/runtime/log.c services/flags.c \
 	$(addprefix services/wake/,catalog.c entry.c options.c front/frame.c front/zone.c)
 $(O)/unit/test_wake: $(call sanitized,$(WAKE_PARSERS))
 $(O)/unit/test_wake: UNIT_LINK = -lldns

@@ -31,7 +31,7 @@ static int change_senders(const struct member *member,
 	return change(elements, COUNT_OF(elements) - !member->address6.family);
 }
 
-static bool next_port(const char **words, struct published_port *port)
+bool next_port(const char **words, struct published_port *port)
 {
 	int length = strcspn(*words, " ");
 	bool found = length && port_parse(port, formatted("%.*s", length, *words));
@@ -40,14 +40,13 @@ static bool next_port(const char **words, struct published_port *port)
 	return found;
 }
 
-/* The map and the key, with the element's brace left open. */
-static struct short_text port_key(const struct service_address *port)
+struct short_text port_key(const char *kind, const struct service_address *port)
 {
 	int protocol = port->is_udp ? IPPROTO_UDP : IPPROTO_TCP;
 
 	if (is_on_all_addresses(port))
-		return short_text(TABLE " open_ports { %d . %u", protocol, port->port);
-	return short_text(TABLE " ports { %s . %d . %u", prefix_address(&port->address).text,
+		return short_text(TABLE " %sopen_ports { %d . %u", kind, protocol, port->port);
+	return short_text(TABLE " %sports { %s . %d . %u", kind, prefix_address(&port->address).text,
 			  protocol, port->port);
 }
 
@@ -56,7 +55,7 @@ static void remove_own(struct nft_script *script, const struct member *member)
 	struct published_port port;
 
 	for (const char *words = member->ports; next_port(&words, &port);)
-		nft_add(script, "destroy element %s }", port_key(&port.host).text);
+		nft_add(script, "destroy element %s }", port_key("", &port.host).text);
 	if (!member->allow[0])
 		return;
 	nft_add(script, "destroy element " TABLE " limits { %s }",
@@ -85,15 +84,21 @@ static void add_limit(struct nft_script *script, const struct member *member)
 }
 
 /* A client that never stops sending would stay with whoever had the port before. */
-static int forget_udp_flows(const struct member *member, struct chaos_error *error)
+int forget_udp_flows(const char *ports, struct chaos_error *error)
 {
 	struct published_port port;
 
-	for (const char *words = member->ports; next_port(&words, &port);)
+	for (const char *words = ports; next_port(&words, &port);)
 		if (port.host.is_udp && nft_forget_flows(&port.host))
 			return error_errno(error, "cannot forget the flows to port %s",
 					   port_text(&port.host).text);
 	return 0;
+}
+
+/* A packet that is held for a reserved address needs its flow, for the reply. */
+static int forget_own_flows(const struct member *member, struct chaos_error *error)
+{
+	return member->is_reserved ? 0 : forget_udp_flows(member->ports, error);
 }
 
 /* It can send nothing until its limit is in place. */
@@ -104,11 +109,11 @@ int access_grant(const struct member *member, struct chaos_error *error)
 
 	remove_own(&script, member);
 	for (const char *words = member->ports; next_port(&words, &port);)
-		nft_add(&script, "add element %s : %s . %u }", port_key(&port.host).text,
+		nft_add(&script, "add element %s : %s . %u }", port_key("", &port.host).text,
 			prefix_address(&member->address).text, port.guest_port);
 	if (member->allow[0])
 		add_limit(&script, member);
-	if (nft_run(&script, error) || forget_udp_flows(member, error))
+	if (nft_run(&script, error) || forget_own_flows(member, error))
 		return -1;
 	if (change_senders(member, nft_add_elements))
 		return error_errno(error, "cannot add it to the firewall");
@@ -126,5 +131,5 @@ int access_revoke(const struct member *member, struct chaos_error *error)
 	remove_own(&script, member);
 	if (member->allow[0])
 		nft_add(&script, "delete chain " LIMIT_CHAIN, member->index);
-	return nft_run(&script, error) ?: forget_udp_flows(member, error);
+	return nft_run(&script, error) ?: forget_own_flows(member, error);
 }

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "managed.h"
+#include "state/reservation.h"
 
 /* Interfaces change in bursts. */
 #define SETTLE_MS 100
@@ -21,7 +22,7 @@ static size_t member_count;
 
 static sd_event *main_loop;
 static sd_event_source *settle_timer;
-static int folder_news, first_use; /* inotify, and an eventfd */
+static int folder_news, reserved_news, first_use; /* inotify twice, and an eventfd */
 static bool is_watching, has_lost_rules;
 
 static bool has_ipv6(const struct vector *all)
@@ -230,12 +231,14 @@ static int settle(struct chaos_error *error)
 	/* It may have been moved into place just now. */
 	inotify_add_watch(folder_news, NETWORKS_FOLDER, IN_DELETE | IN_MOVED_TO);
 	is_in_use |= !access(MEMBERS_FOLDER, F_OK);
+	if (!is_in_use && reserved_exist() && begin_use(error))
+		return -1;
 	if (is_in_use && !is_watching && watch_kernel(error))
 		return -1;
 	if (has_lost_rules ? restore_all(error) : update(error))
 		return -1;
 	has_lost_rules = false;
-	return 0;
+	return is_in_use ? reserved_publish(error) : 0;
 }
 
 static int on_settled(UNUSED sd_event_source *source, UNUSED uint64_t time, UNUSED void *context)
@@ -264,8 +267,13 @@ int managed_start(sd_event *loop, struct chaos_error *error)
 	if (first_use < 0 || folder_news < 0 ||
 	    inotify_add_watch(folder_news, STATE_FOLDER, IN_MOVED_TO) < 0)
 		return error_errno(error, "cannot watch " STATE_FOLDER);
+	/* The close that ends a reservation is reported just before its lock goes. */
+	reserved_news = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	if (inotify_add_watch(reserved_news, RESERVED_FOLDER, IN_CREATE | IN_CLOSE_WRITE) < 0)
+		return error_errno(error, "cannot watch " RESERVED_FOLDER);
 	settle_timer = event_loop_add_timer(loop, on_settled, NULL, error);
-	if (!settle_timer || !event_loop_watch(loop, first_use, on_news, NULL, error))
+	if (!settle_timer || !event_loop_watch(loop, first_use, on_news, NULL, error) ||
+!event_loop_watch(loop, reserved_news, on_news, NULL, error))
 		return -1;
 	return event_loop_watch(loop, folder_news, on_news, NULL, error) ? 0 : -1;
 }

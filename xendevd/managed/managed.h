@@ -37,6 +37,17 @@ void rules_make_room(size_t members);
 int access_grant(const struct member *member, struct chaos_error *error);
 int access_revoke(const struct member *member, struct chaos_error *error);
 
+/* Take the next of a member's or a reservation's ports. */
+bool next_port(const char **words, struct published_port *port);
+/* Its map, whose name starts with `kind`, and its key, with the element's brace left open. */
+struct short_text port_key(const char *kind, const struct service_address *port);
+int forget_udp_flows(const char *ports, struct chaos_error *error);
+
+/* reserved.c */
+bool reserved_exist(void);
+/* Publish the ports of the reservations that are in force, and remove those that are not. */
+int reserved_publish(struct chaos_error *error);
+
 /* path.c: its sysctls, routes and neighbours. They go with its interface. */
 int path_open(const struct member *member, const struct link *link, struct chaos_error *error);
 void path_close(const struct member *member, const struct link *link);

@@ -15,4 +15,11 @@
 /* The rules' chains for input and forwarding come just before this. */
 #define GUARD_PRIORITY (-17)
 
+/*
+ * Where the rules send DNS and DHCP, so that chaos-netd leaves the usual ports to other servers.
+ * Only root can bind these, and IANA has not assigned them.
+ */
+#define NETD_DNS_PORT 293
+#define NETD_DHCP_PORT 297
+
 #endif

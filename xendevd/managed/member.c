@@ -8,6 +8,7 @@
 
 #include "config/reach.h"
 #include "state/record_config.h"
+#include "state/reservation.h"
 
 /* The network, the MAC address, the IP addresses, the allow and the ports, each on a line. */
 #define LINES 5
@@ -25,7 +26,10 @@ bool member_describe(struct member *member, const char *network, const char *mac
 		return false;
 	memcpy(member->network, network, strlen(network) + 1);
 	prefix_find(&member->address6, AF_INET6, ip);
-	return prefix_find(&member->address, AF_INET, ip);
+	if (!prefix_find(&member->address, AF_INET, ip))
+		return false;
+	member->is_reserved = address_is_reserved(&member->address);
+	return true;
 }
 
 static void take_rules(struct member *member, const struct chaos_config *config,

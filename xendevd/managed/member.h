@@ -20,6 +20,7 @@ struct member {
 	struct prefix address, address6; /* with their subnets' lengths. The second may be none */
 	char allow[CONFIG_ALLOW_MAX + 1];
 	char ports[CONFIG_PORTS_MAX * CONFIG_PORT_SIZE]; /* with a space between them */
+	bool is_reserved; /* its address is, as of when this was filled in */
 };
 
 /* Fill in all but the index, the allow and the ports from text. False if that is not valid. */

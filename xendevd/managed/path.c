@@ -9,6 +9,10 @@
 #define IPV6_LEAST_MTU 1280
 #define NO_ADDRESS_OF_ITS_OWN "1" /* an addr_gen_mode */
 
+#define LOOSE "2" /* an rp_filter */
+
+_Static_assert(MANAGED_GROUP == CHAOS_NETWORK_GROUP, "chaos.h has promised it");
+
 /* One request, where each file in /proc/sys would take three. */
 static int set_ipv4(const struct member *member, bool is_member)
 {
@@ -49,14 +53,27 @@ static int add_route(const struct member *member, const struct prefix *address)
 	const struct route route = { prefix_host(address), RTN_UNICAST, member->index };
 	struct prefix gateway = prefix_nth(address, NETWORK_GATEWAY);
 
-	return routing_replace(&route, &gateway, 0) ?:
+	return routing_replace(&route, &gateway, CHAOS_NETWORK_METRIC) ?:
 		       routing_fix_neighbour(member->index, address, member->mac);
+}
+
+/*
+ * While a reservation's maker routes the address to itself, reverse path filtering would drop all
+ * that the guest sends. Even the loose kind does so on an interface that has no address.
+ */
+static int allow_diversion(const struct member *member, const struct link *link)
+{
+	struct prefix gateway = prefix_nth(&member->address, NETWORK_GATEWAY);
+
+	gateway = prefix_host(&gateway);
+	return link_set_sysctl(link, "ipv4", "rp_filter", LOOSE) ?:
+		       routing_add_address(member->index, &gateway);
 }
 
 int path_open(const struct member *member, const struct link *link, struct chaos_error *error)
 {
 	/* The kernel would let a neighbour's first packet wait for up to 0.8 s. */
-	if (set_ipv4(member, true) ||
+	if (set_ipv4(member, true) || (member->is_reserved && allow_diversion(member, link)) ||
 	    write_sysctl(formatted("/proc/sys/net/ipv4/neigh/%s/proxy_delay", link->name), "0"))
 		return error_errno(error, "cannot make Domain-0 its router");
 	if (member->address6.family ? set_ipv6(link, error) : link_turn_ipv6_off(link, error))

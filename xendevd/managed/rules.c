@@ -13,6 +13,7 @@ EMBED(common_rules, "xendevd/managed/rules.nft");
 static void add_subnet(struct nft_script *script, const struct prefix *subnet, bool is_internal)
 {
 	const char *ip = subnet->family == AF_INET ? "ip" : "ip6";
+	struct prefix gateway = prefix_nth(subnet, NETWORK_GATEWAY);
 	struct short_text text = prefix_text(subnet);
 
 	nft_add(script, RULE "within_networks %s saddr %s %s daddr %s goto pass", ip, text.text, ip,
@@ -20,6 +21,8 @@ static void add_subnet(struct nft_script *script, const struct prefix *subnet, b
 	if (is_internal)
 		nft_add(script, RULE "within_networks %s saddr %s goto refuse", ip, text.text);
 	nft_add(script, RULE "from_outside %s saddr %s drop", ip, text.text);
+	nft_add(script, "add element inet " NFT_TABLE " gateways%s { %s }",
+		subnet->family == AF_INET ? "" : "6", prefix_address(&gateway).text);
 }
 
 static void add_network(struct nft_script *script, const struct network *network)
@@ -31,8 +34,7 @@ static void add_network(struct nft_script *script, const struct network *network
 		add_subnet(script, &network->subnet6, network->is_internal);
 	nft_add(script, RULE "from_loopback ip daddr %s snat ip to %s",
 		prefix_text(&network->subnet).text, prefix_address(&gateway).text);
-	nft_add(script, "add element inet " NFT_TABLE " gateways { %s }",
-		prefix_address(&gateway).text);
+	
 }
 
 int rules_load(const struct vector *networks, const struct vector *uplinks,
@@ -42,6 +44,7 @@ int rules_load(const struct vector *networks, const struct vector *uplinks,
 
 	nft_add(&script, "define GROUP = %d; define MARK = %d; define PRIORITY = %d", MANAGED_GROUP,
 		MANAGED_MARK, GUARD_PRIORITY - 1);
+	nft_add(&script, "define DNS = %d; define DHCP = %d", NETD_DNS_PORT, NETD_DHCP_PORT);
 	nft_add(&script, "%s", common_rules);
 	for (size_t i = 0; i < networks->count; i++)
 		add_network(&script, (const struct network *)networks->items + i);

@@ -30,9 +30,6 @@ int front_listen(struct front *front, const struct options *options);
 /* Give up root, say so to the keeper with one byte, and serve until that closes its socket. */
 int front_run(struct front *front, const struct options *options);
 
-/* sandbox.c: become that user, able to do little but use the descriptors that are open. */
-int sandbox_enter(const char *user);
-
 /* Where a reply goes. */
 struct asker {
 	uint64_t client; /* a TCP client's number, or 0 for UDP */

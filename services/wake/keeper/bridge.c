@@ -27,7 +27,6 @@ static unsigned int bridge_mtu(const char *bridge)
 static int make_port(const struct tap *tap, unsigned int mtu)
 {
 	const struct netlink_attribute link[] = {
-		{ IFLA_ADDRESS, port_mac, sizeof(port_mac) },
 		NETLINK_U32(IFLA_MTU, mtu),
 		NETLINK_U32(IFLA_MASTER, if_nametoindex(tap->bridge)),
 		{ 0 },
@@ -46,18 +45,26 @@ static int make_port(const struct tap *tap, unsigned int mtu)
 	return 0;
 }
 
-int bridge_add_tap(struct tap *tap)
+int tap_open(struct tap *tap)
 {
 	struct ifreq request = { .ifr_name = "wake%d", .ifr_flags = IFF_TAP | IFF_NO_PI };
-	unsigned int mtu = bridge_mtu(tap->bridge);
 
-	if (!mtu)
-		return report("there is no bridge \"%s\"", tap->bridge);
 	tap->fd = open("/dev/net/tun", O_RDWR | O_NONBLOCK | O_CLOEXEC);
 	if (tap->fd < 0 || ioctl(tap->fd, TUNSETIFF, &request))
 		return report("cannot make a tap with /dev/net/tun: %m");
 	tap->index = if_nametoindex(request.ifr_name);
-	return make_port(tap, mtu);
+	if (netlink_set_link(tap->index, 0, 0, NETLINK_LIST({ IFLA_ADDRESS, port_mac, sizeof(port_mac) })))
+		return report("cannot set up %s: %m", request.ifr_name);
+	return 0;
+}
+
+static int add_tap(struct tap *tap)
+{
+	unsigned int mtu = bridge_mtu(tap->bridge);
+
+	if (!mtu)
+		return report("there is no bridge \"%s\"", tap->bridge);
+	return tap_open(tap) ?: make_port(tap, mtu);
 }
 
 bool bridge_regain_tap(const struct tap *tap)
@@ -65,7 +72,7 @@ bool bridge_regain_tap(const struct tap *tap)
 	char name[IF_NAMESIZE];
 	unsigned int mtu;
 
-	if (!if_indextoname(tap->index, name) || sysfs_exists("/sys/class/net/%s/master", name))
+	if (!tap->bridge || !if_indextoname(tap->index, name) || sysfs_exists("/sys/class/net/%s/master", name))
 		return false;
 	mtu = bridge_mtu(tap->bridge);
 	return mtu && !make_port(tap, mtu);
@@ -83,7 +90,7 @@ static int steer(const struct listing *entry, int type, unsigned int port, uint1
 			    .attributes = NETLINK_LIST({ NDA_LLADDR, &entry->mac, ETH_ALEN }));
 }
 
-int bridge_divert(const struct listing *entry)
+static int divert(const struct listing *entry)
 {
 	if (steer(entry, RTM_NEWNEIGH, entry->tap->index, NUD_NOARP, NTF_STICKY))
 		return report("%s: cannot divert its traffic on bridge \"%s\": %m", entry->name,
@@ -91,12 +98,15 @@ int bridge_divert(const struct listing *entry)
 	return 0;
 }
 
-bool bridge_restore(const struct listing *entry, unsigned int vif)
+/* As if the bridge had learnt that. */
+static bool restore(const struct listing *entry, unsigned int vif)
 {
 	return !steer(entry, RTM_NEWNEIGH, vif, NUD_REACHABLE, 0);
 }
 
-void bridge_forget(const struct listing *entry)
+static void forget(const struct listing *entry)
 {
 	steer(entry, RTM_DELNEIGH, entry->tap->index, 0, 0);
 }
+
+const struct steering bridge_steering = { add_tap, divert, restore, forget };

@@ -32,24 +32,42 @@ static struct chaos_guest *outwait_end(const struct service *service, struct cha
 	return guest;
 }
 
-/* Its frames could not be steered to a guest that has another MAC address. */
+/* As a service's config has it, an ip on a managed network is the first word of a guest's. */
+static bool has_option(const struct listing *entry, const struct chaos_config *config,
+		       const char *option)
+{
+	const char *wanted = entry_option(entry, entry->config, option);
+	const char *own = entry_option(entry, config, option) ?: "";
+
+	return strcspn(own, " ") == strlen(wanted) && !strncmp(own, wanted, strlen(wanted));
+}
+
+/* What the guest lacks in order to get the service's traffic, or nothing. */
+static struct short_text find_lack(const struct listing *entry, const struct chaos_config *config)
+{
+	if (is_routed(entry) &&
+	    !(has_option(entry, config, "network") && has_option(entry, config, "ip")))
+		return short_text("the address %s on network %s", entry_option(entry, entry->config, "ip"),
+				  entry_option(entry, entry->config, "network"));
+	if (entry->tap && !has_option(entry, config, "mac"))
+		return short_text("the MAC address %s", entry_option(entry, entry->config, "mac"));
+	return (struct short_text){ "" };
+}
+
 static int check_own(const struct listing *entry, const struct chaos_guest *guest, const char *save)
 {
-	const char *wanted = chaos_config_string(entry->config, CHAOS_CONFIG_VIF_MAC, entry->vif);
 	struct chaos_error error;
 	cleanup_config struct chaos_config *config = chaos_guest_config(guest, &error);
-	const char *mac;
+	struct short_text lack;
 
 	if (!config)
 		return report("%s", error.message);
-	mac = chaos_config_string(config, CHAOS_CONFIG_VIF_MAC, entry->vif);
-	if (!entry->tap || (mac && !strcmp(mac, wanted)))
+	lack = find_lack(entry, config);
+	if (!lack.text[0])
 		return 0;
 	if (save)
-		return report("%s: \"%s\" was saved without the MAC address %s: remove it",
-			      entry->name, save, wanted);
-	return report("%s: a guest of that name runs without the MAC address %s: destroy it",
-		      entry->name, wanted);
+		return report("%s: \"%s\" was saved without %s: remove it", entry->name, save, lack.text);
+	return report("%s: a guest of that name runs without %s: destroy it", entry->name, lack.text);
 }
 
 /* Once a guest runs, its disks move on from what was saved. */

@@ -107,18 +107,30 @@ void life_run(struct job *job);
 		pthread_mutex_unlock(&(keeper)->lock); \
 	} while (0)
 
-/* bridge.c: any thread may call these. Those that return an int give -1 after a message. */
-/* Make the tap a port of its bridge. It goes when its descriptor is closed. */
-int bridge_add_tap(struct tap *tap);
+/* How a service's traffic is led. Any thread may call these, and -1 comes after a message. */
+struct steering {
+	/* It goes when its descriptor is closed. */
+	int (*add_tap)(struct tap *tap);
+	/* To the tap, whatever the guest sends meanwhile. */
+	int (*divert)(const struct listing *entry);
+	/* To the vif with this index. False if that cannot be done, as when the vif has gone. */
+	bool (*restore)(const struct listing *entry, unsigned int vif);
+	/* Undo a diversion, for a guest that is elsewhere. */
+	void (*forget)(const struct listing *entry);
+};
+
+extern const struct steering bridge_steering, route_steering;
+
+static inline const struct steering *steering_of(const struct tap *tap)
+{
+	return tap->bridge ? &bridge_steering : &route_steering;
+}
+
+/* bridge.c */
+/* Make a tap that is down, with a vif's MAC address. */
+int tap_open(struct tap *tap);
 /* If its bridge has been made again, join that. Returns whether it did. */
 bool bridge_regain_tap(const struct tap *tap);
-
-/* To the tap, whatever the guest sends meanwhile. */
-int bridge_divert(const struct listing *entry);
-/* To the vif with this index, as if the bridge had learnt that. It fails if the vif has gone. */
-bool bridge_restore(const struct listing *entry, unsigned int vif);
-/* Undo a diversion, so that the bridge learns where the guest is. */
-void bridge_forget(const struct listing *entry);
 
 /* vif.c */
 struct vif {
@@ -129,7 +141,7 @@ struct vif {
 struct vif vif_find(const struct listing *entry, const struct chaos_guest *guest);
 
 /* Both are 0 once it has gone. */
-bool vif_is_forwarding(const struct vif *vif);
+bool vif_is_forwarding(const struct listing *entry, const struct vif *vif);
 uint64_t vif_frames_from_guest(const struct vif *vif);
 
 enum probe {
@@ -140,7 +152,7 @@ enum probe {
 };
 
 /* Connect to the guest's TCP port, in a way that the front lets pass. */
-enum probe vif_probe(const struct listing *entry, uint16_t port, int timeout_ms);
+enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port, int timeout_ms);
 
 /* guest.c: this blocks, and needs no lock. */
 const char *guest_save_path(const struct service *service, char path[PATH_MAX]);

@@ -38,7 +38,7 @@ static void hand_over(struct life *life)
 	pthread_mutex_unlock(&life->keeper->lock);
 	if (service->entry->tap)
 		life->keeper->board->is_up[service - life->keeper->services] =
-			bridge_restore(service->entry, life->vif.index);
+			steering_of(service->entry->tap)->restore(service->entry, life->vif.index);
 	hold_calls(service, false);
 	life->active_ms = monotonic_ms();
 }

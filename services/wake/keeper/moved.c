@@ -23,8 +23,8 @@ int moved_steer(struct service *service)
 	if (!service->entry->tap)
 		return 0;
 	if (!service->has_moved)
-		return bridge_divert(service->entry);
-	bridge_forget(service->entry);
+		return steering_of(service->entry->tap)->divert(service->entry);
+	steering_of(service->entry->tap)->forget(service->entry);
 	return 0;
 }
 

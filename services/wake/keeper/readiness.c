@@ -27,7 +27,7 @@ static bool may_wait(struct service *service, int64_t began)
 }
 
 /* A guest that knows nothing of chaos counts as ready before it has an address or a server. */
-static void await_server(struct service *service, const struct chaos_guest *guest, int64_t began)
+static void await_server(struct service *service, const struct chaos_guest *guest, const struct vif *vif, int64_t began)
 {
 	int64_t answered = 0;
 
@@ -39,7 +39,7 @@ static void await_server(struct service *service, const struct chaos_guest *gues
 		WITH_LOCK(service->keeper,
 			  (port = service->held_port, is_called = service->held_count));
 		if (port || !answered)
-			probe = vif_probe(service->entry, port ?: PORT_DISCARD,
+			probe = vif_probe(service->entry, vif, port ?: PORT_DISCARD,
 					  10 + pause_ms(began));
 		if (probe == PROBE_IMPOSSIBLE || (probe == PROBE_OPEN && port) ||
 		    (probe != PROBE_SILENT && is_called && !port))
@@ -67,12 +67,12 @@ bool readiness_await(struct service *service, const struct chaos_guest *guest,
 	if (!service->entry->tap)
 		return true;
 	/* netback turns off the vif of a guest that was paused for long, until it hears from it. */
-	while (!vif_is_forwarding(vif) && may_wait(service, began))
+	while (!vif_is_forwarding(service->entry, vif) && may_wait(service, began))
 		if (!chaos_guest_wait_ended(guest, pause_ms(began), NULL))
 			return !report("%s: the guest ended before its vif was up",
 				       service->entry->name);
 	if (is_booting && chaos_guest_store(guest) == CHAOS_STORE_XENSTORE)
-		await_server(service, guest, began);
+		await_server(service, guest, vif, began);
 	if (is_late(service, began))
 		log_line(LOG_WARNING, "%s: not ready after %u s: it gets its traffic anyway",
 			 service->entry->name, service->keeper->options->boot_s);

@@ -30,8 +30,10 @@ struct vif vif_find(const struct listing *entry, const struct chaos_guest *guest
 	return vif;
 }
 
-bool vif_is_forwarding(const struct vif *vif)
+bool vif_is_forwarding(const struct listing *entry, const struct vif *vif)
 {
+	if (is_routed(entry))
+		return read_number(vif, "carrier");
 	return read_number(vif, "brport/state") == PORT_FORWARDING;
 }
 
@@ -40,19 +42,20 @@ uint64_t vif_frames_from_guest(const struct vif *vif)
 	return read_number(vif, "statistics/rx_packets");
 }
 
-enum probe vif_probe(const struct listing *entry, uint16_t port, int timeout_ms)
+/* On a managed network it leaves by the vif, past the diversion. */
+enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port, int timeout_ms)
 {
 	cleanup_close int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	const struct sockaddr_in guest = { AF_INET, htons(port), entry->address, { 0 } };
 	const struct linger abortive = { .l_onoff = 1 };
 	struct pollfd connected = { fd, POLLOUT, 0 };
-	struct ifreq bridge = { 0 };
+	struct ifreq link = { 0 };
 	socklen_t size = sizeof(int);
 	int ttl = 1, failure = 0;
 
-	snprintf(bridge.ifr_name, sizeof(bridge.ifr_name), "%s", entry->tap->bridge);
-	if (fd < 0 || ioctl(fd, SIOCGIFADDR, &bridge) ||
-	    setsockopt(fd, SOL_SOCKET, SO_BINDTODEVICE, bridge.ifr_name, IF_NAMESIZE) ||
+	snprintf(link.ifr_name, sizeof(link.ifr_name), "%s", entry->tap->bridge ?: vif->name);
+	if (fd < 0 || (!is_routed(entry) && ioctl(fd, SIOCGIFADDR, &link)) ||
+	    setsockopt(fd, SOL_SOCKET, SO_BINDTODEVICE, link.ifr_name, IF_NAMESIZE) ||
 	    setsockopt(fd, SOL_SOCKET, SO_LINGER, &abortive, sizeof(abortive)) ||
 	    setsockopt(fd, IPPROTO_IP, IP_TTL, &ttl, sizeof(ttl)) ||
 	    (connect(fd, (const struct sockaddr *)&guest, sizeof(guest)) && errno != EINPROGRESS))

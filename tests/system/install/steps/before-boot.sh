@@ -50,7 +50,7 @@ test_the_readme_installs_on_a_clean_server() {
 	same "$(dpkg-query -W -f '${db:Status-Status}\n' "${OURS[@]}" | uniq -c | xargs)" "${#OURS[@]} installed"
 	contains "$(dkms status chaos)" ": installed"
 	same "$(find /etc/systemd/system/*.wants -name 'chaos*' -printf '%f\n' -o -name 'xendevd*' -printf '%f\n' | sort | xargs)" \
-		"chaos-bridge.service chaos-consoled.service chaos-guests.service chaosd.service xendevd.service"
+		"chaos-bridge.service chaos-consoled.service chaos-guests.service chaos-netd.service chaosd.service xendevd.service"
 }
 
 test_grub_has_our_hypervisor_before_debians() {

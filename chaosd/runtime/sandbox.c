@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Giving up root, and most system calls. */
+#include "sandbox.h"
+
+#include <errno.h>
 #include <grp.h>
 #include <pwd.h>
-#include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
-#include "front.h"
+#include "base/system.h"
+#include "log.h"
 
 static const int allowed[] = {
 	SCMP_SYS(accept4),	   SCMP_SYS(brk),	SCMP_SYS(clock_gettime),
@@ -17,13 +20,16 @@ static const int allowed[] = {
 	SCMP_SYS(timerfd_settime), SCMP_SYS(write),
 };
 
-static int filter_calls(void)
+int sandbox_filter(const struct allowed_call *more, size_t count)
 {
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
 	int result = filter ? 0 : -ENOMEM;
 
 	for (size_t i = 0; i < COUNT_OF(allowed) && !result; i++)
 		result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed[i], 0);
+	for (size_t i = 0; i < count && !result; i++)
+		result = seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, more[i].number,
+						!!more[i].only.op, &more[i].only);
 	if (!result)
 		result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(mmap), 1,
 					  SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0));
@@ -34,14 +40,14 @@ static int filter_calls(void)
 	return result ? report("cannot filter system calls: %m") : 0;
 }
 
-int sandbox_enter(const char *name)
+int sandbox_become(const char *name)
 {
 	const struct passwd *user = getpwnam(name);
 
 	if (!user || !user->pw_uid)
-		return report("--user takes a user other than root, not \"%s\"", name);
+		return report("reading packets takes a user other than root, not \"%s\"", name);
 	if (setgroups(0, NULL) || setgid(user->pw_gid) || setuid(user->pw_uid) ||
 	    prctl(PR_SET_DUMPABLE, 0))
 		return report("cannot become \"%s\": %m", name);
-	return filter_calls();
+	return 0;
 }

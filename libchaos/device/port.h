@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Published ports, for what keeps them beside a guest. */
+#ifndef DEVICE_PORT_H
+#define DEVICE_PORT_H
+
+#include "device/hold.h"
+
+/* The hold on a config's port. */
+struct hold port_hold(const struct chaos_config *config, uint32_t index);
+/* Refuse one that only a guest of the config's name could not have. This needs the folder's lock. */
+int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
+		    struct chaos_error *error);
+
+#endif

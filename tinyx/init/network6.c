@@ -41,11 +41,14 @@ static void set_gateway(int fd, const char *text)
 		die("cannot set gw6=%s: %s", text, strerror(errno));
 }
 
-/* Looking for another owner would keep the address from use for a second or two. */
 void network6_prepare(const struct settings *settings)
 {
+	/* Looking for another owner would keep the address from use for a second or two. */
 	if (settings->ip6)
 		write_file("/proc/sys/net/ipv6/conf/" INTERFACE "/accept_dad", "0");
+	/* Asking for a router would wake a daemon in Dom0 while the guest starts. */
+	if (settings->ip6 && settings->gateway6)
+		write_file("/proc/sys/net/ipv6/conf/" INTERFACE "/accept_ra", "0");
 }
 
 void network6_start(const struct settings *settings)

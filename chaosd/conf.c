@@ -226,8 +226,7 @@ static int take(struct conf *conf, const struct key *key, const struct setting *
 
 	if (key->add) {
 		for (struct setting_value *item = setting->values; item; item = item->next)
-			if (key->add(list_of(conf, key), key->name, item->text,
-				     error))
+			if (key->add(list_of(conf, key), key->name, item->text, error))
 				return place_prefix(error, item->place);
 		return 0;
 	}

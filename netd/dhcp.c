@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * DHCP. A vif that sends a request gets a dnsmasq of its own for a few seconds, which knows no other
- * guest and keeps no lease. So what a request claims to be from can harm only its sender. The
+ * DHCP. A vif that sends a request gets a dnsmasq of its own for a few seconds, which knows no
+ * other guest and keeps no lease. So what a request claims to be from can harm only its sender. The
  * messages are passed to and fro unread.
  */
 #include <string.h>
@@ -136,7 +136,8 @@ static struct server *server_for(sd_event *loop, int index)
 		if (!server->index)
 			vacant = server;
 	}
-	return vacant && !member_read(&member, index) && start(vacant, loop, &member) ? vacant : NULL;
+	return vacant && !member_read(&member, index) && start(vacant, loop, &member) ? vacant :
+											NULL;
 }
 
 static int on_request(sd_event_source *source, int fd, UNUSED uint32_t events, UNUSED void *context)
@@ -162,7 +163,8 @@ int dhcp_start(sd_event *loop)
 	sd_event_source *source;
 
 	for (int i = 0; i < 2; i++) {
-		if (netd_listen(loop, family_at(i), SOCK_DGRAM, NETD_DHCP_PORT, on_request, &source))
+		if (netd_listen(loop, family_at(i), SOCK_DGRAM, NETD_DHCP_PORT, on_request,
+				&source))
 			return -1;
 		listeners[i] = source ? sd_event_source_get_io_fd(source) : -1;
 	}

@@ -25,7 +25,13 @@
 #define LABEL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 #define CALL(name) { .number = SCMP_SYS(name) }
-#define CALL_IF(name, ...) { SCMP_SYS(name), { __VA_ARGS__ } }
+#define CALL_IF(name, ...)          \
+	{                           \
+		SCMP_SYS(name),     \
+		{                   \
+			__VA_ARGS__ \
+		}                   \
+	}
 
 /* In the namespaces it is root, which is nobody outside them. */
 static const char common_settings[] = "user=root\ngroup=root\nlog-facility=-\nport=0\nno-hosts\n"
@@ -36,13 +42,40 @@ static const char common_settings[] = "user=root\ngroup=root\nlog-facility=-\npo
 static int filter_calls(void)
 {
 	static const struct allowed_call calls[] = {
-		CALL(access), CALL(alarm), CALL(arch_prctl), CALL(bind), CALL(capget), CALL(capset),
-		CALL(clock_nanosleep), CALL(dup), CALL(execve), CALL(fcntl), CALL(fstat),
-		CALL(getdents64), CALL(geteuid), CALL(getpid), CALL(getsockname), CALL(getsockopt),
-		CALL(gettimeofday), CALL(getuid), CALL(ioctl), CALL(lseek), CALL(mmap), CALL(mprotect),
-		CALL(newfstatat), CALL(pipe2), CALL(poll), CALL(pread64), CALL(prlimit64),
-		CALL(rt_sigaction), CALL(rt_sigreturn), CALL(set_tid_address), CALL(setsockopt),
-		CALL(time), CALL(umask), CALL(uname),
+		CALL(access),
+		CALL(alarm),
+		CALL(arch_prctl),
+		CALL(bind),
+		CALL(capget),
+		CALL(capset),
+		CALL(clock_nanosleep),
+		CALL(dup),
+		CALL(execve),
+		CALL(fcntl),
+		CALL(fstat),
+		CALL(getdents64),
+		CALL(geteuid),
+		CALL(getpid),
+		CALL(getsockname),
+		CALL(getsockopt),
+		CALL(gettimeofday),
+		CALL(getuid),
+		CALL(ioctl),
+		CALL(lseek),
+		CALL(mmap),
+		CALL(mprotect),
+		CALL(newfstatat),
+		CALL(pipe2),
+		CALL(poll),
+		CALL(pread64),
+		CALL(prlimit64),
+		CALL(rt_sigaction),
+		CALL(rt_sigreturn),
+		CALL(set_tid_address),
+		CALL(setsockopt),
+		CALL(time),
+		CALL(umask),
+		CALL(uname),
 		CALL_IF(openat, 2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY),
 		CALL_IF(socket, 0, SCMP_CMP_EQ, AF_INET, 0),
 		CALL_IF(socket, 0, SCMP_CMP_EQ, AF_INET6, 0),

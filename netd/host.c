@@ -47,7 +47,8 @@ const struct network *host_networks(void)
 
 static void add_upstream(struct upstreams *upstreams, const char *text)
 {
-	const struct addrinfo hints = { AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_DGRAM };
+	const struct addrinfo hints = { AI_NUMERICHOST | AI_NUMERICSERV,
+					.ai_socktype = SOCK_DGRAM };
 	struct addrinfo *found;
 
 	if (upstreams->count == UPSTREAMS_MAX || getaddrinfo(text, "53", &hints, &found))
@@ -94,7 +95,8 @@ const struct short_text *host_capitalised_names(void)
 
 	if (may_have_changed(&stamp, NAMES_FOLDER)) {
 		vector_free(&names);
-		stamp.is_settled &= !folder_visit(netd_run, FOLDER_NAMES, add_if_capitalised, &names);
+		stamp.is_settled &=
+			!folder_visit(netd_run, FOLDER_NAMES, add_if_capitalised, &names);
 	}
 	return names.items ?: &none;
 }

@@ -17,8 +17,8 @@ int netd_listen(sd_event *loop, int family, int type, uint16_t port, sd_event_io
 	if (fd < 0 && !port)
 		return report("cannot listen for router solicitations: %m");
 	if (fd < 0)
-		return report("cannot listen on %s port %u: %m", type == SOCK_STREAM ? "TCP" : "UDP",
-			      port);
+		return report("cannot listen on %s port %u: %m",
+			      type == SOCK_STREAM ? "TCP" : "UDP", port);
 	*source = event_loop_watch(loop, fd, handler, NULL, &error);
 	return *source ? 0 : report("%s", error.message);
 }
@@ -28,7 +28,8 @@ int main(int argc, char **argv)
 	struct service service = { 0 };
 	struct chaos_error error;
 
-	service_start(&service, argc, argv, "Serves DNS and DHCP to the guests of managed networks.");
+	service_start(&service, argc, argv,
+		      "Serves DNS and DHCP to the guests of managed networks.");
 	raise_file_limit();
 	netd_run = folders_open_run(RUN_FOLDER, &error);
 	if (netd_run < 0 || daemon_claim(netd_run, "chaos-netd", &error) < 0)

@@ -93,7 +93,8 @@ int namespace_prepare(struct dnsmasq *dnsmasq, const struct member *member,
 		      struct chaos_error *error)
 {
 	cleanup_close int own = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
-	cleanup_close int its = open(formatted("/proc/%d/ns/net", dnsmasq->pid), O_RDONLY | O_CLOEXEC);
+	cleanup_close int its =
+		open(formatted("/proc/%d/ns/net", dnsmasq->pid), O_RDONLY | O_CLOEXEC);
 	const struct passwd *user = getpwnam(PACKET_USER);
 	int result;
 

@@ -45,7 +45,8 @@ const struct short_text *host_capitalised_names(void);
 struct dnsmasq {
 	pid_t pid; /* or 0 */
 	int output; /* a pipe, on which it first writes when it serves or has failed */
-	/* For IPv4 and IPv6: a client's socket in its namespace or -1, and where to send with it. */
+	/* For IPv4 and IPv6: a client's socket in its namespace or -1, and where to send with it.
+	 */
 	int sockets[2];
 	struct peer servers[2];
 };
@@ -54,7 +55,8 @@ struct dnsmasq {
 int dnsmasq_start(struct dnsmasq *dnsmasq, const struct member *member, struct chaos_error *error);
 void dnsmasq_stop(struct dnsmasq *dnsmasq);
 
-/* namespace.c: make a new process's user and network namespaces the member's, and open the sockets. */
+/* namespace.c: make a new process's user and network namespaces the member's, and open the sockets.
+ */
 int namespace_prepare(struct dnsmasq *dnsmasq, const struct member *member,
 		      struct chaos_error *error);
 

@@ -73,8 +73,9 @@ static int start_front(sd_event *loop, struct chaos_error *error)
 		return error_errno(error, "cannot fork");
 	if (!front) {
 		keep_only(fds, COUNT_OF(fds));
-		_exit(!!front_run((struct resolver_sockets){ { fds[0], fds[1] }, { fds[2], fds[3] } },
-				  fds[4]));
+		_exit(!!front_run(
+			(struct resolver_sockets){ { fds[0], fds[1] }, { fds[2], fds[3] } },
+			fds[4]));
 	}
 	if (!event_loop_watch(loop, own, on_question, NULL, error))
 		return -1;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * Router advertisements. They name no prefix, so a guest sends all through Dom0, and they tell it to
- * ask DHCPv6 for its address.
+ * Router advertisements. They name no prefix, so a guest sends all through Dom0, and they tell it
+ * to ask DHCPv6 for its address.
  */
 #include <fcntl.h>
 #include <netinet/icmp6.h>
@@ -66,7 +66,7 @@ int router_start(sd_event *loop)
 	ICMP6_FILTER_SETPASS(ND_ROUTER_SOLICIT, &filter);
 	if (setsockopt(icmp, IPPROTO_ICMPV6, ICMP6_FILTER, &filter, sizeof(filter)) ||
 	    socket_set(icmp, IPPROTO_IPV6, IPV6_MULTICAST_HOPS, HOP_LIMIT) ||
-	    socket_set(icmp, IPPROTO_IPV6, IPV6_MULTICAST_LOOP, 0) )
+	    socket_set(icmp, IPPROTO_IPV6, IPV6_MULTICAST_LOOP, 0))
 		return report("cannot set up router advertisements: %m");
 	source = event_loop_add_timer(loop, on_time, NULL, &error);
 	if (!source)

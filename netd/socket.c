@@ -35,7 +35,8 @@ struct prefix address_in(const union any_address *address)
 
 union any_address address_with_port(const struct prefix *address, uint16_t port, int index)
 {
-	union any_address whole = { .v6 = { address->family, htons(port), .sin6_scope_id = index } };
+	union any_address whole = { .v6 = { address->family, htons(port),
+					    .sin6_scope_id = index } };
 
 	if (address->family == AF_INET)
 		memcpy(&whole.v4.sin_addr, address->bytes, sizeof(whole.v4.sin_addr));
@@ -69,7 +70,8 @@ static int guard_socket(int fd, int type)
 				    socket_set(fd, SOL_SOCKET, SO_SNDBUFFORCE, SEND_BUFFER)))
 		return -1;
 	return setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER,
-			  &(struct sock_fprog){ COUNT_OF(steps), steps }, sizeof(struct sock_fprog));
+			  &(struct sock_fprog){ COUNT_OF(steps), steps },
+			  sizeof(struct sock_fprog));
 }
 
 static int open_as(int family, int type, uint16_t port, bool is_guarded)
@@ -116,8 +118,9 @@ ssize_t socket_receive(int fd, void *bytes, size_t room, struct peer *peer)
 {
 	union any_address from;
 	union control control;
-	struct msghdr header = { &from, sizeof(from), &(struct iovec){ bytes, room }, 1, &control,
-				 sizeof(control), 0 };
+	struct msghdr header = { &from, sizeof(from), &(struct iovec){ bytes, room },
+				 1,	&control,     sizeof(control),
+				 0 };
 	ssize_t size = recvmsg(fd, &header, 0);
 
 	if (size < 0)
@@ -132,8 +135,9 @@ void socket_send(int fd, const void *bytes, size_t size, const struct peer *peer
 {
 	union any_address to = address_with_port(&peer->address, peer->port, peer->index);
 	union control control = { .room = { 0 } };
-	struct msghdr header = { &to, sizeof(to), &(struct iovec){ (void *)bytes, size }, 1,
-				 &control, 0, 0 };
+	struct msghdr header = { &to, sizeof(to), &(struct iovec){ (void *)bytes, size },
+				 1,   &control,	  0,
+				 0 };
 	struct in6_pktinfo v6 = { .ipi6_ifindex = peer->index };
 	struct in_pktinfo v4 = { .ipi_ifindex = peer->index };
 	bool is_v4 = peer->address.family == AF_INET;

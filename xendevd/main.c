@@ -114,7 +114,8 @@ int main(int argc, char **argv)
 	layers_start();
 	monitor = open_monitor(udev, &error);
 	nft_watch_prepare(service.loop);
-	if (!monitor || queues_start(&error) || managed_start(service.loop, &error) || bridges_start(run, &error) ||
+	if (!monitor || queues_start(&error) || managed_start(service.loop, &error) ||
+	    bridges_start(run, &error) ||
 	    !event_loop_watch(service.loop, udev_monitor_get_fd(monitor), on_uevent, monitor,
 			      &error))
 		service_fail(&error);

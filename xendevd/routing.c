@@ -73,7 +73,8 @@ int routing_list(int family, struct vector *routes)
 {
 	const struct rtmsg header = { .rtm_family = family, .rtm_table = RT_TABLE_MAIN };
 
-	return list(RTM_GETROUTE, &header, sizeof(header), list_route, (struct listing){ .routes = routes });
+	return list(RTM_GETROUTE, &header, sizeof(header), list_route,
+		    (struct listing){ .routes = routes });
 }
 
 static int change_route(int type, int flags, const struct route *route, const struct prefix *source,
@@ -250,5 +251,6 @@ int routing_list_proxies(struct vector *proxies)
 {
 	const struct ndmsg header = { .ndm_family = AF_INET6, .ndm_flags = NTF_PROXY };
 
-	return list(RTM_GETNEIGH, &header, sizeof(header), list_proxy, (struct listing){ .routes = proxies });
+	return list(RTM_GETNEIGH, &header, sizeof(header), list_proxy,
+		    (struct listing){ .routes = proxies });
 }

@@ -94,8 +94,7 @@ static bool has_user_on(const char *bus, dev_t device, const char *backend, bool
 	struct users users = { NOBODY, NOBODY };
 
 	visit_if_user(backend, &(struct search){ &disk, bus, note_user, &users });
-	if (is_shared && users.reader == NOBODY &&
-	    sharing_visit(&disk, bus, note_user, &users))
+	if (is_shared && users.reader == NOBODY && sharing_visit(&disk, bus, note_user, &users))
 		return errno != ENOENT;
 	return users.reader != NOBODY || users.writer != NOBODY;
 }

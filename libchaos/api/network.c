@@ -136,8 +136,9 @@ int chaos_network_remove(struct chaos_host *host, const char *name, struct chaos
 				    name);
 	folder_visit(host->run, FOLDER_RESERVED, count_reservation, &census);
 	if (census.example[0])
-		return error_exists(error, "network \"%s\" has an address reserved for guest \"%s\"",
-				    name, census.example);
+		return error_exists(error,
+				    "network \"%s\" has an address reserved for guest \"%s\"", name,
+				    census.example);
 	return network_erase(&network, error);
 }
 

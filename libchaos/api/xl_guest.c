@@ -38,11 +38,13 @@ static const struct field guest_fields[] = {
 	{ "disable_migrate", .key = "nomigrate" },
 	{ "nested_hvm", .key = "nestedhvm" },
 	/* As they are now. */
-	{ .names = "name domid uuid avail_vcpus vcpu_hard_affinity max_memkb target_memkb disks nics" },
+	{ .names =
+		  "name domid uuid avail_vcpus vcpu_hard_affinity max_memkb target_memkb disks nics" },
 	/* How libxl was to go about it. */
-	{ .names = "run_hotplug_scripts poolid oos apic numa_placement claim_mode sched video_memkb "
-	  "shadow_memkb iommu_memkb blkdev_start device_model_version device_model_user "
-	  "dm_restrict" },
+	{ .names =
+		  "run_hotplug_scripts poolid oos apic numa_placement claim_mode sched video_memkb "
+		  "shadow_memkb iommu_memkb blkdev_start device_model_version device_model_user "
+		  "dm_restrict" },
 	{ "device_model_stubdomain", .only = "0" },
 	{ 0 },
 };

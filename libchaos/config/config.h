@@ -218,8 +218,8 @@ struct chaos_config {
 };
 
 /* The kinds of items in its lists, each in a file of its own. */
-extern const struct item_class cpus_items, cpus_soft_items, vif_items, disk_items, conduit_items, label_items,
-	port_items;
+extern const struct item_class cpus_items, cpus_soft_items, vif_items, disk_items, conduit_items,
+	label_items, port_items;
 extern const struct item_class bootloader_arg_items;
 
 /* As the functions of chaos.h that have these names after "chaos_". */

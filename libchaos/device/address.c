@@ -65,8 +65,8 @@ static int refuse_ip(const struct network *network, const struct config_vif *vif
 }
 
 /* The guest's IPv6 address follows from its IPv4 address, so it cannot ask for another. */
-int address_find_given(const struct network *network, const struct config_vif *vif, uint32_t *number,
-		      struct chaos_error *error)
+int address_find_given(const struct network *network, const struct config_vif *vif,
+		       uint32_t *number, struct chaos_error *error)
 {
 	struct prefix address, wanted, own;
 
@@ -92,7 +92,9 @@ int address_check(const struct device *device, const struct config_vif *vif,
 		return 0;
 	if (network_read(&network, vif->network, error))
 		return -1;
-	return vif->ip && !device->all->is_for_pool ? address_find_given(&network, vif, &number, error) : 0;
+	return vif->ip && !device->all->is_for_pool ?
+		       address_find_given(&network, vif, &number, error) :
+		       0;
 }
 
 /* Each round of a search takes what the one before left alone. */
@@ -200,7 +202,7 @@ static int choose(const struct device *device, struct config_vif *vif, bool *kee
 	all->guest->has_network |= !all->is_for_pool;
 	if (vif->ip)
 		return address_find_given(&network, vif, &number, error) ?:
-								   give(vif, &network, number, error);
+			       give(vif, &network, number, error);
 	if (find_prepared(device->prepared, device->index, &address)) {
 		struct hold hold = hold_of(&address);
 
@@ -258,7 +260,8 @@ int address_claim(const struct device *device, const struct config_vif *vif,
 		return record_failed(error);
 	if (network_read(&network, vif->network, error) ||
 	    (!all->guest->predecessor[0] &&
-	     hold_check_unreserved(&hold, all->config->name, formatted("ip %s", hold.name.text), error)))
+	     hold_check_unreserved(&hold, all->config->name, formatted("ip %s", hold.name.text),
+				   error)))
 		return -1;
 	state = hold_take(all->host, all->guest, &hold, error);
 	if (state == HOLD_TAKEN)
@@ -282,7 +285,8 @@ void address_commit(const struct device *device, const struct config_vif *vif)
 {
 	struct prefix address;
 
-	if (!address_is_prepared(device, vif) && address_of(vif, &address) && !address_is_reserved(&address))
+	if (!address_is_prepared(device, vif) && address_of(vif, &address) &&
+	    !address_is_reserved(&address))
 		address_take_back(vif->network, &address);
 }
 

@@ -37,7 +37,8 @@ enum hold_state hold_take(struct chaos_host *host, const struct record_facts *gu
 			  struct hold *hold, struct chaos_error *error);
 /* Refuse `what`, which is HOLD_TAKEN, with its holder's name. */
 int hold_refuse(const struct hold *hold, const char *what, struct chaos_error *error);
-/* Refuse `what` if it is reserved, unless that is for the guest called `name`, which may be NULL. */
+/* Refuse `what` if it is reserved, unless that is for the guest called `name`, which may be NULL.
+ */
 int hold_check_unreserved(const struct hold *hold, const char *name, const char *what,
 			  struct chaos_error *error);
 void hold_release(struct chaos_host *host, const struct record_facts *guest,

@@ -95,8 +95,10 @@ static void refuse_clash(const char *name, void *context)
 	what = short_text("port %s", port_text(&other).text);
 	if (state == HOLD_TAKEN)
 		hold_refuse(&hold, what.text, search->error);
-	search->result = state != HOLD_FREE ? -1 :
-		hold_check_unreserved(&hold, search->guest ? search->name : NULL, what.text, search->error);
+	search->result = state != HOLD_FREE ?
+				 -1 :
+				 hold_check_unreserved(&hold, search->guest ? search->name : NULL,
+						       what.text, search->error);
 }
 
 static int refuse_clashes(struct search *search)
@@ -122,7 +124,8 @@ struct hold port_hold(const struct chaos_config *config, uint32_t index)
 int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
 		    struct chaos_error *error)
 {
-	struct search search = { host, NULL, config->name, host_port(config, index), .error = error };
+	struct search search = { host, NULL, config->name, host_port(config, index),
+				 .error = error };
 
 	return check_unbound(&search.port, error) ?: refuse_clashes(&search);
 }

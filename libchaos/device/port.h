@@ -7,7 +7,8 @@
 
 /* The hold on a config's port. */
 struct hold port_hold(const struct chaos_config *config, uint32_t index);
-/* Refuse one that only a guest of the config's name could not have. This needs the folder's lock. */
+/* Refuse one that only a guest of the config's name could not have. This needs the folder's lock.
+ */
 int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
 		    struct chaos_error *error);
 

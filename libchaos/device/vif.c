@@ -255,7 +255,7 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	struct device_keys keys;
 
 	(void)error;
-	if (!fill_keys(&keys, vif, 0))
+	if (!fill_keys(&keys, device->all, vif, 0))
 		plug_adopt(device->all->host, address_of(device->all->guest->domid, vif), &keys,
 			   vif->script == CONFIG_VIF_OPENVSWITCH);
 	return 0;

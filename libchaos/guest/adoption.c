@@ -17,8 +17,9 @@
  */
 static int take_console(struct chaos_host *host, const struct record_facts *facts)
 {
-	struct xenstore_writer writer = { host->xenstore,
-					  .folder = xenstore_path(XENSTORE_HOME "/console", facts->domid) };
+	struct xenstore_writer writer = {
+		host->xenstore, .folder = xenstore_path(XENSTORE_HOME "/console", facts->domid)
+	};
 	struct patience patience = { .limit_ms = CONSOLE_PATIENCE_MS };
 
 	if (ring_is_bound(host, facts) &&

@@ -19,8 +19,9 @@ static struct chaos_config *restart_config(struct chaos_host *host, struct recor
 					   struct chaos_error *error)
 {
 	cleanup_config struct chaos_config *config =
-		record->facts.has_update ? record_next_config(record, error) :
-		schedule_recall(host, record, AFFINITY_NONE_CHOSEN, error);
+		record->facts.has_update ?
+			record_next_config(record, error) :
+			schedule_recall(host, record, AFFINITY_NONE_CHOSEN, error);
 
 	if (!config)
 		return NULL;

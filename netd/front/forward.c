@@ -63,7 +63,8 @@ static void take_reply(struct forward *forward, uint8_t *reply, ssize_t size)
 		try_next(forward);
 }
 
-static int on_datagram(UNUSED sd_event_source *source, int fd, UNUSED uint32_t events, void *forward)
+static int on_datagram(UNUSED sd_event_source *source, int fd, UNUSED uint32_t events,
+		       void *forward)
 {
 	static uint8_t reply[REPLY_MAX];
 	ssize_t size = read(fd, reply, sizeof(reply));
@@ -98,8 +99,8 @@ static int on_silence(UNUSED sd_event_source *source, UNUSED uint64_t time, void
 static bool send_to(struct forward *forward, const union any_address *upstream, bool is_last)
 {
 	bool is_tcp = forward->asker.client;
-	cleanup_close int fd =
-		socket(upstream->any.sa_family, (is_tcp ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK, 0);
+	cleanup_close int fd = socket(upstream->any.sa_family,
+				      (is_tcp ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK, 0);
 
 	if (fd < 0 || random_bytes(forward->bytes, sizeof(forward->own_id)) ||
 	    (connect(fd, &upstream->any, sizeof(*upstream)) && errno != EINPROGRESS) ||

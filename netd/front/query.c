@@ -36,7 +36,8 @@ static struct prefix read_reverse4(const char *name)
 	sscanf(name, "%3[0-9].%3[0-9].%3[0-9].%3[0-9].in-addr.arpa%n", parts[3], parts[2], parts[1],
 	       parts[0], &end);
 	if (end && !name[end] &&
-	    prefix_parse(&address, formatted("%s.%s.%s.%s", parts[0], parts[1], parts[2], parts[3])))
+	    prefix_parse(&address,
+			 formatted("%s.%s.%s.%s", parts[0], parts[1], parts[2], parts[3])))
 		return address;
 	return (struct prefix){ 0 };
 }

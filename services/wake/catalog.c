@@ -64,7 +64,10 @@ static int enter(const struct listing *entry, const char *path, const char *what
 static int choose_tap(struct catalog *catalog, struct listing *entry, const char *path)
 {
 	const struct tap wanted = {
-		.bridge = entry->reservation ? NULL : chaos_config_string(entry->config, CHAOS_CONFIG_VIF_BRIDGE, entry->vif),
+		.bridge = entry->reservation ?
+				  NULL :
+				  chaos_config_string(entry->config, CHAOS_CONFIG_VIF_BRIDGE,
+						      entry->vif),
 		.is_isolated =
 			chaos_config_number(entry->config, CHAOS_CONFIG_VIF_ISOLATED, entry->vif),
 		.fd = -1,
@@ -137,7 +140,8 @@ DEFINE_CLEANUP(close_host, struct chaos_host, chaos_host_close)
 /* First those that name their address, which another might be given by chance. */
 static int reserve_all(struct catalog *catalog, struct chaos_host *host, bool with_ip)
 {
-	for (struct listing *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
+	for (struct listing *entry = catalog->entries; entry < catalog->entries + catalog->count;
+	     entry++)
 		if (entry->settings && (!with_ip || entry_option(entry, entry->config, "ip")) &&
 		    (entry_reserve(entry, host) || place(catalog, entry, entry->name)))
 			return -1;

@@ -31,7 +31,8 @@ struct listing {
 	uint32_t vif; /* its place in the config */
 	struct in_addr address;
 	struct ether_addr mac;
-	/* On a managed network. The settings are kept until it has its address, and it has no tap yet. */
+	/* On a managed network. The settings are kept until it has its address, and it has no tap
+	 * yet. */
 	struct chaos_settings *settings;
 	struct chaos_reservation *reservation;
 };

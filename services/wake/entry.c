@@ -77,8 +77,9 @@ static int find_vif(struct listing *entry, struct chaos_settings *settings, cons
 	if (entry_option(entry, entry->config, "network"))
 		return 0;
 	if (strcmp(vif_text(entry, CHAOS_CONFIG_VIF_SCRIPT), "vif-bridge") != 0)
-		return report("%s: a service's vif must be on a Linux bridge or a managed network, and not use %s", path,
-			      vif_text(entry, CHAOS_CONFIG_VIF_SCRIPT));
+		return report(
+			"%s: a service's vif must be on a Linux bridge or a managed network, and not use %s",
+			path, vif_text(entry, CHAOS_CONFIG_VIF_SCRIPT));
 	return settle_mac(entry, settings);
 }
 

@@ -78,7 +78,8 @@ bool guests_admit(int run, const char *hold, bool is_new)
 	if (!parse_hold(&owner, hold) ||
 	    readlinkat(run,
 		       formatted("%s/%s",
-				 owner.address.family == AF_PACKET ? FOLDER_MACS : FOLDER_IPS, hold),
+				 owner.address.family == AF_PACKET ? FOLDER_MACS : FOLDER_IPS,
+				 hold),
 		       token, sizeof(token) - 1) < 0 ||
 	    record_open(&record, run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return true;

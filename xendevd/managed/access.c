@@ -46,8 +46,8 @@ struct short_text port_key(const char *kind, const struct service_address *port)
 
 	if (is_on_all_addresses(port))
 		return short_text(TABLE " %sopen_ports { %d . %u", kind, protocol, port->port);
-	return short_text(TABLE " %sports { %s . %d . %u", kind, prefix_address(&port->address).text,
-			  protocol, port->port);
+	return short_text(TABLE " %sports { %s . %d . %u", kind,
+			  prefix_address(&port->address).text, protocol, port->port);
 }
 
 static void remove_own(struct nft_script *script, const struct member *member)

@@ -273,7 +273,7 @@ int managed_start(sd_event *loop, struct chaos_error *error)
 		return error_errno(error, "cannot watch " RESERVED_FOLDER);
 	settle_timer = event_loop_add_timer(loop, on_settled, NULL, error);
 	if (!settle_timer || !event_loop_watch(loop, first_use, on_news, NULL, error) ||
-!event_loop_watch(loop, reserved_news, on_news, NULL, error))
+	    !event_loop_watch(loop, reserved_news, on_news, NULL, error))
 		return -1;
 	return event_loop_watch(loop, folder_news, on_news, NULL, error) ? 0 : -1;
 }

@@ -34,7 +34,6 @@ static void add_network(struct nft_script *script, const struct network *network
 		add_subnet(script, &network->subnet6, network->is_internal);
 	nft_add(script, RULE "from_loopback ip daddr %s snat ip to %s",
 		prefix_text(&network->subnet).text, prefix_address(&gateway).text);
-	
 }
 
 int rules_load(const struct vector *networks, const struct vector *uplinks,

@@ -122,7 +122,8 @@ int front_run(struct front *front, const struct options *options)
 		return report("out of memory");
 	if (open_loop(front, &error))
 		return report("%s", error.message);
-	if (sandbox_become(options->user) || sandbox_filter(NULL, 0) || write(front->keeper, "", 1) != 1)
+	if (sandbox_become(options->user) || sandbox_filter(NULL, 0) ||
+	    write(front->keeper, "", 1) != 1)
 		return -1;
 	return sd_event_loop(front->loop);
 }

@@ -53,7 +53,8 @@ int tap_open(struct tap *tap)
 	if (tap->fd < 0 || ioctl(tap->fd, TUNSETIFF, &request))
 		return report("cannot make a tap with /dev/net/tun: %m");
 	tap->index = if_nametoindex(request.ifr_name);
-	if (netlink_set_link(tap->index, 0, 0, NETLINK_LIST({ IFLA_ADDRESS, port_mac, sizeof(port_mac) })))
+	if (netlink_set_link(tap->index, 0, 0,
+			     NETLINK_LIST({ IFLA_ADDRESS, port_mac, sizeof(port_mac) })))
 		return report("cannot set up %s: %m", request.ifr_name);
 	return 0;
 }
@@ -72,7 +73,8 @@ bool bridge_regain_tap(const struct tap *tap)
 	char name[IF_NAMESIZE];
 	unsigned int mtu;
 
-	if (!tap->bridge || !if_indextoname(tap->index, name) || sysfs_exists("/sys/class/net/%s/master", name))
+	if (!tap->bridge || !if_indextoname(tap->index, name) ||
+	    sysfs_exists("/sys/class/net/%s/master", name))
 		return false;
 	mtu = bridge_mtu(tap->bridge);
 	return mtu && !make_port(tap, mtu);

@@ -47,7 +47,8 @@ static struct short_text find_lack(const struct listing *entry, const struct cha
 {
 	if (is_routed(entry) &&
 	    !(has_option(entry, config, "network") && has_option(entry, config, "ip")))
-		return short_text("the address %s on network %s", entry_option(entry, entry->config, "ip"),
+		return short_text("the address %s on network %s",
+				  entry_option(entry, entry->config, "ip"),
 				  entry_option(entry, entry->config, "network"));
 	if (entry->tap && !has_option(entry, config, "mac"))
 		return short_text("the MAC address %s", entry_option(entry, entry->config, "mac"));
@@ -66,8 +67,10 @@ static int check_own(const struct listing *entry, const struct chaos_guest *gues
 	if (!lack.text[0])
 		return 0;
 	if (save)
-		return report("%s: \"%s\" was saved without %s: remove it", entry->name, save, lack.text);
-	return report("%s: a guest of that name runs without %s: destroy it", entry->name, lack.text);
+		return report("%s: \"%s\" was saved without %s: remove it", entry->name, save,
+			      lack.text);
+	return report("%s: a guest of that name runs without %s: destroy it", entry->name,
+		      lack.text);
 }
 
 /* Once a guest runs, its disks move on from what was saved. */

@@ -152,7 +152,8 @@ enum probe {
 };
 
 /* Connect to the guest's TCP port, in a way that the front lets pass. */
-enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port, int timeout_ms);
+enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port,
+		     int timeout_ms);
 
 /* guest.c: this blocks, and needs no lock. */
 const char *guest_save_path(const struct service *service, char path[PATH_MAX]);

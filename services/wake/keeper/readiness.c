@@ -27,7 +27,8 @@ static bool may_wait(struct service *service, int64_t began)
 }
 
 /* A guest that knows nothing of chaos counts as ready before it has an address or a server. */
-static void await_server(struct service *service, const struct chaos_guest *guest, const struct vif *vif, int64_t began)
+static void await_server(struct service *service, const struct chaos_guest *guest,
+			 const struct vif *vif, int64_t began)
 {
 	int64_t answered = 0;
 

@@ -26,7 +26,8 @@ static int add_tap(struct tap *tap)
 		NETLINK_LIST({ IFLA_INET_CONF | NLA_F_NESTED, settings, 0 });
 	const struct netlink_attribute *link = NETLINK_LIST(
 		NETLINK_U32(IFLA_GROUP, CHAOS_NETWORK_GROUP), NETLINK_U32(IFLA_MTU, TAP_MTU),
-		{ IFLA_AF_SPEC | NLA_F_NESTED, NETLINK_LIST({ AF_INET | NLA_F_NESTED, ipv4, 0 }), 0 });
+		{ IFLA_AF_SPEC | NLA_F_NESTED, NETLINK_LIST({ AF_INET | NLA_F_NESTED, ipv4, 0 }),
+		  0 });
 
 	if (tap_open(tap))
 		return -1;
@@ -37,22 +38,26 @@ static int add_tap(struct tap *tap)
 
 static int change_route(int type, const struct listing *entry, uint32_t metric)
 {
-	const struct rtmsg header = { AF_INET, 32, .rtm_table = RT_TABLE_MAIN,
-				      .rtm_protocol = RTPROT_BOOT, .rtm_scope = RT_SCOPE_LINK,
+	const struct rtmsg header = { AF_INET,
+				      32,
+				      .rtm_table = RT_TABLE_MAIN,
+				      .rtm_protocol = RTPROT_BOOT,
+				      .rtm_scope = RT_SCOPE_LINK,
 				      .rtm_type = RTN_UNICAST };
 	uint32_t mtu = chaos_config_number(entry->config, CHAOS_CONFIG_VIF_MTU, entry->vif);
-	const struct netlink_attribute *metrics = NETLINK_LIST(NETLINK_U32(RTAX_MTU, mtu ?: ETH_DATA_LEN));
+	const struct netlink_attribute *metrics =
+		NETLINK_LIST(NETLINK_U32(RTAX_MTU, mtu ?: ETH_DATA_LEN));
 	struct prefix own, gateway;
 
 	prefix_parse(&own, chaos_reservation_address(entry->reservation));
 	gateway = prefix_nth(&own, GATEWAY);
-	return netlink_call(type, type == RTM_NEWROUTE ? NLM_F_CREATE | NLM_F_REPLACE : 0, &header,
-			    .attributes = NETLINK_LIST(
-				    { RTA_DST, &entry->address, sizeof(entry->address) },
-				    { RTA_PREFSRC, gateway.bytes, sizeof(entry->address) },
-				    NETLINK_U32(RTA_OIF, entry->tap->index),
-				    NETLINK_U32(RTA_PRIORITY, metric),
-				    { RTA_METRICS | NLA_F_NESTED, metrics, 0 }));
+	return netlink_call(
+		type, type == RTM_NEWROUTE ? NLM_F_CREATE | NLM_F_REPLACE : 0, &header,
+		.attributes = NETLINK_LIST({ RTA_DST, &entry->address, sizeof(entry->address) },
+					   { RTA_PREFSRC, gateway.bytes, sizeof(entry->address) },
+					   NETLINK_U32(RTA_OIF, entry->tap->index),
+					   NETLINK_U32(RTA_PRIORITY, metric),
+					   { RTA_METRICS | NLA_F_NESTED, metrics, 0 }));
 }
 
 /* So a frame on the tap is just what it would be on the vif. */
@@ -61,10 +66,10 @@ static int fix_neighbour(const struct listing *entry)
 	const struct ndmsg header = { AF_INET, .ndm_ifindex = entry->tap->index,
 				      .ndm_state = NUD_PERMANENT };
 
-	return netlink_call(RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE, &header,
-			    .attributes =
-				    NETLINK_LIST({ NDA_DST, &entry->address, sizeof(entry->address) },
-						 { NDA_LLADDR, &entry->mac, ETH_ALEN }));
+	return netlink_call(
+		RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE, &header,
+		.attributes = NETLINK_LIST({ NDA_DST, &entry->address, sizeof(entry->address) },
+					   { NDA_LLADDR, &entry->mac, ETH_ALEN }));
 }
 
 static int divert(const struct listing *entry)

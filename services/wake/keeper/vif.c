@@ -43,7 +43,8 @@ uint64_t vif_frames_from_guest(const struct vif *vif)
 }
 
 /* On a managed network it leaves by the vif, past the diversion. */
-enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port, int timeout_ms)
+enum probe vif_probe(const struct listing *entry, const struct vif *vif, uint16_t port,
+		     int timeout_ms)
 {
 	cleanup_close int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	const struct sockaddr_in guest = { AF_INET, htons(port), entry->address, { 0 } };

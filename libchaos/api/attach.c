@@ -9,12 +9,16 @@
 #include "device/script.h"
 #include "state/record_config.h"
 
+/* Before and after it enters the record. Each ends with DEVICE_STEPS. */
+static const enum device_step before[] = { DEVICE_OPEN, DEVICE_CHECK, DEVICE_CHOOSE, DEVICE_STEPS };
+static const enum device_step after[] = { DEVICE_CLAIM, DEVICE_ATTACH, DEVICE_COMMIT,
+					  DEVICE_STEPS };
+
 static int take_steps(const struct devices *all, const struct device_class *class,
-		      enum device_step first, enum device_step last, struct chaos_error *error)
+		      const enum device_step *steps, struct chaos_error *error)
 {
-	for (enum device_step step = first; step <= last; step++)
-		if (step != DEVICE_PREPARE &&
-		    device_do(all, class, class->count(all->config) - 1, step, error))
+	for (; *steps != DEVICE_STEPS; steps++)
+		if (device_do(all, class, class->count(all->config) - 1, *steps, error))
 			return -1;
 	return 0;
 }
@@ -31,14 +35,14 @@ static int attach(const struct devices *all, struct record *record,
 	if (plug_check_daemon(all->host, error) ||
 	    config_add_item(all->config, class->key, spec, error) ||
 	    scripts_check_store(all->config, store->id, error) ||
-	    take_steps(all, class, DEVICE_OPEN, DEVICE_CHOOSE, error))
+	    take_steps(all, class, before, error))
 		return -1;
 	record->facts.has_scripts |= !!class->script(all->config, index);
 	if (config_make_absolute(all->config, error) ||
 	    record_set_config(record, all->config, error))
 		return -1;
 	address = device_address(class, record->facts.domid, all->config, index);
-	failed = take_steps(all, class, DEVICE_CLAIM, DEVICE_COMMIT, error);
+	failed = take_steps(all, class, after, error);
 	if (failed) {
 		script_tear_down(all, class, index, NULL);
 		store->remove(all->host, address);

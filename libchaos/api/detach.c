@@ -101,6 +101,7 @@ static int detach(const struct devices *all, struct record *record,
 	if (store->announce_devices)
 		store->announce_devices(all->host, all->guest->domid);
 	device_do(all, class, index, DEVICE_RELEASE, NULL);
+	device_do(all, class, index, DEVICE_DETACH, NULL);
 	config_remove_item(all->config, class->key, index);
 	if (record_set_config(record, all->config, error))
 		return -1;

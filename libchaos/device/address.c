@@ -97,6 +97,20 @@ int address_check(const struct device *device, const struct config_vif *vif,
 		       0;
 }
 
+int address_probe(const struct device *device, const struct config_vif *vif,
+		  struct chaos_error *error)
+{
+	struct prefix address;
+	struct hold hold;
+
+	if (!address_of(vif, &address))
+		return 0;
+	hold = hold_of(&address);
+	if (hold_look(device->all->host, NULL, &hold, error) != HOLD_TAKEN)
+		return 0;
+	return hold_refuse(&hold, formatted("ip %s", hold.name.text), error);
+}
+
 /* Each round of a search takes what the one before left alone. */
 enum round {
 	UNUSED_ONES,

@@ -14,6 +14,8 @@
 /* Steps of a vif. Each does nothing for one on no managed network, unless its shell's was. */
 int address_check(const struct device *device, const struct config_vif *vif,
 		  struct chaos_error *error);
+int address_probe(const struct device *device, const struct config_vif *vif,
+		  struct chaos_error *error);
 int address_choose(const struct device *device, struct config_vif *vif, struct chaos_error *error);
 int address_claim(const struct device *device, const struct config_vif *vif,
 		  struct chaos_error *error);

@@ -26,6 +26,7 @@ enum device_step {
 	DEVICE_STOP, /* the guest has crashed in a suspend, and its domain is kept */
 	DEVICE_KEEP, /* the guest has been saved, and will want it again */
 	DEVICE_RELEASE, /* what it claimed. Its back end is gone */
+	DEVICE_DETACH, /* it leaves a running guest's config, so take out what depends on it */
 	DEVICE_DISOWN, /* take what is one guest's own out of its config */
 	DEVICE_STEPS
 };

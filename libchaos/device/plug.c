@@ -7,6 +7,13 @@
 #include "store/xenstore/xenstore.h"
 
 #define TIMEOUT_MS 10000
+/* The first vif on a managed network waits for the kernel to load netfilter's modules. */
+#define MANAGED_TIMEOUT_MS 30000
+
+static int timeout_for(const struct device_keys *keys)
+{
+	return noxs_keys_get(&keys->hidden, "managed") ? MANAGED_TIMEOUT_MS : TIMEOUT_MS;
+}
 
 int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error)
 {
@@ -25,13 +32,13 @@ static int no_driver(const struct store *store, struct noxs_ioc_device device,
 }
 
 static int no_answer(const struct store *store, struct noxs_ioc_device device,
-		     struct chaos_error *error)
+		     const struct device_keys *keys, struct chaos_error *error)
 {
 	if (errno == ENODEV)
 		return no_driver(store, device, error);
 	if (errno == ETIMEDOUT)
 		return error_set(error, CHAOS_ERROR_TIMEOUT, "xendevd did not answer within %d s",
-				 TIMEOUT_MS / 1000);
+				 timeout_for(keys) / 1000);
 	return error_errno(error, "cannot plug it in");
 }
 
@@ -49,14 +56,14 @@ static int take_answer(const struct device_keys *answer, struct chaos_error *err
 }
 
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
-	    struct chaos_error *error)
+	    const struct device_keys *keys, struct chaos_error *error)
 {
 	struct device_keys answer;
 
 	if (plug_check_daemon(host, error))
 		return -1;
-	if (store->plug(host, device, TIMEOUT_MS, &answer))
-		return no_answer(store, device, error);
+	if (store->plug(host, device, timeout_for(keys), &answer))
+		return no_answer(store, device, keys, error);
 	return take_answer(&answer, error);
 }
 
@@ -112,11 +119,11 @@ int plug_add_and_in(struct chaos_host *host, const struct store *store,
 
 	if (!store->add_plugged || device.type != NOXS_DEVICE_VIF)
 		return plug_add(host, store, device, keys, error) ?:
-			       plug_in(host, store, device, error);
+			       plug_in(host, store, device, keys, error);
 	if (plug_check_daemon(host, error))
 		return -1;
-	if (add_serial(keys) || store->add_plugged(host, device, keys, TIMEOUT_MS, &answer))
-		return no_answer(store, device, error);
+	if (add_serial(keys) || store->add_plugged(host, device, keys, timeout_for(keys), &answer))
+		return no_answer(store, device, keys, error);
 	return take_answer(&answer, error) ?: limit_queues(host, store, device, keys, error);
 }
 
@@ -127,5 +134,5 @@ void plug_adopt(struct chaos_host *host, struct noxs_ioc_device device, struct d
 	    noxs_keys_set(&keys->hidden, XENSTORE_PLUG_STATUS,
 			  again ? NOXS_HOTPLUG_PENDING : NOXS_HOTPLUG_CONNECTED) &&
 	    !xenstore_store.write(host, device, keys) && again)
-		plug_in(host, &xenstore_store, device, NULL);
+		plug_in(host, &xenstore_store, device, keys, NULL);
 }

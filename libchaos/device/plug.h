@@ -16,7 +16,7 @@ int plug_check_daemon(const struct chaos_host *host, struct chaos_error *error);
 int plug_add(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 	     struct device_keys *keys, struct chaos_error *error);
 int plug_in(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
-	    struct chaos_error *error);
+	    const struct device_keys *keys, struct chaos_error *error);
 /* Give a back end more keys before its guest runs. It may add to `keys`. */
 int plug_change(struct chaos_host *host, const struct store *store, struct noxs_ioc_device device,
 		struct device_keys *keys, struct chaos_error *error);

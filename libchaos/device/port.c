@@ -130,6 +130,15 @@ int port_check_free(struct chaos_host *host, const struct chaos_config *config, 
 	return check_unbound(&search.port, error) ?: refuse_clashes(&search);
 }
 
+static int probe(const struct device *device, struct chaos_error *error)
+{
+	const struct devices *all = device->all;
+	struct search search = { all->host, NULL, all->config->name,
+				 host_port(all->config, device->index), .error = error };
+
+	return refuse_clashes(&search);
+}
+
 static int claim(const struct device *device, struct chaos_error *error)
 {
 	const struct devices *all = device->all;
@@ -151,6 +160,13 @@ static int release(const struct device *device, struct chaos_error *error)
 	hold_release(device->all->host, device->all->guest,
 		     &(struct hold){ FOLDER_PORTS, .name = name_of(&port) });
 	return 0;
+}
+
+void ports_withdraw(const struct devices *all)
+{
+	for (uint32_t i = 0; i < all->config->port_count; i++)
+		release(&(struct device){ all, .index = i }, NULL);
+	all->config->port_count = 0;
 }
 
 static int disown(const struct device *device, struct chaos_error *error)
@@ -180,6 +196,7 @@ static uint32_t count(const struct chaos_config *config)
 const struct device_class port_class = {
 	.count = count,
 	.steps = { [DEVICE_CHECK] = check,
+		   [DEVICE_PROBE] = probe,
 		   [DEVICE_CLAIM] = claim,
 		   [DEVICE_RELEASE] = release,
 		   [DEVICE_DISOWN] = disown },

@@ -11,5 +11,7 @@ struct hold port_hold(const struct chaos_config *config, uint32_t index);
  */
 int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
 		    struct chaos_error *error);
+/* Release all of a guest's, and take them out of its config. */
+void ports_withdraw(const struct devices *all);
 
 #endif

@@ -11,6 +11,7 @@
 #include "device/bridged.h"
 #include "device/device.h"
 #include "device/plug.h"
+#include "device/port.h"
 #include "device/script.h"
 
 #define INTERFACES "/sys/class/net"
@@ -234,7 +235,7 @@ static int adapt(const struct device *shell, struct chaos_error *error)
 	    (was_isolated && !vif->isolated && !noxs_keys_set(&keys.hidden, "isolated", "0")))
 		return error_errno(error, "cannot set up vif %u", vif->devid);
 	if (plug_change(host, store, device, &keys, error) ||
-	    (!fits && plug_in(host, store, device, error)))
+	    (!fits && plug_in(host, store, device, &keys, error)))
 		return error_prefix(error, "vif %u", vif->devid);
 	return 0;
 }
@@ -263,7 +264,8 @@ static int adopt(const struct device *device, struct chaos_error *error)
 
 static int probe(const struct device *device, struct chaos_error *error)
 {
-	return bridged_probe(device->all, vif_of(device), error);
+	return bridged_probe(device->all, vif_of(device), error) ?:
+		       address_probe(device, vif_of(device), error);
 }
 
 static int claim(const struct device *device, struct chaos_error *error)
@@ -291,6 +293,14 @@ static int release(const struct device *device, struct chaos_error *error)
 	(void)error;
 	bridged_release(device->all, vif_of(device));
 	address_release(device->all, vif_of(device));
+	return 0;
+}
+
+static int detach(const struct device *device, struct chaos_error *error)
+{
+	(void)error;
+	if (vif_of(device) == ports_vif(device->all->config))
+		ports_withdraw(device->all);
 	return 0;
 }
 
@@ -351,6 +361,7 @@ const struct device_class vif_class = {
 		   [DEVICE_COMMIT] = commit,
 		   [DEVICE_KEEP] = keep,
 		   [DEVICE_RELEASE] = release,
+		   [DEVICE_DETACH] = detach,
 		   [DEVICE_DISOWN] = disown },
 	.discard = address_discard,
 	.list_claims = list_claims,

@@ -12,6 +12,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define WHOLE_RANGE_MAX (2048 * MIB) /* which no log of XFS exceeds */
+#define RANGE_SAMPLES 256
+
 #define SAMPLE_SIZE (64 * 1024UL)
 #define SAMPLES 64 /* at the start, and as many again over the rest */
 
@@ -63,20 +66,25 @@ int digest_samples(int fd, uint64_t size, uint64_t *digest)
 	return length < 0 ? -1 : 0;
 }
 
+/* A long range is sampled from its first piece to its last, or a save could take hours. */
 static int add_range(int fd, uint64_t from, uint64_t to, const struct digest_watcher *watcher,
 		     uint64_t *digest)
 {
+	bool is_whole = to - from <= WHOLE_RANGE_MAX;
+	uint64_t count = is_whole ? howmany(to - from, MIB) : RANGE_SAMPLES;
+	uint64_t stride = is_whole ? MIB : (to - from - MIB) / (count - 1);
 	cleanup_free char *buffer = malloc(MIB);
 
-	for (; buffer && from < to; from += MIB) {
-		ssize_t length = MIN(to - from, MIB);
+	for (uint64_t i = 0; buffer && i < count; i++) {
+		uint64_t at = is_whole || i + 1 < count ? from + i * stride : to - MIB;
+		ssize_t length = MIN(to - at, MIB);
 
 		if (watcher->should_stop(watcher->context))
 			return DIGEST_STOPPED;
 		errno = EIO; /* if it has shrunk */
-		if (read_fully(fd, buffer, length, from) != length)
+		if (read_fully(fd, buffer, length, at) != length)
 			return -1;
-		*digest = XXH3_64bits_withSeed(buffer, length, *digest + from);
+		*digest = XXH3_64bits_withSeed(buffer, length, *digest + at);
 	}
 	return buffer ? 0 : -1;
 }
@@ -88,7 +96,6 @@ int digest_outline(int fd, uint64_t size, const struct digest_watcher *watcher, 
 	uint64_t from = 0;
 
 	volumes_find_bodies(fd, size, &bodies);
-	posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
 	for (size_t i = 0; !result && i < bodies.count; i++) {
 		result = add_range(fd, from, bodies.extents[i].start, watcher, digest);
 		from = bodies.extents[i].start + bodies.extents[i].size;

@@ -181,6 +181,27 @@ test_a_vif_that_is_attached_gets_an_address_and_gives_it_back() {
 	eventually networks_are_unused
 }
 
+test_ports_go_with_their_vif() {
+	local id
+
+	probe a ready --wait vif=network=default 'ports=["1313:13"]'
+	id=$(field a id)
+	chaos network-detach -f a 0
+	daytime_on b network=default 'ports=["1313:13"]'
+	chaos reboot a
+	eventually has_new_id a "$id"
+	contains "$(cat </dev/tcp/127.0.0.1/1313)" -
+}
+
+test_a_create_that_is_refused_for_its_address_or_port_takes_no_shell() {
+	chaos net add one 10.7.0.0/24
+	daytime_on a network=one,ip=10.7.0.9 'ports=["1313:13"]'
+	chaos pool add "$DAYTIME" 1 vif=network=one
+	refused 'is in use by guest "a"' daytime_on b network=one,ip=10.7.0.9
+	refused 'is in use by guest "a"' daytime_on b network=one 'ports=["1313:13"]'
+	same "$(chaos pool list --json | jq '.[0].hits')" 0
+}
+
 test_xendevd_catches_up_with_what_happened_while_it_was_stopped() {
 	daytime_on a network=default 'ports=["1313:13"]'
 	daytime_on b network=default,allow=none 'ports=["1314:13"]'

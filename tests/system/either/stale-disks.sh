@@ -135,6 +135,19 @@ test_a_file_system_is_not_read_whole_but_each_use_shows() {
 }
 
 # Only in test-all.
+test_a_huge_device_of_unknown_content_takes_a_bounded_read() {
+	local device before
+
+	truncate -s 1T backing
+	attach_backing
+	probe p ready --wait "disk=$device,raw,xvda,rw"
+	before=$(mib_read)
+	chaos save p saved
+	(($(mib_read) - before < 512))
+	scribble backing $((1024 * 1024 - 1))
+	refused "has changed since the save, and" chaos restore saved
+}
+
 test_a_save_that_noted_only_samples_still_opens() {
 	local device
 

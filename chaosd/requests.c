@@ -67,16 +67,10 @@ static int start(struct exchange *exchange, struct chaos_error *error)
 static int adopt(struct exchange *exchange, struct chaos_error *error)
 {
 	const char *token = message_text(&exchange->request, TAG_TOKEN);
-	struct chaos_host *host = exchange->daemon->host;
-	cleanup_record struct record record = RECORD_CLOSED;
 
-	if (strchr(token, '/') ||
-	    record_open(&record, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
-		return 0;
-	/* This waits for the process that is taking it from xl, in case that is killed. */
-	if (record.facts.is_adopting && reap_key(host, FOLDER_DOMAINS, token, error) == REAP_FAILED)
-		service_log("%s: %s", record.facts.name, error->message);
-	guests_adopt(exchange->daemon, FOLDER_DOMAINS, token);
+	(void)error;
+	if (!strchr(token, '/'))
+		guests_announced(exchange->daemon, token);
 	return 0;
 }
 

@@ -59,7 +59,8 @@ static int judge(const struct source *source, const char *text)
 	if ((source->resumes && policy_admit(&conf, config, &error)) || start_open(&start, &error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		assert_true(files_get(&start.files, FILE_DISK, i) >= 0);
+		assert_true(*start.config->disks[i].script ||
+			    files_get(&start.files, FILE_DISK, i) >= 0);
 	return 0;
 }
 
@@ -158,6 +159,9 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "disk = [ 'drbd:vm/a/b,xvda,w' ]", "incoming_scripts" },
 		{ "disk = [ 'drbd:vm/a --force,xvda,w' ]", "incoming_scripts" },
 		{ "disk = [ 'script=vif-nat,@/in/file,,xvda' ]", "incoming_scripts" },
+		{ "vif = [ 'network=shop' ]\nports = [ '8080:80' ]", NULL },
+		{ "vif = [ 'network=default' ]", "incoming_networks" },
+		{ "vif = [ 'network=shop' ]\nports = [ '0.0.0.0:8080:80' ]", "incoming_ports" },
 		{ "conduit_listen = 'db1'\nconduit_connect = 'db2'", NULL },
 		{ "conduit_listen = 'keys'", "conduit \"keys\" is not in" },
 		{ "conduit_connect = [ 'db1', 'keys' ]", "incoming_conduits" },
@@ -168,6 +172,7 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		    "'@/other', '/dev/drbd[0-9]*' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
 		    "incoming_conduits = 'db*'\n"
+		    "incoming_networks = 'shop'\nincoming_ports = '127.0.0.1:80*'\n"
 		    "incoming_scripts = [ 'vif-nat', '/etc/xen/scripts/block-drbd vm/*' ]\n"
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),
 	       "lists", NULL);

@@ -108,7 +108,7 @@ _chaos_offer_networks() {
 
 # _chaos_offer_verbs [FIRST-WORD]: the verbs' first words, or the second words after that one.
 _chaos_offer_verbs() {
-	local line pattern='^  ([a-z-]+)( ([a-z-]+))?  '
+	local line pattern='^  ([a-z0-9-]+)( ([a-z-]+))?  '
 
 	while IFS= read -r line; do
 		[[ $line =~ $pattern ]] || continue
@@ -138,7 +138,7 @@ _chaos_offer_kind() {
 
 # _chaos_learn WORD...: sets `verb`, `kinds` of its arguments, and what its options take in `takes`.
 _chaos_learn() {
-	local line flag usage='^usage: chaos ([a-z-]+( [a-z-]+)?)( \[OPTION\.\.\.\])?( (.*))?$'
+	local line flag usage='^usage: chaos ([a-z0-9-]+( [a-z-]+)?)( \[OPTION\.\.\.\])?( (.*))?$'
 	local option='^  (-[[:alpha:]])?(, |    )?(--[a-z0-9-]+)?( ([^ ]+))?'
 
 	while IFS= read -r line; do

@@ -44,8 +44,9 @@ static const struct chaos_cpupool *need_cpupool(struct chaos_cpupool **pools, co
 		if (is_by_id ? chaos_cpupool_id(*pools) == id :
 			       !strcmp(chaos_cpupool_name(*pools), name))
 			return *pools;
-	exit(fail_as(CHAOS_ERROR_NOT_FOUND, "this host has no CPU pool \"%.100s\"",
-		     name ?: formatted("%" PRIu32, id)));
+	if (name)
+		exit(fail_as(CHAOS_ERROR_NOT_FOUND, "this host has no CPU pool \"%.100s\"", name));
+	exit(fail_as(CHAOS_ERROR_NOT_FOUND, "this host has no CPU pool \"%" PRIu32 "\"", id));
 }
 
 static void print_cpupool(const struct chaos_cpupool *pool)

@@ -87,7 +87,7 @@ def test_dry_run_finds_the_file_among_the_settings(tmp_path):
 
 
 def verbs():
-    found = re.findall(r"^  ([-a-z]+(?: [a-z]+)?) +[A-Z]", chaos("help").stdout, re.MULTILINE)
+    found = re.findall(r"^  ([-a-z0-9]+(?: [a-z]+)?) +[A-Z]", chaos("help").stdout, re.MULTILINE)
     assert {"create", "pool add", "vcpu-pin"} <= set(found)
     return found
 

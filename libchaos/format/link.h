@@ -9,6 +9,8 @@
 /* The longest that either end waits for the other to move. */
 #define MIGRATE_STALL_MS 60000
 #define MIGRATE_SUSPEND_MAX_MS 600000
+/* How often a PV guest's page may be sent while it runs. It may come once more after that. */
+#define MIGRATE_PV_ROUNDS_MAX 4
 
 enum migrate_type {
 	MIGRATE_OFFER = 0x100, /* struct migrate_offer. SAVE_GUEST follows */

@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 #include "base/cleanup.h"
+#include "format/link.h"
 
 /* A peer could send without end. Beside its pages, a stream has their numbers and some state. */
-#define STREAM_MIB(maxmem_mib) ((maxmem_mib) + (maxmem_mib) / 64 + 4)
+#define STREAM_MIB(maxmem_mib) \
+	((MIGRATE_PV_ROUNDS_MAX + 1ULL) * ((maxmem_mib) + (maxmem_mib) / 64) + 4)
 
 static struct short_text path_of(const char *token)
 {

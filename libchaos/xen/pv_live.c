@@ -17,12 +17,15 @@
 #include <xenforeignmemory.h>
 #include <xenguest.h>
 
+#include "format/link.h"
+#include "xen/control.h"
 #include "xen/machine.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define ROUNDS_MAX 4
+#define BALLOON_LOOK_MS 250
+#define BALLOON_PATIENCE_MS 30000
 #define FEW_PAGES 256 /* to send while the guest waits */
 #define BATCH_PAGES 256
 #define READ_AHEAD (256 * 1024)
@@ -51,7 +54,7 @@ struct libxc_pages {
 
 struct pv_live {
 	const struct outgoing *domain;
-	uint64_t seed; /* so that nothing in the guest can make two pages look alike */
+	uint8_t keys[2][XXH3_SECRET_DEFAULT_SIZE]; /* random, so that no guest can aim at them */
 	uint64_t frame_count; /* that the reader knows of */
 	uint64_t *hashes; /* of what it has in each, or 0 */
 	uint64_t changes; /* in this round */
@@ -74,7 +77,8 @@ struct pv_live *pv_live_new(const struct outgoing *domain, struct chaos_error *e
 	if (!live)
 		return NULL;
 	live->domain = domain;
-	if (!random_bytes(&live->seed, sizeof(live->seed)))
+	if (!random_bytes(live->keys[0], sizeof(live->keys[0])) &&
+	    !random_bytes(live->keys[1], sizeof(live->keys[1])))
 		return take_pointer(live);
 	error_errno(error, "cannot get random bytes");
 	return NULL;
@@ -120,16 +124,36 @@ static char *next_page(struct pv_live *live)
 	return live->pages[live->page_count];
 }
 
-/* An entry with a type, such as a page table's, is past every frame, and so is always sent. */
+/*
+ * XXH3 multiplies 32-bit halves, so under one key it misses about one in 2^32 changes of some
+ * everyday kinds, such as two words that swap places. Two keys make that one in 2^64.
+ */
+static uint64_t hash_of(const struct pv_live *live, const char *page)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < COUNT_OF(live->keys); i++)
+		hash ^= XXH3_64bits_withSecret(page, XC_PAGE_SIZE, live->keys[i],
+					       sizeof(live->keys[i]));
+	return hash ?: 1;
+}
+
 static int add(struct pv_live *live, uint64_t entry, struct chaos_error *error)
 {
+	uint64_t frame = (uint32_t)entry;
+
+	/* An entry with a type, such as a page table's, is past every frame, and is always sent. */
 	if (entry < live->frame_count) {
-		uint64_t hash =
-			XXH3_64bits_withSeed(next_page(live), XC_PAGE_SIZE, live->seed) ?: 1;
+		uint64_t hash = hash_of(live, next_page(live));
 
 		if (hash == live->hashes[entry])
 			return 0;
 		live->hashes[entry] = hash;
+	} else if (!has_page(entry) && frame < live->frame_count && live->hashes[frame]) {
+		/* No record takes a page back, so it would be lost to the guest and to its new
+		 * host. */
+		return error_unavailable(error,
+					 "the guest gave up memory that had been sent (try again)");
 	}
 	live->changes++;
 	live->page_count += has_page(entry);
@@ -198,13 +222,34 @@ static int copy_round(struct pv_live *live, struct chaos_error *error)
 	return result ?: flush(live, error);
 }
 
+/* A guest may still be obeying a mem-set. One that does not shrink is not waited for. */
+static int await_balloon(struct pv_live *live, struct chaos_error *error)
+{
+	const struct outgoing *domain = live->domain;
+	int64_t deadline_ms = monotonic_ms() + BALLOON_PATIENCE_MS;
+	uint64_t before = UINT64_MAX;
+	struct domain_info info;
+
+	while (domain_find(domain->host, &domain->record->facts, &info) > 0 &&
+	       info.pages > (uint64_t)domain->flavour.memory_mib * PAGES_PER_MIB &&
+	       info.pages < before && monotonic_ms() < deadline_ms) {
+		before = info.pages;
+		usleep(BALLOON_LOOK_MS * 1000);
+		if (stream_report(domain->stream, error))
+			return -1;
+	}
+	return 0;
+}
+
 /* Stop when little is left, or when the guest writes as fast as this copies. */
 int pv_live_copy(struct pv_live *live, struct chaos_error *error)
 {
 	const struct outgoing *domain = live->domain;
 	uint64_t before = UINT64_MAX;
 
-	for (int round = 0; round < ROUNDS_MAX; round++) {
+	if (await_balloon(live, error))
+		return -1;
+	for (int round = 0; round < MIGRATE_PV_ROUNDS_MAX; round++) {
 		if (copy_round(live, error) || domain->await_reader(domain->context, error))
 			return -1;
 		if (live->changes <= FEW_PAGES || live->changes >= before)

@@ -4,6 +4,7 @@
  *
  * For `chaos migrate -s`: pass a migration to COMMAND, and inject a fault once BYTES of
  * TURN have gone through. The two ends take turns, and the sender has the odd ones.
+ * TURN may be "start", for the one that starts the guest, after however many live rounds.
  * FAULT is "cut", "flip" (a bit), "interrupt" or "kill" (the sender), or a shell command.
  */
 #include <err.h>
@@ -15,6 +16,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "format/link.h"
 
 static int start(char **words)
 {
@@ -54,6 +57,14 @@ static bool inject(const char *fault, char *byte)
 	return true;
 }
 
+static bool comes_start(void)
+{
+	uint32_t type = 0;
+
+	recv(STDIN_FILENO, &type, sizeof(type), MSG_PEEK);
+	return type == MIGRATE_START;
+}
+
 int main(int argc, char **argv)
 {
 	struct pollfd ends[] = { { .events = POLLIN }, { STDIN_FILENO, POLLIN, 0 } };
@@ -70,6 +81,8 @@ int main(int argc, char **argv)
 		bool is_counting;
 		ssize_t size;
 
+		if (from && turn % 2 == 0 && !strcmp(argv[1], "start") && comes_start())
+			fault_turn = turn + 1;
 		turn += turn % 2 != from;
 		is_counting = turn == fault_turn && left >= 0;
 		size = read(ends[from].fd, buffer,

@@ -33,6 +33,12 @@ linux_goes_there_and_back() {
 	guest_kernel_is_untroubled
 }
 
+# meddle COMMANDS: have ./meddle run them in the guest, with their output in ./said.
+# Turn 4 of a live migration answers its first round, so the other host has each page as it was before.
+meddle() {
+	echo "echo '$1; exit' | socat -t $PATIENCE - TCP:$GUEST_ADDRESS:23,shut-none >said" >meddle
+}
+
 # Only in test-all.
 test_pv_linux_goes_there_and_back() {
 	linux_goes_there_and_back pv --live
@@ -43,18 +49,52 @@ test_pv_linux_runs_on_while_it_is_copied_and_loses_no_write() {
 	local sent=/sys/class/net/eth1/statistics/tx_bytes before
 
 	start_live_guest pv
+	# shellcheck disable=SC2016
 	in_guest 'dd if=/dev/urandom of=/tmp/file bs=64k count=32
 		(while :; do echo $((n += 1)) >/tmp/busy; usleep 20000; done) >/dev/null 2>&1 &'
-	# Turn 4 answers the first round, so the other host has each page as it was before this.
-	echo "echo 'dd if=/dev/urandom of=/tmp/file bs=64k count=32 conv=notrunc status=none
-		md5sum /tmp/file; exit' | socat -t $PATIENCE - TCP:$GUEST_ADDRESS:23,shut-none >sum" >meddle
+	meddle 'dd if=/dev/urandom of=/tmp/file bs=64k count=32 conv=notrunc status=none; md5sum /tmp/file'
 	before=$(<$sent)
 	chaos migrate --live -s "relay 4 0 'sh meddle' on" g peer
-	guest_says 'md5sum /tmp/file' "$(<sum)"
+	guest_says 'md5sum /tmp/file' "$(<said)"
 	guest_has_lost_nothing
 	guest_kernel_is_untroubled
 	echo "sent $((($(<$sent) - before) >> 10)) KiB for 40 MiB" >notes
 	(($(<$sent) - before < 60 << 20))
+}
+
+# Only in test-all.
+test_pv_linux_leaves_no_page_that_it_gave_up() {
+	local target=/sys/devices/system/xen_memory/xen_memory0/target_kb
+
+	start_live_guest pv memory=56
+	meddle "echo 49152 >$target; sleep 2"
+	refused "gave up memory" chaos migrate --live -s "relay 4 0 'sh meddle' on" g peer
+	guest_has_lost_nothing
+	# As Ganeti does for a host with little room.
+	chaos mem-set g 40
+	chaos migrate --live g peer
+	guest_has_lost_nothing
+	(($(on peer /share/tools/pages held "$(on peer chaos domid g)") <= 40 * 256))
+}
+
+# Only in test-all.
+test_pv_linux_that_is_in_doubt_after_many_rounds_is_saved() {
+	local doubted=/var/lib/chaos/saved/g.in-doubt
+
+	start_live_guest pv
+	in_guest 'dd if=/dev/urandom of=/tmp/file bs=64k count=96'
+	# So much comes twice that the stream is longer than the guest's memory.
+	echo "echo 'dd if=/dev/urandom of=/tmp/file bs=64k count=96 conv=notrunc status=none
+		md5sum /tmp/file; exit' | socat -t $PATIENCE - TCP:$GUEST_ADDRESS:23,shut-none >sum" >meddle	refused "is on peer, but may be paused" \
+		chaos migrate --live -s "relay start 0 cut relay 4 0 'sh meddle' on" g peer
+on_peer has g phase in-doubt
+	(($(on peer sh -c 'cat /var/lib/chaos/arrivals/* | wc -c') > 45 << 20))
+	contains "$(fails 1 on peer chaos-guests shutdown 2>&1)" "is kept as $doubted"
+	on peer chaos restore $doubted
+	on peer rm $doubted
+	guest_says 'md5sum /tmp/file' "$(<said)"
+	guest_has_lost_nothing
+	guest_kernel_is_untroubled
 }
 
 test_pvh_linux_goes_there_and_comes_back_live() {

@@ -39,7 +39,7 @@ static bool is_due(const struct sweep *sweep, const struct loop_info64 *info)
 {
 	const char *use = (const char *)info->lo_file_name + strlen(LABEL);
 
-	if (*use == 'r' && sweep->wanted && sharing_overlap(sweep->wanted, info->lo_rdevice))
+	if (*use == 'r' && sweep->wanted && block_overlap(sweep->wanted, info->lo_rdevice))
 		return true;
 	return !sharing_has_user(info->lo_rdevice, use + 1, *use == 'r');
 }

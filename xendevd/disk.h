@@ -67,11 +67,6 @@ typedef void sharing_visitor(const char *bus, uint32_t domid, bool writes, void 
 /* Visit each guest whose back end on this bus has the file or the block device open. */
 int sharing_visit(const struct stat *disk, const char *bus, sharing_visitor *visit, void *context);
 
-/* Whether two block devices are the same, or one is a partition of the other. */
-bool sharing_overlap(dev_t one, dev_t other);
-/* Whether a device is this block device, overlaps it, or is a loop on this file. */
-bool sharing_is_served_by(const struct stat *disk, dev_t device);
-
 /*
  * claim.c: the stock blkback does not claim its block device, so Dom0 could mount it under the
  * guest. Only one thread at a time may call these.

@@ -17,33 +17,6 @@ struct search {
 	void *context;
 };
 
-/* A partition's folder lies in its disk's. */
-static bool is_part_of(dev_t part, dev_t whole)
-{
-	char line[LINE_SIZE];
-
-	return read_line(line, sizeof(line), "/sys/dev/block/%u:%u/../dev", major(part),
-			 minor(part)) &&
-	       block_parse_number(line, 10) == whole;
-}
-
-bool sharing_overlap(dev_t one, dev_t other)
-{
-	return one == other || is_part_of(one, other) || is_part_of(other, one);
-}
-
-bool sharing_is_served_by(const struct stat *disk, dev_t device)
-{
-	char path[LINE_SIZE];
-	struct stat file;
-
-	if (S_ISBLK(disk->st_mode))
-		return sharing_overlap(device, disk->st_rdev);
-	return read_line(path, sizeof(path), "/sys/dev/block/%u:%u/loop/backing_file",
-			 major(device), minor(device)) &&
-	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
-}
-
 static dev_t past_limit(dev_t device)
 {
 	return limits_may_exist() ? block_past_limit(device) : device;
@@ -57,7 +30,7 @@ static void visit_if_user(const char *sysname, void *context)
 	if (strncmp(sysname, "vbd-", 4) != 0 ||
 	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", search->bus,
 		       sysname) ||
-	    !sharing_is_served_by(search->disk, past_limit(block_parse_number(line, 16))) ||
+	    !block_serves(past_limit(block_parse_number(line, 16)), search->disk) ||
 	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", search->bus, sysname))
 		return;
 	search->visit(search->bus, strtoul(sysname + 4, NULL, 10), strchr(line, 'w'),

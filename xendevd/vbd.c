@@ -211,9 +211,8 @@ static bool serves(const struct source *source, const char *device)
 	if (is_limited(source))
 		return block_is_mapped_as(block_parse_number(device, 16),
 					  formatted(LIMIT_USER_FORMAT, user.domid, user.id));
-	return source->is_base ?
-		       layer_serves(user, device) :
-		       sharing_is_served_by(&source->status, block_parse_number(device, 16));
+	return source->is_base ? layer_serves(user, device) :
+				 block_serves(block_parse_number(device, 16), &source->status);
 }
 
 /*

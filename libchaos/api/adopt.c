@@ -5,10 +5,13 @@
 
 #include "api/guest.h"
 #include "api/xl_guest.h"
+#include "base/block.h"
 #include "device/attached_disks.h"
 #include "device/device.h"
 #include "device/plug.h"
+#include "device/script.h"
 #include "guest/adoption.h"
+#include "guest/bootloader.h"
 #include "guest/check.h"
 #include "guest/launch.h"
 #include "guest/phase.h"
@@ -16,6 +19,8 @@
 #include "guest/xl_monitor.h"
 #include "state/record_config.h"
 #include "store/xenstore/xenstore.h"
+
+#define BACKENDS "/sys/bus/xen-backend/devices"
 
 struct adoption {
 	struct xl_guest xl;
@@ -60,6 +65,45 @@ static int open_guest(struct adoption *adoption, struct chaos_error *error)
 	return xl->stored ? 0 : error_invalid(error, "libxl's config of it is damaged");
 }
 
+struct sharing {
+	uint32_t domid;
+	struct stat disk;
+	bool is_writable;
+	unsigned long rival; /* or ULONG_MAX */
+};
+
+static void note_rival(const char *backend, void *context)
+{
+	struct sharing *sharing = context;
+	char device[32], mode[8];
+
+	if (!strncmp(backend, "vbd-", 4) && strtoul(backend + 4, NULL, 10) != sharing->domid &&
+	    read_line(device, sizeof(device), BACKENDS "/%s/physical_device", backend) &&
+	    read_line(mode, sizeof(mode), BACKENDS "/%s/mode", backend) &&
+	    (sharing->is_writable || strchr(mode, 'w')) &&
+	    block_serves(block_parse_number(device, 16), &sharing->disk))
+		sharing->rival = strtoul(backend + 4, NULL, 10);
+}
+
+/* xl lets guests write to one file. xendevd would take it from the other, or refuse a restart. */
+static int check_unshared(const struct attached_disk *disk, uint32_t domid,
+			  struct chaos_error *error)
+{
+	struct sharing sharing = { domid, .is_writable = disk->config->writable,
+				   .rival = ULONG_MAX };
+
+	if (fstat(disk->fd, &sharing.disk) ||
+	    folder_visit(AT_FDCWD, BACKENDS, note_rival, &sharing))
+		return error_errno(error, "cannot tell who uses disk \"%.400s\"",
+				   disk->config->target);
+	if (sharing.rival == ULONG_MAX)
+		return 0;
+	return error_exists(
+		error,
+		"it shares disk \"%.400s\" with domain %lu, and one of them writes to it: leave both with xl",
+		disk->config->target, sharing.rival);
+}
+
 /* A path may be relative to a directory that only xl knew, so a disk goes by its back end. */
 static int find_disks(struct adoption *adoption, struct chaos_error *error)
 {
@@ -68,10 +112,14 @@ static int find_disks(struct adoption *adoption, struct chaos_error *error)
 
 	for (uint32_t i = 0; i < adoption->config->disk_count; i++) {
 		struct attached_disk disk;
+		int result;
 
 		if (disk_open_attached(&disk, &guest, &adoption->config->disks[i], error))
 			return -1;
+		result = check_unshared(&disk, guest.domid, error);
 		close_fd(&disk.fd);
+		if (result)
+			return -1;
 	}
 	return 0;
 }
@@ -90,6 +138,7 @@ static int read_config(struct adoption *adoption, struct chaos_error *error)
 	struct chaos_config *config = adoption->config = xl_guest_config(&adoption->xl, error);
 
 	if (!config || check_complete(config, error) ||
+	    (config->bootloader && bootloader_check(config, error)) ||
 	    check_boot_file("kernel", config->kernel, error) ||
 	    check_boot_file("ramdisk", config->ramdisk, error) || find_disks(adoption, error) ||
 	    config_make_absolute(config, error))
@@ -148,6 +197,7 @@ static int commit(struct adoption *adoption, struct chaos_error *error)
 	facts->started_ms = started_ms(xl);
 	facts->max_queues = queues_limit(adoption->config->memory_mib, adoption->config->maxvcpus);
 	facts->noted = NOTED_NEW_LOG;
+	facts->has_scripts = adoption->config->vif_count || scripts_first(adoption->config);
 	if (!phase_enter(record, phase_of_domain(&xl->info), error))
 		return 0;
 	*facts = before;

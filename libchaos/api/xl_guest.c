@@ -210,12 +210,13 @@ static int finish_vif(const struct reader *reader, struct json_object *vif)
 static const struct kind {
 	const char *list, *stored;
 	uint16_t type;
+	const char *proof; /* the key of its back end that its script has written */
 	const struct field *fields;
 	uint32_t (*id)(struct json_object *device);
 	int (*finish)(const struct reader *reader, struct json_object *device);
 } kinds[] = {
-	{ "disk", "disks", NOXS_DEVICE_VBD, disk_fields, disk_id, finish_disk },
-	{ "vif", "nics", NOXS_DEVICE_VIF, vif_fields, vif_id, finish_vif },
+	{ "disk", "disks", NOXS_DEVICE_VBD, "physical-device", disk_fields, disk_id, finish_disk },
+	{ "vif", "nics", NOXS_DEVICE_VIF, "hotplug-status", vif_fields, vif_id, finish_vif },
 };
 
 static char **list_devices(const struct xl_guest *guest, const char *below, unsigned int *count)
@@ -251,6 +252,18 @@ static int check_kinds(const struct xl_guest *guest, struct chaos_error *error)
 	return 0;
 }
 
+static bool is_attached(const struct xl_guest *guest, const struct kind *kind,
+			struct json_object *device)
+{
+	const struct noxs_ioc_device address = { guest->info.id, kind->type, kind->id(device) };
+	struct xenstore_link *link = guest->host->xenstore;
+	char value[32];
+
+	return xenstore_has_value(link, xenstore_back_key(address, "online"), "1") &&
+	       xenstore_read(link, xenstore_back_key(address, kind->proof).text, value,
+			     sizeof(value));
+}
+
 /* The JSON keeps a device that has been detached. */
 static int read_devices(struct reader reader, const struct kind *kind)
 {
@@ -263,11 +276,7 @@ static int read_devices(struct reader reader, const struct kind *kind)
 	reader.fields = kind->fields;
 	for (size_t i = 0; i < length; i++) {
 		struct json_object *device = json_object_array_get_idx(list, i);
-		const struct noxs_ioc_device address = { guest->info.id, kind->type,
-							 kind->id(device) };
-
-		if (!xenstore_has_value(guest->host->xenstore,
-					xenstore_back_key(address, "hotplug-status"), "connected"))
+		if (!is_attached(guest, kind, device))
 			continue;
 		if (chaos_settings_add_device(reader.settings, kind->list, NULL, reader.error) ||
 		    read_fields(&reader, device) || kind->finish(&reader, device))
@@ -279,7 +288,7 @@ static int read_devices(struct reader reader, const struct kind *kind)
 	return error_unavailable(
 		reader.error,
 		"it has a %s that is being attached or detached, or whose back end "
-		"is not in Domain-0",
+		"is not Domain-0's kernel",
 		kind->list);
 }
 

@@ -102,3 +102,30 @@ void block_await_limits(const char *start)
 		folder_visit(AT_FDCWD, "/sys/block", look_at, &search);
 	} while (search.is_found && !patience_nap(&patience));
 }
+
+/* A partition's folder lies in its disk's. */
+static bool is_part_of(dev_t part, dev_t whole)
+{
+	char line[PATH_MAX];
+
+	return read_line(line, sizeof(line), "/sys/dev/block/%u:%u/../dev", major(part),
+			 minor(part)) &&
+	       block_parse_number(line, 10) == whole;
+}
+
+bool block_overlap(dev_t one, dev_t other)
+{
+	return one == other || is_part_of(one, other) || is_part_of(other, one);
+}
+
+bool block_serves(dev_t device, const struct stat *disk)
+{
+	char path[PATH_MAX];
+	struct stat file;
+
+	if (S_ISBLK(disk->st_mode))
+		return block_overlap(device, disk->st_rdev);
+	return read_line(path, sizeof(path), "/sys/dev/block/%u:%u/loop/backing_file",
+			 major(device), minor(device)) &&
+	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
+}

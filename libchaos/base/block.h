@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* "MAJOR:MINOR", or 0. */
@@ -13,6 +14,10 @@ dev_t block_parse_number(const char *text, int base);
 int block_name(dev_t device, char name[NAME_MAX + 1]);
 int block_open(dev_t device, int flags);
 bool block_is_being_written(dev_t device);
+/* Whether two are the same, or one is a partition of the other. */
+bool block_overlap(dev_t one, dev_t other);
+/* Whether it is this block device, overlaps it, or is a loop on this file. */
+bool block_serves(dev_t device, const struct stat *disk);
 
 /*
  * A guest's disk with a limit is served through a device of the device mapper. Its name has the

@@ -232,9 +232,11 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	struct device_keys keys;
 	struct stat status;
 
+	if (*disk->script)
+		script_adopt_disk(all->host, address);
 	if (disk_open_attached(&attached, all->guest, disk, error))
 		return 0;
-	if (!fstat(attached.fd, &status) &&
+	if (!*disk->script && !fstat(attached.fd, &status) &&
 	    fill_keys(&keys, disk, address.id, "source", attached.fd)) {
 		plug_adopt(all->host, address, &keys, S_ISBLK(status.st_mode));
 		if (S_ISREG(status.st_mode))

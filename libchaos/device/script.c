@@ -80,6 +80,15 @@ int script_set_up_vif(struct chaos_host *host, const struct record_facts *guest,
 		       0;
 }
 
+void script_adopt(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	struct device_keys keys;
+
+	device_keys_init(&keys);
+	noxs_keys_set(&keys.hidden, XENSTORE_SCRIPT_STAGE, XENSTORE_SCRIPT_BEGUN);
+	xenstore_device_write(host, device, &keys);
+}
+
 static int tear_down(struct chaos_host *host, struct noxs_ioc_device device,
 		     struct chaos_error *error)
 {
@@ -100,7 +109,9 @@ int script_tear_down(const struct devices *all, const struct device_class *class
 {
 	const struct chaos_config *config = all->config;
 
-	if (!class->script || !class->script(config, index) ||
+	/* Not only those with one in the config: xl ran a script for each vif of an adopted guest.
+	 */
+	if (!class->script || !all->guest->has_scripts ||
 	    !tear_down(all->host, device_address(class, all->guest->domid, config, index), error))
 		return 0;
 	if (class->data_name)

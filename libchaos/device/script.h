@@ -32,6 +32,9 @@ int script_set_up(struct chaos_host *host, const struct record_facts *guest,
 int script_set_up_vif(struct chaos_host *host, const struct record_facts *guest,
 		      struct noxs_ioc_device device, struct chaos_error *error);
 
+/* Owe the teardown of a device whose script xl has run. */
+void script_adopt(struct chaos_host *host, struct noxs_ioc_device device);
+
 /* Before the store removes a device: stop its back end, and run its script if that is owed. */
 int script_tear_down(const struct devices *all, const struct device_class *class, uint32_t index,
 		     struct chaos_error *error);
@@ -52,5 +55,7 @@ int script_set_up_disk(struct chaos_host *host, const struct record_facts *guest
 /* Once its back end has stopped: wait until the device is idle, and give the script its key back.
  */
 void script_release_disk(struct chaos_host *host, struct noxs_ioc_device device);
+/* As script_adopt(). */
+void script_adopt_disk(struct chaos_host *host, struct noxs_ioc_device device);
 
 #endif

@@ -156,6 +156,12 @@ int script_set_up_disk(struct chaos_host *host, const struct record_facts *guest
 	return -1;
 }
 
+void script_adopt_disk(struct chaos_host *host, struct noxs_ioc_device device)
+{
+	copy_number(host, device, PHYSICAL_DEVICE, SCRIPTS_DEVICE);
+	script_adopt(host, device);
+}
+
 void script_release_disk(struct chaos_host *host, struct noxs_ioc_device device)
 {
 	dev_t number = copy_number(host, device, SCRIPTS_DEVICE, PHYSICAL_DEVICE);

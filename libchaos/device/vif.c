@@ -249,16 +249,21 @@ static int attach(const struct device *device, struct chaos_error *error)
 	return add(device->all, vif_of(device), true, error);
 }
 
-/* A port of Open vSwitch outlasts its interface. What xl's other scripts set up goes with it. */
+/*
+ * xl's script has done more than xendevd would, such as adding iptables rules and running hooks, so
+ * it does the teardown too. xendevd gets the keys by which it puts a vif back on its bridge.
+ */
 static int adopt(const struct device *device, struct chaos_error *error)
 {
 	const struct config_vif *vif = vif_of(device);
+	const struct noxs_ioc_device address = address_of(device->all->guest->domid, vif);
 	struct device_keys keys;
 
 	(void)error;
-	if (!fill_keys(&keys, device->all, vif, 0))
-		plug_adopt(device->all->host, address_of(device->all->guest->domid, vif), &keys,
-			   vif->script == CONFIG_VIF_OPENVSWITCH);
+	script_adopt(device->all->host, address);
+	if (vif->script != CONFIG_VIF_SITE && !fill_keys(&keys, device->all, vif, 0) &&
+	    script_set_key(&keys.hidden, vif->script_name))
+		plug_adopt(device->all->host, address, &keys, false);
 	return 0;
 }
 

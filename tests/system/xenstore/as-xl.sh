@@ -25,7 +25,8 @@ test_xendomains_starts_saves_and_restores_guests() {
 	keeper_answers 1 0
 	probe stored ready --wait store=xenstore
 	probe unwilling "nosuspend ready" --wait
-	$XENS_XL create -q "$NOOP" 'name="theirs"'
+	# xl takes long to save a PVH guest.
+	$XENS_XL create -q "$NOOP" 'name="theirs"' 'type="pv"' memory=4 "kernel='$GUESTS/probe-pv'"
 	eventually xenstore-exists "/local/domain/$(xl domid theirs)/control/feature-suspend"
 
 	/etc/init.d/xendomains stop

@@ -34,6 +34,13 @@ test_xl_sees_a_noxs_guest_and_cannot_take_its_name() {
 
 # Only in test-all.
 
+test_xl_destroys_a_noxs_guest() {
+	chaos create --wait "$DAYTIME"
+	eventually xl_shows daytime
+	xl destroy daytime
+	eventually host_is_clean
+}
+
 test_names_keep_up_without_chaosd() {
 	local gone
 

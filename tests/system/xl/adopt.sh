@@ -2,6 +2,11 @@
 # shellcheck shell=bash
 # It would be wrong if a guest lost anything on its way from xl, or had two owners or none.
 
+# shellcheck source=tests/system/scripts.sh
+. /share/scripts.sh
+
+AS_PV=('type="pv"' "kernel='$GUESTS/probe-pv'" memory=4)
+
 # xl_probe NAME WORDS [SETTING...]
 xl_probe() {
 	xl create -q "$NOOP" "name='$1'" "kernel='$GUESTS/probe'" memory=2 "extra='$2'" "${@:3}"
@@ -56,12 +61,12 @@ test_guest_goes_on_under_chaos() {
 test_pv_guest_has_its_console_and_restarts_once() {
 	local id
 
-	xl_probe p "echo ready" 'type="pv"' "kernel='$GUESTS/probe-pv'" memory=4
+	xl_probe p "echo ready" "${AS_PV[@]}"
 	id=$(xl domid p)
 	chaos adopt --all
 	socat - EXEC:"chaos console p",pty,setsid,ctty < <(until [[ -e enough ]]; do
 		echo typed
-		nap 300
+		sleep 0.5
 	done) >/dev/null &
 	eventually grep -q typed /var/log/chaos/p.log
 	: >enough
@@ -78,11 +83,13 @@ test_config_is_the_guests_as_it_is_now() {
 
 	truncate -s 1M a b c
 	device=$(losetup --find --show c)
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "losetup --detach $device" EXIT
 	xl_probe old ready memory=8 maxvcpus=2 'on_reboot="destroy"' 'on_crash="rename-restart"' \
 		"disk=['a,raw,xvda,rw']" "vif=['mac=00:16:3e:00:00:01,rate=10Mb/s,mtu=1400,ip=192.0.2.1']"
 	xl rename old p
 	xl mem-set p 6
-	xl vcpu-set p 2
+	xl vcpu-set --ignore-host p 2
 	xl block-attach p "$PWD/b,raw,xvdb,ro"
 	xl block-attach p "$device,raw,xvdc,rw"
 	xl block-detach --force p xvda
@@ -102,7 +109,45 @@ test_config_is_the_guests_as_it_is_now() {
 	chaos network-detach p 0
 	chaos network-attach p mac=00:16:3e:00:00:01
 	chaos destroy p
-	losetup --detach "$device"
+}
+
+# As after each boot of a host with xendomains. xl takes long to save a PVH guest.
+test_share_and_addresses_of_a_restored_guest_stay_its_own() {
+	xl_probe p "ip=198.18.0.9/16 ready" "${AS_PV[@]}" cpu_weight=300 max_grant_frames=40 "vif=['']"
+	eventually xenstore-exists "/local/domain/$(xl domid p)/data/ready"
+	xl save p saved
+	xl restore saved
+	xl sched-credit2 -d p -c 60
+	chaos adopt p
+	xl_has_nothing
+	refused "ip 198.18.0.9 is in use" probe twin ip=198.18.0.9/16 vif=bridge=xenbr0
+	chaos save p saved
+	chaos restore saved
+	reboot_guest p
+	has_share p 300 60
+	config_is p .max_grant_frames 40
+}
+
+test_what_xls_scripts_set_up_they_tear_down() {
+	local id
+
+	truncate -s 1M disk
+	make_site_scripts block-site
+	# shellcheck disable=SC2016
+	make_script vif-site 'xenstore-write "$XENBUS_PATH/hotplug-status" connected'
+	trap 'rm -r /etc/xen/scripts/vif-post.d' EXIT
+	mkdir -p /etc/xen/scripts/vif-post.d
+	# shellcheck disable=SC2016
+	echo 'echo "hook $command $dev" >>/tmp/runs' >/etc/xen/scripts/vif-post.d/note.hook
+	xl_probe p ready "disk=['script=block-site,vdev=xvda,target=$PWD/disk']" "vif=['script=vif-site','']"
+	id=$(xl domid p)
+	chaos adopt p
+	: >/tmp/runs
+	chaos network-detach p 1
+	runs_were "hook offline vif$id.1"
+	reboot_guest p
+	runs_were "block-site remove $id" "vif-site offline $id" \
+		"block-site add $(field p id)" "vif-site online $(field p id)"
 }
 
 test_guest_that_chaos_cannot_run_stays_with_xl() {
@@ -124,6 +169,16 @@ test_guest_that_chaos_cannot_run_stays_with_xl() {
 	same "$(chaos list --json a b c d | jq -c 'map(.store)')" '[null,null,null,"xenstore"]'
 	same "$(xenstore-ls -f "/local/domain/$(xl domid a)")" "$before"
 	eventually monitors_are 3
+}
+
+test_guests_that_write_to_one_disk_stay_with_xl() {
+	truncate -s 1M disk
+	xl_probe a ready "disk=['$PWD/disk,raw,xvda,rw']"
+	xl_probe b ready "disk=['$PWD/disk,raw,xvda,ro']"
+	refused "shares disk \"$PWD/disk\" with domain $(xl domid b)" chaos adopt a
+	refused "with domain $(xl domid a)" chaos adopt b
+	xl destroy a
+	chaos adopt b
 }
 
 test_xl_in_the_foreground_is_not_guessed_at() {

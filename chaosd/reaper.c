@@ -79,7 +79,7 @@ static int restart(struct chaosd *daemon, struct record *record, uint32_t restar
 static int restart_in_turn(struct chaosd *daemon, struct record *record, uint32_t restarts,
 			   struct chaos_error *error)
 {
-	cleanup_config struct chaos_config *config = record_config(record, NULL);
+	cleanup_config struct chaos_config *config = record_next_config(record, NULL);
 	int result = 1;
 
 	if (!config || !config->bootloader)

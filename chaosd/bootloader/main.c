@@ -6,6 +6,8 @@
  * input, and the standard output is a socket that gets one message. It is a program of its own
  * because a library cannot do much in a fork of its caller.
  */
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
 #include "sandbox.h"
@@ -30,6 +32,21 @@ static char **make_arguments(char **given, size_t count, struct chaos_error *err
 	return all;
 }
 
+/*
+ * blkback writes past the device's cache, which lasts while anybody has it open. So the bootloader
+ * must not find old blocks there, nor leave any for a backup to find.
+ */
+static int run_uncached(const struct sandbox *sandbox, struct chaos_error *error)
+{
+	int result;
+
+	if (ioctl(sandbox->disk, BLKFLSBUF))
+		return error_errno(error, "cannot empty the disk's cache");
+	result = supervise(sandbox, STDOUT_FILENO, error);
+	ioctl(sandbox->disk, BLKFLSBUF);
+	return result;
+}
+
 static int serve(int argc, char **argv, struct chaos_error *error)
 {
 	cleanup_free char **arguments = make_arguments(argv + 3, argc - 3, error);
@@ -42,7 +59,7 @@ static int serve(int argc, char **argv, struct chaos_error *error)
 	    value_number("MIB", argv[2], 1, INT32_MAX, &sandbox.output_mib, error))
 		return -1;
 	sandbox.scratch = scratch_make(&sandbox, error);
-	if (sandbox.scratch < 0 || supervise(&sandbox, STDOUT_FILENO, error) ||
+	if (sandbox.scratch < 0 || run_uncached(&sandbox, error) ||
 	    scratch_collect(sandbox.scratch, &files, &cmdline, error))
 		return -1;
 	if (message_send(STDOUT_FILENO, REPLY_DONE,

@@ -4,11 +4,9 @@
  * ours. That ends with the bootloader or with us, and Linux then kills all the others.
  */
 #include <fcntl.h>
-#include <linux/fs.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -45,9 +43,8 @@ static int set_files(const struct sandbox *sandbox, int output)
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
 	if (dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
-	    /* blkback writes past the device's cache, which lasts while anybody has it open. */
-	    ioctl(sandbox->disk, BLKFLSBUF) || dup2(nothing, STDIN_FILENO) < 0 ||
-	    dup2(sandbox->scratch, SCRATCH_FD) < 0 || fcntl(SCRATCH_FD, F_SETFD, 0))
+	    dup2(nothing, STDIN_FILENO) < 0 || dup2(sandbox->scratch, SCRATCH_FD) < 0 ||
+	    fcntl(SCRATCH_FD, F_SETFD, 0))
 		return -1;
 	return close_range(SCRATCH_FD + 1, ~0U, 0);
 }

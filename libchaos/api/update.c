@@ -4,14 +4,19 @@
 
 #include "api/guest.h"
 #include "base/error.h"
+#include "state/copy_config.h"
 #include "state/record_config.h"
 
 struct chaos_config *guest_new_config(const struct chaos_guest *guest,
 				      const struct chaos_config *config, struct chaos_error *error)
 {
 	cleanup_config struct chaos_config *old = chaos_guest_config(guest, error);
-	cleanup_config struct chaos_config *new = old ? config_copy_absolute(config, error) : NULL;
+	cleanup_config struct chaos_config *new = NULL;
 
+	/* A copy's file leaves out the sizes and the vifs that its image gives it. */
+	if (old)
+		new = config->baked ? copy_config(config, false, error) :
+				      config_copy_absolute(config, error);
 	if (!new || config_inherit(new, old, error))
 		return NULL;
 	if (strcmp(new->name, old->name) != 0)

@@ -2,9 +2,12 @@
 # shellcheck shell=bash
 # Disks with a kernel in them, for the suites that boot through a bootloader.
 
-# pygrub is a Python program, which the emulator is slow to start.
+# The emulator is slow to start pygrub, which is a Python program, and slower to boot Debian's kernel.
 slowly() {
-	eventually "$@" 2>/dev/null || eventually "$@" 2>/dev/null || eventually "$@"
+	for _ in {1..7}; do
+		! eventually "$@" 2>/dev/null || return 0
+	done
+	eventually "$@"
 }
 
 # make_boot_disk FILE KERNEL WORDS: ext4 with menu.lst, a ramdisk, and two entries.
@@ -30,6 +33,7 @@ update_kernel() {
 	debugfs -w -f - "$1" &>/dev/null <<-END
 		cd /boot
 		rm vmlinuz
+		rm vmlinuz-new
 		write $2 vmlinuz-new
 		cd grub
 		rm menu.lst

@@ -6,7 +6,7 @@
 # shellcheck source=tests/system/booting.sh
 . /share/booting.sh
 
-# The device's cache has the old blocks, as it has after blkback's writes.
+# Writes to the file go past the device's cache, as blkback's do.
 test_pygrub_boots_the_disks_kernel_and_then_its_update() {
 	local device
 
@@ -15,13 +15,14 @@ test_pygrub_boots_the_disks_kernel_and_then_its_update() {
 	# shellcheck disable=SC2064 # The variable is gone by then.
 	trap "losetup --detach $device" EXIT
 	exec 7<"$device"
-	cat "$device" >/dev/null
 	boot_config "$device"
 	chaos create --wait g.cfg 'root=/dev/xvda ro' extra=more
 	has g store "$STORE"
 	eventually logged g "ramdisk: 14 bytes: from the disk"
 	logged g "cmdline: ramdisk ready root=/dev/xvda ro more"
 
+	update_kernel disk $GUESTS/probe-pv "outdated ready"
+	cmp disk "$device"
 	update_kernel disk $GUESTS/probe-pv "updated ramdisk ready"
 	chaos reboot g
 	slowly logged g "cmdline: updated ramdisk ready root=/dev/xvda ro more"
@@ -236,6 +237,16 @@ test_restored_guest_reboots_through_its_bootloader() {
 	printf next >>disk
 	chaos reboot g
 	eventually logged g "cmdline: next ready"
+}
+
+test_update_gives_a_guest_a_bootloader_and_limits() {
+	own_bootloader <<<'name_kernel "from the disk ready"'
+	pv_probe g ready --wait disk=disk,,xvda
+	chaos config-update g g.cfg cap=20 disk=disk,,xvda,iops=50
+	reboot_guest g
+	eventually logged g "cmdline: from the disk ready"
+	has_share g 256 20
+	matches "$(dmsetup table)" "chaos-limit [0-9:]+ 50 0$"
 }
 
 test_crashed_guest_restarts_through_its_bootloader() {

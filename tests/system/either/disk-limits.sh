@@ -57,7 +57,7 @@ test_block_device_with_a_limit_has_one_writer_or_many_readers() {
 	same "$(limits_of a), $(limits_of b), $(limits_of c)" "7 0, none, 9 0"
 	chaos destroy b c
 	daemon restart xendevd
-	refused "in use by domain" with_limit c "$device" access=rw
+	refused "in use" with_limit c "$device" access=rw
 	chaos destroy a
 	with_limit c "$device" access=rw
 }
@@ -71,7 +71,7 @@ test_copy_has_its_images_limits_or_its_own() {
 	chaos pool add copy.cfg 2
 	eventually pool_is_full
 	chaos create copy.cfg
-	chaos create --wait copy.cfg name=own disk=base,,xvda,iops=5
+	chaos create --wait copy.cfg name=own disk=base,,xvda,iops=5 extra=ip=198.18.0.8/16
 	has own shell image
 	same "$(limits_of keeper), $(limits_of own)" "100 0, 5 0"
 }

@@ -60,3 +60,15 @@ test_what_cannot_be_scheduled_is_refused() {
 	same "$(chaos sched-credit2 --json | jq -c 'map([.name, .cpupool, .weight, .cap])')" \
 		'[["Domain-0","Pool-0",256,0],["p","Pool-0",256,0]]'
 }
+
+test_update_of_a_copy_keeps_what_its_image_gave_it() {
+	local mac
+
+	keeper_bake cap=50
+	chaos create --wait copy.cfg
+	mac=$(chaos network-list --json keeper | jq -r '.[0].mac')
+	chaos config-update keeper copy.cfg cpu_weight=64
+	reboot_guest keeper
+	has_share keeper 64 50
+	contains "$(chaos network-list keeper)" "$mac"
+}

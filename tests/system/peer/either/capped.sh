@@ -22,3 +22,19 @@ test_arrival_needs_leave_to_join_a_cpu_pool() {
 	on_peer configure 'incoming_cpupools = [ "0*" ]'
 	chaos migrate p peer
 }
+
+# Only in test-all.
+test_new_config_gives_a_copy_its_cap_at_the_destination() {
+	local mac
+
+	keeper_bake cap=50
+	chaos create --wait copy.cfg
+	keeper_connect
+	mac=$(chaos network-list --json keeper | jq -r '.[0].mac')
+	on_peer configure "incoming_kernels += [ \"$SHELF\" ]"
+	echo 'cpu_weight = 64' >>copy.cfg
+	chaos migrate -C copy.cfg keeper peer
+	keeper_goes_on
+	on_peer has_share keeper 64 50
+	contains "$(on peer chaos network-list keeper)" "$mac"
+}

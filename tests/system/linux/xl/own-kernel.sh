@@ -107,28 +107,46 @@ has_booted_twice() {
 	same "$(chaos logs "$1" | grep -c 'running Linux')" 2
 }
 
-# boots_through_grub TYPE IMAGE
+# boots_through_grub TYPE IMAGE KERNEL-VERSION [COMMAND]: ./root has /boot/linux.
 boots_through_grub() {
-	make_root
-	cp /share/debian/{vmlinuz,initrd.img} root/boot
 	cat >root/boot/grub/grub.cfg <<-END
 		set timeout=0
 		menuentry Debian {
-			linux /boot/vmlinuz root=/dev/xvda2 ro quiet mitigations=off
-			initrd /boot/initrd.img
+			linux /boot/linux root=/dev/xvda2 ro console=hvc0 quiet mitigations=off
+			${4-}
 		}
 	END
 	mke2fs -q -t ext4 -d root disk.img 80M
 	chaos create /dev/null name=g "type=$1" "kernel=/usr/lib/grub-xen/$2" memory=384 \
 		disk=disk.img,,xvda2 vif=bridge=xenbr0
-	runs g "$(uname -r)"
+	runs g "$3"
 	chaos shutdown -w g
 }
 
-test_grub_for_xen_boots_debians_kernel_as_pv() {
-	boots_through_grub pv grub-x86_64-xen.bin
+# unpack BZIMAGE: print the ELF file in it. Dom0 has no zstd command.
+unpack() {
+	python3 - "$1" <<-END
+		import ctypes, struct, sys
+		image = open(sys.argv[1], "rb").read()
+		offset, length = struct.unpack_from("<II", image, 0x248)
+		packed = image[(image[0x1F1] + 1) * 512 + offset :][:length]
+		elf = ctypes.create_string_buffer(int.from_bytes(packed[-4:], "little"))
+		sizes = ctypes.c_size_t(len(elf)), ctypes.c_size_t(length - 4)
+		assert ctypes.CDLL("libzstd.so.1").ZSTD_decompress(elf, sizes[0], packed, sizes[1]) == len(elf)
+		sys.stdout.buffer.write(elf)
+	END
+}
+
+# For PV, GRUB must unpack the kernel itself, and Debian 13's does not know zstd.
+test_grub_for_xen_boots_an_unpacked_kernel_as_pv() {
+	make_root
+	unpack $SMALL_KERNEL >root/boot/linux
+	boots_through_grub pv grub-x86_64-xen.bin ""
 }
 
 test_grub_for_xen_boots_debians_kernel_as_pvh() {
-	boots_through_grub pvh grub-i386-xen_pvh.bin
+	make_root
+	cp /share/debian/vmlinuz root/boot/linux
+	cp /share/debian/initrd.img root/boot
+	boots_through_grub pvh grub-i386-xen_pvh.bin "$(uname -r)" "initrd /boot/initrd.img"
 }

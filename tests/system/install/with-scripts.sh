@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # It would be wrong if chaosd's sandbox held for the scripts of its guests, or did not for itself.
+# This suite's name sorts after units.sh, which destroys the guests that it finds before the reboot.
 
 # Only in test-all.
 
@@ -35,6 +36,10 @@ before_reboot_a_guest_with_a_script_runs() {
 	chaos create --wait "$NOOP" name=scripted vif=script=vif-last
 }
 
+# It is set up once more if it was saved.
 after_reboot_its_teardown_ran_at_shutdown() {
-	same "$(xargs </root/last-runs)" "online offline"
+	local runs="online offline"
+
+	is_gone scripted || runs+=" online"
+	same "$(xargs </root/last-runs)" "$runs"
 }

@@ -17,7 +17,7 @@ make_script() {
 
 # vif-site puts a vif on xenbr0. The target of block-site is a file, and it fails to remove its
 # loop device while anyone has that open, as DRBD does.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2120
 make_site_scripts() {
 	make_script vif-site '[ $1 = offline ] || ip link set $vif master xenbr0 up'
 	make_script "${1:-block-site}" 'set -e

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # The bootloaders expand their own variables.
 # It would be wrong if a guest booted another kernel than its disk has now, or if its disk could get
 # more out of the bootloader than a kernel, or keep the host busy with it.
 
@@ -10,7 +11,7 @@
 test_pygrub_boots_the_disks_kernel_and_then_its_update() {
 	local device
 
-	make_boot_disk disk $GUESTS/probe-pv "ramdisk ready"
+	make_boot_disk disk "$GUESTS/probe-pv" "ramdisk ready"
 	device=$(losetup --find --show disk)
 	# shellcheck disable=SC2064 # The variable is gone by then.
 	trap "losetup --detach $device" EXIT
@@ -21,9 +22,9 @@ test_pygrub_boots_the_disks_kernel_and_then_its_update() {
 	eventually logged g "ramdisk: 14 bytes: from the disk"
 	logged g "cmdline: ramdisk ready root=/dev/xvda ro more"
 
-	update_kernel disk $GUESTS/probe-pv "outdated ready"
+	update_kernel disk "$GUESTS/probe-pv" "outdated ready"
 	cmp disk "$device"
-	update_kernel disk $GUESTS/probe-pv "updated ramdisk ready"
+	update_kernel disk "$GUESTS/probe-pv" "updated ramdisk ready"
 	chaos reboot g
 	slowly logged g "cmdline: updated ramdisk ready root=/dev/xvda ro more"
 	eventually logged g "ramdisk: none"
@@ -46,7 +47,7 @@ own_bootloader() {
 		}
 	END
 	chmod 755 . loader
-	cp $GUESTS/probe-pv disk
+	cp "$GUESTS/probe-pv" disk
 	truncate -s %4096 disk
 	boot_config disk
 	echo "bootloader = '$PWD/loader'" >>g.cfg
@@ -142,19 +143,19 @@ test_bootloader_ends_with_a_killed_command_or_helper() {
 }
 
 test_hanging_restarts_hold_up_neither_chaosd_nor_a_destroy() {
-	local guests=(g{1..8}) guest id
+	local names=(g{1..8}) guest id
 
 	own_bootloader <<-'END'
 		read -r word <$disk
 		[ "$word" != hang ] || sleep 1000
 		name_kernel ready
 	END
-	for guest in "${guests[@]}"; do
+	for guest in "${names[@]}"; do
 		cp disk "$guest"
 		chaos create --wait g.cfg "name=$guest" "disk=$guest,,xvda" bootloader_timeout=600
 		echo hang 1<>"$guest"
 	done
-	chaos reboot "${guests[@]}"
+	chaos reboot "${names[@]}"
 	eventually sleepers 4
 	probe other ready --wait
 	id=$(field other id)
@@ -167,7 +168,7 @@ test_hanging_restarts_hold_up_neither_chaosd_nor_a_destroy() {
 	no_bootloader_runs
 	daemon start chaosd
 	eventually sleepers 4
-	chaos destroy other "${guests[@]}"
+	chaos destroy other "${names[@]}"
 	no_bootloader_runs
 	same "$(census domains)" 1
 }
@@ -198,7 +199,7 @@ test_what_a_bootloader_hands_over_is_checked() {
 }
 
 test_disk_without_a_kernel_or_with_a_damaged_file_system_is_refused() {
-	make_boot_disk disk $GUESTS/probe-pv ready
+	make_boot_disk disk "$GUESTS/probe-pv" ready
 	boot_config disk
 	cp disk damaged
 	debugfs -w -R "rm /boot/vmlinuz" disk 2>/dev/null
@@ -208,7 +209,7 @@ test_disk_without_a_kernel_or_with_a_damaged_file_system_is_refused() {
 }
 
 test_pygrub_takes_xls_arguments_from_any_caller() {
-	make_boot_disk disk $GUESTS/probe "first ready"
+	make_boot_disk disk "$GUESTS/probe" "first ready"
 	boot_config disk
 	chaos pool add g.cfg 1 type=pvh
 	chaos create --wait g.cfg type=pvh bootloader=/usr/lib/xen-4.20/bin/pygrub \

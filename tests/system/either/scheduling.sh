@@ -23,7 +23,7 @@ has_used_a_fifth_at_most() {
 
 	used=$(field "$1" cpu_ns)
 	up=$(chaos uptime --json "$1" | jq '.[0].uptime_ms')
-	((used > 100000000 && used / 1000000 * 5 < up)) || fail "$used ns in $up ms"
+	((used > 100000000 && used * 5 < up * 1000000)) || fail "$used ns in $up ms"
 }
 
 test_cap_holds_a_busy_guest_back() {

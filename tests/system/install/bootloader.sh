@@ -8,11 +8,11 @@
 . /share/booting.sh
 
 test_confined_chaosd_runs_pygrub_at_each_boot() {
-	make_boot_disk disk $GUESTS/probe-pv "first ready"
+	make_boot_disk disk "$GUESTS/probe-pv" "first ready"
 	boot_config disk
 	chaos create --wait g.cfg
 	eventually logged g "cmdline: first ready"
-	update_kernel disk $GUESTS/probe-pv "updated ready"
+	update_kernel disk "$GUESTS/probe-pv" "updated ready"
 	chaos reboot g
 	slowly logged g "cmdline: updated ready"
 }

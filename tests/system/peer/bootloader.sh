@@ -10,7 +10,7 @@
 . /share/booting.sh
 
 test_arrival_needs_a_listed_bootloader_and_reboots_through_it() {
-	make_boot_disk /share/boot-disk $GUESTS/probe "first ready"
+	make_boot_disk /share/boot-disk "$GUESTS/probe" "first ready"
 	boot_config /share/boot-disk
 	chaos create --wait g.cfg type=pvh
 	refused "bootloader \"pygrub\" is not in chaosd.conf's incoming_bootloaders" chaos migrate g peer

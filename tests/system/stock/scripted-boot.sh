@@ -13,11 +13,11 @@ test_pygrub_reads_the_device_that_a_block_script_names() {
 	local old id
 
 	make_site_scripts
-	make_boot_disk disk $GUESTS/probe-pv "first ready"
+	make_boot_disk disk "$GUESTS/probe-pv" "first ready"
 	boot_config disk
 	chaos create --wait g.cfg "disk=script=block-site,vdev=xvda,target=$PWD/disk"
 	old=$(field g id)
-	update_kernel disk $GUESTS/probe-pv "updated ready"
+	update_kernel disk "$GUESTS/probe-pv" "updated ready"
 	chaos reboot g
 	slowly logged g "cmdline: updated ready"
 	id=$(field g id)

@@ -8,11 +8,11 @@
 . /share/booting.sh
 
 test_adopted_guest_reboots_through_its_bootloader() {
-	make_boot_disk disk $GUESTS/probe-pv "first ready"
+	make_boot_disk disk "$GUESTS/probe-pv" "first ready"
 	boot_config "$PWD/disk"
 	xl create -q g.cfg "extra='more'"
 	chaos adopt g
-	update_kernel disk $GUESTS/probe-pv "updated ready"
+	update_kernel disk "$GUESTS/probe-pv" "updated ready"
 	chaos reboot g
 	slowly logged g "cmdline: updated ready more"
 }

@@ -2,6 +2,7 @@
 /* Which subnets a managed network can have. */
 #include <string.h>
 
+#include "base/sysfs.h"
 #include "config/ascii.h"
 #include "state/network.h"
 
@@ -100,6 +101,18 @@ static bool read_route6(char *line, struct host_route *route)
 	return true;
 }
 
+/* To a guest's vif, or to what stands in for it. */
+static bool is_to_guest(const struct host_route *route)
+{
+	uint64_t group;
+
+	/* An interface that has just gone has taken its routes with it. */
+	return route->to.bits == prefix_host_bits(route->to.family) &&
+	       strcmp(route->link, "*") != 0 &&
+	       (!sysfs_number(&group, 10, "/sys/class/net/%s/netdev_group", route->link) ||
+		group == CHAOS_NETWORK_GROUP);
+}
+
 int subnet_check_routes(const struct prefix *subnet, struct chaos_error *error)
 {
 	bool is_v4 = subnet->family == AF_INET;
@@ -113,7 +126,8 @@ int subnet_check_routes(const struct prefix *subnet, struct chaos_error *error)
 	while (fgets(line, sizeof(line), file))
 		if ((is_v4 ? read_route(line, &route) : read_route6(line, &route)) &&
 		    route.to.bits >= LEAST_BITS && route.metric != NETWORKS_METRIC &&
-		    strcmp(route.link, NETWORKS_LINK) != 0 && prefix_overlaps(subnet, &route.to))
+		    strcmp(route.link, NETWORKS_LINK) != 0 && prefix_overlaps(subnet, &route.to) &&
+		    !is_to_guest(&route))
 			return error_exists(
 				error, "subnet %s overlaps this host's route to %s on %s",
 				prefix_text(subnet).text, prefix_text(&route.to).text, route.link);

@@ -111,6 +111,13 @@ int routing_replace(const struct route *route, const struct prefix *source, uint
 	return change_route(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_REPLACE, route, source, metric);
 }
 
+int routing_offer(const struct route *route, const struct prefix *source, uint32_t metric)
+{
+	int result = change_route(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_EXCL, route, source, metric);
+
+	return result && errno == EEXIST ? 0 : result;
+}
+
 int routing_remove(const struct route *route)
 {
 	return change_route(RTM_DELROUTE, 0, route, NULL, 0);

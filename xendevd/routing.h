@@ -24,6 +24,8 @@ int routing_add(int index, const struct prefix *to, const struct prefix *source)
 
 /* The same for any type of route, in the place of one to the same prefix with this metric. */
 int routing_replace(const struct route *route, const struct prefix *source, uint32_t metric);
+/* The same, but one that is there already stays. */
+int routing_offer(const struct route *route, const struct prefix *source, uint32_t metric);
 int routing_remove(const struct route *route);
 
 /* An entry that no packet changes, and that needs no room in the table. NULL removes it. */

@@ -103,7 +103,7 @@ static void restore(const char *index, UNUSED void *context)
 	if (member_read(&member, (int)strtol(index, NULL, 10)) || link_find(&link, member.index))
 		return;
 	member_count++;
-	if (access_grant(&member, &error) || path_open(&member, &link, &error))
+	if (access_grant(&member, &error) || path_open(&member, &link, false, &error))
 		service_log("%s: cannot put it back: %s", link.name, error.message);
 }
 
@@ -160,7 +160,7 @@ static int admit(const struct member *member, const struct link *link, struct ch
 	if (member_write(member))
 		return error_errno(error, "cannot write to " MEMBERS_FOLDER);
 	rules_make_room(++member_count);
-	if (!access_grant(member, error) && !path_open(member, link, error))
+	if (!access_grant(member, error) && !path_open(member, link, true, error))
 		return 0;
 	/* Its interface may have gone before its file was there. */
 	leave(member);

@@ -49,7 +49,8 @@ bool reserved_exist(void);
 int reserved_publish(struct chaos_error *error);
 
 /* path.c: its sysctls, routes and neighbours. They go with its interface. */
-int path_open(const struct member *member, const struct link *link, struct chaos_error *error);
+int path_open(const struct member *member, const struct link *link, bool is_new,
+	      struct chaos_error *error);
 void path_close(const struct member *member, const struct link *link);
 
 #endif

@@ -47,14 +47,16 @@ static int set_ipv6(const struct link *link, struct chaos_error *error)
 	return 0;
 }
 
-/* It replaces the route of a shell that has given its address up. */
-static int add_route(const struct member *member, const struct prefix *address)
+/* A new member replaces the route of a shell that has given its address up, and keeps it. */
+static int add_route(const struct member *member, const struct prefix *address, bool is_new)
 {
 	const struct route route = { prefix_host(address), RTN_UNICAST, member->index };
 	struct prefix gateway = prefix_nth(address, NETWORK_GATEWAY);
 
-	return routing_replace(&route, &gateway, CHAOS_NETWORK_METRIC) ?:
-		       routing_fix_neighbour(member->index, address, member->mac);
+	if (is_new ? routing_replace(&route, &gateway, CHAOS_NETWORK_METRIC) :
+		     routing_offer(&route, &gateway, CHAOS_NETWORK_METRIC))
+		return -1;
+	return routing_fix_neighbour(member->index, address, member->mac);
 }
 
 /*
@@ -70,7 +72,8 @@ static int allow_diversion(const struct member *member, const struct link *link)
 		       routing_add_address(member->index, &gateway);
 }
 
-int path_open(const struct member *member, const struct link *link, struct chaos_error *error)
+int path_open(const struct member *member, const struct link *link, bool is_new,
+	      struct chaos_error *error)
 {
 	/* The kernel would let a neighbour's first packet wait for up to 0.8 s. */
 	if (set_ipv4(member, true) || (member->is_reserved && allow_diversion(member, link)) ||
@@ -80,8 +83,8 @@ int path_open(const struct member *member, const struct link *link, struct chaos
 		return -1;
 	if (link->stays_down)
 		return 0;
-	if (link_set_up(link) || add_route(member, &member->address) ||
-	    (member->address6.family && add_route(member, &member->address6)))
+	if (link_set_up(link) || add_route(member, &member->address, is_new) ||
+	    (member->address6.family && add_route(member, &member->address6, is_new)))
 		return error_errno(error, "cannot add its route");
 	return 0;
 }

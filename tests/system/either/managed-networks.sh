@@ -93,7 +93,8 @@ test_bad_networks_and_addresses_are_refused_with_the_cause() {
 }
 
 test_doctor_finds_a_route_that_has_come_to_overlap_a_network() {
-	chaos net add one 10.7.0.0/24
+	chaos net add one 10.7.0.0/24 fd00:7::/64
+	daytime_on a network=one,ip=10.7.0.5
 	contains "$(chaos doctor || true)" "one overlaps none of the host's routes"
 	ip link add other up type dummy
 	ip address add 10.7.0.200/25 dev other
@@ -138,6 +139,8 @@ test_a_shell_gives_its_address_to_a_guest_that_needs_it() {
 	chaos net add tiny 10.7.0.0/30
 	chaos pool add "$DAYTIME" 1 vif=network=tiny
 	daytime_on a network=tiny memory=3
+	tells_the_time 10.7.0.2
+	daemon restart xendevd
 	tells_the_time 10.7.0.2
 	chaos destroy a
 	daytime_on b network=tiny

@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* What a name or an address means on a network, by the records as they are now. */
+/* What a name or an address means to whoever asks, by the records as they are now. */
 #include <string.h>
 #include <unistd.h>
 
 #include "config/reach.h"
-#include "config/resolve.h"
 #include "netd.h"
 #include "state/record_config.h"
 #include "state/reservation.h"
+
+/* A guest knows the networks of its vifs, and Dom0 the one whose gateway it asks. */
+struct view {
+	const struct network *all, *home;
+	const struct chaos_config *guest; /* NULL for Dom0 */
+};
 
 /* NULL for a shell too. */
 static struct chaos_config *read_config(const char *folder, const char *key)
@@ -19,70 +24,94 @@ static struct chaos_config *read_config(const char *folder, const char *key)
 	return record_config(&record, NULL);
 }
 
-bool directory_find_holder(const struct prefix *address, struct holder *holder)
+static const struct config_vif *vif_with(const struct chaos_config *config,
+					 const struct prefix *address)
+{
+	struct prefix own;
+
+	for (uint32_t i = 0; config && i < config->vif_count; i++)
+		if (config->vifs[i].network[0] && prefix_find(&own, AF_INET, config->vifs[i].ip) &&
+		    prefix_matches(&own, address, 32))
+			return &config->vifs[i];
+	return NULL;
+}
+
+static const struct config_vif *vif_on(const struct chaos_config *config,
+				       const struct network *network)
+{
+	for (uint32_t i = 0; config && i < config->vif_count; i++)
+		if (!strcmp(config->vifs[i].network, network->name))
+			return &config->vifs[i];
+	return NULL;
+}
+
+struct chaos_config *directory_find_holder(const struct prefix *address)
 {
 	cleanup_config struct chaos_config *config = NULL;
 	char token[UUID_SIZE] = "";
-	struct prefix own;
 
 	if (readlinkat(netd_run, formatted(FOLDER_ADDRESSES "/%s", prefix_address(address).text),
 		       token, sizeof(token) - 1) > 0)
 		config = read_config(FOLDER_DOMAINS, token);
-	for (uint32_t i = 0; config && i < config->vif_count; i++) {
-		const struct config_vif *vif = &config->vifs[i];
-
-		if (vif->network[0] && prefix_find(&own, AF_INET, vif->ip) &&
-		    prefix_matches(&own, address, 32)) {
-			snprintf(holder->name, sizeof(holder->name), "%s", config->name);
-			holder->is_confined = !strcmp(vif->allow, ALLOW_NOTHING);
-			return true;
-		}
-	}
-	return false;
+	return vif_with(config, address) ? take_pointer(config) : NULL;
 }
 
-/* A guest that has ended may have lost its address to another. */
 static bool find_guest(const struct network *network, const char *name, struct finding *finding)
 {
 	cleanup_config struct chaos_config *config = read_config(FOLDER_NAMES, name);
-	struct holder holder;
+	cleanup_config struct chaos_config *holder = NULL;
+	const struct config_vif *vif = vif_on(config, network);
+	struct prefix address;
 
-	for (uint32_t i = 0; config && i < config->vif_count; i++) {
-		const struct config_vif *vif = &config->vifs[i];
-
-		if (strcmp(vif->network, network->name) != 0 ||
-		    !prefix_find(&finding->address, AF_INET, vif->ip) ||
-		    !directory_find_holder(&finding->address, &holder) ||
-		    strcmp(holder.name, name) != 0)
-			continue;
-		/* Only IPv4 would wake it. */
-		if (!address_is_reserved(&finding->address))
-			prefix_find(&finding->address6, AF_INET6, vif->ip);
-		return true;
-	}
-	return false;
+	if (vif && prefix_find(&address, AF_INET, vif->ip))
+		holder = directory_find_holder(&address);
+	/* A guest that has ended may have lost its address to another. */
+	if (!holder || strcmp(holder->name, name) != 0)
+		return false;
+	finding->address = address;
+	/* Only IPv4 would wake it. */
+	if (!address_is_reserved(&address))
+		prefix_find(&finding->address6, AF_INET6, vif->ip);
+	return true;
 }
 
 static bool find_name(const struct network *network, const char *name, struct finding *finding)
 {
 	struct reservation reservation;
+	struct prefix address;
 
 	if (config_check_name(name, NULL))
 		return false;
 	if (find_guest(network, name, finding))
 		return true;
+	if (address_recall(network->name, name, &address) &&
+	    reservation_read(&reservation, prefix_address(&address).text) &&
+	    !strcasecmp(reservation.name, name)) {
+		finding->address = address;
+		return true;
+	}
 	for (const struct short_text *each = host_capitalised_names(); each->text[0]; each++)
 		if (!strcasecmp(each->text, name) && find_guest(network, each->text, finding))
 			return true;
-	if (address_recall(network->name, name, &finding->address) &&
-	    reservation_read(&reservation, prefix_address(&finding->address).text) &&
-	    !strcasecmp(reservation.name, name))
-		return true;
-	finding->address = (struct prefix){ 0 };
 	return false;
 }
 
-/* The IPv4 address that goes with one of either family, or none. */
+static bool knows(const struct view *view, const struct network *network)
+{
+	return network == view->home || vif_on(view->guest, network);
+}
+
+static bool find_name_anywhere(const struct view *view, const char *name, struct finding *finding)
+{
+	if (find_name(view->home, name, finding))
+		return true;
+	for (const struct network *each = view->all; each->name[0]; each++)
+		if (each != view->home && knows(view, each) && find_name(each, name, finding))
+			return true;
+	return false;
+}
+
+/* The IPv4 address that goes with one of the network's, of either family. It may be none. */
 static struct prefix in_ipv4(const struct network *network, const struct prefix *address)
 {
 	struct prefix own;
@@ -98,21 +127,17 @@ static struct prefix in_ipv4(const struct network *network, const struct prefix 
 	return prefix_nth(&network->subnet, number);
 }
 
-static bool find_address(const struct network *network, struct prefix address,
+static bool find_address(const struct network *network, const struct prefix *asked,
 			 struct finding *finding)
 {
+	struct prefix address = in_ipv4(network, asked);
+	cleanup_config struct chaos_config *holder = directory_find_holder(&address);
 	struct reservation reservation;
-	struct holder holder;
-	const char *name;
 
-	address = in_ipv4(network, &address);
-	if (directory_find_holder(&address, &holder))
-		name = holder.name;
-	else if (reservation_read(&reservation, prefix_address(&address).text))
-		name = reservation.name;
-	else
+	if (!holder && !reservation_read(&reservation, prefix_address(&address).text))
 		return false;
-	snprintf(finding->name, sizeof(finding->name), "%s.%s" DOMAIN_SUFFIX, name, network->name);
+	snprintf(finding->name, sizeof(finding->name), "%s.%s" DOMAIN_SUFFIX,
+		 holder ? holder->name : reservation.name, network->name);
 	return true;
 }
 
@@ -124,14 +149,6 @@ static const struct network *network_around(const struct network *all, struct pr
 		    prefix_contains(&all->subnet6, &address))
 			return all;
 	return NULL;
-}
-
-static bool is_gateway(const struct network *network, const struct prefix *address)
-{
-	struct prefix own = network ? in_ipv4(network, address) : (struct prefix){ 0 };
-
-	own.bits = network ? network->subnet.bits : 0;
-	return own.family && prefix_number(&own) == NETWORK_GATEWAY;
 }
 
 /* If the name is in a network's domain, cut that off. */
@@ -152,34 +169,33 @@ static const struct network *cut_domain(const struct network *all, char *name)
 }
 
 /* Nothing of any network is asked outside, as the host's resolver may ask us in turn. */
-static enum verdict look_inside(const struct network *all, const struct network *network,
-				const struct question *question, struct finding *finding)
+static enum verdict look_inside(const struct view *view, const struct question *question,
+				struct finding *finding)
 {
-	const struct network *owner = network_around(all, question->reverse);
+	const struct network *owner = network_around(view->all, question->reverse);
 	struct short_text name = short_text("%s", question->name);
 	bool is_plain = !strchr(name.text, '.') && question->interest != WANTS_ZONE, is_found;
 
 	if (owner) {
-		is_found = owner == network && find_address(network, question->reverse, finding);
-	} else if ((owner = cut_domain(all, name.text))) {
-		is_found = owner == network &&
-			   (!name.text[0] || find_name(network, name.text, finding));
+		is_found = knows(view, owner) && find_address(owner, &question->reverse, finding);
+	} else if ((owner = cut_domain(view->all, name.text))) {
+		is_found = knows(view, owner) &&
+			   (!name.text[0] || find_name(owner, name.text, finding));
 	} else {
 		is_found = (is_plain || question->interest == WANTS_ADDRESS) &&
-			   find_name(network, question->name, finding);
+			   find_name_anywhere(view, question->name, finding);
 		if (!is_found && !is_plain)
 			return VERDICT_OUTSIDE;
 	}
 	return is_found ? VERDICT_FOUND : VERDICT_UNKNOWN;
 }
 
-static bool may_ask_outside(const struct network *network, const struct prefix *guest)
+static bool is_gateway(const struct network *network, const struct prefix *address)
 {
-	struct prefix address = guest ? in_ipv4(network, guest) : (struct prefix){ 0 };
-	struct holder holder;
+	struct prefix own = in_ipv4(network, address);
 
-	return !network->is_internal &&
-	       (!guest || (directory_find_holder(&address, &holder) && !holder.is_confined));
+	own.bits = network->subnet.bits;
+	return own.family && prefix_number(&own) == NETWORK_GATEWAY;
 }
 
 /* A gateway is there so that Dom0 finds its guests, and would lead in a circle. */
@@ -189,30 +205,39 @@ static void list_upstreams(const struct network *all, struct upstreams *list)
 
 	for (unsigned int i = 0; i < host->count; i++) {
 		struct prefix address = address_in(&host->each[i]);
+		const struct network *network = network_around(all, address);
 
-		if (!is_gateway(network_around(all, address), &address))
+		if (!network || !is_gateway(network, &address))
 			list->each[list->count++] = host->each[i];
 	}
 }
 
-/* The firewall lets in only Dom0, and guests that send from their own or a link-local address. */
+/* The firewall lets in only Dom0, and guests that send from their own addresses. */
 void directory_answer(const struct question *question, struct finding *finding)
 {
-	const struct prefix *source = &question->source;
 	const struct network *all = host_networks();
-	const struct network *network = network_around(all, question->gateway);
-	const struct network *home = network_around(all, *source);
-	bool is_guest = home ? !is_gateway(home, source) :
-			       source->family == AF_INET6 && IN6_IS_ADDR_LINKLOCAL(source->bytes);
+	const struct network *origin = network_around(all, question->source);
+	struct view view = { all, .home = network_around(all, question->gateway) };
+	cleanup_config struct chaos_config *guest = NULL;
+	const struct config_vif *vif = NULL;
 
 	memset(finding, 0, sizeof(*finding));
-	if (!network || (is_guest && home != network))
+	if (!view.home)
 		return;
-	finding->verdict = look_inside(all, network, question, finding);
+	if (origin && !is_gateway(origin, &question->source)) {
+		struct prefix address = in_ipv4(origin, &question->source);
+
+		view.guest = guest = directory_find_holder(&address);
+		vif = vif_with(guest, &address);
+		if (!vif || !vif_on(guest, view.home))
+			return;
+	}
+	finding->verdict = look_inside(&view, question, finding);
 	if (finding->verdict != VERDICT_OUTSIDE)
 		return;
-	if (may_ask_outside(network, is_guest ? source : NULL))
-		list_upstreams(all, &finding->upstreams);
-	else
+	if (vif ? origin->is_internal || !strcmp(vif->allow, ALLOW_NOTHING) :
+		  view.home->is_internal)
 		finding->verdict = VERDICT_REFUSED;
+	else
+		list_upstreams(all, &finding->upstreams);
 }

@@ -18,7 +18,6 @@
 #include "netlink.h"
 #include "sandbox.h"
 
-#define PROGRAM "/usr/sbin/dnsmasq"
 #define FILES_MAX 64
 #define MEMORY_MAX (256 * MIB)
 #define LABEL_MAX 63
@@ -53,6 +52,7 @@ static int filter_calls(void)
 		CALL(execve),
 		CALL(fcntl),
 		CALL(fstat),
+		CALL(futex),
 		CALL(getdents64),
 		CALL(geteuid),
 		CALL(getpid),
@@ -76,6 +76,7 @@ static int filter_calls(void)
 		CALL(time),
 		CALL(umask),
 		CALL(uname),
+		CALL(writev),
 		CALL_IF(openat, 2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY),
 		CALL_IF(socket, 0, SCMP_CMP_EQ, AF_INET, 0),
 		CALL_IF(socket, 0, SCMP_CMP_EQ, AF_INET6, 0),
@@ -86,7 +87,7 @@ static int filter_calls(void)
 }
 
 /* Its settings come once the namespaces are ready. */
-static int become_dnsmasq(int settings, int output)
+static int become_dnsmasq(pid_t parent, int settings, int output)
 {
 	sigset_t none;
 
@@ -99,23 +100,22 @@ static int become_dnsmasq(int settings, int output)
 	    setrlimit(RLIMIT_NOFILE, &(struct rlimit){ FILES_MAX, FILES_MAX }) ||
 	    setrlimit(RLIMIT_AS, &(struct rlimit){ MEMORY_MAX, MEMORY_MAX }))
 		return report("cannot give up root: %m");
-	if (filter_calls())
+	if (getppid() != parent || filter_calls())
 		return -1;
-	execle(PROGRAM, "dnsmasq", "--no-daemon", "--conf-file=-", NULL, (char *[]){ NULL });
-	return report("cannot run " PROGRAM " (is dnsmasq-base installed?): %m");
+	execle(NETWORK_DHCP_SERVER, "dnsmasq", "--no-daemon", "--conf-file=-", NULL,
+	       (char *[]){ NULL });
+	return report("cannot run " NETWORK_DHCP_SERVER " (is dnsmasq-base installed?): %m");
 }
 
 /* Up to the name's first dot, if that can be a host's name. */
 static void write_name(FILE *settings, const struct member *member)
 {
-	struct holder holder;
-	int length;
+	cleanup_config struct chaos_config *holder = directory_find_holder(&member->address);
+	const char *name = holder ? holder->name : "";
+	int length = strcspn(name, ".");
 
-	if (!directory_find_holder(&member->address, &holder))
-		return;
-	length = strcspn(holder.name, ".");
-	if (length && length <= LABEL_MAX && (int)strspn(holder.name, LABEL_CHARACTERS) == length)
-		fprintf(settings, "dhcp-option=12,\"%.*s\"\n", length, holder.name);
+	if (length && length <= LABEL_MAX && (int)strspn(name, LABEL_CHARACTERS) == length)
+		fprintf(settings, "dhcp-option=12,\"%.*s\"\n", length, name);
 }
 
 static void write_mtu(FILE *settings, const struct member *member)
@@ -169,6 +169,7 @@ int dnsmasq_start(struct dnsmasq *dnsmasq, const struct member *member, struct c
 {
 	cleanup_close int its_input = -1, its_output = -1, input = -1;
 	cleanup_stdio FILE *settings = NULL;
+	pid_t parent = getpid();
 
 	*dnsmasq = (struct dnsmasq){ .output = -1, .sockets = { -1, -1 } };
 	open_pipe(&its_input, &input);
@@ -179,7 +180,7 @@ int dnsmasq_start(struct dnsmasq *dnsmasq, const struct member *member, struct c
 	if (dnsmasq->pid < 0)
 		return error_errno(error, "cannot make a user and a network namespace");
 	if (!dnsmasq->pid)
-		_exit(-become_dnsmasq(its_input, its_output));
+		_exit(-become_dnsmasq(parent, its_input, its_output));
 	if (!namespace_prepare(dnsmasq, member, error)) {
 		settings = fdopen(input, "w");
 		if (!settings)

@@ -40,6 +40,7 @@ const struct network *host_networks(void)
 
 	if (may_have_changed(&stamp, NETWORKS_FOLDER)) {
 		vector_free(&networks);
+		networks = (struct vector){ 0 };
 		stamp.is_settled &= !networks_list(&networks, NULL);
 	}
 	return networks.items ?: &none;
@@ -95,6 +96,7 @@ const struct short_text *host_capitalised_names(void)
 
 	if (may_have_changed(&stamp, NAMES_FOLDER)) {
 		vector_free(&names);
+		names = (struct vector){ 0 };
 		stamp.is_settled &=
 			!folder_visit(netd_run, FOLDER_NAMES, add_if_capitalised, &names);
 	}

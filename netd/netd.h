@@ -23,14 +23,8 @@ extern int netd_run;
 
 /* directory.c */
 void directory_answer(const struct question *question, struct finding *finding);
-
-struct holder {
-	char name[CONFIG_NAME_MAX + 1];
-	bool is_confined; /* its vif has allow=none */
-};
-
-/* The guest that has an IPv4 address. */
-bool directory_find_holder(const struct prefix *address, struct holder *holder);
+/* The config of the guest that has an IPv4 address, or NULL. The caller frees it. */
+struct chaos_config *directory_find_holder(const struct prefix *address);
 
 /* host.c: what seldom changes, and is read again when it has. A list ends with an item of zeros. */
 const struct network *host_networks(void);

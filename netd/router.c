@@ -8,7 +8,8 @@
 
 #include "netd.h"
 
-#define INTERVAL_MS (600 * 1000)
+/* Both are the most that RFC 4861 allows. */
+#define INTERVAL_MS (1800 * 1000)
 #define LIFETIME_S 9000
 #define HOP_LIMIT 255
 
@@ -44,9 +45,15 @@ static void advertise_to(const char *index, UNUSED void *context)
 	advertise((int)strtol(index, NULL, 10));
 }
 
+/* To every vif, as a guest that was restored or has migrated does not ask again. */
 static int on_time(sd_event_source *timer, UNUSED uint64_t time, UNUSED void *context)
 {
-	folder_visit(AT_FDCWD, MEMBERS_FOLDER, advertise_to, NULL);
+	const struct network *network = host_networks();
+
+	while (network->name[0] && !network->subnet6.family)
+		network++;
+	if (network->name[0])
+		folder_visit(AT_FDCWD, MEMBERS_FOLDER, advertise_to, NULL);
 	timer_start(timer, INTERVAL_MS);
 	return 0;
 }

@@ -22,6 +22,7 @@
 #define NETWORK_FIRST_GUEST 2
 /* For IPv6, each vif has this. */
 #define NETWORK_ROUTER6 "fe80::1"
+#define NETWORK_DHCP_SERVER "/usr/sbin/dnsmasq"
 
 struct network {
 	char name[CONFIG_NETWORK_MAX + 1];

@@ -48,13 +48,17 @@ static void finish(struct forward *forward, uint8_t *reply, size_t size)
 	free(forward);
 }
 
+static bool answers(const struct forward *forward, const uint8_t *reply, ssize_t size)
+{
+	return size >= LDNS_HEADER_SIZE && LDNS_QR_WIRE(reply) &&
+	       LDNS_ID_WIRE(reply) == LDNS_ID_WIRE(forward->bytes);
+}
+
 static void take_reply(struct forward *forward, uint8_t *reply, ssize_t size)
 {
-	bool is_reply = size >= LDNS_HEADER_SIZE && LDNS_QR_WIRE(reply) &&
-			LDNS_ID_WIRE(reply) == LDNS_ID_WIRE(forward->bytes);
+	bool is_reply = answers(forward, reply, size);
 	bool is_good = is_reply && LDNS_RCODE_WIRE(reply) != LDNS_RCODE_SERVFAIL &&
 		       LDNS_RCODE_WIRE(reply) != LDNS_RCODE_REFUSED;
-
 	if (is_good)
 		favourite = (forward->first + forward->tries - 1) % forward->upstreams.count;
 	if (is_good || (is_reply && forward->tries == forward->upstreams.count))
@@ -69,7 +73,8 @@ static int on_datagram(UNUSED sd_event_source *source, int fd, UNUSED uint32_t e
 	static uint8_t reply[REPLY_MAX];
 	ssize_t size = read(fd, reply, sizeof(reply));
 
-	if (size >= 0 || errno != EAGAIN)
+	/* A stray datagram does not end the wait. */
+	if (size < 0 ? errno != EAGAIN : answers(forward, reply, size))
 		take_reply(forward, reply, size);
 	return 0;
 }

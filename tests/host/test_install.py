@@ -53,7 +53,7 @@ def test_clang_builds_installs_and_uninstalls_with_debians_flags(source, tmp_pat
     output(*make, "install")
 
     tree = root / PREFIX[1:]
-    programs = {"bin/chaos", "sbin/chaosd", "sbin/xendevd", "lib/libchaos.so.1"}
+    programs = {"bin/chaos", "sbin/chaosd", "sbin/chaos-netd", "sbin/xendevd", "lib/libchaos.so.1"}
     assert programs | {"bin/tinyx", "include/chaos.h", "lib/pkgconfig/chaos.pc"} <= files(tree)
     assert "rx_stall_timeout_msecs=0" in (tree / "lib/modprobe.d/chaos.conf").read_text()
     assert {path.name for path in root.iterdir()} == {"etc", "opt"}

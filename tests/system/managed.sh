@@ -37,7 +37,7 @@ inside() {
 
 # No guest has an address, a port, a route or a rule.
 networks_are_unused() {
-	local left=(/run/chaos/{addresses,ports,members}/*)
+	local left=(/run/chaos/{addresses,ports,members,reserved}/*)
 
 	same "${left[*]}" "" || return
 	lacks "$(nft list ruleset | grep -E -A 2 'set senders|map |chain allow' || true)" elements &&
@@ -54,4 +54,29 @@ remove_networks() {
 		[[ ! -f $path || $path == */default ]] || chaos net remove "${path##*/}" || return
 	done
 	eventually networks_are_unused
+}
+
+# look_up GATEWAY DIG-ARGUMENT...: Dom0 asks a network's resolver.
+look_up() {
+	dig +tries=1 +time="$PATIENCE" "@$1" "${@:2}"
+}
+
+# serve_outside_names: the host's resolvers become one that is down, and one that logs to ./asked
+# and has 192.0.2.7 for all of outside.test.
+serve_outside_names() {
+	cp /etc/resolv.conf resolv.conf
+	printf 'nameserver %s\n' 127.0.0.54 127.0.0.53 >/etc/resolv.conf
+	dnsmasq --no-daemon --conf-file=/dev/null --no-resolv --no-hosts --bind-interfaces \
+		--listen-address=127.0.0.53 --address=/outside.test/192.0.2.7 --log-queries 2>asked &
+	helpers+=" $!"
+	trap 'kill $helpers; cp resolv.conf /etc/resolv.conf' EXIT
+	eventually grep -q started asked
+}
+
+# python_on NAME VIF <PROGRAM: print what it prints.
+python_on() {
+	{ cat && echo 'print("the end")'; } >"$1.py"
+	chaos create -q /usr/share/chaos/examples/minipython.cfg "name=$1" "ramdisk=$PWD/$1.py" "vif=$2"
+	eventually is_gone "$1" || eventually is_gone "$1" || return
+	logged "$1" "the end" && chaos logs "$1" | tr -d '\r' | sed '/^the end$/,$d'
 }

@@ -1,12 +1,26 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
 # It would be wrong if managed networks needed a step after the install, did not work from inside
-# xendevd's sandbox, or were lost in a reboot.
+# the daemons' sandboxes, or were lost in a reboot.
 
 test_the_default_network_works_after_the_install() {
 	daytime_on a network=default 'ports=["1313:13"]'
 	tells_the_time "$(address_of a)"
 	contains "$(cat </dev/tcp/127.0.0.1/1313)" -
+}
+
+test_names_and_dhcp_work_from_inside_the_sandbox_of_chaos_netd() {
+	daytime_on a network=default
+	python_on client network=default,mac=06:00:00:00:00:42 >told <<-END
+		import socket
+		print(socket.gethostbyname("a"))
+		s = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+		s.bind(("0.0.0.0", 68))
+		discover = b"\x01\x01\x06" + bytes(25) + b"\x06\0\0\0\0\x42" + bytes(202) + b"\x63\x82\x53\x63\x35\x01\x01\xff"
+		s.sendto(discover, ("$(gateway_of default)", 67))
+		print(".".join(map(str, s.recv(1500)[16:20])) == socket.gethostbyname("client"))
+	END
+	same "$(<told)" "$(address_of a)"$'\nTrue'
 }
 
 # Only in test-all.

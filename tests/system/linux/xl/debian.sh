@@ -8,6 +8,8 @@
 . /share/live-guest.sh
 # shellcheck source=tests/system/waking.sh
 . /share/waking.sh
+# shellcheck source=tests/system/booting.sh
+. /share/booting.sh
 
 # It is started by a connection, which must not be refused while it has a vif but no server.
 test_debians_kernel_and_initrd_boot_and_shut_down() {
@@ -34,4 +36,16 @@ test_debians_kernel_and_initrd_boot_and_shut_down() {
 	ip neighbour flush dev xenbr0
 	chaos shutdown -w debian
 	grep -q last-words disk.img
+}
+
+# With its root on NFS, the initrd asks by DHCP. It is given no such root, and so gets no further.
+test_debians_kernel_and_initrd_get_their_address_by_dhcp() {
+	chaos net add one 10.7.0.0/24
+	chaos create /dev/null name=debian type=pv kernel=/share/debian/vmlinuz memory=384 \
+		ramdisk=/share/debian/initrd.img 'extra=root=/dev/nfs ip=dhcp quiet mitigations=off' \
+		vif=network=one
+	slowly logged debian rootpath 2>/dev/null || slowly logged debian rootpath
+	matches "$(chaos logs debian)" \
+		"address: $(address_of debian) .*netmask: 255.255.255.0.*gateway: 10.7.0.1 .*dns0 *: 10.7.0.1 .*host *: debian "
+	ping -c 1 -W "$PATIENCE" "$(look_up 10.7.0.1 +short debian)"
 }

@@ -31,7 +31,7 @@ test_xendomains_starts_saves_and_restores_guests() {
 
 	/etc/init.d/xendomains stop
 	same "$(names)" ""
-	same "$(ls /var/lib/xen/save | xargs)" "keeper stored theirs"
+	same "$(ls -m /var/lib/xen/save)" "keeper, stored, theirs"
 	/etc/init.d/xendomains start
 	same "$(names)" "keeper stored theirs"
 	same "$(ls /var/lib/xen/save)" ""

@@ -102,7 +102,7 @@ test_config_is_the_guests_as_it_is_now() {
 	config_is p '.vifs[0] | [.mac, .rate, .mtu, .ip]' \
 		'["00:16:3e:00:00:01","1250000B/s@50000us",1400,"192.0.2.1"]'
 	fails 32 mount "$device" /mnt 2>said
-	contains "$(<said)" busy
+	contains "$(<said)" "Can't open blockdev"
 
 	chaos block-detach --force p xvdb
 	chaos block-attach p b,raw,xvdb,rw
@@ -139,6 +139,7 @@ test_what_xls_scripts_set_up_they_tear_down() {
 	mkdir -p /etc/xen/scripts/vif-post.d
 	# shellcheck disable=SC2016
 	echo 'echo "hook $command $dev" >>/tmp/runs' >/etc/xen/scripts/vif-post.d/note.hook
+	chmod +x /etc/xen/scripts/vif-post.d/note.hook
 	xl_probe p ready "disk=['script=block-site,vdev=xvda,target=$PWD/disk']" "vif=['script=vif-site','']"
 	id=$(xl domid p)
 	chaos adopt p
@@ -156,7 +157,7 @@ test_guest_that_chaos_cannot_run_stays_with_xl() {
 	cp "$GUESTS/probe" kernel
 	xl_probe a ready 'tsc_mode="always_emulate"'
 	xl_probe b ready "kernel='$PWD/kernel'"
-	xl_probe c ready 'vif=["trusted=0"]'
+	xl_probe c ready 'vif=["untrusted"]'
 	xl_probe d ready
 	rm kernel
 	refused "a: tsc_mode is not supported" chaos adopt a

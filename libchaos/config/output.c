@@ -6,7 +6,12 @@
 
 struct output output_new(bool is_json)
 {
-	return (struct output){ malloc(FIRST_SIZE), 0, FIRST_SIZE, is_json };
+	char *text = malloc(FIRST_SIZE);
+
+	/* Nothing may follow. */
+	if (text)
+		*text = '\0';
+	return (struct output){ text, 0, FIRST_SIZE, is_json };
 }
 
 void output_grow(struct output *out, size_t length)

@@ -50,7 +50,7 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key);
 /* 0 stands for none. */
 void guests_adopt_id(struct chaosd *daemon, uint32_t domid);
 /* For one that another process has started, or is taking from xl. */
-void guests_announced(struct chaosd *daemon, const char *token);
+void guests_announced(struct chaosd *daemon, const char *folder, const char *key);
 /* Act on news: of a domain, or of who knows which. */
 void guests_look_at(struct chaosd *daemon, uint32_t domid, bool destroyed);
 void guests_look_at_all(struct chaosd *daemon);

@@ -87,18 +87,17 @@ void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)
 		guests_watch(daemon, &record.facts);
 }
 
-void guests_announced(struct chaosd *daemon, const char *token)
+void guests_announced(struct chaosd *daemon, const char *folder, const char *key)
 {
 	cleanup_record struct record record = RECORD_CLOSED;
 	struct chaos_error error;
 
-	if (record_open(&record, daemon->host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
+	if (record_open(&record, daemon->host->run, folder, key, RECORD_PEEK))
 		return;
 	/* This waits for the process that is taking it from xl, in case that is killed. */
-	if (record.facts.is_adopting &&
-	    reap_key(daemon->host, FOLDER_DOMAINS, token, &error) == REAP_FAILED)
+	if (record.facts.is_adopting && reap_key(daemon->host, folder, key, &error) == REAP_FAILED)
 		service_log("%s: %s", record.facts.name, error.message);
-	guests_adopt(daemon, FOLDER_DOMAINS, token);
+	guests_adopt(daemon, folder, key);
 }
 
 void guests_adopt_id(struct chaosd *daemon, uint32_t domid)

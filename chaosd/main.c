@@ -8,7 +8,7 @@
 
 static void adopt(const char *name, void *daemon)
 {
-	guests_adopt(daemon, FOLDER_NAMES, name);
+	guests_announced(daemon, FOLDER_NAMES, name);
 }
 
 static void resume_restart(const char *token, UNUSED void *context)

@@ -70,7 +70,7 @@ static int adopt(struct exchange *exchange, struct chaos_error *error)
 
 	(void)error;
 	if (!strchr(token, '/'))
-		guests_announced(exchange->daemon, token);
+		guests_announced(exchange->daemon, FOLDER_DOMAINS, token);
 	return 0;
 }
 

@@ -69,7 +69,7 @@ static int take_keys(struct chaos_host *host, struct record *record)
 		       take_console(host, &record->facts);
 }
 
-int adoption_finish(struct chaos_host *host, struct record *record, const struct libxl_data *data)
+int adoption_finish(struct chaos_host *host, struct record *record, struct libxl_data *data)
 {
 	struct record_facts *facts = &record->facts;
 	struct domain_info info;
@@ -81,8 +81,11 @@ int adoption_finish(struct chaos_host *host, struct record *record, const struct
 	if (record_is_pending(record)) {
 		errno = 0;
 		if (xl_monitor_kill(facts) || take_keys(host, record) ||
-		    (unlink(libxl_data_path(data, LIBXL_DATA_CONFIG).text) && errno != ENOENT) ||
-		    record_commit(record))
+		    (unlink(libxl_data_path(data, LIBXL_DATA_CONFIG).text) && errno != ENOENT))
+			return -1;
+		/* While the record is pending, so that no kill leaves the lock's file. */
+		libxl_data_unlock(data);
+		if (record_commit(record))
 			return -1;
 		journal_add(host->run, CHAOS_EVENT_CREATED, facts);
 	}

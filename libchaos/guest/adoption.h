@@ -20,10 +20,10 @@ static inline bool adoption_is_unfinished(const struct record_facts *facts)
 }
 
 /*
- * These need the record's lock, and the first also libxl's. They return -1 with errno. If the
- * domain has gone, they succeed and leave the record pending.
+ * These need the record's lock, and the first also libxl's, which it may release. They return -1
+ * with errno. If the domain has gone, they succeed and leave the record pending.
  */
-int adoption_finish(struct chaos_host *host, struct record *record, const struct libxl_data *data);
+int adoption_finish(struct chaos_host *host, struct record *record, struct libxl_data *data);
 int adoption_resume(struct chaos_host *host, struct record *record);
 
 #endif

@@ -103,7 +103,7 @@ int setup_reload(struct chaosd *daemon UNUSED, struct chaos_error *error)
 	return act(REQUEST_RELOAD, error);
 }
 
-void guests_announced(struct chaosd *daemon UNUSED, const char *key)
+void guests_announced(struct chaosd *daemon UNUSED, const char *folder UNUSED, const char *key)
 {
 	check(same_text(key, packet_text(&request, TAG_TOKEN)) && !strchr(key, '/'));
 	act(REQUEST_ADOPT, NULL);

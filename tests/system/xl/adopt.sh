@@ -228,6 +228,12 @@ test_kill_leaves_one_owner() {
 		chaos destroy p
 		eventually host_is_clean
 	done
+
+	# Its record is no longer pending, and chaosd must still come to watch it.
+	xl_probe p ready
+	killed_adoption pwritev:when=5
+	daemon start chaosd
+	reboot_guest p
 }
 
 test_port_of_open_vswitch_goes_with_the_guest() {

@@ -181,7 +181,9 @@ int link_watch_host(uint32_t groups)
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, name_at),
 		BPF_STMT(BPF_ALU | BPF_RSH | BPF_K, 8),
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 'v' << 16 | 'i' << 8 | 'f', 1, 0),
-		BPF_STMT(BPF_RET | BPF_K, NLMSG_SPACE(sizeof(struct ifaddrmsg))),
+		/* All of it. What is cut off here would be lost to the host's other listeners too.
+		 */
+		BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
 		BPF_STMT(BPF_RET | BPF_K, 0),
 	};
 	const struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = groups };

@@ -731,8 +731,8 @@ uint32_t chaos_network_guests(const struct chaos_network *network);
 /* Whether the guest has been given a vif on a managed network: 1 or 0. It reads nothing. */
 int chaos_guest_has_network(const struct chaos_guest *guest);
 /*
- * The addresses in each vif's "ip", without prefix lengths, IPv4 first, with a space between them.
- * Free it with free().
+ * The addresses in each vif's "ip" and in the command line's ip= and ip6=, without prefix lengths,
+ * IPv4 first, with a space between them. Free it with free().
  */
 char *chaos_guest_addresses(const struct chaos_guest *guest, struct chaos_error *error);
 

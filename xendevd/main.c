@@ -52,6 +52,8 @@ static void take_uevent(struct udev_device *device)
 
 	if (!bus || !action || !path)
 		return;
+	if (!strcmp(bus, "net") && strstr(path, "/vif-"))
+		neighbours_note_vifs(!strcmp(action, "add") - !strcmp(action, "remove"));
 	/* At once, as the next plug may have the same address or port. */
 	if (!strcmp(action, "remove") && !strcmp(bus, "net"))
 		managed_leave((int)strtol(udev_device_get_property_value(device, "IFINDEX") ?: "",
@@ -73,6 +75,7 @@ static void look_at_everything(void)
 {
 	managed_check_all();
 	bridges_check_all();
+	neighbours_count_vifs();
 	queue_everything();
 }
 

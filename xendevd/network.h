@@ -68,6 +68,10 @@ int route_join(const struct hotplug *request, struct link *link, struct chaos_er
 /* vif.c: fill in the name and the index, from its device's folder. False if it has none yet. */
 bool vif_find_link(const char *folder, struct link *link);
 
+/* neighbours.c, for the main thread: grow the kernel's tables with the vifs of every kind. */
+void neighbours_count_vifs(void);
+void neighbours_note_vifs(int change);
+
 /* bridge/. The first is for the main thread. */
 int bridges_start(int run, struct chaos_error *error);
 void bridges_note_vif(void);

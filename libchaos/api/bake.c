@@ -128,6 +128,11 @@ static int fill(struct baking *baking, const struct chaos_config *config, struct
 			return -1;
 	if (write_guest(baking, error))
 		return -1;
+	/* A copy on a bridge would go on with the address that a managed network gave the guest. */
+	if (config->vif_count && config->vifs[0].network[0]) {
+		free(baked->config->vifs[0].ip);
+		baked->config->vifs[0].ip = take_pointer(baking->start.config->vifs[0].ip);
+	}
 	baked->baked_ns = realtime_ns();
 	if (verify_measure(baked, error) || manifest_write(baked, &baking->draft, error))
 		return -1;

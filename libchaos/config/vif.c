@@ -95,7 +95,7 @@ static int set_bridge(const struct input *in)
 
 static int set_ip(const struct input *in)
 {
-	char copy[CONFIG_IP_MAX + 1], *rest = copy;
+	char copy[CONFIG_IP_MAX + 1], *rest = copy, **ip = key_member(in->key, in->owner);
 
 	if (snprintf(copy, sizeof(copy), "%s", in->text) > CONFIG_IP_MAX)
 		return error_invalid(in->error, "vif ip is longer than %d bytes", CONFIG_IP_MAX);
@@ -108,7 +108,8 @@ static int set_ip(const struct input *in)
 				"vif ip \"%s\" must be IPv4 or IPv6 addresses with spaces between them",
 				in->text);
 	}
-	return value_copy(key_member(in->key, in->owner), in->text, in->error);
+	free(*ip);
+	return value_copy(ip, in->text, in->error);
 }
 
 static int set_network(const struct input *in)

@@ -70,6 +70,9 @@ static int judge(const struct holds *holds, enum hold_state state, struct chaos_
 {
 	if (state != HOLD_TAKEN)
 		return state == HOLD_FAILED ? -1 : 0;
+	if (!strcmp(holds->hold.holder, HOLDER_DOM0))
+		return error_exists(error, "%s is in use on %s by Domain-0", describe(holds).text,
+				    holds->vif->bridge);
 	return error_exists(error, "%s is in use on %s by guest \"%s\"%s", describe(holds).text,
 			    holds->vif->bridge, holds->hold.holder,
 			    is_at_mac(holds) ? "" :

@@ -50,6 +50,10 @@ static enum hold_state look_at_holder(struct chaos_host *host, const char *token
 	cleanup_record struct record holder = RECORD_CLOSED;
 	cleanup_config struct chaos_config *config = NULL;
 
+	if (!strcmp(token, HOLDER_DOM0)) {
+		memcpy(hold->holder, HOLDER_DOM0, sizeof(HOLDER_DOM0));
+		return HOLD_TAKEN;
+	}
 	if (record_open(&holder, host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return errno == ENOENT ? HOLD_FREE :
 					 error_errno(error, "cannot read a guest's record");

@@ -168,6 +168,14 @@ static int inherit_vif(struct chaos_config *config, const struct config_vif *bak
 	return baked->rate && !vif->rate ? error_no_memory(error) : 0;
 }
 
+/* A managed network's came last on its command line. */
+static bool find_baked_address(struct prefix *address, const struct chaos_config *model)
+{
+	if (model->vif_count && model->vifs[0].network[0])
+		return prefix_find(address, AF_INET, model->vifs[0].ip);
+	return stated_parse(address, stated_word(model->cmdline, "ip="));
+}
+
 /* A copy with no ip= has its image's. Once its config says so, no second copy can have it. */
 static int inherit_address(struct chaos_config *config, const struct chaos_config *model,
 			   struct chaos_error *error)
@@ -177,7 +185,7 @@ static int inherit_address(struct chaos_config *config, const struct chaos_confi
 	char *both;
 
 	if (!config->vif_count || config->vifs[0].network[0] || stated_word(own, "ip=") ||
-	    !stated_parse(&address, stated_word(model->cmdline, "ip=")))
+	    !find_baked_address(&address, model))
 		return 0;
 	if (asprintf(&both, "ip=%s%s%s", prefix_text(&address).text, *own ? " " : "", own) < 0)
 		return error_no_memory(error);

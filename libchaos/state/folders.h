@@ -27,6 +27,8 @@
 #define FOLDER_IPS "ips" /* on bridges */
 #define FOLDER_ADDRESSES "addresses"
 #define FOLDER_PORTS "ports"
+/* In place of a token, in the holds that xendevd makes for the addresses of Dom0's bridges. */
+#define HOLDER_DOM0 "Domain-0"
 #define FOLDER_RESERVED "reserved" /* see state/reservation.h */
 
 /* Open a folder that only root may enter, making it if need be. */

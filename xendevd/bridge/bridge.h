@@ -11,6 +11,7 @@
 #include "../network.h"
 #include "../nft.h"
 #include "base/vector.h"
+#include "state/folders.h"
 
 #define SOURCE_SIZE (INET6_ADDRSTRLEN + IFNAMSIZ)
 
@@ -20,6 +21,7 @@ struct owner {
 	char bridge[IFNAMSIZ];
 	struct prefix address; /* a MAC address has the family AF_PACKET */
 	int port; /* the index of the vif, or 0 for Dom0 */
+	bool is_stated; /* by this vif, and not by another that its guest has on the bridge */
 	bool is_closed; /* the guest has only the addresses that it states */
 };
 
@@ -31,12 +33,19 @@ static inline struct prefix mac_address(const void *bytes)
 	return address;
 }
 
+static inline const char *folder_of(const struct owner *owner)
+{
+	return owner->address.family == AF_PACKET ? FOLDER_MACS : FOLDER_IPS;
+}
+
 /* owners.c: the sets of rules.nft. The first says whether the owner is new. */
 bool owners_add(const struct owner *owner);
 /* Remove those of a source, but for any in `kept`, which may be NULL. */
 void owners_remove(const char *source, const struct vector *kept);
 /* For when the sets have been emptied. */
 void owners_forget(void);
+/* Whether its guest was taken to have only the addresses that it states, and then used another. */
+bool port_was_opened(int port);
 /* Whether ARP has lately come from its address with more than one MAC address. */
 bool owner_was_contested(const struct owner *owner);
 
@@ -47,6 +56,9 @@ int dom0_read_news(int news, void (*changed)(int index));
 bool is_bridge(const char *name);
 /* Make Dom0 the owner of what it has on this interface now. */
 void dom0_look(int index);
+/* Dom0 has a hold on each of those, so that a create is refused. These give up one, and all. */
+void dom0_release(const struct owner *owner);
+void dom0_release_all(void);
 
 /* guests.c: make a hold's guest its owner. False if that must wait until the vif is there. */
 bool guests_admit(int run, const char *hold, bool is_new);

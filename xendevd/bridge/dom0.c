@@ -7,6 +7,8 @@
 #include "bridge.h"
 #include "netlink.h"
 
+#include <linux/if_bridge.h>
+
 _Static_assert(offsetof(struct ifinfomsg, ifi_index) == offsetof(struct ifaddrmsg, ifa_index),
 	       "news of a link and of an address name the interface alike");
 
@@ -40,6 +42,64 @@ bool is_bridge(const char *name)
 	return sysfs_exists("/sys/class/net/%s/bridge", name);
 }
 
+static struct short_text path_of(const struct owner *owner)
+{
+	const uint8_t *mac = owner->address.bytes;
+	struct short_text address = owner->address.family == AF_PACKET ?
+					    short_text("%02x:%02x:%02x:%02x:%02x:%02x", mac[0],
+						       mac[1], mac[2], mac[3], mac[4], mac[5]) :
+					    prefix_address(&owner->address);
+
+	return short_text(RUN_FOLDER "/%s/%s-%s", folder_of(owner), address.text, owner->bridge);
+}
+
+static void release(const char *path)
+{
+	char token[sizeof(HOLDER_DOM0) + 1] = "";
+
+	if (readlink(path, token, sizeof(token) - 1) > 0 && !strcmp(token, HOLDER_DOM0))
+		unlink(path);
+}
+
+void dom0_release(const struct owner *owner)
+{
+	release(path_of(owner).text);
+}
+
+static void release_in(const char *name, void *folder)
+{
+	release(formatted("%s/%s", (const char *)folder, name));
+}
+
+void dom0_release_all(void)
+{
+	static char macs[] = RUN_FOLDER "/" FOLDER_MACS, ips[] = RUN_FOLDER "/" FOLDER_IPS;
+
+	folder_visit(AT_FDCWD, macs, release_in, macs);
+	folder_visit(AT_FDCWD, ips, release_in, ips);
+}
+
+/* No rule sees a frame to 01:80:c2:00:00:0e, so its forged source would draw the owner's frames. */
+static void learn_only_what_rules_see(int index, const char *bridge)
+{
+	const struct br_boolopt_multi option = { 1 << BR_BOOLOPT_NO_LL_LEARN,
+						 1 << BR_BOOLOPT_NO_LL_LEARN };
+	const struct netlink_attribute *data =
+		NETLINK_LIST({ IFLA_BR_MULTI_BOOLOPT, &option, sizeof(option) });
+	const struct netlink_attribute *info =
+		NETLINK_LIST({ IFLA_INFO_KIND, "bridge", sizeof("bridge") },
+			     { IFLA_INFO_DATA | NLA_F_NESTED, data, 0 });
+	const struct ifinfomsg header = { .ifi_index = index };
+	uint64_t is_set;
+
+	/* Setting it again would be news again. */
+	if (sysfs_number(&is_set, 10, "/sys/class/net/%s/bridge/no_linklocal_learn", bridge) &&
+	    !is_set &&
+	    netlink_call(RTM_NEWLINK, 0, &header,
+			 .attributes = NETLINK_LIST({ IFLA_LINKINFO | NLA_F_NESTED, info, 0 })))
+		service_log("bridge %s: cannot set no_linklocal_learn: %m", bridge);
+}
+
 static void list_owned(int index, struct owner *owner, struct vector *owned)
 {
 	cleanup_vector struct vector addresses = { 0 };
@@ -66,6 +126,11 @@ void dom0_look(int index)
 	snprintf(owner.source, sizeof(owner.source), "%d", index);
 	list_owned(index, &owner, &owned);
 	owners_remove(owner.source, &owned);
-	for (size_t i = 0; i < owned.count; i++)
-		owners_add((const struct owner *)owned.items + i);
+	for (const struct owner *each = owned.items; each && each->source[0]; each++) {
+		owners_add(each);
+		if (symlink(HOLDER_DOM0, path_of(each).text) && errno != EEXIST)
+			service_log("cannot make %s: %m", path_of(each).text);
+	}
+	if (owned.count)
+		learn_only_what_rules_see(index, owner.bridge);
 }

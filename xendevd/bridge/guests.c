@@ -36,14 +36,12 @@ static bool find_port(const struct record_facts *guest, const struct config_vif 
 		link);
 }
 
-static bool is_its_own(const struct owner *owner, const struct ether_addr *mac,
-		       const struct stated *stated)
+static bool is_on(const struct config_vif *vif, const char *bridge)
 {
-	if (owner->address.family == AF_PACKET)
-		return !memcmp(owner->address.bytes, mac, ETH_ALEN);
-	return stated_has(stated, &owner->address);
+	return vif->script == CONFIG_VIF_BRIDGE && !strcmp(vif->bridge, bridge);
 }
 
+/* Linux sends from any of its addresses on any of its interfaces, so each vif gets them all. */
 static bool admit_vif(struct owner *owner, const struct record_facts *guest,
 		      const struct chaos_config *config, const struct config_vif *vif, bool is_new)
 {
@@ -51,18 +49,20 @@ static bool admit_vif(struct owner *owner, const struct record_facts *guest,
 	struct ether_addr mac;
 	struct stated stated;
 
-	stated_addresses(&stated, config, vif);
-	if (vif->script != CONFIG_VIF_BRIDGE || strcmp(vif->bridge, owner->bridge) != 0 ||
-	    !ether_aton_r(vif->mac, &mac) || !is_its_own(owner, &mac, &stated))
+	if (!is_on(vif, owner->bridge) || !ether_aton_r(vif->mac, &mac))
 		return true;
 	if (!find_port(guest, vif, &link))
 		return false;
+	stated_addresses(&stated, config, vif);
 	owner->port = link.index;
-	owner->is_closed = stated.is_complete;
+	owner->is_stated = owner->address.family == AF_PACKET ?
+				   !memcmp(owner->address.bytes, &mac, ETH_ALEN) :
+				   stated_has(&stated, &owner->address);
+	owner->is_closed = stated.is_complete && (is_new || !port_was_opened(link.index));
 	/* An earlier release, or another toolstack, may have plugged it in. */
 	if (vif->vifname[0])
 		link_mark_bridged(&link);
-	if (owners_add(owner) && is_new)
+	if (owners_add(owner) && is_new && owner->is_stated)
 		undo_forgery(owner, mac.ether_addr_octet);
 	return true;
 }
@@ -76,11 +76,8 @@ bool guests_admit(int run, const char *hold, bool is_new)
 	bool is_done = true;
 
 	if (!parse_hold(&owner, hold) ||
-	    readlinkat(run,
-		       formatted("%s/%s",
-				 owner.address.family == AF_PACKET ? FOLDER_MACS : FOLDER_IPS,
-				 hold),
-		       token, sizeof(token) - 1) < 0 ||
+	    readlinkat(run, formatted("%s/%s", folder_of(&owner), hold), token, sizeof(token) - 1) <
+		    0 ||
 	    record_open(&record, run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return true;
 	config = record_config(&record, NULL);

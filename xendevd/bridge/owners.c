@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "bridge.h"
 
-#define ELEMENTS_MAX 4
-#define LEAST_NEIGHBOURS 1024 /* the kernel's own gc_thresh3 */
+#define ELEMENTS_MAX 6
 
 static const struct kind {
 	int family;
@@ -17,8 +16,10 @@ static const struct kind {
 struct elements {
 	uint8_t on_bridge[IFNAMSIZ + sizeof(struct in6_addr)];
 	uint8_t on_port[sizeof(int) + sizeof(struct in6_addr)];
-	struct nft_element each[ELEMENTS_MAX]; /* the first says that the address is taken */
+	uint8_t solicited[sizeof(int) + 8];
+	struct nft_element each[ELEMENTS_MAX];
 	size_t count;
+	size_t taken; /* how many come first, and say that the address is taken */
 };
 
 static struct vector owners;
@@ -30,6 +31,7 @@ static void put(struct elements *elements, const char *set, const void *key, siz
 
 static void describe(struct elements *elements, const struct owner *owner)
 {
+	static const uint8_t solicited_node[] = { 0x33, 0x33, 0xff };
 	const struct kind *kind = kinds;
 
 	while (kind->family != owner->address.family)
@@ -40,9 +42,20 @@ static void describe(struct elements *elements, const struct owner *owner)
 	       kind->size);
 	elements->count = 0;
 	put(elements, kind->taken, elements->on_bridge, IFNAMSIZ + kind->size);
+	if (kind->family == AF_INET) {
+		elements->each[1] = elements->each[0];
+		elements->each[elements->count++].family = NFPROTO_ARP;
+	}
+	elements->taken = elements->count;
 	put(elements, kind->own, elements->on_port, sizeof(int) + kind->size);
-	if (!owner->port || kind->family == AF_PACKET)
+	if (!owner->is_stated)
 		return;
+	if (kind->family == AF_PACKET) {
+		memcpy(elements->solicited, elements->on_port, sizeof(elements->solicited));
+		memcpy(elements->solicited + sizeof(int), solicited_node, sizeof(solicited_node));
+		put(elements, kind->own, elements->solicited, sizeof(elements->solicited));
+		return;
+	}
 	put(elements, "known", elements->on_port, sizeof(int));
 	if (owner->is_closed)
 		put(elements, "closed", elements->on_port, sizeof(int));
@@ -65,23 +78,6 @@ static const struct owner *find_like(const struct owner *each, const struct owne
 		    (by_port ? each->port == owner->port : !strcmp(each->bridge, owner->bridge)))
 			return each;
 	return NULL;
-}
-
-/* Dom0 needs an entry for each guest that it talks to, beside those that it had room for. */
-static void make_room(void)
-{
-	static const char *const families[] = { "ipv4", "ipv6" };
-	static size_t room = LEAST_NEIGHBOURS / 4;
-
-	if (owners.count <= room)
-		return;
-	room = 2 * owners.count;
-	for (size_t i = 0; i < COUNT_OF(families); i++) {
-		raise_sysctl(formatted("%s/neigh/default/gc_thresh3", families[i]),
-			     room + LEAST_NEIGHBOURS);
-		raise_sysctl(formatted("%s/neigh/default/gc_thresh2", families[i]),
-			     room + LEAST_NEIGHBOURS / 2);
-	}
 }
 
 static void complain(const struct owner *owner, const char *what)
@@ -112,7 +108,6 @@ bool owners_add(const struct owner *owner)
 		complain(owner, "protect");
 		return false;
 	}
-	make_room();
 	return true;
 }
 
@@ -123,9 +118,18 @@ static void remove_elements(const struct owner *owner)
 	size_t first;
 
 	describe(&elements, owner);
-	first = !!find_like(owners.items, owner, false);
+	if (owner->is_stated && owner->address.family == AF_PACKET)
+		put(&elements, "opened", elements.on_port, sizeof(int));
+	/* Or a guest that takes the address over in silence would not be asked for it. */
+	if (owner->address.family == AF_INET6) {
+		put(&elements, "heard6", elements.on_bridge, sizeof(elements.on_bridge));
+	} else if (owner->address.family == AF_INET) {
+		memcpy(elements.on_bridge + IFNAMSIZ + 4, owner->address.bytes, 4);
+		put(&elements, "heard", elements.on_bridge, IFNAMSIZ + 2 * 4);
+	}
+	first = find_like(owners.items, owner, false) ? elements.taken : 0;
 	if (find_like(owners.items, owner, true))
-		elements.count = 1;
+		elements.count = elements.taken;
 	if (first < elements.count &&
 	    nft_remove_elements(elements.each + first, elements.count - first))
 		complain(owner, "give up");
@@ -144,6 +148,8 @@ void owners_remove(const char *source, const struct vector *kept)
 		all[i] = all[--owners.count];
 		memset(&all[owners.count], 0, sizeof(*all));
 		remove_elements(&gone);
+		if (!gone.port)
+			dom0_release(&gone);
 	}
 }
 
@@ -151,6 +157,12 @@ void owners_forget(void)
 {
 	vector_free(&owners);
 	owners = (struct vector){ 0 };
+}
+
+bool port_was_opened(int port)
+{
+	return nft_has_element(
+		&(struct nft_element){ NFPROTO_BRIDGE, "opened", &port, sizeof(port) });
 }
 
 bool owner_was_contested(const struct owner *owner)

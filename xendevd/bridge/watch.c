@@ -10,7 +10,6 @@
 #include <sys/param.h>
 
 #include "bridge.h"
-#include "state/folders.h"
 #include "thread.h"
 
 #define BATCH_MS 10
@@ -94,6 +93,7 @@ static int load_all(struct chaos_error *error)
 	cleanup_vector struct vector bridges = { 0 };
 	struct nft_script script = { 0 };
 
+	dom0_release_all();
 	folder_visit(AT_FDCWD, "/sys/class/net", note_bridge, &bridges);
 	if (!bridges.count && !has_rules)
 		return 0;

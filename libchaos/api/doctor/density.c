@@ -13,8 +13,7 @@
 #include "xen/machine.h"
 
 #define GRANTS_PER_FRAME 512
-/* With this many on one bridge, a broadcast costs more than a create. */
-#define BROADCAST_VIFS 100
+#define BRIDGE_PORTS 1023
 #define DOM0_KIB_PER_VIF 512
 #define DOM0_KIB_FOR_ITSELF (256 * 1024ULL)
 #define RECORD_BYTES 8192
@@ -60,20 +59,6 @@ static uint64_t by_threads(struct chaos_host *host)
 	return (threads < ids ? threads : ids) / 2;
 }
 
-static uint64_t by_neighbours(struct chaos_host *host)
-{
-	(void)host;
-	return sysctl("net/ipv4/neigh/default/gc_thresh3");
-}
-
-static uint64_t by_arp(struct chaos_host *host)
-{
-	(void)host;
-	if (sysctl("net/ipv4/conf/all/arp_accept") || sysctl("net/ipv4/conf/xenbr0/arp_accept"))
-		return 0;
-	return BROADCAST_VIFS;
-}
-
 static const struct limit {
 	const char *subject;
 	uint64_t (*allows)(struct chaos_host *host);
@@ -88,10 +73,6 @@ static const struct limit {
 	  "raise dom0_mem on Xen's command line" },
 	{ "threads", by_threads, true, "kernel.threads-max or pid_max",
 	  "sysctl kernel.threads-max=100000 kernel.pid_max=4194304" },
-	{ "neighbours", by_neighbours, true, "net.ipv4.neigh.default.gc_thresh3",
-	  "sysctl net.ipv4.neigh.default.gc_thresh{2,3}=32768" },
-	{ "broadcasts", by_arp, true, "waking all guests to find one (arp_accept)",
-	  "sysctl net.ipv4.conf.xenbr0.arp_accept=1, and give vifs isolated=1" },
 };
 
 static int count_guest(const struct domain_info *info, void *count)
@@ -103,6 +84,25 @@ static int count_guest(const struct domain_info *info, void *count)
 static void count_vif(const char *name, void *count)
 {
 	*(uint64_t *)count += !strncmp(name, "vif-", strlen("vif-"));
+}
+
+static void count_port(const char *name, void *count)
+{
+	(void)name;
+	++*(uint64_t *)count;
+}
+
+static void check_bridge(const char *name, void *checkup)
+{
+	uint64_t ports = 0;
+
+	if (!strncmp(name, "vif", strlen("vif")) || !sysfs_exists("/sys/class/net/%s/brif", name))
+		return;
+	folder_visit(AT_FDCWD, formatted("/sys/class/net/%s/brif", name), count_port, &ports);
+	findings_add(checkup, 2 * ports < BRIDGE_PORTS ? CHAOS_VERDICT_OK : CHAOS_VERDICT_NOTE,
+		     "ports", "give further guests a vif with network=default, or another bridge",
+		     "bridge %s has room for %d ports, and has %" PRIu64, name, BRIDGE_PORTS,
+		     ports);
 }
 
 /* Name each with its limit. It becomes a note once the host is half way there. */
@@ -126,4 +126,5 @@ void doctor_check_density(struct checkup *checkup)
 				     limit->setting, allowed,
 				     limit->counts_vifs ? "vifs" : "guests", used);
 	}
+	folder_visit(AT_FDCWD, "/sys/class/net", check_bridge, checkup);
 }

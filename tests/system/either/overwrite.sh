@@ -65,7 +65,7 @@ test_metrics_replace_only_metrics() {
 	cp /etc/chaos/chaosd.conf kept.conf
 	trap 'cp kept.conf /etc/chaos/chaosd.conf; chaosd --reload' EXIT
 	mkdir services
-	sed 's/bridge=xenbr0/&,ip=198.18.0.2/' "$DAYTIME" >services/daytime.cfg
+	cp "$DAYTIME" services
 	for file in disk.prom other.prom.new; do
 		echo "metrics_file = \"$PWD/${file%.new}\"" >/etc/chaos/chaosd.conf
 		is_spared "holds something else" $file chaosd --reload

@@ -53,6 +53,11 @@ test_two_copies_do_not_share_their_images_address() {
 	chaos bake keeper.cfg again
 	keeper_connect
 	keeper_answers 1 1
+
+	# On a bridge, this one's copies would have the address that it was baked with.
+	chaos bake keeper.cfg managed extra= vif=network=default
+	chaos create --wait copy.cfg baked=managed name=third vif=bridge=xenbr0
+	refused 'by guest "third"' chaos create copy.cfg baked=managed name=fourth vif=bridge=xenbr0
 }
 
 test_an_address_stays_its_guests_through_every_change() {
@@ -86,40 +91,31 @@ test_an_address_stays_its_guests_through_every_change() {
 }
 
 dom0_has() {
-	contains "$(exec nft 'list set bridge chaos taken; list set bridge chaos taken_macs')" "\"other\" . $1"
+	contains "$(rule_sets taken taken_macs)" "\"other\" . $1"
 }
 
 other_is_forgotten() {
-	lacks "$(exec nft 'list set bridge chaos taken; list set bridge chaos taken_macs')" other
+	lacks "$(rule_sets taken taken_macs && nft list set arp chaos taken && ls /run/chaos/{macs,ips})" other
 }
 
-neighbours_have_room_for() {
-	local family
-
-	for family in ipv4 ipv6; do
-		(($(<"/proc/sys/net/$family/neigh/default/gc_thresh3") >= $1)) || return
-	done
-}
-
-test_dom0s_addresses_are_followed_and_its_neighbour_tables_grow() {
-	local vifs=() n
-
+test_dom0s_addresses_are_followed_and_refused() {
+	# The host's own listeners get the same news, and all of it.
+	ip monitor link >news 2>&1 &
+	# shellcheck disable=SC2064 # It is this one.
+	trap "kill $!" EXIT
+	daemon restart xendevd
 	ip link add other address 02:00:c6:13:01:01 up type bridge forward_delay 0
 	ip address add 198.19.1.1/24 dev other
 	eventually dom0_has 198.19.1.1
 	ip link set other address 02:00:c6:13:01:02
 	eventually dom0_has 02:00:c6:13:01:02
-	chaos create "$NOOP" name=thief vif=bridge=other,ip=198.19.1.1
-	eventually grep -q "198.19.1.1-other is Domain-0's own" /var/log/xendevd.log
-	# Each bridge has its own owners.
+	eventually grep -q 02:00:c6:13:01:02 news
+	refused "ip 198.19.1.1 is in use on other by Domain-0" chaos create "$NOOP" vif=bridge=other,ip=198.19.1.1
+	refused "is in use on other by Domain-0" chaos create "$NOOP" vif=bridge=other,mac=02:00:C6:13:01:02
+	# It has given the first up, and each bridge has its own owners.
 	chaos create --wait "$DAYTIME" name=a
-	chaos create --wait "$DAYTIME" name=b vif=bridge=other
-	for n in {1..8}; do
-		vifs+=("'bridge=other,ip=$(echo "$n"::{1..35})',")
-	done
-	chaos create "$NOOP" name=many "vif=[${vifs[*]}]"
-	eventually neighbours_have_room_for $((1024 + 8 * 35))
-	chaos destroy thief b many
+	chaos create --wait "$DAYTIME" name=b vif=bridge=other,mac=02:00:c6:13:01:01
+	chaos destroy b
 	ip link delete other
 	eventually other_is_forgotten
 	tells_the_time 198.18.0.2

@@ -131,7 +131,9 @@ test_restore_takes_a_shell_and_changes() {
 	same "$(stat -c %a file)" 600
 	has keeper state paused
 	refused "already exists" chaos restore file
-	chaos restore -p file name=twin vif=mac=00:16:3e:00:00:08
+	refused "ip $KEEPER_ADDRESS is in use" chaos restore -p file name=twin vif=mac=00:16:3e:00:00:08
+	ip link add other type bridge
+	chaos restore -p file name=twin vif=bridge=other
 	chaos destroy twin
 	chaos unpause keeper
 	keeper_answers 1 0

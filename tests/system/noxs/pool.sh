@@ -60,10 +60,12 @@ test_a_create_that_is_refused_for_what_is_in_use_takes_no_shell() {
 	device=$(losetup --find --show backing)
 	# shellcheck disable=SC2064 # The variable is gone by then.
 	trap "losetup --detach $device" EXIT
-	chaos create "$DAYTIME" name=holder $mac "disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw\"]"
+	chaos create "$DAYTIME" name=holder extra=ip=198.18.0.3/16 $mac \
+		"disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw\"]"
 	chaos pool add "$DAYTIME" 1
 	shells=(/run/chaos/shells/*)
 	refused "is in use on xenbr0" chaos create "$DAYTIME" $mac
+	refused "is in use on xenbr0" chaos create "$DAYTIME" extra=ip=198.18.0.3/16
 	refused "it is in use" chaos create "$DAYTIME" disk=file,raw,xvda,ro
 	refused "it is in use" chaos create "$DAYTIME" "disk=$device,raw,xvda,rw"
 	refused "it is in use" chaos create "$DAYTIME" "disk=$device,raw,xvda,ro"

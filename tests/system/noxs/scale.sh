@@ -47,16 +47,26 @@ test_100_guests_answer_and_leave_nothing() {
 	eventually free_pages_are_at_least "$free"
 }
 
+# Only in test-all.
 test_doctor_names_a_limit_and_warns_when_it_is_near() {
-	local most=/proc/sys/net/ipv4/neigh/default/gc_thresh3
+	local most=/proc/sys/kernel/threads-max n
 
 	chaos create "$DAYTIME"
 	chaos doctor >report
 	contains "$(<report)" "gnttab_max_frames leaves room for about 16384 guests, and the host has 1"
-	lacks "$(<report)" "gc_thresh{2,3}="
-	trap 'echo 1024 >/proc/sys/net/ipv4/neigh/default/gc_thresh3' EXIT
-	echo 2 >$most
+	contains "$(<report)" "bridge xenbr0 has room for 1023 ports, and has 1"
+	lacks "$(<report)" "threads-max="
+	for n in {1..5}; do
+		chaos create "$NOOP" "name=wide$n" "vif=[$(printf '"",%.0s' {1..16})]"
+	done
+	# xendevd sees to these itself.
+	for n in 4 6; do
+		(($(</proc/sys/net/ipv$n/neigh/default/gc_thresh3) >= 1024 + 2 * 81))
+	done
+	# shellcheck disable=SC2064 # It is the value of now.
+	trap "echo $(<$most) >$most" EXIT
+	echo 324 >$most
 	chaos doctor >report
-	contains "$(<report)" "gc_thresh3 leaves room for about 2 vifs, and the host has 1"
-	contains "$(<report)" "gc_thresh{2,3}="
+	contains "$(<report)" "pid_max leaves room for about 162 vifs, and the host has 81"
+	contains "$(<report)" "threads-max="
 }

@@ -127,7 +127,7 @@ test_a_guest_that_crashes_is_not_started_in_a_loop() {
 test_a_listener_that_crashes_is_not_started_in_a_loop() {
 	mkdir services
 	printf '%s\n' "$(<"$DAYTIME")" "name = 'db'; extra = 'ip=nonsense'; conduit_listen = 'db'" \
-		>services/db.cfg
+		"vif = [ '' ]" >services/db.cfg
 	wake_start
 	refused "no guest listens" call db 5000
 	wake_stop db

@@ -23,5 +23,5 @@ test_slow_hook_gets_the_callers_time() {
 	chaos bake $SLOW_GUEST idle
 	chaos create --wait --timeout 200 copy.cfg name=g 'extra=tinyx.copy="sleep 50"'
 	refused "waiting for tinyx.copy" \
-		chaos create --wait --timeout 10 copy.cfg name=h 'extra=tinyx.copy="sleep 50"'
+		chaos create --wait --timeout 10 copy.cfg name=h 'extra=ip=198.18.0.3/16 tinyx.copy="sleep 50"'
 }

@@ -2,11 +2,12 @@
 
 CLOCK ?= counted
 SIZE ?= quick
+GUESTS ?= 4000
 BENCH_TOOLS := creates first-answer gauge one-request stopwatch
 BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
 TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 
-.PHONY: bench bench-full bench-latency bench-density bench-host install-bench-tools
+.PHONY: bench bench-full bench-latency bench-density bench-networks bench-host install-bench-tools
 
 # $(call toolstack_bench,NAME,SCRIPT AND ARGUMENTS,LAB'S MEMORY)
 define toolstack_bench
@@ -18,11 +19,12 @@ lab/run --no-linux --xenstore on --clock $(CLOCK) --memory $(3) --timeout 14400 
 endef
 
 # The longest first. Other fragments add to it.
-BENCHES := bench-latency bench-density
+BENCHES := bench-latency bench-density bench-networks
 
 # The counted clock does not mind what else the machine is doing.
 bench: ## Time xl and chaos (CLOCK=counted or real)
-	$(MAKE) -j$(if $(filter counted,$(CLOCK)),$(TEST_JOBS),1) --output-sync --keep-going $(BENCHES)
+	$(MAKE) -j$(if $(filter counted,$(CLOCK)),$(TEST_JOBS),1) --output-sync --keep-going \
+		GUESTS=400 $(BENCHES)
 
 bench-latency:
 	$(call toolstack_bench,latency,latency.sh,4096)
@@ -30,7 +32,10 @@ bench-latency:
 bench-density:
 	$(call toolstack_bench,density,density.sh quick,4096)
 
-bench-full: ## Time chaos up to 1,100 networked guests and 10,000 others, in 18 GiB
+bench-networks: ## Time creates on a bridge and on a managed network (GUESTS=4000, in 16 GiB)
+	$(call toolstack_bench,networks,networks.sh $(GUESTS),$$((2048 + $(GUESTS) * 7 / 2)))
+
+bench-full: ## Time chaos up to 1,000 networked guests and 10,000 others, in 18 GiB
 	$(call toolstack_bench,density-full,density.sh full,18432)
 
 # In the Dom0 of a real host, as root, with chaos and its guests installed.

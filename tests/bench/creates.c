@@ -13,6 +13,7 @@
  *   -c TOOL     run "TOOL create" and "TOOL destroy", and do not call libchaos
  *   -b BRIDGE   the guest is daytime: wait for its first TCP answer, on this bridge
  *   -a ADDRESS  with -b, that of guest 0. The others follow, in a /20
+ *   -m          the same on a managed network, where asking for the address is part of the time
  *   -k FIRST    keep the guests, and number them from FIRST
  *   -p MS       pause for this long between the steps (50), and then until the pools are full
  *   -s SHELL    fail unless each guest had this enum chaos_shell
@@ -39,7 +40,7 @@ struct run {
 	int announcements; /* or -1 */
 	struct in_addr first_address;
 	long first, pause_ms, shell;
-	bool keeps;
+	bool keeps, is_managed;
 };
 
 static _Noreturn void die(const struct chaos_error *error)
@@ -107,6 +108,21 @@ static void settle(const struct run *run, const char *measure, long number)
 	print(run, measure, number, dom0_cpu_us(run) - before);
 }
 
+static struct in_addr address_of(const struct chaos_guest *guest)
+{
+	struct chaos_error error;
+	char *words = chaos_guest_addresses(guest, &error);
+	struct in_addr address;
+
+	if (!words)
+		die(&error);
+	words[strcspn(words, " ")] = '\0';
+	if (inet_pton(AF_INET, words, &address) != 1)
+		errx(EXIT_FAILURE, "the guest has no address");
+	free(words);
+	return address;
+}
+
 /* These two return the microseconds. The library's config is read before the clock starts. */
 static double create_by_library(const struct run *run, char **settings, struct in_addr address)
 {
@@ -120,6 +136,8 @@ static double create_by_library(const struct run *run, char **settings, struct i
 
 	if (!guest || (run->announcements < 0 && chaos_guest_wait_ready(guest, READY_MS, &error)))
 		die(&error);
+	if (run->is_managed)
+		address = address_of(guest);
 	end = run->announcements < 0 ? now_us() :
 				       answer_await(run->announcements, address, 0, answer);
 	chaos_guest_free(guest);
@@ -148,7 +166,7 @@ static void create(const struct run *run, const char *name, long number)
 	snprintf(naming, sizeof(naming), "name=\"%s\"", name);
 	snprintf(addressing, sizeof(addressing), "extra=\"ip=%s/20\"", inet_ntoa(address));
 	*next++ = naming;
-	if (run->announcements >= 0)
+	if (run->announcements >= 0 && !run->is_managed)
 		*next++ = addressing;
 	for (char **setting = run->settings; *setting && next < words + WORDS_MAX - 1; setting++)
 		*next++ = *setting;
@@ -183,11 +201,14 @@ static void destroy(const struct run *run, char *name, long number)
 
 static void read_options(struct run *run, int argc, char **argv)
 {
-	for (int option; (option = getopt(argc, argv, "+a:b:c:k:p:s:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "+a:b:c:k:mp:s:")) != -1;) {
 		long number = optarg ? strtol(optarg, NULL, 10) : 0;
 
 		if (option == 'b') {
 			run->announcements = announcements_open(optarg);
+		} else if (option == 'm') {
+			run->announcements = announcements_open(NULL);
+			run->is_managed = true;
 		} else if (option == 'c') {
 			run->tool = optarg;
 		} else if (option == 'k') {
@@ -201,7 +222,7 @@ static void read_options(struct run *run, int argc, char **argv)
 			errx(2, "bad option");
 		}
 	}
-	if (argc - optind < 3)
+	if (argc - optind < 3 || (run->tool && run->is_managed))
 		errx(2, "usage: creates [OPTION...] CASE COUNT CONFIG [KEY=VALUE...]");
 }
 

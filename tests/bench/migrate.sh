@@ -4,7 +4,7 @@
 # migration of daytime to the second. The cases take turns, so a drift affects all alike.
 set -euo pipefail
 
-readonly ROUNDS=3 ADDRESS=198.18.0.2 MAC=00:16:3e:00:00:02 CONFIG=/tmp/guest.cfg
+readonly ROUNDS=3 ADDRESS=198.18.0.2 CONFIG=/tmp/guest.cfg
 
 # measure CASE TOOLSTACK [OPTION...]
 measure() {
@@ -21,9 +21,7 @@ measure() {
 	((round == 0)) || echo "$1 $result"
 }
 
-# A fixed neighbour entry keeps ARP's retries out of the times.
-on peer ip neighbour replace $ADDRESS lladdr $MAC dev xenbr0 nud permanent
-sed "s/bridge=xenbr0/&,mac=$MAC/" /usr/share/chaos/examples/daytime.cfg >$CONFIG
+cp /usr/share/chaos/examples/daytime.cfg $CONFIG
 for ((round = 0; round <= ROUNDS; round++)); do
 	measure xl xl -s on
 	measure plain-live chaos -s on --live

@@ -69,11 +69,12 @@ int announcements_open(const char *bridge)
 {
 	struct sockaddr_ll link = { .sll_family = AF_PACKET,
 				    .sll_protocol = htons(ETH_P_ARP),
-				    .sll_ifindex = if_nametoindex(bridge) };
+				    .sll_ifindex = bridge ? if_nametoindex(bridge) : 0 };
 	int fd = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
 
-	if (fd < 0 || !link.sll_ifindex || bind(fd, (struct sockaddr *)&link, sizeof(link)))
-		err(EXIT_FAILURE, "cannot listen on %s", bridge);
+	if (fd < 0 || (bridge && !link.sll_ifindex) ||
+	    bind(fd, (struct sockaddr *)&link, sizeof(link)))
+		err(EXIT_FAILURE, "cannot listen on %s", bridge ?: "the vifs");
 	return fd;
 }
 

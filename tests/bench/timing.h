@@ -14,7 +14,7 @@ double now_us(void);
 pid_t command_start(char *const *words);
 void command_finish(pid_t command);
 
-/* A socket that hears guests announce themselves with ARP on this bridge. */
+/* A socket that hears guests announce themselves with ARP on this bridge, or with NULL anywhere. */
 int announcements_open(const char *bridge);
 
 /*

@@ -6,11 +6,11 @@
 . "${BASH_SOURCE[0]%/*}/host.sh"
 
 if [[ $1 == full ]]; then
-	readonly XL=30 XENSTORE=100 SHARED=200 DAYTIMES=1000 BEYOND=100 NOOPS=10000
+	readonly XL=30 XENSTORE=100 DAYTIMES=1000 NOOPS=10000
 else
-	readonly XL=6 XENSTORE=20 SHARED=40 DAYTIMES=100 BEYOND=0 NOOPS=200
+	readonly XL=6 XENSTORE=20 DAYTIMES=100 NOOPS=200
 fi
-readonly IDLE_SECONDS=10 ISOLATED='vif=["bridge=bench0,isolated=1"]' PLAIN='vif=["bridge=bench0"]'
+readonly IDLE_SECONDS=10
 
 # gauges CASE NUMBER
 gauges() {
@@ -40,22 +40,15 @@ upkeep() {
 
 # moves NUMBER
 moves() {
-	pool_add 2 $DAYTIME "$ISOLATED"
-	answered chaos create -q $DAYTIME "vif=['bridge=bench0,isolated=1,mac=$MAC']" >/dev/null
+	answered chaos create -q $DAYTIME >/dev/null
 	save_and_restore pooled "$1" chaos
 	migrate pooled "$1" chaos --live
-}
-
-# daytimes CASE FIRST COUNT VIF [OPTION...]
-daytimes() {
-	creates -p 25 -b bench0 -a "${SUBNETS[0]}.2" -k "$2" "${@:5}" "$1" "$3" $DAYTIME "$4" "${store[@]}"
 }
 
 daytime_on_xl() {
 	local n
 
-	store=()
-	daytimes xl 0 $XL "$PLAIN" -c xl
+	on_bridge xl 0 $XL -c xl
 	for ((n = 0; n < XL; n++)); do
 		xl destroy bench-$n
 	done
@@ -63,44 +56,32 @@ daytime_on_xl() {
 
 daytime_on_xenstore() {
 	store=(store=xenstore)
-	daytimes xenstore-cold 0 $XENSTORE "$ISOLATED" -s $COLD
+	on_bridge xenstore-cold 0 $XENSTORE -s $COLD
 	destroy_all
-	pool_add 2 $DAYTIME "$ISOLATED" store=xenstore
-	daytimes xenstore-pooled 0 $XENSTORE "$ISOLATED" -s $IMAGE
+	pool_add 2 $DAYTIME store=xenstore
+	on_bridge xenstore-pooled 0 $XENSTORE -s $IMAGE
 	pool_remove
 	destroy_all
-}
-
-# pooled_on BRIDGE CASE FIRST COUNT
-pooled_on() {
-	local vif="vif=['bridge=bench$1,isolated=1']"
-
-	pool_add 2 $DAYTIME "$vif"
-	creates -p 25 -b "bench$1" -a "${SUBNETS[$1]}.2" -k "$3" -s $IMAGE "$2" "$4" $DAYTIME "$vif"
-}
-
-# The cold guests share one bridge, and the pooled ones have four.
-daytime_on_noxs() {
-	local bridge n step=$((DAYTIMES / 4))
-
 	store=()
-	daytimes cold 0 $DAYTIMES "$ISOLATED" -s $COLD
+}
+
+daytime_on_noxs() {
+	local n step=$((DAYTIMES / 4))
+
+	on_bridge cold 0 $DAYTIMES -s $COLD
 	destroy_all
-	pool_add 2 $DAYTIME "$PLAIN"
-	daytimes shared 0 $SHARED "$PLAIN" -s $IMAGE
+	on_network managed $DAYTIMES
 	destroy_all
 
-	pool_add 2 $DAYTIME "$ISOLATED"
+	pool_add 2 $DAYTIME
 	gauges pooled 0
 	moves 0
-	for bridge in 0 1 2 3; do
-		n=$(((bridge + 1) * step))
-		pooled_on $bridge pooled $((n - step)) $step
+	for ((n = step; n <= DAYTIMES; n += step)); do
+		on_bridge pooled $((n - step)) $step -s $IMAGE
 		moves $n
 		((n == DAYTIMES)) || gauges pooled $n
 	done
 	upkeep pooled $DAYTIMES
-	pooled_on 4 beyond $DAYTIMES $BEYOND
 	pool_remove
 	destroy_all
 }

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from samples import MODES, Samples
-from tables import steps, used_kib
+from tables import CURVES, steps, used_kib
 
 POINTS_MAX = 100
 GUESTS = "Running guests"
@@ -50,7 +50,7 @@ class Drawing:
         self._save(figure, name)
 
     def density(self) -> None:
-        creates = {f"create/{case}": label for case, label in MODES.items()}
+        creates = {f"create/{case}": label for case, label in CURVES.items()}
         self._times("create", "xl create, or a libchaos call, to daytime's first answer", creates)
         self._times("noop", "Create to ready, noop", {"create/noop": MODES["pooled"]})
         for work in "save", "restore", "migrate":
@@ -70,6 +70,10 @@ class Drawing:
                 shares = [self.samples.at(f"{user}-cpu/{case}", count) / 1e4 for count in counts]
                 axes.plot(counts, shares, marker=".", label=label)
         self._save(figure, "cpu")
+
+    def networks(self) -> None:
+        lines = {"create/bridge": "Plain bridge", "create/managed": "Managed network"}
+        self._times("create", "A pooled libchaos call to daytime's first answer", lines)
 
     def latency(self) -> None:
         figure, axes = self._axes("The steps of one create, daytime", "Milliseconds", "")

@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# Goes before latency.sh or density.sh. They run as root in the Dom0 of the lab or of a real
-# host, on bridges of their own, and print samples as "MEASURE/CASE NUMBER VALUE".
+# Goes before latency.sh, density.sh or networks.sh. They run as root in the Dom0 of the lab or of a
+# real host, on a bridge of their own and on the network "default", and change no setting. They
+# print samples as "MEASURE/CASE NUMBER VALUE".
 set -euo pipefail
 
 readonly EXAMPLES=${EXAMPLES:-/usr/share/chaos/examples}
 readonly WORK=/run/chaos-bench
-# Each bridge has a /20. The guest that is timed alone has the last address of the first.
-readonly SUBNETS=(198.19.{128,144,160,176,192}) ADDRESS=198.19.143.254 MAC=00:16:3e:00:00:02
+# The bridge has a /20. The guest that is timed alone has its last address.
+readonly SUBNET=198.19.128 ADDRESS=198.19.143.254
 readonly DAYTIME=$WORK/daytime.cfg NOOP=$WORK/noop.cfg
-readonly NEIGHBOURS=/proc/sys/net/ipv4/neigh/default/gc_thresh
+# shellcheck disable=SC2034 # Overrides for $DAYTIME.
+readonly MANAGED=(extra= vif=network=default)
 # shellcheck disable=SC2034 # enum chaos_shell
 readonly COLD=0 FLAVOUR=1 IMAGE=2
 
@@ -32,8 +34,6 @@ pool_remove() {
 }
 
 clean_up() {
-	local n
-
 	set +e
 	pkill -CONT -x xenconsoled
 	pool_remove
@@ -41,35 +41,23 @@ clean_up() {
 	[[ ! $peer ]] || sh $WORK/via-chaos peer chaos destroy bench-one 2>/dev/null
 	xl list | awk '$1 ~ /^bench-/ { print $2 }' | xargs -rn 1 xl destroy
 	[[ ! $peer ]] || { kill "$peer" && wait "$peer"; }
-	for n in "${!SUBNETS[@]}"; do
-		ip link delete "bench$n"
-	done
-	echo "${thresholds[0]}" >${NEIGHBOURS}2
-	echo "${thresholds[1]}" >${NEIGHBOURS}3
+	ip link delete bench0
 	rm -r $WORK
 }
 
 set_up() {
-	local n
-
 	if [[ $(chaos list --json | jq length) != 1 || $(chaos pool list --json | jq length) != 0 ]] ||
-		compgen -G '/sys/class/net/bench[0-9]' >/dev/null; then
-		echo "the benchmarks need a host with no guest, no pool and no interface benchN" >&2
+		[[ -e /sys/class/net/bench0 ]]; then
+		echo "the benchmarks need a host with no guest, no pool and no interface bench0" >&2
 		return 1
 	fi
 	mkdir $WORK
-	pool=() peer='' thresholds=("$(<${NEIGHBOURS}2)" "$(<${NEIGHBOURS}3)")
+	pool=() store=() peer=''
 	trap clean_up EXIT
-	echo 16384 | tee ${NEIGHBOURS}2 >${NEIGHBOURS}3
-	for n in "${!SUBNETS[@]}"; do
-		ip link add "bench$n" address "02:00:c6:13:00:0$n" type bridge forward_delay 0 mcast_snooping 0
-		echo 1 >"/proc/sys/net/ipv4/conf/bench$n/arp_accept"
-		ip address add "${SUBNETS[n]}.1/20" dev "bench$n"
-		ip link set "bench$n" up
-	done
-	# This keeps ARP's retries out of the times.
-	ip neighbour replace $ADDRESS lladdr $MAC dev bench0 nud permanent
-	sed "s/bridge=xenbr0/bridge=bench0,mac=$MAC/; s,ip=[0-9./]*,ip=$ADDRESS/20,; /^name/s/daytime/bench-one/" \
+	# As chaos-bridge.service makes xenbr0.
+	ip link add bench0 up address 02:00:c6:13:00:00 type bridge forward_delay 0 mcast_snooping 0
+	ip address add $SUBNET.1/20 dev bench0
+	sed "s/xenbr0/bench0/; s/ip=[0-9.]*/ip=$ADDRESS/; s,/16,/20,; /^name/s/daytime/bench-one/" \
 		"$EXAMPLES/daytime.cfg" >$DAYTIME
 	cp "$EXAMPLES/noop.cfg" $NOOP
 	# Writing the files of a host that has just booted would get into the times.
@@ -108,6 +96,18 @@ answered() {
 	output=$(first-answer bench0 $ADDRESS "$@" 2>$WORK/log) || { cat $WORK/log >&2; return 1; }
 	output=${output##*$'\n'}
 	echo "${output%% *}"
+}
+
+# on_bridge CASE FIRST COUNT [OPTION...]: add that many guests, with the overrides in `store`.
+# The options are those of `creates`.
+on_bridge() {
+	creates -p 25 -b bench0 -a $SUBNET.2 -k "$2" "${@:4}" "$1" "$3" $DAYTIME "${store[@]}"
+}
+
+# on_network CASE COUNT: as many from a pool, on the network "default".
+on_network() {
+	pool_add 2 $DAYTIME "${MANAGED[@]}"
+	creates -p 25 -m -k 0 -s $IMAGE "$1" "$2" $DAYTIME "${MANAGED[@]}"
 }
 
 # save_and_restore CASE NUMBER TOOLSTACK: of the lone guest.

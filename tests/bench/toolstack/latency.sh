@@ -78,10 +78,10 @@ migrations() {
 	done
 }
 
-# burst CASE CONFIG KEY=VALUE [OPTION...]: creates with no pause, and more of them than the pool holds.
+# burst CASE CONFIG [OPTION...]: creates with no pause, and more of them than the pool holds.
 burst() {
-	pool_add $BURST_POOL "$2" "$3"
-	creates -p 0 -k 0 "${@:4}" "$1" $BURST "$2" "$3"
+	pool_add $BURST_POOL "$2"
+	creates -p 0 -k 0 "${@:3}" "$1" $BURST "$2"
 	destroy_all
 }
 
@@ -117,7 +117,7 @@ saves pooled $SOME chaos
 pool_add 2 $NOOP
 creates -s $IMAGE noop $MANY $NOOP
 
-burst noop-burst $NOOP 'vif=[]'
-burst burst $DAYTIME 'vif=["bridge=bench0,isolated=1"]' -b bench0 -a "${SUBNETS[0]}.2"
+burst noop-burst $NOOP
+burst burst $DAYTIME -b bench0 -a $SUBNET.2
 pool_remove
 echo "memory/after 0 $(gauge 1 | cut -d ' ' -f 1)"

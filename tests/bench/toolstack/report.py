@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """usage: report.py SAMPLES counted|real|host
 
-Print the tables for the samples of latency.sh or density.sh, and write JSON and figures beside
-them. On the counted clock, fail if a ratio has fallen below its floor.
+Print the tables for the samples of latency.sh, density.sh or networks.sh, and write JSON and
+figures beside them. On the counted clock, fail if a ratio is past its limit.
 """
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import tables
@@ -54,21 +55,35 @@ def misses(rows: list[tables.Row]) -> list[str]:
     ]
 
 
+def excesses(rows: list[tables.Row]) -> list[str]:
+    return [
+        f'"{row["create"]}" has a ratio above {row["at_most"]}'
+        for row in rows
+        if float(row["ratio"] or 0) > float(row["at_most"] or 0)
+    ]
+
+
+Judge = Callable[[tables.Tables], list[str]]
+# By a sample that only that script has: its tables, its figures, and what it has missed.
+SCRIPTS: dict[str, tuple[Callable[[Samples], tables.Tables], Callable[[Drawing], None], Judge]] = {
+    "start/empty": (tables.latency, Drawing.latency, lambda made: misses(made["latency"])),
+    "create/bridge": (tables.networks, Drawing.networks, lambda made: excesses(made["networks"])),
+    "xen-free/noop": (tables.density, Drawing.density, lambda _: []),
+}
+
+
 def main(path: Path, clock: str) -> str | None:
     samples = Samples(path)
-    is_latency = "start/empty" in samples
-    results = tables.latency(samples) if is_latency else tables.density(samples)
+    tabulate, draw, judge = next(parts for name, parts in SCRIPTS.items() if name in samples)
+    results = tabulate(samples)
     print(f"\n{path.stem}: {METHODS[clock]}")
     for rows in filter(None, results.values()):
         print_table(rows)
 
     whole = {"method": METHODS[clock], **results, "samples": samples.all}
     path.with_suffix(".json").write_text(json.dumps(whole) + "\n")
-    drawing = Drawing(samples, path.with_suffix(""), METHODS[clock])
-    (drawing.latency if is_latency else drawing.density)()
-    if is_latency and clock == "counted":
-        return "\n".join(misses(results["latency"])) or None
-    return None
+    draw(Drawing(samples, path.with_suffix(""), METHODS[clock]))
+    return ("\n".join(judge(results)) or None) if clock == "counted" else None
 
 
 if __name__ == "__main__":

@@ -40,7 +40,11 @@ LATENCIES = [
     ("Dom0's CPU after a destroy", "teardown/pooled", None),
 ]
 BURST_POOL = 16  # as in latency.sh
-GROWTHS = {**MODES, "shared": "chaos, noxs, pooled, not isolated", "noop": "noop, pooled"}
+CURVES = {**MODES, "managed": "the same, managed network"}
+GROWTHS = {**CURVES, "noop": "noop, pooled"}
+# The most that the guest with each number may take, against the first.
+MOST_GROWTH = [("managed", 1000, 1.1), ("managed", 4000, 1.25), ("bridge", 400, 2.0)]
+MOST_AGAINST_BRIDGE = 1.15
 # The first and the last guests stand for the first and the last guest.
 WINDOW = 20
 
@@ -156,12 +160,8 @@ def latency(samples: Samples) -> Tables:
 
 
 def density(samples: Samples) -> Tables:
-    beyond = samples.values("create/beyond")
     return {
         "growth": [_growth(samples, case) for case in GROWTHS],
-        "beyond": [{"more_guests": len(beyond), "median_ms": _ms(statistics.median(beyond))}]
-        if beyond
-        else [],
         "upkeep": [
             _upkeep(samples, case, count)
             for case in ("pooled", "noop")
@@ -170,3 +170,29 @@ def density(samples: Samples) -> Tables:
         "moves": [_moves(samples, count) for count in samples.numbers("save/pooled")],
         "left": _left(samples),
     }
+
+
+def _against(work: str, time: float, base: float, most: float) -> Row:
+    return {
+        "create": work,
+        "median_ms": _ms(time),
+        "against_ms": _ms(base),
+        "ratio": time / base,
+        "at_most": most,
+    }
+
+
+def networks(samples: Samples) -> Tables:
+    """A run that stops short of a guest holds its last one to that guest's limit."""
+    alone = [samples.median(f"create/{case}-alone", 1) for case in ("managed", "bridge")]
+    rows = [_against("alone, managed against bridge", alone[0], alone[1], MOST_AGAINST_BRIDGE)]
+    seen = set()
+    for case, number, most in MOST_GROWTH:
+        name = f"create/{case}"
+        count = min(number, len(samples.numbers(name)))
+        if (case, count) not in seen:
+            seen.add((case, count))
+            last = samples.median(name, count - WINDOW, count - 1)
+            first = samples.median(name, 1, WINDOW)
+            rows.append(_against(f"guest {count}, {case}, against the first", last, first, most))
+    return {"networks": rows}

@@ -74,7 +74,16 @@ def test_tinyx_has_exactly_the_keys_of_a_recipe():
 
 
 @pytest.mark.parametrize(
-    "daemon", ["chaosd", "chaos-consoled", "chaos-netd", "xendevd", "chaos-guests", "chaos-wake", "chaos-compute"]
+    "daemon",
+    [
+        "chaosd",
+        "chaos-consoled",
+        "chaos-netd",
+        "xendevd",
+        "chaos-guests",
+        "chaos-wake",
+        "chaos-compute",
+    ],
 )
 def test_a_service_has_exactly_its_flags(daemon):
     wanted = flags_in_help(output(daemon, "--help")) | {"-h", "--help", "--version"}

@@ -130,7 +130,7 @@ test_ganeti_verifies_consoles_reboots_and_survives_a_failed_migration() {
 	guest_has_lost_nothing
 
 	# Ganeti tells a shutdown from within by the domain that stays.
-	in_guest /sbin/poweroff
+	echo /sbin/poweroff >&"$guest"
 	eventually answers lab "xen.ListInstances()" "[]"
 	answers lab "hv_base.HvInstanceState.IsShutdown(xen.GetInstanceInfo(instance.name)[4])" true
 	answers lab "xen.StopInstance(instance, force=True)"

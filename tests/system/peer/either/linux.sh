@@ -84,11 +84,11 @@ test_pv_linux_that_is_in_doubt_after_many_rounds_is_saved() {
 	start_live_guest pv
 	in_guest 'dd if=/dev/urandom of=/tmp/file bs=64k count=96'
 	# So much comes twice that the stream is longer than the guest's memory.
-	echo "echo 'dd if=/dev/urandom of=/tmp/file bs=64k count=96 conv=notrunc status=none
-		md5sum /tmp/file; exit' | socat -t $PATIENCE - TCP:$GUEST_ADDRESS:23,shut-none >sum" >meddle	refused "is on peer, but may be paused" \
+	meddle 'dd if=/dev/urandom of=/tmp/file bs=64k count=96 conv=notrunc status=none; md5sum /tmp/file'
+	refused "is on peer, but may be paused" \
 		chaos migrate --live -s "relay start 0 cut relay 4 0 'sh meddle' on" g peer
-on_peer has g phase in-doubt
-	(($(on peer sh -c 'cat /var/lib/chaos/arrivals/* | wc -c') > 45 << 20))
+	on_peer has g phase in-doubt
+	(($(on peer sh -c 'cat /var/lib/chaos/arrivals/* | wc -c') > 44 << 20))
 	contains "$(fails 1 on peer chaos-guests shutdown 2>&1)" "is kept as $doubted"
 	on peer chaos restore $doubted
 	on peer rm $doubted

@@ -16,8 +16,6 @@
 #define LULL_MS 100
 #define LONGEST_DELAY_MS 1000
 #define RETRY_MS 2000
-#define NUDGE_MS 500
-#define NUDGES 6
 #define IDS DOMID_FIRST_RESERVED
 #define REQUEST_KEY XENSTORE_HOME "/control/shutdown"
 
@@ -46,8 +44,6 @@ static struct {
 	uint32_t closings;
 	uint8_t watches[IDS];
 	bool any_fired;
-	bool was_asked[IDS]; /* by xl, to shut down */
-	int nudges_left;
 } mirror = { .timer = -1, .files = -1, .lock = PTHREAD_MUTEX_INITIALIZER };
 
 /* Needs the lock. */
@@ -108,7 +104,6 @@ static void pass_request_on(uint32_t domid)
 	    record_open(&record, mirror.host->run, FOLDER_UUIDS, info.uuid, RECORD_SEIZE) ||
 	    record.facts.domid != domid || record.facts.store != CHAOS_STORE_NOXS)
 		return;
-	mirror.was_asked[domid] = true;
 	if (info.is_shut_down)
 		mirror_note(&record.facts, true);
 	else if (!lease_is_held(&record))
@@ -167,13 +162,9 @@ static int write_due(void)
 	size_t count;
 
 	while (!mirror.is_stopping && (count = take_batch(&from, domids, are_guests))) {
-		for (size_t i = 0; i < count; i++) {
-			if (mirror.was_asked[domids[i]])
-				mirror.nudges_left = NUDGES;
-			mirror.was_asked[domids[i]] &= are_guests[i];
+		for (size_t i = 0; i < count; i++)
 			if (set_watch(domids[i], are_guests[i]))
 				return -1;
-		}
 		if (mirror_update(mirror.host, &mirror.link, domids, count))
 			return -1;
 	}
@@ -215,23 +206,10 @@ static bool await_xenstored(void)
 	return true;
 }
 
-/*
- * xl looks at the first guest that it waits for by itself, and at any other only when this watch
- * fires. It starts to wait only after its request has gone, so once may be too early.
- */
-static void nudge_xl(void)
-{
-	xenstore_call(&mirror.link, XS_WRITE, (const char *[]){ XENSTORE_ENDINGS_WATCH, NULL });
-	if (--mirror.nudges_left)
-		try_in(NUDGE_MS);
-}
-
 static void catch_up(void)
 {
 	close_fd(&mirror.files);
 	mirror.is_current = (mirror.is_current || !start_over()) && !write_due();
-	if (mirror.is_current && mirror.nudges_left)
-		nudge_xl();
 	if (!mirror.is_current && (errno != ECONNREFUSED || !await_xenstored()))
 		try_in(RETRY_MS);
 }

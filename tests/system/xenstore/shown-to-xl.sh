@@ -74,7 +74,7 @@ test_names_of_a_burst_come_and_go() {
 	# xendomains saves and stops only what this lists.
 	same "$(xl list -l 2>/dev/null | jq -c 'map(.domid)')" "[0]"
 	chaos destroy "${names[@]:2}"
-	timeout "$PATIENCE" xl shutdown -a -w
+	timeout "$PATIENCE" xl shutdown -a
 	eventually host_is_clean
 }
 

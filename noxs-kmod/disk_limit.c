@@ -125,17 +125,20 @@ static int limit_map(struct dm_target *target, struct bio *bio)
 {
 	bool is_kthread = (current->flags & (PF_KTHREAD | PF_WQ_WORKER)) == PF_KTHREAD;
 	struct limit *limit = target->private;
+	bool must_wait;
 
 	bio_set_dev(bio, limit->dev->bdev);
 	bio->bi_iter.bi_sector = dm_target_offset(target, bio->bi_iter.bi_sector);
 
-	guard(spinlock)(&limit->lock);
-	if (bio_list_empty(&limit->waiting) && admit(limit, bio))
-		return DM_MAPIO_REMAPPED;
-	*sender_of(bio) = is_kthread ? get_task_struct(current) : NULL;
-	bio_list_add(&limit->waiting, bio);
-	come_back(limit);
-	return DM_MAPIO_SUBMITTED;
+	spin_lock(&limit->lock);
+	must_wait = !bio_list_empty(&limit->waiting) || !admit(limit, bio);
+	if (must_wait) {
+		*sender_of(bio) = is_kthread ? get_task_struct(current) : NULL;
+		bio_list_add(&limit->waiting, bio);
+		come_back(limit);
+	}
+	spin_unlock(&limit->lock);
+	return must_wait ? DM_MAPIO_SUBMITTED : DM_MAPIO_REMAPPED;
 }
 
 static int limit_create(struct dm_target *target, unsigned int count, char **words)

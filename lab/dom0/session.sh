@@ -27,6 +27,9 @@ run_shell() {
 }
 
 run_session() {
+	# The root came with the resolver of the machine that made it.
+	rm -f /etc/resolv.conf
+	echo "nameserver 127.0.0.1" >/etc/resolv.conf
 	if [[ -e /lab/script ]]; then
 		run_script
 	else

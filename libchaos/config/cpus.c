@@ -207,8 +207,10 @@ int config_set_affinity(struct chaos_config *config, struct config_affinity *aff
 		fresh.is_shared &= are_equal(sets, &sets[vcpu]);
 	fresh.count = fresh.is_shared ? !sets->all : config->maxvcpus;
 	runs += count_all_runs(sets, fresh.count);
-	if (check_runs(runs, error) ||
-	    !(fresh.sets = allocate(config->maxvcpus * sizeof(*sets), error)))
+	if (check_runs(runs, error))
+		return -1;
+	fresh.sets = allocate(config->maxvcpus * sizeof(*sets), error);
+	if (!fresh.sets)
 		return -1;
 	memcpy(fresh.sets, sets, fresh.count * sizeof(*sets));
 	free(affinity->sets);

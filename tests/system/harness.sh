@@ -15,9 +15,6 @@ export LANG=C
 # Programs start much faster from the disk than from the shared folder.
 cp -R /share/tools /share/test-guests /opt
 PATH=/opt/tools:$PATH
-# The root came with the resolver of the machine that made it, which no test may ask.
-rm -f /etc/resolv.conf
-echo "nameserver 127.0.0.1" >/etc/resolv.conf
 # What a guest gets unless its config chooses.
 export STORE=xenstore
 [[ ! -e /dev/xen/noxs ]] || STORE=noxs

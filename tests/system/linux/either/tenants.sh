@@ -55,7 +55,10 @@ test_a_guest_reaches_its_own_network_and_no_other() {
 
 # capture GUEST in|out: the echo requests that it sends or gets, in ./GUEST.
 capture() {
-	tcpdump -elni "vif$(field "$1" id).0" -Q "$2" 'icmp[0] == 8 or (icmp6 and ip6[40] == 128)' \
+	local vif
+
+	vif=vif$(field "$1" id).0
+	tcpdump -elni "$vif" -Q "$2" 'icmp[0] == 8 or (icmp6 and ip6[40] == 128)' \
 		>"$1" 2>"$1.log" &
 	captures+=" $!"
 	# shellcheck disable=SC2064 # The variable is gone by then.

@@ -129,7 +129,7 @@ test_a_published_udp_port_follows_its_guest() {
 		chaos create --wait /usr/share/chaos/examples/dnsd.cfg name=$name vif=network=default \
 			'ports=["0.0.0.0:5353:53/udp"]'
 		# The same client and port as before, so conntrack knows the flow.
-		answer=$(on peer dig -b "$OUTSIDE#4000" -p 5353 "@$HERE" +time=$PATIENCE +tries=1 example.test)
+		answer=$(on peer dig -b "$OUTSIDE#4000" -p 5353 "@$HERE" +time="$PATIENCE" +tries=1 example.test)
 		contains "$answer" "status: "
 		chaos destroy $name
 	done

@@ -209,7 +209,7 @@ test_kill_leaves_one_owner() {
 		killed_adoption $call
 		has p store null
 		monitors_are 1
-		same "$(echo /run/chaos/{domains,names,macs}/*)" ""
+		same "$(find /run/chaos/{domains,names,macs} -mindepth 1 ! -lname Domain-0)" ""
 	done
 	# No command follows this one, so chaosd must finish it.
 	killed_adoption kill

@@ -46,7 +46,7 @@ void owners_remove(const char *source, const struct vector *kept);
 void owners_forget(void);
 /* Whether its guest was taken to have only the addresses that it states, and then used another. */
 bool port_was_opened(int port);
-/* Whether ARP has lately come from its address with more than one MAC address. */
+/* Whether ARP has lately come from its IPv4 address on another port. */
 bool owner_was_contested(const struct owner *owner);
 
 /* dom0.c. A socket that is readable when Dom0's addresses may have changed, or -1 with errno. */

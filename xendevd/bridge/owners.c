@@ -124,8 +124,9 @@ static void remove_elements(const struct owner *owner)
 	if (owner->address.family == AF_INET6) {
 		put(&elements, "heard6", elements.on_bridge, sizeof(elements.on_bridge));
 	} else if (owner->address.family == AF_INET) {
-		memcpy(elements.on_bridge + IFNAMSIZ + 4, owner->address.bytes, 4);
-		put(&elements, "heard", elements.on_bridge, IFNAMSIZ + 2 * 4);
+		memcpy(elements.on_bridge + IFNAMSIZ + sizeof(in_addr_t), owner->address.bytes,
+		       sizeof(in_addr_t));
+		put(&elements, "heard", elements.on_bridge, IFNAMSIZ + 2 * sizeof(in_addr_t));
 	}
 	first = find_like(owners.items, owner, false) ? elements.taken : 0;
 	if (find_like(owners.items, owner, true))
@@ -159,10 +160,14 @@ void owners_forget(void)
 	owners = (struct vector){ 0 };
 }
 
+static bool has(const char *set, const void *key, size_t size)
+{
+	return nft_has_element(&(struct nft_element){ NFPROTO_BRIDGE, set, key, size });
+}
+
 bool port_was_opened(int port)
 {
-	return nft_has_element(
-		&(struct nft_element){ NFPROTO_BRIDGE, "opened", &port, sizeof(port) });
+	return has("opened", &port, sizeof(port));
 }
 
 bool owner_was_contested(const struct owner *owner)
@@ -170,6 +175,10 @@ bool owner_was_contested(const struct owner *owner)
 	struct elements elements;
 
 	describe(&elements, owner);
-	elements.each[0].set = "contested";
-	return nft_has_element(elements.each);
+	if (has("contested", elements.on_bridge, IFNAMSIZ + sizeof(in_addr_t)))
+		return true;
+	memcpy(elements.on_bridge + IFNAMSIZ + sizeof(in_addr_t), owner->address.bytes,
+	       sizeof(in_addr_t));
+	return has("heard", elements.on_bridge, IFNAMSIZ + 2 * sizeof(in_addr_t)) &&
+	       !has("used", elements.on_port, sizeof(int) + sizeof(in_addr_t));
 }

@@ -8,11 +8,18 @@ all: $(O)/bin/chaos
 # Loading its 15 shared libraries takes longer than a whole create. STATIC= uses them anyway.
 STATIC ?= yes
 # libxenguest's loaders register themselves, and nothing refers to them.
-CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs \
+CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs,-T,$(O)/chaos-hot.ld \
 	-Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
 	$(LIBCHAOS_LIBS) -lxengnttab -lxendevicemodel -lxentoolcore -llzma -lzstd -lz
 
-$(O)/bin/chaos: $(call objects,$(CHAOS_SOURCES)) $(O)/lib/libchaos.a
+$(O)/chaos-hot.ld: HOT = $(shell grep -v '^[^[:alnum:]_*]' $<)
+$(O)/chaos-hot.ld: chaos/hot-objects chaos/build.mk
+	$(call announce,GEN)
+	$(Q)printf 'SECTIONS { .%s.hot : { %s } } INSERT BEFORE .%s;\n' \
+		text '*/obj/chaos/*.o(.text .text.*) $(foreach each,$(HOT),*.a:$(each).o(.text .text.[!u]*))' text \
+		rodata '*/obj/chaos/*.o(.rodata .rodata.*) $(foreach each,$(HOT),*.a:$(each).o(.rodata .rodata.*))' rodata >$@
+
+$(O)/bin/chaos: $(call objects,$(CHAOS_SOURCES)) $(O)/lib/libchaos.a $(O)/chaos-hot.ld
 	$(call link,$(if $(STATIC),$(CHAOS_STATIC_LINK),$(LIBCHAOS_LIBS)))
 
 install: install-chaos

@@ -31,8 +31,10 @@ bool port_parse(struct published_port *port, const char *text)
 		text += length + 1;
 	else
 		return false;
-	if (!take_port(&text, &port->host.port) || *text++ != ':' ||
-	    !take_port(&text, &port->guest_port))
+	if (!take_port(&text, &port->host.port) || *text != ':')
+		return false;
+	text++;
+	if (!take_port(&text, &port->guest_port))
 		return false;
 	take_protocol(&text, &port->host);
 	return !*text;

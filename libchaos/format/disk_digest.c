@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/cleanup.h"
+#include "base/error.h"
 #include "base/sparse.h"
 #include "format/save.h"
 #include "format/volumes.h"
@@ -73,7 +74,7 @@ static int add_range(int fd, uint64_t from, uint64_t to, const struct digest_wat
 	bool is_whole = to - from <= WHOLE_RANGE_MAX;
 	uint64_t count = is_whole ? howmany(to - from, MIB) : RANGE_SAMPLES;
 	uint64_t stride = is_whole ? MIB : (to - from - MIB) / (count - 1);
-	cleanup_free char *buffer = malloc(MIB);
+	cleanup_free char *buffer = allocate(MIB, NULL);
 
 	for (uint64_t i = 0; buffer && i < count; i++) {
 		uint64_t at = is_whole || i + 1 < count ? from + i * stride : to - MIB;

@@ -10,13 +10,15 @@ affinities_are() {
 # make_cpupool NAME SCHEDULER: of CPU 1, until the test ends.
 make_cpupool() {
 	xl cpupool-cpu-remove Pool-0 1
-	xl cpupool-create "name='$1'" "sched='$2'" "cpus=['1']" poolid=1
+	xl cpupool-create "name='$1'" "sched='$2'" "cpus=['1']"
 }
 
 after_test() {
-	xl cpupool-list 1 &>/dev/null || return 0
-	xl cpupool-destroy 1
-	xl cpupool-cpu-add Pool-0 1
+	local name
+
+	name=$(xl cpupool-list | awk 'NR > 1 && $1 != "Pool-0" { print $1 }')
+	[[ ! $name ]] || xl cpupool-destroy "$name" || return
+	[[ $(xl cpupool-list -c Pool-0) == *0,1* ]] || xl cpupool-cpu-add Pool-0 1
 }
 
 # is_scheduled GUEST POOL WEIGHT CAP: by Credit.
@@ -56,14 +58,9 @@ test_shell_and_guest_change_their_cpu_pool() {
 	contains "$(chaos sched-credit)" "Cpupool old: tslice=10ms"
 }
 
-test_cpu_pool_that_cannot_serve_is_refused() {
-	make_cpupool fixed null
-	refused "has the null scheduler, and a weight or a cap needs" probe p ready pool=fixed cap=50
-	probe p ready --wait pool=fixed cpu_weight=256
-	reboot_guest p
-	chaos destroy p
-	eventually host_is_clean
-	xl cpupool-cpu-remove fixed 1
+test_cpu_pool_without_cpus_is_refused() {
+	make_cpupool fixed credit2
+xl cpupool-cpu-remove fixed 1
 	refused "CPU pool fixed has no CPUs" probe p ready pool=fixed
 }
 

@@ -60,7 +60,7 @@ test_shell_and_guest_change_their_cpu_pool() {
 
 test_cpu_pool_without_cpus_is_refused() {
 	make_cpupool fixed credit2
-xl cpupool-cpu-remove fixed 1
+	xl cpupool-cpu-remove fixed 1
 	refused "CPU pool fixed has no CPUs" probe p ready pool=fixed
 }
 

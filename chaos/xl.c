@@ -142,7 +142,7 @@ bool xl_owns_config(const char *path, const char *const *settings, struct chaos_
 
 	if (!xl_is_our_name() || (path && (stat(path, &status) || !S_ISREG(status.st_mode))))
 		return false;
-	cause->code = 0;
+	*cause = (struct chaos_error){ .message = "" };
 	chaos_config_free(chaos_config_read(path, settings, keep_unsupported, cause, NULL));
 	return cause->code;
 }

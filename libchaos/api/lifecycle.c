@@ -87,7 +87,7 @@ int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *erro
 
 static int destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
-	struct chaos_error failure = { 0 };
+	struct chaos_error failure = { .message = "" };
 	int failed = reap_destroy(host, record, &failure);
 
 	if (!failed && !failure.code)

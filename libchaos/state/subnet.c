@@ -63,9 +63,11 @@ struct host_route {
 
 static bool split(char *line, char **words, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		if (!(words[i] = strtok_r(NULL, " \t\n", &line)))
+	for (size_t i = 0; i < count; i++) {
+		words[i] = strtok_r(NULL, " \t\n", &line);
+		if (!words[i])
 			return false;
+	}
 	return true;
 }
 
@@ -116,7 +118,7 @@ static bool is_to_guest(const struct host_route *route)
 int subnet_check_routes(const struct prefix *subnet, struct chaos_error *error)
 {
 	bool is_v4 = subnet->family == AF_INET;
-	cleanup_stdio FILE *file = fopen(is_v4 ? "/proc/net/route" : "/proc/net/ipv6_route", "re");
+	cleanup_stdio FILE *file = fopen_path("/proc/net/%s", is_v4 ? "route" : "ipv6_route");
 	struct host_route route;
 	char line[LINE_SIZE];
 

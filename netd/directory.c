@@ -175,10 +175,12 @@ static enum verdict look_inside(const struct view *view, const struct question *
 	const struct network *owner = network_around(view->all, question->reverse);
 	struct short_text name = short_text("%s", question->name);
 	bool is_plain = !strchr(name.text, '.') && question->interest != WANTS_ZONE, is_found;
+	bool is_reverse = owner;
 
-	if (owner) {
+	owner = owner ?: cut_domain(view->all, name.text);
+	if (is_reverse) {
 		is_found = knows(view, owner) && find_address(owner, &question->reverse, finding);
-	} else if ((owner = cut_domain(view->all, name.text))) {
+	} else if (owner) {
 		is_found = knows(view, owner) &&
 			   (!name.text[0] || find_name(owner, name.text, finding));
 	} else {

@@ -61,7 +61,7 @@ static void add_upstream(struct upstreams *upstreams, const char *text)
 /* As for the C library, a file that names none means this host. */
 static void read_upstreams(struct upstreams *upstreams)
 {
-	cleanup_stdio FILE *file = fopen(RESOLV_CONF, "re");
+	cleanup_stdio FILE *file = fopen_path(RESOLV_CONF);
 	char line[256], address[64];
 
 	*upstreams = (struct upstreams){ 0 };

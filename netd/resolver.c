@@ -65,7 +65,8 @@ static int start_front(sd_event *loop, struct chaos_error *error)
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
 		return error_errno(error, "cannot make a socket");
 	own = ends[0];
-	other = fds[COUNT_OF(listeners)] = ends[1];
+	other = ends[1];
+	fds[COUNT_OF(listeners)] = other;
 	for (size_t i = 0; i < COUNT_OF(listeners); i++)
 		fds[i] = listeners[i] ? sd_event_source_get_io_fd(listeners[i]) : -1;
 	front = fork();

@@ -38,10 +38,9 @@ static int share(int device, struct chaos_error *error)
 
 static dev_t number_of(int device)
 {
-	struct stat status = { 0 };
+	struct stat status;
 
-	fstat(device, &status);
-	return status.st_rdev;
+	return device < 0 || fstat(device, &status) ? 0 : status.st_rdev;
 }
 
 static int refuse(struct chaos_error *error)

@@ -42,7 +42,7 @@ static int set_files(const struct sandbox *sandbox, int output)
 {
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-	if (dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
+	if (nothing < 0 || dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0 ||
 	    dup2(nothing, STDIN_FILENO) < 0 || dup2(sandbox->scratch, SCRATCH_FD) < 0 ||
 	    fcntl(SCRATCH_FD, F_SETFD, 0))
 		return -1;

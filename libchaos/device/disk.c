@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/block.h"
+#include "base/module.h"
 #include "device/attached_disks.h"
 #include "device/device.h"
 #include "device/plug.h"
@@ -157,6 +158,10 @@ static int open_target(const struct device *device, struct chaos_error *error)
 
 static int check(const struct device *device, struct chaos_error *error)
 {
+	if (disk_is_limited(disk_of(device)) && module_is_missing("dm-chaos-limit"))
+		return error_unavailable(
+			error,
+			"iops= and bps= need the module dm-chaos-limit (install chaos-dkms)");
 	if (*disk_of(device)->script)
 		return script_check(disk_of(device)->script, error);
 	if (file_of(device) < 0)

@@ -61,10 +61,18 @@ static void describe(struct elements *elements, const struct owner *owner)
 		put(elements, "closed", elements->on_port, sizeof(int));
 }
 
+static bool are_same(const struct owner *a, const struct owner *b)
+{
+	return a->port == b->port && a->is_stated == b->is_stated && a->is_closed == b->is_closed &&
+	       a->address.family == b->address.family &&
+	       !memcmp(a->address.bytes, b->address.bytes, sizeof(a->address.bytes)) &&
+	       !strcmp(a->source, b->source) && !strcmp(a->bridge, b->bridge);
+}
+
 static bool is_among(const struct vector *all, const struct owner *owner)
 {
 	for (size_t i = 0; all && i < all->count; i++)
-		if (!memcmp((const struct owner *)all->items + i, owner, sizeof(*owner)))
+		if (are_same((const struct owner *)all->items + i, owner))
 			return true;
 	return false;
 }

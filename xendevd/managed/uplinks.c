@@ -55,7 +55,7 @@ static void note_way_out(const char *port, void *leads_out)
 /* As when the host's router is one of its guests. */
 static bool has_default_route(const char *name)
 {
-	cleanup_stdio FILE *routes = fopen("/proc/net/route", "re");
+	cleanup_stdio FILE *routes = fopen_path("/proc/net/route");
 	struct short_text start = short_text("%s\t00000000\t", name);
 	char line[256];
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/doctor/doctor.h"
+#include "base/module.h"
 #include "base/sysfs.h"
 
 #define GRUB_FOLDER "/boot/grub"

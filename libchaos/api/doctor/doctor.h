@@ -67,12 +67,11 @@ void doctor_check_space(struct checkup *checkup);
 void doctor_check_density(struct checkup *checkup);
 void doctor_check_next_boot(struct checkup *checkup);
 
-/* modules.c. A NULL release is that of the running kernel. */
-bool module_is_installed(const char *release, const char *module);
+/* modules.c */
 /* For a module that the kernel or udev loads when it is first needed. */
 void doctor_check_module(struct checkup *checkup, const char *module, const char *users,
 			 const char *install);
-/* Report that a kernel lacks the noxs modules, and why. */
+/* Report that a kernel lacks the noxs modules, and why. NULL is the running release. */
 void doctor_report_no_modules(struct checkup *checkup, const char *subject, const char *release,
 			      bool is_fault);
 

@@ -1,39 +1,18 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Dom0's kernel modules. */
-#include <string.h>
 #include <sys/utsname.h>
 
 #include "api/doctor/doctor.h"
+#include "base/module.h"
 #include "base/sysfs.h"
 
 /* Written by debian/dkms/backends. */
 #define FAILED_BUILD_LOG "/var/lib/chaos-dkms/failed-%s.log"
 
-bool module_is_installed(const char *release, const char *module)
-{
-	cleanup_stdio FILE *list = NULL;
-	struct utsname kernel = { 0 };
-	char *line = NULL;
-	bool found = false;
-	size_t size = 0;
-
-	uname(&kernel);
-	list = fopen_path("/lib/modules/%s/modules.dep", release ?: kernel.release);
-	while (list && !found && getline(&line, &size, list) > 0)
-		found = strstr(line, formatted("/%s.ko", module));
-	free(line);
-	return found;
-}
-
 void doctor_check_module(struct checkup *checkup, const char *module, const char *users,
 			 const char *install)
 {
-	char name[32];
-
-	snprintf(name, sizeof(name), "%s", module);
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	if (sysfs_exists("/sys/module/%s", name))
+	if (module_is_loaded(module))
 		ok(checkup, module, "the module is loaded");
 	else if (module_is_installed(NULL, module))
 		note(checkup, module, formatted("modprobe %s", module),

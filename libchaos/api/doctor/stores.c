@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* noxs and XenStore. A host needs one, so the lack of one is a fault only without the other. */
 #include "api/doctor/doctor.h"
+#include "base/module.h"
 #include "base/sysfs.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/machine.h"

@@ -84,6 +84,13 @@ test_limit_without_its_module_is_refused() {
 	modprobe --remove dm-chaos-limit
 	mv "$module" module
 	# shellcheck disable=SC2064 # The variable is gone by then.
-	trap "mv module $module" EXIT
+	trap "mv module $module; depmod; rm -f /etc/chaos/auto/a.cfg" EXIT
 	refused "need the module dm-chaos-limit" with_limit a disk iops=5
+
+	# A check for the next boot knows it too.
+	depmod
+	mkdir -p /etc/chaos/auto
+	printf '%s\n' "name = 'a'" "memory = 2" "kernel = '$GUESTS/probe'" \
+		"disk = [ '$PWD/disk,raw,xvda,rw,iops=5' ]" >/etc/chaos/auto/a.cfg
+	contains "$(fails 1 chaos-guests check 2>&1)" "need the module dm-chaos-limit"
 }

@@ -48,21 +48,24 @@ static bool has_xenstored(void)
 
 static int become(char *const *argv)
 {
-	char major[16], minor[16], path[64];
+	const char *handed_over_by = getenv(HANDED_OVER);
+	char major[16], minor[16], path[64], self[16];
 
 	if (!*read_start(VERSION_FOLDER "major", major, sizeof(major)))
 		return fail_as(CHAOS_ERROR_UNAVAILABLE,
 			       "this is for Xen's own xl, and this machine does not run Xen");
 	snprintf(path, sizeof(path), XL_PATH, major,
 		 read_start(VERSION_FOLDER "minor", minor, sizeof(minor)));
-	if (getenv(HANDED_OVER))
+	/* The scripts that xl runs inherit the variable, but have other ids. */
+	snprintf(self, sizeof(self), "%d", getpid());
+	if (handed_over_by && !strcmp(handed_over_by, self))
 		return fail_with("this is for Xen's own xl, but %s leads back to chaos", path);
 	/* Without xenstored, xl would ask through the kernel and wait for ever. This way it fails.
 	 */
 	if (!has_xenstored())
 		setenv("XENSTORED_PATH", "/dev/null", 0);
 	fflush(stdout);
-	if (!setenv(HANDED_OVER, "1", 1))
+	if (!setenv(HANDED_OVER, self, 1))
 		execv(path, argv);
 	return fail_as(CHAOS_ERROR_UNAVAILABLE, "this is for Xen's own xl, and %s cannot run: %m",
 		       path);

@@ -27,6 +27,7 @@ struct look {
 	bool is_open, writable;
 	char path[PATH_MAX];
 	int holder; /* the guest of ours that it clashes with, or 0 */
+	bool is_unsure; /* xenstored has not said whose a domain is */
 };
 
 static struct workers watcher;
@@ -40,15 +41,19 @@ static bool is_ours(struct look *look, uint32_t domid)
 {
 	char empty[1];
 
-	return xenstore_read(&look->link, xenstore_path(XENSTORE_VM, domid).text, empty,
-			     sizeof(empty));
+	if (xenstore_read(&look->link, xenstore_path(XENSTORE_VM, domid).text, empty,
+			  sizeof(empty)))
+		return true;
+	look->is_unsure |= errno == ERRNO_XENSTORED_SILENT;
+	return false;
 }
 
 static void note_user(const char *bus, uint32_t domid, bool writes, void *context)
 {
 	struct look *look = context;
 
-	if ((writes || look->writable) && (!strcmp(bus, NOXS_BUS) || is_ours(look, domid)))
+	if (domid != look->device.domid && (writes || look->writable) &&
+	    (!strcmp(bus, NOXS_BUS) || is_ours(look, domid)))
 		look->holder = domid;
 }
 
@@ -123,6 +128,8 @@ static bool look_at(struct look *look, const char *sysname)
 	/* A plug that is under way may have looked before this was opened, and not show yet. */
 	is_quiet = !vbd_is_plugging();
 	find_holder(look);
+	if (look->is_unsure)
+		return false;
 	if (!look->holder || is_established_reader(look))
 		return look->is_open && is_quiet;
 	if (remove_backend(look))

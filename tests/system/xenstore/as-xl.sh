@@ -60,6 +60,11 @@ test_what_is_not_chaoss_goes_to_xl() {
 }
 
 # Only in test-all.
+test_a_script_that_xl_runs_can_call_xl_again() {
+	contains "$(CHAOS_HANDED_TO_XL=$$ chaos dmesg)" Xen
+}
+
+# Only in test-all.
 test_chaos_in_the_place_of_xens_own_xl_does_not_loop() {
 	trap 'umount $XENS_XL' EXIT
 	mount --bind /usr/bin/chaos $XENS_XL

@@ -47,6 +47,7 @@ static int attach(const struct devices *all, struct record *record,
 		script_tear_down(all, class, index, NULL);
 		store->remove(all->host, address);
 		device_do(all, class, index, DEVICE_RELEASE, NULL);
+		device_do(all, class, index, DEVICE_DETACH, NULL);
 		/* The old text is still there, so this needs no room. */
 		record->facts.config_offset = old_config;
 		record_save(record, NULL);

@@ -73,6 +73,11 @@ int address_find_given(const struct network *network, const struct config_vif *v
 	*number = address_of(vif, &address) ? number_in(network, address) : 0;
 	if (!*number)
 		return refuse_ip(network, vif, error);
+	/* A guest that was saved in another subnet would look for its router at another address. */
+	if (address.bits < 32 && address.bits != network->subnet.bits)
+		return error_invalid(error, "ip %s is of another subnet than %s of network \"%s\"",
+				     prefix_text(&address).text, prefix_text(&network->subnet).text,
+				     network->name);
 	own = prefix_nth(&network->subnet6, *number);
 	if (!prefix_find(&wanted, AF_INET6, vif->ip) ||
 	    (own.family && prefix_matches(&wanted, &own, 128)))
@@ -80,6 +85,19 @@ int address_find_given(const struct network *network, const struct config_vif *v
 	return error_invalid(error, "ip %s does not go with %s on network \"%s\", which gives %s",
 			     prefix_address(&wanted).text, prefix_address(&address).text,
 			     network->name, own.family ? prefix_address(&own).text : "no IPv6");
+}
+
+static int check_unshared(const struct device *device, const struct config_vif *vif,
+			  struct chaos_error *error)
+{
+	struct prefix own, other;
+
+	for (uint32_t i = 0; address_of(vif, &own) && i < device->index; i++)
+		if (address_of(&device->all->config->vifs[i], &other) &&
+		    prefix_matches(&own, &other, 32))
+			return error_invalid(error, "two of its vifs have ip %s",
+					     prefix_address(&own).text);
+	return 0;
 }
 
 int address_check(const struct device *device, const struct config_vif *vif,
@@ -90,7 +108,7 @@ int address_check(const struct device *device, const struct config_vif *vif,
 
 	if (!vif->network[0])
 		return 0;
-	if (network_read(&network, vif->network, error))
+	if (network_read(&network, vif->network, error) || check_unshared(device, vif, error))
 		return -1;
 	return vif->ip && !device->all->is_for_pool ?
 		       address_find_given(&network, vif, &number, error) :

@@ -26,7 +26,7 @@ enum device_step {
 	DEVICE_STOP, /* the guest has crashed in a suspend, and its domain is kept */
 	DEVICE_KEEP, /* the guest has been saved, and will want it again */
 	DEVICE_RELEASE, /* what it claimed. Its back end is gone */
-	DEVICE_DETACH, /* it leaves a running guest's config, so take out what depends on it */
+	DEVICE_DETACH, /* it leaves a running guest's config, which may affect its other devices */
 	DEVICE_DISOWN, /* take what is one guest's own out of its config */
 	DEVICE_STEPS
 };
@@ -50,6 +50,7 @@ struct devices {
 	const struct claimant *claimant;
 	bool is_for_pool;
 	bool is_copy; /* so that its shell has its image's disks */
+	bool is_restart; /* with the config that it had */
 	bool is_arriving; /* from a host that may still hold its disks */
 };
 

@@ -44,6 +44,12 @@ static bool may_run(struct chaos_host *host, const struct record *record)
 	return found < 0 || (found && !domain_has_ended(&record->facts, &info));
 }
 
+/* The routes and rules for these go with the vif, which a preserved guest still has. */
+static bool outlasts_the_end(const struct hold *hold)
+{
+	return !strcmp(hold->folder, FOLDER_ADDRESSES) || !strcmp(hold->folder, FOLDER_PORTS);
+}
+
 static enum hold_state look_at_holder(struct chaos_host *host, const char *token, struct hold *hold,
 				      struct chaos_error *error)
 {
@@ -63,8 +69,9 @@ static enum hold_state look_at_holder(struct chaos_host *host, const char *token
 	config = record_config(&holder, error);
 	if (!config)
 		return HOLD_FAILED;
-	return hold->is_used_by(config, hold->name.text) && may_run(host, &holder) ? HOLD_TAKEN :
-										     HOLD_FREE;
+	if (!hold->is_used_by(config, hold->name.text))
+		return HOLD_FREE;
+	return outlasts_the_end(hold) || may_run(host, &holder) ? HOLD_TAKEN : HOLD_FREE;
 }
 
 enum hold_state hold_look(struct chaos_host *host, const struct record_facts *guest,

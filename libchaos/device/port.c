@@ -64,7 +64,8 @@ static int check(const struct device *device, struct chaos_error *error)
 		return error_invalid(
 			error,
 			"ports needs a vif on a managed network, such as \"network=default\"");
-	return check_unbound(&port, error);
+	/* Or any user of Dom0 could keep a guest from coming back. */
+	return device->all->is_restart ? 0 : check_unbound(&port, error);
 }
 
 struct search {
@@ -95,9 +96,10 @@ static void refuse_clash(const char *name, void *context)
 	what = short_text("port %s", port_text(&other).text);
 	if (state == HOLD_TAKEN)
 		hold_refuse(&hold, what.text, search->error);
-	search->result = state != HOLD_FREE ?
-				 -1 :
-				 hold_check_unreserved(&hold, search->guest ? search->name : NULL,
+	if (state != HOLD_FREE)
+		search->result = -1;
+	else if (!search->guest || !search->guest->predecessor[0])
+		search->result = hold_check_unreserved(&hold, search->guest ? search->name : NULL,
 						       what.text, search->error);
 }
 

@@ -303,9 +303,14 @@ static int release(const struct device *device, struct chaos_error *error)
 
 static int detach(const struct device *device, struct chaos_error *error)
 {
-	(void)error;
-	if (vif_of(device) == ports_vif(device->all->config))
+	const struct chaos_config *config = device->all->config;
+
+	if (vif_of(device) == ports_vif(config))
 		ports_withdraw(device->all);
+	/* It may have shared an address with one of these. */
+	for (uint32_t i = 0; i < config->vif_count; i++)
+		if (i != device->index)
+			bridged_claim(device->all, &config->vifs[i], error);
 	return 0;
 }
 

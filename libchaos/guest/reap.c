@@ -121,6 +121,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 
 	if (is_failed_restart && !record_is_pending(record)) {
 		record_begin(&predecessor);
+		devices_do_recorded(host, &predecessor, DEVICE_RELEASE);
 		record_erase(&predecessor);
 		is_failed_restart = false;
 	}

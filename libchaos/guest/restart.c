@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "base/error.h"
+#include "device/device.h"
 #include "guest/ending.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
@@ -93,6 +94,9 @@ int restart_guest(struct start *start, struct record *record,
 		return -1;
 	/* Pending, so that the next command finishes an erase that is cut short. */
 	record_begin(record);
+	/* What an update has dropped. The rest is the successor's by now. */
+	if (facts->has_update)
+		devices_do_recorded(start->host, record, DEVICE_RELEASE);
 	record_erase(record);
 	return 0;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A vif's own part of rules.nft: what it may send as, where it may connect, and its ports. */
+#include <search.h>
+
 #include "managed.h"
 
 #define TABLE "inet " NFT_TABLE
@@ -50,19 +52,69 @@ struct short_text port_key(const char *kind, const struct service_address *port)
 			  prefix_address(&port->address).text, protocol, port->port);
 }
 
-static void remove_own(struct nft_script *script, const struct member *member)
+/*
+ * The vif that was last given each port, or a limit for each address. An interface may go only
+ * after its successor has come, and must not take that one's elements along.
+ */
+static void *holders;
+
+struct holder {
+	struct short_text key;
+	int index;
+};
+
+static int by_key(const void *a, const void *b)
+{
+	return strcmp(((const struct holder *)a)->key.text, ((const struct holder *)b)->key.text);
+}
+
+/* These two return whether the element is this member's to remove. */
+typedef bool holder_change(struct short_text key, const struct member *member);
+
+static bool give_up(struct short_text key, const struct member *member)
+{
+	struct holder **found = tfind(&(struct holder){ .key = key }, &holders, by_key);
+	struct holder *holder = found ? *found : NULL;
+
+	if (holder && holder->index != member->index)
+		return false;
+	tdelete(&(struct holder){ .key = key }, &holders, by_key);
+	free(holder);
+	return true;
+}
+
+static bool take(struct short_text key, const struct member *member)
+{
+	struct holder *holder = allocate(sizeof(*holder), NULL), **found;
+
+	if (!holder)
+		return true;
+	holder->key = key;
+	found = tsearch(holder, &holders, by_key);
+	if (found)
+		(*found)->index = member->index;
+	if (!found || *found != holder)
+		free(holder);
+	return true;
+}
+
+static void remove_own(struct nft_script *script, const struct member *member,
+		       holder_change *change)
 {
 	struct published_port port;
 
 	for (const char *words = member->ports; next_port(&words, &port);)
-		nft_add(script, "destroy element %s }", port_key("", &port.host).text);
+		if (change(port_key("", &port.host), member))
+			nft_add(script, "destroy element %s }", port_key("", &port.host).text);
 	if (!member->allow[0])
 		return;
-	nft_add(script, "destroy element " TABLE " limits { %s }",
-		prefix_address(&member->address).text);
-	if (member->address6.family)
-		nft_add(script, "destroy element " TABLE " limits6 { %s }",
-			prefix_address(&member->address6).text);
+	if (change(prefix_address(&member->address), member)) {
+		nft_add(script, "destroy element " TABLE " limits { %s }",
+			prefix_address(&member->address).text);
+		if (member->address6.family)
+			nft_add(script, "destroy element " TABLE " limits6 { %s }",
+				prefix_address(&member->address6).text);
+	}
 	nft_add(script, "add chain " LIMIT_CHAIN, member->index);
 	nft_add(script, "flush chain " LIMIT_CHAIN, member->index);
 }
@@ -107,7 +159,7 @@ int access_grant(const struct member *member, struct chaos_error *error)
 	struct nft_script script = { 0 };
 	struct published_port port;
 
-	remove_own(&script, member);
+	remove_own(&script, member, take);
 	for (const char *words = member->ports; next_port(&words, &port);)
 		nft_add(&script, "add element %s : %s . %u }", port_key("", &port.host).text,
 			prefix_address(&member->address).text, port.guest_port);
@@ -128,7 +180,7 @@ int access_revoke(const struct member *member, struct chaos_error *error)
 	if (change_senders(member, nft_remove_elements))
 		return errno == ENOENT ? 0 :
 					 error_errno(error, "cannot remove it from the firewall");
-	remove_own(&script, member);
+	remove_own(&script, member, give_up);
 	if (member->allow[0])
 		nft_add(&script, "delete chain " LIMIT_CHAIN, member->index);
 	return nft_run(&script, error) ?: forget_own_flows(member, error);

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The host's own interfaces, through which replies and published ports reach guests. */
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+
 #include "base/sysfs.h"
 #include "managed.h"
+#include "netlink.h"
 
 #define INTERFACES "/sys/class/net"
 #define CONF "/proc/sys/net/%s/conf/%s/%s"
@@ -67,11 +71,22 @@ static bool has_default_route(const char *name)
 	return false;
 }
 
+static bool is_switch_or_veth(const char *name)
+{
+	struct ethtool_drvinfo info = { .cmd = ETHTOOL_GDRVINFO };
+	struct ifreq request = { .ifr_data = (void *)&info };
+
+	return !netlink_ioctl(name, SIOCETHTOOL, &request) &&
+	       (!strcmp(info.driver, "openvswitch") || !strcmp(info.driver, "veth"));
+}
+
 /* A bridge with only guests or containers on it is another network, and no way out. */
 static bool leads_out(const char *name)
 {
 	bool found = false;
 
+	if (is_switch_or_veth(name))
+		return has_default_route(name);
 	if (folder_visit(AT_FDCWD, formatted(INTERFACES "/%s/brif", name), note_way_out, &found))
 		return !sysfs_exists(INTERFACES "/%s/brport", name);
 	return found || has_default_route(name);

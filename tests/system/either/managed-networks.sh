@@ -184,6 +184,63 @@ test_a_vif_that_is_attached_gets_an_address_and_gives_it_back() {
 	eventually networks_are_unused
 }
 
+test_a_guest_comes_back_with_its_port_and_its_limit() {
+	local round id
+
+	daytime_on a network=default,allow=none 'ports=["1313:13"]'
+	socat TCP-LISTEN:1313,reuseaddr,fork /dev/null &
+	# shellcheck disable=SC2064 # It is this one.
+	trap "kill $!" EXIT
+	for round in 1 2 3; do
+		id=$(field a id)
+		chaos reboot a
+		eventually has_new_id a "$id"
+		eventually has_one_member
+		contains "$(nft list map inet chaos limits)" "$(address_of a) : jump"
+		eventually tells_the_time "$(address_of a)"
+		contains "$(cat </dev/tcp/127.0.0.1/1313)" - || { echo "in round $round" && false; }
+	done
+}
+
+has_one_member() {
+	local members=(/run/chaos/members/*)
+
+	((${#members[@]} == 1))
+}
+
+test_a_preserved_guest_keeps_its_address_and_port() {
+	chaos net add one 10.7.0.0/24
+	daytime_on a network=one,ip=10.7.0.9 'ports=["1313:13"]' on_poweroff=preserve
+	chaos shutdown a
+	eventually has a phase ended
+	refused 'is in use by guest "a"' daytime_on b network=one,ip=10.7.0.9
+	refused 'is in use by guest "a"' daytime_on b network=one 'ports=["1313:13"]'
+}
+
+test_a_guest_is_refused_an_address_that_would_cut_it_off() {
+	chaos net add one 10.7.1.0/24
+	daytime_on a network=one,ip=10.7.1.9
+	refused "two of its vifs have ip 10.7.1.9" chaos network-attach a network=one ip=10.7.1.9
+	tells_the_time 10.7.1.9
+	chaos save a saved
+	chaos net remove one
+	chaos net add one 10.7.0.0/16
+	refused "ip 10.7.1.9/24 is of another subnet than 10.7.0.0/16" chaos restore saved
+}
+
+test_a_veth_is_no_way_out() {
+	ip link add other up type dummy
+	ip link add container up type veth peer name inner
+	daytime_on a network=default
+	eventually has_uplink other
+	fails 1 has_uplink container
+	ip link delete container
+}
+
+has_uplink() {
+	[[ $(nft list set inet chaos uplinks) == *\"$1\"* ]]
+}
+
 test_ports_go_with_their_vif() {
 	local id
 

@@ -120,3 +120,19 @@ test_dom0s_addresses_are_followed_and_refused() {
 	eventually other_is_forgotten
 	tells_the_time 198.18.0.2
 }
+
+# Only in test-all.
+test_a_guest_holds_just_the_addresses_that_it_still_has() {
+	local id
+
+	probe a ready --wait 'vif=["ip=198.18.0.7", "ip=198.18.0.7"]'
+	chaos network-detach -f a 1
+	refused 'is in use on xenbr0 by guest "a"' probe b ready vif=ip=198.18.0.7
+
+	id=$(field a id)
+	chaos config-update a "$NOOP" name=a kernel="$GUESTS/probe" memory=2 extra=ready vif=ip=198.18.0.8
+	chaos reboot a
+	eventually has_new_id a "$id"
+	[[ -L /run/chaos/ips/198.18.0.8-xenbr0 ]]
+	eventually test ! -L /run/chaos/ips/198.18.0.7-xenbr0
+}

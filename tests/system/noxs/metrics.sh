@@ -21,7 +21,7 @@ measures() {
 }
 
 listens_on() {
-	same "$(ss -Hltn | awk '{ print $4 }')" "$1"
+	same "$(ss -Hltnp | awk '/"chaosd"/ { print $4 }')" "$1"
 }
 
 # The main thread has the consoles, and the rest should sleep.

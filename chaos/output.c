@@ -7,16 +7,23 @@
 
 bool errors_are_json;
 
-static void complain_in_json(const char *kind, const char *code, const char *message)
+static char *escaped(const char *message)
 {
-	struct json_object *object = new_object();
-	cleanup_free char *safe = NULL;
+	char *safe = NULL;
 	size_t size;
 	FILE *text = need_memory(open_memstream(&safe, &size));
 
 	escape_line(text, message);
 	fclose(text);
-	put_string(object, kind, code);
+	return need_memory(safe);
+}
+
+static void complain_in_json(const char *kind, const char *code, const char *message)
+{
+	struct json_object *object = new_object();
+	cleanup_free char *safe = escaped(message);
+
+put_string(object, kind, code);
 	put_string(object, "message", safe);
 	fprintf(stderr, "%s\n",
 		json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
@@ -34,9 +41,10 @@ int complain(int status, const char *code, const char *format, ...)
 	if (errors_are_json) {
 		complain_in_json("error", code, message);
 	} else {
-		fputs("chaos: ", stderr);
-		escape_line(stderr, message);
-		fputc('\n', stderr);
+		cleanup_free char *safe = escaped(message);
+
+		/* In one write, as other commands may share the file. */
+		fprintf(stderr, "chaos: %s\n", safe);
 	}
 	return status;
 }

@@ -105,8 +105,16 @@ isolation_is() {
 	same "$(<"/sys/class/net/vif$(field "$1" id).0/brport/isolated")" "$2"
 }
 
-# Each guest broadcasts its address as it starts.
-test_isolated_guests_hear_only_the_others() {
+# listener NAME on|off: a silent port of the bridge "other", which is isolated or not.
+listener() {
+	ip link add "$1" master other type dummy
+	echo 1 >"/proc/sys/net/ipv6/conf/$1/disable_ipv6"
+	ip link set "$1" up
+	bridge link set dev "$1" isolated "$2"
+}
+
+# Each guest broadcasts its address as it starts. No guest listens, as the rules spare them that.
+test_isolated_guests_reach_only_the_other_ports() {
 	local before
 
 	# Dom0 must be silent. On xenbr0 it still asks after earlier guests, and for IPv6 routers.
@@ -114,8 +122,10 @@ test_isolated_guests_hear_only_the_others() {
 	echo 1 >/proc/sys/net/ipv6/conf/other/disable_ipv6
 	ip link set other up
 	ip address add 198.19.1.1/24 dev other
-	on open 198.19.1.2/24 bridge=other,vifname=open
-	on alone 198.19.1.3/24 bridge=other,vifname=alone,isolated=1
+	trap 'ip link delete open; ip link delete alone' EXIT
+	listener open off
+	listener alone on
+	on cold 198.19.1.3/24 bridge=other,isolated=1
 	chaos pool add "$DAYTIME" 1 vif=bridge=other,isolated=1
 	eventually has_had_more_frames open 0
 	before=$(frames_to open)

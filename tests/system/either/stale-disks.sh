@@ -109,7 +109,7 @@ mib_read() {
 }
 
 test_a_file_system_is_not_read_whole_but_each_use_shows() {
-	local device before
+	local device before other
 
 	truncate -s 1G backing
 	make_partition
@@ -129,7 +129,9 @@ test_a_file_system_is_not_read_whole_but_each_use_shows() {
 	chaos restore --wait --force saved
 	chaos save p saved
 	mkdir mounted
-	mount -o "loop,offset=1048576,sizelimit=$((1023 << 20))" backing mounted
+	other=$(losetup --find --show --offset 1M backing)
+	mount "$other" mounted
+	losetup --detach "$other"
 	umount mounted
 	refused "has changed since the save, and" chaos restore saved
 }

@@ -90,7 +90,7 @@ test_limit_without_its_module_is_refused() {
 	# A check for the next boot knows it too.
 	depmod
 	mkdir -p /etc/chaos/auto
-	printf '%s\n' "name = 'a'" "memory = 2" "kernel = '$GUESTS/probe'" \
+	printf '%s\n' "name = 'a'" "type = 'pvh'" "memory = 2" "kernel = '$GUESTS/probe'" \
 		"disk = [ '$PWD/disk,raw,xvda,rw,iops=5' ]" >/etc/chaos/auto/a.cfg
 	contains "$(fails 1 chaos-guests check 2>&1)" "need the module dm-chaos-limit"
 }

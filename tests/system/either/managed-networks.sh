@@ -196,7 +196,7 @@ test_a_guest_comes_back_with_its_port_and_its_limit() {
 		chaos reboot a
 		eventually has_new_id a "$id"
 		eventually has_one_member
-		contains "$(nft list map inet chaos limits)" "$(address_of a) : jump"
+		contains "$(nft list table inet chaos)" "$(address_of a) : jump"
 		eventually tells_the_time "$(address_of a)"
 		contains "$(cat </dev/tcp/127.0.0.1/1313)" - || { echo "in round $round" && false; }
 	done

@@ -16,6 +16,8 @@
 #define LULL_MS 100
 #define LONGEST_DELAY_MS 1000
 #define RETRY_MS 2000
+/* Each costs oxenstored more than the last, and near 10,000 it no longer keeps up. */
+#define SHOWN_MAX 1024
 #define IDS DOMID_FIRST_RESERVED
 #define REQUEST_KEY XENSTORE_HOME "/control/shutdown"
 
@@ -43,6 +45,7 @@ static struct {
 	bool is_current; /* but for what is due, and for as long as the link lasts */
 	uint32_t closings;
 	uint8_t watches[IDS];
+	size_t watch_count;
 	bool any_fired;
 } mirror = { .timer = -1, .files = -1, .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -83,6 +86,7 @@ static int set_watch(uint32_t domid, bool on)
 	if (on == (mirror.watches[domid] != WATCH_NONE))
 		return 0;
 	mirror.watches[domid] = on ? WATCH_NEW : WATCH_NONE;
+	mirror.watch_count += on ? 1 : -1;
 	return xenstore_call(&mirror.link, on ? XS_WATCH : XS_UNWATCH,
 			     (const char *[]){ xenstore_path(REQUEST_KEY, domid).text,
 					       xenstore_path("%u", domid).text, NULL });
@@ -133,23 +137,31 @@ static int start_over(void)
 		return -1;
 	mirror.closings = mirror.link.closings;
 	memset(mirror.watches, WATCH_NONE, sizeof(mirror.watches));
+	mirror.watch_count = 0;
 	guard(&mirror.lock);
 	memcpy(mirror.is_due, mirror.is_guest, sizeof(mirror.is_due));
 	mirror_list(mirror.host, mirror.is_due, IDS);
 	return 0;
 }
 
-static size_t take_batch(uint32_t *from, uint32_t *domids, bool *are_guests)
+/* A guest for which there is no room stays due. */
+static size_t take_batch(uint32_t *domids, bool *are_guests)
 {
-	size_t count = 0;
+	size_t count = 0, room = SHOWN_MAX - mirror.watch_count;
 
 	guard(&mirror.lock);
-	for (; *from < IDS && count < MIRROR_BATCH; ++*from) {
-		if (!mirror.is_due[*from])
+	for (uint32_t domid = 1; domid < IDS && count < MIRROR_BATCH; domid++) {
+		bool is_new;
+
+		if (!mirror.is_due[domid])
 			continue;
-		mirror.is_due[*from] = false;
-		are_guests[count] = mirror.is_guest[*from];
-		domids[count++] = *from;
+		is_new = mirror.is_guest[domid] && mirror.watches[domid] == WATCH_NONE;
+		if (is_new && !room)
+			continue;
+		room -= is_new;
+		mirror.is_due[domid] = false;
+		are_guests[count] = mirror.is_guest[domid];
+		domids[count++] = domid;
 	}
 	return count;
 }
@@ -157,11 +169,11 @@ static size_t take_batch(uint32_t *from, uint32_t *domids, bool *are_guests)
 /* A guest's watch comes before its name, so that no request by that name is missed. */
 static int write_due(void)
 {
-	uint32_t domids[MIRROR_BATCH], from = 1;
+	uint32_t domids[MIRROR_BATCH];
 	bool are_guests[MIRROR_BATCH];
 	size_t count;
 
-	while (!mirror.is_stopping && (count = take_batch(&from, domids, are_guests))) {
+	while (!mirror.is_stopping && (count = take_batch(domids, are_guests))) {
 		for (size_t i = 0; i < count; i++)
 			if (set_watch(domids[i], are_guests[i]))
 				return -1;

@@ -91,3 +91,19 @@ test_request_that_xl_gave_up_on_is_not_carried_out() {
 	eventually is_named "$id" later
 	has later phase running
 }
+
+shown_count_is() {
+	same "$(tr -d '\0' </run/chaos/mirrored | wc -c)" "$1"
+}
+
+test_xenstored_is_told_of_1024_guests_at_most() {
+	local last
+
+	creates -p 0 -k 0 many 1025 "$NOOP" >/dev/null
+	eventually shown_count_is 1024
+	last=$(field bench-1024 id)
+	fails 1 xenstore-read "/local/domain/$last/name"
+	chaos destroy bench-0
+	eventually xenstore-exists "/local/domain/$last/name"
+	eventually shown_count_is 1024
+}

@@ -23,7 +23,7 @@ static void complain_in_json(const char *kind, const char *code, const char *mes
 	struct json_object *object = new_object();
 	cleanup_free char *safe = escaped(message);
 
-put_string(object, kind, code);
+	put_string(object, kind, code);
 	put_string(object, "message", safe);
 	fprintf(stderr, "%s\n",
 		json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));

@@ -139,7 +139,7 @@ _chaos_offer_kind() {
 # _chaos_learn WORD...: sets `verb`, `kinds` of its arguments, and what its options take in `takes`.
 _chaos_learn() {
 	local line flag usage='^usage: chaos ([a-z0-9-]+( [a-z-]+)?)( \[OPTION\.\.\.\])?( (.*))?$'
-	local option='^  (-[[:alpha:]])?(, |    )?(--[a-z0-9-]+)?( ([^ ]+))?'
+	local option='^  (-[[:alpha:]])?(, |    )?(--[a-z0-9_-]+)?( ([^ ]+))?'
 
 	while IFS= read -r line; do
 		if [[ $line =~ $usage ]]; then

@@ -753,7 +753,7 @@ struct chaos_reservation;
 /*
  * Reserve the "ip" of the config's vif with this index. Without one it is the address that the name
  * had last, if that is free. It lasts until each process that has inherited it has ended or called
- * chaos_reservation_close(). Errors: NOT_FOUND for the network, EXISTS for what is taken, and INVALID.
+ * chaos_reservation_close(). Errors: NOT_FOUND for the network, EXISTS if taken, and INVALID.
  */
 struct chaos_reservation *chaos_reservation_open(struct chaos_host *host,
 						 const struct chaos_config *config, uint32_t vif,

@@ -289,6 +289,7 @@ enum chaos_phase {
 	CHAOS_PHASE_IN_DOUBT, /* a hand-over broke off, and another host may be running it */
 	CHAOS_PHASE_RESTARTING, /* it has ended, and waits for chaosd to start it again */
 	CHAOS_PHASE_ENDED,
+	CHAOS_PHASE_FORKING, /* for a fork, or for a bake of it */
 };
 
 /* The phase as one word, such as "in-doubt", or NULL for an unknown one. */
@@ -371,8 +372,10 @@ enum chaos_phase chaos_guest_phase(const struct chaos_guest *guest);
 enum chaos_shell chaos_guest_shell(const struct chaos_guest *guest);
 /* Which store it uses. CHAOS_STORE_FOREIGN marks a guest that is not chaos's. */
 enum chaos_store chaos_guest_store(const struct chaos_guest *guest);
-/* The memory that Xen had given it. */
+/* The memory that Xen had given it, with what it shared. */
 uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest);
+/* The part of that which it had not written to since it was copied or forked within a tenant. */
+uint64_t chaos_guest_shared_kib(const struct chaos_guest *guest);
 /* How many of its vCPUs were online. */
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest);
 /* The CPU time that its vCPUs had used in this run. */
@@ -559,6 +562,24 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 					const char *const *overrides, unsigned int flags,
 					struct chaos_error *error);
 
+/* Forking */
+
+#define CHAOS_FORK_CHILDREN_MAX 1024
+
+/*
+ * Start a child for each of `names`, with the memory and the disks that the guest has at one
+ * moment. The guest runs on. A child has its config but for the name, the UUID, the addresses, the
+ * ports and the conduits that it listens on. `overrides` is as for a restore, and may also set
+ * "userdata" and add to the command line with "extra". `flags` is as for a create. The guest has
+ * `timeout_ms` to obey, or 30 s if that is negative. A failure leaves no child. Returns them in
+ * the order of their names. Free with chaos_guest_list_free().
+ * Errors: TIMEOUT, ENDED, INVALID if it is paused, UNSUPPORTED if it cannot be forked, and those
+ * of a create.
+ */
+struct chaos_guest **chaos_guest_fork(const struct chaos_guest *guest, const char *const *names,
+				      const char *const *overrides, unsigned int flags,
+				      int timeout_ms, struct chaos_error *error);
+
 /* Baked images. chaos_guest_create() starts a copy of one for a config that has "baked". */
 
 /* While an image is baked, its guest is named this and then the image's name. */
@@ -574,6 +595,14 @@ struct chaos_guest *chaos_guest_restore(struct chaos_host *host, const char *pat
 int chaos_baked_create(struct chaos_host *host, const struct chaos_config *config, const char *name,
 		       int timeout_ms, chaos_progress *progress, void *context,
 		       struct chaos_error *error);
+
+/*
+ * Store a running guest, with its disks, as an image with this name. The guest runs on. It has
+ * `timeout_ms` to obey, or 30 s if that is negative. `progress` may be NULL.
+ * Errors: EXISTS, CANCELLED, and those of chaos_guest_fork().
+ */
+int chaos_baked_create_from(const struct chaos_guest *guest, const char *name, int timeout_ms,
+			    chaos_progress *progress, void *context, struct chaos_error *error);
 
 /* Remove an image, also a damaged one. Errors: NOT_FOUND, and EXISTS while it is in use. */
 int chaos_baked_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
@@ -821,6 +850,7 @@ enum chaos_event_kind {
 	CHAOS_EVENT_SAVED,
 	CHAOS_EVENT_RESTORED, /* in place of CHAOS_EVENT_CREATED */
 	CHAOS_EVENT_MIGRATED, /* away from this host. Where it arrives, it is restored */
+	CHAOS_EVENT_OUT_OF_MEMORY, /* it wrote more than its private_memory, and so crashes next */
 };
 
 /* What happens to chaos's guests from now on, whoever causes it, in order. */

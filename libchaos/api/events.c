@@ -150,6 +150,7 @@ const char *chaos_event_word(const struct chaos_event *event)
 		[CHAOS_EVENT_SAVED] = "saved",
 		[CHAOS_EVENT_RESTORED] = "restored",
 		[CHAOS_EVENT_MIGRATED] = "migrated",
+		[CHAOS_EVENT_OUT_OF_MEMORY] = "out-of-memory",
 	};
 
 	/* A process of a later release may have written it. */

@@ -135,6 +135,11 @@ uint64_t chaos_guest_memory_kib(const struct chaos_guest *guest)
 	return guest->status.memory_kib;
 }
 
+uint64_t chaos_guest_shared_kib(const struct chaos_guest *guest)
+{
+	return guest->status.shared_kib;
+}
+
 uint32_t chaos_guest_vcpus(const struct chaos_guest *guest)
 {
 	return guest->status.vcpus;

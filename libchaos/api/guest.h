@@ -12,7 +12,7 @@ struct guest_status {
 	struct record_facts facts;
 	enum chaos_state state;
 	uint32_t vcpus;
-	uint64_t memory_kib;
+	uint64_t memory_kib, shared_kib;
 	uint64_t cpu_ns;
 };
 

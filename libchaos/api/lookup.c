@@ -74,7 +74,8 @@ static int describe(struct chaos_host *host, const struct domain_info *info,
 		.facts = { .domid = info->id, .phase = phase_of_domain(info) },
 		.state = state_of(info),
 		.vcpus = info->online_vcpus,
-		.memory_kib = info->pages * KIB_PER_PAGE,
+		.memory_kib = (info->pages + info->shared_pages) * KIB_PER_PAGE,
+		.shared_kib = info->shared_pages * KIB_PER_PAGE,
 		.cpu_ns = info->cpu_ns,
 	};
 	memcpy(facts->uuid, info->uuid, UUID_SIZE);

@@ -6,6 +6,7 @@
 #include "state/record_config.h"
 
 #define TO(phase) (1U << CHAOS_PHASE_##phase)
+#define TO_CAPTURED (TO(SAVING) | TO(MIGRATING) | TO(FORKING))
 
 /* Any phase may also end. Another toolstack can unpause a guest, so a paused one may be running. */
 static const struct {
@@ -13,18 +14,24 @@ static const struct {
 	unsigned int next;
 } phases[] = {
 	[CHAOS_PHASE_STARTING] = { "starting", TO(RUNNING) | TO(PAUSED) | TO(IN_DOUBT) },
-	[CHAOS_PHASE_RUNNING] = { "running", TO(PAUSED) | TO(SAVING) | TO(MIGRATING) },
-	[CHAOS_PHASE_PAUSED] = { "paused", TO(RUNNING) | TO(SAVING) | TO(MIGRATING) },
+	[CHAOS_PHASE_RUNNING] = { "running", TO(PAUSED) | TO_CAPTURED },
+	[CHAOS_PHASE_PAUSED] = { "paused", TO(RUNNING) | TO_CAPTURED },
 	[CHAOS_PHASE_SAVING] = { "saving", TO(RUNNING) | TO(PAUSED) },
 	[CHAOS_PHASE_MIGRATING] = { "migrating", TO(RUNNING) | TO(PAUSED) | TO(IN_DOUBT) },
 	[CHAOS_PHASE_IN_DOUBT] = { "in-doubt", TO(RUNNING) | TO(PAUSED) },
 	[CHAOS_PHASE_RESTARTING] = { "restarting", TO(RUNNING) },
 	[CHAOS_PHASE_ENDED] = { "ended", TO(RESTARTING) },
+	[CHAOS_PHASE_FORKING] = { "forking", TO(RUNNING) | TO(PAUSED) },
 };
 
 const char *phase_word(enum chaos_phase phase)
 {
 	return (size_t)phase < COUNT_OF(phases) ? phases[phase].word : NULL;
+}
+
+bool phase_is_captured(enum chaos_phase phase)
+{
+	return TO_CAPTURED & (1U << phase);
 }
 
 int phase_enter(struct record *record, enum chaos_phase phase, struct chaos_error *error)
@@ -57,9 +64,7 @@ enum chaos_phase phase_now(const struct record *record, const struct domain_info
 	/* A hand-over is noted as in doubt from its start, in case its process is killed. */
 	if (noted == CHAOS_PHASE_IN_DOUBT)
 		return lease_is_held(record) ? CHAOS_PHASE_MIGRATING : noted;
-	if (noted == CHAOS_PHASE_STARTING ||
-	    ((noted == CHAOS_PHASE_SAVING || noted == CHAOS_PHASE_MIGRATING) &&
-	     lease_is_held(record)))
+	if (noted == CHAOS_PHASE_STARTING || (phase_is_captured(noted) && lease_is_held(record)))
 		return noted;
 	return info->is_paused || info->is_shut_down ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
 }

@@ -17,5 +17,7 @@ enum chaos_phase phase_of_domain(const struct domain_info *info);
 
 /* NULL for an unknown one. */
 const char *phase_word(enum chaos_phase phase);
+/* Whether it is one in which a process has the guest suspend. */
+bool phase_is_captured(enum chaos_phase phase);
 
 #endif

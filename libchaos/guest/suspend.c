@@ -13,17 +13,13 @@ int suspend_begin(struct record *record, struct chaos_error *error)
 	return record_save(record, NULL) ? record_failed(error) : 0;
 }
 
-static bool is_captured(const struct record_facts *facts)
-{
-	return facts->phase == CHAOS_PHASE_SAVING || facts->phase == CHAOS_PHASE_MIGRATING;
-}
-
 bool suspend_is_unfinished(const struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
 
 	return facts->phase != CHAOS_PHASE_IN_DOUBT &&
-	       (facts->is_owed_resume || is_captured(facts) || record_is_suspending(record));
+	       (facts->is_owed_resume || phase_is_captured(facts->phase) ||
+		record_is_suspending(record));
 }
 
 static void withdraw(struct chaos_host *host, const struct record_facts *facts,
@@ -81,6 +77,6 @@ int suspend_cancel(struct chaos_host *host, struct record *record, struct chaos_
 	record_end_suspend(record);
 	phase = info.is_paused ? CHAOS_PHASE_PAUSED : CHAOS_PHASE_RUNNING;
 	/* The guest runs whether or not this can be written, and the next action tries again. */
-	phase_enter(record, is_captured(facts) ? phase : facts->phase, NULL);
+	phase_enter(record, phase_is_captured(facts->phase) ? phase : facts->phase, NULL);
 	return 0;
 }

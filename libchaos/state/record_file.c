@@ -68,7 +68,7 @@ static int read_head(const struct record *record, struct head *head)
 
 bool record_facts_are_sound(const struct record_facts *facts)
 {
-	return facts->magic == RECORD_MAGIC && facts->phase <= CHAOS_PHASE_ENDED &&
+	return facts->magic == RECORD_MAGIC && facts->phase <= CHAOS_PHASE_FORKING &&
 	       is_terminated(facts->token) && is_terminated(facts->uuid) &&
 	       is_terminated(facts->predecessor) && is_terminated(facts->lineage) &&
 	       is_terminated(facts->name) && is_terminated(facts->spare_name);

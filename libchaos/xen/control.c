@@ -26,6 +26,7 @@ static void describe(struct domain_info *info, const xc_domaininfo_t *raw)
 		.pages = raw->tot_pages,
 		.max_pages = raw->max_pages,
 		.claimed_pages = raw->outstanding_pages,
+		.shared_pages = raw->shr_pages,
 		.cpu_ns = raw->cpu_time,
 	};
 	uuid_to_text(info->uuid, raw->handle);

@@ -18,6 +18,7 @@ struct domain_info {
 	uint32_t vcpus, online_vcpus;
 	uint32_t cpupool;
 	uint64_t pages, max_pages, claimed_pages;
+	uint64_t shared_pages; /* which it has beside those */
 	uint64_t cpu_ns;
 };
 

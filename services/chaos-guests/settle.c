@@ -28,7 +28,7 @@ static bool is_busy(const struct chaos_guest *guest)
 	enum chaos_phase phase = chaos_guest_phase(guest);
 
 	return phase == CHAOS_PHASE_STARTING || phase == CHAOS_PHASE_SAVING ||
-	       phase == CHAOS_PHASE_MIGRATING;
+	       phase == CHAOS_PHASE_MIGRATING || phase == CHAOS_PHASE_FORKING;
 }
 
 static struct chaos_guest *renew(struct run *run, struct chaos_guest *guest)

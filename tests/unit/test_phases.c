@@ -13,13 +13,14 @@
 /* Besides itself and "ended". */
 static const char *const successors[] = {
 	[CHAOS_PHASE_STARTING] = "running paused in-doubt",
-	[CHAOS_PHASE_RUNNING] = "paused saving migrating",
-	[CHAOS_PHASE_PAUSED] = "running saving migrating",
+	[CHAOS_PHASE_RUNNING] = "paused saving migrating forking",
+	[CHAOS_PHASE_PAUSED] = "running saving migrating forking",
 	[CHAOS_PHASE_SAVING] = "running paused",
 	[CHAOS_PHASE_MIGRATING] = "running paused in-doubt",
 	[CHAOS_PHASE_IN_DOUBT] = "running paused",
 	[CHAOS_PHASE_RESTARTING] = "running",
 	[CHAOS_PHASE_ENDED] = "restarting",
+	[CHAOS_PHASE_FORKING] = "running paused",
 };
 
 static bool may_follow(enum chaos_phase from, enum chaos_phase to)

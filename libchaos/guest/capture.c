@@ -19,20 +19,40 @@
 #include "store/store.h"
 #include "xen/domain.h"
 #include "xen/drain.h"
+#include "xen/identity.h"
 #include "xen/ring.h"
 #include "xen/transfer.h"
+
+static int check_forkable(const struct capture *capture, const struct domain_info *info,
+			  struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+
+	if (!info->is_hvm)
+		return error_unsupported(
+			error, "only a PVH guest can be copied (create it with type = \"pvh\")");
+	if (!store_of(facts)->may_fork(capture->host, facts))
+		return error_unsupported(
+			error,
+			"the guest has not announced that it can be copied while it runs (wait "
+			"until it is ready, or build it with this release's tinyx or unikernel "
+			"runtime)");
+	return 0;
+}
 
 static int check_running(const struct capture *capture, struct chaos_error *error)
 {
 	const struct record_facts *facts = &capture->record->facts;
 	struct chaos_host *host = capture->host;
-	struct domain_info info;
+	struct domain_info info = { 0 };
 
 	if (act_check_listening(host, capture->record, error))
 		return -1;
 	if (domain_find(host, facts, &info) > 0 && info.is_paused)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the guest is paused, so it cannot suspend (unpause it first)");
+	if (capture->is_fork)
+		return check_forkable(capture, &info, error);
 	if (!capture->is_forced && !store_of(facts)->may_suspend(host, facts))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED,
 				 "the guest cannot suspend, or has not yet announced that it can "
@@ -81,7 +101,9 @@ static int check(struct capture *capture, struct chaos_error *error)
 	if (disks_open(&capture->disks, facts, capture->config, error))
 		return -1;
 	if (capture->config->type == CONFIG_PVH)
-		return transfer_check_pvh(host, facts->domid, "saved (raise it with mem-set)",
+		return transfer_check_pvh(host, facts->domid,
+					  capture->is_fork ? "copied (raise it with mem-set)" :
+							     "saved (raise it with mem-set)",
 					  error);
 	return 0;
 }
@@ -90,7 +112,8 @@ int capture_begin(struct capture *capture, enum chaos_phase phase, struct chaos_
 {
 	struct record *record = capture->record;
 
-	if (check(capture, error))
+	if (check(capture, error) ||
+	    (capture->is_fork && identity_ensure_pages(capture->host, record->facts.domid, error)))
 		return -1;
 	if (lease_begin(record) || (!capture->is_in_doubt && record_begin_suspend(record)))
 		return record_failed(error);
@@ -141,7 +164,8 @@ static int ask_to_suspend(struct capture *capture, struct chaos_error *error)
 
 	if (lease_lock(capture->record))
 		return record_lease_failed(error);
-	failed = store_of(facts)->request(capture->host, facts->domid, "suspend");
+	failed = store_of(facts)->request(capture->host, facts->domid,
+					  capture->is_fork ? NOXS_SHUTDOWN_FORK : "suspend");
 	lease_unlock(capture->record);
 	return failed ? error_errno(error, "cannot ask the guest to suspend") : 0;
 }
@@ -171,7 +195,9 @@ static int suspend(void *context, struct chaos_error *error)
 		/* A guest may wait for room on its console first. */
 		ring_collect(capture->host, facts);
 	}
-	return result < 0 ? -1 : 0;
+	if (result < 0)
+		return -1;
+	return capture->is_fork ? identity_check_forking(capture->host, facts->domid, error) : 0;
 }
 
 static int write_end(struct capture *capture, struct chaos_error *error)

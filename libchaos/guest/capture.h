@@ -17,6 +17,7 @@ struct capture {
 	struct stream *stream;
 	bool is_live; /* copy its memory while it runs, and then what has changed */
 	bool is_forced; /* ask a guest that has not announced that it can suspend */
+	bool is_fork; /* have it suspend so that each copy of its memory becomes a new guest */
 	bool is_in_doubt; /* write a guest that is in doubt, and never let it run */
 	const struct chaos_config *replacement; /* what to write as its config. Or NULL */
 	int timeout_ms; /* for the guest to obey; negative for the default */

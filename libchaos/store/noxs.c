@@ -184,13 +184,22 @@ static int read_keys(struct chaos_host *host, struct noxs_ioc_device device, str
 	return 0;
 }
 
-static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
+static bool has_announced(struct chaos_host *host, uint32_t domid, const char *feature)
 {
 	char text[NOXS_FRONT_TEXT];
 	struct noxs_keys front = { .text = text, .capacity = sizeof(text) };
 
-	return !read_keys(host, sysctl_of(facts->domid), NULL, &front) &&
-	       noxs_keys_get(&front, NOXS_SYSCTL_CAN_SUSPEND);
+	return !read_keys(host, sysctl_of(domid), NULL, &front) && noxs_keys_get(&front, feature);
+}
+
+static bool may_suspend(struct chaos_host *host, const struct record_facts *facts)
+{
+	return has_announced(host, facts->domid, NOXS_SYSCTL_CAN_SUSPEND);
+}
+
+static bool may_fork(struct chaos_host *host, const struct record_facts *facts)
+{
+	return has_announced(host, facts->domid, NOXS_SYSCTL_CAN_FORK);
 }
 
 static int ask_to_close(struct chaos_host *host, struct noxs_ioc_device device)
@@ -225,6 +234,7 @@ const struct store noxs_store = {
 	.request = ask_guest,
 	.wait = await_status,
 	.may_suspend = may_suspend,
+	.may_fork = may_fork,
 	.add = add,
 	.write = write_keys,
 	.plug = plug,

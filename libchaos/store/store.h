@@ -11,6 +11,8 @@
 #define STATUS_ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
 #define STORE_PATH_SIZE 64
 #define STORE_READY_TIMEOUT "ready-timeout"
+#define NOXS_SYSCTL_CAN_FORK "feature-fork"
+#define NOXS_SHUTDOWN_FORK "fork"
 
 /* How much of what it was built with a guest is to use. */
 struct targets {
@@ -52,6 +54,8 @@ struct store {
 		    int timeout_ms);
 	/* Whether the guest is known to obey "suspend". */
 	bool (*may_suspend)(struct chaos_host *host, const struct record_facts *facts);
+	/* Whether it has announced that it obeys "fork". */
+	bool (*may_fork)(struct chaos_host *host, const struct record_facts *facts);
 	/* Optional. After a cancelled suspend. */
 	void (*resumed)(struct chaos_host *host, uint32_t domid);
 

@@ -67,6 +67,34 @@ int identity_add_pages(struct chaos_host *host, uint32_t domid, struct chaos_err
 	return 0;
 }
 
+int identity_ensure_pages(struct chaos_host *host, uint32_t domid, struct chaos_error *error)
+{
+	struct noxs_identity *identity = map(host, domid, 1, NULL);
+
+	if (identity)
+		return xenforeignmemory_unmap(host->memory, identity, 1);
+	if (identity_add_pages(host, domid, NULL))
+		return error_set(
+			error, CHAOS_ERROR_NO_MEMORY,
+			"not enough host memory, or the guest has not ballooned down to its "
+			"memory");
+	return 0;
+}
+
+int identity_check_forking(struct chaos_host *host, uint32_t domid, struct chaos_error *error)
+{
+	struct noxs_identity *identity = map(host, domid, 1, error);
+	bool is_awaited = identity && identity->state == NOXS_IDENTITY_WAITING;
+
+	if (!identity)
+		return -1;
+	xenforeignmemory_unmap(host->memory, identity, 1);
+	return is_awaited ?
+		       0 :
+		       error_invalid(error, "the guest obeyed an earlier request to suspend, and "
+					    "is not prepared to be copied (try again)");
+}
+
 int identity_check_awaited(struct chaos_host *host, uint32_t domid, uint64_t *free_mark,
 			   struct chaos_error *error)
 {

@@ -211,6 +211,14 @@ static bool may_suspend(struct chaos_host *host, const struct record_facts *fact
 	return facts->was_restored || xenstore_has_value(host->xenstore, path, "1");
 }
 
+static bool may_fork(struct chaos_host *host, const struct record_facts *facts)
+{
+	struct xenstore_path path =
+		xenstore_path(XENSTORE_HOME "/control/" NOXS_SYSCTL_CAN_FORK, facts->domid);
+
+	return xenstore_has_value(host->xenstore, path, "1");
+}
+
 const struct store xenstore_store = {
 	.id = CHAOS_STORE_XENSTORE,
 	.open = open_domain,
@@ -227,6 +235,7 @@ const struct store xenstore_store = {
 	.sysrq = sysrq,
 	.wait = xenstore_wait,
 	.may_suspend = may_suspend,
+	.may_fork = may_fork,
 	.resumed = resumed,
 	.add = xenstore_device_add,
 	.write = xenstore_device_write,

@@ -158,11 +158,11 @@ static int plug(struct chaos_host *host UNUSED, struct noxs_ioc_device device,
 	return 0;
 }
 
-#define BOTH                                                                               \
-	.open = open_entry, .start = start, .close = close_entry,                          \
-	.remove_devices = remove_devices, .rename = set_name, .request = request,          \
-	.wait = await_status, .may_suspend = may_suspend, .add = add, .write = write_keys, \
-	.plug = plug
+#define BOTH                                                                                   \
+	.open = open_entry, .start = start, .close = close_entry,                              \
+	.remove_devices = remove_devices, .rename = set_name, .request = request,              \
+	.wait = await_status, .may_suspend = may_suspend, .may_fork = may_suspend, .add = add, \
+	.write = write_keys, .plug = plug
 
 const struct store __wrap_noxs_store = { CHAOS_STORE_NOXS, BOTH };
 const struct store __wrap_xenstore_store = { CHAOS_STORE_XENSTORE, BOTH, .introduce = introduce,

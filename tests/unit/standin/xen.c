@@ -314,11 +314,24 @@ int __wrap_identity_add_pages(struct chaos_host *host UNUSED, uint32_t domid UNU
 	return fault_with(error);
 }
 
+STAND_IN(identity_ensure_pages);
+int __wrap_identity_ensure_pages(struct chaos_host *host, uint32_t domid, struct chaos_error *error)
+{
+	return __wrap_identity_add_pages(host, domid, error);
+}
+
 STAND_IN(identity_check_awaited);
 int __wrap_identity_check_awaited(struct chaos_host *host UNUSED, uint32_t domid UNUSED,
 				  uint64_t *free_mark UNUSED, struct chaos_error *error)
 {
 	return fault_with(error);
+}
+
+STAND_IN(identity_check_forking);
+int __wrap_identity_check_forking(struct chaos_host *host, uint32_t domid,
+				  struct chaos_error *error)
+{
+	return __wrap_identity_check_awaited(host, domid, NULL, error);
 }
 
 STAND_IN(identity_give);

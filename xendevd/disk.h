@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
-#include "base/block.h"
 #include "hotplug.h"
 
 /* loop.c: making a block device of a file. */
@@ -63,9 +62,8 @@ int sharing_check_file(const char *path, bool writable, struct chaos_error *erro
  */
 bool sharing_has_user(dev_t device, const char *backend, bool is_shared);
 
-typedef void sharing_visitor(const char *bus, uint32_t domid, bool writes, void *context);
 /* Visit each guest whose back end on this bus has the file or the block device open. */
-int sharing_visit(const struct stat *disk, const char *bus, sharing_visitor *visit, void *context);
+int sharing_visit(const struct stat *disk, const char *bus, block_visitor *visit, void *context);
 
 /*
  * claim.c: the stock blkback does not claim its block device, so Dom0 could mount it under the

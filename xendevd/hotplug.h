@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/block.h"
 #include "base/cleanup.h"
 #include "base/error.h"
 #include "noxs_control.h"
@@ -39,8 +40,6 @@ struct hotplug_store {
 	/* Also after a failed open. */
 	void (*close)(struct hotplug *request);
 };
-
-#define XEN_BACKEND_BUS "xen-backend"
 
 extern const struct hotplug_store store_noxs, store_xenstore;
 

@@ -6,6 +6,7 @@
 #include <linux/fs.h>
 #include <stdatomic.h>
 
+#include "base/module.h"
 #include "base/uuid.h"
 #include "disk.h"
 #include "mapper.h"
@@ -47,10 +48,8 @@ static int refuse(struct chaos_error *error)
 {
 	if (errno == EBUSY)
 		return error_exists(error, "it is in use: another guest has it, or it is mounted");
-	if (access("/sys/module/dm_chaos_limit", F_OK))
-		return error_unavailable(
-			error,
-			"iops= and bps= need the module dm-chaos-limit (install chaos-dkms)");
+	if (!module_is_loaded(LIMIT_MODULE))
+		return block_refuse_limits(error);
 	return error_errno(error, "cannot limit it");
 }
 

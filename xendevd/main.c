@@ -5,7 +5,6 @@
  * to do is in the device's keys, so after a lost one it looks at every device.
  */
 #include <libudev.h>
-#include <signal.h>
 
 #include "disk.h"
 #include "network.h"
@@ -110,7 +109,6 @@ int main(int argc, char **argv)
 
 	service_start(&service, argc, argv,
 		      "Connects the vifs of guests to their networks, and disks to their files.");
-	signal(SIGIO, SIG_IGN); /* which breaking a lease would send */
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);

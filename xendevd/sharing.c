@@ -2,7 +2,6 @@
 /* Finding out who else uses a file or a block device. */
 #include "disk.h"
 
-#define LINE_SIZE PATH_MAX
 #define NOBODY (-1)
 
 /* Who uses a file or a block device. Each is a domain id, or NOBODY. */
@@ -10,37 +9,10 @@ struct users {
 	int reader, writer;
 };
 
-struct search {
-	const struct stat *disk;
-	const char *bus;
-	sharing_visitor *visit;
-	void *context;
-};
-
-static dev_t past_limit(dev_t device)
+int sharing_visit(const struct stat *disk, const char *bus, block_visitor *visit, void *context)
 {
-	return limits_may_exist() ? block_past_limit(device) : device;
-}
-
-static void visit_if_user(const char *sysname, void *context)
-{
-	const struct search *search = context;
-	char line[LINE_SIZE];
-
-	if (strncmp(sysname, "vbd-", 4) != 0 ||
-	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", search->bus,
-		       sysname) ||
-	    !block_serves(past_limit(block_parse_number(line, 16)), search->disk) ||
-	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", search->bus, sysname))
-		return;
-	search->visit(search->bus, strtoul(sysname + 4, NULL, 10), strchr(line, 'w'),
-		      search->context);
-}
-
-int sharing_visit(const struct stat *disk, const char *bus, sharing_visitor *visit, void *context)
-{
-	return folder_visit(AT_FDCWD, formatted("/sys/bus/%s/devices", bus), visit_if_user,
-			    &(struct search){ disk, bus, visit, context });
+	return block_visit_users(
+		&(struct block_users){ disk, bus, limits_may_exist(), visit, context });
 }
 
 static void note_user(UNUSED const char *bus, uint32_t domid, bool writes, void *context)
@@ -66,7 +38,8 @@ static bool has_user_on(const char *bus, dev_t device, const char *backend, bool
 	const struct stat disk = { .st_mode = S_IFBLK, .st_rdev = device };
 	struct users users = { NOBODY, NOBODY };
 
-	visit_if_user(backend, &(struct search){ &disk, bus, note_user, &users });
+	block_visit_user(backend, &(struct block_users){ &disk, bus, limits_may_exist(), note_user,
+							 &users });
 	if (is_shared && users.reader == NOBODY && sharing_visit(&disk, bus, note_user, &users))
 		return errno != ENOENT;
 	return users.reader != NOBODY || users.writer != NOBODY;
@@ -108,12 +81,6 @@ int sharing_check_device(const char *path, bool writable, struct chaos_error *er
 	if (writable && limits_may_exist() && check_guests(NOXS_BUS, path, true, error))
 		return -1;
 	return check_guests(XEN_BACKEND_BUS, path, writable, error);
-}
-
-/* Linux refuses a read lease on a file that is open for writing, and a write lease on any. */
-static bool refuses_lease(int fd, int lease)
-{
-	return fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
 }
 
 /* Our guests also hold a flock on their files. xl's, and losetup, do not. */

@@ -99,12 +99,8 @@ static void find_holder(struct look *look)
 static int remove_backend(struct look *look)
 {
 	struct xenstore_writer writer = { &look->link, .folder = xenstore_back_path(look->device) };
-	char node[32];
-	cleanup_close int loop =
-		read_key(look, "node", node, sizeof(node)) ? open(node, O_RDONLY | O_CLOEXEC) : -1;
 
-	if (loop >= 0)
-		ioctl(loop, LOOP_CLR_FD);
+	xenstore_let_loop_go(&look->link, look->device);
 	xenstore_clear(&writer);
 	return xenstore_finish(&writer);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "base/block.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysmacros.h>
@@ -103,6 +105,12 @@ void block_await_limits(const char *start)
 	} while (search.is_found && !patience_nap(&patience));
 }
 
+int block_refuse_limits(struct chaos_error *error)
+{
+	return error_unavailable(error, "iops= and bps= need the module " LIMIT_MODULE
+					" (install chaos-dkms)");
+}
+
 /* A partition's folder lies in its disk's. */
 static bool is_part_of(dev_t part, dev_t whole)
 {
@@ -128,4 +136,33 @@ bool block_serves(dev_t device, const struct stat *disk)
 	return read_line(path, sizeof(path), "/sys/dev/block/%u:%u/loop/backing_file",
 			 major(device), minor(device)) &&
 	       !stat(path, &file) && file.st_dev == disk->st_dev && file.st_ino == disk->st_ino;
+}
+
+/* Whoever opens the file breaks the lease, and the usual signal for that would end this process. */
+bool refuses_lease(int fd, int lease)
+{
+	return !fcntl(fd, F_SETSIG, SIGURG) && fcntl(fd, F_SETLEASE, lease) && errno == EAGAIN;
+}
+
+void block_visit_user(const char *backend, void *users)
+{
+	const struct block_users *search = users;
+	char line[32];
+	dev_t device;
+
+	if (strncmp(backend, "vbd-", 4) != 0 ||
+	    !read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/physical_device", search->bus,
+		       backend))
+		return;
+	device = block_parse_number(line, 16);
+	if (block_serves(search->past_limits ? block_past_limit(device) : device, search->disk) &&
+	    read_line(line, sizeof(line), "/sys/bus/%s/devices/%s/mode", search->bus, backend))
+		search->visit(search->bus, strtoul(backend + 4, NULL, 10), strchr(line, 'w'),
+			      search->context);
+}
+
+int block_visit_users(struct block_users *users)
+{
+	return folder_visit(AT_FDCWD, formatted("/sys/bus/%s/devices", users->bus),
+			    block_visit_user, users);
 }

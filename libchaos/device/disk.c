@@ -2,8 +2,6 @@
 #include "device/disk.h"
 
 #include <fcntl.h>
-#include <linux/loop.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -158,10 +156,8 @@ static int open_target(const struct device *device, struct chaos_error *error)
 
 static int check(const struct device *device, struct chaos_error *error)
 {
-	if (disk_is_limited(disk_of(device)) && module_is_missing("dm-chaos-limit"))
-		return error_unavailable(
-			error,
-			"iops= and bps= need the module dm-chaos-limit (install chaos-dkms)");
+	if (disk_is_limited(disk_of(device)) && module_is_missing(LIMIT_MODULE))
+		return block_refuse_limits(error);
 	if (*disk_of(device)->script)
 		return script_check(disk_of(device)->script, error);
 	if (file_of(device) < 0)
@@ -214,19 +210,6 @@ static int attach(const struct device *device, struct chaos_error *error)
 	return disk_create(all->host, all->guest, disk_of(device), file_of(device), error);
 }
 
-/* Have the loop device that xl's script made go with its back end, as ours do. */
-static void let_loop_go(struct chaos_host *host, struct noxs_ioc_device address)
-{
-	cleanup_close int loop = -1;
-	char node[32];
-
-	if (xenstore_read(host->xenstore, xenstore_back_key(address, "node").text, node,
-			  sizeof(node)))
-		loop = open(node, O_RDONLY | O_CLOEXEC);
-	if (loop >= 0)
-		ioctl(loop, LOOP_CLR_FD);
-}
-
 /* xendevd claims a block device. */
 static int adopt(const struct device *device, struct chaos_error *error)
 {
@@ -245,7 +228,7 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	    fill_keys(&keys, disk, address.id, "source", attached.fd)) {
 		plug_adopt(all->host, address, &keys, S_ISBLK(status.st_mode));
 		if (S_ISREG(status.st_mode))
-			let_loop_go(all->host, address);
+			xenstore_let_loop_go(all->host->xenstore, address);
 	}
 	generation_advance(disk, attached.fd, error);
 	close_fd(&attached.fd);

@@ -65,6 +65,9 @@ int xenstore_backend_disconnect(struct chaos_host *host, struct noxs_ioc_device 
 int xenstore_backend_remove(struct chaos_host *host, struct noxs_ioc_device device);
 int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid);
 
+/* loop.c: have the loop device that xl's script made go with its back end, as ours do. */
+void xenstore_let_loop_go(struct xenstore_link *link, struct noxs_ioc_device disk);
+
 /* queues.c */
 /* For a writer in a new front end's folder. */
 void xenstore_hide_front(struct xenstore_writer *writer);

@@ -74,8 +74,11 @@ test_a_create_that_is_refused_for_what_is_in_use_takes_no_shell() {
 	pool_has hits 0
 
 	chaos destroy holder
-	chaos create "$DAYTIME" $mac "disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw\"]"
+	chaos create "$DAYTIME" $mac "disk=[\"file,raw,xvda,rw\", \"$device,raw,xvdb,rw,iops=100\"]"
 	has daytime shell image
+	eventually pool_has ready 1
+	refused "it is in use" chaos create "$DAYTIME" name=reader extra=ip=198.18.0.3/16 "disk=$device,raw,xvda,ro"
+	pool_has hits 1
 }
 
 test_flavour_shells_serve_any_kernel() {

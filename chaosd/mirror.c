@@ -4,8 +4,9 @@
  *
  * On one CPU, any work of xenstored's would delay a new guest's boot. So a change only sets a flag
  * and a timer, and this thread writes once there is a lull. A guest that is gone by then is never
- * written at all.
+ * written at all. The start of an xl ends the wait, as xl is about to look at the names.
  */
+#include <limits.h>
 #include <poll.h>
 #include <sys/inotify.h>
 #include <sys/param.h>
@@ -16,6 +17,9 @@
 #define LULL_MS 100
 #define LONGEST_DELAY_MS 1000
 #define RETRY_MS 2000
+#define FIRST_WAKE_MS 250
+/* Each xl begins by opening xl.conf. */
+#define XL_FOLDER "/etc/xen"
 /* Each costs oxenstored more than the last, and near 10,000 it no longer keeps up. */
 #define SHOWN_MAX 1024
 #define IDS DOMID_FIRST_RESERVED
@@ -32,7 +36,8 @@ static struct {
 	struct chaos_host *host;
 	pthread_t thread;
 	int timer;
-	int files; /* inotify, while xenstored is not running, and else -1 */
+	int files; /* inotify, for a xenstored that is not running yet */
+	int xl_starts; /* inotify */
 	atomic_bool is_stopping;
 
 	pthread_mutex_t lock; /* for these */
@@ -47,7 +52,13 @@ static struct {
 	uint8_t watches[IDS];
 	size_t watch_count;
 	bool any_fired;
-} mirror = { .timer = -1, .files = -1, .lock = PTHREAD_MUTEX_INITIALIZER };
+	bool was_asked[IDS]; /* by xl, to shut down or reboot */
+	int64_t wake_ms, wake_pause_ms; /* of the next wake_xl(), and before it */
+} mirror = { .timer = -1,
+	     .files = -1,
+	     .xl_starts = -1,
+	     .wake_ms = NEVER,
+	     .lock = PTHREAD_MUTEX_INITIALIZER };
 
 /* Needs the lock. */
 static void arm(int64_t ms)
@@ -93,8 +104,8 @@ static int set_watch(uint32_t domid, bool on)
 }
 
 /*
- * The request stays until the guest has ended. xenstored will never report that end, so `xl
- * shutdown -w` would otherwise wait for good.
+ * The request stays until the guest has ended, so that `xl shutdown -w` finds it so at its first
+ * look.
  */
 static void pass_request_on(uint32_t domid)
 {
@@ -108,6 +119,7 @@ static void pass_request_on(uint32_t domid)
 	    record_open(&record, mirror.host->run, FOLDER_UUIDS, info.uuid, RECORD_SEIZE) ||
 	    record.facts.domid != domid || record.facts.store != CHAOS_STORE_NOXS)
 		return;
+	mirror.was_asked[domid] = true;
 	if (info.is_shut_down)
 		mirror_note(&record.facts, true);
 	else if (!lease_is_held(&record))
@@ -166,6 +178,28 @@ static size_t take_batch(uint32_t *domids, bool *are_guests)
 	return count;
 }
 
+static void wake_xl_in(int64_t ms)
+{
+	mirror.wake_pause_ms = ms;
+	mirror.wake_ms = monotonic_ms() + ms;
+}
+
+/*
+ * After its first look, xl waits for xenstored to report an ending, which it does for no noxs
+ * guest. Nothing shows when xl has begun to wait, so this goes on ever more slowly while it runs.
+ */
+static void wake_xl(void)
+{
+	struct chaos_error error;
+
+	mirror.wake_ms = NEVER;
+	if (!xl_may_await_endings())
+		return;
+	if (shell_feign_ending(mirror.host, &error))
+		service_log("cannot wake xl: %s", error.message);
+	wake_xl_in(MIN(2 * mirror.wake_pause_ms, INT_MAX));
+}
+
 /* A guest's watch comes before its name, so that no request by that name is missed. */
 static int write_due(void)
 {
@@ -179,6 +213,11 @@ static int write_due(void)
 				return -1;
 		if (mirror_update(mirror.host, &mirror.link, domids, count))
 			return -1;
+		for (size_t i = 0; i < count; i++) {
+			if (mirror.was_asked[domids[i]])
+				wake_xl_in(FIRST_WAKE_MS);
+			mirror.was_asked[domids[i]] &= are_guests[i];
+		}
 	}
 	return 0;
 }
@@ -206,9 +245,9 @@ static void try_in(int ms)
 /* Without xenstored, neither a guest nor the time wakes this thread. Only a new socket does. */
 static bool await_xenstored(void)
 {
-	mirror.files = inotify_init1(IN_CLOEXEC);
-	if (inotify_add_watch(mirror.files, XENSTORED_FOLDER, IN_CREATE | IN_DELETE_SELF) < 0 &&
-	    inotify_add_watch(mirror.files, "/run", IN_CREATE) < 0)
+	if (inotify_add_watch(mirror.files, XENSTORED_FOLDER,
+			      IN_CREATE | IN_DELETE_SELF | IN_ONESHOT) < 0 &&
+	    inotify_add_watch(mirror.files, "/run", IN_CREATE | IN_ONESHOT) < 0)
 		return false;
 	/* It may have come before the watch. */
 	if (!xenstore_connect(&mirror.link))
@@ -220,7 +259,6 @@ static bool await_xenstored(void)
 
 static void catch_up(void)
 {
-	close_fd(&mirror.files);
 	mirror.is_current = (mirror.is_current || !start_over()) && !write_due();
 	if (!mirror.is_current && (errno != ECONNREFUSED || !await_xenstored()))
 		try_in(RETRY_MS);
@@ -233,11 +271,20 @@ static void *serve(UNUSED void *context)
 			{ .fd = mirror.timer, .events = POLLIN },
 			{ .fd = mirror.is_current ? mirror.link.fd : -1, .events = POLLIN },
 			{ .fd = mirror.files, .events = POLLIN },
+			{ .fd = mirror.xl_starts, .events = POLLIN },
 		};
 
-		poll(sources, COUNT_OF(sources), -1);
+		poll(sources, COUNT_OF(sources),
+		     mirror.wake_ms == NEVER ? -1 : (int)MAX(mirror.wake_ms - monotonic_ms(), 0));
+		if (sources[3].revents) {
+			discard_input(mirror.xl_starts);
+			if (mirror.is_current)
+				catch_up();
+		}
+		if (monotonic_ms() >= mirror.wake_ms)
+			wake_xl();
 		if (sources[2].revents) {
-			close_fd(&mirror.files);
+			discard_input(mirror.files);
 			try_in(LULL_MS);
 		}
 		if (sources[0].revents && has_lull() && !mirror.is_stopping)
@@ -265,6 +312,9 @@ int mirror_start(struct chaos_host *host, struct chaos_error *error)
 	mirror.timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
 	if (mirror.timer < 0)
 		return error_errno(error, "cannot make a timer");
+	mirror.files = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	mirror.xl_starts = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	inotify_add_watch(mirror.xl_starts, XL_FOLDER, IN_OPEN);
 	arm(LULL_MS);
 	return thread_start(&mirror.thread, serve, NULL, error);
 }
@@ -281,5 +331,6 @@ void mirror_stop(void)
 	catch_up();
 	xenstore_link_close(&mirror.link);
 	close_fd(&mirror.files);
+	close_fd(&mirror.xl_starts);
 	close_fd(&mirror.timer);
 }

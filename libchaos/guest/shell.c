@@ -215,3 +215,36 @@ void shell_discard_all(struct chaos_host *host, struct shell_list *shells)
 	}
 	TAILQ_INIT(shells);
 }
+
+static int introduce_stand_in(struct chaos_host *host, struct record *record,
+			      struct chaos_error *error)
+{
+	static const struct flavour flavour = { CONFIG_PV, .maxmem_mib = 1, .vcpus = 1 };
+	struct record_facts *facts = &record->facts;
+	uint64_t gfn;
+	int port;
+
+	if (domain_create(host, &flavour, 1, 0, facts->token, &facts->domid, error))
+		return -1;
+	if (record_save(record, NULL))
+		return record_failed(error);
+	if (domain_configure(host, &flavour, NULL, facts->domid, error))
+		return -1;
+	port = domain_open_channel(host, facts->domid);
+	facts->store_port = port;
+	if (port < 0 || domain_add_store_ring(host, facts->domid, &gfn) ||
+	    xenstore_store.introduce(host, facts, gfn))
+		return error_errno(error, "cannot introduce a domain to xenstored");
+	return 0;
+}
+
+int shell_feign_ending(struct chaos_host *host, struct chaos_error *error)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	int result;
+
+	if (record_create(&record, host->run))
+		return record_failed(error);
+	result = introduce_stand_in(host, &record, error);
+	return reap_destroy(host, &record, result ? NULL : error) ?: result;
+}

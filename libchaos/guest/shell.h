@@ -72,4 +72,10 @@ void shell_discard(struct chaos_host *host, struct shell *shell);
 /* Much faster than one at a time. The list is left empty. */
 void shell_discard_all(struct chaos_host *host, struct shell_list *shells);
 
+/*
+ * Have xenstored tell its clients that a domain has ended, so that they look at those that it does
+ * not know. It does that only for one that it was introduced to, so this makes and ends one.
+ */
+int shell_feign_ending(struct chaos_host *host, struct chaos_error *error);
+
 #endif

@@ -139,6 +139,25 @@ int xl_monitor_find(struct chaos_host *host, uint32_t domid, const char *name,
 	return 0;
 }
 
+static void note_waiter(const char *entry, void *found)
+{
+	pid_t pid = strtoul(entry, NULL, 10);
+	char name[sizeof("xl") + 2];
+
+	/* chaosd may not read another process's link to its program. */
+	if (pid && read_line(name, sizeof(name), "/proc/%d/comm", pid) && !strcmp(name, "xl"))
+		*(bool *)found |= runs_verb(pid, "shutdown", strlen("shu")) ||
+				  runs_verb(pid, "reboot", strlen("reb"));
+}
+
+bool xl_may_await_endings(void)
+{
+	bool found = false;
+
+	folder_visit(AT_FDCWD, "/proc", note_waiter, &found);
+	return found;
+}
+
 int xl_monitor_kill(const struct record_facts *facts)
 {
 	if (!facts->monitor_start || start_time(facts->monitor_pid) != facts->monitor_start)

@@ -15,4 +15,7 @@ int xl_monitor_find(struct chaos_host *host, uint32_t domid, const char *name,
 /* Returns -1 with errno if it lives on. */
 int xl_monitor_kill(const struct record_facts *facts);
 
+/* Whether an `xl shutdown` or an `xl reboot` is running. */
+bool xl_may_await_endings(void);
+
 #endif

@@ -200,3 +200,15 @@ int domain_open_channel(struct chaos_host *host, uint32_t domid)
 {
 	return xc_evtchn_alloc_unbound(host->xen, domid, 0);
 }
+
+int domain_add_store_ring(struct chaos_host *host, uint32_t domid, uint64_t *gfn)
+{
+	xen_pfn_t frame = 0;
+
+	if (domain_limit_pages(host, domid, 1) ||
+	    xc_domain_populate_physmap_exact(host->xen, domid, 1, 0, 0, &frame) ||
+	    xc_clear_domain_page(host->xen, domid, frame))
+		return -1;
+	*gfn = frame;
+	return xc_dom_gnttab_seed(host->xen, domid, false, (xen_pfn_t)-1, frame, 0, 0);
+}

@@ -46,13 +46,15 @@ int domain_back_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 /* Have Xen note which pages a PVH guest writes to. Returns -1 with errno. */
 int domain_log_writes(struct chaos_host *host, uint32_t domid, const struct flavour *flavour);
 
-/* These three return -1 with errno. */
+/* These four return -1 with errno. */
 /* Set memory aside until it has this many pages. 0 ends the claim. */
 int domain_claim_pages(struct chaos_host *host, uint32_t domid, uint64_t pages);
 /* Put back a limit that struct domain_info gave. */
 int domain_limit_pages(struct chaos_host *host, uint32_t domid, uint64_t pages);
 /* Returns the port of a new event channel, for Dom0 to bind. */
 int domain_open_channel(struct chaos_host *host, uint32_t domid);
+/* Give a PV domain that has no memory one page, as an empty ring for xenstored. */
+int domain_add_store_ring(struct chaos_host *host, uint32_t domid, uint64_t *gfn);
 
 int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 		    struct chaos_error *error);

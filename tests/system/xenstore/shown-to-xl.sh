@@ -34,6 +34,12 @@ test_xl_sees_a_noxs_guest_and_cannot_take_its_name() {
 
 # Only in test-all.
 
+test_xl_cannot_take_the_name_of_a_guest_that_has_just_been_made() {
+	chaos create "$NOOP"
+	fails 3 xl create -q "$NOOP" 2>said
+	contains "$(<said)" 'Domain with name "noop" already exists'
+}
+
 test_xl_destroys_a_noxs_guest() {
 	chaos create --wait "$DAYTIME"
 	eventually xl_shows daytime
@@ -74,7 +80,7 @@ test_names_of_a_burst_come_and_go() {
 	# xendomains saves and stops only what this lists.
 	same "$(xl list -l 2>/dev/null | jq -c 'map(.domid)')" "[0]"
 	chaos destroy "${names[@]:2}"
-	timeout "$PATIENCE" xl shutdown -a
+	timeout "$PATIENCE" xl shutdown -a -w
 	eventually host_is_clean
 }
 

@@ -25,12 +25,13 @@ static bool is_used_by(const struct chaos_config *config, const char *name)
 
 struct hold address_hold(const char *name)
 {
-	return (struct hold){ FOLDER_ADDRESSES, short_text("%s", name), .is_used_by = is_used_by };
+	return (struct hold){ FOLDER_ADDRESSES, short_text("%s", name), is_used_by,
+			      .outlasts_the_end = true };
 }
 
 static struct hold hold_of(const struct prefix *address)
 {
-	return (struct hold){ FOLDER_ADDRESSES, prefix_address(address), .is_used_by = is_used_by };
+	return address_hold(prefix_address(address).text);
 }
 
 /* The address that a shell holds for a vif, if any. */

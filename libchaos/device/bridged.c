@@ -5,6 +5,7 @@
 
 #include "config/stated.h"
 #include "device/hold.h"
+#include "device/plug.h"
 #include "state/record_config.h"
 #include "store/xenstore/foreign.h"
 
@@ -93,23 +94,40 @@ int bridged_check_foreign(struct chaos_host *host, const struct config_vif *vif,
 			    vif->mac, vif->bridge, domid);
 }
 
+/*
+ * The bridge's rules keep an address for its last owner until xendevd hears that it has gone. Even
+ * a shell that is plugged in already could not send from it before that.
+ */
+static int check_handover(const struct devices *all, const struct holds *holds,
+			  struct chaos_error *error)
+{
+	if (holds->vif->script != CONFIG_VIF_BRIDGE || !plug_check_daemon(all->host, error))
+		return 0;
+	return error_prefix(error, "%s has had another owner", describe(holds).text);
+}
+
 int bridged_probe(const struct devices *all, const struct config_vif *vif,
 		  struct chaos_error *error)
 {
 	struct holds holds;
 
 	for (holds_begin(&holds, all->config, vif); holds_next(&holds);)
-		if (judge(&holds, hold_look(all->host, NULL, &holds.hold, error), error))
+		if (judge(&holds, hold_look(all->host, NULL, &holds.hold, error), error) ||
+		    (holds.hold.has_link && check_handover(all, &holds, error)))
 			return -1;
 	return 0;
 }
 
-static enum hold_state take(const struct devices *all, struct hold *hold, struct chaos_error *error)
+static enum hold_state take(const struct devices *all, struct holds *holds,
+			    struct chaos_error *error)
 {
 	cleanup(unlock_folder) int lock = -1;
+	struct hold *hold = &holds->hold;
 
 	if (!hold_try(all->host, all->guest, hold))
 		return HOLD_FREE;
+	if (!hold_is_own(all->host, all->guest, hold) && check_handover(all, holds, error))
+		return HOLD_FAILED;
 	lock = lock_folder(all->host->run, hold->folder);
 	return lock < 0 ? record_failed(error) : hold_take(all->host, all->guest, hold, error);
 }
@@ -120,7 +138,7 @@ int bridged_claim(const struct devices *all, const struct config_vif *vif,
 	struct holds holds;
 
 	for (holds_begin(&holds, all->config, vif); holds_next(&holds);)
-		if (judge(&holds, take(all, &holds.hold, error), error))
+		if (judge(&holds, take(all, &holds, error), error))
 			return -1;
 	return 0;
 }
@@ -129,6 +147,9 @@ void bridged_release(const struct devices *all, const struct config_vif *vif)
 {
 	struct holds holds;
 
+	/* The links then stay for check_handover(), until xendevd starts and removes them. */
+	if (vif->script == CONFIG_VIF_BRIDGE && plug_check_daemon(all->host, NULL))
+		return;
 	for (holds_begin(&holds, all->config, vif); holds_next(&holds);)
 		hold_release(all->host, all->guest, &holds.hold);
 }

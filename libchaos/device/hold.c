@@ -44,12 +44,6 @@ static bool may_run(struct chaos_host *host, const struct record *record)
 	return found < 0 || (found && !domain_has_ended(&record->facts, &info));
 }
 
-/* The routes and rules for these go with the vif, which a preserved guest still has. */
-static bool outlasts_the_end(const struct hold *hold)
-{
-	return !strcmp(hold->folder, FOLDER_ADDRESSES) || !strcmp(hold->folder, FOLDER_PORTS);
-}
-
 static enum hold_state look_at_holder(struct chaos_host *host, const char *token, struct hold *hold,
 				      struct chaos_error *error)
 {
@@ -71,7 +65,7 @@ static enum hold_state look_at_holder(struct chaos_host *host, const char *token
 		return HOLD_FAILED;
 	if (!hold->is_used_by(config, hold->name.text))
 		return HOLD_FREE;
-	return outlasts_the_end(hold) || may_run(host, &holder) ? HOLD_TAKEN : HOLD_FREE;
+	return hold->outlasts_the_end || may_run(host, &holder) ? HOLD_TAKEN : HOLD_FREE;
 }
 
 enum hold_state hold_look(struct chaos_host *host, const struct record_facts *guest,
@@ -79,7 +73,8 @@ enum hold_state hold_look(struct chaos_host *host, const struct record_facts *gu
 {
 	char token[UUID_SIZE];
 
-	if (read_token(host->run, path_of(hold).text, token))
+	hold->has_link = !read_token(host->run, path_of(hold).text, token);
+	if (!hold->has_link)
 		return errno == ENOENT ? HOLD_FREE : record_failed(error);
 	if (guest && (!strcmp(token, guest->token) || !strcmp(token, guest->predecessor)))
 		return HOLD_FREE;
@@ -128,24 +123,4 @@ void hold_release(struct chaos_host *host, const struct record_facts *guest,
 
 	if (lock >= 0 && hold_is_own(host, guest, hold))
 		unlinkat(host->run, path_of(hold).text, 0);
-}
-
-static void remove_if_dead(const char *name, void *context)
-{
-	int folder = *(int *)context;
-	char token[UUID_SIZE];
-
-	if (!read_token(folder, name, token) &&
-	    faccessat(folder, formatted("../" FOLDER_DOMAINS "/%s", token), F_OK, 0) &&
-	    errno == ENOENT)
-		unlinkat(folder, name, 0);
-}
-
-/* The others are taken only once the record names them, and so go with it. */
-void holds_sweep(struct chaos_host *host)
-{
-	cleanup(unlock_folder) int folder = lock_folder(host->run, FOLDER_ADDRESSES);
-
-	if (folder >= 0)
-		folder_visit(folder, ".", remove_if_dead, &folder);
 }

@@ -15,6 +15,9 @@ struct hold {
 	struct short_text name;
 	/* Whether a guest with this config has a use for it. */
 	bool (*is_used_by)(const struct chaos_config *config, const char *name);
+	/* Its routes and rules go with the vif, which a preserved guest still has. */
+	bool outlasts_the_end;
+	bool has_link; /* after hold_look(), even if that keeps nobody out */
 	char holder[CONFIG_NAME_MAX + 1]; /* after HOLD_TAKEN. Empty for a guest that is starting */
 };
 
@@ -44,7 +47,7 @@ int hold_check_unreserved(const struct hold *hold, const char *name, const char 
 void hold_release(struct chaos_host *host, const struct record_facts *guest,
 		  const struct hold *hold);
 
-/* Remove the links whose records are gone. */
-void holds_sweep(struct chaos_host *host);
+/* hold_sweep.c: remove the links in one folder that lead to no record. */
+void holds_sweep(int run, const char *folder);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A guest's published ports. xendevd forwards them as it plugs in the vif that has them. */
 #include <string.h>
-#include <sys/socket.h>
 
 #include "config/reach.h"
 #include "device/device.h"
@@ -34,26 +33,10 @@ static bool is_used_by(const struct chaos_config *config, const char *name)
 	return false;
 }
 
-/* Forwarding would take the port from a server in Dom0 without a word. */
-static int check_unbound(const struct service_address *port, struct chaos_error *error)
+static struct hold hold_named(const char *name)
 {
-	cleanup_close int fd =
-		socket(AF_INET, (port->is_udp ? SOCK_DGRAM : SOCK_STREAM) | SOCK_CLOEXEC, 0);
-	struct sockaddr_in address = { .sin_family = AF_INET, .sin_port = htons(port->port) };
-
-	memcpy(&address.sin_addr, port->address.bytes, sizeof(address.sin_addr));
-	/* For TCP this overlooks connections that have closed, and no listener. */
-	if (fd >= 0 &&
-	    !setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ !port->is_udp }, sizeof(int)) &&
-	    !bind(fd, (struct sockaddr *)&address, sizeof(address)))
-		return 0;
-	if (errno == EADDRINUSE)
-		return error_exists(error, "port %s is in use by a program in Domain-0",
-				    port_text(port).text);
-	if (errno == EADDRNOTAVAIL)
-		return error_invalid(error, "port %s is on an address that this host does not have",
-				     port_text(port).text);
-	return error_errno(error, "cannot try port %s", port_text(port).text);
+	return (struct hold){ FOLDER_PORTS, short_text("%s", name), is_used_by,
+			      .outlasts_the_end = true };
 }
 
 static int check(const struct device *device, struct chaos_error *error)
@@ -65,7 +48,7 @@ static int check(const struct device *device, struct chaos_error *error)
 			error,
 			"ports needs a vif on a managed network, such as \"network=default\"");
 	/* Or any user of Dom0 could keep a guest from coming back. */
-	return device->all->is_restart ? 0 : check_unbound(&port, error);
+	return device->all->is_restart ? 0 : port_check_unbound(&port, error);
 }
 
 struct search {
@@ -81,7 +64,7 @@ struct search {
 static void refuse_clash(const char *name, void *context)
 {
 	struct search *search = context;
-	struct hold hold = { FOLDER_PORTS, short_text("%s", name), .is_used_by = is_used_by };
+	struct hold hold = hold_named(name);
 	struct service_address other = search->port;
 	size_t length = strlen(search->start.text);
 	struct short_text what;
@@ -120,7 +103,7 @@ struct hold port_hold(const struct chaos_config *config, uint32_t index)
 {
 	struct service_address port = host_port(config, index);
 
-	return (struct hold){ FOLDER_PORTS, name_of(&port), .is_used_by = is_used_by };
+	return hold_named(name_of(&port).text);
 }
 
 int port_check_free(struct chaos_host *host, const struct chaos_config *config, uint32_t index,
@@ -129,7 +112,7 @@ int port_check_free(struct chaos_host *host, const struct chaos_config *config, 
 	struct search search = { host, NULL, config->name, host_port(config, index),
 				 .error = error };
 
-	return check_unbound(&search.port, error) ?: refuse_clashes(&search);
+	return port_check_unbound(&search.port, error) ?: refuse_clashes(&search);
 }
 
 static int probe(const struct device *device, struct chaos_error *error)
@@ -156,11 +139,10 @@ static int claim(const struct device *device, struct chaos_error *error)
 
 static int release(const struct device *device, struct chaos_error *error)
 {
-	struct service_address port = host_port(device->all->config, device->index);
+	struct hold hold = port_hold(device->all->config, device->index);
 
 	(void)error;
-	hold_release(device->all->host, device->all->guest,
-		     &(struct hold){ FOLDER_PORTS, .name = name_of(&port) });
+	hold_release(device->all->host, device->all->guest, &hold);
 	return 0;
 }
 

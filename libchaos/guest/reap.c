@@ -264,7 +264,8 @@ static void reap_pending(const char *token, void *context)
 	/* Its owner may have finished between the open and the lock. */
 	if (record_is_pending(&record) && !adoption_is_unfinished(&record.facts)) {
 		reap_destroy(host, &record, NULL);
-		holds_sweep(host);
+		/* Other holds are taken only once the record names them, and so go with it. */
+		holds_sweep(host->run, FOLDER_ADDRESSES);
 	} else if (record_is_suspending(&record) || adoption_is_unfinished(&record.facts)) {
 		reap_if_due(host, &record, NULL);
 	}
@@ -338,7 +339,7 @@ int reap_claim_shells(struct chaos_host *host, bool wait)
 	folder_visit(fd, ".", kill_shell, host);
 	folder_visit(fd, ".", reap_shell, &reaping);
 	if (reaping.found_any)
-		holds_sweep(host);
+		holds_sweep(host->run, FOLDER_ADDRESSES);
 	return fd;
 }
 

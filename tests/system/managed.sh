@@ -35,6 +35,12 @@ inside() {
 	return $status
 }
 
+# is_kept SOCAT-ADDRESS: a program in Dom0 is told that the port is in use.
+is_kept() {
+	fails 1 timeout "$PATIENCE" socat -u "$1,reuseaddr" /dev/null 2>said
+	contains "$(<said)" "Address already in use"
+}
+
 # No guest has an address, a port, a route or a rule.
 networks_are_unused() {
 	local left=(/run/chaos/{addresses,ports,members,reserved}/*)

@@ -56,14 +56,14 @@ int dom0_read_news(int news, void (*changed)(int index));
 bool is_bridge(const char *name);
 /* Make Dom0 the owner of what it has on this interface now. */
 void dom0_look(int index);
-/* Dom0 has a hold on each of those, so that a create is refused. These give up one, and all. */
+/* Dom0 has a hold on each of those, so that a create is refused. This gives one up. */
 void dom0_release(const struct owner *owner);
-void dom0_release_all(void);
 
 /* guests.c: make a hold's guest its owner. False if that must wait until the vif is there. */
 bool guests_admit(int run, const char *hold, bool is_new);
 
 /* undo.c: take back what another guest has gained by using an address before it had its owner. */
+int undo_start(struct chaos_error *error);
 void undo_forgery(const struct owner *owner, const uint8_t mac[ETH_ALEN]);
 
 #endif

@@ -53,30 +53,13 @@ static struct short_text path_of(const struct owner *owner)
 	return short_text(RUN_FOLDER "/%s/%s-%s", folder_of(owner), address.text, owner->bridge);
 }
 
-static void release(const char *path)
-{
-	char token[sizeof(HOLDER_DOM0) + 1] = "";
-
-	if (readlink(path, token, sizeof(token) - 1) > 0 && !strcmp(token, HOLDER_DOM0))
-		unlink(path);
-}
-
 void dom0_release(const struct owner *owner)
 {
-	release(path_of(owner).text);
-}
+	const struct short_text path = path_of(owner);
+	char token[sizeof(HOLDER_DOM0) + 1] = "";
 
-static void release_in(const char *name, void *folder)
-{
-	release(formatted("%s/%s", (const char *)folder, name));
-}
-
-void dom0_release_all(void)
-{
-	static char macs[] = RUN_FOLDER "/" FOLDER_MACS, ips[] = RUN_FOLDER "/" FOLDER_IPS;
-
-	folder_visit(AT_FDCWD, macs, release_in, macs);
-	folder_visit(AT_FDCWD, ips, release_in, ips);
+	if (readlink(path.text, token, sizeof(token) - 1) > 0 && !strcmp(token, HOLDER_DOM0))
+		unlink(path.text);
 }
 
 /* No rule sees a frame to 01:80:c2:00:00:0e, so its forged source would draw the owner's frames. */

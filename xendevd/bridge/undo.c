@@ -14,6 +14,15 @@ struct entry {
 	uint8_t mac[ETH_ALEN];
 };
 
+/* It stays open, as closing it would wait for an RCU grace period. */
+static int announcer = -1;
+
+int undo_start(struct chaos_error *error)
+{
+	announcer = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	return announcer < 0 ? error_errno(error, "cannot open a socket for ARP") : 0;
+}
+
 static void take_entry(struct nlmsghdr *reply, void *context)
 {
 	const struct ndmsg *header = nlmsg_data(reply);
@@ -59,8 +68,6 @@ static void correct_dom0(const struct prefix *address, int bridge, const uint8_t
 
 static void announce(const struct owner *owner, int bridge, const uint8_t mac[ETH_ALEN])
 {
-	/* It stays open, as closing it would wait for an RCU grace period. */
-	static int fd = -1;
 	struct ether_arp arp = { .ea_hdr = { htons(ARPHRD_ETHER), htons(ETH_P_IP), ETH_ALEN,
 					     sizeof(in_addr_t), htons(ARPOP_REPLY) } };
 	struct sockaddr_ll everyone = { AF_PACKET, htons(ETH_P_ARP), bridge,
@@ -71,10 +78,8 @@ static void announce(const struct owner *owner, int bridge, const uint8_t mac[ET
 	memcpy(arp.arp_spa, owner->address.bytes, sizeof(in_addr_t));
 	memcpy(arp.arp_tpa, owner->address.bytes, sizeof(in_addr_t));
 	memset(everyone.sll_addr, 0xff, ETH_ALEN);
-	if (fd < 0)
-		fd = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	if (fd < 0 ||
-	    sendto(fd, &arp, sizeof(arp), 0, (struct sockaddr *)&everyone, sizeof(everyone)) < 0)
+	if (sendto(announcer, &arp, sizeof(arp), 0, (struct sockaddr *)&everyone,
+		   sizeof(everyone)) < 0)
 		service_log("cannot announce %s: %m", owner->source);
 }
 

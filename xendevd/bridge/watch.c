@@ -10,6 +10,7 @@
 #include <sys/param.h>
 
 #include "bridge.h"
+#include "device/hold.h"
 #include "thread.h"
 
 #define BATCH_MS 10
@@ -93,7 +94,9 @@ static int load_all(struct chaos_error *error)
 	cleanup_vector struct vector bridges = { 0 };
 	struct nft_script script = { 0 };
 
-	dom0_release_all();
+	/* Dom0's own, and those of guests that went while xendevd was stopped. */
+	holds_sweep(run_folder, FOLDER_MACS);
+	holds_sweep(run_folder, FOLDER_IPS);
 	folder_visit(AT_FDCWD, "/sys/class/net", note_bridge, &bridges);
 	if (!bridges.count && !has_rules)
 		return 0;
@@ -191,7 +194,7 @@ int bridges_start(int run, struct chaos_error *error)
 		sources[source].events = POLLIN;
 	}
 	/* Without nftables, a bridge still does what it does under xl. */
-	if (nft_watch(&watcher, error))
+	if (nft_watch(&watcher, error) || undo_start(error))
 		service_log("%s", error->message);
 	return thread_start(&thread, watch, NULL, error);
 }

@@ -159,6 +159,10 @@ int access_grant(const struct member *member, struct chaos_error *error)
 	struct nft_script script = { 0 };
 	struct published_port port;
 
+	if (member->ports[0]) {
+		sockets_close(member->index);
+		sockets_hold(member->index, member->ports);
+	}
 	remove_own(&script, member, take);
 	for (const char *words = member->ports; next_port(&words, &port);)
 		nft_add(&script, "add element %s : %s . %u }", port_key("", &port.host).text,
@@ -176,6 +180,8 @@ int access_revoke(const struct member *member, struct chaos_error *error)
 {
 	struct nft_script script = { 0 };
 
+	if (member->ports[0])
+		sockets_close(member->index);
 	/* Without the table there is nothing to remove. */
 	if (change_senders(member, nft_remove_elements))
 		return errno == ENOENT ? 0 :

@@ -43,6 +43,10 @@ bool next_port(const char **words, struct published_port *port);
 struct short_text port_key(const char *kind, const struct service_address *port);
 int forget_udp_flows(const char *ports, struct chaos_error *error);
 
+/* sockets.c. An owner is a vif's index, or for reservations a negative number. */
+void sockets_hold(int owner, const char *ports);
+void sockets_close(int owner);
+
 /* reserved.c */
 bool reserved_exist(void);
 /* Publish the ports of the reservations that are in force, and remove those that are not. */

@@ -11,6 +11,9 @@ struct sweep {
 	int result;
 };
 
+/* Of their sockets. Two take turns, so that no port is free in between. */
+static int owner = -1;
+
 static void note_one(UNUSED const char *link, void *found)
 {
 	*(bool *)found = true;
@@ -38,6 +41,7 @@ static void add_ports(const char *link, void *context)
 
 	if (!reservation_read(&reservation, link) || !is_main_link(&reservation, link))
 		return;
+	sockets_hold(owner, reservation.ports);
 	for (const char *words = reservation.ports; next_port(&words, &port);)
 		nft_add(&sweep->script, "add element %s : %s . %u }",
 			port_key("reserved_", &port.host).text, link, port.guest_port);
@@ -64,6 +68,7 @@ int reserved_publish(struct chaos_error *error)
 	struct sweep sweep = { .error = error };
 	static bool had_any = true;
 	bool has_any = reserved_exist();
+	int last_owner = owner;
 
 	if (!has_any && !had_any)
 		return 0;
@@ -73,7 +78,9 @@ int reserved_publish(struct chaos_error *error)
 	had_any = true;
 	nft_add(&sweep.script, "flush map inet " NFT_TABLE " reserved_ports");
 	nft_add(&sweep.script, "flush map inet " NFT_TABLE " reserved_open_ports");
+	owner = owner == -1 ? -2 : -1;
 	folder_visit(folder, ".", add_ports, &sweep);
+	sockets_close(last_owner);
 	if (nft_run(&sweep.script, error))
 		return -1;
 	had_any = has_any || reserved_exist();

@@ -184,13 +184,46 @@ test_a_vif_that_is_attached_gets_an_address_and_gives_it_back() {
 	eventually networks_are_unused
 }
 
+# is_listened_on PORT
+is_listened_on() {
+	grep -q ":$(printf %04X "$1") 00000000:0000 0A" /proc/net/tcp
+}
+
+test_a_published_port_is_kept_from_programs_in_dom0() {
+	local id
+
+	daytime_on a network=default 'ports=["1313:13", "0.0.0.0:1314:13/udp"]'
+	is_kept TCP-LISTEN:1313
+	is_kept UDP-RECV:1314,bind=198.18.0.1
+	id=$(field a id)
+	chaos reboot a
+	eventually has_new_id a "$id"
+	eventually has_one_member
+	is_kept TCP-LISTEN:1313
+	daemon restart xendevd
+	is_kept TCP-LISTEN:1313
+	contains "$(cat </dev/tcp/127.0.0.1/1313)" -
+
+	chaos destroy a
+	eventually fails 1 is_listened_on 1313
+	socat TCP-LISTEN:1313,reuseaddr,so-bindtodevice=xenbr0 /dev/null &
+	# shellcheck disable=SC2064 # It is this one.
+	trap "kill $!" EXIT
+	eventually is_listened_on 1313
+	refused 'in use by a program in Domain-0' daytime_on a network=default 'ports=["0.0.0.0:1313:13"]'
+}
+
 test_a_guest_comes_back_with_its_port_and_its_limit() {
 	local round id
 
 	daytime_on a network=default,allow=none 'ports=["1313:13"]'
+	# Only then can a program take the port.
+	daemon stop xendevd
 	socat TCP-LISTEN:1313,reuseaddr,fork /dev/null &
 	# shellcheck disable=SC2064 # It is this one.
 	trap "kill $!" EXIT
+	eventually is_listened_on 1313
+	daemon start xendevd
 	for round in 1 2 3; do
 		id=$(field a id)
 		chaos reboot a

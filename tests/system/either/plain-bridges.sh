@@ -90,6 +90,24 @@ test_an_address_stays_its_guests_through_every_change() {
 	eventually bridges_are_unused
 }
 
+test_an_address_is_handed_on_only_while_xendevd_runs() {
+	chaos create --wait "$DAYTIME" name=a
+	eventually owns a 198.18.0.2
+	chaos pool add "$DAYTIME" 1
+	daemon stop xendevd
+	chaos destroy a
+	refused "xendevd is not running" chaos create "$DAYTIME" name=b
+	chaos create --wait "$DAYTIME" name=c extra=ip=198.18.0.3/16
+	has c shell image
+	tells_the_time 198.18.0.3
+	chaos destroy c
+
+	daemon start xendevd
+	eventually bridges_are_unused
+	chaos create --wait "$DAYTIME" name=b
+	tells_the_time 198.18.0.2
+}
+
 dom0_has() {
 	contains "$(rule_sets taken taken_macs)" "\"other\" . $1"
 }

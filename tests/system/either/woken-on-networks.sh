@@ -82,6 +82,7 @@ test_a_sleeper_keeps_its_address_and_its_port_from_others() {
 	refused 'ip 10.7.0.2 is reserved for guest "web"' daytime_on a network=tiny,ip=10.7.0.2
 	refused 'port 127.0.0.1:1313/tcp is reserved for guest "web"' \
 		daytime_on a network=default 'ports=["0.0.0.0:1313:13"]'
+	is_kept TCP-LISTEN:1313
 	refused 'has an address reserved for guest "web"' chaos net remove tiny
 	contains "$(chaos doctor || true)" "tiny overlaps none of the host's routes"
 	address=$(look_up "$(gateway_of default)" +short db)

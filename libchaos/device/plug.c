@@ -7,8 +7,8 @@
 #include "store/xenstore/xenstore.h"
 
 #define TIMEOUT_MS 10000
-/* The first managed vif waits for netfilter's modules to load, at boot beside other restores. */
-#define MANAGED_TIMEOUT_MS 120000
+/* Without xendevd's unit, the first managed vif waits for netfilter's modules to load. */
+#define MANAGED_TIMEOUT_MS 30000
 
 static int timeout_for(const struct device_keys *keys)
 {

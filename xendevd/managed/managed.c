@@ -57,8 +57,12 @@ static int update(struct chaos_error *error)
 		service_log("%s", flaw.message);
 	if (gateways_set(&now, &flaw))
 		service_log("%s", flaw.message);
-	if (!is_in_use)
+	if (!is_in_use) {
+		/* That is slow, and at boot all guests' plugs would wait for the first to do it. */
+		if (now.count)
+			guard_install(&flaw);
 		return 0;
+	}
 	if (guard_install(error) || uplinks_open(has_ipv6(&now), &links, error))
 		return -1;
 	if (has_rules && !differs(&now, &networks, sizeof(struct network)) &&

@@ -4,9 +4,15 @@
 # the daemons' sandboxes, or were lost in a reboot.
 
 test_the_default_network_works_after_the_install() {
-	daytime_on a network=default 'ports=["1313:13"]'
+	local modules
+
+	modules=$(cut -d ' ' -f 1 /proc/modules)
+	daytime_on a network=default 'ports=["13:13", "13:13/udp"]'
+	# Every other plug would have waited for them.
+	same "$(cut -d ' ' -f 1 /proc/modules)" "$modules"
 	tells_the_time "$(address_of a)"
-	contains "$(cat </dev/tcp/127.0.0.1/1313)" -
+	contains "$(cat </dev/tcp/127.0.0.1/13)" -
+	is_kept TCP-LISTEN:13
 }
 
 test_names_and_dhcp_work_from_inside_the_sandbox_of_chaos_netd() {

@@ -26,7 +26,12 @@ class Parser(argparse.ArgumentParser):
 def _parser(description: str | None) -> Parser:
     parser = Parser(prog="lab/run", description=description)
     add = parser.add_argument
-    add("--xen", choices=["noxs", "stock"], default="noxs", help="stock implies --xenstore on")
+    add(
+        "--xen",
+        choices=["noxs", "stock", "debug"],
+        default="noxs",
+        help="stock implies --xenstore on, and debug has assertions and a PVH Dom0",
+    )
     add("--xenstore", choices=["off", "on"], help="whether xenstored runs")
     add("--clock", choices=["real", "counted"], default="real", help="counted: 1 ns an instruction")
     add("--init", choices=["minimal", "systemd"], default="minimal", help="systemd: from packages")
@@ -71,7 +76,8 @@ def _check(options: argparse.Namespace) -> None:
         ),
         "--hosts 2 needs --init minimal": pair and server,
         "--debug needs --init minimal, --xen noxs and --cpu amd": (
-            options.debug and (server or options.xen == "stock" or options.cpu != "amd")
+            (options.debug or options.xen == "debug")
+            and (server or options.xen == "stock" or options.cpu != "amd")
         ),
         "--setup needs --init systemd": options.setup and not server,
         "--uefi needs --init systemd": options.uefi and not server,

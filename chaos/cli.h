@@ -161,6 +161,7 @@ struct json_object *with_xl_name(struct json_object *config, const char *name);
 /* As "config", which is null if there is none. */
 void put_config(struct json_object *object, const struct chaos_config *config);
 struct json_object *guest_json(const struct chaos_guest *guest);
+uint64_t private_kib(const struct chaos_guest *guest);
 /* For a table. */
 const char *shown_name(const struct chaos_guest *guest);
 

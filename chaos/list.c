@@ -4,6 +4,7 @@
 
 #define HEADING "Name                                        ID   Mem VCPUs\tState\tTime(s)"
 #define VERBOSE_HEADING HEADING "   UUID                            Reason-Code\tSecurity Label"
+#define MEMORY_HEADING "  Private   Shared"
 #define PHASE_HEADING "  Phase"
 
 /* xl's letter for each of Xen's codes: poweroff, reboot, suspend, crash, watchdog, soft reset. */
@@ -23,7 +24,7 @@ static void print_addresses(const struct chaos_guest *guest)
 		printf("  %s", addresses);
 }
 
-static void print_row(const struct chaos_guest *guest, bool verbose, bool has_phase)
+static void print_row(const struct command *command, const struct chaos_guest *guest)
 {
 	enum chaos_state state = chaos_guest_state(guest);
 	bool has_ended = state == CHAOS_STATE_SHUTDOWN || state == CHAOS_STATE_CRASHED;
@@ -39,9 +40,12 @@ static void print_row(const struct chaos_guest *guest, bool verbose, bool has_ph
 	if (code >= 0)
 		snprintf(reason, sizeof(reason), "%x", code);
 	/* chaos knows no security labels. */
-	if (verbose)
+	if (given(command, "--verbose"))
 		printf(" %s %8s %16s", chaos_guest_uuid(guest), reason, "-");
-	if (has_phase)
+	if (given(command, "--memory"))
+		printf(" %8.1f %8.1f", (double)private_kib(guest) / 1024,
+		       (double)chaos_guest_shared_kib(guest) / 1024);
+	if (given(command, "--phase"))
 		printf("  %s", chaos_phase_word(chaos_guest_phase(guest)));
 	if (chaos_guest_has_network(guest))
 		print_addresses(guest);
@@ -101,16 +105,17 @@ static int add_guest(const struct command *command, const struct chaos_guest *gu
 	if (array)
 		append(array, guest_json(guest));
 	else
-		print_row(guest, given(command, "--verbose"), given(command, "--phase"));
+		print_row(command, guest);
 	return 0;
 }
 
 static int run_list(const struct command *command)
 {
-	char heading[sizeof(VERBOSE_HEADING PHASE_HEADING "\n")];
+	char heading[sizeof(VERBOSE_HEADING MEMORY_HEADING PHASE_HEADING "\n")];
 
-	snprintf(heading, sizeof(heading), "%s%s\n",
+	snprintf(heading, sizeof(heading), "%s%s%s\n",
 		 given(command, "--verbose") ? VERBOSE_HEADING : HEADING,
+		 given(command, "--memory") ? MEMORY_HEADING : "",
 		 given(command, "--phase") ? PHASE_HEADING : "");
 	return tabulate(command, given(command, "--long") ? NULL : heading, add_guest);
 }
@@ -124,6 +129,7 @@ const struct verb verb_list = {
 	OPTIONS(OPTION("-l", "--long", NULL, "Print JSON, with each guest's config"),
 		REPEATED("--label", "KEY[=VALUE]",
 			 "Only the guests with this label. It may be given again"),
+		OPTION("-m", "--memory", NULL, "Also show how many MiB are private, and how many shared"),
 		OPTION("-p", "--phase", NULL, "Also show each guest's phase, such as \"saving\""),
 		OPTION("-v", "--verbose", NULL, "Also show UUIDs, and why a guest shut down"),
 		JSON_OPTION,

@@ -179,6 +179,11 @@ static void put_addresses(struct json_object *object, const struct chaos_guest *
 	json_object_object_add(object, "addresses", array);
 }
 
+uint64_t private_kib(const struct chaos_guest *guest)
+{
+	return chaos_guest_memory_kib(guest) - chaos_guest_shared_kib(guest);
+}
+
 struct json_object *guest_json(const struct chaos_guest *guest)
 {
 	static const char *const states[] = {
@@ -202,6 +207,8 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 	put_string(object, "state", states[chaos_guest_state(guest)]);
 	put_string(object, "phase", chaos_phase_word(chaos_guest_phase(guest)));
 	put_number(object, "memory_mib", chaos_guest_memory_kib(guest) / 1024);
+	put_number(object, "private_kib", private_kib(guest));
+	put_number(object, "shared_kib", chaos_guest_shared_kib(guest));
 	put_number(object, "vcpus", chaos_guest_vcpus(guest));
 	put_number(object, "cpu_ns", chaos_guest_cpu_ns(guest));
 	put_string(object, "shell", shells[chaos_guest_shell(guest)]);

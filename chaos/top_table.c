@@ -34,6 +34,8 @@ static const struct column {
 	[TOP_SECTORS_READ] = { "VBD_RSECT", 10, 0, "sectors_read", CHAOS_COUNTER_SECTORS_READ, 1 },
 	[TOP_SECTORS_WRITTEN] = { "VBD_WSECT", 10, 0, "sectors_written",
 				  CHAOS_COUNTER_SECTORS_WRITTEN, 1 },
+	[TOP_PRIVATE] = { .heading = "PRIV(k)", .width = 10 },
+	[TOP_SHARED] = { .heading = "SHR(k)", .width = 10 },
 };
 
 static int compare_ids(const void *id, const void *guest)
@@ -82,6 +84,8 @@ static void fill_row(struct top_row *row, const struct top_table *table,
 	values[TOP_MEMORY] = (double)chaos_guest_memory_kib(row->guest);
 	values[TOP_MEMORY_PERCENT] = 100 * values[TOP_MEMORY] / total_kib;
 	values[TOP_MAXMEM_PERCENT] = 100 * values[TOP_MAXMEM] / total_kib;
+	values[TOP_PRIVATE] = (double)private_kib(row->guest);
+	values[TOP_SHARED] = (double)chaos_guest_shared_kib(row->guest);
 	values[TOP_VCPUS] = chaos_guest_vcpus(row->guest);
 }
 

@@ -16,7 +16,7 @@ extern const struct verb verb_info, verb_doctor;
 extern const struct verb verb_save, verb_restore, verb_migrate, verb_migrate_receive;
 extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
 extern const struct verb verb_bake, verb_baked_list, verb_baked_remove, verb_baked_export;
-extern const struct verb verb_baked_import;
+extern const struct verb verb_baked_import, verb_fork;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
@@ -33,6 +33,7 @@ const struct verb *const verbs[] = {
 	&verb_save, &verb_restore, &verb_migrate, &verb_migrate_receive,
 	&verb_pool_add, &verb_pool_list, &verb_pool_remove,
 	&verb_bake, &verb_baked_list, &verb_baked_remove, &verb_baked_export, &verb_baked_import,
+	&verb_fork,
 	NULL,
 };
 /* clang-format on */

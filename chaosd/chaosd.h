@@ -98,4 +98,8 @@ void server_stop(void);
 /* requests.c */
 void request_serve(struct chaosd *daemon, int client);
 
+/* templates.c */
+int templates_start_sweeping(struct chaos_host *host, struct chaos_error *error);
+void templates_stop_sweeping(void);
+
 #endif

@@ -2,6 +2,7 @@
 /* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
 #include <malloc.h>
 
+#include "guest/templates.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "process.h"
@@ -28,7 +29,7 @@ static int start_metrics(struct chaosd *daemon, struct chaos_error *error)
 {
 	cleanup_setup struct setup *setup = setup_hold();
 
-	if (metrics_start(daemon->pools, error))
+	if (metrics_start(daemon->host, error))
 		return -1;
 	if (metrics_set_file(setup->conf.metrics_file, error))
 		service_log("%s", error->message);
@@ -55,7 +56,7 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
 	    mirror_start(daemon->host, error) || reaper_start(daemon, error) ||
 	    xenstore_notices_start(daemon, error) || migrations_start(daemon, error) ||
-	    start_metrics(daemon, error) || server_start(daemon, error))
+	    start_metrics(daemon, error) || templates_start_sweeping(daemon->host, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||
@@ -137,6 +138,7 @@ int main(int argc, char **argv)
 	migrations_stop(daemon.migrations);
 	xenstore_notices_stop();
 	reaper_stop();
+	templates_stop_sweeping();
 	metrics_stop();
 	mirror_stop();
 	guests_close();
@@ -144,6 +146,7 @@ int main(int argc, char **argv)
 	xenstore_notices_close();
 	close_fd(&daemon.notices);
 	pools_stop(daemon.pools);
+	templates_expire(daemon.host, 0);
 	chaos_host_close(daemon.host);
 	setup_close();
 	return EXIT_SUCCESS;

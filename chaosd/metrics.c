@@ -5,18 +5,22 @@
 #include <limits.h>
 #include <sys/stat.h>
 
+#include "guest/templates.h"
 #include "metrics_file.h"
 
 #define GATHER_MS 1000
 /* node_exporter passes over this, and has its own user. */
 #define PARTIAL_SUFFIX ".new"
 #define FILE_MODE 0644
+#define PAGE_BYTES (KIB_PER_PAGE * 1024ULL)
 
 static struct counters counters;
 /* With no file it stays set, so that nothing wakes the writer. */
 static atomic_bool is_noticed = true;
 
-static struct pools *all_pools;
+static atomic_bool shows_sharing;
+
+static struct chaos_host *host;
 static struct workers writer;
 
 static struct {
@@ -31,6 +35,12 @@ void metrics_changed(void)
 
 	if (!atomic_exchange(&is_noticed, true))
 		workers_submit_at(&writer, &job, monotonic_ms() + GATHER_MS);
+}
+
+void metrics_changed_if_sharing(void)
+{
+	if (shows_sharing)
+		metrics_changed();
 }
 
 void metrics_count_guest(enum chaos_store store, int change)
@@ -54,6 +64,25 @@ void metrics_count_create(const struct record_facts *guest, int64_t took_ns)
 	metrics_changed();
 }
 
+static int add_domain(const struct domain_info *info, void *context)
+{
+	struct memory_figures *memory = context;
+
+	if (info->id && info->cpu_ns) {
+		memory->own += info->pages * PAGE_BYTES;
+		memory->shared += info->shared_pages * PAGE_BYTES;
+		memory->set_aside += info->claimed_pages * PAGE_BYTES;
+	}
+	return 0;
+}
+
+static void survey_memory(struct memory_figures *memory)
+{
+	*memory = (struct memory_figures){ .templates = templates_survey(host).all * PAGE_BYTES };
+	domain_visit(host, add_domain, memory);
+	shows_sharing = memory->shared || memory->templates;
+}
+
 /* It closes the descriptor. */
 static int print_to(int fd)
 {
@@ -66,7 +95,8 @@ static int print_to(int fd)
 		close_fd(&fd);
 		return -1;
 	}
-	count = pools_report(all_pools, pools);
+	survey_memory(&counters.memory);
+	count = pools_report(host->pools, pools);
 	failed = metrics_print(out, &counters, pools, count) || ferror(out);
 	while (count)
 		free(pools[--count].config);
@@ -120,9 +150,9 @@ static void write_again(UNUSED struct job *job)
 		service_log("%s", error.message);
 }
 
-int metrics_start(struct pools *pools, struct chaos_error *error)
+int metrics_start(struct chaos_host *daemons, struct chaos_error *error)
 {
-	all_pools = pools;
+	host = daemons;
 	writer = (struct workers){ .run = write_again, .least = 1, .most = 1 };
 	return workers_start(&writer, error);
 }

@@ -5,7 +5,7 @@
 
 #include "pools.h"
 
-int metrics_start(struct pools *pools, struct chaos_error *error);
+int metrics_start(struct chaos_host *host, struct chaos_error *error);
 /* It removes the file, whose figures would go stale. */
 void metrics_stop(void);
 
@@ -17,6 +17,8 @@ int metrics_set_file(const char *path, struct chaos_error *error);
 
 /* Have the file written again soon. It costs a system call once for each write. */
 void metrics_changed(void);
+/* The same if the last write showed a template or shared memory, which change unannounced. */
+void metrics_changed_if_sharing(void);
 
 void metrics_count_guest(enum chaos_store store, int change);
 /* This one wakes nobody, as a client is waiting. The rest of the create will. */
@@ -34,7 +36,13 @@ struct latencies {
 	_Atomic uint64_t sum_ns;
 };
 
+/* In bytes, as of the last write. A shared page counts once for each guest that has it. */
+struct memory_figures {
+	uint64_t own, shared, set_aside, templates;
+};
+
 struct counters {
+	struct memory_figures memory;
 	_Atomic uint64_t guests[CHAOS_STORE_XENSTORE + 1];
 	_Atomic uint64_t hits, misses, failures;
 	struct latencies creates[CHAOS_SHELL_IMAGE + 1];

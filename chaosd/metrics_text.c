@@ -65,6 +65,10 @@ static void print_labels(FILE *out, const struct chaos_config *config)
 		fputs("\",baked=\"", out);
 		print_escaped(out, config->baked);
 	}
+	if (config->baked && config->tenant[0]) {
+		fputs("\",tenant=\"", out);
+		print_escaped(out, config->tenant);
+	}
 	fputc('"', out);
 }
 
@@ -123,6 +127,18 @@ static void print_latencies(FILE *out, const char *name, const char *shell,
 	fprintf(out, "%s_count{shell=\"%s\"} %" PRIu64 "\n", name, shell, total);
 }
 
+static void print_memory(FILE *out, const struct memory_figures *memory)
+{
+	const char *guests = "chaos_guest_memory_bytes", *templates = "chaos_template_memory_bytes";
+
+	print_head(out, guests, "gauge", "Memory of all domains that have run, but for Dom0.");
+	fprintf(out, "%s{kind=\"private\"} %" PRIu64 "\n", guests, memory->own);
+	fprintf(out, "%s{kind=\"shared\"} %" PRIu64 "\n", guests, memory->shared);
+	fprintf(out, "%s{kind=\"set_aside\"} %" PRIu64 "\n", guests, memory->set_aside);
+	print_head(out, templates, "gauge", "Memory of the templates of baked images.");
+	fprintf(out, "%s %" PRIu64 "\n", templates, memory->templates);
+}
+
 int metrics_print(FILE *out, const struct counters *counters, const struct pool_report *pools,
 		  size_t pool_count)
 {
@@ -136,6 +152,7 @@ int metrics_print(FILE *out, const struct counters *counters, const struct pool_
 		(uint64_t)counters->guests[CHAOS_STORE_NOXS]);
 	fprintf(out, "chaos_guests{store=\"xenstore\"} %" PRIu64 "\n",
 		(uint64_t)counters->guests[CHAOS_STORE_XENSTORE]);
+	print_memory(out, &counters->memory);
 	print_counter(out, "chaos_pool_hits_total", "Starts of a guest that found a shell.",
 		      counters->hits);
 	print_counter(out, "chaos_pool_misses_total", "Starts of a guest that found no shell.",

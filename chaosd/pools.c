@@ -68,11 +68,17 @@ static bool same_bridges(const struct chaos_config *a, const struct chaos_config
 	return a->vif_count == b->vif_count && has_bridges_of(a, b);
 }
 
+/* Shells that share memory with one tenant's guests are no other's. */
+static bool same_copies(const struct chaos_config *a, const struct chaos_config *b)
+{
+	return same_path(a->baked, b->baked) && !strcmp(a->tenant, b->tenant);
+}
+
 static bool describes(const struct chaos_config *config, const struct chaos_config *kept)
 {
 	/* A baked shell serves a copy of any size. */
 	if (config->baked || kept->baked)
-		return same_path(kept->baked, config->baked) && same_bridges(kept, config);
+		return same_copies(kept, config) && same_bridges(kept, config);
 	return same_flavour(kept, config) && same_paths(kept, config) &&
 	       (!config->kernel || (kept->store == config->store && same_bridges(kept, config)));
 }
@@ -82,7 +88,7 @@ struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *con
 	struct pool *pool, *best = NULL;
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
-		if (same_path(pool->config->baked, config->baked) &&
+		if (same_copies(pool->config, config) &&
 		    has_bridges_of(pool->config, config) &&
 		    (!best || pool->config->vif_count < best->config->vif_count))
 			best = pool;
@@ -162,7 +168,7 @@ static bool may_serve(const struct pool *pool, const struct start *start)
 {
 	if (start->source->is_copy || pool->config->baked)
 		return start->source->is_copy &&
-		       same_path(pool->config->baked, start->config->baked);
+		       same_copies(pool->config, start->config);
 	return same_flavour(pool->config, start->config);
 }
 

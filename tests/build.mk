@@ -5,6 +5,7 @@ include tests/unit/unikernels.mk
 include tests/fuzz/build.mk
 include tests/system/build.mk
 include tests/system/faults/build.mk
+include tests/system/sharing/build.mk
 include tests/system/hardware/build.mk
 include tests/system/debug/build.mk
 include tests/system/linux/build.mk
@@ -18,6 +19,7 @@ include tests/tutorial/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
 include tests/bench/compute.mk
+include tests/bench/copies.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
 include tests/bench/services.mk
@@ -29,7 +31,7 @@ include tests/bench/wake.mk
 # marked for test-all does not boot in `make test`.
 TEST_GROUPS := test-noxs test-install test-stock test-linux-noxs test-linux-stock test-faults \
 	test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore $(HARDWARE_TESTS) \
-	test-linux-xenstore test-races test-unit
+	test-linux-xenstore test-sharing test-races test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 PYTEST = pytest -q $(if $(filter quick,$(CHAOS_EXTENT)),-m "not only_in_test_all")
 

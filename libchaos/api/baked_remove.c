@@ -10,6 +10,7 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "base/uuid.h"
+#include "guest/templates.h"
 #include "state/baked_store.h"
 #include "state/manifest.h"
 #include "state/record.h"
@@ -93,8 +94,10 @@ int chaos_baked_remove(struct chaos_host *host, const char *name, struct chaos_e
 	bool failed = folder < 0 || check_unused(host->run, name, error) ||
 		      baked_store_remove(name, folder, error);
 
-	if (!failed)
+	if (!failed) {
 		verify_forget(host->run, name);
+		templates_drop(host, folder);
+	}
 	close_fd(&folder);
 	return failed ? -1 : 0;
 }

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "api/client.h"
@@ -81,13 +82,9 @@ static int start_anywhere(struct start *start, struct chaos_error *error)
 	return 0;
 }
 
-static struct chaos_guest *run(struct start *start, struct chaos_error *error)
+/* Not asked of Xen, where the guest may already have come and gone. */
+void create_describe(struct chaos_guest *guest, const struct start *start)
 {
-	cleanup_free struct chaos_guest *guest = guest_new(start->host, error);
-
-	if (!guest || start_anywhere(start, error))
-		return NULL;
-	/* Not asked of Xen, where the guest may already have come and gone. */
 	guest->status = (struct guest_status){
 		.facts = start->guest,
 		.state = start->flags & CHAOS_CREATE_PAUSED ? CHAOS_STATE_PAUSED :
@@ -95,7 +92,18 @@ static struct chaos_guest *run(struct start *start, struct chaos_error *error)
 		.memory_kib = start->config->memory_mib * 1024ULL,
 		.vcpus = start->config->vcpus,
 	};
+	guest->status.shared_kib =
+		MIN((uint64_t)start->guest.shared_pages * KIB_PER_PAGE, guest->status.memory_kib);
 	guest->steps = start->steps;
+}
+
+static struct chaos_guest *run(struct start *start, struct chaos_error *error)
+{
+	cleanup_free struct chaos_guest *guest = guest_new(start->host, error);
+
+	if (!guest || start_anywhere(start, error))
+		return NULL;
+	create_describe(guest, start);
 	return take_pointer(guest);
 }
 

@@ -9,5 +9,7 @@
 int create_open(struct start *start, const struct chaos_config *config, struct chaos_error *error);
 int restore_open(struct start *start, const char *path, const char *const *overrides,
 		 struct chaos_error *error);
+/* Fill in a new handle, after a start that has succeeded. */
+void create_describe(struct chaos_guest *guest, const struct start *start);
 
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The checks of a create or a restore, for a set of guests, with nothing built. */
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/create.h"
 #include "api/guest.h"
@@ -9,14 +11,22 @@
 #include "base/uuid.h"
 #include "config/resolve.h"
 #include "device/device.h"
-#include "guest/room.h"
+#include "guest/sharing.h"
+#include "guest/templates.h"
+#include "xen/snapshot.h"
 
 struct chaos_dry_run {
 	struct chaos_host *host;
 	struct claims claims;
 	/* What is left for more guests: beside those that run now, and in their place. */
 	uint64_t pages_now, pages_at_boot;
+	void *templates; /* a tree of those that have been counted */
 };
+
+static int compare_keys(const void *a, const void *b)
+{
+	return strcmp(a ?: "", b ?: "");
+}
 
 static int add_domain(const struct domain_info *info, void *pages)
 {
@@ -50,14 +60,17 @@ struct chaos_dry_run *chaos_dry_run_open(struct chaos_host *host, struct chaos_e
 	}
 	run->host = host;
 	run->pages_now = room.total_mib * PAGES_PER_MIB;
-	run->pages_at_boot = (room.free_mib + room.dom0_mib) * PAGES_PER_MIB + held;
+	run->pages_at_boot =
+		(room.free_mib + room.dom0_mib) * PAGES_PER_MIB + held + templates_survey(host).all;
 	return run;
 }
 
 void chaos_dry_run_close(struct chaos_dry_run *run)
 {
-	if (run)
+	if (run) {
 		claims_release(&run->claims);
+		tdestroy(run->templates, free);
+	}
 	free(run);
 }
 
@@ -97,12 +110,30 @@ static int take_memory(uint64_t *left, uint64_t pages, const char *when, struct 
 	return 0;
 }
 
+/* The first copy of an image in each tenant also needs the template. */
+static uint64_t pages_to_share(struct chaos_dry_run *run, const struct start *start,
+			       struct flavour *flavour)
+{
+	const struct chaos_config *config = start->config;
+	const struct short_text key = short_text("%s/%s", config->baked, config->tenant);
+	uint64_t whole = domain_pages(flavour);
+
+	flavour->private_mib = sharing_private_mib(config);
+	if (tfind(key.text, &run->templates, compare_keys))
+		return domain_pages(flavour);
+	tsearch(strdup(key.text), &run->templates, compare_keys);
+	return whole + domain_pages(flavour);
+}
+
 static int admit(struct chaos_dry_run *run, struct start *start, const char *origin,
 		 struct chaos_error *error)
 {
-	const struct flavour flavour = flavour_of(start->config);
+	struct flavour flavour = flavour_of(start->config);
 	bool runs = is_running(run->host, start->config->name);
-	uint64_t pages = domain_pages(&flavour);
+	bool shares = start->source->is_copy && start->config->tenant[0] &&
+		      sharing_private_mib(start->config) < flavour.memory_mib &&
+		      snapshots_are_supported(run->host);
+	uint64_t pages = shares ? pages_to_share(run, start, &flavour) : domain_pages(&flavour);
 
 	if (claims_add(&run->claims, start->config, origin, error) ||
 	    domain_check_flavour(run->host, &flavour, error) ||

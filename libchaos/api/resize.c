@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "device/plug.h"
-#include "guest/room.h"
+#include "guest/sharing.h"
 #include "state/record_config.h"
 #include "store/store.h"
 
@@ -49,7 +49,7 @@ static int apply(struct chaos_host *host, struct record *record, struct chaos_co
 		config->memory_mib = (size->kib + KIB_PER_MIB - 1) / KIB_PER_MIB;
 	targets = targets_of(config);
 	if (size->kib &&
-	    room_set_size(host, facts->domid, config->memory_mib, ROOM_FOR_GUEST, error))
+	    sharing_set_size(host, record, config->memory_mib, sharing_private_mib(config), ROOM_FOR_GUEST, error))
 		return -1;
 	record->facts.max_queues = queues_limit(config->memory_mib, config->maxvcpus);
 	if (record_set_config(record, config, error))

@@ -82,6 +82,25 @@ static int check_userdata(struct chaos_config *config, const struct settings *se
 		"userdata is for a copy of a baked image: set baked, or use ramdisk");
 }
 
+static int check_private(struct chaos_config *config, const struct settings *settings,
+			 struct chaos_error *error)
+{
+	if (!config->private_mib || config->tenant[0])
+		return 0;
+	return error_invalid_at(
+		error, settings_find(settings, "private_memory")->place,
+		"private_memory is for a guest that shares memory: set tenant, or remove it");
+}
+
+static int check_tenant(struct chaos_config *config, const struct settings *settings,
+			struct chaos_error *error)
+{
+	if (!config->tenant[0] || config->type == CONFIG_PVH)
+		return 0;
+	return error_invalid_at(error, settings_find(settings, "tenant")->place,
+				"only a PVH guest can share memory: set type = \"pvh\", or remove tenant");
+}
+
 static int check_maxmem(struct chaos_config *config, const struct settings *settings,
 			struct chaos_error *error)
 {
@@ -136,6 +155,8 @@ static const struct rule {
 } rules[] = {
 	{ settle_defaults, "" },
 	{ check_userdata, "baked" },
+	{ check_private, "tenant private_memory" },
+	{ check_tenant, "tenant type baked" },
 	{ check_maxmem, "memory maxmem" },
 	{ check_maxvcpus, "vcpus maxvcpus" },
 	{ check_vcpus, "vcpus maxvcpus baked" },

@@ -12,6 +12,7 @@
 #define CONFIG_TEXT_MAX (64 * 1024)
 #define CONFIG_NAME_MAX 128
 #define CONFIG_BAKED_MAX 100 /* so that CHAOS_BAKING_PREFIX fits before it in a name */
+#define CONFIG_TENANT_MAX 63
 #define CONFIG_CMDLINE_MAX 2047
 #define CONFIG_CMDLINE_PV_MAX 1023
 #define CONFIG_BOOTLOADER_ARGS_MAX 32
@@ -189,6 +190,8 @@ struct chaos_config {
 	uint32_t bootloader_timeout_s; /* 0 if not given */
 	char *baked;
 	char *userdata; /* only with `baked` */
+	char tenant[CONFIG_TENANT_MAX + 1]; /* or empty */
+	uint32_t private_mib; /* only with `tenant`. 0 if not given */
 	char *cmdline;
 	uint32_t memory_mib;
 	uint32_t maxmem_mib;
@@ -289,6 +292,7 @@ void config_remove_item(struct chaos_config *config, const char *key, uint32_t i
 int config_check_name(const char *name, struct chaos_error *error);
 int config_check_baked(const char *name, struct chaos_error *error);
 int config_check_network(const char *name, struct chaos_error *error);
+int config_check_tenant(const char *name, struct chaos_error *error);
 int config_check_conduit(const char *name, struct chaos_error *error);
 int config_check_cpupool(const char *name, struct chaos_error *error);
 

@@ -82,6 +82,14 @@ static int parse_cpupool(const struct input *in)
 	return 0;
 }
 
+static int parse_tenant(const struct input *in)
+{
+	if (config_check_tenant(in->text, in->error))
+		return -1;
+	memcpy(in->config->tenant, in->text, strlen(in->text) + 1);
+	return 0;
+}
+
 static int parse_mib(const struct input *in)
 {
 	return value_mib(in->name, in->text, key_member(in->key, in->owner), in->error);
@@ -116,6 +124,9 @@ const struct key config_keys[] = {
 	{ "maxmem", AT(KEY_NUMBER, maxmem_mib), .parse = parse_mib, .json = "maxmem_mib",
 	  .fixed = "maxmem" },
 	{ "next_maxmem", AT(KEY_NUMBER, next_maxmem_mib), .parse = parse_mib, .not_in_json = true },
+	{ "tenant", AT(KEY_WORD, tenant), .parse = parse_tenant },
+	{ "private_memory", AT(KEY_NUMBER, private_mib), .parse = parse_mib,
+	  .json = "private_memory_mib" },
 	{ "vcpus", AT(KEY_NUMBER, vcpus), .least = 1, .most = CONFIG_VCPUS_MAX },
 	{ "maxvcpus", AT(KEY_NUMBER, maxvcpus), .least = 1, .most = CONFIG_VCPUS_MAX,
 	  .fixed = "maxvcpus" },

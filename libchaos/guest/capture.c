@@ -200,6 +200,11 @@ static int suspend(void *context, struct chaos_error *error)
 	return capture->is_fork ? identity_check_forking(capture->host, facts->domid, error) : 0;
 }
 
+int capture_suspend(struct capture *capture, struct chaos_error *error)
+{
+	return suspend_begin(capture->record, error) ?: suspend(capture, error);
+}
+
 static int write_end(struct capture *capture, struct chaos_error *error)
 {
 	if (capture->disk_states &&

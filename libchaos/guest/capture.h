@@ -40,6 +40,8 @@ int capture_begin(struct capture *capture, enum chaos_phase phase, struct chaos_
 int capture_describe(struct capture *capture, struct chaos_error *error);
 /* Suspend the guest and write the rest, up to SAVE_END. */
 int capture_memory(struct capture *capture, struct chaos_error *error);
+/* In place of those two: only suspend it. */
+int capture_suspend(struct capture *capture, struct chaos_error *error);
 /* From now on nothing resumes it but capture_resume() or the operator, whatever is killed. */
 int capture_hold(struct capture *capture, struct chaos_error *error);
 

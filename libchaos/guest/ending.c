@@ -6,6 +6,7 @@
 
 #include "device/script.h"
 #include "guest/phase.h"
+#include "guest/sharing.h"
 #include "noxs_ioctl.h"
 #include "state/journal.h"
 #include "state/lease.h"
@@ -50,6 +51,16 @@ enum config_action ending_action(const struct record_facts *facts, const struct 
 	return ending_is_soft_reset(facts, info) ? CONFIG_RESTART : facts->on[ending_of(info)->key];
 }
 
+static void announce_exhaustion(struct chaos_host *host, const struct record_facts *facts)
+{
+	struct chaos_error why;
+
+	if (!sharing_was_exhausted(host, facts, &why))
+		return;
+	ending_complain(host, facts, "stopped for too little memory", &why);
+	journal_add(host->run, CHAOS_EVENT_OUT_OF_MEMORY, facts);
+}
+
 void ending_announce(struct chaos_host *host, struct record *record, const struct domain_info *info)
 {
 	struct record_facts *facts = &record->facts;
@@ -73,6 +84,8 @@ void ending_announce(struct chaos_host *host, struct record *record, const struc
 	if (ended) {
 		facts->noted |= NOTED_ENDED;
 		facts->ended_ms = monotonic_ms();
+		if (info->shutdown_code == SHUTDOWN_crash)
+			announce_exhaustion(host, facts);
 		journal_add(host->run, ending_of(info)->event, facts);
 	}
 	if (facts->noted != before)

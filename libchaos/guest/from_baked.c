@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A copy of a baked image. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/cleanup.h"
 #include "base/error.h"
 #include "base/steps.h"
 #include "device/disk.h"
 #include "format/files.h"
-#include "format/page_file.h"
 #include "guest/cmdline.h"
-#include "guest/start.h"
+#include "guest/sharing.h"
+#include "guest/template.h"
 #include "state/copy_config.h"
 #include "state/manifest.h"
 #include "xen/identity.h"
+#include "xen/snapshot.h"
 
 struct copy {
 	struct baked baked;
@@ -54,19 +56,29 @@ static int check(struct start *start, struct chaos_error *error)
 	start->baked_id = copy->baked.id;
 	start->plan.flavour = flavour_of(copy->baked.config);
 	start->plan.is_empty = true;
+	if (start->config->tenant[0] && snapshots_are_supported(start->host))
+		start->plan.flavour.private_mib =
+			MIN(sharing_private_mib(start->config), start->plan.flavour.memory_mib);
 	return 0;
 }
 
+/* A template is only worth making for one that shares nothing if chaosd is there to let it go. */
 static int load_memory(struct start *start, const struct baked *baked, struct chaos_error *error)
 {
-	cleanup_close int memory = baked_file_open(baked, BAKED_MEMORY, error);
-	cleanup_close int state = memory < 0 ? -1 : baked_file_open(baked, BAKED_STATE, error);
-	struct page_file pages = { .fd = memory };
-	cleanup_stream struct stream stream = {
-		.fd = state, .noun = "its state", .format = &baked_format, .pages = &pages
-	};
+	cleanup_record struct record record = RECORD_CLOSED;
+	struct flavour *flavour = &start->shell->flavour;
+	struct chaos_error failure;
 
-	return state < 0 ? -1 : shell_read(start->host, start->shell, &stream, error);
+	if (flavour->private_mib || (start->host->pools && snapshots_are_supported(start->host))) {
+		if (!template_open(start, baked, &record, &failure))
+			return template_fill(start, &record, record.facts.domid, error);
+		/* One that has all its memory set aside can still have it. */
+		if (failure.code != CHAOS_ERROR_NO_MEMORY ||
+		    (flavour->private_mib && flavour->private_mib < flavour->memory_mib))
+			return error_set(error, failure.code, "%s", failure.message);
+		flavour->private_mib = 0;
+	}
+	return template_read_image(start->host, start->shell, baked, error);
 }
 
 static int plug_disk(struct start *start, const struct baked *baked, uint32_t index,
@@ -97,8 +109,8 @@ static int preload(struct start *start, struct chaos_error *error)
 
 	if (load_memory(start, baked, error))
 		return baked_failed(baked, error);
-	if (room_set_size(start->host, facts->domid, start->plan.flavour.memory_mib,
-			  start->plan.user, error))
+	if (sharing_set_size(start->host, &start->shell->record, start->plan.flavour.memory_mib,
+			  start->plan.flavour.private_mib, start->plan.user, error))
 		return -1;
 	copy->has_own_limits = start->plan.user == ROOM_FOR_GUEST;
 	for (uint32_t i = 0; i < baked->config->disk_count; i++)
@@ -137,12 +149,15 @@ static int replug_for_limits(struct start *start, struct chaos_error *error)
 static int load(struct start *start, struct chaos_error *error)
 {
 	uint32_t domid = start->shell->record.facts.domid, mib = start->config->memory_mib;
+	uint32_t private_mib = sharing_private_mib(start->config);
+	const struct flavour *flavour = &start->shell->flavour;
 	char line[CONFIG_CMDLINE_MAX + 1];
 
 	if (replug_for_limits(start, error))
 		return -1;
-	if (mib != start->shell->flavour.memory_mib &&
-	    room_set_size(start->host, domid, mib, ROOM_FOR_GUEST, error))
+	if ((mib != flavour->memory_mib ||
+	     (flavour->private_mib && private_mib != flavour->private_mib)) &&
+	    sharing_set_size(start->host, &start->shell->record, mib, private_mib, ROOM_FOR_GUEST, error))
 		return -1;
 	if (cmdline_with_address(start->config, line, error))
 		return -1;

@@ -41,26 +41,27 @@ static int only_node(struct chaos_host *host, const struct flavour *flavour, uin
 	return __builtin_ctzll(nodes);
 }
 
-int placement_choose(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
-		     const struct flavour *flavour, enum room_user user,
-		     struct placement *placement, struct chaos_error *error)
+int placement_choose(struct chaos_host *host, const struct chaos_config *config, const struct shell_plan *plan, struct placement *placement, struct chaos_error *error)
 {
+	const struct flavour *flavour = &plan->flavour;
 	struct numa_survey survey;
 
 	placement->nodes = 0;
 	placement->only_node = -1;
-	if (room_make_for(host, flavour, 1, user, error) ||
-	    numa_survey(host, config, cpupool, &survey, error))
+	if (room_make_for(host, flavour, 1, plan->user, error) ||
+	    numa_survey(host, config, plan->cpupool, &survey, error))
 		return -1;
 	if (!survey.nodes)
 		return 0;
+	if (plan->nodes)
+		placement->nodes = plan->nodes;
 	/* vCPUs that are pinned one by one to several nodes each want memory near them. */
-	if (config->cpus.count && !config->cpus.is_shared && config->cpus.count == flavour->vcpus &&
+	else if (config->cpus.count && !config->cpus.is_shared && config->cpus.count == flavour->vcpus &&
 	    survey.nodes & (survey.nodes - 1))
 		placement->nodes = survey.nodes;
 	else
 		placement->nodes = choose_nodes(host, &survey, domain_pages_to_build(flavour, 1),
-						flavour->vcpus, user);
+						flavour->vcpus, plan->user);
 	placement->only_node = only_node(host, flavour, placement->nodes);
 	placement->cpus = numa_cpus(&survey, placement->nodes);
 	return 0;

@@ -3,7 +3,7 @@
 #ifndef GUEST_PLACEMENT_H
 #define GUEST_PLACEMENT_H
 
-#include "guest/room.h"
+#include "guest/shell.h"
 
 struct placement {
 	uint64_t nodes; /* a bit for each NUMA node, or 0 on a host with only one */
@@ -12,9 +12,7 @@ struct placement {
 	int only_node;
 };
 
-/* Find room for a domain of this flavour, on nodes that the config's "cpus" lets it run on. */
-int placement_choose(struct chaos_host *host, const struct chaos_config *config, uint32_t cpupool,
-		     const struct flavour *flavour, enum room_user user,
-		     struct placement *placement, struct chaos_error *error);
+/* Find room for the plan's domain, on nodes that the config's "cpus" lets it run on. */
+int placement_choose(struct chaos_host *host, const struct chaos_config *config, const struct shell_plan *plan, struct placement *placement, struct chaos_error *error);
 
 #endif

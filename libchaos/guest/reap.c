@@ -15,7 +15,9 @@
 #include "guest/ending.h"
 #include "guest/keep.h"
 #include "guest/phase.h"
+#include "guest/sharing.h"
 #include "guest/suspend.h"
+#include "guest/templates.h"
 #include "state/folders.h"
 #include "state/journal.h"
 #include "state/lease.h"
@@ -135,6 +137,8 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	result = remove_domain(host, record, error);
 	if (!result)
 		devices_do_recorded(host, record, DEVICE_RELEASE);
+	if (!result && facts->lender[0])
+		sharing_end_loan(host, facts->lender, RECORD_TRY);
 	/* Before the name is free, so that its next holder's events come after. */
 	if (!result && !is_failed_restart && facts->started_ms &&
 	    record_has_link(record, FOLDER_NAMES, facts->name))
@@ -144,6 +148,9 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	if (!result && is_failed_restart)
 		regain_identity(&predecessor);
 	record_close(&predecessor);
+	/* Nobody would let its template go later. */
+	if (facts->shares && !host->pools && !daemon_is_running(host->run, "chaosd"))
+		templates_expire(host, 0);
 	return result;
 }
 
@@ -247,6 +254,11 @@ enum reaped reap_key(struct chaos_host *host, const char *folder, const char *ke
 		     struct chaos_error *error)
 {
 	return reap_with(RECORD_SEIZE, host, folder, key, error);
+}
+
+void reap_key_if_free(struct chaos_host *host, const char *folder, const char *key)
+{
+	reap_with(RECORD_TRY, host, folder, key, NULL);
 }
 
 enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error)

@@ -33,6 +33,8 @@ enum reaped reap_if_due(struct chaos_host *host, struct record *record, struct c
 /* Open and lock a record, and reap it if it is due. No record counts as REAP_GONE. */
 enum reaped reap_key(struct chaos_host *host, const char *folder, const char *key,
 		     struct chaos_error *error);
+/* The same, unless another has it locked. */
+void reap_key_if_free(struct chaos_host *host, const char *folder, const char *key);
 /* The same, but wait for a lease to end, such as that of a core dump. */
 enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error);
 

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "guest/balloon.h"
+#include "guest/templates.h"
 #include "state/folders.h"
 #include "xen/control.h"
 #include "xen/machine.h"
@@ -39,7 +40,7 @@ static void count_shell(const char *token, void *context)
 	if (record_open(&record, tally->host->run, FOLDER_SHELLS, token, RECORD_PEEK))
 		return;
 	if (domain_find(tally->host, &record.facts, &info) > 0)
-		tally->pages += info.pages;
+		tally->pages += info.pages + info.claimed_pages;
 	record_close(&record);
 }
 
@@ -54,7 +55,7 @@ int room_survey(struct chaos_host *host, struct room *room, struct chaos_error *
 		return error_errno(error, "cannot list the shells");
 	room->free_mib = free_pages / PAGES_PER_MIB;
 	room->dom0_mib = balloon_spare_pages(host) / PAGES_PER_MIB;
-	room->shells_mib = shells.pages / PAGES_PER_MIB;
+	room->shells_mib = (shells.pages + templates_survey(host).idle) / PAGES_PER_MIB;
 	room->total_mib = room->free_mib + room->dom0_mib + room->shells_mib;
 	return 0;
 }
@@ -87,6 +88,8 @@ int room_make(struct chaos_host *host, uint64_t pages, enum room_user user,
 		if (free_pages >= (try ? least : goal))
 			return 0;
 		spare = balloon_spare_pages(host);
+		if (free_pages + spare < goal && templates_yield(host))
+			continue;
 		has_yielded =
 			user == ROOM_FOR_GUEST && free_pages + spare < goal &&
 			host->yield_shells(host->pools, pages - MIN(pages, spare), NUMA_ALL_NODES);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finding host memory for a domain: what Xen has free, then what an unsized Dom0 can spare, and
- * for a guest also what chaosd's idle shells hold.
+ * Finding host memory for a domain: what Xen has free, then what an unsized Dom0 can spare, then
+ * what idle templates hold, and for a guest also what chaosd's idle shells hold.
  */
 #ifndef GUEST_ROOM_H
 #define GUEST_ROOM_H
@@ -20,7 +20,7 @@ enum room_user {
 struct room {
 	uint64_t free_mib;
 	uint64_t dom0_mib;
-	uint64_t shells_mib;
+	uint64_t shells_mib; /* and idle templates */
 	uint64_t total_mib;
 };
 

@@ -37,6 +37,7 @@ struct shell_plan {
 	struct flavour flavour;
 	enum room_user user;
 	uint32_t cpupool;
+	uint64_t nodes; /* the NUMA nodes that it must lie on, or 0 to have them chosen */
 	bool is_empty; /* not even memory, as a baked, saved PV or saved ballooned guest needs */
 	bool is_wiped; /* a PVH guest's memory starts as zeros */
 };

@@ -6,6 +6,7 @@
  *   names/NAME         once it is a guest. Making this link is what claims the name
  *   uuids/UUID         the same for its UUID
  *   shells/TOKEN       while it waits in chaosd's pool
+ *   templates/KEY      while it is a baked image's template
  *   pending/TOKEN      while it is being made or destroyed
  *   restarting/TOKEN   from before its domain goes until another has taken its place
  *   pending/TOKEN.suspend   while a process keeps it from running
@@ -27,6 +28,9 @@
 #define RECORD_PATIENCE_MS 60000
 /* Byte-range locks from here on are leases. The console's lock has the bytes before. */
 #define RECORD_LEASE_BYTES 1024
+
+/* A template has the state of its vCPUs from here on. */
+#define RECORD_STATE_OFFSET (1024L * 1024)
 
 /* What has been announced, or done once, for a guest. */
 #define NOTED_READY (1U << 0)
@@ -77,6 +81,10 @@ struct record_facts {
 	uint8_t is_adopting; /* see guest/adoption.h */
 	uint32_t monitor_pid; /* these two are for guest/xl_monitor.c */
 	uint64_t monitor_start;
+	uint32_t shared_pages; /* when it was last given a reserve */
+	uint8_t shares; /* it may have a reserve. See guest/sharing.h */
+	char lender[UUID_SIZE]; /* the token of the guest whose snapshot it holds for a fork */
+	char template_key[CONFIG_NAME_MAX + 1]; /* or empty */
 };
 
 struct record {

@@ -30,6 +30,7 @@ struct head {
 };
 
 _Static_assert(sizeof(struct head) == HEAD_SIZE, "the facts must fit");
+_Static_assert(UPDATE + CONFIG_TEXT_MAX < RECORD_STATE_OFFSET, "the configs must fit");
 
 static uint64_t checksum_of(const struct head *head)
 {
@@ -71,7 +72,8 @@ bool record_facts_are_sound(const struct record_facts *facts)
 	return facts->magic == RECORD_MAGIC && facts->phase <= CHAOS_PHASE_FORKING &&
 	       is_terminated(facts->token) && is_terminated(facts->uuid) &&
 	       is_terminated(facts->predecessor) && is_terminated(facts->lineage) &&
-	       is_terminated(facts->name) && is_terminated(facts->spare_name);
+	       is_terminated(facts->name) && is_terminated(facts->spare_name) &&
+	       is_terminated(facts->lender) && is_terminated(facts->template_key);
 }
 
 int record_read_facts(const struct record *record, struct record_facts *facts)

@@ -13,7 +13,6 @@
 #include <sys/user.h>
 #include <unistd.h>
 #include <xenctrl.h>
-#include <xenforeignmemory.h>
 #include <xenguest.h>
 
 #include "state/lease.h"
@@ -119,18 +118,15 @@ static void put_pages(struct dump *dump, struct frame_range range, off_t offset)
 {
 	for (uint64_t first = frames_next(&dump->present, range.first);
 	     first < range.end && !dump->failure;) {
+		cleanup_view struct memory_view view = { 0 };
 		size_t count = 0;
-		void *pages;
 
 		while (count < MEMORY_MAP_MAX && frames_has(&dump->present, first + count))
 			count++;
-		pages = memory_map(dump->host, dump->domid, first, count, false);
-		if (!pages ||
+		if (memory_view_open_whole(&view, dump->host, dump->domid, first, count) ||
 		    lseek(dump->fd, offset + (first - range.first) * XC_PAGE_SIZE, SEEK_SET) < 0)
 			dump->failure = errno;
-		put(dump, pages, count * XC_PAGE_SIZE);
-		if (pages)
-			xenforeignmemory_unmap(dump->host->memory, pages, count);
+		put(dump, view.pages, count * XC_PAGE_SIZE);
 		first = frames_next(&dump->present, first + count);
 	}
 }

@@ -26,7 +26,7 @@
 struct flavour flavour_of(const struct chaos_config *config)
 {
 	return (struct flavour){ config->type, config->memory_mib, config->maxmem_mib,
-				 config->maxvcpus, config->limits };
+				 config->maxvcpus, .limits = config->limits };
 }
 
 bool flavour_equal(const struct flavour *a, const struct flavour *b)
@@ -44,7 +44,7 @@ static uint64_t paging_pages(const struct flavour *flavour)
 
 uint64_t domain_pages(const struct flavour *flavour)
 {
-	return flavour->memory_mib * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
+	return (flavour->private_mib ?: flavour->memory_mib) * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
 	       VCPU_PAGES * flavour->vcpus;
 }
 
@@ -144,10 +144,15 @@ int domain_configure(struct chaos_host *host, const struct flavour *flavour,
 	return 0;
 }
 
+uint64_t domain_limit_of(uint32_t mib)
+{
+	return mib * PAGES_PER_MIB + SLACK_KIB / KIB_PER_PAGE;
+}
+
 int domain_limit_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 			struct chaos_error *error)
 {
-	if (xc_domain_setmaxmem(host->xen, domid, mib * 1024ULL + SLACK_KIB))
+	if (domain_limit_pages(host, domid, domain_limit_of(mib)))
 		return error_errno(error, "cannot set the memory limit");
 	return 0;
 }

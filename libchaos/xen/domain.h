@@ -16,6 +16,7 @@ struct flavour {
 	uint32_t maxmem_mib;
 	uint32_t vcpus; /* the config's maxvcpus */
 	struct config_limits limits;
+	uint32_t private_mib; /* what is set aside for one that shares memory, and else 0 */
 };
 
 struct flavour flavour_of(const struct chaos_config *config);
@@ -36,6 +37,8 @@ int domain_create(struct chaos_host *host, const struct flavour *flavour, uint32
 int domain_configure(struct chaos_host *host, const struct flavour *flavour,
 		     const struct config_cpus *home, uint32_t domid, struct chaos_error *error);
 
+/* How many pages a domain of this size may have. */
+uint64_t domain_limit_of(uint32_t mib);
 /* Keep it from growing past this much. It keeps what it has already. */
 int domain_limit_memory(struct chaos_host *host, uint32_t domid, uint32_t mib,
 			struct chaos_error *error);
@@ -65,6 +68,25 @@ int domain_set_uuid(struct chaos_host *host, uint32_t domid, const char *uuid,
 /* Map up to that many adjacent frames, for xenforeignmemory_unmap(). NULL with errno. */
 void *memory_map(struct chaos_host *host, uint32_t domid, uint64_t first, size_t count,
 		 bool writable);
+
+/* Adjacent frames to read. Zero it to start. */
+struct memory_view {
+	struct chaos_host *host;
+	char *pages;
+	size_t count;
+	bool is_copy;
+	bool is_missing[MEMORY_MAP_MAX];
+};
+
+/* Unlike a mapping, this never makes a shared page private. Returns -1 with errno. */
+int memory_view_open(struct memory_view *view, struct chaos_host *host, uint32_t domid,
+		     uint64_t first, size_t count);
+/* The same, and fail unless every frame is there. */
+int memory_view_open_whole(struct memory_view *view, struct chaos_host *host, uint32_t domid,
+			   uint64_t first, size_t count);
+void memory_view_close(struct memory_view *view);
+
+#define cleanup_view cleanup(memory_view_close)
 
 struct memory_copy {
 	uint64_t address;

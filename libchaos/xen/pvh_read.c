@@ -8,13 +8,15 @@
 #include "format/page_file.h"
 #include "xen/private.h"
 
+#define SUPERPAGE_ORDER 9
+#define SUPERPAGE_PAGES (1U << SUPERPAGE_ORDER)
+
 struct reader {
 	struct chaos_host *host;
 	const struct incoming *domain;
 	uint32_t domid;
 	struct frames present;
 	struct frames unwritten; /* the shell's own, which may hold what the last owner left */
-	char *data; /* room for a run from a file of pages */
 };
 
 static bool run_is_valid(const struct reader *reader, const struct stream *stream)
@@ -51,6 +53,59 @@ static int adjust(struct reader *reader, const struct save_run *run, bool add)
 		return 0;
 	return add ? xc_domain_populate_physmap_exact(xen, reader->domid, count, 0, 0, frames) :
 		     xc_domain_decrease_reservation_exact(xen, reader->domid, count, 0, frames);
+}
+
+/*
+ * Where a baked image has most of 2 MiB, start with all of it as one page, which is much quicker to
+ * add, to share and to run on. What the image lacks is then taken away as from any shell.
+ */
+static void add_superpage(struct reader *reader, const struct save_run *run)
+{
+	const struct frame_range range = { run->first, run->first + SUPERPAGE_PAGES };
+	xen_pfn_t frame = run->first;
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < run->count; i++)
+		count += run->kinds[i] != SAVE_PAGE_ABSENT;
+	if (frame % SUPERPAGE_PAGES || count < SAVE_RUN_PAGES * 3 / 4 ||
+	    range.end > reader->unwritten.limit)
+		return;
+	for (uint64_t at = range.first; at < range.end; at++)
+		if (frames_has(&reader->present, at))
+			return;
+	if (xc_domain_populate_physmap(reader->host->xen, reader->domid, 1, SUPERPAGE_ORDER, 0,
+				       &frame) != 1)
+		return;
+	frames_add_range(&reader->present, range);
+	frames_add_range(&reader->unwritten, range);
+}
+
+/* The pages with data are mapped first, as the file can then be read straight into them. */
+static int fill_from_file(struct reader *reader, const struct save_run *run, struct page_file *file)
+{
+	xen_pfn_t frames[SAVE_RUN_PAGES];
+	size_t count = 0, with_data;
+	char *pages;
+	int result;
+
+	for (uint32_t i = 0; i < run->count; i++) {
+		frames_set(&reader->unwritten, run->first + i, false);
+		if (run->kinds[i] == SAVE_PAGE_DATA)
+			frames[count++] = run->first + i;
+	}
+	with_data = count;
+	for (uint32_t i = 0; i < run->count; i++)
+		if (run->kinds[i] == SAVE_PAGE_ZERO)
+			frames[count++] = run->first + i;
+	if (!count)
+		return page_file_get(file, run, NULL);
+	pages = xenforeignmemory_map(reader->host->memory, reader->domid, PROT_READ | PROT_WRITE,
+				     count, frames, NULL);
+	if (!pages)
+		return -1;
+	memset(pages + with_data * SAVE_PAGE_SIZE, 0, (count - with_data) * SAVE_PAGE_SIZE);
+	result = page_file_get(file, run, pages);
+	return xenforeignmemory_unmap(reader->host->memory, pages, count) ?: result;
 }
 
 /* xenstored already uses the ring of a shell that has a kernel. */
@@ -113,8 +168,8 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 
 	if (!run_is_valid(reader, stream))
 		return stream_refuse(stream, error);
-	if (stream->pages && page_file_get(stream->pages, run, reader->data))
-		return error_errno(error, "cannot read the guest's pages");
+	if (stream->pages)
+		add_superpage(reader, run);
 	if (clear_absent(reader, run) || adjust(reader, run, false))
 		return error_errno(error, "cannot take memory from the domain");
 	if (!stream->pages &&
@@ -123,7 +178,9 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 	if (adjust(reader, run, true))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
 				 "not enough host memory, or the guest has more than its maxmem");
-	if (fill(reader, run, reader->data ?: (const char *)(run + 1)))
+	if (stream->pages && fill_from_file(reader, run, stream->pages))
+		return error_errno(error, "cannot read the guest's pages");
+	if (!stream->pages && fill(reader, run, (const char *)(run + 1)))
 		return error_errno(error, "cannot write the guest's memory");
 	return 0;
 }
@@ -162,12 +219,7 @@ int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_
 				 .domid = domain->facts->domid };
 	int parts = domain->is_loaded ? LAYOUT_PARTS : domain->loader->builder ? LAYOUT_ACPI : 0;
 	const struct flavour *flavour = domain->flavour;
-	int result;
-
-	if (stream->pages)
-		reader.data = malloc(SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE);
-	if ((stream->pages && !reader.data) ||
-	    frames_init(&reader.present, frames_limit(flavour)) ||
+	int result;	if (frames_init(&reader.present, frames_limit(flavour)) ||
 	    frames_init(&reader.unwritten, layout_range(flavour, LAYOUT_HIGH_RAM).end)) {
 		result = error_no_memory(error);
 	} else {
@@ -177,7 +229,6 @@ int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_
 		}
 		result = read_all(&reader, stream, error);
 	}
-	free(reader.data);
 	free(reader.unwritten.words);
 	free(reader.present.words);
 	return result;

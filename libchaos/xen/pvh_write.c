@@ -2,9 +2,7 @@
 /* Writing a PVH guest's memory: once, or in rounds while it runs and a last one when it does not.
  */
 #include <string.h>
-#include <sys/mman.h>
 #include <xenctrl.h>
-#include <xenforeignmemory.h>
 #include <xen/hvm/params.h>
 
 #include "format/page_file.h"
@@ -13,6 +11,8 @@
 #define LIVE_ROUNDS_MAX 8
 #define FEW_PAGES 64 /* to send while the guest waits */
 #define RUN_BYTES (SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE)
+
+_Static_assert(SAVE_RUN_PAGES <= MEMORY_MAP_MAX, "a run is read at once");
 
 struct writer {
 	const struct outgoing *domain;
@@ -48,38 +48,35 @@ static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, 
 
 /* Fill in the run's kinds and the copy. Returns the copy's size, or -1. */
 static ssize_t copy_run(struct writer *writer, struct save_run *run)
-{
-	xen_pfn_t frames[SAVE_RUN_PAGES];
-	int failures[SAVE_RUN_PAGES], lost = 0;
-	size_t count = 0, size = 0;
-	char *pages;
+{	cleanup_view struct memory_view view = { 0 };
+	uint64_t first = frames_next(&writer->present, run->first), end = run->first + run->count;
+	size_t size = 0;
 
-	for (uint32_t i = 0; i < run->count; i++)
-		if (frames_has(&writer->present, run->first + i))
-			frames[count++] = run->first + i;
-	if (!count)
+	if (first >= end || first >= writer->present.limit)
 		return 0;
-	pages = xenforeignmemory_map(writer->host->memory, writer->domid, PROT_READ, count, frames,
-				     failures);
-	if (!pages)
+	while (!frames_has(&writer->present, end - 1))
+		end--;
+	if (memory_view_open(&view, writer->host, writer->domid, first, end - first))
 		return -1;
-	for (size_t i = 0; i < count; i++) {
-		const char *page = pages + i * SAVE_PAGE_SIZE;
-		uint8_t *kind = &run->kinds[frames[i] - run->first];
+	for (size_t i = 0; i < view.count; i++) {
+		const char *page = view.pages + i * SAVE_PAGE_SIZE;
+		uint8_t *kind = &run->kinds[first + i - run->first];
 
+		if (!frames_has(&writer->present, first + i))
+			continue;
 		/* A guest that runs may just have given it up. */
-		if (failures[i])
-			lost = writer->is_suspended ? -failures[i] : 0;
-		else
-			*kind = kind_of(writer, frames[i], page);
+		if (view.is_missing[i] && writer->is_suspended) {
+			errno = EINVAL;
+			return -1;
+		}
+		if (!view.is_missing[i])
+			*kind = kind_of(writer, first + i, page);
 		if (*kind == SAVE_PAGE_DATA) {
 			memcpy(writer->copy + size, page, SAVE_PAGE_SIZE);
 			size += SAVE_PAGE_SIZE;
 		}
 	}
-	xenforeignmemory_unmap(writer->host->memory, pages, count);
-	errno = lost;
-	return lost ? -1 : (ssize_t)size;
+	return (ssize_t)size;
 }
 
 static int write_due(struct writer *writer, struct chaos_error *error)

@@ -4,11 +4,13 @@
 #include <string.h>
 #include <xenctrl.h>
 
+#include "xen/control.h"
 #include "xen/private.h"
 
 #define BATCH 1024 /* Xen's limit */
 
 struct survey {
+	struct chaos_host *host;
 	xc_interface *xen;
 	uint32_t domid;
 	const struct flavour *flavour;
@@ -83,14 +85,16 @@ static int probe_dirty(struct survey *survey)
 static int64_t search(struct survey *survey)
 {
 	uint64_t owned, spare, promised, found;
+	struct domain_info info;
 
 	if (survey->dirty ? probe_dirty(survey) : probe_layout(survey))
 		return -1;
 	if (survey->dirty && !survey->is_final)
 		return 0;
-	if (xc_domain_get_pod_target(survey->xen, survey->domid, &owned, &spare, &promised))
+	if (xc_domain_get_pod_target(survey->xen, survey->domid, &owned, &spare, &promised) ||
+	    domain_get(survey->host, survey->domid, &info) <= 0)
 		return -1;
-	owned -= spare;
+	owned = info.pages + info.shared_pages - spare;
 	if (frames_count(survey->present) != owned &&
 	    probe_range(survey, (struct frame_range){ 0, survey->present->limit }))
 		return -1;
@@ -103,7 +107,7 @@ int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour 
 		  struct chaos_error *error)
 {
 	DECLARE_HYPERCALL_BUFFER(xen_pfn_t, types);
-	struct survey survey = { .xen = host->xen,
+	struct survey survey = { .host = host, .xen = host->xen,
 				 .domid = domid,
 				 .flavour = flavour,
 				 .present = present,

@@ -21,6 +21,34 @@ int transfer_read(const struct incoming *domain, struct stream *stream, struct c
 						     pv_read(domain, stream, error);
 }
 
+int transfer_write_policy(struct chaos_host *host, uint32_t domid, struct stream *stream,
+			  struct chaos_error *error)
+{
+	return cpu_policy_write(host, domid, stream, error);
+}
+
+int transfer_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
+			 struct chaos_error *error)
+{
+	return pvh_write_state(host, domid, stream, error);
+}
+
+int transfer_read_state(const struct incoming *domain, struct stream *stream,
+			struct chaos_error *error)
+{
+	xc_interface *xen = domain->host->xen;
+	uint32_t domid = domain->facts->domid;
+
+	if (cpu_policy_read(domain->host, domid, stream, error) ||
+	    stream_expect(stream, SAVE_STATE, error) || pvh_read_state(domain, stream, error))
+		return -1;
+	if (xc_clear_domain_page(xen, domid, domain->loader->console_gfn) ||
+	    (domain->facts->store_port &&
+	     xc_clear_domain_page(xen, domid, domain->loader->store_gfn)))
+		return error_errno(error, "cannot empty the guest's rings");
+	return 0;
+}
+
 int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,
 		       struct chaos_error *error)
 {

@@ -38,6 +38,14 @@ int transfer_write(const struct outgoing *domain, struct chaos_error *error);
 int transfer_write_spooled(const struct outgoing *domain, int fd, struct chaos_error *error);
 /* Read all that, and SAVE_END. */
 int transfer_read(const struct incoming *domain, struct stream *stream, struct chaos_error *error);
+/* All but the memory of a PVH domain, in two parts. The second needs it to be suspended. */
+int transfer_write_policy(struct chaos_host *host, uint32_t domid, struct stream *stream,
+			  struct chaos_error *error);
+int transfer_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
+			 struct chaos_error *error);
+/* Read both into a domain that has its memory, and empty its two rings. */
+int transfer_read_state(const struct incoming *domain, struct stream *stream,
+			struct chaos_error *error);
 /* Refuse a PVH guest that has more memory on demand than Xen has set aside. `done` ends the
  * message. */
 int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,

@@ -14,7 +14,7 @@ XL_SUITES := $(wildcard tests/system/xl/*.sh)
 XENSTORED_RESTART := tests/system/xenstore/last/zz-restart.sh
 
 $(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
-	$(call link,-lxenctrl -lxencall -lssl -lcrypto)
+	$(call link,-lxenctrl -lxencall -lxengnttab -lssl -lcrypto)
 
 WIRE_SOURCES := $(wildcard tests/system/wire/*.c)
 TIDY_FILES += $(WIRE_SOURCES)

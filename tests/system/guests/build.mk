@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # Guests for the system tests, built on the unikernels' runtime.
 
-TEST_GUESTS := probe probe-pv plain keeper talker hostile
+TEST_GUESTS := probe probe-pv plain keeper scribbler talker hostile
 PROBE_COMMON := $(call uk_objects,$(addprefix tests/system/guests/,probe.c isolation.c targets.c))
 PROBE_PVH := $(PROBE_COMMON) $(UK_PVH) $(call uk_objects,$(wildcard tests/system/guests/pvh_*.c))
 PROBE_PV := $(PROBE_COMMON) \
@@ -16,6 +16,7 @@ $(UK)/probe.elf: $(PROBE_PVH) $(UK_NOXS_NOTE)
 $(UK)/probe-pv.elf: $(PROBE_PV) $(UK_NOXS_NOTE)
 $(UK)/plain.elf: $(PROBE_PVH)
 $(UK)/keeper.elf: $(KEEPER) $(UK_PVH) $(UK_NOXS_NOTE) $(UK_NET)
+$(UK)/scribbler.elf: $(call uk_objects,tests/system/guests/scribbler.c) $(UK_PVH) $(UK_NOXS_NOTE)
 $(UK)/talker.elf: $(call uk_objects,tests/system/guests/talker.c) $(UK_PVH) $(UK_NOXS_NOTE)
 $(UK)/hostile.elf: $(call uk_objects,$(HOSTILE_SOURCES)) $(UK_PVH) $(UK_NOXS_NOTE)
 

@@ -16,6 +16,7 @@
 #include "xen/numa.h"
 #include "xen/ring.h"
 #include "xen/scheduler.h"
+#include "xen/snapshot.h"
 #include "xen/transfer.h"
 
 struct xen xen;
@@ -453,4 +454,11 @@ int __wrap_drain_await_domain(struct chaos_host *host UNUSED,
 			      const struct record_facts *facts UNUSED, struct chaos_error *error)
 {
 	return fault_with(error);
+}
+
+/* This Xen has no snapshots. */
+STAND_IN(snapshots_are_supported);
+bool __wrap_snapshots_are_supported(struct chaos_host *host UNUSED)
+{
+	return false;
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * usage: longest-silence ADDRESS COMMAND [ARG...]
+ * usage: longest-silence [-f] ADDRESS COMMAND [ARG...]
  *
  * Ping a guest from before a command until after it. Print the microseconds that the
- * command took, and the longest that a ping waited for the next answer.
+ * command took, and the longest that a ping waited for the next answer. It pings every 10 ms,
+ * or with -f every millisecond.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -13,13 +14,13 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#define INTERVAL_US 10000
 #define PATIENCE_US 120e6
 
 static double now_us(void)
@@ -48,21 +49,25 @@ int main(int argc, char **argv)
 	double started = 0, ended = 0, heard = now_us(), asked = 0, unanswered = 0, longest = 0;
 	struct sockaddr_in guest = { .sin_family = AF_INET };
 	unsigned char answer[256];
+	const int is_fine = argc > 1 && !strcmp(argv[1], "-f"),
+		  interval_us = is_fine ? 1000 : 10000;
 	int status;
 
+	argc -= is_fine;
+	argv += is_fine;
 	if (argc < 3 || !inet_aton(argv[1], &guest.sin_addr))
-		errx(2, "usage: longest-silence ADDRESS COMMAND [ARG...]");
+		errx(2, "usage: longest-silence [-f] ADDRESS COMMAND [ARG...]");
 	if (sources[0].fd < 0 || connect(sources[0].fd, (struct sockaddr *)&guest, sizeof(guest)))
 		err(EXIT_FAILURE, "cannot ping %s", argv[1]);
 	while (!ended || heard < ended) {
 		if (now_us() - heard > PATIENCE_US)
 			errx(EXIT_FAILURE, "the guest does not answer");
-		if (now_us() - asked >= INTERVAL_US) {
+		if (now_us() - asked >= interval_us) {
 			send(sources[0].fd, &request, sizeof(request), 0);
 			asked = now_us();
 			unanswered = unanswered ?: asked;
 		}
-		poll(sources, 2, MAX(1, (int)(asked + INTERVAL_US - now_us()) / 1000 + 1));
+		poll(sources, 2, MAX(1, (int)(asked + interval_us - now_us()) / 1000 + 1));
 		if (sources[0].revents && recv(sources[0].fd, answer, sizeof(answer), 0) > 0 &&
 		    answer[sizeof(struct iphdr)] == ICMP_ECHOREPLY) {
 			heard = now_us();

@@ -100,6 +100,8 @@ void request_serve(struct chaosd *daemon, int client);
 
 /* templates.c */
 int templates_start_sweeping(struct chaos_host *host, struct chaos_error *error);
+/* For a new template, or a guest that shares memory. */
+void templates_sweep_later(void);
 void templates_stop_sweeping(void);
 
 #endif

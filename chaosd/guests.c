@@ -70,6 +70,8 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
 	     is_ready(daemon->host, facts)))
 		reaper_submit(facts->token, facts->store);
+	if (facts->shares)
+		templates_sweep_later();
 }
 
 void guests_adopt(struct chaosd *daemon, const char *folder, const char *key)

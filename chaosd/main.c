@@ -52,11 +52,13 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 
 	spool_sweep(daemon->host->run);
 
+	if (templates_start_sweeping(daemon->host, error))
+		return -1;
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
 	    mirror_start(daemon->host, error) || reaper_start(daemon, error) ||
 	    xenstore_notices_start(daemon, error) || migrations_start(daemon, error) ||
-	    start_metrics(daemon, error) || templates_start_sweeping(daemon->host, error) || server_start(daemon, error))
+	    start_metrics(daemon, error) || server_start(daemon, error))
 		return -1;
 	/* Only now, so that a guest which another process is creating is found or announced. */
 	if (folder_visit(daemon->host->run, FOLDER_NAMES, adopt, daemon) ||

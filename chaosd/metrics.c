@@ -37,10 +37,13 @@ void metrics_changed(void)
 		workers_submit_at(&writer, &job, monotonic_ms() + GATHER_MS);
 }
 
-void metrics_changed_if_sharing(void)
+bool metrics_changed_if_sharing(void)
 {
-	if (shows_sharing)
+	bool shows = atomic_exchange(&shows_sharing, false);
+
+	if (shows)
 		metrics_changed();
+	return shows;
 }
 
 void metrics_count_guest(enum chaos_store store, int change)

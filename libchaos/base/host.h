@@ -39,6 +39,8 @@ struct chaos_host {
 	 * can. Returns whether they have. If all their shells would not be enough, none goes.
 	 */
 	bool (*yield_shells)(struct pools *pools, uint64_t pages, uint64_t nodes);
+	/* Called when a template is made, if this process lets idle ones go. Or NULL. */
+	void (*on_template)(void);
 	/* Tell chaosd of a guest that was adopted. */
 	void (*announce)(struct chaos_host *host, const struct record_facts *guest);
 };

@@ -69,7 +69,7 @@ static int load_memory(struct start *start, const struct baked *baked, struct ch
 	struct flavour *flavour = &start->shell->flavour;
 	struct chaos_error failure;
 
-	if (flavour->private_mib || (start->host->pools && snapshots_are_supported(start->host))) {
+	if (flavour->private_mib || (start->host->on_template && snapshots_are_supported(start->host))) {
 		if (!template_open(start, baked, &record, &failure))
 			return template_fill(start, &record, record.facts.domid, error);
 		/* One that has all its memory set aside can still have it. */

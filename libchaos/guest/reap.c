@@ -149,7 +149,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 		regain_identity(&predecessor);
 	record_close(&predecessor);
 	/* Nobody would let its template go later. */
-	if (facts->shares && !host->pools && !daemon_is_running(host->run, "chaosd"))
+	if (facts->shares && !host->on_template && !daemon_is_running(host->run, "chaosd"))
 		templates_expire(host, 0);
 	return result;
 }

@@ -110,6 +110,8 @@ static int make(struct start *start, const struct baked *baked, const char *key,
 		record_close(&shell->record);
 		free(shell);
 	}
+	if (!result && start->host->on_template)
+		start->host->on_template();
 	return result < 0 ? -1 : 0;
 }
 

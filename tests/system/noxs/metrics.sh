@@ -90,3 +90,18 @@ test_a_reload_takes_effect_whole_or_not_at_all() {
 	eventually test ! -e chaos.prom
 	listens_on ''
 }
+
+# Only in test-all.
+test_metrics_show_private_and_shared_memory() {
+	local pages
+
+	configure "metrics_file = \"$PWD/chaos.prom\""
+	chaosd --reload
+	chaos bake "$NOOP" n "kernel=$GUESTS/probe" memory=16 extra=ready
+	chaos create --wait name=one baked=n tenant=t private_memory=2
+	pages=$(pages held "$(field one id)")
+	eventually measures "chaos_guest_memory_bytes{kind=\"private\"} $((pages * 4096))" \
+		"chaos_guest_memory_bytes{kind=\"shared\"} $(($(field one shared_kib) * 1024))" \
+		"chaos_guest_memory_bytes{kind=\"set_aside\"} $(((512 - pages) * 4096))"
+	matches "$(<chaos.prom)" $'\nchaos_template_memory_bytes 16[0-9]{6}\n'
+}

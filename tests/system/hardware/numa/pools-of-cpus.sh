@@ -76,3 +76,15 @@ test_affinities_outlast_a_reboot() {
 	reboot_guest placed
 	same "$(chaos list -l placed | jq -c '.[0].config.cpus_soft')" null
 }
+
+# Only in test-all.
+test_each_node_has_its_own_template() {
+	local node
+
+	chaos bake "$NOOP" n "kernel=$GUESTS/probe" memory=32 extra=ready
+	for node in 0 1; do
+		takes_from $node 32 chaos create --wait name=a$node baked=n tenant=t cpus=node:$node
+		takes_from $node 0 chaos create --wait name=b$node baked=n tenant=t cpus=node:$node
+	done
+	same "$(sharing templates | wc -l)" 2
+}

@@ -13,6 +13,7 @@
 #include "guest/template.h"
 #include "state/copy_config.h"
 #include "state/manifest.h"
+#include "state/record_config.h"
 #include "xen/identity.h"
 #include "xen/snapshot.h"
 
@@ -66,9 +67,14 @@ static int check(struct start *start, struct chaos_error *error)
 static int load_memory(struct start *start, const struct baked *baked, struct chaos_error *error)
 {
 	cleanup_record struct record record = RECORD_CLOSED;
-	struct flavour *flavour = &start->shell->flavour;
+	struct shell *shell = start->shell;
+	struct flavour *flavour = &shell->flavour;
 	struct chaos_error failure;
 
+	/* First, so that its template goes with it if this process is killed. */
+	shell->record.facts.shares = flavour->private_mib;
+	if (flavour->private_mib && record_save(&shell->record, NULL))
+		return record_failed(error);
 	if (flavour->private_mib || (start->host->on_template && snapshots_are_supported(start->host))) {
 		if (!template_open(start, baked, &record, &failure))
 			return template_fill(start, &record, record.facts.domid, error);
@@ -77,6 +83,7 @@ static int load_memory(struct start *start, const struct baked *baked, struct ch
 		    (flavour->private_mib && flavour->private_mib < flavour->memory_mib))
 			return error_set(error, failure.code, "%s", failure.message);
 		flavour->private_mib = 0;
+		shell->record.facts.shares = false;
 	}
 	return template_read_image(start->host, start->shell, baked, error);
 }

@@ -139,6 +139,9 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 		devices_do_recorded(host, record, DEVICE_RELEASE);
 	if (!result && facts->lender[0])
 		sharing_end_loan(host, facts->lender, RECORD_TRY);
+	/* Nobody would let its template go later. */
+	if (facts->shares && !host->on_template && !daemon_is_running(host->run, "chaosd"))
+		templates_expire(host, 0);
 	/* Before the name is free, so that its next holder's events come after. */
 	if (!result && !is_failed_restart && facts->started_ms &&
 	    record_has_link(record, FOLDER_NAMES, facts->name))
@@ -148,9 +151,6 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	if (!result && is_failed_restart)
 		regain_identity(&predecessor);
 	record_close(&predecessor);
-	/* Nobody would let its template go later. */
-	if (facts->shares && !host->on_template && !daemon_is_running(host->run, "chaosd"))
-		templates_expire(host, 0);
 	return result;
 }
 

@@ -145,6 +145,7 @@ test_layers_go_with_their_copies() {
 	chaos destroy a b
 	chaos pool remove probe.cfg baked=p
 	[[ $STORE == noxs ]] || daemon start xendevd
+	chaos baked remove p
 	eventually host_is_clean
 	same "$(ls -A /var/lib/chaos/layers)" ""
 }

@@ -88,8 +88,10 @@ test_a_fault_at_each_step_of_a_copy() {
 	# From its first layer on, xendevd keeps the device mapper open. That belongs in the baseline.
 	chaos create --wait "${SUBJECT[@]}" baked=image
 	chaos destroy subject
+	daemon stop chaosd
 	eventually host_is_clean
 	guard_without_chaosd
 	at_each_step create 37 baked=image
+	at_each_step create 23 baked=image tenant=t
 	unharmed
 }

@@ -32,6 +32,13 @@ test_busy_unikernel_goes_there_and_back_live() {
 	there_and_back --live
 }
 
+# Only in test-all.
+test_busy_guest_that_shares_memory_goes_there_and_back_live() {
+	keeper dirty tenant=t
+	chaos fork --wait keeper child extra=ip=198.18.0.8/16
+	there_and_back --live
+}
+
 test_unikernel_goes_there_and_back_through_a_command() {
 	keeper
 	there_and_back -s on

@@ -62,10 +62,10 @@ test_20_copies_of_nginx_serve_at_once() {
 	same "$(sort -V written)" "$(printf 'web%s\n' {1..20})"
 
 	chaos destroy web{1..20}
-	chaos baked remove "$SHELF"/*
+	same "$(stat -c '%n %s %z' "$SHELF"/nginx/*)" "$image"
+	chaos baked remove nginx
 	eventually host_is_clean
 	eventually resources_are "$before"
 	same "$(ls -A /var/lib/chaos/layers)" ""
-	same "$(stat -c '%n %s %z' "$SHELF"/nginx/*)" "$image"
 	md5sum --check --quiet sums
 }

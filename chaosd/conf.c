@@ -95,6 +95,11 @@ static int take_memory(struct conf *conf, const char *key, char *text, struct ch
 	return value_mib(key, text, &conf->memory_max_mib, error);
 }
 
+static int take_disk(struct conf *conf, const char *key, char *text, struct chaos_error *error)
+{
+	return value_mib(key, text, &conf->disk_max_mib, error);
+}
+
 static int append(struct conf_list *list, const char *text, struct chaos_error *error)
 {
 	char **items = reallocarray(list->items, list->count + 1, sizeof(*items));
@@ -199,6 +204,7 @@ static const struct key {
 	{ "migration_timeout", .take = take_timeout },
 	{ "incoming_max", .take = take_max },
 	{ "incoming_maxmem", .take = take_memory },
+	{ "incoming_maxdisk", .take = take_disk },
 	{ "incoming_kernels", LIST(kernels, add_path) },
 	{ "incoming_bootloaders", LIST(bootloaders, add_program) },
 	{ "incoming_disks", LIST(disks, add_path) },

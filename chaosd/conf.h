@@ -23,7 +23,7 @@ struct conf {
 	uint32_t timeout_s;
 
 	uint32_t incoming_max;
-	uint32_t memory_max_mib; /* or 0 */
+	uint32_t memory_max_mib, disk_max_mib; /* or 0 */
 	/* Paths are absolute, and have no "." or ".." and no slash to spare. */
 	struct conf_list kernels, disks;
 	struct conf_list bootloaders;

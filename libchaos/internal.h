@@ -18,6 +18,7 @@
 #include "format/message.h"
 
 /* Guests and shells */
+#include "device/layer.h"
 #include "device/script.h"
 #include "guest/check.h"
 #include "guest/reap.h"

@@ -8,7 +8,16 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "device/thin.h"
 #include "hotplug.h"
+
+/* Of an open block device, or 0. */
+static inline dev_t device_number(int device)
+{
+	struct stat status;
+
+	return device < 0 || fstat(device, &status) ? 0 : status.st_rdev;
+}
 
 /* loop.c: making a block device of a file. */
 
@@ -25,13 +34,27 @@ int loop_configure(const struct loop_config *config, struct chaos_error *error);
 
 /* layer.c: a copy-on-write layer above a file that must not change, on the device mapper. */
 
-/* Return the open device. It goes, with all that was written to it, at its last close. */
-int layer_attach(const char *base, struct noxs_ioc_device user, struct chaos_error *error);
+/*
+ * Return the open device. It goes, with all that was written to it, at its last close. If the base
+ * is a layer itself, the new one starts as that is now, or as this snapshot of it unless that is
+ * -1.
+ */
+int layer_attach(const char *base, int snapshot, struct noxs_ioc_device user,
+		 struct chaos_error *error);
 /* Whether a "physical-device" is a layer that was made for this user. */
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
 /* Before the first attach: take over the last xendevd's layers and limits, and remove unfinished
  * ones. */
 void layers_start(void);
+
+/* layer_pool.c: the room that layers write to. */
+
+/* Return a new pool, open, which has a layer with the id 0. */
+int layer_pool_make(int control, const char *name, uint64_t disk_size, struct chaos_error *error);
+bool layer_pool_is_low(int control, const char *name);
+/* Make room for more blocks, or for one more layer. These return -1 with errno. */
+int layer_pool_grow(const struct thin_pool *pool);
+int layer_pool_admit(const struct thin_pool *pool);
 
 /* limit.c: a limit on the requests and the bytes that a disk takes in a second. */
 

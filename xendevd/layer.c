@@ -1,117 +1,49 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * A layer is a thin device above its base, with a thin pool of its own in two files that have no
- * name. Their removal is asked for at once and put off until the last close, which frees them all.
- *
- * A pool is only as large as the part of its file that has been reserved, so the file system never
- * refuses it a write. The kernel tells us when it runs low, and holds writes back until it grows.
+ * A layer is a thin device above its base, in a new pool or in that of the layer that it forks.
+ * Its removal is asked for at once and put off until the last close, so it needs no process to go.
  */
-#include <inttypes.h>
 #include <linux/fs.h>
 #include <poll.h>
-#include <sys/param.h>
-#include <sys/statvfs.h>
 
 #include "base/uuid.h"
 #include "disk.h"
-#include "mapper.h"
-#include "state/folders.h"
 #include "workers.h"
 
-#define LAYER_FOLDER STATE_FOLDER "/layers"
-#define PREFIX "chaos-layer-"
-#define USER_FORMAT PREFIX "%u-%u-"
-#define POOL_PREFIX PREFIX "pool-"
-
-#define BLOCK_BYTES (64 * 1024ULL)
-/* A pool starts with the least step, and grows by half once so little of it is free. */
-#define LOW_WATER_BLOCKS 128
-#define STEP_LEAST (16 * MIB)
-#define STEP_MOST (256 * MIB)
 #define RETRY_MS 1000
-/* The kernel's table of blocks has room for all of them from the start. */
-#define METADATA_LEAST (2 * MIB)
-#define METADATA_PER_BLOCK 80
 
-struct device_number {
-	char text[24];
-};
-
-static struct device_number number_of(int device)
-{
-	struct device_number number;
-	struct stat status = { 0 };
-
-	fstat(device, &status);
-	snprintf(number.text, sizeof(number.text), "%u:%u", major(status.st_rdev),
-		 minor(status.st_rdev));
-	return number;
-}
-
-/* What root alone may use is left to the host. */
-static uint64_t free_bytes(void)
-{
-	struct statvfs status;
-
-	if (statvfs(LAYER_FOLDER, &status))
-		return 0;
-	/* ramfs, and a tmpfs without a limit, count no blocks. */
-	return status.f_blocks ? status.f_bavail * status.f_frsize : UINT64_MAX;
-}
-
-/* A loop device does this with fallocate(), and it is the only way left to its file. */
-static int reserve(int loop, uint64_t start, uint64_t size)
-{
-	errno = ENOSPC;
-	return size && size <= free_bytes() ? ioctl(loop, BLKZEROOUT, (uint64_t[]){ start, size }) :
-					      -1;
-}
-
-static int grow(int control, const char *name)
-{
-	cleanup_close int pool = mapper_hold(control, name), data = -1;
-	struct mapper_target table = { .type = "thin-pool" };
-	uint64_t limit, step;
-
-	if (pool < 0 || mapper_read_table(control, name, &table))
-		return -1;
-	/* The parameters are "METADATA DATA ...". */
-	data = block_open(block_parse_number(strchrnul(table.text, ' '), 10), O_RDWR);
-	if (data < 0 || ioctl(data, BLKGETSIZE64, &limit))
-		return -1;
-	if (table.size >= limit)
-		return 0;
-	step = MIN(MAX(table.size / 2, STEP_LEAST), STEP_MOST);
-	/* The last of the room is shared with the other layers. */
-	step = MIN(MIN(step, limit - table.size), free_bytes() / 2) / BLOCK_BYTES * BLOCK_BYTES;
-	if (reserve(data, table.size, step))
-		return -1;
-	table.size += step;
-	return mapper_load(control, name, &table);
-}
+/* A pool takes no new layer while it grows, and a sweep must not take one that is being made. */
+static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct round {
 	int control;
 	bool has_failed, had_failed;
 };
 
+static bool starts_with(const char *name, const char *start)
+{
+	return !strncmp(name, start, strlen(start));
+}
+
+static int grow(const struct thin_pool *pool)
+{
+	guard(&pool_lock);
+	return layer_pool_grow(pool);
+}
+
 static void grow_if_low(const char *name, bool has_had_event, void *context)
 {
+	cleanup_thin_pool struct thin_pool pool = { 0 };
 	struct round *round = context;
-	struct mapper_target status;
-	uint64_t used, total;
-
-	if (!has_had_event || strncmp(name, POOL_PREFIX, strlen(POOL_PREFIX)) != 0 ||
-	    mapper_read_status(round->control, name, &status) ||
-	    sscanf(status.text, "%*s %*s %" SCNu64 "/%" SCNu64, &used, &total) != 2 ||
-	    total - used > LOW_WATER_BLOCKS)
+	if (!has_had_event || !starts_with(name, LAYER_POOL_PREFIX) ||
+	    !layer_pool_is_low(round->control, name))
 		return;
-	/* ENXIO means that it has gone. */
-	if (!grow(round->control, name) || errno == ENXIO)
+	/* ENXIO and ENOENT mean that it has gone. */
+	if ((!thin_pool_open(&pool, name) && !grow(&pool)) || errno == ENXIO || errno == ENOENT)
 		return;
 	if (!round->had_failed)
 		service_log("domain %lu: cannot reserve more for its layer in " LAYER_FOLDER ": %m",
-			    strtoul(name + strlen(POOL_PREFIX), NULL, 10));
+			    strtoul(name + strlen(LAYER_POOL_PREFIX), NULL, 10));
 	round->has_failed = true;
 }
 
@@ -137,54 +69,58 @@ static void grow_for_ever(UNUSED struct job *job)
 static struct workers grower = { .run = grow_for_ever, .most = 1 };
 static struct job growing;
 
-/* Return a loop device on a new file, of which the start is reserved. */
-static int attach_file(int folder, uint64_t size, uint64_t reserved, struct chaos_error *error)
+/* The layer of an earlier domain with this id may not have gone yet. */
+static struct short_text unique(const char *start)
 {
-	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600),
-			  loop = -1;
-	char path[32];
+	char id[UUID_SIZE] = "";
 
-	if (file < 0 || resize_file(file, size))
-		return error_errno(error, "cannot make its layer in " LAYER_FOLDER);
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	loop = loop_attach(path, true, error);
-	if (loop >= 0 && reserve(loop, 0, reserved))
+	uuid_random(id);
+	return short_text("%s%s", start, id);
+}
+
+static int make_device(const struct thin *thin, struct noxs_ioc_device user,
+		       struct chaos_error *error)
+{
+	struct mapper_target target = { .type = "thin", .size = thin->size };
+	const struct thin_pool *pool = &thin->pool;
+	int layer;
+
+	snprintf(target.text, sizeof(target.text), "%u:%u %u%.24s", major(pool->number),
+		 minor(pool->number), thin->id,
+		 thin->base ? formatted(" %u:%u", major(thin->base), minor(thin->base)) : "");
+	layer = mapper_create(pool->control,
+			      unique(formatted(LAYER_USER_FORMAT, user.domid, user.id)).text,
+			      &target);
+	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
+}
+
+static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device user,
+		       struct chaos_error *error)
+{
+	int id;
+
+	guard(&pool_lock);
+	if (layer_pool_admit(&thin->pool))
 		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
-	return take_fd(&loop);
+	id = thin_snapshot(&thin->pool, snapshot < 0 ? thin->id : (uint32_t)snapshot);
+	if (id < 0)
+		return error_errno(error, "cannot fork its layer");
+	thin->id = id;
+	return make_device(thin, user, error);
 }
 
-static int make_pool(int control, const char *name, uint64_t disk_size, struct chaos_error *error)
+/* Without a base to read, a save need not look for what is not zeros. */
+static bool is_one_hole(int file)
 {
-	/* With one to spare, the pool of a disk that is written all over is not full. */
-	uint64_t blocks = howmany(disk_size, BLOCK_BYTES) + 1;
-	uint64_t metadata_size = METADATA_LEAST + roundup(blocks * METADATA_PER_BLOCK, BLOCK_BYTES);
-	struct mapper_target target = { .type = "thin-pool",
-					.size = MIN(blocks * BLOCK_BYTES, STEP_LEAST) };
-	cleanup_close int folder = folders_open_state(LAYER_FOLDER, error);
-	cleanup_close int metadata = -1, data = -1, pool = -1;
-
-	if (folder >= 0)
-		metadata = attach_file(folder, metadata_size, metadata_size, error);
-	if (metadata >= 0)
-		data = attach_file(folder, blocks * BLOCK_BYTES, target.size, error);
-	if (data < 0)
-		return -1;
-	/* A discard would give back what has been reserved. */
-	snprintf(target.text, sizeof(target.text), "%s %s %llu %d 1 ignore_discard",
-		 number_of(metadata).text, number_of(data).text, BLOCK_BYTES / 512,
-		 target.size < blocks * BLOCK_BYTES ? LOW_WATER_BLOCKS : 0);
-	pool = mapper_create(control, name, &target);
-	if (pool < 0 || mapper_send(control, name, "create_thin 0"))
-		return error_errno(error, "cannot set up its layer (is dm-thin-pool loaded?)");
-	return take_fd(&pool);
+	return lseek(file, 0, SEEK_DATA) < 0 && errno == ENXIO;
 }
 
-int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_error *error)
+static int attach_first(const char *path, int file, struct noxs_ioc_device user,
+			struct chaos_error *error)
 {
 	cleanup_close int base = loop_attach(path, false, error), control = -1, pool = -1;
-	struct mapper_target thin = { .type = "thin" };
-	char name[DM_NAME_LEN], id[UUID_SIZE] = "";
-	int layer;
+	struct short_text name = unique(formatted(LAYER_POOL_PREFIX "%u-", user.domid));
+	struct thin thin = { 0 };
 
 	if (base < 0)
 		return -1;
@@ -195,35 +131,44 @@ int layer_attach(const char *path, struct noxs_ioc_device user, struct chaos_err
 		return -1;
 	if (workers_submit(&grower, &growing))
 		return error_errno(error, "cannot start a thread");
-	/* The layer of an earlier domain with this id may not have gone yet. */
-	uuid_random(id);
-	snprintf(name, sizeof(name), POOL_PREFIX "%u-%s", user.domid, id);
-	pool = make_pool(control, name, thin.size, error);
+	pool = layer_pool_make(control, name.text, thin.size, error);
 	if (pool < 0)
 		return -1;
-	snprintf(name, sizeof(name), USER_FORMAT "%s", user.domid, user.id, id);
-	snprintf(thin.text, sizeof(thin.text), "%s 0 %s", number_of(pool).text,
-		 number_of(base).text);
-	layer = mapper_create(control, name, &thin);
-	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
+	thin.pool = (struct thin_pool){ .control = control, .number = device_number(pool) };
+	thin.base = is_one_hole(file) ? 0 : device_number(base);
+	return make_device(&thin, user, error);
+}
+
+int layer_attach(const char *path, int snapshot, struct noxs_ioc_device user,
+		 struct chaos_error *error)
+{
+	cleanup_close int base = open(path, O_RDONLY | O_CLOEXEC);
+	cleanup_thin struct thin thin = { 0 };
+
+	if (base >= 0 && !thin_open(&thin, base))
+		return attach_fork(&thin, snapshot, user, error);
+	if (base < 0 || errno != ENOTBLK || snapshot >= 0)
+		return error_errno(error, "cannot open it");
+	return attach_first(path, base, user, error);
 }
 
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device)
 {
 	return block_is_mapped_as(block_parse_number(physical_device, 16),
-				  formatted(USER_FORMAT, user.domid, user.id));
+				  formatted(LAYER_USER_FORMAT, user.domid, user.id));
 }
 
-/* One that a guest uses has had its removal asked for already. */
+/* One that a guest uses has had its removal asked for already. One that is kept has a record. */
 static void take_over(const char *name, UNUSED bool has_had_event, void *control)
 {
-	if (!strncmp(name, LIMIT_PREFIX, strlen(LIMIT_PREFIX))) {
+	if (starts_with(name, LIMIT_PREFIX)) {
 		limits_note_one();
 		mapper_remove_at_last_close(*(int *)control, name);
 	}
-	if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
+	if (!starts_with(name, LAYER_PREFIX))
 		return;
-	mapper_remove_at_last_close(*(int *)control, name);
+	if (!starts_with(name, LAYER_KEPT_PREFIX))
+		mapper_remove_at_last_close(*(int *)control, name);
 	if (workers_submit(&grower, &growing))
 		service_log("cannot start the thread that grows the layers: %m");
 }

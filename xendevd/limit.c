@@ -9,7 +9,6 @@
 #include "base/module.h"
 #include "base/uuid.h"
 #include "disk.h"
-#include "mapper.h"
 
 static atomic_bool may_exist;
 
@@ -37,13 +36,6 @@ static int share(int device, struct chaos_error *error)
 	return loop_configure(&config, error);
 }
 
-static dev_t number_of(int device)
-{
-	struct stat status;
-
-	return device < 0 || fstat(device, &status) ? 0 : status.st_rdev;
-}
-
 static int refuse(struct chaos_error *error)
 {
 	if (errno == EBUSY)
@@ -59,7 +51,7 @@ int limit_attach(int device, const struct limit *limit, struct noxs_ioc_device u
 	cleanup_close int loop = limit->is_shared ? share(device, error) : -1, control = -1;
 	struct mapper_target target = { .type = "chaos-limit",
 					.is_read_only = !limit->is_writable };
-	dev_t own = number_of(device), below = limit->is_shared ? number_of(loop) : own;
+	dev_t own = device_number(device), below = limit->is_shared ? device_number(loop) : own;
 	char name[DM_NAME_LEN], id[UUID_SIZE] = "";
 	int limited;
 

@@ -31,6 +31,7 @@ struct source {
 	struct stat status;
 	bool writable;
 	bool is_base; /* of a layer, which takes the writes */
+	int snapshot; /* of a base that is a layer, or -1 */
 	bool is_from_script; /* whose teardown must not find it claimed */
 	struct limit limit;
 	struct noxs_ioc_device user;
@@ -43,12 +44,21 @@ static uint32_t take_number(const char **terms, const char *word)
 	return strtoul(*terms + strlen(word), (char **)terms, 10);
 }
 
+/* A base is only read, and by way of its layer. */
+static bool is_device(const struct source *source)
+{
+	return S_ISBLK(source->status.st_mode) && !source->is_base;
+}
+
 static bool take_terms(struct source *source, const char *terms)
 {
 	source->limit.iops = take_number(&terms, DEVICE_IOPS);
 	source->limit.bps = take_number(&terms, DEVICE_BPS);
+	source->snapshot = strncmp(terms, DEVICE_SNAPSHOT, strlen(DEVICE_SNAPSHOT)) != 0 ?
+				   -1 :
+				   (int)take_number(&terms, DEVICE_SNAPSHOT);
 	source->limit.is_writable = source->writable;
-	source->limit.is_shared = !source->writable && S_ISBLK(source->status.st_mode);
+	source->limit.is_shared = !source->writable && is_device(source);
 	source->is_from_script = !strcmp(terms, DEVICE_FROM_SCRIPT);
 	return source->is_from_script || !*terms;
 }
@@ -101,14 +111,14 @@ static int open_source(const struct source *source, struct chaos_error *error)
 	const char *path = source->path;
 	bool writable = source->writable;
 
-	if (S_ISBLK(source->status.st_mode) && !source->is_base) {
+	if (is_device(source)) {
 		claim_make_way(source->status.st_rdev, writable);
 		return sharing_check_device(path, writable, error) ?:
 			       open_device(path, writable, error);
 	}
 	if (sharing_check_file(path, writable && !source->is_base, error))
 		return -1;
-	return source->is_base ? layer_attach(path, source->user, error) :
+	return source->is_base ? layer_attach(path, source->snapshot, source->user, error) :
 				 loop_attach(path, writable, error);
 }
 
@@ -291,7 +301,7 @@ int vbd_plug(struct hotplug *request, struct chaos_error *error)
 
 	if (find_source(request, &source, error))
 		return -1;
-	if (!S_ISBLK(source.status.st_mode))
+	if (!is_device(&source))
 		return connect_source(request, &source, error);
 
 	guard(&device_lock);

@@ -94,6 +94,7 @@ int migrations_receive(struct migrations *migrations, int in, int out, const cha
 		admit,
 		arrived,
 		is_stopping,
+		caller.setup->conf.disk_max_mib,
 	};
 	int result = receive_guest(&reception, error);
 

@@ -301,7 +301,8 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	    check_baked(conf, config->baked, error))
 		return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		if (check_disk(conf, &config->disks[i], error))
+		if (!disk_is_private(config, &config->disks[i]) &&
+		    check_disk(conf, &config->disks[i], error))
 			return -1;
 	return 0;
 }

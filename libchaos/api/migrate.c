@@ -17,6 +17,8 @@
 #include "state/record_config.h"
 
 #define LAST_WORDS_MS 1000
+/* The destination may first have to verify all of its image. */
+#define BASE_ANSWER_MS 600000
 
 struct departure {
 	const char *destination;
@@ -73,6 +75,17 @@ static int await_destination(void *context, struct chaos_error *error)
 	link->in.done = link->out.done;
 	link->in.total = link->out.total;
 	return link_say(link, MIGRATE_PING, error) ? -1 : link_hear(link, MIGRATE_PING, error);
+}
+
+static int wants_base(void *context, struct chaos_error *error)
+{
+	struct link *link = context;
+	int result;
+
+	link->in.timeout_ms = BASE_ANSWER_MS;
+	result = link_hear_sized(link, MIGRATE_BASE, sizeof(uint32_t), error);
+	link->in.timeout_ms = MIGRATE_STALL_MS;
+	return result ? -1 : !!*(const uint32_t *)link->in.payload;
 }
 
 /* After a failure of this part, the guest can safely go on here. */
@@ -235,6 +248,7 @@ int chaos_guest_migrate_with(const struct chaos_guest *guest, const struct chaos
 					      .replacement = replacement,
 					      .timeout_ms = departure.timeout_ms,
 					      .await_reader = await_destination,
+					      .wants_base = wants_base,
 					      .context = &departure.link };
 	result = depart(&departure, error ?: &unwanted);
 	link_release(&departure.link);

@@ -36,8 +36,7 @@ static int visit_runs(const char *bytes, size_t size, uint64_t offset, sparse_vi
 	return result;
 }
 
-/* A block device cannot say, and is all read. */
-static uint64_t skip_hole(int fd, uint64_t offset, uint64_t size)
+uint64_t sparse_skip_hole(int fd, uint64_t offset, uint64_t size)
 {
 	off_t data = lseek(fd, offset, SEEK_DATA);
 
@@ -46,14 +45,14 @@ static uint64_t skip_hole(int fd, uint64_t offset, uint64_t size)
 	return data - data % SPARSE_BLOCK;
 }
 
-int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context)
+int sparse_walk_part(int fd, uint64_t start, uint64_t end, sparse_visitor *visit, void *context)
 {
 	char *buffer = malloc(BUFFER_SIZE);
 	int result = buffer ? 0 : -1;
 
-	for (uint64_t offset = 0; !result && (offset = skip_hole(fd, offset, size)) < size;
+	for (uint64_t offset = start; !result && (offset = sparse_skip_hole(fd, offset, end)) < end;
 	     offset += BUFFER_SIZE) {
-		ssize_t length = MIN(size - offset, BUFFER_SIZE);
+		ssize_t length = MIN(end - offset, BUFFER_SIZE);
 
 		errno = EIO; /* if it has shrunk */
 		result = read_fully(fd, buffer, length, offset) == length ?
@@ -62,6 +61,11 @@ int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context)
 	}
 	free(buffer);
 	return result;
+}
+
+int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context)
+{
+	return sparse_walk_part(fd, 0, size, visit, context);
 }
 
 static int digest_run(void *context, uint64_t offset, const char *bytes, size_t size)

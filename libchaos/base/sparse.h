@@ -15,6 +15,10 @@ typedef int sparse_visitor(void *context, uint64_t offset, const char *bytes, si
  * Returns that, 0 or -1. Where the file has its holes makes no difference.
  */
 int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context);
+/* The same from `start`, which is a block's. */
+int sparse_walk_part(int fd, uint64_t start, uint64_t end, sparse_visitor *visit, void *context);
+/* The next block that may have data, or `size`. A block device cannot say, and has no holes. */
+uint64_t sparse_skip_hole(int fd, uint64_t offset, uint64_t size);
 int sparse_digest(int fd, uint64_t size, uint64_t *digest);
 
 #endif

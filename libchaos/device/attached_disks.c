@@ -8,6 +8,7 @@
 
 #include "base/block.h"
 #include "base/sysfs.h"
+#include "device/layer.h"
 #include "noxs_ioctl.h"
 
 #define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
@@ -129,7 +130,7 @@ int disks_open(struct attached_disks *attached, const struct record_facts *guest
 	       struct chaos_config *config, struct chaos_error *error)
 {
 	for (uint32_t i = 0; i < config->disk_count; i++) {
-		if (!config->disks[i].writable)
+		if (!config->disks[i].writable || disk_is_private(config, &config->disks[i]))
 			continue;
 		if (disk_open_attached(&attached->disks[attached->count], guest, &config->disks[i],
 				       error))

@@ -7,7 +7,7 @@
 #include "format/files.h"
 #include "state/record.h"
 
-/* A guest's writable disks: the files that it has, whatever their paths mean by now. */
+/* A guest's writable disks that are not private: its files, whatever their paths mean by now. */
 struct attached_disks {
 	uint32_t count;
 	struct attached_disk {

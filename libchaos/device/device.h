@@ -50,6 +50,8 @@ struct devices {
 	const struct claimant *claimant;
 	bool is_for_pool;
 	bool is_copy; /* so that its shell has its image's disks */
+	bool has_private_disks; /* from its source, which plugs them in. See device/layer.h */
+	const struct record_facts *predecessor; /* the run that it takes over from, or NULL */
 	bool is_restart; /* with the config that it had */
 	bool is_arriving; /* from a host that may still hold its disks */
 };

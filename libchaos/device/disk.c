@@ -9,6 +9,7 @@
 #include "base/module.h"
 #include "device/attached_disks.h"
 #include "device/device.h"
+#include "device/layer.h"
 #include "device/plug.h"
 #include "device/script.h"
 #include "state/copy_config.h"
@@ -32,11 +33,20 @@ int disk_check(const struct config_disk *disk, int fd, struct chaos_error *error
 	return 0;
 }
 
-static struct short_text identity_of(const struct config_disk *disk, const struct stat *file)
+/* What xendevd is to make a disk of. */
+struct origin {
+	const char *role;
+	int fd;
+	int snapshot; /* or -1 */
+};
+
+static struct short_text identity_of(const struct config_disk *disk, const struct stat *file,
+				     int snapshot)
 {
-	return short_text(DEVICE_IDENTITY_FORMAT "%s%s%s", file->st_dev, file->st_ino,
+	return short_text(DEVICE_IDENTITY_FORMAT "%s%s%s%s", file->st_dev, file->st_ino,
 			  disk->iops ? formatted(DEVICE_IOPS "%u", disk->iops) : "",
 			  disk->bps ? formatted(DEVICE_BPS "%u", disk->bps) : "",
+			  snapshot >= 0 ? formatted(DEVICE_SNAPSHOT "%d", snapshot) : "",
 			  *disk->script ? DEVICE_FROM_SCRIPT : "");
 }
 
@@ -45,12 +55,12 @@ static struct short_text identity_of(const struct config_disk *disk, const struc
  * to mean another. The identity guards against this process's id having been reused.
  */
 static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, uint32_t number,
-		      const char *role, int fd)
+		      struct origin origin)
 {
 	const char *type = disk->cdrom ? "cdrom" : "disk";
 	struct stat status;
 
-	if (fstat(fd, &status))
+	if (fstat(origin.fd, &status))
 		return false;
 	device_keys_init(keys);
 	return device_set_number(&keys->back, "virtual-device", number) &&
@@ -59,8 +69,10 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       script_set_key(&keys->hidden, *disk->script ? disk->script : PLUG_NO_SCRIPT) &&
 	       noxs_keys_set(&keys->hidden, "dev", disk->vdev) &&
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
-	       noxs_keys_set(&keys->hidden, role, formatted("/proc/%d/fd/%d", getpid(), fd)) &&
-	       noxs_keys_set(&keys->hidden, "source-identity", identity_of(disk, &status).text);
+	       noxs_keys_set(&keys->hidden, origin.role,
+			     formatted("/proc/%d/fd/%d", getpid(), origin.fd)) &&
+	       noxs_keys_set(&keys->hidden, "source-identity",
+			     identity_of(disk, &status, origin.snapshot).text);
 }
 
 struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *disk)
@@ -69,13 +81,12 @@ struct noxs_ioc_device disk_address(uint32_t domid, const struct config_disk *di
 }
 
 static int create(struct chaos_host *host, const struct record_facts *guest,
-		  const struct config_disk *disk, const char *role, int fd,
-		  struct chaos_error *error)
+		  const struct config_disk *disk, struct origin origin, struct chaos_error *error)
 {
 	const struct noxs_ioc_device device = disk_address(guest->domid, disk);
 	struct device_keys keys;
 
-	if (!fill_keys(&keys, disk, device.id, role, fd) ||
+	if (!fill_keys(&keys, disk, device.id, origin) ||
 	    !queues_set_limit(&keys, guest->max_queues))
 		return error_errno(error, "cannot describe disk \"%.400s\"", disk->target);
 	if (plug_add_and_in(host, store_of(guest), device, &keys, error))
@@ -90,13 +101,20 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 		return error_invalid(
 			error, "disk \"%.400s\" belongs to a baked image, which must not change",
 			disk->target);
-	return create(host, guest, disk, "source", fd, error);
+	return create(host, guest, disk, (struct origin){ "source", fd, -1 }, error);
 }
 
 int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
 			const struct config_disk *disk, int fd, struct chaos_error *error)
 {
-	return create(host, guest, disk, "base", fd, error);
+	return disk_create_forked(host, guest, disk, fd, -1, error);
+}
+
+int disk_create_forked(struct chaos_host *host, const struct record_facts *guest,
+		       const struct config_disk *disk, int fd, int snapshot,
+		       struct chaos_error *error)
+{
+	return create(host, guest, disk, (struct origin){ "base", fd, snapshot }, error);
 }
 
 void disks_await_limits(const struct record_facts *guest)
@@ -146,10 +164,35 @@ static int file_of(const struct device *device)
 	return files_get(device->all->files, FILE_DISK, device->index);
 }
 
+static bool is_from_source(const struct device *device)
+{
+	return device->all->has_private_disks &&
+	       disk_is_private(device->all->config, disk_of(device));
+}
+
+/* A restart goes on with what the last run wrote. */
+static int keep_layer(const struct device *device, struct chaos_error *error)
+{
+	const struct config_disk *disk = disk_of(device);
+	int layer;
+
+	if (!device->all->predecessor)
+		return error_invalid(error,
+				     "disk \"%s\" is a fork's layer, which only that guest can "
+				     "have (fork it, or bake it with --from)",
+				     disk->target);
+	layer = layer_keep(device->all->host, device->all->predecessor, disk, error);
+	if (layer >= 0 && files_put(device->all->files, FILE_DISK, device->index, layer))
+		return error_errno(error, "cannot keep disk \"%s\" open", disk->target);
+	return layer < 0 ? -1 : 0;
+}
+
 static int open_target(const struct device *device, struct chaos_error *error)
 {
-	if (*disk_of(device)->script)
+	if (*disk_of(device)->script || is_from_source(device))
 		return 0;
+	if (disk_is_forked(disk_of(device)))
+		return keep_layer(device, error);
 	return files_open(device->all->files, FILE_DISK, device->index, disk_of(device)->target,
 			  device->all->opener, error);
 }
@@ -160,6 +203,8 @@ static int check(const struct device *device, struct chaos_error *error)
 		return block_refuse_limits(error);
 	if (*disk_of(device)->script)
 		return script_check(disk_of(device)->script, error);
+	if (is_from_source(device))
+		return 0;
 	if (file_of(device) < 0)
 		return error_invalid(error, "the request lacks its disks");
 	return disk_check(disk_of(device), file_of(device), error);
@@ -190,7 +235,7 @@ static int probe(const struct device *device, struct chaos_error *error)
 {
 	const struct config_disk *disk = disk_of(device);
 
-	if (*disk->script || disk_is_baked(device->all->config, disk) ||
+	if (*disk->script || disk_is_private(device->all->config, disk) ||
 	    !disk_seems_busy(file_of(device), disk->writable))
 		return 0;
 	return error_exists(error, "disk \"%.400s\" is in use", disk->target);
@@ -202,8 +247,11 @@ static int attach(const struct device *device, struct chaos_error *error)
 
 	if (*disk_of(device)->script)
 		return attach_by_script(device, error);
-	if (all->is_copy && disk_is_baked(all->config, disk_of(device)))
+	if (is_from_source(device) || (all->is_copy && disk_is_baked(all->config, disk_of(device))))
 		return 0;
+	if (disk_is_forked(disk_of(device)))
+		return disk_create_layered(all->host, all->guest, disk_of(device), file_of(device),
+					   error);
 	if (all->is_arriving)
 		return deferred_disk_create(all->host, all->guest, all->config, device->index,
 					    file_of(device), error);
@@ -225,7 +273,7 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	if (disk_open_attached(&attached, all->guest, disk, error))
 		return 0;
 	if (!*disk->script && !fstat(attached.fd, &status) &&
-	    fill_keys(&keys, disk, address.id, "source", attached.fd)) {
+	    fill_keys(&keys, disk, address.id, (struct origin){ "source", attached.fd, -1 })) {
 		plug_adopt(all->host, address, &keys, S_ISBLK(status.st_mode));
 		if (S_ISREG(status.st_mode))
 			xenstore_let_loop_go(all->host->xenstore, address);
@@ -237,6 +285,8 @@ static int adopt(const struct device *device, struct chaos_error *error)
 
 static int commit(const struct device *device, struct chaos_error *error)
 {
+	if (disk_is_private(device->all->config, disk_of(device)))
+		return 0;
 	return generation_advance(disk_of(device), file_of(device), error);
 }
 
@@ -244,6 +294,8 @@ static int release(const struct device *device, struct chaos_error *error)
 {
 	(void)error;
 	disk_await_limit(device->all->guest->domid, disk_of(device));
+	if (disk_is_forked(disk_of(device)))
+		layer_let_go(device->all->guest, disk_of(device));
 	return 0;
 }
 
@@ -255,7 +307,7 @@ static int list_claims(const struct device *device)
 
 	if (*disk->script)
 		snprintf(key, sizeof(key), "script %s %s", disk->script, disk->target);
-	else if (disk_is_baked(device->all->config, disk) || stat(disk->target, &status))
+	else if (disk_is_private(device->all->config, disk) || stat(disk->target, &status))
 		return 0;
 	else if (S_ISBLK(status.st_mode))
 		snprintf(key, sizeof(key), "device %lu", status.st_rdev);

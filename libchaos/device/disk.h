@@ -16,6 +16,10 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 /* The same, but the guest writes to a layer above the target, which goes with the device. */
 int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
 			const struct config_disk *disk, int fd, struct chaos_error *error);
+/* The same for a target that is a layer, as it was at this snapshot (device/thin.h). */
+int disk_create_forked(struct chaos_host *host, const struct record_facts *guest,
+		       const struct config_disk *disk, int fd, int snapshot,
+		       struct chaos_error *error);
 
 /* Once their back ends have gone: wait until their limits have let go of the disks too. */
 void disks_await_limits(const struct record_facts *guest);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "device/layer.h"
 #include "device/write_count.h"
 #include "state/generation.h"
 
@@ -251,7 +252,7 @@ int disk_states_check(const struct disk_states *states, const struct chaos_confi
 		struct disk disk = { .config = &config->disks[i], .stream = stream };
 		cleanup_close int fd = -1;
 
-		if (!disk.config->writable)
+		if (!disk.config->writable || disk_is_private(config, disk.config))
 			continue;
 		fd = disk_reopen(files_get(files, FILE_DISK, i));
 		disk.fd = fd;

@@ -45,14 +45,15 @@ static enum chaos_error_code code_of(const uint32_t *told)
 	return is_true_here ? *told : CHAOS_ERROR_UNAVAILABLE;
 }
 
-int link_hear(struct link *link, enum migrate_type type, struct chaos_error *error)
+int link_hear_sized(struct link *link, enum migrate_type type, size_t size,
+		    struct chaos_error *error)
 {
 	struct stream *stream = &link->in;
 	const char *reason;
 
 	if (stream_get(stream, error))
 		return -1;
-	if (stream->type == type && !stream->length)
+	if (stream->type == type && stream->length == size)
 		return 0;
 	if (stream->type != MIGRATE_REFUSED || stream->length < sizeof(uint32_t))
 		return stream_refuse(stream, error);
@@ -60,6 +61,11 @@ int link_hear(struct link *link, enum migrate_type type, struct chaos_error *err
 	reason = (const char *)stream->payload + sizeof(uint32_t);
 	return error_set(error, code_of(stream->payload), "%.700s",
 			 *reason ? reason : "no reason given");
+}
+
+int link_hear(struct link *link, enum migrate_type type, struct chaos_error *error)
+{
+	return link_hear_sized(link, type, 0, error);
 }
 
 void link_refuse(struct link *link, const struct chaos_error *cause)

@@ -22,6 +22,7 @@ enum migrate_type {
 	MIGRATE_STARTED,
 	MIGRATE_REFUSED, /* in place of any answer: a 32-bit error code, then its message */
 	MIGRATE_PING = STREAM_PING, /* after each round of a live copy, and its answer */
+	MIGRATE_BASE, /* the answer to SAVE_LAYER: a 32-bit 1 if the base is wanted, or 0 */
 };
 
 #define MIGRATE_STAYS_PAUSED (1U << 0)
@@ -47,6 +48,9 @@ void link_release(struct link *link);
 /* Send or await a record with no payload. A refusal in its place becomes the error. */
 int link_say(struct link *link, enum migrate_type type, struct chaos_error *error);
 int link_hear(struct link *link, enum migrate_type type, struct chaos_error *error);
+/* The same for one with a payload of this size. */
+int link_hear_sized(struct link *link, enum migrate_type type, size_t size,
+		    struct chaos_error *error);
 void link_refuse(struct link *link, const struct chaos_error *cause);
 /* After a failure: if the link was cut, make the error say just that. Returns -1. */
 int link_explain(const struct link *link, struct chaos_error *error);

@@ -10,6 +10,8 @@
 #define SAVE_RECORD_MAX (4U << 20)
 #define SAVE_PAGE_SIZE 4096
 #define SAVE_RUN_PAGES 256
+#define SAVE_SECTOR_SIZE 512
+#define SAVE_EXTENT_MAX MIB
 
 struct save_header {
 	char magic[8];
@@ -30,6 +32,9 @@ enum save_type {
 	SAVE_PAGES, /* struct save_run, then each page of the kind SAVE_PAGE_DATA */
 	SAVE_STATE, /* struct save_state, then Xen's HVM context */
 	SAVE_LIBXC, /* the next bytes of a PV guest's libxenguest stream */
+	SAVE_LAYER = 8, /* struct save_layer. It and the next two may come between any of those */
+	SAVE_BASE_DATA, /* struct save_extent, then bytes of that disk's base */
+	SAVE_LAYER_DATA, /* the same for what was written above the base */
 	/* 0x100 to 0x1ff are for a migration's handshake, and 0x200 to 0x2ff for format/baked.h. */
 };
 
@@ -89,9 +94,27 @@ struct save_disk {
 	uint64_t generation; /* as in state/generation.h */
 };
 
+#define SAVE_LAYER_BAKED (1U << 0) /* its base is its image's file, which has this digest */
+#define SAVE_LAYER_WRITTEN (1U << 1) /* it may have SAVE_LAYER_DATA */
+
+/* A disk whose content is in the stream. */
+struct save_layer {
+	uint32_t vdev;
+	uint32_t flags;
+	uint64_t size;
+	uint64_t digest;
+};
+
+struct save_extent {
+	uint64_t offset;
+	uint32_t vdev;
+	uint32_t zero;
+};
+
 _Static_assert(sizeof(struct save_header) == 16 && sizeof(struct save_record) == 16 &&
 		       sizeof(struct save_run) == 272 && sizeof(struct save_state) == 64 &&
-		       sizeof(struct save_disk) == 40,
+		       sizeof(struct save_disk) == 40 && sizeof(struct save_layer) == 24 &&
+		       sizeof(struct save_extent) == 16,
 	       "the save format");
 
 /* disk_digest.c: digests of a disk's content. */

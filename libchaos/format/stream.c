@@ -198,6 +198,11 @@ static bool is_ping(const struct stream *stream)
 	return stream->answers && stream->type == STREAM_PING && !stream->length;
 }
 
+static bool is_of_disk(const struct stream *stream)
+{
+	return stream->take_disk && stream->type >= SAVE_LAYER && stream->type <= SAVE_LAYER_DATA;
+}
+
 int stream_get(struct stream *stream, struct chaos_error *error)
 {
 	if (!stream->has_begun && read_header(stream, error))
@@ -205,9 +210,10 @@ int stream_get(struct stream *stream, struct chaos_error *error)
 	do {
 		if (stream_report(stream, error) || read_record(stream, error) ||
 		    (is_ping(stream) &&
-		     stream_put(stream->answers, STREAM_PING, NULL, 0, NULL, 0, error)))
+		     stream_put(stream->answers, STREAM_PING, NULL, 0, NULL, 0, error)) ||
+		    (is_of_disk(stream) && stream->take_disk(stream->receiver, stream, error)))
 			return -1;
-	} while ((stream->type & SAVE_OPTIONAL) || is_ping(stream));
+	} while ((stream->type & SAVE_OPTIONAL) || is_ping(stream) || is_of_disk(stream));
 	/* The read may have stalled, and the caller is about to write to the domain. */
 	return check_lease(stream, error);
 }

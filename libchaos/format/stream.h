@@ -38,6 +38,9 @@ struct stream {
 	/* Unless NULL, it sees each record that is read, even an optional one. */
 	void (*observe)(void *observer, const struct stream *stream);
 	void *observer;
+	/* Unless NULL, it gets the records of disks' content, wherever they come. */
+	int (*take_disk)(void *receiver, struct stream *stream, struct chaos_error *error);
+	void *receiver;
 
 	uint64_t done, total; /* for `progress` */
 	bool has_begun; /* the header has passed */

@@ -12,7 +12,6 @@
 #include "guest/schedule.h"
 #include "guest/suspend.h"
 #include "noxs_ioctl.h"
-#include "state/copy_config.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "state/spool.h"
@@ -92,13 +91,11 @@ static int check(struct capture *capture, struct chaos_error *error)
 	capture->config = schedule_recall(host, capture->record, AFFINITY_NONE_CHOSEN, error);
 	if (!capture->config || (capture->replacement && check_replacement(capture, error)))
 		return -1;
-	for (uint32_t i = 0; i < capture->config->disk_count; i++)
-		if (disk_is_baked(capture->config, &capture->config->disks[i]))
-			return error_set(error, CHAOS_ERROR_UNSUPPORTED,
-					 "this copy's baked disk %s goes with its domain, so it "
-					 "cannot be saved or migrated",
-					 capture->config->disks[i].vdev);
-	if (disks_open(&capture->disks, facts, capture->config, error))
+	capture->sender = (struct disk_sender){ capture->stream, capture->wants_base,
+						.context = capture->context };
+	if (disks_open(&capture->disks, facts, capture->config, error) ||
+	    (!capture->is_fork &&
+	     disk_sender_open(&capture->sender, facts, capture->config, error)))
 		return -1;
 	if (capture->config->type == CONFIG_PVH)
 		return transfer_check_pvh(host, facts->domid,
@@ -207,6 +204,9 @@ int capture_suspend(struct capture *capture, struct chaos_error *error)
 
 static int write_end(struct capture *capture, struct chaos_error *error)
 {
+	if (disk_sender_finish(&capture->sender, error))
+		return -1;
+	disk_sender_close(&capture->sender);
 	if (capture->disk_states &&
 	    disk_states_write(capture->disk_states, &capture->disks, capture->stream, error))
 		return -1;
@@ -215,8 +215,10 @@ static int write_end(struct capture *capture, struct chaos_error *error)
 
 static int await_reader(void *context, struct chaos_error *error)
 {
-	const struct capture *capture = context;
+	struct capture *capture = context;
 
+	if (disk_sender_catch_up(&capture->sender, error))
+		return -1;
 	return capture->await_reader(capture->context, error);
 }
 
@@ -240,7 +242,9 @@ int capture_memory(struct capture *capture, struct chaos_error *error)
 		capture
 	};
 
-	capture->stream->total = capture->config->memory_mib * MIB;
+	if (disk_sender_begin(&capture->sender, capture->is_live, error))
+		return record_explain(capture->record, error);
+	capture->stream->total = capture->stream->done + capture->config->memory_mib * MIB;
 	if ((!capture->is_in_doubt && suspend_begin(capture->record, error)) ||
 	    (capture->is_spooled ? write_spooled(&domain, error) :
 				   transfer_write(&domain, error)) ||
@@ -337,6 +341,7 @@ void capture_release(struct capture *capture)
 {
 	if (capture->record->facts.phase != CHAOS_PHASE_IN_DOUBT)
 		capture_resume(capture, false, NULL);
+	disk_sender_close(&capture->sender);
 	disks_close(&capture->disks);
 	config_free(capture->config);
 	capture->config = NULL;

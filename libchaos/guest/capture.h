@@ -7,6 +7,7 @@
 
 #include "base/host.h"
 #include "device/disk_state.h"
+#include "device/disk_stream.h"
 
 #define CAPTURE_DEFAULT_TIMEOUT_MS 30000
 
@@ -24,10 +25,13 @@ struct capture {
 	struct disk_states *disk_states; /* for a file: where to note them. Or NULL */
 	/* For a live capture: return once the reader has dealt with all that was written. */
 	int (*await_reader)(void *context, struct chaos_error *error);
-	void *context; /* for that */
+	/* For a link: as in struct disk_sender. */
+	int (*wants_base)(void *context, struct chaos_error *error);
+	void *context; /* for those two */
 
 	struct chaos_config *config; /* from capture_begin() on */
 	struct attached_disks disks; /* the same */
+	struct disk_sender sender; /* of the disks that go with it */
 	bool is_spooled; /* see state/spool.h */
 	bool has_begun;
 };

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "config/resolve.h"
 #include "device/disk_state.h"
+#include "device/disk_stream.h"
 #include "guest/check.h"
 #include "state/lease.h"
 #include "state/record_config.h"
@@ -85,12 +86,31 @@ int saved_check(struct start *start, const struct save_guest *guest, struct chao
 	return start->store ? 0 : -1;
 }
 
+static int read_records(struct start *start, struct stream *stream, struct chaos_error *error)
+{
+	cleanup(disk_receiver_close) struct disk_receiver disks = {
+		.host = start->host,
+		.config = start->config,
+		.record = &start->shell->record,
+		.is_from_peer = start->source->is_arriving,
+		.size_most = start->disks_most_mib * MIB,
+	};
+	int result;
+
+	stream->take_disk = disk_receiver_take;
+	stream->receiver = &disks;
+	result = shell_read(start->host, start->shell, stream, error);
+	stream->take_disk = NULL;
+	stream->receiver = NULL;
+	return result ?: disk_receiver_finish(&disks, stream, error);
+}
+
 static int read_memory(struct start *start, struct stream *stream, struct chaos_error *error)
 {
 	struct shell *shell = start->shell;
 	int result;
 
-	if (shell_read(start->host, shell, stream, error) ||
+	if (read_records(start, stream, error) ||
 	    room_set_size(start->host, shell->record.facts.domid, shell->flavour.memory_mib,
 			  ROOM_FOR_GUEST, error))
 		return record_explain(&shell->record, error);
@@ -171,6 +191,7 @@ const struct source saved_source = {
 	.name = "saved",
 	.flags = CHAOS_CREATE_PAUSED | CHAOS_RESTORE_FORCE,
 	.resumes = true,
+	.has_private_disks = true,
 	.check = check,
 	.load = load,
 	.release = release,

@@ -83,6 +83,7 @@ static const struct source peer_source = {
 	.name = "peer",
 	.resumes = true,
 	.is_arriving = true,
+	.has_private_disks = true,
 	.check = check,
 	.load = load,
 };
@@ -139,6 +140,7 @@ int receive_guest(const struct reception *reception, struct chaos_error *error)
 			   .source = &peer_source,
 			   .is_from_peer = true,
 			   .opener = reception->opener,
+			   .disks_most_mib = reception->disks_most_mib,
 			   .state = &arrival },
 	};
 	int result;

@@ -18,6 +18,7 @@ struct reception {
 	/* The guest is this host's now, and is paused. */
 	void (*arrived)(void *context, const struct record_facts *guest);
 	chaos_progress *is_stopping;
+	uint32_t disks_most_mib; /* as in struct start */
 };
 
 /* A failure is told to the sender too. Its message names the guest if that is known. */

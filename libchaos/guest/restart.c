@@ -94,9 +94,9 @@ int restart_guest(struct start *start, struct record *record,
 		return -1;
 	/* Pending, so that the next command finishes an erase that is cut short. */
 	record_begin(record);
-	/* What an update has dropped. The rest is the successor's by now. */
-	if (facts->has_update)
-		devices_do_recorded(start->host, record, DEVICE_RELEASE);
+	/* What an update has dropped, and the layers that were kept. The rest is the successor's.
+	 */
+	devices_do_recorded(start->host, record, DEVICE_RELEASE);
 	record_erase(record);
 	return 0;
 }

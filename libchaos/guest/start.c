@@ -24,6 +24,8 @@ struct devices start_devices(struct start *start)
 		.prepared = start->shell ? start->shell->prepared : NULL,
 		.is_for_pool = start->plan.user == ROOM_FOR_SHELL,
 		.is_copy = start->source->is_copy,
+		.has_private_disks = start->source->has_private_disks,
+		.predecessor = start->predecessor,
 		.is_restart = start->predecessor && !start->predecessor->has_update,
 		.is_arriving = start->source->is_arriving,
 	};

@@ -15,7 +15,7 @@ struct source {
 	unsigned int flags; /* that a start may have */
 	/* The guest goes on from where it was, so it keeps its log and must never run twice. */
 	bool resumes;
-	bool is_copy, is_arriving; /* as in struct devices */
+	bool is_copy, is_arriving, has_private_disks; /* as in struct devices */
 
 	/* open(), preload() and release() may be NULL. */
 	/* Open its files, in the process that asks for the guest. */
@@ -48,6 +48,7 @@ struct start {
 	struct files files; /* from start_open(), here or in a client */
 	bool is_from_peer; /* so that `opener` opens its files, if there is one */
 	const struct opener *opener;
+	uint32_t disks_most_mib; /* the size of all the disks that a peer may send, or 0 for any */
 	/* For a restart: a record that the caller has locked. The guest takes its name and log. */
 	const struct record_facts *predecessor;
 	struct record *predecessor_record; /* which has those facts. Long work leases it */

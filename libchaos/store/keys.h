@@ -22,6 +22,7 @@ struct device_keys {
  * disk. */
 #define DEVICE_IOPS " iops="
 #define DEVICE_BPS " bps="
+#define DEVICE_SNAPSHOT " snapshot=" /* of the layer that is its base */
 #define DEVICE_FROM_SCRIPT " script"
 
 /* A hidden key: the most queues that the back end may offer. */

@@ -114,7 +114,9 @@ int admission_admit(void *context UNUSED, const struct chaos_config *config,
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		check_vif(&config->vifs[i]);
 	for (uint32_t i = 0; i < config->disk_count; i++)
-		check(starts_with(config->disks[i].target, ALLOWED));
+		check(starts_with(config->disks[i].target, ALLOWED) ||
+		      same_text(config->disks[i].target,
+				formatted("/var/lib/chaos/layers/%s", config->disks[i].vdev)));
 	return 0;
 }
 

@@ -11,7 +11,7 @@ TIDY_FILES += $(wildcard tests/fuzz/*.c)
 conf_FUZZ_SOURCES := chaosd/conf.c chaosd/migration/address.c
 request_FUZZ_SOURCES := tests/fuzz/packet.c chaosd/requests.c
 reply_FUZZ_SOURCES := tests/fuzz/packet.c
-save_FUZZ_SOURCES := $(addprefix tests/fuzz/,records.c shell.c memory.c xen.c)
+save_FUZZ_SOURCES := $(addprefix tests/fuzz/,records.c shell.c disks.c memory.c xen.c)
 receive_FUZZ_SOURCES := $(save_FUZZ_SOURCES) tests/fuzz/admission.c \
 	$(addprefix chaosd/migration/,address.c policy.c)
 send_FUZZ_SOURCES := tests/fuzz/records.c

@@ -119,6 +119,8 @@ static char *text_of(const struct conf *conf)
 		conf->incoming_max);
 	if (conf->memory_max_mib)
 		fprintf(out, "incoming_maxmem = %u\n", conf->memory_max_mib);
+	if (conf->disk_max_mib)
+		fprintf(out, "incoming_maxdisk = %u\n", conf->disk_max_mib);
 	put_list(out, "incoming_kernels", &conf->kernels);
 	put_list(out, "incoming_disks", &conf->disks);
 	put_list(out, "incoming_bridges", &conf->bridges);

@@ -7,6 +7,7 @@
  * records.h that the source sends.
  */
 #include "admission.h"
+#include "disks.h"
 #include "format/link.h"
 #include "guest/pause.h"
 #include "guest/receive.h"
@@ -84,7 +85,8 @@ bool fuzz_target(struct bytes input)
 				       .admit = admission_admit,
 				       .arrived = arrived,
 				       .is_stopping = is_stopping };
-	struct records heard = { .skips_pings = true }, said = { .skips_pings = true };
+	struct records heard = { .skips_pings = true };
+	struct records said = { .skips_pings = true, .skips_disks = true };
 	struct chaos_error error = NO_ERROR;
 	bool succeeded;
 
@@ -103,6 +105,7 @@ bool fuzz_target(struct bytes input)
 		check_orders(&heard, succeeded);
 	said.rest = records_collect(reception.out);
 	check_answers(&said, succeeded);
+	disks_reset();
 	close_fd(&reception.in);
 	close_fd(&reception.out);
 	return succeeded;

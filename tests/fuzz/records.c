@@ -4,6 +4,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "format/link.h"
+
 #define STREAM_MAX (2 * MIB)
 #define RUN_MAX (sizeof(struct save_run) + SAVE_RUN_PAGES * SAVE_PAGE_SIZE)
 
@@ -128,6 +130,13 @@ static bool is_skipped_ping(const struct records *records)
 	return records->skips_pings && records->type == STREAM_PING && !records->payload.size;
 }
 
+static bool is_skipped_disk(const struct records *records)
+{
+	return records->skips_disks &&
+	       ((records->type >= SAVE_LAYER && records->type <= SAVE_LAYER_DATA) ||
+		records->type == MIGRATE_BASE);
+}
+
 uint32_t records_next(struct records *records)
 {
 	uint8_t start[sizeof(header)];
@@ -140,7 +149,8 @@ uint32_t records_next(struct records *records)
 	}
 	do
 		is_sound = is_sound && read_record(records);
-	while (is_sound && ((records->type & SAVE_OPTIONAL) || is_skipped_ping(records)));
+	while (is_sound && ((records->type & SAVE_OPTIONAL) || is_skipped_ping(records) ||
+			    is_skipped_disk(records)));
 	if (!is_sound)
 		records->type = 0;
 	return records->type;

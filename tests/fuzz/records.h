@@ -16,10 +16,11 @@
 #include "fuzz.h"
 #include "format/stream.h"
 
-/* Fill in the first two and zero the rest. */
+/* Fill in the first three and zero the rest. */
 struct records {
 	struct bytes rest;
 	bool skips_pings;
+	bool skips_disks; /* their content, and the answers to that */
 	bool has_begun;
 	uint64_t checksum;
 	/* Of the record that was read last. The type is 0 at the end, and from any damage on. */

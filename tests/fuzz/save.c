@@ -7,6 +7,7 @@
  * or a key=value argument, and then the pieces of records.h.
  */
 #include "api/client.h"
+#include "disks.h"
 #include "shell.h"
 
 /* As it is without chaosd. */
@@ -50,6 +51,7 @@ bool fuzz_target(struct bytes input)
 		check_error(&error);
 		check(starts_with(error.message, path_of(fd)));
 	}
+	disks_reset();
 	close_fd(&fd);
 	free(argument);
 	return is_restored;

@@ -2,7 +2,9 @@
 #include "shell.h"
 
 #include "base/error.h"
+#include "device/layer.h"
 #include "device/plug.h"
+#include "disks.h"
 #include "guest/check.h"
 #include "guest/launch.h"
 #include "memory.h"
@@ -53,6 +55,8 @@ int __wrap_devices_do(const struct devices *all, enum device_step step, struct c
 	if (step == DEVICE_OPEN && all->opener)
 		return __real_devices_do(all, step, error);
 	for (uint32_t i = 0; i < all->config->disk_count; i++) {
+		if (disk_is_private(all->config, &all->config->disks[i]))
+			continue;
 		if (step == DEVICE_OPEN)
 			files_put(all->files, FILE_DISK, i, file_of((struct bytes){ 0 }));
 		check(files_get(all->files, FILE_DISK, i) >= 0);
@@ -221,5 +225,8 @@ void shell_check(struct records *records)
 	check(saved->vif_count == domain.vif_count && saved->disk_count == domain.disk_count);
 	chaos_config_free(saved);
 	free(text);
+	disks_check(*records);
+	records->skips_disks = true;
 	xen_check(records, &domain.shell);
+	records->skips_disks = false;
 }

@@ -7,6 +7,7 @@ readonly DAYTIME=/usr/share/chaos/examples/daytime.cfg
 readonly NOOP=/usr/share/chaos/examples/noop.cfg
 readonly GUESTS=/opt/test-guests
 readonly SHELF=/var/lib/chaos/baked
+readonly XVDA=51712 XVDB=51728
 DEBIAN_KERNEL=$(echo /share/vmlinuz-*)
 # Only a bound on a wait for what must happen. No test measures time.
 readonly PATIENCE=25
@@ -70,6 +71,34 @@ reboot_guest() {
 
 	read_field "$1" id || return
 	chaos reboot "$1" && eventually has_new_id "$1" "$value"
+}
+
+# served_device GUEST [VDEV-NUMBER]: the block device that a disk's back end serves.
+served_device() {
+	local value number
+
+	read_field "$1" id || return
+	number=$(cat /sys/bus/*/devices/"vbd-$value-${2:-$XVDA}"/physical_device) || return
+	number=$(readlink "/sys/dev/block/$((0x${number%:*})):$((0x${number#*:}))") || return
+	echo "/dev/${number##*/}"
+}
+
+# write_disk GUEST FILE OFFSET-KIB KIB [SOURCE]: write the same to its xvda, in its place, and to FILE.
+write_disk() {
+	head -c "$4K" "${5:-/dev/urandom}" >written
+	dd if=written "of=$(served_device "$1")" bs=1M "seek=$3K" oflag=direct,seek_bytes status=none
+	dd if=written "of=$2" bs=1M "seek=$3K" oflag=seek_bytes conv=notrunc status=none
+}
+
+# disk_holds GUEST FILE [VDEV-NUMBER]
+disk_holds() {
+	dd "if=$(served_device "$1" "${3-}")" bs=1M iflag=direct status=none | cmp - "$2"
+}
+
+disks_are_gone() {
+	local left=(/sys/block/dm-* /sys/block/loop*/loop/backing_fil[e] /sys/bus/*/devices/vbd-*)
+
+	same "${left[*]}" ""
 }
 
 pool_is_full() {

@@ -3,8 +3,9 @@
 #include "keeper.h"
 
 #define BAKED_FOLDER "/var/lib/chaos/baked/"
+#define LAYER_FOLDER "/var/lib/chaos/layers/"
 
-/* What a copy writes to a baked disk goes with its domain, so only a pause keeps that. */
+/* What a copy or a fork writes to a layer goes with its domain, so a shutdown would lose that. */
 static enum sleep_action action_for(const struct chaos_config *config)
 {
 	enum sleep_action action = SLEEP_DESTROY;
@@ -14,7 +15,8 @@ static enum sleep_action action_for(const struct chaos_config *config)
 	     i++) {
 		if (!strcmp(chaos_config_string(config, CHAOS_CONFIG_DISK_ACCESS, i), "ro"))
 			continue;
-		if (!strncmp(target, BAKED_FOLDER, strlen(BAKED_FOLDER)))
+		if (!strncmp(target, BAKED_FOLDER, strlen(BAKED_FOLDER)) ||
+		    !strncmp(target, LAYER_FOLDER, strlen(LAYER_FOLDER)))
 			return SLEEP_PAUSE;
 		action = SLEEP_SHUTDOWN;
 	}

@@ -138,7 +138,6 @@ test_layers_go_with_their_copies() {
 	layers=(/sys/block/dm-*)
 	# Each has a pool below it.
 	same ${#layers[@]} 6
-	refused "xvda goes with its domain" chaos save a file
 
 	# They need no daemon to go.
 	daemon stop xendevd

@@ -60,6 +60,27 @@ test_copy_starts_afresh_at_a_reboot_and_ends_if_its_hook_fails() {
 	refused "tinyx.copy exited with status 3" chaos create --wait copy.cfg 'extra=tinyx.copy="exit 3"'
 }
 
+# Only in test-all.
+# shellcheck disable=SC2016 # The guest expands these.
+test_saved_copy_keeps_its_mounted_file_system() {
+	local sum
+
+	truncate -s 8M disk
+	busybox mke2fs -F disk >/dev/null
+	bake_live_guest memory=40 disk=disk,raw,xvda,rw
+	chaos create --wait copy.cfg
+	connect_to_guest
+	in_guest 'mkdir -p /mnt && mount -t ext4 /dev/xvda /mnt && head -c 999999 /dev/urandom >/mnt/synced &&
+		sync && head -c 999999 /dev/urandom >/mnt/cached'
+	sum=$(in_guest 'md5sum /mnt/synced /mnt/cached')
+	chaos save g file
+	chaos baked remove live
+	chaos restore file
+	guest_has_lost_nothing
+	guest_says 'umount /mnt && mount -t ext4 /dev/xvda /mnt && md5sum /mnt/synced /mnt/cached' "$sum"
+	guest_kernel_is_untroubled
+}
+
 # Print a copy's boot_id, and the ports that it picks for its first two connections.
 secrets_of_a_copy() {
 	local host

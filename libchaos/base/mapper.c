@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-#include "mapper.h"
+#include "base/mapper.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -27,6 +27,7 @@ struct request {
 			uint64_t sector;
 			char text[64];
 		} message;
+		char new_name[DM_NAME_LEN];
 	};
 };
 
@@ -56,6 +57,19 @@ int mapper_remove_at_last_close(int control, const char *name)
 {
 	return call(control, DM_DEV_REMOVE, name,
 		    &(struct request){ .head.flags = DM_DEFERRED_REMOVE });
+}
+
+int mapper_cancel_removal(int control, const char *name)
+{
+	return mapper_send(control, name, "@cancel_deferred_remove");
+}
+
+int mapper_rename(int control, const char *name, const char *new_name)
+{
+	struct request request = { 0 };
+
+	snprintf(request.new_name, sizeof(request.new_name), "%s", new_name);
+	return call(control, DM_DEV_RENAME, name, &request);
 }
 
 int mapper_load(int control, const char *name, const struct mapper_target *target)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Devices of the device mapper that have one target each. These return -1 and set errno. */
-#ifndef XENDEVD_MAPPER_H
-#define XENDEVD_MAPPER_H
+#ifndef BASE_MAPPER_H
+#define BASE_MAPPER_H
 
 #include <linux/dm-ioctl.h>
 #include <stdbool.h>
@@ -27,6 +27,8 @@ int mapper_create(int control, const char *name, const struct mapper_target *tar
 /* While it is held, neither its number nor that of a device below it can come to mean another. */
 int mapper_hold(int control, const char *name);
 int mapper_remove_at_last_close(int control, const char *name);
+int mapper_cancel_removal(int control, const char *name);
+int mapper_rename(int control, const char *name, const char *new_name);
 
 /* Replace its target. I/O waits meanwhile. */
 int mapper_load(int control, const char *name, const struct mapper_target *target);

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: BSD-2-Clause
+/*
+ * The pool that holds a layer and its forks. Its blocks and its table are in two files that have
+ * no name, and so go with the last of those layers.
+ *
+ * A pool is only as large as the part of its files that has been reserved, so the file system never
+ * refuses it a write. The kernel tells us when it runs low, and holds writes back until it grows.
+ * It could not wait for its table, which therefore always has room for whatever may come.
+ */
+#include <inttypes.h>
+#include <linux/fs.h>
+#include <sys/param.h>
+
+#include "base/sysfs.h"
+#include "disk.h"
+
+/* A pool starts with the least step, and grows by half once so little of it is free. */
+#define LOW_WATER_BLOCKS 128ULL
+#define STEP_LEAST (16 * MIB)
+#define STEP_MOST (256 * MIB)
+#define TABLE_LEAST (2 * MIB)
+#define TABLE_SPARE MIB
+/* The sizes of the two files, which are holes at first. The second is about the kernel's limit. */
+#define DATA_MOST (8 * MIB * MIB)
+#define TABLE_MOST (16000 * MIB)
+
+/* A loop device does this with fallocate(), and it is the only way left to its file. */
+static int reserve(int loop, uint64_t start, uint64_t size)
+{
+	errno = ENOSPC;
+	if (!size || size > thin_free_bytes())
+		return -1;
+	return ioctl(loop, BLKZEROOUT, (uint64_t[]){ start, size });
+}
+
+struct new_file {
+	uint64_t least, most; /* its size, as far as the file system allows */
+	uint64_t shown; /* by its loop device, or 0 for all */
+	uint64_t reserved;
+};
+
+/* Return a loop device on it. */
+static int attach_file(int folder, struct new_file plan, struct chaos_error *error)
+{
+	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600),
+			  loop = -1;
+	const struct loop_config config = { .fd = file,
+					    .info.lo_sizelimit = plan.shown,
+					    .info.lo_flags = LO_FLAGS_AUTOCLEAR,
+					    .info.lo_file_name = LOOP_LABEL "disk" };
+
+	while (file >= 0 && plan.most > plan.least && resize_file(file, plan.most))
+		plan.most /= 2;
+	if (file < 0 || (plan.most <= plan.least && resize_file(file, plan.least)))
+		return error_errno(error, "cannot make its layer in " LAYER_FOLDER);
+	loop = loop_configure(&config, error);
+	if (loop >= 0 && reserve(loop, 0, plan.reserved))
+		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
+	return take_fd(&loop);
+}
+
+/* A discard would give back what has been reserved. */
+static struct mapper_target describe(dev_t table, dev_t data, uint64_t size, bool may_fill)
+{
+	struct mapper_target target = { .type = "thin-pool", .size = size };
+
+	snprintf(target.text, sizeof(target.text), "%u:%u %u:%u %llu %llu 1 ignore_discard",
+		 major(table), minor(table), major(data), minor(data), THIN_BLOCK / 512,
+		 may_fill ? LOW_WATER_BLOCKS : 0);
+	return target;
+}
+
+int layer_pool_make(int control, const char *name, uint64_t disk_size, struct chaos_error *error)
+{
+	/* With one to spare, the pool of a disk that is written all over is not full. */
+	uint64_t blocks = howmany(disk_size, THIN_BLOCK) + 1, whole = blocks * THIN_BLOCK;
+	uint64_t table_size =
+		MIN(TABLE_LEAST + roundup(blocks * THIN_TABLE_PER_BLOCK, THIN_BLOCK), TABLE_MOST);
+	uint64_t size = MIN(whole, STEP_LEAST);
+	cleanup_close int folder = folders_open_state(LAYER_FOLDER, error);
+	cleanup_close int table = -1, data = -1, pool = -1;
+	struct mapper_target target;
+
+	if (folder >= 0)
+		table = attach_file(
+			folder, (struct new_file){ table_size, TABLE_MOST, table_size, table_size },
+			error);
+	if (table >= 0)
+		data = attach_file(folder, (struct new_file){ whole, DATA_MOST, 0, size }, error);
+	if (data < 0)
+		return -1;
+	target = describe(device_number(table), device_number(data), size, size < whole);
+	pool = mapper_create(control, name, &target);
+	if (pool < 0 || mapper_send(control, name, "create_thin 0"))
+		return error_errno(error, "cannot set up its layer (is dm-thin-pool loaded?)");
+	return take_fd(&pool);
+}
+
+/* The layers in a pool, which all have one size. */
+struct members {
+	uint64_t count, blocks;
+};
+
+static void count_member(const char *device, void *context)
+{
+	struct members *members = context;
+	uint64_t sectors;
+
+	members->count++;
+	if (sysfs_number(&sectors, 10, "/sys/block/%s/size", device))
+		members->blocks = MAX(members->blocks, howmany(sectors * 512, THIN_BLOCK));
+}
+
+static struct members count_members(const struct thin_pool *pool)
+{
+	struct members members = { 0 };
+
+	folder_visit(
+		AT_FDCWD,
+		formatted("/sys/dev/block/%u:%u/holders", major(pool->number), minor(pool->number)),
+		count_member, &members);
+	return members;
+}
+
+/* Each member may come to have its own copy of what it now shares. A lone one has its room. */
+static uint64_t table_needed(struct members members, const struct thin_usage *usage,
+			     uint64_t pool_blocks)
+{
+	if (members.count < 2)
+		return 0;
+	return usage->table_used * THIN_TABLE_BLOCK + TABLE_SPARE +
+	       members.count * MIN(members.blocks, pool_blocks) * THIN_TABLE_PER_BLOCK;
+}
+
+static int show(int loop, uint64_t size)
+{
+	struct loop_info64 info;
+
+	if (ioctl(loop, LOOP_GET_STATUS64, &info))
+		return -1;
+	if (info.lo_sizelimit == size)
+		return 0;
+	info.lo_sizelimit = size;
+	return ioctl(loop, LOOP_SET_STATUS64, &info);
+}
+
+/* The pool's next load takes all that the device shows, which a kill may have left too large. */
+static int grow_table(const struct thin_pool *pool, const struct thin_usage *usage, uint64_t needed)
+{
+	cleanup_close int loop = block_open(pool->table, O_RDWR);
+	uint64_t size = usage->table_total * THIN_TABLE_BLOCK;
+	uint64_t wanted = MIN(roundup(needed + needed / 4, MIB), TABLE_MOST);
+
+	if (loop < 0)
+		return -1;
+	if (needed <= size)
+		return show(loop, size);
+	errno = EFBIG;
+	if (needed > wanted || show(loop, wanted))
+		return -1;
+	return reserve(loop, size, wanted - size);
+}
+
+static int grow_data(const struct thin_pool *pool, const struct thin_usage *usage,
+		     struct members members, uint64_t *size)
+{
+	uint64_t useful = MAX(members.count * members.blocks, usage->used) + 3 * LOW_WATER_BLOCKS;
+	uint64_t limit, step = MIN(MAX(*size / 2, STEP_LEAST), STEP_MOST);
+	cleanup_close int data = block_open(pool->data, O_RDWR);
+
+	if (data < 0 || ioctl(data, BLKGETSIZE64, &limit))
+		return -1;
+	limit = MIN(limit, useful * THIN_BLOCK);
+	if (*size >= limit)
+		return 0;
+	/* The last of the room is shared with the other pools. */
+	step = MIN(MIN(step, limit - *size), thin_free_bytes() / 2) / THIN_BLOCK * THIN_BLOCK;
+	if (reserve(data, *size, step))
+		return -1;
+	*size += step;
+	return 0;
+}
+
+static bool has_less_free(const struct thin_usage *usage, uint64_t blocks)
+{
+	return usage->total - usage->used <= blocks;
+}
+
+bool layer_pool_is_low(int control, const char *name)
+{
+	struct thin_pool pool = { .control = control };
+	struct thin_usage usage;
+
+	snprintf(pool.name, sizeof(pool.name), "%s", name);
+	return !thin_pool_usage(&pool, &usage) && has_less_free(&usage, LOW_WATER_BLOCKS);
+}
+
+/* Loading the pool again also has the kernel tell us the next time that it runs low. */
+static int grow(const struct thin_pool *pool, struct members members, bool wants_blocks)
+{
+	struct mapper_target target;
+	struct thin_usage usage;
+	uint64_t size;
+
+	/* The layers that have gone still have their blocks. If this fails, they only stay. */
+	thin_pool_sweep(pool);
+	if (thin_pool_usage(pool, &usage))
+		return -1;
+	size = usage.total * THIN_BLOCK;
+	if ((wants_blocks && has_less_free(&usage, 2 * LOW_WATER_BLOCKS) &&
+	     grow_data(pool, &usage, members, &size)) ||
+	    grow_table(pool, &usage, table_needed(members, &usage, size / THIN_BLOCK)))
+		return -1;
+	target = describe(pool->table, pool->data, size, true);
+	return mapper_load(pool->control, pool->name, &target);
+}
+
+int layer_pool_grow(const struct thin_pool *pool)
+{
+	return grow(pool, count_members(pool), true);
+}
+
+int layer_pool_admit(const struct thin_pool *pool)
+{
+	struct members members = count_members(pool);
+	struct thin_usage usage;
+
+	members.count++;
+	if (thin_pool_usage(pool, &usage))
+		return -1;
+	if (table_needed(members, &usage, usage.total) <= usage.table_total * THIN_TABLE_BLOCK)
+		return 0;
+	return grow(pool, members, false);
+}

@@ -4,6 +4,7 @@
 
 #include "api/guest.h"
 #include "base/error.h"
+#include "device/layer.h"
 #include "state/copy_config.h"
 #include "state/record_config.h"
 
@@ -41,6 +42,24 @@ static int check_start(struct chaos_host *host, const struct chaos_config *confi
 	return result;
 }
 
+/* A restart hands a fork's layers on, which no dry run could. */
+static int check_update(const struct chaos_guest *guest, const struct chaos_config *update,
+			struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *old = chaos_guest_config(guest, error);
+	cleanup_config struct chaos_config *rest = old ? config_copy(update, error) : NULL;
+
+	if (!rest)
+		return -1;
+	for (uint32_t i = rest->disk_count; i--;) {
+		const struct config_disk *had = disk_with_vdev(old, &rest->disks[i]);
+
+		if (had && disk_is_forked(had) && disk_is_forked(&rest->disks[i]))
+			config_remove_item(rest, "disk", i);
+	}
+	return check_start(guest->host, rest, error);
+}
+
 static int store_update(struct record *record, const struct chaos_config *config,
 			struct chaos_error *error)
 {
@@ -57,7 +76,7 @@ int chaos_guest_update_config(const struct chaos_guest *guest, const struct chao
 	cleanup_config struct chaos_config *update = guest_new_config(guest, config, error);
 	cleanup_record struct record record = RECORD_CLOSED;
 
-	if (!update || check_start(guest->host, update, error) ||
+	if (!update || check_update(guest, update, error) ||
 	    guest_open(guest, &record, RECORD_WAIT, error))
 		return -1;
 	return guest_blame(guest, store_update(&record, update, error), error);

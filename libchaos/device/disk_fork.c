@@ -110,26 +110,25 @@ static int set_target(struct config_disk *disk, const char *target, struct chaos
 }
 
 /* Its caches hold what the parent's disk had, so on any other it would corrupt that. */
-static int adapt(const struct disk_fork *fork, uint32_t index, struct config_disk *own,
-		 struct chaos_error *error)
+static int adapt(const struct chaos_config *parent, const struct config_disk *disk,
+		 struct config_disk *own, struct chaos_error *error)
 {
-	const struct config_disk *disk = &fork->config->disks[index];
-
 	if (!own || strcmp(own->target, disk->target) != 0 ||
-	    strcmp(own->script, disk->script) != 0 || (own->writable && !disk->writable))
-		return error_invalid(error, "a fork cannot have another disk %s than its parent",
+	    strcmp(own->script, disk->script) != 0)
+		return error_invalid(error, "a child's disk %s must have its parent's target",
 				     disk->vdev);
-	if (fork->disks[index].kind != DISK_COPIED && !disk_is_forked(disk))
+	if (disk_is_private(parent, disk) ? !disk_is_forked(disk) : !disk->writable)
 		return 0;
 	own->script[0] = '\0';
 	return set_target(own, layer_target(own).text, error);
 }
 
-int disk_fork_adapt(const struct disk_fork *fork, struct chaos_config *child,
+int disk_fork_adapt(const struct chaos_config *parent, struct chaos_config *child,
 		    struct chaos_error *error)
 {
-	for (uint32_t i = 0; i < fork->config->disk_count; i++)
-		if (adapt(fork, i, disk_with_vdev(child, &fork->config->disks[i]), error))
+	for (uint32_t i = 0; i < parent->disk_count; i++)
+		if (adapt(parent, &parent->disks[i], disk_with_vdev(child, &parent->disks[i]),
+			  error))
 			return -1;
 	return 0;
 }

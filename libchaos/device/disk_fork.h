@@ -18,15 +18,16 @@ struct disk_fork {
 	struct forked_disk *disks; /* as in that config */
 };
 
+/* Make a child's config, which started as the parent's, name its own disks. */
+int disk_fork_adapt(const struct chaos_config *parent, struct chaos_config *child,
+		    struct chaos_error *error);
+
 /* The steps, in order. */
 
 /* While the parent runs: refuse what cannot work, and do all that can be done ahead. */
 int disk_fork_prepare(struct disk_fork *fork, struct chaos_error *error);
 /* While it is suspended. A child's front ends repeat the requests that were under way. */
 int disk_fork_freeze(struct disk_fork *fork, struct chaos_error *error);
-/* Make a child's config name its own disks. It started as the parent's. This may come earlier. */
-int disk_fork_adapt(const struct disk_fork *fork, struct chaos_config *child,
-		    struct chaos_error *error);
 /* Plug a child's private disks in. Its source has `has_private_disks`, and its record is locked. */
 int disk_fork_attach(const struct disk_fork *fork, const struct devices *child,
 		     struct chaos_error *error);

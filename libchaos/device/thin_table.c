@@ -11,6 +11,8 @@
 #include "device/thin.h"
 
 #define TURN_MS 20000
+/* Other pools wait to grow meanwhile. */
+#define SWEEP_TURN_MS 1000
 #define MAGIC 27022010
 #define DEPTH_MAX 16
 #define INNER_NODE 1
@@ -95,9 +97,9 @@ static int let_go(const struct thin_pool *pool)
 	return mapper_send(pool->control, pool->name, "release_metadata_snap");
 }
 
-static int table_open(struct table *table)
+static int table_open(struct table *table, int limit_ms)
 {
-	struct patience patience = { .limit_ms = TURN_MS };
+	struct patience patience = { .limit_ms = limit_ms };
 	const struct thin_pool *pool = table->pool;
 	cleanup_free uint64_t *first = NULL;
 	struct thin_usage usage;
@@ -187,7 +189,7 @@ int thin_list_written(const struct thin *thin, uint32_t *epoch, struct vector *r
 	struct details details;
 	uint64_t root;
 
-	if (table_open(&table) ||
+	if (table_open(&table, TURN_MS) ||
 	    look_up(&table, table.devices_root, thin->id, &details, sizeof(details)) ||
 	    look_up(&table, table.blocks_root, thin->id, &root, sizeof(root)))
 		return -1;
@@ -205,7 +207,7 @@ int thin_pool_list(const struct thin_pool *pool, struct vector *ids)
 {
 	cleanup(table_close) struct table table = { .pool = pool, .fd = -1 };
 
-	if (table_open(&table))
+	if (table_open(&table, SWEEP_TURN_MS))
 		return -1;
 	return walk_tree(&table, table.devices_root, 0,
 			 &(struct walk){ sizeof(struct details), add_id, ids });

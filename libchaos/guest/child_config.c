@@ -120,5 +120,8 @@ struct chaos_config *child_config(struct chaos_host *host, const struct chaos_co
 	text = config_format(model, error);
 	model->listens.count = listens;
 	config = text ? parse(text, overrides, error) : NULL;
-	return config && !check_changes(config, model, error) ? take_pointer(config) : NULL;
+	if (!config || check_changes(config, model, error) ||
+	    disk_fork_adapt(parent, config, error))
+		return NULL;
+	return take_pointer(config);
 }

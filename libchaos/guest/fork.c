@@ -89,12 +89,12 @@ int fork_capture(struct fork *fork, struct capture *capture, struct chaos_error 
 	fork->config = config_copy(capture->config, error);
 	if (!fork->config)
 		return -1;
-	for (uint32_t i = 0; i < fork->config->disk_count; i++)
-		if (fork->config->disks[i].writable)
-			return error_unsupported(error, "its disk %s is writable",
-						 fork->config->disks[i].vdev);
-	if (snapshots_are_supported(fork->host) ? seal(fork, capture, error) :
-						  write_files(fork, capture, error))
+	fork->disks =
+		(struct disk_fork){ &fork->parent, fork->config, .progress = capture->stream };
+	if (disk_fork_prepare(&fork->disks, error) ||
+	    (snapshots_are_supported(fork->host) ? seal(fork, capture, error) :
+						   write_files(fork, capture, error)) ||
+	    disk_fork_freeze(&fork->disks, error))
 		return record_explain(capture->record, error);
 	return capture_resume(capture, false, error);
 }
@@ -113,5 +113,6 @@ void fork_release(struct fork *fork)
 	record_close(&fork->holder);
 	close_fd(&fork->memory);
 	close_fd(&fork->state);
+	disk_fork_release(&fork->disks);
 	config_free(take_pointer(fork->config));
 }

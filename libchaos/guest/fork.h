@@ -3,6 +3,7 @@
 #ifndef GUEST_FORK_H
 #define GUEST_FORK_H
 
+#include "device/disk_fork.h"
 #include "guest/capture.h"
 #include "guest/start.h"
 
@@ -11,6 +12,7 @@ struct fork {
 	struct chaos_host *host;
 	struct record_facts parent;
 	struct chaos_config *config; /* the parent's */
+	struct disk_fork disks;
 
 	/* A domain with the parent's snapshot, whose record has the state. */
 	struct record holder;

@@ -92,6 +92,7 @@ static int load_memory(struct start *start, struct fork *fork, struct chaos_erro
 static int preload(struct start *start, struct chaos_error *error)
 {
 	struct fork *fork = ((struct child *)start->state)->fork;
+	const struct devices devices = start_devices(start);
 	struct record *record = &start->shell->record;
 
 	if (load_memory(start, fork, error) ||
@@ -101,7 +102,7 @@ static int preload(struct start *start, struct chaos_error *error)
 	record->facts.speaks_noxs = fork->parent.speaks_noxs;
 	record->facts.was_restored = true;
 	steps_note(&start->steps, STEP_LOAD);
-	return 0;
+	return disk_fork_attach(&fork->disks, &devices, error);
 }
 
 static int load(struct start *start, struct chaos_error *error)
@@ -123,6 +124,7 @@ static void release(struct start *start)
 static const struct source fork_source = {
 	.name = "fork",
 	.flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG,
+	.has_private_disks = true,
 	.open = open_files,
 	.check = check,
 	.preload = preload,

@@ -28,7 +28,7 @@ start_written_copy() {
 
 has_its_disks() {
 	disk_holds a wanted
-	disk_holds a wanted-fixed $XVDB
+	disk_holds a wanted-fixed "$XVDB"
 }
 
 loops_are() {

@@ -55,6 +55,8 @@ test_confined_daemons_serve_disks_routes_restarts_and_saves() {
 	chaos pool add "$NOOP" 1 baked=image
 	chaos create --wait "$NOOP" baked=image name=copy
 	has copy shell image
+	chaos save copy copy.save
+	chaos restore copy.save
 	chaos destroy copy
 
 	# Only a lease shows this.

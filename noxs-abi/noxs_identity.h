@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The boundary between a toolstack and a guest that it bakes: the pages in which each copy
+ * The boundary between a toolstack and a guest that it bakes or forks: the pages in which each copy
  * learns who it is. They serve with either store. docs/internals/noxs.md is the specification.
  */
 #ifndef NOXS_IDENTITY_H
@@ -16,7 +16,11 @@
 #define NOXS_BAKE_WORD "noxs.bake"
 #define NOXS_IDENTITY_ADDRESS 0xfefe0000UL
 
-#define NOXS_IDENTITY_WAITING 0x74696177 /* "wait", from the guest, before it reports ready */
+/* It also has them once it is asked to suspend for a fork. */
+#define NOXS_SYSCTL_CAN_FORK "feature-fork" /* front: "1" */
+#define NOXS_SHUTDOWN_FORK "fork" /* a value of NOXS_SYSCTL_SHUTDOWN */
+
+#define NOXS_IDENTITY_WAITING 0x74696177 /* "wait", from the guest, before it is copied */
 #define NOXS_IDENTITY_GIVEN 0x79706f63 /* "copy", from the toolstack, before the copy runs */
 
 #define NOXS_USERDATA_MAX 65536

@@ -11,6 +11,7 @@
 #include "guest/reap.h"
 #include "guest/schedule.h"
 #include "guest/suspend.h"
+#include "noxs_identity.h"
 #include "noxs_ioctl.h"
 #include "state/lease.h"
 #include "state/record_config.h"

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "store/store.h"
+#include "noxs_identity.h"
 #include "store/xenstore/mirror.h"
 
 #define STATE_CLOSING "5"

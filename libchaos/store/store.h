@@ -11,8 +11,6 @@
 #define STATUS_ENDED (NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED)
 #define STORE_PATH_SIZE 64
 #define STORE_READY_TIMEOUT "ready-timeout"
-#define NOXS_SYSCTL_CAN_FORK "feature-fork"
-#define NOXS_SHUTDOWN_FORK "fork"
 
 /* How much of what it was built with a guest is to use. */
 struct targets {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "noxs_control.h"
+#include "noxs_identity.h"
 #include "store/xenstore/xenstore.h"
 #include "xen/domain.h"
 

@@ -55,6 +55,7 @@ uint32_t random_u32(void) { return 2 * (uint32_t)random(); }
 void console_listen(void (*handler)(void)) { on_console_input = handler; }
 size_t console_read(char *bytes, size_t size) { *bytes = '\n'; return !!size; }
 void store_on_change(struct hook *hook) { (void)hook; }
+void suspend_on_fork(struct hook *hook) { (void)hook; }
 void suspend_on_resume(struct hook *hook) { (void)hook; }
 void sysctl_announce(void) {}
 void sysctl_hold_ready(void) {}

@@ -122,6 +122,13 @@ static void on_answers(struct device *unused)
 	}
 }
 
+/* A new domain may lack the device, and the guest must still hear what became of its conduits. */
+static void on_store_change(void)
+{
+	if (!is_present)
+		on_answers(&device);
+}
+
 static void open_device(void)
 {
 	device = (struct device){ .type = NOXS_DEVICE_CONDUIT,
@@ -151,6 +158,14 @@ static void on_cancel(void)
 			set_ended(slots[i]);
 }
 
+/* A call that has yet to be answered is the parent's. */
+static void on_fork(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(slots); i++)
+		if (slots[i] && slots[i]->state == NOXS_CONDUIT_WAITING && !slots[i]->stream.side)
+			set_ended(slots[i]);
+}
+
 static void on_resume(void)
 {
 	memset(old_ports, 0, sizeof(old_ports));
@@ -162,16 +177,19 @@ static void on_resume(void)
 			continue;
 		conduit->port = 0;
 		conduit->first_grant = 0;
-		if (conduit->state == NOXS_CONDUIT_WAITING)
+		if (conduit->state == NOXS_CONDUIT_WAITING) {
 			ask_for_peer(conduit);
-		else if (conduit->state == NOXS_CONDUIT_OPEN)
+			conduit->is_unreported = !is_present;
+		} else if (conduit->state == NOXS_CONDUIT_OPEN) {
 			set_ended(conduit);
+		}
 	}
 }
 
 static void begin(struct conduit *conduit, const char *name, bool is_server)
 {
 	static struct hook suspended = { .run = on_suspend }, cancelled = { .run = on_cancel },
+			   forked = { .run = on_fork }, changed = { .run = on_store_change },
 			   resumed = { .run = on_resume };
 	static uint32_t serial;
 	unsigned int slot = 0;
@@ -179,6 +197,8 @@ static void begin(struct conduit *conduit, const char *name, bool is_server)
 	if (!device.type) {
 		open_device();
 		suspend_on_stop(&suspended, &cancelled);
+		store_on_change(&changed);
+		suspend_on_fork(&forked);
 		suspend_on_resume(&resumed);
 	}
 	*conduit = (struct conduit){ .changed = conduit->changed,

@@ -39,5 +39,7 @@ static bool find_in(const char *cursor, const char *prefix, struct span *value)
 
 bool cmdline_find(const char *prefix, struct span *value)
 {
-	return find_in(copy_cmdline(), prefix, value) || find_in(platform_cmdline(), prefix, value);
+	return find_in(copy_cmdline(), prefix, value) ||
+	       find_in(copy_inherited_words(), prefix, value) ||
+	       find_in(platform_cmdline(), prefix, value);
 }

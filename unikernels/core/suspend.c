@@ -2,13 +2,14 @@
 #include "core/suspend.h"
 
 #include "core/console.h"
+#include "core/copy.h"
 #include "core/event.h"
 #include "core/platform.h"
 #include "core/random.h"
 #include "store/store.h"
 #include "store/sysctl.h"
 
-static struct hook *stop_hooks, *cancel_hooks, *resume_hooks;
+static struct hook *stop_hooks, *cancel_hooks, *fork_hooks, *resume_hooks;
 
 void suspend_on_stop(struct hook *stopping, struct hook *cancelled)
 {
@@ -21,14 +22,23 @@ void suspend_on_resume(struct hook *hook)
 	hook_add(&resume_hooks, hook);
 }
 
+void suspend_on_fork(struct hook *hook)
+{
+	hook_add(&fork_hooks, hook);
+}
+
 static void resume(uint64_t stopped_at)
 {
+	bool is_child = copy_resume();
+
 	clock_resume(stopped_at);
 	event_resume();
 	console_resume();
 	random_resume();
 	store_init();
 	sysctl_init();
+	if (is_child)
+		hooks_run(fork_hooks);
 	hooks_run(resume_hooks);
 	sysctl_resume();
 }
@@ -46,6 +56,7 @@ void suspend_guest(void)
 	if (platform_suspend()) {
 		resume(now);
 	} else {
+		copy_resume();
 		store_cancel_suspend();
 		hooks_run(cancel_hooks);
 	}

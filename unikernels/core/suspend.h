@@ -14,6 +14,12 @@ void suspend_guest(void);
  */
 void suspend_on_resume(struct hook *hook);
 
+/*
+ * The hook runs in each new child of a fork, just before those. It is for dropping the work that
+ * the parent goes on with, and whatever else the two must not share.
+ */
+void suspend_on_fork(struct hook *hook);
+
 /* The first runs just before the guest stops, and the second if it goes on in the same domain. */
 void suspend_on_stop(struct hook *stopping, struct hook *cancelled);
 

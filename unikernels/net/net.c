@@ -162,6 +162,16 @@ static void draw_ports(void)
 #endif
 }
 
+/* The connections are the parent's, so their peers must hear nothing of their end. */
+static void on_fork(void)
+{
+	netif_set_link_down(&first.netif);
+	while (tcp_active_pcbs)
+		tcp_abandon(tcp_active_pcbs, false);
+	while (tcp_tw_pcbs)
+		tcp_abandon(tcp_tw_pcbs, false);
+}
+
 static void on_resume(void)
 {
 	draw_ports();
@@ -175,7 +185,8 @@ static void on_resume(void)
 
 void net_init(void)
 {
-	static struct hook changed = { .run = look_for_vif }, resumed = { .run = on_resume };
+	static struct hook changed = { .run = look_for_vif }, resumed = { .run = on_resume },
+			   forked = { .run = on_fork };
 
 	address_from_cmdline(); /* which refuses a bad one before Dom0 does any work */
 	/* The vif comes first, so that Dom0 connects it while lwIP starts. */
@@ -186,6 +197,7 @@ void net_init(void)
 		sysctl_announce();
 	}
 	store_on_change(&changed);
+	suspend_on_fork(&forked);
 	suspend_on_resume(&resumed);
 
 	lwip_init();

@@ -6,6 +6,7 @@
 #include "core/power.h"
 #include "core/span.h"
 #include "core/suspend.h"
+#include "noxs_identity.h"
 #include "store/store.h"
 
 #define REQUEST_ID_SIZE 65
@@ -54,6 +55,7 @@ static bool is_new_request(void)
 static void on_change(struct device *device)
 {
 	char request[sizeof("poweroff")];
+	bool is_fork;
 
 	if (ignoring || !device_read(device, NOXS_SYSCTL_SHUTDOWN, request, sizeof(request)))
 		return;
@@ -63,8 +65,12 @@ static void on_change(struct device *device)
 			power_down(shutdowns[i].reason);
 		}
 	}
-	if (suspender && !strcmp(request, "suspend") && is_new_request())
-		suspender();
+	is_fork = domain.reported && !strcmp(request, NOXS_SHUTDOWN_FORK);
+	if (!suspender || (!is_fork && strcmp(request, "suspend") != 0) || !is_new_request())
+		return;
+	if (is_fork)
+		copy_ask_fork();
+	suspender();
 }
 
 void sysctl_init(void)
@@ -93,10 +99,10 @@ void sysctl_accept_suspend(void)
 	device_acknowledge(&sysctl, NOXS_SYSCTL_SHUTDOWN);
 }
 
-/* Both keys go in one write where they can, as each write wakes Dom0. */
+/* The keys go in one write where they can, as each write wakes Dom0. */
 void sysctl_announce(void)
 {
-	struct key_value keys[2];
+	struct key_value keys[3];
 	size_t count = 0;
 
 	if (suspender && !domain.announced) {
@@ -104,6 +110,8 @@ void sysctl_announce(void)
 		domain.announced = true;
 	}
 	if (serving && !held && !domain.reported) {
+		if (suspender)
+			keys[count++] = (struct key_value){ NOXS_SYSCTL_CAN_FORK, "1" };
 		keys[count++] = (struct key_value){ NOXS_SYSCTL_READY, "1" };
 		domain.reported = true;
 	}

@@ -7,7 +7,7 @@
 
 #define SYSCTL_SEED_SIZE 32
 
-/* Once in each domain. Then event_dispatch() obeys requests to power off, reboot and suspend. */
+/* Once in each domain. Then event_dispatch() obeys requests to shut down, suspend and fork. */
 void sysctl_init(void);
 void sysctl_ignore_shutdown(void);
 

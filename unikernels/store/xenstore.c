@@ -2,6 +2,7 @@
 /* Devices through XenStore, for a guest that was started without noxs. */
 #include "core/format.h"
 #include "core/span.h"
+#include "noxs_identity.h"
 #include "store/store.h"
 #include "store/xenbus.h"
 
@@ -77,10 +78,13 @@ static bool xenstore_read(struct device *device, const char *key, char *value, s
 	return xenbus_read(device->xenstore.back, key, value, size);
 }
 
-/* Linux's place for this key is where toolstacks look. */
+/* Linux's place for these keys is where toolstacks look. */
 static const char *directory_for(const struct device *device, const char *key)
 {
-	return strcmp(key, NOXS_SYSCTL_CAN_SUSPEND) ? device->xenstore.front : "control";
+	bool is_feature =
+		!strcmp(key, NOXS_SYSCTL_CAN_SUSPEND) || !strcmp(key, NOXS_SYSCTL_CAN_FORK);
+
+	return is_feature ? "control" : device->xenstore.front;
 }
 
 static void xenstore_write(struct device *device, const struct key_value *pairs, size_t count)

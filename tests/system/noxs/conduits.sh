@@ -67,6 +67,19 @@ test_a_peers_death_reads_as_the_end() {
 	same "$(census domains)" 2
 }
 
+# Only in test-all.
+test_streams_stay_with_the_parent_of_a_fork() {
+	talker server echo=db conduit_listen=db
+	talker client call=db conduit_connect=db
+	eventually logged client "call: open"
+	chaos fork --wait client child
+	eventually logged child "it is ended"
+	chaos fork --wait server second
+	eventually logged second "accept: denied"
+	echoes db
+	lacks "$(chaos logs client)" ended
+}
+
 test_guest_that_suspends_unasked_ends_its_streams() {
 	talker server faint=db conduit_listen=db on_crash=preserve
 	same "$(timeout "$PATIENCE" call db 60000)" $'open\nend'

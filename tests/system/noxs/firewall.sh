@@ -59,6 +59,28 @@ test_copy_of_a_baked_firewall_filters() {
 	firewall_counts "line 1: 1 matches"
 }
 
+# Only in test-all.
+test_child_of_a_firewall_starts_afresh_and_makes_no_loop() {
+	ip link add other up arp off type bridge
+	echo "allow in tcp to $KEEPER_ADDRESS port 7" >rules
+	chaos create --wait $FIREWALL name=parent ramdisk="$PWD/rules" "vif=['bridge=xenbr0', 'bridge=other']"
+	keeper "" "vif=['bridge=other']"
+	keeper_answers 1 0
+
+	chaos fork parent loop
+	eventually logged loop "its parent joins the same networks"
+	eventually is_gone loop
+	keeper_answers 2 0
+
+	chaos fork --paused parent firewall
+	chaos destroy parent
+	chaos unpause firewall
+	firewall_counts "from outside: 0 flows"
+	logged firewall "line 1: 0 matches"
+	eventually keeper_connect
+	keeper_answers 3 0
+}
+
 test_firewall_names_its_faults() {
 	local both="vif=['bridge=xenbr0', 'bridge=xenbr0']"
 

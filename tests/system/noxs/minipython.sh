@@ -110,3 +110,23 @@ test_minipython_bakes() {
 		(($(sed -sn ${n}p output{1,2,3} | sort -u | wc -l) > 1))
 	done
 }
+
+# Only in test-all.
+test_minipython_child_leaves_its_parent_what_came_for_that() {
+	local parent child accepted backlog
+
+	chaos create "$MINIPYTHON" ramdisk=/share/python/forked.py extra=ip=198.18.0.6/16
+	eventually logged minipython listening
+	exec {accepted}<>/dev/tcp/198.18.0.6/7 {backlog}<>/dev/tcp/198.18.0.6/7
+	printf one >&$accepted
+	printf two >&$backlog
+	printf three >/dev/udp/198.18.0.6/7
+	ping -c 1 -W "$PATIENCE" 198.18.0.6
+	echo input >data
+	chaos fork --wait minipython child extra=ip=198.18.2.1/16 userdata=data
+	read -r -t "$PATIENCE" child </dev/tcp/198.18.2.1/8
+	read -r -t "$PATIENCE" parent </dev/tcp/198.18.0.6/8
+	same "${child% *}" "child input E104 none E11"
+	same "${parent% *}" "minipython - one two three"
+	[[ ${child##* } != "${parent##* }" ]]
+}

@@ -42,6 +42,27 @@ test_curl_reaches_httpd() {
 }
 
 # Only in test-all.
+test_tlsproxy_and_its_child_both_serve() {
+	local line
+
+	chaos create --wait /usr/share/chaos/examples/httpd.cfg
+	chaos create --wait $TLSPROXY ramdisk="$KEYS/ecdsa.pem"
+	coproc client { exec openssl s_client -quiet -connect 198.18.0.5:443 2>/dev/null; }
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $!" EXIT
+	printf 'HEAD / HTTP/1.1\r\nHost: a\r\n\r\n' >&"${client[1]}"
+	until [[ ${line-} == $'\r' ]]; do
+		read -r -t "$PATIENCE" -u "${client[0]}" line
+	done
+	chaos fork --wait tlsproxy child extra=ip=198.18.2.1/16
+	printf 'HEAD / HTTP/1.1\r\nHost: a\r\n\r\n' >&"${client[1]}"
+	read -r -t "$PATIENCE" -u "${client[0]}" line
+	contains "$line" " 200 "
+	curl -fsSk -m "$PATIENCE" -o got https://198.18.2.1/
+	[[ -s got ]]
+}
+
+# Only in test-all.
 test_relays_follow_both_ends() {
 	tlsproxy ""
 	tls-ends malformed half-close resets back-pressure

@@ -39,7 +39,7 @@ static unsigned int announcements_left;
 static uint64_t next_announcement = CLOCK_NEVER;
 /* A made-up station that is announced outside at the start. Inside, it would show a loop. */
 static uint8_t probe[MAC_SIZE];
-static bool probing = true;
+static bool probing = true, is_child;
 
 static uint32_t seconds(void)
 {
@@ -63,7 +63,9 @@ static enum verdict forward(enum side side, const void *shared, size_t size)
 		return DROP_UNSENT;
 	memcpy(frame, shared, size);
 	if (probing && side == INSIDE && !memcmp(frame + MAC_SIZE, probe, MAC_SIZE))
-		panic("both vifs are on one network, which makes a loop: give each its own bridge");
+		panic(is_child ?
+			      "its parent joins the same networks, which makes a loop: give the child other bridges" :
+			      "both vifs are on one network, which makes a loop: give each its own bridge");
 	verdict = filter_judge(filter, side, frame, &size, now);
 	if (verdict != PASS)
 		return verdict;
@@ -91,7 +93,9 @@ static void announce(void)
 		return;
 	}
 	announcements_left--;
-	if (probing)
+	if (probing && is_child)
+		announce_through_firewalls(&vifs[OUTSIDE], probe);
+	else if (probing)
 		announce_station(&vifs[OUTSIDE], probe);
 	announce_stations(vifs, &stations, seconds());
 	next_announcement = clock_now() + ANNOUNCEMENT_GAP;
@@ -143,6 +147,18 @@ static void start_filter(void)
 
 	random_bytes(secret, sizeof(secret));
 	filter_init(filter, secret);
+}
+
+/* The parent's flows stay its own, and so do its stations, which a child must not announce. */
+static void on_fork(void)
+{
+	start_filter();
+	memset(&stations, 0, sizeof(stations));
+	memset(counts, 0, sizeof(counts));
+	for (size_t i = 0; i < filter->rules.count; i++)
+		filter->rules.list[i].matches = 0;
+	filter->rules.fallback.matches = 0;
+	probing = is_child = true;
 }
 
 static void on_resume(void)
@@ -202,7 +218,8 @@ static void poll(void)
 
 void guest_main(void)
 {
-	static struct hook changed = { .run = look_for_vifs }, resumed = { .run = on_resume };
+	static struct hook changed = { .run = look_for_vifs }, resumed = { .run = on_resume },
+			   forked = { .run = on_fork };
 
 	load_rules();
 	choose_probe();
@@ -215,6 +232,7 @@ void guest_main(void)
 	if (!open_vifs())
 		sysctl_announce();
 	store_on_change(&changed);
+	suspend_on_fork(&forked);
 	suspend_on_resume(&resumed);
 	console_listen(on_input);
 

@@ -204,13 +204,26 @@ struct endpoint *endpoint_new(bool is_stream)
 	return endpoint;
 }
 
+static void drop_input(struct endpoint *endpoint)
+{
+	while (endpoint->input || !STAILQ_EMPTY(&endpoint->datagrams))
+		endpoint_receive(endpoint, NULL, TCP_WND, &(struct peer){ 0 });
+}
+
+static void drop_arrivals(struct endpoint *endpoint)
+{
+	struct endpoint *arrival;
+
+	while (!endpoint_accept(endpoint, &arrival))
+		endpoint_close(arrival);
+}
+
 static void hang_up(struct endpoint *endpoint)
 {
 	struct tcp_pcb *tcp = endpoint->tcp;
 
 	/* With input unread, lwIP would reset the connection, and so lose the output. */
-	while (endpoint->input || !STAILQ_EMPTY(&endpoint->datagrams))
-		endpoint_receive(endpoint, NULL, TCP_WND, &(struct peer){ 0 });
+	drop_input(endpoint);
 	if (tcp) {
 		let_go(endpoint);
 		if (tcp_close(tcp) != ERR_OK)
@@ -220,15 +233,28 @@ static void hang_up(struct endpoint *endpoint)
 
 void endpoint_close(struct endpoint *endpoint)
 {
-	struct endpoint *arrival;
-
-	while (!endpoint_accept(endpoint, &arrival))
-		endpoint_close(arrival);
+	drop_arrivals(endpoint);
 	hang_up(endpoint);
 	if (endpoint->udp)
 		udp_remove(endpoint->udp);
 	LIST_REMOVE(endpoint, link);
 	free(endpoint);
+}
+
+void endpoints_disown(void)
+{
+	struct endpoint *endpoint;
+
+	LIST_FOREACH(endpoint, &endpoints, link)
+	{
+		drop_arrivals(endpoint);
+		drop_input(endpoint);
+		if (!endpoint->udp && endpoint->state >= CONNECTING) {
+			endpoint->error = -ECONNRESET;
+			endpoint->input_ended = false;
+		}
+	}
+	last_hop.addr = 0;
 }
 
 static bool has_data_in_flight(void)

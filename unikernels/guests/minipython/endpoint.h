@@ -30,6 +30,8 @@ void endpoint_close(struct endpoint *endpoint);
 /* Before the guest ends: end every connection, and give what they have sent a bounded time to
  * arrive. */
 void endpoints_finish(void);
+/* In a new child, once lwIP has let its connections go: drop what came for the parent. */
+void endpoints_disown(void);
 
 int endpoint_bind(struct endpoint *endpoint, const struct peer *local);
 int endpoint_listen(struct endpoint *endpoint);

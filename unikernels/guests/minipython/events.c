@@ -3,6 +3,8 @@
 
 #include "core/cmdline.h"
 #include "core/event.h"
+#include "core/suspend.h"
+#include "endpoint.h"
 #include "net/net.h"
 #include "outlet.h"
 #include "py/mphal.h"
@@ -18,6 +20,7 @@ static bool has_network;
 
 const char *events_start_network(void)
 {
+	static struct hook forked = { .run = endpoints_disown };
 	struct span address;
 	uint32_t id;
 
@@ -28,6 +31,7 @@ const char *events_start_network(void)
 	if (!cmdline_find("ip=", &address))
 		return "no network: add ip=ADDRESS/PREFIX to the command line";
 	net_init();
+	suspend_on_fork(&forked);
 	has_network = true;
 	net_await_link();
 	return NULL;

@@ -6,6 +6,7 @@
 #include "core/power.h"
 #include "core/ramdisk.h"
 #include "core/random.h"
+#include "core/suspend.h"
 #include "endpoint.h"
 #include "events.h"
 #include "files.h"
@@ -43,6 +44,15 @@ void nlr_jump_fail(void *exception)
 uint32_t fresh_seed(void)
 {
 	return random_u32();
+}
+
+/* As in CPython, a child does not draw its parent's numbers. */
+static void on_fork(void)
+{
+	extern const mp_obj_module_t mp_module_random;
+
+	mp_call_function_0(mp_load_attr(MP_OBJ_FROM_PTR(&mp_module_random), MP_QSTR_seed));
+	stream_set_input(copy_userdata());
 }
 
 static struct span program_from_ramdisk(void)
@@ -124,6 +134,7 @@ static uint8_t conclude(mp_obj_t exception)
 
 void guest_main(void)
 {
+	static struct hook forked = { .run = on_fork };
 	mp_obj_t exception = MP_OBJ_NULL;
 	struct span program;
 	nlr_buf_t handler;
@@ -136,6 +147,7 @@ void guest_main(void)
 	} else {
 		program = program_from_ramdisk();
 		start_interpreter();
+		suspend_on_fork(&forked);
 		events_start_network();
 		sysctl_report_ready();
 	}

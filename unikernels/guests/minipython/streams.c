@@ -100,6 +100,7 @@ struct stream mp_sys_stderr_obj = { { &text_type }, .is_outlet = true };
 void stream_set_input(struct span bytes)
 {
 	mp_sys_stdin_obj.bytes = bytes;
+	mp_sys_stdin_obj.position = 0;
 }
 
 mp_obj_t stream_for_reading(struct span bytes, bool is_text)

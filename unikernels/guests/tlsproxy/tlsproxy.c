@@ -145,15 +145,23 @@ static uint64_t run_relays(void)
 	return deadline;
 }
 
+/* One with a request in its buffer would send that to the server a second time. */
+static void drop_all(void)
+{
+	while (relays)
+		drop(&relays);
+}
+
 void guest_main(void)
 {
-	static struct hook resumed = { .run = insist_on_entropy };
+	static struct hook resumed = { .run = insist_on_entropy }, forked = { .run = drop_all };
 
 	settings = settings_from_cmdline();
 	insist_on_entropy();
 	suspend_on_resume(&resumed);
 	configure_tls();
 	net_init();
+	suspend_on_fork(&forked);
 	set_limit();
 	net_listen(settings.port, on_accept);
 	report_memory_on_request();

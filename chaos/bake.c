@@ -5,7 +5,19 @@
 
 #include "cli.h"
 
-static int run_bake(const struct command *command)
+static int bake_running(const struct command *command)
+{
+	cleanup_guest struct chaos_guest *guest = need_guest(option_value(command, "--from"));
+	struct chaos_error error;
+	int result;
+
+	progress_start("baking");
+	result = chaos_baked_create_from(guest, command->words[0], command->timeout_ms,
+					 progress_report, NULL, &error);
+	return progress_finish(result) ? fail(&error) : EXIT_SUCCESS;
+}
+
+static int bake_config(const struct command *command)
 {
 	cleanup_config struct chaos_config *config =
 		need_config(command, command->words[0], command->words + 2);
@@ -22,6 +34,16 @@ static int run_bake(const struct command *command)
 		return fail(&error);
 	snprintf(guest, sizeof(guest), CHAOS_BAKING_PREFIX "%s", name);
 	return fail_with_last_words(guest, &error);
+}
+
+static int run_bake(const struct command *command)
+{
+	if (given(command, "--from"))
+		return command->count == 1 ? bake_running(command) :
+					     fail_usage("with --from, give only the image's name");
+	return command->count > 1 ?
+		       bake_config(command) :
+		       fail_usage("give a config file or --from GUEST, and the image's name");
 }
 
 static struct json_object *baked_json(const struct chaos_baked *baked)
@@ -133,10 +155,12 @@ const struct verb verb_bake = {
 	.name = "bake",
 	.usage = "FILE NAME [key=value...]",
 	.purpose = "Boot a guest once, and store it as an image to start copies of",
-	.least = 2,
+	.least = 1,
 	.most = ANY,
 	.run = run_bake,
-	OPTIONS(OPTION(NULL, "--timeout", "SECONDS", "How long it may take to get ready (60)")),
+	OPTIONS(OPTION(NULL, "--from", "GUEST",
+		       "Store this running guest instead, and take no FILE"),
+		OPTION(NULL, "--timeout", "SECONDS", "How long it may take to get ready (60)")),
 };
 
 const struct verb verb_baked_list = {

@@ -158,6 +158,7 @@ _chaos_offer_after() {
 	local word wanted='' position=0 options_ended=''
 
 	for word; do
+		[[ $verb:$word != bake:--from* ]] || kinds=(NAME)
 		if [[ $wanted ]]; then
 			wanted=''
 		elif [[ $options_ended || $word != -?* ]]; then

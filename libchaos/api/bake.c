@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Making a baked image from a config. */
+/* Making a baked image, from a config or from a running guest. */
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "api/guest.h"
 #include "base/cleanup.h"
 #include "base/error.h"
 #include "base/host.h"
@@ -14,15 +16,27 @@
 #include "format/files.h"
 #include "format/page_file.h"
 #include "guest/bake.h"
+#include "guest/capture.h"
+#include "guest/schedule.h"
+#include "state/lease.h"
 #include "state/manifest.h"
 
 struct baking {
 	struct draft draft;
 	struct baked baked;
-	struct start start;
+	struct page_file pages;
 	struct stream state;
 	int timeout_ms;
+	struct start start; /* from a config */
+	struct capture *capture; /* from a running guest */
 };
+
+#define BAKING_INIT(baking, image, report, with)                   \
+	.baked.name = (image), .state = { .progress = (report),    \
+					  .context = (with),       \
+					  .noun = "the image",     \
+					  .format = &baked_format, \
+					  .pages = &(baking).pages }
 
 struct copying {
 	int to;
@@ -99,6 +113,14 @@ static int add_file(struct baking *baking, uint32_t file, struct chaos_error *er
 	return draft_add(&baking->draft, baked_file_name(&baking->baked, file).text, error);
 }
 
+static int write_memory(struct baking *baking, struct chaos_error *error)
+{
+	if (baking->capture)
+		return capture_memory(baking->capture, error);
+	return bake_guest(&baking->start, &baking->baked, &baking->state, baking->timeout_ms,
+			  error);
+}
+
 static int write_guest(struct baking *baking, struct chaos_error *error)
 {
 	cleanup_close int state = add_file(baking, BAKED_STATE, error);
@@ -106,12 +128,29 @@ static int write_guest(struct baking *baking, struct chaos_error *error)
 
 	baking->state.fd = state;
 	baking->state.pages->fd = memory;
-	if (memory < 0 ||
-	    bake_guest(&baking->start, &baking->baked, &baking->state, baking->timeout_ms, error))
+	if (memory < 0 || write_memory(baking, error))
 		return -1;
 	return page_file_finish(baking->state.pages) ?
 		       error_errno(error, "cannot write to the image") :
 		       0;
+}
+
+static int write_manifest(struct baking *baking, struct chaos_error *error)
+{
+	struct baked *baked = &baking->baked;
+
+	baked->baked_ns = realtime_ns();
+	if (verify_measure(baked, error) || manifest_write(baked, &baking->draft, error))
+		return -1;
+	return stream_report(&baking->state, error);
+}
+
+static int commit(struct chaos_host *host, struct baking *baking, struct chaos_error *error)
+{
+	if (draft_commit(&baking->draft, baking->baked.name, error))
+		return -1;
+	verify_vouch(host->run, &baking->baked);
+	return 0;
 }
 
 static int fill(struct baking *baking, const struct chaos_config *config, struct chaos_error *error)
@@ -133,10 +172,7 @@ static int fill(struct baking *baking, const struct chaos_config *config, struct
 		free(baked->config->vifs[0].ip);
 		baked->config->vifs[0].ip = take_pointer(baking->start.config->vifs[0].ip);
 	}
-	baked->baked_ns = realtime_ns();
-	if (verify_measure(baked, error) || manifest_write(baked, &baking->draft, error))
-		return -1;
-	return stream_report(&baking->state, error);
+	return write_manifest(baking, error);
 }
 
 static int check_config(const struct chaos_config *config, struct chaos_error *error)
@@ -175,24 +211,124 @@ int chaos_baked_create(struct chaos_host *host, const struct chaos_config *confi
 		       int timeout_ms, chaos_progress *progress, void *context,
 		       struct chaos_error *error)
 {
-	struct page_file pages = { 0 };
 	cleanup(release) struct baking baking = {
-		.baked.name = name,
-		.start = { .host = host, .source = &kernel_source },
-		.state = { .progress = progress,
-			   .context = context,
-			   .noun = "the image",
-			   .format = &baked_format,
-			   .pages = &pages },
+		BAKING_INIT(baking, name, progress, context),
 		.timeout_ms = timeout_ms,
+		.start = { .host = host, .source = &kernel_source },
 	};
 
 	if (draft_open(&baking.draft, name, error))
 		return -1;
 	if (check_config(config, error) || fill(&baking, config, error))
 		return error_prefix(error, "%s", name);
-	if (draft_commit(&baking.draft, name, error))
+	return commit(host, &baking, error);
+}
+
+/* A back end goes past Dom0's cache of a block device, so that may be stale. */
+static int open_attached(const struct record_facts *guest, const struct config_disk *disk,
+			 struct chaos_error *error)
+{
+	struct config_disk found = *disk;
+	struct attached_disk attached;
+	int result;
+
+	found.target = strdup(disk->target);
+	result = found.target ? disk_open_attached(&attached, guest, &found, error) :
+				error_no_memory(error);
+	free(found.target);
+	if (result)
 		return -1;
-	verify_vouch(host->run, &baking.baked);
+	posix_fadvise(attached.fd, 0, 0, POSIX_FADV_DONTNEED);
+	return attached.fd;
+}
+
+/* A write that is still under way may be in the copy or not, as each copy sends it again. */
+static int copy_attached(struct baking *baking, bool writable, struct chaos_error *error)
+{
+	const struct chaos_config *config = baking->baked.config;
+
+	for (uint32_t i = 0; i < config->disk_count; i++) {
+		const struct config_disk *disk = &config->disks[i];
+		cleanup_close int from = -1;
+		cleanup_close int to = -1;
+
+		if (disk->writable != writable)
+			continue;
+		from = open_attached(&baking->capture->record->facts, disk, error);
+		if (from < 0)
+			return -1;
+		to = add_file(baking, BAKED_FIRST_DISK + i, error);
+		if (to < 0 || copy_bytes(from, to, &baking->state, error))
+			return error_prefix(error, "disk %s", disk->vdev);
+		posix_fadvise(from, 0, 0, POSIX_FADV_DONTNEED);
+	}
 	return 0;
+}
+
+/* The guest as it is now, with its present size and devices, and as no image's copy. */
+static int describe_guest(struct baking *baking, struct chaos_error *error)
+{
+	const struct capture *capture = baking->capture;
+	const struct record_facts *facts = &capture->record->facts;
+	struct baked *baked = &baking->baked;
+
+	baked->folder = baking->draft.folder;
+	baked->guest =
+		(struct save_guest){ facts->store, facts->speaks_noxs ? SAVE_SPEAKS_NOXS : 0 };
+	baked->config =
+		schedule_recall(capture->host, capture->record, AFFINITY_NONE_CHOSEN, error);
+	if (!baked->config)
+		return -1;
+	free(take_pointer(baked->config->baked));
+	free(take_pointer(baked->config->userdata));
+	baked->config->next_maxmem_mib = baked->config->private_mib = 0;
+	baked->config->tenant[0] = '\0';
+	return 0;
+}
+
+static int fill_from_guest(struct baking *baking, struct chaos_error *error)
+{
+	struct capture *capture = baking->capture;
+
+	if (describe_guest(baking, error) || capture_begin(capture, CHAOS_PHASE_FORKING, error) ||
+	    copy_attached(baking, false, error) || write_guest(baking, error) ||
+	    copy_attached(baking, true, error) || capture_resume(capture, false, error))
+		return -1;
+	lease_attach(&baking->state, NULL);
+	return 0;
+}
+
+static int capture_guest(struct baking *baking, const struct chaos_guest *guest,
+			 struct chaos_error *error)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	cleanup_capture struct capture capture = { .host = guest->host,
+						   .record = &record,
+						   .stream = &baking->state,
+						   .is_fork = true,
+						   .timeout_ms = baking->timeout_ms };
+	int result;
+
+	if (guest_open(guest, &record, RECORD_WAIT, error))
+		return -1;
+	baking->capture = &capture;
+	result = fill_from_guest(baking, error);
+	baking->capture = NULL;
+	return guest_blame(guest, result, error);
+}
+
+int chaos_baked_create_from(const struct chaos_guest *guest, const char *name, int timeout_ms,
+			    chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	cleanup(release) struct baking baking = {
+		BAKING_INIT(baking, name, progress, context),
+		.timeout_ms = timeout_ms,
+		.start = { .host = guest->host, .source = &kernel_source },
+	};
+
+	if (draft_open(&baking.draft, name, error) || capture_guest(&baking, guest, error))
+		return -1;
+	if (write_manifest(&baking, error))
+		return error_prefix(error, "%s", name);
+	return commit(guest->host, &baking, error);
 }

@@ -22,5 +22,7 @@ test_completion_knows_guests_logs_and_images() {
 	completes "logs tab" 'tab\ \\\"\$\(\>owned\)'
 	chaos bake "$NOOP" '$(>owned)'
 	completes "baked remove " '\$\(\>owned\)'
+	completes "bake --from " Domain-0
+	completes "bake --from Domain-0 "
 	[[ ! -e owned ]]
 }

@@ -89,9 +89,12 @@ static bool signal_processes(int number, bool dhcp_client)
 		pid_t pid = strtol(entry->d_name, NULL, 10);
 
 		/* Kernel threads are in no session. */
-		if (pid > 1 && getsid(pid) > 0 && is_dhcp_client(pid) == dhcp_client &&
-		    !kill(pid, number))
-			found = true;
+		if (pid <= 1 || getsid(pid) <= 0 || is_dhcp_client(pid) != dhcp_client)
+			continue;
+		/* The client's script must not outlive it, and set the old address. */
+		if (dhcp_client && number == SIGKILL && getpgid(pid) > 1)
+			pid = -getpgid(pid);
+		found |= !kill(pid, number);
 	}
 	closedir(processes);
 	return found;

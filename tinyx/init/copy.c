@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Being baked, and going on as each of the copies. */
+/* Being baked or forked, and going on as each of the copies or children. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,7 +11,16 @@
 #include "init.h"
 
 #define HOOK "/etc/tinyx/on-copy"
+#define FROZEN FORK_FOLDER "/frozen"
 #define USERDATA "/run/userdata"
+
+/* Where the kernel shows who this guest has become. */
+struct identity_files {
+	const char *name, *words, *userdata;
+};
+
+#define FILES_IN(folder) \
+	(&(const struct identity_files){ folder "/name", folder "/cmdline", folder "/userdata" })
 
 bool copy_is_due(void)
 {
@@ -18,9 +28,9 @@ bool copy_is_due(void)
 }
 
 /* The kernel's file is for root alone. */
-static void hand_over_userdata(const struct settings *settings)
+static void hand_over_userdata(const struct settings *settings, const char *path)
 {
-	int from = open(COPY_FOLDER "/userdata", O_RDONLY | O_CLOEXEC), to;
+	int from = open(path, O_RDONLY | O_CLOEXEC), to;
 	char buffer[4096];
 	ssize_t length;
 
@@ -37,24 +47,74 @@ static void hand_over_userdata(const struct settings *settings)
 	close(from);
 }
 
-void copy_become(struct settings *settings)
+static void run_hooks(const struct settings *settings)
 {
-	/* A server listens before it has started its workers, and no copy should have to. */
-	readiness_await_idle();
-	kill(-1, SIGSTOP);
-	network_stop(settings);
-	sync();
-	if (!write_file(COPY_FOLDER "/wait", "1"))
-		die("cannot wait to be copied: %s", strerror(errno));
+	bool has_file = !access(HOOK, F_OK);
 
-	settings_load_copy(settings);
-	identity_take(settings);
-	hand_over_userdata(settings);
-	network_start(settings);
-	if (!access(HOOK, F_OK))
+	/* A hook may fit the application to the guest's size. Without one, that grows meanwhile. */
+	if (has_file || settings->copy_command)
+		write_file(NOXS_FOLDER "/grow", "1");
+	if (has_file)
 		child_run_hook(settings, HOOK, (const char *[]){ HOOK, NULL });
 	if (settings->copy_command)
 		child_run_hook(settings, "tinyx.copy",
 			       (const char *[]){ "/bin/sh", "-c", settings->copy_command, NULL });
-	kill(-1, SIGCONT);
+}
+
+static void take_identity(struct settings *settings, const struct identity_files *files)
+{
+	settings_load_copy(settings, files->name, files->words);
+	identity_take(settings);
+	hand_over_userdata(settings, files->userdata);
+	network_start(settings);
+	run_hooks(settings);
+}
+
+static void thaw(void)
+{
+	if (!write_file(FROZEN, "0"))
+		die("cannot let the application go on: %s", strerror(errno));
+}
+
+void copy_become(struct settings *settings)
+{
+	bool is_frozen;
+
+	/* A server listens before it has started its workers, and no copy should have to. */
+	readiness_await_idle();
+	/* The kernel may be the user's own, with the first release's patches. */
+	is_frozen = write_file(FROZEN, "1");
+	if (!is_frozen)
+		kill(-1, SIGSTOP);
+	network_stop(settings);
+	sync();
+	if (!write_file(COPY_FOLDER "/wait", "1"))
+		die("cannot wait to be copied: %s", strerror(errno));
+	take_identity(settings, FILES_IN(COPY_FOLDER));
+	if (is_frozen)
+		thaw();
+	else
+		kill(-1, SIGCONT);
+}
+
+/* A PV guest has no such file, nor has a kernel without chaos's patches. */
+void copy_offer_forks(void)
+{
+	char number[16];
+
+	snprintf(number, sizeof(number), "%d", FORK_SIGNAL);
+	write_file(FORK_FOLDER "/signal", number);
+}
+
+void copy_become_child(struct settings *settings)
+{
+	network_disown(settings);
+	take_identity(settings, FILES_IN(FORK_FOLDER));
+	thaw();
+}
+
+void copy_release(void)
+{
+	write_file(FROZEN, "0");
+	application_signal(SIGCONT);
 }

@@ -14,6 +14,8 @@
 #define DHCP_CLIENT OWN_FOLDER "/udhcpc" /* BusyBox goes by the last part */
 #define NOXS_FOLDER "/sys/hypervisor/noxs"
 #define COPY_FOLDER NOXS_FOLDER "/copy"
+#define FORK_FOLDER NOXS_FOLDER "/fork"
+#define FORK_SIGNAL SIGPWR
 #define INTERFACE "eth0"
 #define MAX_WORDS 1024
 #define MAX_GROUPS 64
@@ -36,9 +38,10 @@ struct settings {
 	size_t group_count;
 	uid_t uid;
 	gid_t gid;
-	const char *hostname, *workdir;
-	const char *ip, *gateway, *ip6, *gateway6, *dns; /* NULL if not given */
+	const char *workdir;
+	char *hostname, *ip, *gateway, *ip6, *gateway6, *dns; /* allocated, or NULL if not given */
 	char *run_command, *copy_command, *ready_word; /* the same */
+	bool is_copy;
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
 	int stop_signal;
@@ -63,6 +66,8 @@ __attribute__((noreturn)) void stop_machine(int how);
 void power_take_signals(void);
 /* Returns a signal's number, or -1 once the time is up. It obeys one that asks for an end. */
 int power_await_signal(const struct settings *settings, int64_t timeout_us);
+/* Whether the kernel has said, since the last call, that this is a new child of a fork. */
+bool power_take_fork(void);
 /* Stop the application, and then the machine. */
 __attribute__((noreturn)) void power_shut_down(const struct settings *settings, int how);
 
@@ -93,17 +98,25 @@ char *words_next(char **line, bool *is_misquoted);
 
 /* settings.c: the image's settings, then the kernel's command line. */
 void settings_load(struct settings *settings);
-/* Then, in a copy of a baked guest, its name and its own words. */
-void settings_load_copy(struct settings *settings);
+/* Then, in each copy or child, its name and its own words. */
+void settings_load_copy(struct settings *settings, const char *name_path, const char *words_path);
 
 /* copy.c */
 bool copy_is_due(void);
 /* Have the guest baked. This returns in each copy. */
 void copy_become(struct settings *settings);
+/* Let the guest be forked from now on. */
+void copy_offer_forks(void);
+/* In a new child, do what a copy does. */
+void copy_become_child(struct settings *settings);
+/* Let the application go on, which in a copy or a child waits for the hooks. */
+void copy_release(void);
 
 /* network.c */
 void network_start(const struct settings *settings);
 void network_stop(const struct settings *settings);
+/* In a new child, whose links the kernel has taken down. */
+void network_disown(const struct settings *settings);
 void network_announce(void);
 
 /* network6.c. The first comes before the interface is up. */

@@ -51,6 +51,7 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 		int number;
 
 		if (!pause_us) {
+			copy_offer_forks();
 			if (copy_is_due())
 				copy_become(&settings);
 			readiness_report();
@@ -58,6 +59,10 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 			continue;
 		}
 		number = power_await_signal(&settings, pause_us);
+		if (power_take_fork()) {
+			copy_become_child(&settings);
+			readiness_report();
+		}
 		if (number == SIGIO)
 			lease_check();
 		if (number == SIGCHLD && reap(&first, &last))

@@ -87,10 +87,11 @@ static void set_address(const char *text)
 		die("cannot set ip=%s: %s", text, strerror(errno));
 }
 
-static void drop_address(void)
+static void drop_address(const char *name)
 {
-	struct ifreq none = { .ifr_name = INTERFACE };
+	struct ifreq none = { 0 };
 
+	strncpy(none.ifr_name, name, IFNAMSIZ - 1);
 	store(&none.ifr_addr, INADDR_ANY);
 	if (control(SIOCSIFADDR, &none))
 		die("cannot give up the address: %s", strerror(errno));
@@ -143,7 +144,7 @@ int network_dhcp_event(const char *event)
 	char address[64];
 
 	if (!strcmp(event, "deconfig"))
-		drop_address();
+		drop_address(INTERFACE);
 	if (!ip || (strcmp(event, "bound") != 0 && strcmp(event, "renew") != 0))
 		return EXIT_SUCCESS;
 	snprintf(address, sizeof(address), "%s/%s", ip, prefix ?: "24");
@@ -190,8 +191,38 @@ void network_stop(const struct settings *settings)
 	if (!wants_address(settings) || !if_nametoindex(INTERFACE))
 		return;
 	application_signal_dhcp(SIGKILL);
-	drop_address();
+	drop_address(INTERFACE);
 	set_up(INTERFACE, false);
+}
+
+/* Returns whether there was one. Others may go with it, so each call takes a new list. */
+static bool drop_an_address_that_is_down(void)
+{
+	struct ifconf list = { 0 };
+	bool found = false;
+
+	if (control(SIOCGIFCONF, &list) || !list.ifc_len)
+		return false;
+	list.ifc_buf = malloc(list.ifc_len);
+	if (!list.ifc_buf || control(SIOCGIFCONF, &list))
+		die("cannot list the addresses: %s", strerror(errno));
+	for (size_t i = 0; !found && i < list.ifc_len / sizeof(struct ifreq); i++) {
+		struct ifreq *request = &list.ifc_req[i];
+
+		found = !control(SIOCGIFFLAGS, request) && !(request->ifr_flags & IFF_UP);
+		if (found)
+			drop_address(request->ifr_name);
+	}
+	free(list.ifc_buf);
+	return found;
+}
+
+void network_disown(const struct settings *settings)
+{
+	if (settings->ip && !strcmp(settings->ip, "dhcp"))
+		application_signal_dhcp(SIGKILL);
+	while (drop_an_address_that_is_down())
+		;
 }
 
 /* A gratuitous ARP, which also corrects whoever knows this address from an earlier guest. */
@@ -204,7 +235,7 @@ void network_announce(void)
 					.sll_protocol = htons(ETH_P_ARP),
 					.sll_halen = ETH_ALEN };
 	struct sockaddr_in inet;
-	int fd;
+	static int fd = -1;
 
 	if (control(SIOCGIFADDR, &address) || control(SIOCGIFHWADDR, &mac) ||
 	    control(SIOCGIFINDEX, &index))
@@ -216,7 +247,8 @@ void network_announce(void)
 	memset(everyone.sll_addr, 0xff, ETH_ALEN);
 	everyone.sll_ifindex = index.ifr_ifindex;
 	/* It stays open: closing a packet socket waits for an RCU grace period. */
-	fd = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (fd < 0)
+		fd = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
 	if (fd >= 0)
 		sendto(fd, &arp, sizeof(arp), 0, (struct sockaddr *)&everyone, sizeof(everyone));
 }

@@ -10,9 +10,10 @@
 #define KILL_SECONDS 2
 
 /* BusyBox's halt, poweroff and reboot send the first three, and ctrl-alt-del the fourth. */
-static const int handled[] = { SIGUSR1, SIGUSR2, SIGTERM, SIGINT, SIGCHLD, SIGIO };
+static const int handled[] = { SIGUSR1, SIGUSR2, SIGTERM, SIGINT, SIGCHLD, SIGIO, FORK_SIGNAL };
 
 static sigset_t signals;
+static bool has_forked;
 
 void power_take_signals(void)
 {
@@ -26,8 +27,19 @@ void power_take_signals(void)
 static int next_signal(int64_t timeout_us)
 {
 	struct timespec timeout = { timeout_us / US_PER_SECOND, timeout_us % US_PER_SECOND * 1000 };
+	siginfo_t info;
+	int number = sigtimedwait(&signals, &info, timeout_us == FOREVER ? NULL : &timeout);
 
-	return sigtimedwait(&signals, NULL, timeout_us == FOREVER ? NULL : &timeout);
+	has_forked |= number == FORK_SIGNAL && info.si_code == SI_KERNEL;
+	return number;
+}
+
+bool power_take_fork(void)
+{
+	bool is_child = has_forked;
+
+	has_forked = false;
+	return is_child;
 }
 
 static bool await_application_end(int seconds)
@@ -43,14 +55,16 @@ static bool await_application_end(int seconds)
 		if (left <= 0)
 			return false;
 		next_signal(left);
+		/* A guest that is shutting down was forked. */
+		if (power_take_fork())
+			copy_release();
 	}
 }
 
 void power_shut_down(const struct settings *settings, int how)
 {
 	application_signal(settings->stop_signal);
-	/* A copy's are stopped until its hooks have run. */
-	application_signal(SIGCONT);
+	copy_release();
 	if (!await_application_end(STOP_SECONDS))
 		say("the application did not stop in %d s, and is killed", STOP_SECONDS);
 	kill(-1, SIGKILL);

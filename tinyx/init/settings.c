@@ -21,6 +21,26 @@ static bool has_key(char *word, const char *key, char **value)
 	return true;
 }
 
+static void set_text(char **text, const char *value)
+{
+	free(*text);
+	*text = value ? strdup(value) : NULL;
+	if (value && !*text)
+		die("too little memory for the settings (raise \"memory\")");
+}
+
+/* The config that was baked can serve for a copy, so such a word may come again. */
+static void set_once(const struct settings *settings, const char *key, char **text,
+		     const char *value)
+{
+	if (!settings->is_copy)
+		set_text(text, value);
+	else if (!*text || strcmp(*text, value) != 0)
+		die("a copy cannot change %s: its application has started (use tinyx.copy=, or "
+		    "bake again)",
+		    key);
+}
+
 static void set_ready(struct settings *settings, const char *value)
 {
 	unsigned long port = 0;
@@ -61,7 +81,7 @@ static void load_file(struct settings *settings)
 		else if (has_key(at, "stop_signal", &value))
 			settings->stop_signal = strtol(value, NULL, 10);
 		else if (has_key(at, "hostname", &value))
-			settings->hostname = value;
+			set_text(&settings->hostname, value);
 		else if (has_key(at, "workdir", &value))
 			settings->workdir = value;
 		else if (has_key(at, "ready", &value))
@@ -86,35 +106,36 @@ static void take_word(struct settings *settings, char *word)
 	char *value;
 
 	if (has_key(word, "ip", &value))
-		settings->ip = value;
+		set_text(&settings->ip, value);
 	else if (has_key(word, "gw", &value))
-		settings->gateway = value;
+		set_text(&settings->gateway, value);
 	else if (has_key(word, "ip6", &value))
-		settings->ip6 = value;
+		set_text(&settings->ip6, value);
 	else if (has_key(word, "gw6", &value))
-		settings->gateway6 = value;
+		set_text(&settings->gateway6, value);
 	else if (has_key(word, "dns", &value))
-		settings->dns = value;
+		set_text(&settings->dns, value);
 	else if (has_key(word, "hostname", &value))
-		settings->hostname = value;
+		set_text(&settings->hostname, value);
 	else if (has_key(word, "tinyx.copy", &value))
-		settings->copy_command = value;
+		set_text(&settings->copy_command, value);
 	else if (has_key(word, "tinyx.run", &value))
-		settings->run_command = value;
+		set_once(settings, "tinyx.run=", &settings->run_command, value);
 	else if (has_key(word, "tinyx.ready", &value))
-		settings->ready_word = value;
+		set_once(settings, "tinyx.ready=", &settings->ready_word, value);
 	else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
 		die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)", word);
 }
 
 /* A quote in a command ends it, so the stray one may be in any later word. */
-static void take_words(struct settings *settings, const char *path, char line[MAX_COMMAND_LINE])
+static void take_words(struct settings *settings, const char *path)
 {
+	char text[MAX_COMMAND_LINE], *line = text;
 	const char *command = NULL;
 	char *word, *value;
 	bool is_misquoted;
 
-	read_file(path, line, MAX_COMMAND_LINE);
+	read_file(path, text, sizeof(text));
 	while ((word = words_next(&line, &is_misquoted))) {
 		if (has_key(word, "tinyx.run", &value))
 			command = "tinyx.run";
@@ -129,23 +150,21 @@ static void take_words(struct settings *settings, const char *path, char line[MA
 
 static void take_name(struct settings *settings, const char *path)
 {
-	static char name[MAX_NAME];
+	char name[MAX_NAME];
 
 	if (read_file(path, name, sizeof(name)) <= 1)
 		return;
 	name[strcspn(name, "\n")] = '\0';
-	settings->hostname = name;
+	set_text(&settings->hostname, name);
 }
 
 void settings_load(struct settings *settings)
 {
-	static char line[MAX_COMMAND_LINE];
-
 	load_file(settings);
 	/* The name that a guest has while it is baked is no copy's. */
 	if (!copy_is_due())
 		take_name(settings, NOXS_FOLDER "/name");
-	take_words(settings, "/proc/cmdline", line);
+	take_words(settings, "/proc/cmdline");
 	if (settings->run_command) {
 		replace_command(settings, settings->run_command);
 		if (settings->ready == READY_LISTEN)
@@ -155,25 +174,12 @@ void settings_load(struct settings *settings)
 		set_ready(settings, settings->ready_word);
 }
 
-/* The config that was baked can serve for a copy, so a word may come again. */
-static void check_unchanged(const char *key, const char *baked, const char *own)
+void settings_load_copy(struct settings *settings, const char *name_path, const char *words_path)
 {
-	if (own && (!baked || strcmp(own, baked) != 0))
-		die("a copy cannot change %s: its application has started (use tinyx.copy=, or "
-		    "bake again)",
-		    key);
-}
-
-void settings_load_copy(struct settings *settings)
-{
-	const char *run_command = settings->run_command, *ready_word = settings->ready_word;
-	static char line[MAX_COMMAND_LINE];
-
+	settings->is_copy = true;
 	/* They may be of a network that this copy is not on. */
-	settings->ip6 = NULL;
-	settings->gateway6 = NULL;
-	take_name(settings, COPY_FOLDER "/name");
-	take_words(settings, COPY_FOLDER "/cmdline", line);
-	check_unchanged("tinyx.run=", run_command, settings->run_command);
-	check_unchanged("tinyx.ready=", ready_word, settings->ready_word);
+	set_text(&settings->ip6, NULL);
+	set_text(&settings->gateway6, NULL);
+	take_name(settings, name_path);
+	take_words(settings, words_path);
 }

@@ -4,6 +4,13 @@
 
 LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh
 
+# It runs in a guest that has no C library.
+TIDY_FILES += tests/system/linux/waiter.c
+build-system-test-files: $(O)/tools/waiter
+$(O)/tools/waiter: tests/system/linux/waiter.c
+	$(call announce,CC)
+	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Os -static -s -o $@ $<
+
 .PHONY: test-linux test-linux-noxs test-linux-xenstore test-linux-stock linux-test-images
 
 test-linux: test-linux-noxs test-linux-xenstore test-linux-stock ## Run the Linux guests' tests in the lab

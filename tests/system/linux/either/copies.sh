@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# It would be wrong if a copy of a Linux guest went on before it had its size and its identity.
+# It would be wrong if a copy of a Linux guest went on before it had its identity, or if it
+# lacked the size that it was given.
 
 # On stock Xen, only in test-all.
 
@@ -35,6 +36,33 @@ test_copy_baked_with_1_vcpu_and_64_mib_runs_with_2_and_256() {
 	((size[2] < 64 * 1024))
 	guest_says hostname g
 	is_held_to g 64
+}
+
+has_grown() {
+	same "$(inside $GUEST_ADDRESS "cat /sys/devices/system/cpu/online
+		awk '/MemTotal/ { print (\$2 > 220 * 1024) }' /proc/meminfo")" $'0-1\n1'
+}
+
+# Only in test-all.
+# shellcheck disable=SC2016 # The guest expands these.
+test_copy_without_a_hook_serves_first_and_may_use_its_memory_at_once() {
+	local run='(until [ -e /run/userdata ]; do :; done; read _ size _ </proc/meminfo; echo $size >/size;'
+
+	run+=' [ ! -s /run/userdata ] || dd if=/dev/zero of=/dev/null bs=180M count=1 2>/said) &'
+	bake_live_guest memory=64 maxmem=256 vcpus=1 maxvcpus=2 \
+		"extra+=tinyx.run=\"$run exec nc -ll -p 23 -e /bin/sh\""
+	chaos create --wait copy.cfg memory=256 vcpus=2
+	eventually has_grown
+	(($(inside $GUEST_ADDRESS 'cat /size') < 200 * 1024))
+	chaos destroy g
+
+	echo hungry >data
+	chaos create --wait copy.cfg memory=256 vcpus=2 userdata=data
+	connect_to_guest
+	eventually in_guest 'grep "1+0 records out" /said'
+	eventually has_grown
+	guest_says 'dmesg | grep -ci "out of memory" || true' 0
+	guest_kernel_is_untroubled
 }
 
 test_copy_starts_afresh_at_a_reboot_and_ends_if_its_hook_fails() {

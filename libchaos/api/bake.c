@@ -2,7 +2,6 @@
 /* Making a baked image, from a config or from a running guest. */
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "base/sparse.h"
 #include "base/system.h"
 #include "device/disk.h"
+#include "device/layer.h"
 #include "format/files.h"
 #include "format/page_file.h"
 #include "guest/bake.h"
@@ -224,22 +224,15 @@ int chaos_baked_create(struct chaos_host *host, const struct chaos_config *confi
 	return commit(host, &baking, error);
 }
 
-/* A back end goes past Dom0's cache of a block device, so that may be stale. */
-static int open_attached(const struct record_facts *guest, const struct config_disk *disk,
-			 struct chaos_error *error)
+static int open_attached(const struct capture *capture, uint32_t index, struct chaos_error *error)
 {
-	struct config_disk found = *disk;
+	const struct record_facts *guest = &capture->record->facts;
+	struct config_disk *disk = &capture->config->disks[index];
 	struct attached_disk attached;
-	int result;
 
-	found.target = strdup(disk->target);
-	result = found.target ? disk_open_attached(&attached, guest, &found, error) :
-				error_no_memory(error);
-	free(found.target);
-	if (result)
-		return -1;
-	posix_fadvise(attached.fd, 0, 0, POSIX_FADV_DONTNEED);
-	return attached.fd;
+	if (disk_is_private(capture->config, disk))
+		return disk_open_served(guest, disk, error);
+	return disk_open_attached(&attached, guest, disk, error) ?: attached.fd;
 }
 
 /* A write that is still under way may be in the copy or not, as each copy sends it again. */
@@ -254,9 +247,11 @@ static int copy_attached(struct baking *baking, bool writable, struct chaos_erro
 
 		if (disk->writable != writable)
 			continue;
-		from = open_attached(&baking->capture->record->facts, disk, error);
+		from = open_attached(baking->capture, i, error);
 		if (from < 0)
 			return -1;
+		/* A back end goes past Dom0's cache of a block device, so that may be stale. */
+		posix_fadvise(from, 0, 0, POSIX_FADV_DONTNEED);
 		to = add_file(baking, BAKED_FIRST_DISK + i, error);
 		if (to < 0 || copy_bytes(from, to, &baking->state, error))
 			return error_prefix(error, "disk %s", disk->vdev);

@@ -181,7 +181,15 @@ test_image_has_the_size_and_the_disks_that_its_guest_has_now() {
 	disk_has 198.18.2.1 xvdb c
 	disk_has 198.18.2.2 xvdb d
 	eventually in_two_vcpus 198.18.2.1
-	same "$(head -c 5 first)" later
+
+	chaos fork --wait g child extra=ip=198.18.2.3/16
+	inside 198.18.2.3 'echo e | dd of=/dev/xvdb conv=fsync' >/dev/null
+	chaos bake --from child forked
+	chaos destroy child
+	chaos create --wait name=child baked=forked
+	disk_has 198.18.2.3 xvda later
+	disk_has 198.18.2.3 xvdb e
+	same "$(head -c 5 first) $(head -c 1 second)" "later b"
 }
 
 in_two_vcpus() {

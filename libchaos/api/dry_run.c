@@ -118,7 +118,7 @@ static uint64_t pages_to_share(struct chaos_dry_run *run, const struct start *st
 	const struct short_text key = short_text("%s/%s", config->baked, config->tenant);
 	uint64_t whole = domain_pages(flavour);
 
-	flavour->private_mib = sharing_private_mib(config);
+	flavour->private_mib = sharing_private_mib(config, flavour->memory_mib);
 	if (tfind(key.text, &run->templates, compare_keys))
 		return domain_pages(flavour);
 	tsearch(strdup(key.text), &run->templates, compare_keys);
@@ -131,7 +131,7 @@ static int admit(struct chaos_dry_run *run, struct start *start, const char *ori
 	struct flavour flavour = flavour_of(start->config);
 	bool runs = is_running(run->host, start->config->name);
 	bool shares = start->source->is_copy && start->config->tenant[0] &&
-		      sharing_private_mib(start->config) < flavour.memory_mib &&
+		      sharing_private_mib(start->config, flavour.memory_mib) < flavour.memory_mib &&
 		      snapshots_are_supported(run->host);
 	uint64_t pages = shares ? pages_to_share(run, start, &flavour) : domain_pages(&flavour);
 

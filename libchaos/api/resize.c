@@ -48,8 +48,8 @@ static int apply(struct chaos_host *host, struct record *record, struct chaos_co
 	if (size->kib)
 		config->memory_mib = (size->kib + KIB_PER_MIB - 1) / KIB_PER_MIB;
 	targets = targets_of(config);
-	if (size->kib &&
-	    sharing_set_size(host, record, config->memory_mib, sharing_private_mib(config), ROOM_FOR_GUEST, error))
+	if (size->kib && sharing_set_size(host, record, config->memory_mib, config->private_mib,
+					  ROOM_FOR_GUEST, error))
 		return -1;
 	record->facts.max_queues = queues_limit(config->memory_mib, config->maxvcpus);
 	if (record_set_config(record, config, error))

@@ -55,6 +55,9 @@ static int seal(struct fork *fork, struct capture *capture, struct chaos_error *
 	    transfer_write_policy(host, domid, &state, error) ||
 	    begin_loan(fork, capture->record, error) || capture_suspend(capture, error))
 		return -1;
+	/* Again, for what it has written since. */
+	if (sharing_begin_loan(host, capture->record, fork->config, error))
+		return -1;
 	if (snapshot_seal(host, domid, fork->holder.facts.domid))
 		return error_errno(error, "Xen cannot make a snapshot of the guest's memory");
 	return transfer_write_state(host, domid, &state, error);
@@ -105,8 +108,8 @@ void fork_release(struct fork *fork)
 	if (fork->holder.fd >= 0 && fork->holder.facts.domid) {
 		/* The reaping would not wait for another's work on the parent. */
 		domain_destroy(fork->host, fork->holder.facts.domid);
-		sharing_end_loan(fork->host, fork->parent.token, RECORD_WAIT);
-		fork->holder.facts.lender[0] = '\0';
+		if (!sharing_end_loan(fork->host, fork->parent.token, RECORD_WAIT))
+			fork->holder.facts.lender[0] = '\0';
 	}
 	if (fork->holder.fd >= 0)
 		reap_destroy(fork->host, &fork->holder, NULL);

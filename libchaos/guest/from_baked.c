@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A copy of a baked image. */
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "base/cleanup.h"
 #include "base/error.h"
@@ -59,7 +58,7 @@ static int check(struct start *start, struct chaos_error *error)
 	start->plan.is_empty = true;
 	if (start->config->tenant[0] && snapshots_are_supported(start->host))
 		start->plan.flavour.private_mib =
-			MIN(sharing_private_mib(start->config), start->plan.flavour.memory_mib);
+			sharing_private_mib(start->config, start->plan.flavour.memory_mib);
 	return 0;
 }
 
@@ -75,7 +74,8 @@ static int load_memory(struct start *start, const struct baked *baked, struct ch
 	shell->record.facts.shares = flavour->private_mib;
 	if (flavour->private_mib && record_save(&shell->record, NULL))
 		return record_failed(error);
-	if (flavour->private_mib || (start->host->on_template && snapshots_are_supported(start->host))) {
+	if (flavour->private_mib ||
+	    (start->host->on_template && snapshots_are_supported(start->host))) {
 		if (!template_open(start, baked, &record, &failure))
 			return template_fill(start, &record, record.facts.domid, error);
 		/* One that has all its memory set aside can still have it. */
@@ -117,7 +117,7 @@ static int preload(struct start *start, struct chaos_error *error)
 	if (load_memory(start, baked, error))
 		return baked_failed(baked, error);
 	if (sharing_set_size(start->host, &start->shell->record, start->plan.flavour.memory_mib,
-			  start->plan.flavour.private_mib, start->plan.user, error))
+			     start->config->private_mib, start->plan.user, error))
 		return -1;
 	copy->has_own_limits = start->plan.user == ROOM_FOR_GUEST;
 	for (uint32_t i = 0; i < baked->config->disk_count; i++)
@@ -156,15 +156,17 @@ static int replug_for_limits(struct start *start, struct chaos_error *error)
 static int load(struct start *start, struct chaos_error *error)
 {
 	uint32_t domid = start->shell->record.facts.domid, mib = start->config->memory_mib;
-	uint32_t private_mib = sharing_private_mib(start->config);
+	uint32_t private_mib = start->config->private_mib;
 	const struct flavour *flavour = &start->shell->flavour;
 	char line[CONFIG_CMDLINE_MAX + 1];
 
 	if (replug_for_limits(start, error))
 		return -1;
 	if ((mib != flavour->memory_mib ||
-	     (flavour->private_mib && private_mib != flavour->private_mib)) &&
-	    sharing_set_size(start->host, &start->shell->record, mib, private_mib, ROOM_FOR_GUEST, error))
+	     (flavour->private_mib &&
+	      sharing_private_mib(start->config, mib) != flavour->private_mib)) &&
+	    sharing_set_size(start->host, &start->shell->record, mib, private_mib, ROOM_FOR_GUEST,
+			     error))
 		return -1;
 	if (cmdline_with_address(start->config, line, error))
 		return -1;

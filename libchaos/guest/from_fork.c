@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* A child of a running guest. It starts in the process that forks. */
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -40,8 +39,7 @@ static int check(struct start *start, struct chaos_error *error)
 
 	flavour->memory_mib = fork->config->memory_mib;
 	if (start->config->tenant[0] && fork->holder.fd >= 0)
-		flavour->private_mib =
-			MIN(start->config->private_mib ?: UINT32_MAX, flavour->memory_mib);
+		flavour->private_mib = sharing_private_mib(start->config, flavour->memory_mib);
 	start->plan.is_empty = true;
 	start->store = store_again(start->host, fork->parent.store, "the guest runs", error);
 	return start->store ? 0 : -1;
@@ -97,7 +95,7 @@ static int preload(struct start *start, struct chaos_error *error)
 
 	if (load_memory(start, fork, error) ||
 	    sharing_set_size(start->host, record, start->config->memory_mib,
-			     sharing_private_mib(start->config), ROOM_FOR_GUEST, error))
+			     start->config->private_mib, ROOM_FOR_GUEST, error))
 		return -1;
 	record->facts.speaks_noxs = fork->parent.speaks_noxs;
 	record->facts.was_restored = true;

@@ -137,8 +137,9 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	result = remove_domain(host, record, error);
 	if (!result)
 		devices_do_recorded(host, record, DEVICE_RELEASE);
-	if (!result && facts->lender[0])
-		sharing_end_loan(host, facts->lender, RECORD_TRY);
+	/* If the lender is busy, this record stays pending for a later try. */
+	if (!result && facts->lender[0] && sharing_end_loan(host, facts->lender, RECORD_TRY))
+		result = error_errno(error, "cannot give the forked guest its memory back");
 	/* Nobody would let its template go later. */
 	if (facts->shares && !host->on_template && !daemon_is_running(host->run, "chaosd"))
 		templates_expire(host, 0);

@@ -11,9 +11,9 @@
 /* Each try that fails has lost the memory to another domain. */
 #define TRIES 256
 
-uint32_t sharing_private_mib(const struct chaos_config *config)
+uint32_t sharing_private_mib(const struct chaos_config *config, uint32_t mib)
 {
-	return MIN(config->private_mib ?: UINT32_MAX, config->memory_mib);
+	return MIN(config->private_mib ?: UINT32_MAX, mib);
 }
 
 static uint64_t size_of(const struct domain_info *info)
@@ -24,9 +24,12 @@ static uint64_t size_of(const struct domain_info *info)
 /* One that may write all it has must never be stopped, not even while its balloon grows. */
 static uint64_t allowance(const struct domain_info *info, uint32_t mib, uint32_t private_mib)
 {
-	if (private_mib < mib)
-		return private_mib * PAGES_PER_MIB;
-	return MAX(domain_limit_of(mib), size_of(info));
+	uint64_t all = MAX(domain_limit_of(mib), size_of(info));
+
+	if (!private_mib)
+		return all;
+	return private_mib < mib ? private_mib * PAGES_PER_MIB :
+				   MIN(all, domain_limit_of(private_mib));
 }
 
 static int look(struct chaos_host *host, const struct record *record, struct domain_info *info,
@@ -91,37 +94,44 @@ int sharing_begin_loan(struct chaos_host *host, struct record *record,
 
 	if (look(host, record, &info, error))
 		return -1;
-	return sharing_reserve(
-		host, record,
-		info.pages + allowance(&info, config->memory_mib, sharing_private_mib(config)),
-		ROOM_FOR_GUEST, error);
+	return sharing_reserve(host, record,
+			       info.pages +
+				       allowance(&info, config->memory_mib, config->private_mib),
+			       ROOM_FOR_GUEST, error);
 }
 
-void sharing_end_loan(struct chaos_host *host, const char *token, enum record_lock lock)
+static int settle(struct chaos_host *host, struct record *record, const struct domain_info *info)
 {
-	cleanup_record struct record record = RECORD_CLOSED;
-	cleanup_config struct chaos_config *config = NULL;
-	struct domain_info info;
+	cleanup_config struct chaos_config *config = record_config(record, NULL);
 	uint64_t pages;
 
-	if (record_open(&record, host->run, FOLDER_DOMAINS, token, lock) || !record.facts.shares ||
-	    domain_find_alive(host, &record.facts, &info) <= 0)
-		return;
-	config = record_config(&record, NULL);
 	if (!config)
-		return;
-	pages = allowance(&info, config->memory_mib, sharing_private_mib(config));
-	if (config->tenant[0] && info.shared_pages) {
-		/* If it was sealed only in part, it has the rest beside what it may write. */
-		if (info.pages < pages)
-			snapshot_reserve(host, info.id, pages);
-		return;
-	}
-	if (snapshot_unshare(host, info.id))
-		return;
-	record.facts.shares = false;
-	record_save(&record, NULL);
-	room_set_size(host, info.id, config->memory_mib, ROOM_FOR_GUEST, NULL);
+		return -1;
+	pages = allowance(info, config->memory_mib, config->private_mib);
+	/* If it was sealed only in part, it keeps the rest beside what it may write. */
+	if (config->tenant[0] && info->shared_pages)
+		return info->pages < pages && pages < info->pages + info->claimed_pages ?
+			       snapshot_reserve(host, info->id, pages) :
+			       0;
+	if (snapshot_unshare(host, info->id))
+		return errno == ENOSPC ? 0 : -1;
+	record->facts.shares = false;
+	if (record_save(record, NULL))
+		return -1;
+	room_set_size(host, info->id, config->memory_mib, ROOM_FOR_GUEST, NULL);
+	return 0;
+}
+
+int sharing_end_loan(struct chaos_host *host, const char *token, enum record_lock lock)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	struct domain_info info;
+	int found;
+
+	if (record_open(&record, host->run, FOLDER_DOMAINS, token, lock))
+		return errno == ENOENT ? 0 : -1;
+	found = record.facts.shares ? domain_find_alive(host, &record.facts, &info) : 0;
+	return found > 0 ? settle(host, &record, &info) : found;
 }
 
 bool sharing_was_exhausted(struct chaos_host *host, const struct record_facts *facts,

@@ -9,13 +9,13 @@
 #include "guest/room.h"
 #include "state/record.h"
 
-/* How much of its memory a sharing guest with this config may write. */
-uint32_t sharing_private_mib(const struct chaos_config *config);
+/* How much a sharing guest with this config may write, while it has `mib`. */
+uint32_t sharing_private_mib(const struct chaos_config *config, uint32_t mib);
 
 /* Note that it shares, and give it a reserve. A refusal leaves the one that it had. */
 int sharing_reserve(struct chaos_host *host, struct record *record, uint64_t pages,
 		    enum room_user user, struct chaos_error *error);
-/* As room_set_size(), for any guest. `mib` is its new size. */
+/* As room_set_size(), for any guest. `mib` is its new size, and `private_mib` its config's. */
 int sharing_set_size(struct chaos_host *host, struct record *record, uint32_t mib,
 		     uint32_t private_mib, enum room_user user, struct chaos_error *error);
 
@@ -24,9 +24,10 @@ int sharing_begin_loan(struct chaos_host *host, struct record *record,
 		       const struct chaos_config *config, struct chaos_error *error);
 /*
  * Once the holder of its snapshot has gone, however far the fork got: give back what the guest
- * with this token no longer needs. One without a tenant gets all its memory back.
+ * with this token no longer needs. One without a tenant gets all its memory back. After a failure,
+ * with errno, it must be tried again.
  */
-void sharing_end_loan(struct chaos_host *host, const char *token, enum record_lock lock);
+int sharing_end_loan(struct chaos_host *host, const char *token, enum record_lock lock);
 
 /* For a guest that has crashed: whether that was for writing too much. If so, it fills in why. */
 bool sharing_was_exhausted(struct chaos_host *host, const struct record_facts *facts,

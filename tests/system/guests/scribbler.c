@@ -119,6 +119,12 @@ static void by_grant_copy(uint32_t page)
 		     copy.status);
 }
 
+static void copy_over_last(uint32_t count)
+{
+	for (uint32_t page = 1; page <= count && page <= page_count; page++)
+		by_grant_copy(page_count - page);
+}
+
 static void for_back_end(uint32_t page)
 {
 	console_line("grant: %u", grant_writable(0, pages[page]));
@@ -143,6 +149,13 @@ static void by_balloon(uint32_t page)
 	must("decrease", reserve(XENMEM_decrease_reservation, page));
 	must("populate", reserve(XENMEM_populate_physmap, page));
 	pages[page][0] = MARK;
+}
+
+/* They can no longer be checked. */
+static void give_up_last(uint32_t count)
+{
+	while (count-- && page_count)
+		must("decrease", reserve(XENMEM_decrease_reservation, --page_count));
 }
 
 static void by_populating_over(uint32_t page)
@@ -202,9 +215,11 @@ static const struct {
 	{ "msr ", by_msr },
 	{ "pin ", by_pinned_grant },
 	{ "copy ", by_grant_copy },
+	{ "copy-last ", copy_over_last },
 	{ "grant ", for_back_end },
 	{ "address ", for_toolstack },
 	{ "balloon ", by_balloon },
+	{ "shrink ", give_up_last },
 	{ "populate ", by_populating_over },
 	{ "remove ", by_removal },
 	{ "move ", by_moving },

@@ -15,7 +15,7 @@ scribble() {
 }
 
 test_no_write_by_a_copy_reaches_another() {
-	scribbler_bake
+	scribbler_bake maxvcpus=2
 	copy writer tenant=t
 	copy sibling tenant=t
 	shares_at_least writer 15
@@ -91,7 +91,31 @@ test_what_others_wrote_is_copied_ahead_and_costs_no_private_memory() {
 	copy third tenant=t private_memory=4
 	(($(field third private_kib) > 900 * 4))
 	# It needs its 4 MiB for other pages.	has_changed third 900 'write-last 900'
+	copy fourth tenant=t private_memory=4
+	has_changed fourth 900 'copy-last 900'
+	# A shell was given them under a higher limit.
+	chaos pool add copy.cfg 1 tenant=t
+	head -c 65536 /dev/zero >data
+	copy fifth tenant=t private_memory=1 userdata=data
+	has fifth shell image
+	has_changed fifth 100 'write-last 100'
 	has_changed hog1 900
+}
+
+# Only in test-all.
+test_copy_that_shrinks_gives_up_what_was_set_aside() {
+	scribbler_bake
+	copy whole tenant=t
+	chaos mem-set whole 8
+	has_changed whole 0 'shrink 2048'
+	(($(sharing claimed) <= 9 * 256))
+	matches "$(sharing ask whole 'write 4096')" '^2[0-9]{3} of 2'
+	chaos destroy whole
+	copy small tenant=t private_memory=4
+	chaos mem-set small 4
+	(($(sharing claimed) <= 5 * 256))
+	has_changed small 0 'shrink 3072'
+	refused "more than its private_memory of 4 MiB" chaos mem-set small 16
 }
 
 # destroy_frees GUEST...: at least a whole image comes back with them.

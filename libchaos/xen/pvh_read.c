@@ -55,6 +55,16 @@ static int adjust(struct reader *reader, const struct save_run *run, bool add)
 		     xc_domain_decrease_reservation_exact(xen, reader->domid, count, 0, frames);
 }
 
+/* Past an odd last MiB, a superpage would use up the room for the pages that are not RAM. */
+static bool is_in_ram(const struct flavour *flavour, struct frame_range range)
+{
+	struct frame_range ram =
+		layout_range(flavour, range.first < HOLE_END / SAVE_PAGE_SIZE ? LAYOUT_LOW_RAM :
+										LAYOUT_HIGH_RAM);
+
+	return range.end <= ram.end;
+}
+
 /*
  * Where a baked image has most of 2 MiB, start with all of it as one page, which is much quicker to
  * add, to share and to run on. What the image lacks is then taken away as from any shell.
@@ -68,7 +78,7 @@ static void add_superpage(struct reader *reader, const struct save_run *run)
 	for (uint32_t i = 0; i < run->count; i++)
 		count += run->kinds[i] != SAVE_PAGE_ABSENT;
 	if (frame % SUPERPAGE_PAGES || count < SAVE_RUN_PAGES * 3 / 4 ||
-	    range.end > reader->unwritten.limit)
+	    !is_in_ram(reader->domain->flavour, range))
 		return;
 	for (uint64_t at = range.first; at < range.end; at++)
 		if (frames_has(&reader->present, at))
@@ -219,7 +229,8 @@ int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_
 				 .domid = domain->facts->domid };
 	int parts = domain->is_loaded ? LAYOUT_PARTS : domain->loader->builder ? LAYOUT_ACPI : 0;
 	const struct flavour *flavour = domain->flavour;
-	int result;	if (frames_init(&reader.present, frames_limit(flavour)) ||
+	int result;
+	if (frames_init(&reader.present, frames_limit(flavour)) ||
 	    frames_init(&reader.unwritten, layout_range(flavour, LAYOUT_HIGH_RAM).end)) {
 		result = error_no_memory(error);
 	} else {

@@ -102,8 +102,13 @@ int netlink_send(const struct netlink_request *request)
 	nl_socket_modify_err_cb(netlink, NL_CB_CUSTOM, on_error, &exchange);
 	for (result = nl_send_auto(netlink, message); result >= 0 && !exchange.has_ended;)
 		result = nl_recvmsgs_default(netlink);
+	/* A refusal is the last of its reply, and for a look-up it is an everyday answer. */
+	if (exchange.cause) {
+		errno = exchange.cause;
+		return -1;
+	}
 	/* A dump that met a change is still read to its end, and is as good as a later one. */
-	return exchange.has_ended ? 0 : fail(exchange.cause ?: EIO);
+	return exchange.has_ended ? 0 : fail(EIO);
 }
 
 const void *netlink_value(struct nlmsghdr *reply, size_t header_size, int type, size_t size)

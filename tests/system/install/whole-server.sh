@@ -61,7 +61,7 @@ after_reboot_both_are_back_and_the_large_one_writes_on() {
 	tells_the_time 198.18.0.10
 	eventually serves_its_page
 	eventually has_written_past $((last_count + 1))
-	same "$run $cpus" "$first_run 2"
+	same "$run $cpus" "$first_run 2" || { xl dmesg | grep -A 6 'Triple fault' && false; }
 }
 
 after_reboot_doctor_blames_only_the_bad_config() {

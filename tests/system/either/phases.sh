@@ -134,7 +134,7 @@ test_guest_that_goes_during_a_listing_is_left_out() {
 	probe first ready --wait
 	probe second ready --wait
 	uuid=$(field first uuid)
-	stall openat -P "uuids/$uuid" chaos list --json
+	stall openat:when=1 -P "uuids/$uuid" chaos list --json
 	chaos destroy second
 	unstall
 	same "$(sed -n '/^\[/,$p' stalled | jq -c 'map(.name)')" '["Domain-0","first"]'

@@ -72,10 +72,11 @@ test_restore_takes_the_image_for_a_base_only_if_it_is_the_same() {
 	eventually loops_are 4
 }
 
-test_copy_whose_image_was_deleted_under_it_is_saved_whole() {
+test_copy_whose_base_was_replaced_under_it_is_saved_whole() {
 	start_written_copy
-	rm -r "${SHELF:?}/p"
-	bake_disks
+	head -c 4100K /dev/urandom >other
+	mv other "$SHELF/p/xvda.img"
+	rm "$SHELF/p/xvdb.img"
 	chaos save -c a file
 	cp wanted saved
 	write_disk a wanted 0 4

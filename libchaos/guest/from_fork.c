@@ -11,6 +11,7 @@
 #include "guest/template.h"
 #include "xen/identity.h"
 #include "xen/snapshot.h"
+#include "xen/transfer.h"
 
 struct child {
 	struct fork *fork;
@@ -94,6 +95,7 @@ static int preload(struct start *start, struct chaos_error *error)
 	struct record *record = &start->shell->record;
 
 	if (load_memory(start, fork, error) ||
+	    transfer_empty_rings(start->host, &record->facts, &start->shell->loader, error) ||
 	    sharing_set_size(start->host, record, start->config->memory_mib,
 			     start->config->private_mib, ROOM_FOR_GUEST, error))
 		return -1;

@@ -36,15 +36,17 @@ int transfer_write_state(struct chaos_host *host, uint32_t domid, struct stream 
 int transfer_read_state(const struct incoming *domain, struct stream *stream,
 			struct chaos_error *error)
 {
-	xc_interface *xen = domain->host->xen;
-	uint32_t domid = domain->facts->domid;
-
-	if (cpu_policy_read(domain->host, domid, stream, error) ||
-	    stream_expect(stream, SAVE_STATE, error) || pvh_read_state(domain, stream, error))
+	if (cpu_policy_read(domain->host, domain->facts->domid, stream, error) ||
+	    stream_expect(stream, SAVE_STATE, error))
 		return -1;
-	if (xc_clear_domain_page(xen, domid, domain->loader->console_gfn) ||
-	    (domain->facts->store_port &&
-	     xc_clear_domain_page(xen, domid, domain->loader->store_gfn)))
+	return pvh_read_state(domain, stream, error);
+}
+
+int transfer_empty_rings(struct chaos_host *host, const struct record_facts *facts,
+			 const struct loader *loader, struct chaos_error *error)
+{
+	if (xc_clear_domain_page(host->xen, facts->domid, loader->console_gfn) ||
+	    (facts->store_port && xc_clear_domain_page(host->xen, facts->domid, loader->store_gfn)))
 		return error_errno(error, "cannot empty the guest's rings");
 	return 0;
 }

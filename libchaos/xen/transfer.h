@@ -43,9 +43,12 @@ int transfer_write_policy(struct chaos_host *host, uint32_t domid, struct stream
 			  struct chaos_error *error);
 int transfer_write_state(struct chaos_host *host, uint32_t domid, struct stream *stream,
 			 struct chaos_error *error);
-/* Read both into a domain that has its memory, and empty its two rings. */
+/* Read both into a domain that has its memory. */
 int transfer_read_state(const struct incoming *domain, struct stream *stream,
 			struct chaos_error *error);
+/* For one whose memory came from a running guest, and not through a stream. */
+int transfer_empty_rings(struct chaos_host *host, const struct record_facts *facts,
+			 const struct loader *loader, struct chaos_error *error);
 /* Refuse a PVH guest that has more memory on demand than Xen has set aside. `done` ends the
  * message. */
 int transfer_check_pvh(struct chaos_host *host, uint32_t domid, const char *done,

@@ -35,17 +35,21 @@ measure_pooled() {
 	chaos pool remove $NGINX "baked=$3" "$4"
 }
 
-# measure_fork CASE ARGUMENT...: of a guest that was booted, and has served.
+start_parent() {
+	chaos create --wait $NGINX "$@"
+	one-request $ADDRESS 80 >/dev/null
+	settle
+}
+
+# measure_fork CASE ARGUMENT...: a guest's first, which is its slowest.
 measure_fork() {
 	local round time silence fork=(chaos fork tinyx-nginx child "extra=ip=$OTHER/16")
 
 	for ((round = 0; round <= 3; round++)); do
-		chaos create --wait $NGINX "${@:2}"
-		one-request $ADDRESS 80 >/dev/null
-		settle
+		start_parent "${@:2}"
 		time=$(one-request -n $OTHER 80 "${fork[@]}")
-		chaos destroy child
-		settle
+		chaos destroy child tinyx-nginx
+		start_parent "${@:2}"
 		silence=$(longest-silence -f $ADDRESS "${fork[@]}")
 		chaos destroy child tinyx-nginx
 		((round == 0)) || printf 'tinyx-nginx/%s %s\n' "$1" "$time" "$1-pause" "${silence#* }"

@@ -42,8 +42,7 @@ class DirectBoot:
     kernel: Path
     initrd: Path
     dom0_mib: int | None
-    debug_xen: bool
-    debug_linux: bool
+    debug: bool
 
     def options(self, host: str, scratch: Path) -> list[str | Path]:
         line: list[str | Path] = ["-no-reboot"]
@@ -51,10 +50,9 @@ class DirectBoot:
         for_linux = [*LINUX_OPTIONS, f"LAB_HOST={host}"]
         if self.dom0_mib:
             for_xen += [f"dom0_mem={self.dom0_mib}M,max:{self.dom0_mib}M"]
-        if self.debug_linux:
-            for_linux += [DEBUG_LINUX_OPTIONS]
-        if self.debug_xen:
+        if self.debug:
             for_xen += [DEBUG_XEN_OPTIONS]
+            for_linux += [DEBUG_LINUX_OPTIONS]
             # A PVH Dom0 does not know its machine addresses, so its devices need an IOMMU.
             line += ["-device", "intel-iommu,intremap=on"]
             for kind in "blk", "serial", "9p", "net":

@@ -30,7 +30,7 @@ def _parser(description: str | None) -> Parser:
         "--xen",
         choices=["noxs", "stock", "debug"],
         default="noxs",
-        help="stock implies --xenstore on, and debug has assertions and a PVH Dom0",
+        help="stock implies --xenstore on, and debug has assertions",
     )
     add("--xenstore", choices=["off", "on"], help="whether xenstored runs")
     add("--clock", choices=["real", "counted"], default="real", help="counted: 1 ns an instruction")
@@ -76,9 +76,9 @@ def _check(options: argparse.Namespace) -> None:
         ),
         "--hosts 2 needs --init minimal": pair and server,
         "--debug needs --init minimal, --xen noxs and --cpu amd": (
-            (options.debug or options.xen == "debug")
-            and (server or options.xen == "stock" or options.cpu != "amd")
+            options.debug and (server or options.xen == "stock" or options.cpu != "amd")
         ),
+        "--xen debug needs --init minimal": options.xen == "debug" and server,
         "--setup needs --init systemd": options.setup and not server,
         "--uefi needs --init systemd": options.uefi and not server,
         "--timeout must be at least 1": options.timeout is not None and options.timeout < 1,

@@ -49,7 +49,8 @@ test-debug: debug-test-files ## Run the system tests under KASAN, lockdep, kmeml
 
 test-debug-noxs: debug-test-files
 	$(DEBUG_RUN) --no-linux --with "$$(lab/tool source stock-kernel)" \
-		-- tests/system/noxs/*.sh $(EITHER_SUITES) $(LEAK_SUITE) tests/system/debug/verdict.sh
+		-- tests/system/noxs/*.sh $(EITHER_SUITES) tests/system/sharing/*.sh \
+		$(LEAK_SUITE) tests/system/debug/verdict.sh
 
 test-debug-faults: debug-test-files
 	$(DEBUG_RUN) --no-linux --with $(O)/debug/thread \

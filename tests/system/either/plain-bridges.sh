@@ -11,14 +11,19 @@ frames_to() {
 	echo "$(<"/sys/class/net/vif$(field "$1" id).0/statistics/tx_packets")"
 }
 
+# looks_for ADDRESS: it fails while Dom0 still checks its own, just after the bridge's first port.
+looks_for() {
+	echo >"/dev/udp/$1/9"
+}
+
 # sleeps_through_arp GUEST: while another guest comes, and Dom0 looks for that and for absent hosts.
 sleeps_through_arp() {
 	local before
 
 	before=$(frames_to "$1")
 	chaos create --wait "$DAYTIME" name=newcomer extra=ip=198.18.0.9/16
-	echo >/dev/udp/198.18.0.99/9
-	echo >/dev/udp/fe80::99%xenbr0/9
+	looks_for 198.18.0.99
+	eventually looks_for fe80::99%xenbr0
 	tells_the_time 198.18.0.9
 	chaos destroy newcomer
 	same "$(frames_to "$1")" "$before"

@@ -52,7 +52,7 @@ test_chaos_carries_on_after_xenstored_restarts() {
 	eventually is_gone old
 
 	refused "xenstored has restarted" chaos shutdown daytime
-	refused "$deaf" chaos create "$DAYTIME" name=second store=xenstore
+	refused "$deaf" chaos create "$DAYTIME" name=second store=xenstore extra=ip=198.18.0.3/16
 	truncate -s 1M other
 	refused "$deaf" chaos create "$NOOP" name=second store=xenstore disk=other,raw,xvda,rw
 	refused "$deaf" chaos network-attach noop

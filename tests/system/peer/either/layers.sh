@@ -75,7 +75,7 @@ test_base_stays_behind_if_the_destination_has_it() {
 	start_written_copy
 	chaos baked export p - | on peer chaos baked import - p
 	before=$(sent_mib)
-	chaos migrate a peer
+	chaos migrate -s on a peer
 	(($(sent_mib) - before < 4))
 	peer_has_the_disk
 	on peer sh -c 'chaos destroy a && chaos baked remove p'

@@ -41,12 +41,15 @@ test_a_second_vif_gets_its_addresses_by_dhcp() {
 test_a_dhcp_server_has_no_privileges_and_goes_with_chaos_netd() {
 	local server
 
+	# An earlier test's server may be about to end.
+	daemon restart chaos-netd
 	chaos net add one 10.7.0.0/24
 	linux_on a network=one,ip=10.7.0.5
 	inside 10.7.0.5 'udhcpc -f -n -q -t 12 -T 2 -s /bin/true >/dev/null 2>&1 &'
 	eventually pgrep -P "$(</run/chaos-netd.pid)" dnsmasq >server
 	server=/proc/$(<server)
 	kill -STOP "$(</run/chaos-netd.pid)"
+	trap 'kill -CONT "$(</run/chaos-netd.pid)"' EXIT
 	matches "$(<"$server/status")" $'Uid:\t65534\t65534\t65534\t65534.*Seccomp:\t2'
 	lacks "$(<"$server/net/dev")" vif
 	daemon kill chaos-netd

@@ -2,7 +2,6 @@
 /* chaosd: the shell pool, console logs, what happens when a guest ends, and migrations. */
 #include <malloc.h>
 
-#include "guest/templates.h"
 #include "metrics.h"
 #include "migration/migrations.h"
 #include "process.h"

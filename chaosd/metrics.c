@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "guest/templates.h"
 #include "metrics_file.h"
 
 #define GATHER_MS 1000

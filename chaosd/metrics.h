@@ -17,7 +17,8 @@ int metrics_set_file(const char *path, struct chaos_error *error);
 
 /* Have the file written again soon. It costs a system call once for each write. */
 void metrics_changed(void);
-/* The same if the last write showed a template or shared memory, which change unannounced. Returns whether it did. */
+/* The same if the last write showed a template or shared memory, which change unannounced. Returns
+ * whether it did. */
 bool metrics_changed_if_sharing(void);
 
 void metrics_count_guest(enum chaos_store store, int change);

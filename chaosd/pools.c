@@ -88,8 +88,7 @@ struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *con
 	struct pool *pool, *best = NULL;
 
 	TAILQ_FOREACH(pool, &pools->list, link) {
-		if (same_copies(pool->config, config) &&
-		    has_bridges_of(pool->config, config) &&
+		if (same_copies(pool->config, config) && has_bridges_of(pool->config, config) &&
 		    (!best || pool->config->vif_count < best->config->vif_count))
 			best = pool;
 	}
@@ -167,8 +166,7 @@ static int fitness(const struct pool *pool, const struct start *start, uint64_t 
 static bool may_serve(const struct pool *pool, const struct start *start)
 {
 	if (start->source->is_copy || pool->config->baked)
-		return start->source->is_copy &&
-		       same_copies(pool->config, start->config);
+		return start->source->is_copy && same_copies(pool->config, start->config);
 	return same_flavour(pool->config, start->config);
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Letting idle templates go. This thread wakes only while there are some, or guests that share. */
-#include "guest/templates.h"
 #include "metrics.h"
 
 #define ROUND_MS 30000

@@ -25,6 +25,7 @@
 #include "guest/receive.h"
 #include "guest/restart.h"
 #include "guest/start.h"
+#include "guest/templates.h"
 #include "guest/xl_monitor.h"
 #include "state/baked_store.h"
 #include "state/lease.h"

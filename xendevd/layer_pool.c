@@ -18,7 +18,6 @@
 #define LOW_WATER_BLOCKS 128ULL
 #define STEP_LEAST (16 * MIB)
 #define STEP_MOST (256 * MIB)
-#define TABLE_LEAST (2 * MIB)
 #define TABLE_SPARE MIB
 /* The sizes of the two files, which are holes at first. The second is about the kernel's limit. */
 #define DATA_MOST (8 * MIB * MIB)
@@ -74,8 +73,8 @@ int layer_pool_make(int control, const char *name, uint64_t disk_size, struct ch
 {
 	/* With one to spare, the pool of a disk that is written all over is not full. */
 	uint64_t blocks = howmany(disk_size, THIN_BLOCK) + 1, whole = blocks * THIN_BLOCK;
-	uint64_t table_size =
-		MIN(TABLE_LEAST + roundup(blocks * THIN_TABLE_PER_BLOCK, THIN_BLOCK), TABLE_MOST);
+	uint64_t table_size = MIN(
+		THIN_TABLE_LEAST + roundup(blocks * THIN_TABLE_PER_BLOCK, THIN_BLOCK), TABLE_MOST);
 	uint64_t size = MIN(whole, STEP_LEAST);
 	cleanup_close int folder = folders_open_state(LAYER_FOLDER, error);
 	cleanup_close int table = -1, data = -1, pool = -1;
@@ -153,10 +152,11 @@ static int grow_table(const struct thin_pool *pool, const struct thin_usage *usa
 
 	if (loop < 0)
 		return -1;
-	if (needed <= size)
+	/* Layers that run must be able to grow, and seldom come near what they may need. */
+	if (MIN(needed, TABLE_MOST) <= size)
 		return show(loop, size);
-	errno = EFBIG;
-	if (needed > wanted || show(loop, wanted))
+	errno = ENOSPC;
+	if (wanted - size > thin_free_bytes() / 2 || show(loop, wanted))
 		return -1;
 	return reserve(loop, size, wanted - size);
 }
@@ -224,11 +224,16 @@ int layer_pool_admit(const struct thin_pool *pool)
 {
 	struct members members = count_members(pool);
 	struct thin_usage usage;
+	uint64_t needed;
 
 	members.count++;
 	if (thin_pool_usage(pool, &usage))
 		return -1;
-	if (table_needed(members, &usage, usage.total) <= usage.table_total * THIN_TABLE_BLOCK)
+	needed = table_needed(members, &usage, usage.total);
+	if (needed <= usage.table_total * THIN_TABLE_BLOCK)
 		return 0;
+	errno = EFBIG;
+	if (needed > TABLE_MOST)
+		return -1;
 	return grow(pool, members, false);
 }

@@ -97,8 +97,9 @@ static int check_tenant(struct chaos_config *config, const struct settings *sett
 {
 	if (!config->tenant[0] || config->type == CONFIG_PVH)
 		return 0;
-	return error_invalid_at(error, settings_find(settings, "tenant")->place,
-				"only a PVH guest can share memory: set type = \"pvh\", or remove tenant");
+	return error_invalid_at(
+		error, settings_find(settings, "tenant")->place,
+		"only a PVH guest can share memory: set type = \"pvh\", or remove tenant");
 }
 
 static int check_maxmem(struct chaos_config *config, const struct settings *settings,

@@ -44,7 +44,8 @@ int config_check_tenant(const char *name, struct chaos_error *error)
 	if (strlen(name) <= CONFIG_TENANT_MAX && text_is_printable(name) && !strchr(name, '/'))
 		return 0;
 	return error_invalid(
-		error, "tenant must be up to %d bytes of printable UTF-8 without \"/\", not \"%.100s\"",
+		error,
+		"tenant must be up to %d bytes of printable UTF-8 without \"/\", not \"%.100s\"",
 		CONFIG_TENANT_MAX, name);
 }
 

@@ -45,7 +45,7 @@ static int find_served(const struct record_facts *guest, const struct config_dis
 		       (unsigned int)vdev_number(disk->vdev)))
 		return errno == ENOENT ? 0 : -1;
 	served->top = block_parse_number(text, 16);
-	served->number = disk_is_limited(disk) ? block_past_limit(served->top) : served->top;
+	served->number = block_past_limit(served->top);
 	return block_name(served->number, served->name);
 }
 

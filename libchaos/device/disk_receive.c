@@ -44,12 +44,14 @@ static int start_receiving(struct disk_receiver *receiver, struct chaos_error *e
 	receiver->disks = calloc(receiver->config->disk_count, sizeof(*receiver->disks));
 	receiver->buffer = aligned_alloc(SAVE_PAGE_SIZE, SAVE_EXTENT_MAX);
 	receiver->room = receiver->is_from_peer ? thin_free_bytes() / 2 : UINT64_MAX;
+	receiver->kept_free = receiver->is_from_peer ? receiver->room / 2 : 0;
 	return receiver->disks && receiver->buffer ? 0 : error_no_memory(error);
 }
 
 static int take_room(struct disk_receiver *receiver, uint64_t size, struct chaos_error *error)
 {
-	if (size > receiver->room)
+	/* The second is for several that arrive at once. */
+	if (size > receiver->room || thin_free_bytes() < receiver->kept_free)
 		return error_unavailable(
 			error,
 			"its disks would take more than half of the free space in " LAYER_FOLDER);
@@ -65,7 +67,37 @@ static int admit(struct disk_receiver *receiver, uint64_t size, struct chaos_err
 			error,
 			"its disks are larger than chaosd.conf's incoming_maxdisk of %llu MiB",
 			receiver->size_most / MIB);
-	return take_room(receiver, howmany(size, THIN_BLOCK) * THIN_TABLE_PER_BLOCK, error);
+	return take_room(receiver,
+			 THIN_TABLE_LEAST + howmany(size, THIN_BLOCK) * THIN_TABLE_PER_BLOCK,
+			 error);
+}
+
+static bool needs_layer(const struct received_disk *disk)
+{
+	return !disk->has_base || disk->config->writable || (disk->head.flags & SAVE_LAYER_WRITTEN);
+}
+
+/* For what its pool has reserved, which is more than it uses. */
+static int charge(struct disk_receiver *receiver, struct received_disk *disk,
+		  const struct thin_usage *usage, struct chaos_error *error)
+{
+	uint64_t more = usage->total - MIN(usage->total, disk->stored);
+
+	disk->stored += more;
+	return more ? take_room(receiver, more * THIN_BLOCK, error) : 0;
+}
+
+static int charge_first(struct disk_receiver *receiver, struct received_disk *disk,
+			struct chaos_error *error)
+{
+	struct thin_usage usage;
+
+	if (!needs_layer(disk))
+		return 0;
+	if (thin_pool_usage(&disk->private.layer.pool, &usage))
+		return error_errno(error, "cannot examine the layer of disk %s",
+				   disk->config->vdev);
+	return charge(receiver, disk, &usage, error);
 }
 
 static int open_base(const struct disk_receiver *receiver, struct received_disk *disk)
@@ -98,7 +130,7 @@ static int plug(const struct disk_receiver *receiver, struct received_disk *disk
 		return error_errno(error, "cannot make disk %s", disk->config->vdev);
 	if (lease_lock(receiver->record))
 		return record_lease_failed(error);
-	if (disk->has_base && !disk->config->writable && !(disk->head.flags & SAVE_LAYER_WRITTEN))
+	if (!needs_layer(disk))
 		result = disk_create(receiver->host, guest, disk->config, base, error);
 	else
 		result = disk_create_layered(receiver->host, guest, disk->config, base, error) ?:
@@ -138,7 +170,7 @@ static int take_head(struct disk_receiver *receiver, struct stream *stream,
 	disk = &receiver->disks[index];
 	disk->config = &config->disks[index];
 	disk->head = *head;
-	if (plug(receiver, disk, error))
+	if (plug(receiver, disk, error) || charge_first(receiver, disk, error))
 		return -1;
 	if (!stream->answers)
 		return 0;
@@ -175,10 +207,8 @@ static int64_t await_blocks(struct disk_receiver *receiver, struct received_disk
 					 "running?)",
 					 vdev, GROWTH_MS / 1000);
 	}
-	if (usage.used > disk->stored &&
-	    take_room(receiver, (usage.used - disk->stored) * THIN_BLOCK, error))
+	if (charge(receiver, disk, &usage, error))
 		return -1;
-	disk->stored = MAX(disk->stored, usage.used);
 	return (int64_t)(usage.total - usage.used);
 }
 

@@ -41,7 +41,7 @@ struct disk_receiver {
 	uint64_t size_most;
 
 	struct received_disk *disks; /* as in the config, from the first record on */
-	uint64_t size, room;
+	uint64_t size, room, kept_free;
 	char *buffer;
 };
 

@@ -19,6 +19,7 @@
 
 #define THIN_BLOCK (64 * 1024ULL)
 #define THIN_TABLE_BLOCK 4096ULL
+#define THIN_TABLE_LEAST (2 * MIB)
 /* What a device's part of the pool's table may come to, for each block that it has written. */
 #define THIN_TABLE_PER_BLOCK 80
 

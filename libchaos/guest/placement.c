@@ -41,7 +41,9 @@ static int only_node(struct chaos_host *host, const struct flavour *flavour, uin
 	return __builtin_ctzll(nodes);
 }
 
-int placement_choose(struct chaos_host *host, const struct chaos_config *config, const struct shell_plan *plan, struct placement *placement, struct chaos_error *error)
+int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+		     const struct shell_plan *plan, struct placement *placement,
+		     struct chaos_error *error)
 {
 	const struct flavour *flavour = &plan->flavour;
 	struct numa_survey survey;
@@ -56,8 +58,8 @@ int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 	if (plan->nodes)
 		placement->nodes = plan->nodes;
 	/* vCPUs that are pinned one by one to several nodes each want memory near them. */
-	else if (config->cpus.count && !config->cpus.is_shared && config->cpus.count == flavour->vcpus &&
-	    survey.nodes & (survey.nodes - 1))
+	else if (config->cpus.count && !config->cpus.is_shared &&
+		 config->cpus.count == flavour->vcpus && survey.nodes & (survey.nodes - 1))
 		placement->nodes = survey.nodes;
 	else
 		placement->nodes = choose_nodes(host, &survey, domain_pages_to_build(flavour, 1),

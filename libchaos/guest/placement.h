@@ -13,6 +13,8 @@ struct placement {
 };
 
 /* Find room for the plan's domain, on nodes that the config's "cpus" lets it run on. */
-int placement_choose(struct chaos_host *host, const struct chaos_config *config, const struct shell_plan *plan, struct placement *placement, struct chaos_error *error);
+int placement_choose(struct chaos_host *host, const struct chaos_config *config,
+		     const struct shell_plan *plan, struct placement *placement,
+		     struct chaos_error *error);
 
 #endif

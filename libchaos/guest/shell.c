@@ -24,7 +24,9 @@ static int add_memory(struct chaos_host *host, struct shell *shell, const struct
 	uint32_t domid = shell->record.facts.domid;
 
 	if (domain_limit_memory(host, domid, limit_mib, error) ||
-	    room_claim(host, domid, 0, (flavour->private_mib ?: flavour->memory_mib) * PAGES_PER_MIB, plan->user, error))
+	    room_claim(host, domid, 0,
+		       (flavour->private_mib ?: flavour->memory_mib) * PAGES_PER_MIB, plan->user,
+		       error))
 		return -1;
 	if (plan->is_empty)
 		return 0;
@@ -122,8 +124,7 @@ struct shell *shell_build(struct chaos_host *host, const struct chaos_config *co
 	struct placement placement;
 	struct shell *shell;
 
-	if (placement_choose(host, config, plan, &placement,
-			     error))
+	if (placement_choose(host, config, plan, &placement, error))
 		return NULL;
 	shell = build(host, plan, &placement, steps, &failure);
 	/* Another domain may have taken the node's memory first. */

@@ -32,7 +32,7 @@ int folders_open_run(const char *path, struct chaos_error *error)
 					       FOLDER_RESTARTING, FOLDER_PENDING,  FOLDER_SHELLS,
 					       FOLDER_POOLS,	  FOLDER_VERIFIED, FOLDER_MACS,
 					       FOLDER_ADDRESSES,  FOLDER_PORTS,	   FOLDER_IPS,
-					       FOLDER_RESERVED, FOLDER_TEMPLATES };
+					       FOLDER_RESERVED,	  FOLDER_TEMPLATES };
 	int run = folders_open(path, error);
 
 	/* They are made in order, so the last one stands for all. */

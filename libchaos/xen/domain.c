@@ -44,8 +44,8 @@ static uint64_t paging_pages(const struct flavour *flavour)
 
 uint64_t domain_pages(const struct flavour *flavour)
 {
-	return (flavour->private_mib ?: flavour->memory_mib) * PAGES_PER_MIB + paging_pages(flavour) + DOMAIN_PAGES +
-	       VCPU_PAGES * flavour->vcpus;
+	return (flavour->private_mib ?: flavour->memory_mib) * PAGES_PER_MIB +
+	       paging_pages(flavour) + DOMAIN_PAGES + VCPU_PAGES * flavour->vcpus;
 }
 
 uint64_t domain_pages_to_build(const struct flavour *flavour, uint32_t count)

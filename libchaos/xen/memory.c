@@ -40,8 +40,8 @@ static int map_view(struct memory_view *view, uint32_t domid, uint64_t first)
 static int copy_view(struct memory_view *view, uint32_t domid, uint64_t first)
 {
 	view->is_copy = true;
-	view->pages = xencall_alloc_buffer_pages(xc_interface_xcall_handle(view->host->xen),
-						 view->count);
+	view->pages =
+		xencall_alloc_buffer_pages(xc_interface_xcall_handle(view->host->xen), view->count);
 	if (!view->pages)
 		return -1;
 	for (size_t at = 0; at < view->count; at++) {
@@ -98,7 +98,8 @@ static ssize_t copy_some(struct chaos_host *host, uint32_t domid, const struct m
 	uint64_t address = copy->address + done;
 	size_t offset = address % XC_PAGE_SIZE;
 	size_t size = MIN(MEMORY_MAP_MAX * XC_PAGE_SIZE - offset, copy->size - done);
-	size_t count = howmany(offset + size, XC_PAGE_SIZE);	cleanup_view struct memory_view view = { 0 };
+	size_t count = howmany(offset + size, XC_PAGE_SIZE);
+	cleanup_view struct memory_view view = { 0 };
 	char *pages;
 
 	if (copy->to) {

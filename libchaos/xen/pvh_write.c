@@ -48,7 +48,8 @@ static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, 
 
 /* Fill in the run's kinds and the copy. Returns the copy's size, or -1. */
 static ssize_t copy_run(struct writer *writer, struct save_run *run)
-{	cleanup_view struct memory_view view = { 0 };
+{
+	cleanup_view struct memory_view view = { 0 };
 	uint64_t first = frames_next(&writer->present, run->first), end = run->first + run->count;
 	size_t size = 0;
 

@@ -107,7 +107,8 @@ int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour 
 		  struct chaos_error *error)
 {
 	DECLARE_HYPERCALL_BUFFER(xen_pfn_t, types);
-	struct survey survey = { .host = host, .xen = host->xen,
+	struct survey survey = { .host = host,
+				 .xen = host->xen,
 				 .domid = domid,
 				 .flavour = flavour,
 				 .present = present,

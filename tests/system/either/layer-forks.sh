@@ -144,7 +144,8 @@ test_child_keeps_its_disk_until_a_restart_works() {
 
 	make_disks
 	cp "$GUESTS/probe" kernel
-	probe a ready --wait "kernel=$PWD/kernel" disk=disk,raw,xvda,rw
+	# The update below takes the limit away.
+	probe a ready --wait "kernel=$PWD/kernel" disk=vdev=xvda,iops=5000,target=disk
 	fork_from a b c
 	chaos destroy a
 	write_disk b b 8 4

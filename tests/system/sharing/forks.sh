@@ -56,7 +56,7 @@ has_used_at_most() {
 test_a_hundred_generations_keep_bounded_memory() {
 	local n before sum
 
-	scribbler_bake
+	scribbler_bake memory=16
 	before=$(settled_free_pages)
 	copy g0 tenant=t private_memory=2
 	# Each writes 1 MiB, so layers that piled up would take 100.
@@ -84,7 +84,7 @@ test_a_hundred_generations_keep_bounded_memory() {
 test_parents_templates_and_children_go_in_any_order() {
 	local order name before left
 
-	scribbler_bake
+	scribbler_bake memory=16
 	for order in {template,parent,child,grandchild}.{template,parent,child,grandchild}.{template,parent,child,grandchild}.{template,parent,child,grandchild} ''; do
 		[[ $order == *template* && $order == *parent* && $order == *grandchild* && .$order. == *.child.* ]] || continue
 		: "${before:=$(settled_free_pages)}"

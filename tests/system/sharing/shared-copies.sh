@@ -36,14 +36,14 @@ test_copy_that_dirties_everything_harms_only_itself() {
 	copy modest tenant=t private_memory=2
 	copy greedy tenant=t private_memory=2 on_crash=preserve
 	copy entitled tenant=t
-	chaos events >events &
+	chaos events >heard &
 	events=$!
 	has_changed greedy 256 'write 256'
 	fails 1 sharing ask greedy "write $SCRIBBLER_PAGES"
 	eventually logged greedy "it wrote more than its private_memory of 2 MiB"
 	has greedy state crashed
 	has greedy private_kib 2048
-	eventually grep -q 'greedy.*out-of-memory\|out-of-memory.*greedy' events
+	eventually grep -q 'greedy.*out-of-memory\|out-of-memory.*greedy' heard
 	kill $events
 	writes_all entitled
 	has_changed modest 0

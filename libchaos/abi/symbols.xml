@@ -4,6 +4,7 @@
     <elf-symbol name='chaos_baked_bytes' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_baked_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_baked_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_baked_create_from' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_baked_export' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_baked_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_baked_import' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -28,6 +29,13 @@
     <elf-symbol name='chaos_config_read' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_string' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_config_warning' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_parameter' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_scheduler' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_cpupool_tune' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_device_attach' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_device_back_key' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_device_detach' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -61,6 +69,7 @@
     <elf-symbol name='chaos_finding_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_verdict' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_addresses' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_adopt' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cancel' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -69,6 +78,7 @@
     <elf-symbol name='chaos_guest_dump_core' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_fork' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_has_network' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -89,7 +99,10 @@
     <elf-symbol name='chaos_guest_save' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_maxmem' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_set_share' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_set_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_share' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_shared_kib' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_shell' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_shutdown' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_shutdown_code' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -156,6 +169,10 @@
     <elf-symbol name='chaos_pool_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_target' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_reservation_address' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_reservation_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_reservation_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_reservation_wait' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add_device' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_copy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -230,6 +247,15 @@
     </function-decl>
     <class-decl name='chaos_guest' is-struct='yes' visibility='default' is-declaration-only='yes' id='4d21c888'/>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/adopt.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d8'/>
+    <pointer-type-def type-id='139d52d8' size-in-bits='64' id='dda9a448'/>
+    <function-decl name='chaos_guest_adopt' mangled-name='chaos_guest_adopt' visibility='default' binding='global' elf-symbol-id='chaos_guest_adopt@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='dda9a448'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/attach.c' language='LANG_C11'>
     <enum-decl name='chaos_device_type' size-in-bits='32' alignment-in-bits='32' hash='80170ebf709aeb75' id='d457071c'>
       <underlying-type type-id='9cac1fee'/>
@@ -238,10 +264,10 @@
     </enum-decl>
     <qualified-type-def type-id='a84c031d' const='yes' hash='3e50fd33f9bb78d9' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' hash='c44743f354f6a443' id='80f4b756'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d8'/>
-    <pointer-type-def type-id='139d52d8' size-in-bits='64' id='dda9a448'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
+    <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
     <function-decl name='chaos_device_attach' mangled-name='chaos_device_attach' visibility='default' binding='global' elf-symbol-id='chaos_device_attach@@CHAOS_1' hash='e6a872dd228422d3'>
-      <parameter type-id='dda9a448'/>
+      <parameter type-id='dda9a449'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
@@ -256,9 +282,20 @@
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f828'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae953'/>
     <pointer-type-def type-id='f5bae953' size-in-bits='64' id='4e3d897b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52da'/>
+    <pointer-type-def type-id='139d52da' size-in-bits='64' id='dda9a44a'/>
     <function-decl name='chaos_baked_create' mangled-name='chaos_baked_create' visibility='default' binding='global' elf-symbol-id='chaos_baked_create@@CHAOS_1' hash='f80282372b99c075'>
       <parameter type-id='1566f828'/>
       <parameter type-id='4e3d897b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_baked_create_from' mangled-name='chaos_baked_create_from' visibility='default' binding='global' elf-symbol-id='chaos_baked_create_from@@CHAOS_1' hash='f80282372b99c075'>
+      <parameter type-id='dda9a44a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='4a78a76b'/>
@@ -606,36 +643,86 @@
     <typedef-decl name='__ssize_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='41060289'/>
     <typedef-decl name='size_t' type-id='f0981eeb' size-in-bits='64' hash='8fdc5eea2983a729' id='b59d7dce'/>
     <typedef-decl name='ssize_t' type-id='41060289' size-in-bits='64' hash='b119fe0931d2ee10' id='79a0948f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52d9'/>
-    <pointer-type-def type-id='139d52d9' size-in-bits='64' id='dda9a449'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
+    <pointer-type-def type-id='139d52db' size-in-bits='64' id='dda9a44b'/>
     <function-decl name='chaos_guest_type' mangled-name='chaos_guest_type' visibility='default' binding='global' elf-symbol-id='chaos_guest_type@@CHAOS_1' hash='c67166d4b880643c'>
-      <parameter type-id='dda9a449'/>
+      <parameter type-id='dda9a44b'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='79a0948f'/>
     </function-decl>
     <function-decl name='chaos_guest_sysrq' mangled-name='chaos_guest_sysrq' visibility='default' binding='global' elf-symbol-id='chaos_guest_sysrq@@CHAOS_1' hash='9a73c4e5c21797f3'>
-      <parameter type-id='dda9a449'/>
+      <parameter type-id='dda9a44b'/>
       <parameter type-id='a84c031d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/cpupool.c' language='LANG_C11'>
+    <enum-decl name='chaos_cpupool_parameter' size-in-bits='32' alignment-in-bits='32' hash='10b6d51ea92ed7cc' id='d230d61f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_CPUPOOL_RATELIMIT_US' value='0'/>
+      <enumerator name='CHAOS_CPUPOOL_TIMESLICE_MS' value='1'/>
+      <enumerator name='CHAOS_CPUPOOL_MIGRATION_DELAY_US' value='2'/>
+    </enum-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
+    <pointer-type-def type-id='4067a2d0' size-in-bits='64' id='d1888ed6'/>
+    <pointer-type-def type-id='d1888ed6' size-in-bits='64' id='d5f916b4'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
+    <qualified-type-def type-id='4067a2d0' const='yes' id='4eeb4c03'/>
+    <pointer-type-def type-id='4eeb4c03' size-in-bits='64' id='6568e48b'/>
+    <class-decl name='chaos_cpupool' is-struct='yes' visibility='default' is-declaration-only='yes' id='4067a2d0'/>
+    <function-decl name='chaos_cpupool_list' mangled-name='chaos_cpupool_list' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f82e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='d5f916b4'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_list_free' mangled-name='chaos_cpupool_list_free' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='d5f916b4'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_id' mangled-name='chaos_cpupool_id' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_id@@CHAOS_1' hash='2bb88322482ae81c'>
+      <parameter type-id='6568e48b'/>
+      <return type-id='8f92235e'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_name' mangled-name='chaos_cpupool_name' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='6568e48b'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_scheduler' mangled-name='chaos_cpupool_scheduler' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_scheduler@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='6568e48b'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_parameter' mangled-name='chaos_cpupool_parameter' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_parameter@@CHAOS_1' hash='3c7d214299cf09fa'>
+      <parameter type-id='6568e48b'/>
+      <parameter type-id='d230d61f'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='chaos_cpupool_tune' mangled-name='chaos_cpupool_tune' visibility='default' binding='global' elf-symbol-id='chaos_cpupool_tune@@CHAOS_1' hash='24cf57caa6030784'>
+      <parameter type-id='6568e48b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/create.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7e'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82e'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae956'/>
     <pointer-type-def type-id='f5bae956' size-in-bits='64' id='4e3d897e'/>
     <function-decl name='chaos_guest_create' mangled-name='chaos_guest_create' visibility='default' binding='global' elf-symbol-id='chaos_guest_create@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f82e'/>
+      <parameter type-id='1566f82f'/>
       <parameter type-id='4e3d897e'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d7e'/>
     </function-decl>
     <function-decl name='chaos_guest_restore' mangled-name='chaos_guest_restore' visibility='default' binding='global' elf-symbol-id='chaos_guest_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f82e'/>
+      <parameter type-id='1566f82f'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -644,10 +731,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/detach.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52da'/>
-    <pointer-type-def type-id='139d52da' size-in-bits='64' id='dda9a44a'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
+    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
     <function-decl name='chaos_device_detach' mangled-name='chaos_device_detach' visibility='default' binding='global' elf-symbol-id='chaos_device_detach@@CHAOS_1' hash='edeb5bce2da93bcb'>
-      <parameter type-id='dda9a44a'/>
+      <parameter type-id='dda9a44c'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
@@ -660,11 +747,11 @@
     <pointer-type-def type-id='64c94160' size-in-bits='64' id='f2d1c77e'/>
     <qualified-type-def type-id='4199af92' const='yes' id='0ac3343f'/>
     <pointer-type-def type-id='0ac3343f' size-in-bits='64' id='064afd0f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52db'/>
-    <pointer-type-def type-id='139d52db' size-in-bits='64' id='dda9a44b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
+    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
     <class-decl name='chaos_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='4199af92'/>
     <function-decl name='chaos_device_list' mangled-name='chaos_device_list' visibility='default' binding='global' elf-symbol-id='chaos_device_list@@CHAOS_1' hash='5e1f4296aab53399'>
-      <parameter type-id='dda9a44b'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='f2d1c77e'/>
@@ -735,12 +822,12 @@
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/dry_run.c' language='LANG_C11'>
     <pointer-type-def type-id='190c40ab' size-in-bits='64' id='47d5ed3b'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f82f'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae957'/>
     <pointer-type-def type-id='f5bae957' size-in-bits='64' id='4e3d897f'/>
     <class-decl name='chaos_dry_run' is-struct='yes' visibility='default' is-declaration-only='yes' id='190c40ab'/>
     <function-decl name='chaos_dry_run_open' mangled-name='chaos_dry_run_open' visibility='default' binding='global' elf-symbol-id='chaos_dry_run_open@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f82f'/>
+      <parameter type-id='1566f830'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='47d5ed3b'/>
     </function-decl>
@@ -768,10 +855,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/dump.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
-    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
     <function-decl name='chaos_guest_dump_core' mangled-name='chaos_guest_dump_core' visibility='default' binding='global' elf-symbol-id='chaos_guest_dump_core@@CHAOS_1' hash='6e5240a7a67d1d42'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='4a78a76b'/>
       <parameter type-id='eaa32e2f'/>
@@ -780,7 +867,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/events.c' language='LANG_C11'>
-    <enum-decl name='chaos_event_kind' size-in-bits='32' alignment-in-bits='32' hash='4f7a8bc51e6b8d63' id='357248b2'>
+    <enum-decl name='chaos_event_kind' size-in-bits='32' alignment-in-bits='32' hash='4930138c16d2adba' id='357248b2'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_EVENT_LOST' value='0'/>
       <enumerator name='CHAOS_EVENT_CREATED' value='1'/>
@@ -797,9 +884,10 @@
       <enumerator name='CHAOS_EVENT_SAVED' value='12'/>
       <enumerator name='CHAOS_EVENT_RESTORED' value='13'/>
       <enumerator name='CHAOS_EVENT_MIGRATED' value='14'/>
+      <enumerator name='CHAOS_EVENT_OUT_OF_MEMORY' value='15'/>
     </enum-decl>
     <pointer-type-def type-id='15456ee9' size-in-bits='64' id='74f0c471'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f830'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f831'/>
     <qualified-type-def type-id='257c0b60' const='yes' id='a43ced8b'/>
     <pointer-type-def type-id='a43ced8b' size-in-bits='64' id='2cea1473'/>
     <pointer-type-def type-id='2cea1473' size-in-bits='64' id='0d7e081b'/>
@@ -807,12 +895,12 @@
     <pointer-type-def type-id='83ea9d68' size-in-bits='64' id='ec558ee6'/>
     <class-decl name='chaos_events' is-struct='yes' visibility='default' is-declaration-only='yes' id='15456ee9'/>
     <function-decl name='chaos_events_open' mangled-name='chaos_events_open' visibility='default' binding='global' elf-symbol-id='chaos_events_open@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f830'/>
+      <parameter type-id='1566f831'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74f0c471'/>
     </function-decl>
     <function-decl name='chaos_events_resume' mangled-name='chaos_events_resume' visibility='default' binding='global' elf-symbol-id='chaos_events_resume@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f830'/>
+      <parameter type-id='1566f831'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74f0c471'/>
@@ -835,7 +923,7 @@
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='chaos_event_kind' mangled-name='chaos_event_kind' visibility='default' binding='global' elf-symbol-id='chaos_event_kind@@CHAOS_1' hash='8fe785c538b86185'>
+    <function-decl name='chaos_event_kind' mangled-name='chaos_event_kind' visibility='default' binding='global' elf-symbol-id='chaos_event_kind@@CHAOS_1' hash='838ebe09be1869a4'>
       <parameter type-id='2cea1473'/>
       <return type-id='357248b2'/>
     </function-decl>
@@ -861,8 +949,23 @@
     </function-decl>
     <class-decl name='chaos_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='257c0b60'/>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/fork.c' language='LANG_C11'>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
+    <pointer-type-def type-id='680a7d7f' size-in-bits='64' id='1c834b3c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <function-decl name='chaos_guest_fork' mangled-name='chaos_guest_fork' visibility='default' binding='global' elf-symbol-id='chaos_guest_fork@@CHAOS_1' hash='4224e032c0be63af'>
+      <parameter type-id='dda9a44f'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='f0981eec'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='1c834b3c'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/guest.c' language='LANG_C11'>
-    <enum-decl name='chaos_phase' size-in-bits='32' alignment-in-bits='32' hash='f2082f25ecc03c4a' id='12151b28'>
+    <enum-decl name='chaos_phase' size-in-bits='32' alignment-in-bits='32' hash='932d62fe19bdbc31' id='12151b28'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_PHASE_STARTING' value='0'/>
       <enumerator name='CHAOS_PHASE_RUNNING' value='1'/>
@@ -872,6 +975,7 @@
       <enumerator name='CHAOS_PHASE_IN_DOUBT' value='5'/>
       <enumerator name='CHAOS_PHASE_RESTARTING' value='6'/>
       <enumerator name='CHAOS_PHASE_ENDED' value='7'/>
+      <enumerator name='CHAOS_PHASE_FORKING' value='8'/>
     </enum-decl>
     <enum-decl name='chaos_shell' size-in-bits='32' alignment-in-bits='32' hash='52e8c1fb70793056' id='b6903f91'>
       <underlying-type type-id='9cac1fee'/>
@@ -895,79 +999,83 @@
     </enum-decl>
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2e'/>
-    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
-    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='680a7d7f'/>
+      <parameter type-id='680a7d80'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='chaos_phase_word' mangled-name='chaos_phase_word' visibility='default' binding='global' elf-symbol-id='chaos_phase_word@@CHAOS_1' hash='f24d12f6349eee9a'>
+    <function-decl name='chaos_phase_word' mangled-name='chaos_phase_word' visibility='default' binding='global' elf-symbol-id='chaos_phase_word@@CHAOS_1' hash='005f33775dbf0527'>
       <parameter type-id='12151b28'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='d7a54e86'/>
     </function-decl>
-    <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='6b42a8c4b5a4fe2b'>
-      <parameter type-id='dda9a44d'/>
+    <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='ce83a95d47cd3813'>
+      <parameter type-id='dda9a450'/>
       <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='b6903f91'/>
     </function-decl>
     <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='275bd7be'/>
     </function-decl>
     <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_guest_shared_kib' mangled-name='chaos_guest_shared_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_shared_kib@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='dda9a450'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='2769ec2e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/host.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f831'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f832'/>
     <qualified-type-def type-id='1a04758a' const='yes' id='c76c850b'/>
     <pointer-type-def type-id='c76c850b' size-in-bits='64' id='10d592f3'/>
     <function-decl name='chaos_host_open' mangled-name='chaos_host_open' visibility='default' binding='global' elf-symbol-id='chaos_host_open@@CHAOS_1' hash='3676930b5b37590a'>
       <parameter type-id='9a2dd424'/>
-      <return type-id='1566f831'/>
+      <return type-id='1566f832'/>
     </function-decl>
     <function-decl name='chaos_host_close' mangled-name='chaos_host_close' visibility='default' binding='global' elf-symbol-id='chaos_host_close@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='1566f831'/>
+      <parameter type-id='1566f832'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='chaos_host_has_daemon' mangled-name='chaos_host_has_daemon' visibility='default' binding='global' elf-symbol-id='chaos_host_has_daemon@@CHAOS_1' hash='388da3fa973fde78'>
@@ -980,14 +1088,12 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/info.c' language='LANG_C11'>
-    <typedef-decl name='__int64_t' type-id='95e97e5f' size-in-bits='64' hash='b119fe0931d2ee10' id='0c9942d2'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' size-in-bits='64' hash='b119fe0931d2ee10' id='9da381c4'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f832'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f833'/>
     <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
     <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
     <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
     <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f832'/>
+      <parameter type-id='1566f833'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74513aa2'/>
     </function-decl>
@@ -1013,26 +1119,26 @@
     <class-decl name='chaos_info' is-struct='yes' visibility='default' is-declaration-only='yes' id='5f8cb344'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/job.c' language='LANG_C11'>
-    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
-    <pointer-type-def type-id='680a7d80' size-in-bits='64' id='1c834b3c'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f833'/>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
+    <pointer-type-def type-id='680a7d81' size-in-bits='64' id='1c834b3d'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f834'/>
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
-    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <qualified-type-def type-id='04145fbb' const='yes' id='ab81b238'/>
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
     <function-decl name='chaos_job_create' mangled-name='chaos_job_create' visibility='default' binding='global' elf-symbol-id='chaos_job_create@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_restore' mangled-name='chaos_job_restore' visibility='default' binding='global' elf-symbol-id='chaos_job_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1040,7 +1146,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_save' mangled-name='chaos_job_save' visibility='default' binding='global' elf-symbol-id='chaos_job_save@@CHAOS_1' hash='0d336cefbb3bb4b2'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1048,7 +1154,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_migrate' mangled-name='chaos_job_migrate' visibility='default' binding='global' elf-symbol-id='chaos_job_migrate@@CHAOS_1' hash='c8d08448399e900c'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1057,19 +1163,19 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ready' mangled-name='chaos_job_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ended' mangled-name='chaos_job_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ended@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_bake' mangled-name='chaos_job_bake' visibility='default' binding='global' elf-symbol-id='chaos_job_bake@@CHAOS_1' hash='c49b65e716bdd1ed'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1077,7 +1183,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_export' mangled-name='chaos_job_export' visibility='default' binding='global' elf-symbol-id='chaos_job_export@@CHAOS_1' hash='d72e6bbbda3f7952'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1085,7 +1191,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_import' mangled-name='chaos_job_import' visibility='default' binding='global' elf-symbol-id='chaos_job_import@@CHAOS_1' hash='d72e6bbbda3f7952'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1093,7 +1199,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_pool_add' mangled-name='chaos_job_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_job_pool_add@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f834'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
@@ -1115,7 +1221,7 @@
     </function-decl>
     <function-decl name='chaos_job_finish' mangled-name='chaos_job_finish' visibility='default' binding='global' elf-symbol-id='chaos_job_finish@@CHAOS_1' hash='22904626b5062b3d'>
       <parameter type-id='4260799b'/>
-      <parameter type-id='1c834b3c'/>
+      <parameter type-id='1c834b3d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1134,52 +1240,52 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_unpause' mangled-name='chaos_guest_unpause' visibility='default' binding='global' elf-symbol-id='chaos_guest_unpause@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_shutdown' mangled-name='chaos_guest_shutdown' visibility='default' binding='global' elf-symbol-id='chaos_guest_shutdown@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_reboot' mangled-name='chaos_guest_reboot' visibility='default' binding='global' elf-symbol-id='chaos_guest_reboot@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_destroy' mangled-name='chaos_guest_destroy' visibility='default' binding='global' elf-symbol-id='chaos_guest_destroy@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_cancel' mangled-name='chaos_guest_cancel' visibility='default' binding='global' elf-symbol-id='chaos_guest_cancel@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_waive_ready' mangled-name='chaos_guest_waive_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_waive_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/log.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f834'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f835'/>
     <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
     <qualified-type-def type-id='c2a0acaa' const='yes' id='ac0cd40d'/>
     <pointer-type-def type-id='ac0cd40d' size-in-bits='64' id='ff31f965'/>
     <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
     <function-decl name='chaos_log_open' mangled-name='chaos_log_open' visibility='default' binding='global' elf-symbol-id='chaos_log_open@@CHAOS_1' hash='96abd06e70e673f7'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f835'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
@@ -1202,43 +1308,43 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lookup.c' language='LANG_C11'>
-    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
-    <pointer-type-def type-id='680a7d81' size-in-bits='64' id='1c834b3d'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f835'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d82'/>
+    <pointer-type-def type-id='680a7d82' size-in-bits='64' id='1c834b3e'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f836'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f835'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
-      <return type-id='680a7d81'/>
+      <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_find_uuid' mangled-name='chaos_guest_find_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_find_uuid@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f835'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
-      <return type-id='680a7d81'/>
+      <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_refresh' mangled-name='chaos_guest_refresh' visibility='default' binding='global' elf-symbol-id='chaos_guest_refresh@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='9a2dd424'/>
-      <return type-id='680a7d81'/>
+      <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_list' mangled-name='chaos_guest_list' visibility='default' binding='global' elf-symbol-id='chaos_guest_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f835'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='9a2dd424'/>
-      <return type-id='1c834b3d'/>
+      <return type-id='1c834b3e'/>
     </function-decl>
     <function-decl name='chaos_guest_list_free' mangled-name='chaos_guest_list_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='1c834b3d'/>
+      <parameter type-id='1c834b3e'/>
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1246,7 +1352,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1257,10 +1363,10 @@
   <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
     <pointer-type-def type-id='f5bae959' size-in-bits='64' id='4e3d8981'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_migrate_with' mangled-name='chaos_guest_migrate_with' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate_with@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='4e3d8981'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1272,7 +1378,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1290,14 +1396,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/network.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f836'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
     <pointer-type-def type-id='0f331abe' size-in-bits='64' id='31b2e2e4'/>
     <pointer-type-def type-id='31b2e2e4' size-in-bits='64' id='0a9b0a4a'/>
     <qualified-type-def type-id='0f331abe' const='yes' id='ea3acdd1'/>
     <pointer-type-def type-id='ea3acdd1' size-in-bits='64' id='b5924221'/>
     <class-decl name='chaos_network' is-struct='yes' visibility='default' is-declaration-only='yes' id='0f331abe'/>
     <function-decl name='chaos_network_add' mangled-name='chaos_network_add' visibility='default' binding='global' elf-symbol-id='chaos_network_add@@CHAOS_1' hash='bb733aa3f8a5cb35'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1311,7 +1417,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_network_list' mangled-name='chaos_network_list' visibility='default' binding='global' elf-symbol-id='chaos_network_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='0a9b0a4a'/>
     </function-decl>
@@ -1345,7 +1451,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/pool.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f838'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae95a'/>
@@ -1354,20 +1460,20 @@
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f838'/>
       <parameter type-id='4e3d8982'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f838'/>
       <parameter type-id='4e3d8982'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f838'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4f401d02'/>
     </function-decl>
@@ -1397,42 +1503,72 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
+    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/reservation.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f839'/>
+    <pointer-type-def type-id='b031d57e' size-in-bits='64' id='fce609a4'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95b'/>
+    <pointer-type-def type-id='f5bae95b' size-in-bits='64' id='4e3d8983'/>
+    <qualified-type-def type-id='b031d57e' const='yes' id='e46d586d'/>
+    <pointer-type-def type-id='e46d586d' size-in-bits='64' id='df21f7c5'/>
+    <class-decl name='chaos_reservation' is-struct='yes' visibility='default' is-declaration-only='yes' id='b031d57e'/>
+    <function-decl name='chaos_reservation_open' mangled-name='chaos_reservation_open' visibility='default' binding='global' elf-symbol-id='chaos_reservation_open@@CHAOS_1' hash='70a6fec26b4c3658'>
+      <parameter type-id='1566f839'/>
+      <parameter type-id='4e3d8983'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='fce609a4'/>
+    </function-decl>
+    <function-decl name='chaos_reservation_address' mangled-name='chaos_reservation_address' visibility='default' binding='global' elf-symbol-id='chaos_reservation_address@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='df21f7c5'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_reservation_wait' mangled-name='chaos_reservation_wait' visibility='default' binding='global' elf-symbol-id='chaos_reservation_wait@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='1566f839'/>
+      <parameter type-id='df21f7c5'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_reservation_close' mangled-name='chaos_reservation_close' visibility='default' binding='global' elf-symbol-id='chaos_reservation_close@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='fce609a4'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
+    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_maxmem' mangled-name='chaos_guest_set_maxmem' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_maxmem@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
-    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
+    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a458'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1443,10 +1579,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
-    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
+    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a459'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
@@ -1456,13 +1592,13 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/update.c' language='LANG_C11'>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95b'/>
-    <pointer-type-def type-id='f5bae95b' size-in-bits='64' id='4e3d8983'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
-    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95c'/>
+    <pointer-type-def type-id='f5bae95c' size-in-bits='64' id='4e3d8984'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ea'/>
+    <pointer-type-def type-id='139d52ea' size-in-bits='64' id='dda9a45a'/>
     <function-decl name='chaos_guest_update_config' mangled-name='chaos_guest_update_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_update_config@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a457'/>
-      <parameter type-id='4e3d8983'/>
+      <parameter type-id='dda9a45a'/>
+      <parameter type-id='4e3d8984'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1481,13 +1617,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f838'/>
+    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f83a'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f838'/>
+      <parameter type-id='1566f83a'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -1510,22 +1646,38 @@
       <enumerator name='CHAOS_VCPU_RUNNABLE' value='2'/>
       <enumerator name='CHAOS_VCPU_BLOCKED' value='3'/>
     </enum-decl>
+    <pointer-type-def type-id='8f92235e' size-in-bits='64' hash='a285db8f38e4ea02' id='90421557'/>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
-    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52eb'/>
+    <pointer-type-def type-id='139d52eb' size-in-bits='64' id='dda9a45b'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a458'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a458'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_share' mangled-name='chaos_guest_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_share@@CHAOS_1' hash='0baba2f0613675ed'>
+      <parameter type-id='dda9a45b'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_set_share' mangled-name='chaos_guest_set_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_share@@CHAOS_1' hash='fdd396400a631bb8'>
+      <parameter type-id='dda9a45b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1556,16 +1708,16 @@
     <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
-    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ec'/>
+    <pointer-type-def type-id='139d52ec' size-in-bits='64' id='dda9a45c'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a459'/>
+      <parameter type-id='dda9a45c'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a459'/>
+      <parameter type-id='dda9a45c'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>

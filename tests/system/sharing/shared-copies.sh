@@ -90,7 +90,8 @@ test_what_others_wrote_is_copied_ahead_and_costs_no_private_memory() {
 	done
 	copy third tenant=t private_memory=4
 	(($(field third private_kib) > 900 * 4))
-	# It needs its 4 MiB for other pages.	has_changed third 900 'write-last 900'
+	# It needs its 4 MiB for other pages.
+	has_changed third 900 'write-last 900'
 	copy fourth tenant=t private_memory=4
 	has_changed fourth 900 'copy-last 900'
 	# A shell was given them under a higher limit.

@@ -82,7 +82,8 @@ test_base_stays_behind_if_the_destination_has_it() {
 }
 
 test_only_the_last_writes_are_sent_while_the_guest_waits() {
-	start_written_copy	# The sixth turn answers the first round of memory.
+	start_written_copy
+	# The sixth turn answers the first round of memory.
 	cat >meddle <<-END
 		. /share/checks.sh
 		write_disk a wanted 104 4 && write_disk a wanted 20000 4 &&

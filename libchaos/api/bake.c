@@ -286,8 +286,9 @@ static int fill_from_guest(struct baking *baking, struct chaos_error *error)
 	struct capture *capture = baking->capture;
 
 	if (describe_guest(baking, error) || capture_begin(capture, CHAOS_PHASE_FORKING, error) ||
-	    copy_attached(baking, false, error) || write_guest(baking, error) ||
-	    copy_attached(baking, true, error) || capture_resume(capture, false, error))
+	    bake_await_growth(capture, error) || copy_attached(baking, false, error) ||
+	    write_guest(baking, error) || copy_attached(baking, true, error) ||
+	    capture_resume(capture, false, error))
 		return -1;
 	lease_attach(&baking->state, NULL);
 	return 0;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "format/page_file.h"
@@ -13,12 +14,14 @@
 #include "state/lease.h"
 #include "state/logfile.h"
 #include "state/record_config.h"
+#include "xen/domain.h"
 #include "xen/identity.h"
 #include "xen/ring.h"
 #include "xen/transfer.h"
 
 #define DEFAULT_TIMEOUT_MS 60000
 #define DRAIN_MS 20 /* no daemon serves its console */
+#define GROWTH_POLL_US 10000
 
 static int replace(char **text, const char *first, const char *second, struct chaos_error *error)
 {
@@ -94,6 +97,38 @@ static int boot_and_capture(struct capture *capture, int timeout_ms, struct chao
 	if (!store_of(facts)->may_suspend(host, facts))
 		return error_set(error, CHAOS_ERROR_UNSUPPORTED, "the guest cannot suspend");
 	return capture_memory(capture, error);
+}
+
+int bake_await_growth(const struct capture *capture, struct chaos_error *error)
+{
+	const struct record_facts *facts = &capture->record->facts;
+	int timeout_ms = capture->timeout_ms < 0 ? CAPTURE_DEFAULT_TIMEOUT_MS : capture->timeout_ms;
+	int64_t deadline_ms = monotonic_ms() + timeout_ms;
+	uint32_t wanted_mib = capture->config->memory_mib, mib;
+	struct domain_info info;
+
+	for (;;) {
+		int found = domain_find(capture->host, facts, &info);
+
+		if (found < 0)
+			return error_errno(error, "cannot ask Xen about the guest's memory");
+		if (!found || info.is_dying || domain_has_ended(facts, &info))
+			return error_set(error, CHAOS_ERROR_ENDED,
+					 "the guest ended before it was baked");
+		mib = (info.pages + info.shared_pages) / PAGES_PER_MIB;
+		/* A guest that has its size may lack a few pages. */
+		if (mib + 1 >= wanted_mib)
+			return 0;
+		if (monotonic_ms() >= deadline_ms)
+			return error_set(
+				error, CHAOS_ERROR_TIMEOUT,
+				"the guest has taken only %u of its %u MiB within %g s (wait "
+				"longer, or lower its memory with mem-set)",
+				mib, wanted_mib, timeout_ms / 1000.0);
+		if (stream_report(capture->stream, error))
+			return -1;
+		usleep(GROWTH_POLL_US);
+	}
 }
 
 int bake_guest(struct start *start, struct baked *baked, struct stream *state, int timeout_ms,

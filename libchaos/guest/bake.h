@@ -14,4 +14,9 @@
 int bake_guest(struct start *start, struct baked *baked, struct stream *state, int timeout_ms,
 	       struct chaos_error *error);
 
+struct capture;
+
+/* An image has all the memory that its config states, so wait for a running guest to take it. */
+int bake_await_growth(const struct capture *capture, struct chaos_error *error);
+
 #endif

@@ -47,14 +47,18 @@ static void hand_over_userdata(const struct settings *settings, const char *path
 	close(from);
 }
 
+static bool has_hook(const struct settings *settings)
+{
+	return settings->copy_command || !access(HOOK, F_OK);
+}
+
 static void run_hooks(const struct settings *settings)
 {
-	bool has_file = !access(HOOK, F_OK);
-
 	/* A hook may fit the application to the guest's size. Without one, that grows meanwhile. */
-	if (has_file || settings->copy_command)
-		write_file(NOXS_FOLDER "/grow", "1");
-	if (has_file)
+	if (!has_hook(settings))
+		return;
+	write_file(NOXS_FOLDER "/grow", "1");
+	if (!access(HOOK, F_OK))
 		child_run_hook(settings, HOOK, (const char *[]){ HOOK, NULL });
 	if (settings->copy_command)
 		child_run_hook(settings, "tinyx.copy",
@@ -63,7 +67,6 @@ static void run_hooks(const struct settings *settings)
 
 static void take_identity(struct settings *settings, const struct identity_files *files)
 {
-	settings_load_copy(settings, files->name, files->words);
 	identity_take(settings);
 	hand_over_userdata(settings, files->userdata);
 	network_start(settings);
@@ -78,6 +81,7 @@ static void thaw(void)
 
 void copy_become(struct settings *settings)
 {
+	const struct identity_files *files = FILES_IN(COPY_FOLDER);
 	bool is_frozen;
 
 	/* A server listens before it has started its workers, and no copy should have to. */
@@ -90,7 +94,14 @@ void copy_become(struct settings *settings)
 	sync();
 	if (!write_file(COPY_FOLDER "/wait", "1"))
 		die("cannot wait to be copied: %s", strerror(errno));
-	take_identity(settings, FILES_IN(COPY_FOLDER));
+	settings_load_copy(settings, files->name, files->words);
+	/* Frozen processes go on sooner, but a hook can continue only stopped ones. */
+	if (is_frozen && has_hook(settings)) {
+		kill(-1, SIGSTOP);
+		thaw();
+		is_frozen = false;
+	}
+	take_identity(settings, files);
 	if (is_frozen)
 		thaw();
 	else
@@ -108,8 +119,11 @@ void copy_offer_forks(void)
 
 void copy_become_child(struct settings *settings)
 {
+	const struct identity_files *files = FILES_IN(FORK_FOLDER);
+
 	network_disown(settings);
-	take_identity(settings, FILES_IN(FORK_FOLDER));
+	settings_load_copy(settings, files->name, files->words);
+	take_identity(settings, files);
 	thaw();
 }
 

@@ -41,7 +41,6 @@ struct settings {
 	const char *workdir;
 	char *hostname, *ip, *gateway, *ip6, *gateway6, *dns; /* allocated, or NULL if not given */
 	char *run_command, *copy_command, *ready_word; /* the same */
-	bool is_copy;
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
 	int stop_signal;

@@ -29,18 +29,6 @@ static void set_text(char **text, const char *value)
 		die("too little memory for the settings (raise \"memory\")");
 }
 
-/* The config that was baked can serve for a copy, so such a word may come again. */
-static void set_once(const struct settings *settings, const char *key, char **text,
-		     const char *value)
-{
-	if (!settings->is_copy)
-		set_text(text, value);
-	else if (!*text || strcmp(*text, value) != 0)
-		die("a copy cannot change %s: its application has started (use tinyx.copy=, or "
-		    "bake again)",
-		    key);
-}
-
 static void set_ready(struct settings *settings, const char *value)
 {
 	unsigned long port = 0;
@@ -120,9 +108,9 @@ static void take_word(struct settings *settings, char *word)
 	else if (has_key(word, "tinyx.copy", &value))
 		set_text(&settings->copy_command, value);
 	else if (has_key(word, "tinyx.run", &value))
-		set_once(settings, "tinyx.run=", &settings->run_command, value);
+		set_text(&settings->run_command, value);
 	else if (has_key(word, "tinyx.ready", &value))
-		set_once(settings, "tinyx.ready=", &settings->ready_word, value);
+		set_text(&settings->ready_word, value);
 	else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
 		die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)", word);
 }
@@ -174,12 +162,27 @@ void settings_load(struct settings *settings)
 		set_ready(settings, settings->ready_word);
 }
 
+/* A copy may repeat the words of the config that was baked, of which the last one counts. */
+static void check_unchanged(const char *key, char **before, const char *now)
+{
+	if (now && (!*before || strcmp(*before, now) != 0))
+		die("a copy cannot change %s: its application has started (use tinyx.copy=, or "
+		    "bake again)",
+		    key);
+	set_text(before, NULL);
+}
+
 void settings_load_copy(struct settings *settings, const char *name_path, const char *words_path)
 {
-	settings->is_copy = true;
+	char *run_command = NULL, *ready_word = NULL;
+
+	set_text(&run_command, settings->run_command);
+	set_text(&ready_word, settings->ready_word);
 	/* They may be of a network that this copy is not on. */
 	set_text(&settings->ip6, NULL);
 	set_text(&settings->gateway6, NULL);
 	take_name(settings, name_path);
 	take_words(settings, words_path);
+	check_unchanged("tinyx.run=", &run_command, settings->run_command);
+	check_unchanged("tinyx.ready=", &ready_word, settings->ready_word);
 }

@@ -25,15 +25,19 @@ waiter_says() {
 	same "$(inside "$1" 'cat /said')" "$(printf '%s\n' listening "${@:2}")"
 }
 
-test_child_has_an_identity_and_none_of_its_parents_connections() {
-	local child=198.18.2.1 watcher accepted backlog
-
+start_waiter() {
 	cp /opt/tools/waiter disk
 	truncate -s %4096 disk
 	start_live_guest pvh disk=disk,raw,xvda,r
 	in_guest 'cat /dev/xvda >/waiter; chmod +x /waiter; ip address add 192.0.2.1/24 dev eth0
 		/waiter >/said 2>&1 & echo $! >/pid'
 	eventually waiter_says $GUEST_ADDRESS
+}
+
+test_child_has_an_identity_and_none_of_its_parents_connections() {
+	local child=198.18.2.1 watcher accepted backlog
+
+	start_waiter
 	exec {accepted}<>/dev/tcp/$GUEST_ADDRESS/24 {backlog}<>/dev/tcp/$GUEST_ADDRESS/24
 	printf one >&$accepted
 	printf two >&$backlog
@@ -72,6 +76,74 @@ test_child_has_an_identity_and_none_of_its_parents_connections() {
 }
 
 # Only in test-all.
+
+test_child_sees_no_clean_end_of_a_stream_that_it_lost() {
+	start_waiter
+	printf one >/dev/tcp/$GUEST_ADDRESS/24
+	printf two >/dev/tcp/$GUEST_ADDRESS/24
+	# Both are in CLOSE_WAIT.
+	eventually guest_says 'grep -c ":0018 [0-9A-F:]* 08 " /proc/net/tcp' 2
+	chaos fork --wait g child extra=ip=198.18.2.1/16
+	inside 198.18.2.1 'kill -USR1 $(cat /pid)'
+	eventually waiter_says 198.18.2.1 "loopback: local" "accepted: ECONNRESET" "backlog: ECONNRESET" \
+		"datagram: EAGAIN" "connected datagram: ECONNRESET"
+}
+
+# This hook fails unless the process in /pid dies. It notes the state that the process was in.
+KILLING_HOOK='p=$(cat /pid); sleep 1; grep State /proc/$p/status >/state; kill -9 $p; sleep 1;'
+KILLING_HOOK+=' test ! -e /proc/$p/fd/1'
+
+test_hook_of_a_copy_can_kill_a_stopped_process() {
+	bake_live_guest memory=40 'extra+=tinyx.run="sleep 999 & echo $! >/pid; exec nc -ll -p 23 -e /bin/sh"'
+	chaos create --wait copy.cfg "extra=tinyx.copy=\"$KILLING_HOOK\""
+	same "$(inside $GUEST_ADDRESS 'cat /state')" $'State:\tT (stopped)'
+}
+
+test_hook_of_a_child_can_kill_a_frozen_process() {
+	start_live_guest pvh
+	in_guest 'sleep 999 >/dev/null 2>&1 & echo $! >/pid'
+	chaos fork --wait g child "extra=ip=198.18.2.1/16 tinyx.copy=\"$KILLING_HOOK\""
+	same "$(inside 198.18.2.1 hostname)" child
+	in_guest 'test -e /proc/$(cat /pid)/fd/1'
+}
+
+test_last_of_a_repeated_word_counts_in_a_child() {
+	start_live_guest pvh 'extra+=tinyx.ready=start tinyx.run=false' \
+		'extra+=tinyx.run="nc -ll -p 23 -e /bin/sh" tinyx.ready=23'
+	chaos fork --wait g child extra+=ip=198.18.2.1/16
+	same "$(inside 198.18.2.1 hostname)" child
+	refused "a copy cannot change tinyx.run=" \
+		chaos fork --wait g other 'extra+=ip=198.18.2.2/16 tinyx.run=false'
+}
+
+# held_mib GUEST
+held_mib() {
+	echo $(($(pages held "$(field "$1" id)") / 256))
+}
+
+has_mib() {
+	(($(held_mib "$1") >= $2))
+}
+
+# A busy guest grows slowly.
+test_growing_copy_is_forked_at_once_and_baked_when_it_has_grown() {
+	bake_live_guest memory=64 maxmem=512 \
+		'extra+=tinyx.run="(until [ -e /idle ]; do :; done) & exec nc -ll -p 23 -e /bin/sh"'
+	chaos create --wait copy.cfg memory=512
+	eventually has_mib g 70
+	chaos fork --paused g child extra=ip=198.18.2.1/16
+	(($(held_mib child) < 480)) || fail "the fork waited for the growth"
+	refused "the guest has taken only" chaos bake --timeout 0.01 --from g early
+	chaos destroy child
+	inside $GUEST_ADDRESS ': >/idle'
+	chaos bake --from g grown
+	chaos destroy g
+	chaos create --paused name=g baked=grown
+	has_mib g 511
+	chaos unpause g
+	eventually connect_to_guest
+	guest_kernel_is_untroubled
+}
 
 # ticks_on ADDRESS
 ticks_on() {

@@ -33,6 +33,8 @@
 #define CONFIG_EVENT_CHANNELS_DEFAULT 1023
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
+#define CONFIG_SHARES_MAX 8
+#define CONFIG_SHARE_TAG_MAX 27 /* so that "@9p." fits before it in a conduit's name */
 #define CONFIG_PATH_MAX 4095
 #define CONFIG_IP_MAX 255
 #define CONFIG_NETWORK_MAX 32
@@ -170,6 +172,16 @@ static inline bool disk_is_limited(const struct config_disk *disk)
 	return disk->iops || disk->bps;
 }
 
+/* A share of one plain file is a directory that shows only that file, under this name. */
+#define SHARE_FILE_NAME "file"
+
+/* An item of "p9". */
+struct config_share {
+	char *path;
+	char tag[CONFIG_SHARE_TAG_MAX + 1];
+	bool writable;
+};
+
 struct config_conduits {
 	char (*names)[NOXS_CONDUIT_NAME_SIZE];
 	uint32_t count;
@@ -209,6 +221,8 @@ struct chaos_config {
 	uint32_t vif_count;
 	struct config_disk *disks;
 	uint32_t disk_count;
+	struct config_share *shares;
+	uint32_t share_count;
 	char (*ports)[CONFIG_PORT_SIZE]; /* see config/reach.h */
 	uint32_t port_count;
 	struct config_conduits listens, connects;
@@ -223,7 +237,7 @@ struct chaos_config {
 /* The kinds of items in its lists, each in a file of its own. */
 extern const struct item_class cpus_items, cpus_soft_items, vif_items, disk_items, conduit_items,
 	label_items, port_items;
-extern const struct item_class bootloader_arg_items;
+extern const struct item_class share_items, bootloader_arg_items;
 
 /* As the functions of chaos.h that have these names after "chaos_". */
 struct chaos_config *config_load(const char *path, const char *const *overrides,
@@ -283,6 +297,9 @@ char *config_to_json(const struct chaos_config *config, struct chaos_error *erro
 /* Add an item to the end of a list, such as "vif". After a failure, free the config. */
 int config_add_item(struct chaos_config *config, const char *key, const char *spec,
 		    struct chaos_error *error);
+/* The same for "p9", with a literal path. */
+int config_add_share(struct chaos_config *config, const char *tag, const char *path, bool writable,
+		     struct chaos_error *error);
 void config_remove_item(struct chaos_config *config, const char *key, uint32_t index);
 
 /*

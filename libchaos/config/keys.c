@@ -154,6 +154,7 @@ const struct key config_keys[] = {
 	{ "ports", LIST(port_items, ports, port_count, CONFIG_PORTS_MAX) },
 	{ "disk", LIST(disk_items, disks, disk_count, CONFIG_DISKS_MAX), .json = "disks",
 	  .fixed = "list of vdevs" },
+	{ "p9", LIST(share_items, shares, share_count, CONFIG_SHARES_MAX), .json = "shares" },
 	{ "labels", LIST(label_items, labels, label_count, CONFIG_LABELS_MAX) },
 	{ 0 },
 };

@@ -24,6 +24,7 @@ include mk/compile.mk
 include libchaos/build.mk
 include libchaos/abi/build.mk
 include libchaos/examples/build.mk
+include libchaos/oci/build.mk
 include chaos/build.mk
 include chaosd/runtime/build.mk
 include chaosd/build.mk

@@ -17,6 +17,7 @@ extern const struct verb verb_save, verb_restore, verb_migrate, verb_migrate_rec
 extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
 extern const struct verb verb_bake, verb_baked_list, verb_baked_remove, verb_baked_export;
 extern const struct verb verb_baked_import, verb_fork;
+extern const struct verb verb_image_pull, verb_image_import, verb_image_list, verb_image_remove;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
@@ -34,6 +35,7 @@ const struct verb *const verbs[] = {
 	&verb_pool_add, &verb_pool_list, &verb_pool_remove,
 	&verb_bake, &verb_baked_list, &verb_baked_remove, &verb_baked_export, &verb_baked_import,
 	&verb_fork,
+	&verb_image_pull, &verb_image_import, &verb_image_list, &verb_image_remove,
 	NULL,
 };
 /* clang-format on */

@@ -15,7 +15,8 @@
  *   belongs to the handle that it came from. An array ends with NULL.
  * - Each _free and _close takes NULL.
  * - Threads may share every handle but a log, an event stream, a job and settings that one changes.
- * - Nothing exits, prints, forks or handles signals.
+ * - Nothing exits, prints, calls fork() or handles signals. A call that needs another program, as
+ *   for a container image or a hotplug script, starts it with posix_spawn() and waits for it.
  */
 #ifndef CHAOS_H
 #define CHAOS_H
@@ -640,6 +641,63 @@ const char *chaos_baked_failure(const struct chaos_baked *baked);
 uint64_t chaos_baked_time_ns(const struct chaos_baked *baked);
 /* The space that its files take, by their file system's count. */
 uint64_t chaos_baked_bytes(const struct chaos_baked *baked);
+
+/* Container images. A name means what it does to Docker, so "python" is "python:latest". */
+
+/*
+ * Store the image for linux/amd64 from an OCI archive or directory, or from `docker save`, under
+ * this name. With a NULL `path`, read it from `fd`, which may be a pipe. An image that had the name
+ * loses it. A failure changes nothing. `progress` may be NULL. It gets the bytes of one stage, such
+ * as downloading or unpacking, and a total of 0 while that is not known.
+ * Errors: NOT_FOUND, CANCELLED, INVALID for a bad name or image, UNSUPPORTED for another platform,
+ * and UNAVAILABLE for a tool that is missing.
+ */
+int chaos_image_import(struct chaos_host *host, const char *name, const char *path, int fd,
+		       chaos_progress *progress, void *context, struct chaos_error *error);
+
+/*
+ * The same from a registry, with the credentials that skopeo or Docker has for the user. With a
+ * NULL `name` the image is named `reference`. If it is stored already, no layer is downloaded.
+ * Errors: also TIMEOUT, and UNAVAILABLE if the registry cannot be reached or refuses access.
+ */
+int chaos_image_pull(struct chaos_host *host, const char *reference, const char *name,
+		     chaos_progress *progress, void *context, struct chaos_error *error);
+
+/*
+ * Remove a name, and with its last name the image. An id will do if it has at most one.
+ * Errors: NOT_FOUND, and EXISTS while a guest or a pool uses the image.
+ */
+int chaos_image_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
+
+/* An image as it was when the handle was made. */
+struct chaos_image;
+
+/*
+ * By a name, or else by at least four digits from the start of its id. Free with
+ * chaos_image_free(). Errors: NOT_FOUND, INVALID, and UNSUPPORTED for a later release's format.
+ */
+struct chaos_image *chaos_image_find(struct chaos_host *host, const char *name,
+				     struct chaos_error *error);
+/* Free the handle. The image stays. */
+void chaos_image_free(struct chaos_image *image);
+
+/* Every image, also a damaged one. Free with chaos_image_list_free(). */
+struct chaos_image **chaos_image_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its handles. The images stay. */
+void chaos_image_list_free(struct chaos_image **images);
+
+/* The SHA-256 of its config, as 64 hex digits. */
+const char *chaos_image_id(const struct chaos_image *image);
+/* Its names from index 0, such as "python:latest", and then NULL. It may have none. */
+const char *chaos_image_name(const struct chaos_image *image, uint32_t index);
+/* The paths that it declares as volumes from index 0, and then NULL. */
+const char *chaos_image_volume(const struct chaos_image *image, uint32_t index);
+/* The size of its file system. */
+uint64_t chaos_image_bytes(const struct chaos_image *image);
+/* When it was first stored, since 1970, or 0 if that cannot be read. */
+uint64_t chaos_image_time_ns(const struct chaos_image *image);
+/* Why an image in a list cannot be used, or NULL. */
+const char *chaos_image_failure(const struct chaos_image *image);
 
 /* Migrating */
 

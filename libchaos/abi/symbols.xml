@@ -124,6 +124,19 @@
     <elf-symbol name='chaos_host_drains_consoles' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_has_daemon' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_host_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_bytes' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_import' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_pull' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_time_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_volume' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_info_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_info_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_info_number' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1087,13 +1100,100 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/image_import.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758b' size-in-bits='64' id='1566f833'/>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758b'/>
+    <function-decl name='chaos_image_import' mangled-name='chaos_image_import' visibility='default' binding='global' elf-symbol-id='chaos_image_import@@CHAOS_1' hash='551a3e9a6b3cdadd'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_image_pull' mangled-name='chaos_image_pull' visibility='default' binding='global' elf-symbol-id='chaos_image_pull@@CHAOS_1' hash='b513151f0af351ca'>
+      <parameter type-id='1566f833'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/image_list.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758c' size-in-bits='64' id='1566f834'/>
+    <pointer-type-def type-id='f05788c5' size-in-bits='64' id='277b8735'/>
+    <pointer-type-def type-id='277b8735' size-in-bits='64' id='4675b5cd'/>
+    <qualified-type-def type-id='f05788c5' const='yes' id='6695edc6'/>
+    <pointer-type-def type-id='6695edc6' size-in-bits='64' id='6a058a84'/>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758c'/>
+    <class-decl name='chaos_image' is-struct='yes' visibility='default' is-declaration-only='yes' id='f05788c5'/>
+    <function-decl name='chaos_image_find' mangled-name='chaos_image_find' visibility='default' binding='global' elf-symbol-id='chaos_image_find@@CHAOS_1' hash='1e3d619f68e9a601'>
+      <parameter type-id='1566f834'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='277b8735'/>
+    </function-decl>
+    <function-decl name='chaos_image_list' mangled-name='chaos_image_list' visibility='default' binding='global' elf-symbol-id='chaos_image_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f834'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='4675b5cd'/>
+    </function-decl>
+    <function-decl name='chaos_image_free' mangled-name='chaos_image_free' visibility='default' binding='global' elf-symbol-id='chaos_image_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='277b8735'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_image_list_free' mangled-name='chaos_image_list_free' visibility='default' binding='global' elf-symbol-id='chaos_image_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='4675b5cd'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_image_id' mangled-name='chaos_image_id' visibility='default' binding='global' elf-symbol-id='chaos_image_id@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='6a058a84'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_image_name' mangled-name='chaos_image_name' visibility='default' binding='global' elf-symbol-id='chaos_image_name@@CHAOS_1' hash='cf5212e813271279'>
+      <parameter type-id='6a058a84'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_image_volume' mangled-name='chaos_image_volume' visibility='default' binding='global' elf-symbol-id='chaos_image_volume@@CHAOS_1' hash='cf5212e813271279'>
+      <parameter type-id='6a058a84'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_image_bytes' mangled-name='chaos_image_bytes' visibility='default' binding='global' elf-symbol-id='chaos_image_bytes@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='6a058a84'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_image_time_ns' mangled-name='chaos_image_time_ns' visibility='default' binding='global' elf-symbol-id='chaos_image_time_ns@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='6a058a84'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_image_failure' mangled-name='chaos_image_failure' visibility='default' binding='global' elf-symbol-id='chaos_image_failure@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='6a058a84'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/image_remove.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f835'/>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758d'/>
+    <function-decl name='chaos_image_remove' mangled-name='chaos_image_remove' visibility='default' binding='global' elf-symbol-id='chaos_image_remove@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/info.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f833'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f836'/>
     <pointer-type-def type-id='5f8cb344' size-in-bits='64' id='74513aa2'/>
     <qualified-type-def type-id='5f8cb344' const='yes' id='36e768a9'/>
     <pointer-type-def type-id='36e768a9' size-in-bits='64' id='f1498639'/>
     <function-decl name='chaos_info_read' mangled-name='chaos_info_read' visibility='default' binding='global' elf-symbol-id='chaos_info_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f833'/>
+      <parameter type-id='1566f836'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='74513aa2'/>
     </function-decl>
@@ -1121,7 +1221,7 @@
   <abi-instr address-size='64' path='libchaos/api/job.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d81'/>
     <pointer-type-def type-id='680a7d81' size-in-bits='64' id='1c834b3d'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f834'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f837'/>
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
@@ -1131,14 +1231,14 @@
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
     <function-decl name='chaos_job_create' mangled-name='chaos_job_create' visibility='default' binding='global' elf-symbol-id='chaos_job_create@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_restore' mangled-name='chaos_job_restore' visibility='default' binding='global' elf-symbol-id='chaos_job_restore@@CHAOS_1' hash='db56fae09e612aa2'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1175,7 +1275,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_bake' mangled-name='chaos_job_bake' visibility='default' binding='global' elf-symbol-id='chaos_job_bake@@CHAOS_1' hash='c49b65e716bdd1ed'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1183,7 +1283,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_export' mangled-name='chaos_job_export' visibility='default' binding='global' elf-symbol-id='chaos_job_export@@CHAOS_1' hash='d72e6bbbda3f7952'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1191,7 +1291,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_import' mangled-name='chaos_job_import' visibility='default' binding='global' elf-symbol-id='chaos_job_import@@CHAOS_1' hash='d72e6bbbda3f7952'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1199,7 +1299,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_pool_add' mangled-name='chaos_job_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_job_pool_add@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f834'/>
+      <parameter type-id='1566f837'/>
       <parameter type-id='4e3d8980'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
@@ -1279,13 +1379,13 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/log.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f835'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f838'/>
     <pointer-type-def type-id='c2a0acaa' size-in-bits='64' id='8b679138'/>
     <qualified-type-def type-id='c2a0acaa' const='yes' id='ac0cd40d'/>
     <pointer-type-def type-id='ac0cd40d' size-in-bits='64' id='ff31f965'/>
     <class-decl name='chaos_log' is-struct='yes' visibility='default' is-declaration-only='yes' id='c2a0acaa'/>
     <function-decl name='chaos_log_open' mangled-name='chaos_log_open' visibility='default' binding='global' elf-symbol-id='chaos_log_open@@CHAOS_1' hash='96abd06e70e673f7'>
-      <parameter type-id='1566f835'/>
+      <parameter type-id='1566f838'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='9a2dd424'/>
@@ -1310,17 +1410,17 @@
   <abi-instr address-size='64' path='libchaos/api/lookup.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d82'/>
     <pointer-type-def type-id='680a7d82' size-in-bits='64' id='1c834b3e'/>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f836'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f839'/>
     <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
     <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f839'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_find_uuid' mangled-name='chaos_guest_find_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_find_uuid@@CHAOS_1' hash='1e3d619f68e9a601'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f839'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d82'/>
@@ -1331,7 +1431,7 @@
       <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_list' mangled-name='chaos_guest_list' visibility='default' binding='global' elf-symbol-id='chaos_guest_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f836'/>
+      <parameter type-id='1566f839'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='1c834b3e'/>
     </function-decl>
@@ -1396,14 +1496,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/network.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f837'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83a'/>
     <pointer-type-def type-id='0f331abe' size-in-bits='64' id='31b2e2e4'/>
     <pointer-type-def type-id='31b2e2e4' size-in-bits='64' id='0a9b0a4a'/>
     <qualified-type-def type-id='0f331abe' const='yes' id='ea3acdd1'/>
     <pointer-type-def type-id='ea3acdd1' size-in-bits='64' id='b5924221'/>
     <class-decl name='chaos_network' is-struct='yes' visibility='default' is-declaration-only='yes' id='0f331abe'/>
     <function-decl name='chaos_network_add' mangled-name='chaos_network_add' visibility='default' binding='global' elf-symbol-id='chaos_network_add@@CHAOS_1' hash='bb733aa3f8a5cb35'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f83a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1417,7 +1517,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_network_list' mangled-name='chaos_network_list' visibility='default' binding='global' elf-symbol-id='chaos_network_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f837'/>
+      <parameter type-id='1566f83a'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='0a9b0a4a'/>
     </function-decl>
@@ -1451,7 +1551,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/pool.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f838'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83b'/>
     <pointer-type-def type-id='9a8929a6' size-in-bits='64' id='1abe181c'/>
     <pointer-type-def type-id='1abe181c' size-in-bits='64' id='4f401d02'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae95a'/>
@@ -1460,20 +1560,20 @@
     <pointer-type-def type-id='9728ec37' size-in-bits='64' id='126bb1a7'/>
     <class-decl name='chaos_pool' is-struct='yes' visibility='default' is-declaration-only='yes' id='9a8929a6'/>
     <function-decl name='chaos_pool_add' mangled-name='chaos_pool_add' visibility='default' binding='global' elf-symbol-id='chaos_pool_add@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='1566f838'/>
+      <parameter type-id='1566f83b'/>
       <parameter type-id='4e3d8982'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_remove' mangled-name='chaos_pool_remove' visibility='default' binding='global' elf-symbol-id='chaos_pool_remove@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f838'/>
+      <parameter type-id='1566f83b'/>
       <parameter type-id='4e3d8982'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_pool_list' mangled-name='chaos_pool_list' visibility='default' binding='global' elf-symbol-id='chaos_pool_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f838'/>
+      <parameter type-id='1566f83b'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4f401d02'/>
     </function-decl>
@@ -1513,7 +1613,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/reservation.c' language='LANG_C11'>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f839'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83c'/>
     <pointer-type-def type-id='b031d57e' size-in-bits='64' id='fce609a4'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae95b'/>
     <pointer-type-def type-id='f5bae95b' size-in-bits='64' id='4e3d8983'/>
@@ -1521,7 +1621,7 @@
     <pointer-type-def type-id='e46d586d' size-in-bits='64' id='df21f7c5'/>
     <class-decl name='chaos_reservation' is-struct='yes' visibility='default' is-declaration-only='yes' id='b031d57e'/>
     <function-decl name='chaos_reservation_open' mangled-name='chaos_reservation_open' visibility='default' binding='global' elf-symbol-id='chaos_reservation_open@@CHAOS_1' hash='70a6fec26b4c3658'>
-      <parameter type-id='1566f839'/>
+      <parameter type-id='1566f83c'/>
       <parameter type-id='4e3d8983'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
@@ -1532,7 +1632,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_reservation_wait' mangled-name='chaos_reservation_wait' visibility='default' binding='global' elf-symbol-id='chaos_reservation_wait@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='1566f839'/>
+      <parameter type-id='1566f83c'/>
       <parameter type-id='df21f7c5'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -1617,13 +1717,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f83a'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83d'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f83a'/>
+      <parameter type-id='1566f83d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>

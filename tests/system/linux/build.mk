@@ -2,7 +2,8 @@
 # Linux guests: one boot without XenStore, and one on Debian's Xen. either/ runs in both.
 # A third has guests that keep their own kernel on our Xen, with XenStore.
 
-LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh
+LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh \
+	--with tests/system/linux/shared/container-images.sh
 
 # It runs in a guest that has no C library.
 TIDY_FILES += tests/system/linux/waiter.c
@@ -37,3 +38,8 @@ linux-test-images: $(O)/bin/tinyx
 		$(TINYX_BUILD) tests/system/linux/images/$$name.toml \
 			-o $(LINUX_IMAGE_FOLDER)/linux/$$name --at . || exit; \
 	done
+
+# `lab/tool images containers` keeps these in the cache.
+.PHONY: container-test-images
+container-test-images:
+	tests/system/linux/containers/make-images $(LINUX_IMAGE_FOLDER)

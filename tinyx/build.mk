@@ -25,7 +25,12 @@ $(TINYX_HOME)/init: $(TINYX_INIT_SOURCES) tinyx/init/init.h tinyx/build.mk
 	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Os -static -s -Wl,--gc-sections -o $@ \
 		$(TINYX_INIT_SOURCES)
 
-$(O)/bin/tinyx: tinyx/launcher $(TINYX_HOME)/init
+# A copy of its own, so that tinyx needs neither chaos nor Xen.
+$(TINYX_HOME)/chaos-oci: $(O)/bin/chaos-oci
+	$(call announce,GEN)
+	$(Q)install $< $@
+
+$(O)/bin/tinyx: tinyx/launcher $(TINYX_HOME)/init $(TINYX_HOME)/chaos-oci
 	$(call announce,GEN)
 	$(Q)for link in $(TINYX_LINKS); do \
 		ln -sfnr $${link#*:} $(TINYX_HOME)/$${link%:*} || exit; \
@@ -36,7 +41,7 @@ $(O)/bin/tinyx: tinyx/launcher $(TINYX_HOME)/init
 install: install-tinyx
 install-tinyx: $(O)/bin/tinyx
 	rm -rf $(DESTDIR)$(TINYX_INSTALLED)
-	install -D -t $(DESTDIR)$(TINYX_INSTALLED) $(TINYX_HOME)/launcher $(TINYX_HOME)/init
+	install -D -t $(DESTDIR)$(TINYX_INSTALLED) $(addprefix $(TINYX_HOME)/,launcher init chaos-oci)
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/tinyx tinyx/tinyx/*.py
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/data tinyx/data/*
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/kernel tinyx/kernel/*.config

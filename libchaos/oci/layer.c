@@ -9,7 +9,9 @@
 #define ID_MAX 0xfffffffeLL
 #define MAJOR_MAX 0xfff
 #define MINOR_MAX 0xfffff
-#define XATTR_BYTES_MAX (60 * 1024UL)
+/* Twice what ext4 holds. mkfs.erofs fails on a few times as much. */
+#define XATTR_BYTES_MAX (8 * 1024UL)
+#define XATTR_OVERHEAD 16
 
 struct change {
 	const char *path;
@@ -66,9 +68,10 @@ static void read_xattrs(struct inode *inode, struct archive_entry *entry, const 
 	while (archive_entry_xattr_next(entry, &name, &value, &size) == ARCHIVE_OK) {
 		struct xattr *xattr;
 
-		if (!is_kept(name) || has_xattr(inode, name))
+		/* A pax record's key ends at the first "=". */
+		if (!is_kept(name) || strchr(name, '=') || has_xattr(inode, name))
 			continue;
-		total += strlen(name) + size;
+		total += XATTR_OVERHEAD + strlen(name) + size;
 		if (total > XATTR_BYTES_MAX || strlen(name) > XATTR_NAME_MAX)
 			refuse("the extended attributes of \"%.200s\" are too long", path);
 		xattr = keep(sizeof(*xattr));
@@ -126,7 +129,7 @@ static struct inode *read_inode(struct layer_stream *stream, struct archive_entr
 	}
 }
 
-static void read_changes(struct layer_stream *stream, struct vector *changes)
+static void read_changes(struct layer_stream *stream, size_t number, struct vector *changes)
 {
 	struct archive_entry *entry;
 
@@ -139,6 +142,8 @@ static void read_changes(struct layer_stream *stream, struct vector *changes)
 			change.hard_link = inner_path(archive_entry_hardlink(entry));
 		else
 			change.inode = read_inode(stream, entry, change.path);
+		if (change.inode)
+			change.inode->layer = number;
 		for (const char *at = change.path; *at; at++)
 			change.depth += *at == '/';
 		if (change.depth >= DEPTH_MAX)
@@ -237,7 +242,7 @@ FILE *layers_apply(const struct image *image)
 		struct layer_stream *stream = stream_open(&image->layers[i], i + 1, done);
 		cleanup_vector struct vector changes = { 0 };
 
-		read_changes(stream, &changes);
+		read_changes(stream, i + 1, &changes);
 		done = stream_close(stream);
 		apply(changes.items, changes.count);
 	}

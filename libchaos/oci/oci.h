@@ -140,6 +140,7 @@ struct inode {
 	uint64_t offset, size; /* of a regular file's content, in the spool */
 	const char *target; /* of a symbolic link */
 	struct xattr *xattrs;
+	size_t layer; /* from 1, or 0 for a directory that no layer lists */
 	const struct node *written_as; /* once it is in the tar archive */
 };
 

@@ -15,29 +15,30 @@ static struct {
 	char repository[256]; /* with the host */
 } registry;
 
-/* The first whose words are in skopeo's complaint counts. */
-static const struct cause {
-	const char *words;
-	enum chaos_error_code code;
-	const char *message;
-	bool is_quoted;
-} causes[] = {
+#define NO_IMAGE "the registry has no such image"
 #define NO_ACCESS \
 	"the registry refuses access: check the name, and log in with \"skopeo login\" or \"docker login\""
-	{ "no space left", CHAOS_ERROR_SYSTEM, "cannot write the image: No space left on device",
-	  false },
-	{ "igest did not match", CHAOS_ERROR_INVALID,
-	  "what the registry sent does not match its digest", false },
-	{ "manifest unknown", CHAOS_ERROR_NOT_FOUND, "the registry has no such image", false },
-	{ "name unknown", CHAOS_ERROR_NOT_FOUND, "the registry has no such image", false },
-	{ "authentication required", CHAOS_ERROR_UNAVAILABLE, NO_ACCESS, false },
-	{ "unauthorized", CHAOS_ERROR_UNAVAILABLE, NO_ACCESS, false },
-	{ "invalid username/password", CHAOS_ERROR_UNAVAILABLE, NO_ACCESS, false },
-	{ "access to the resource is denied", CHAOS_ERROR_UNAVAILABLE, NO_ACCESS, false },
-	{ "HTTP response to HTTPS client", CHAOS_ERROR_UNAVAILABLE,
-	  "the registry has no TLS, which only one on loopback may do without", false },
-	{ "x509: ", CHAOS_ERROR_UNAVAILABLE, "the registry's certificate is not trusted", true },
-	{ "dial tcp", CHAOS_ERROR_UNAVAILABLE, "cannot reach the registry", true },
+
+/* The first whose words are in skopeo's complaint counts. A message that ends in ":" quotes it. */
+static const struct cause {
+	const char *words;
+	const char *message;
+	enum chaos_error_code code;
+} causes[] = {
+	{ "no space left", "cannot write the image: No space left on device", CHAOS_ERROR_SYSTEM },
+	{ "igest did not match", "what the registry sent does not match its digest",
+	  CHAOS_ERROR_INVALID },
+	{ "manifest unknown", NO_IMAGE, CHAOS_ERROR_NOT_FOUND },
+	{ "name unknown", NO_IMAGE, CHAOS_ERROR_NOT_FOUND },
+	{ "authentication required", NO_ACCESS, CHAOS_ERROR_UNAVAILABLE },
+	{ "unauthorized", NO_ACCESS, CHAOS_ERROR_UNAVAILABLE },
+	{ "invalid username/password", NO_ACCESS, CHAOS_ERROR_UNAVAILABLE },
+	{ "access to the resource is denied", NO_ACCESS, CHAOS_ERROR_UNAVAILABLE },
+	{ "HTTP response to HTTPS client",
+	  "the registry has no TLS, which only one on loopback may do without",
+	  CHAOS_ERROR_UNAVAILABLE },
+	{ "x509: ", "the registry's certificate is not trusted:", CHAOS_ERROR_UNAVAILABLE },
+	{ "dial tcp", "cannot reach the registry:", CHAOS_ERROR_UNAVAILABLE },
 };
 
 /* The line ends with msg="TEXT", and the text's own quotes have backslashes. */
@@ -53,8 +54,8 @@ __attribute__((noreturn)) static void explain(const char *line)
 	for (const struct cause *cause = causes; cause < causes + COUNT_OF(causes); cause++) {
 		const char *found = strstr(text, cause->words);
 
-		if (found && cause->is_quoted)
-			die(cause->code, "%s: %.400s", cause->message, found);
+		if (found && cause->message[strlen(cause->message) - 1] == ':')
+			die(cause->code, "%s %.400s", cause->message, found);
 		if (found)
 			die(cause->code, "%s", cause->message);
 	}

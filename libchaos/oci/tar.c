@@ -80,14 +80,11 @@ static void put_text(FILE *records, const char *key, const char *text)
 	put_bytes(records, key, text, strlen(text));
 }
 
-/* mkfs.erofs decodes %XX in the name. */
 static void put_xattr(FILE *records, const struct xattr *xattr)
 {
-	char key[sizeof("SCHILY.xattr.") + 3UL * XATTR_NAME_MAX];
-	char *end = stpcpy(key, "SCHILY.xattr.");
+	char key[sizeof("SCHILY.xattr.") + XATTR_NAME_MAX];
 
-	for (const char *at = xattr->name; *at; at++)
-		end += snprintf(end, 4, *at == '%' || *at == '=' ? "%%%02X" : "%c", *at);
+	snprintf(key, sizeof(key), "SCHILY.xattr.%s", xattr->name);
 	put_bytes(records, key, xattr->value, xattr->size);
 }
 
@@ -106,6 +103,8 @@ static void put_records(FILE *records, const struct node *node)
 		put_text(records, "linkpath", tree_path(inode->written_as, path));
 		return;
 	}
+	/* For tinyx's report on sizes. */
+	put_text(records, "comment", formatted("%zu", inode->layer));
 	if (inode->target)
 		put_text(records, "linkpath", inode->target);
 	if (inode->size > OCTAL_MAX)

@@ -1,20 +1,24 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """It would be wrong if a container's files came out changed, or an archive reached outside."""
 
+import bz2
 import gzip
 import hashlib
 import io
 import json
+import lzma
+import random
 import struct
 import subprocess
 import tarfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pytest
 from support import attempt, refusal, settings, tar, tinyx, unpack
 
-from tinyx import oci, oci_archive, tree
+from tinyx import oci, tree
 from tinyx.application import Account, account
 from tinyx.common import TinyxError
 from tinyx.recipe import Recipe
@@ -61,6 +65,9 @@ def digest(data: bytes) -> str:
     return "sha256:" + hashlib.sha256(data).hexdigest()
 
 
+ARM = {"digest": digest(b"absent"), "platform": {"os": "linux", "architecture": "arm64"}}
+
+
 def zstd(data: bytes) -> bytes:
     return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
 
@@ -78,8 +85,7 @@ def layout(layers: list[bytes], **fields: object) -> dict[str, bytes]:
         "config": blob(json.dumps(config | fields).encode()),
         "layers": [blob((bytes, gzip.compress, zstd)[n % 3](d)) for n, d in enumerate(layers)],
     }
-    elsewhere = {"digest": digest(b"absent"), "platform": {"os": "linux", "architecture": "arm64"}}
-    index = {"manifests": [elsewhere, blob(json.dumps(manifest).encode())]}
+    index = {"manifests": [ARM, blob(json.dumps(manifest).encode())]}
     return files | {"index.json": json.dumps(index).encode()}
 
 
@@ -87,6 +93,11 @@ def build(tmp_path: Path, no_kernel: str, files: dict[str, bytes]) -> Path:
     (tmp_path / "oci.tar").write_bytes(tar(files))
     tinyx("build", "--oci", tmp_path / "oci.tar", no_kernel, "-o", tmp_path / "image")
     return unpack(tmp_path / "image", tmp_path / "root")
+
+
+def load(tmp_path: Path, archive: bytes) -> tree.Tree:
+    (tmp_path / "oci.tar").write_bytes(archive)
+    return oci.load(tmp_path / "oci.tar", Recipe())[0]
 
 
 def test_layers_whiteouts_links_and_owners(tmp_path: Path, no_kernel: str) -> None:
@@ -212,11 +223,20 @@ BAD = {
     "too many levels": tar(layout([layer(symlink("a", "a"), file("a/b"))])),
     "not a folder": tar(layout([layer(file("a"), file("a/b"))])),
     "too long": tar(layout([layer(file("a" * 256))])),
-    "folders deep": tar(layout([layer(file("a/" * 2000 + "b"))])),
-    "header takes more": layer(file("a" * (2 << 20))),
-    "global headers": tar(
-        layout([tarfile.TarInfo.create_pax_global_header({f"k{n}": "" for n in range(65)}) + GOOD])
+    "folders deep": tar(layout([layer(file("a/" * 200 + "b"))])),
+    "the archive is damaged": layer(file("a"), file("a" * (2 << 20))),
+    "layer 1 is damaged": tar(layout([layer(file("a"), file("b"))[:512] + b"junk" * 128])),
+    "it is not a tar archive": tar(layout([b"junk" * 1000])),
+    "layer 2 does not match": tar(layout([GOOD, GOOD])).replace(
+        b"\x1f\x8b\x08\0", b"\x1f\x8b\x08\1"
     ),
+    "no image for linux/amd64": tar({"index.json": json.dumps({"manifests": [ARM]}).encode()}),
+    "not a container image": tar(layout([], rootfs=None)),
+    "more than 256 layers": tar({"manifest.json": json.dumps([{"Layers": ["a"] * 257}]).encode()}),
+    "outside the image": tar({"manifest.json": b'[{"Config": "../config"}]'}),
+    "more than 128 KiB": tar(layout([GOOD], config={"Cmd": ["a" * 1024] * 128})),
+    "unknown stop signal": tar(layout([GOOD], config={"StopSignal": "SIGSOON"})),
+    "attributes of": tar(layout([layer(capable("a", bytes(8 << 10)))])),
     "damaged capabilities": tar(layout([layer(capable("a", b"junk"))])),
     "out of range": tar(layout([layer(file("a", uid=1 << 32))])),
 }
@@ -234,7 +254,7 @@ def test_bad_archive_is_refused(cause: str, tmp_path: Path, no_kernel: str) -> N
 def test_bomb_stops_at_the_limit(
     before: int, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(oci_archive, "MAX_BYTES", 1 << 20)
+    monkeypatch.setattr(oci, "MAX_BYTES", 1 << 20)
     layers = [GOOD] * before + [layer(file("zeros", bytes(8 << 20)))]
     (tmp_path / "bomb.tar").write_bytes(tar(layout(layers)))
     with pytest.raises(TinyxError, match="unpack to more than 1 MiB"):
@@ -244,9 +264,93 @@ def test_bomb_stops_at_the_limit(
 @pytest.mark.parametrize(
     "upper", [[file(".wh.a"), folder("a/c")], [folder("a/c"), folder("a")]], ids=["gone", "folder"]
 )
-def test_layer_does_not_reach_through_a_link_that_it_removes(upper: list[Entry]) -> None:
-    files = tree.Tree()
-    oci.apply_layer(files, layer(file("b/c", b"kept"), symlink("a", "b")), "lower")
-    oci.apply_layer(files, layer(*upper), "upper")
-    kept = files.get("/b/c")
-    assert kept and kept.data == b"kept"
+def test_layer_does_not_reach_through_a_link_that_it_removes(
+    upper: list[Entry], tmp_path: Path
+) -> None:
+    lower = layer(file("b/c", b"kept"), symlink("a", "b"))
+    assert load(tmp_path, tar(layout([lower, layer(*upper)]))).text("/b/c") == "kept"
+
+
+def older_docker_save(layers: list[bytes]) -> bytes:
+    """A layer that comes again is a link to the first."""
+    config = {"config": {"Cmd": ["true"]}, "rootfs": {"diff_ids": list(map(digest, layers))}}
+    text = json.dumps(config).encode()
+    name = digest(text).removeprefix("sha256:") + ".json"
+    names = [f"{number}/layer.tar" for number in range(len(layers))]
+    entries = [
+        file(path, data)
+        if names[layers.index(data)] == path
+        else symlink(path, "../" + names[layers.index(data)])
+        for path, data in zip(names, layers, strict=True)
+    ]
+    listing = json.dumps([{"Config": name, "Layers": names}]).encode()
+    return layer(*entries, file(name, text), file("manifest.json", listing))
+
+
+def newer_docker_save(layers: list[bytes]) -> bytes:
+    files = layout(layers)
+    config, *blobs, _, _ = files
+    listing = json.dumps([{"Config": config, "Layers": blobs}]).encode()
+    return tar(files | {"index.json": b"{}", "manifest.json": listing})
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zstd, lzma.compress, bz2.compress])
+@pytest.mark.parametrize("save", [older_docker_save, newer_docker_save])
+def test_docker_save_in_each_layout(
+    save: Callable[[list[bytes]], bytes], pack: Callable[[bytes], bytes], tmp_path: Path
+) -> None:
+    first = layer(file("a", b"first"))
+    files = load(tmp_path, pack(save([first, layer(file("a"), file("b", b"second")), first])))
+    assert (files.text("/a"), files.text("/b")) == ("first", "second")
+
+
+def test_layers_without_padding_or_content(tmp_path: Path) -> None:
+    layers = [layer(file("a", b"short"))[:517], b"", bytes(1024), b""]
+    assert load(tmp_path, tar(layout(layers))).text("/a") == "short"
+
+
+def test_names_keep_their_bytes(tmp_path: Path) -> None:
+    names = ["e\u0301", "\u00e9", "\udcff", " a\nb=c ", "n" * 255]
+    entries = [file(name, tree.encode(name)) for name in names] + [symlink("link", names[0])]
+    files = load(tmp_path, tar(layout([layer(*entries)])))
+    assert [files.text(f"/{name}") for name in [*names, "link"]] == [*names, names[0]]
+
+
+def test_sparse_file_gets_its_holes_back(tmp_path: Path) -> None:
+    with (tmp_path / "holes").open("wb") as holes:
+        holes.seek(1 << 20)
+        holes.write(b"middle")
+        holes.truncate(3 << 20)
+    command = ["tar", "--sparse", "--format=pax", "-C", str(tmp_path), "-c", "holes"]
+    packed = subprocess.run(command, capture_output=True, check=True).stdout
+    assert len(packed) < 1 << 20
+    node = load(tmp_path, tar(layout([packed]))).get("/holes")
+    assert node and node.data == (tmp_path / "holes").read_bytes()
+
+
+def random_layer(choices: random.Random) -> bytes:
+    def path() -> str:
+        return "/".join(choices.choices(["a", "b", "c"], k=choices.randint(1, 3)))
+
+    makers: list[Callable[[], Entry]] = [
+        lambda: file(path(), choices.randbytes(choices.randrange(600))),
+        lambda: folder(path()),
+        lambda: symlink(path(), choices.choice(["", "/", "../"]) + path()),
+        lambda: hard_link(path(), path()),
+        lambda: file(f"{path()}/.wh.{choices.choice(['a', 'b', '.wh..opq'])}"),
+    ]
+    data = bytearray(layer(*(choices.choice(makers)() for _ in range(choices.randrange(5)))))
+    if choices.random() < 0.2:
+        data[choices.randrange(2048)] = choices.randrange(256)
+    return bytes(data)
+
+
+def test_random_layers_give_a_tree_or_one_message(tmp_path: Path) -> None:
+    choices, trees = random.Random(1), 0
+    for _ in range(100):
+        try:
+            load(tmp_path, tar(layout([random_layer(choices), random_layer(choices)])))
+            trees += 1
+        except TinyxError as error:
+            assert "\n" not in str(error) and "status" not in str(error)
+    assert 10 < trees < 90

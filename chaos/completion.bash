@@ -98,6 +98,19 @@ _chaos_offer_images() {
 	done
 }
 
+# A link's name has "+" for each "/".
+_chaos_offer_container_images() {
+	local link
+
+	for link in /var/lib/chaos/images/names/*; do
+		[[ -L $link ]] || continue
+		link=${link##*/}
+		link=${link#docker.io+library+}
+		link=${link#docker.io+}
+		_chaos_offer_name "${link//+//}"
+	done
+}
+
 _chaos_offer_networks() {
 	local file
 
@@ -128,6 +141,7 @@ _chaos_offer_kind() {
 	logs:GUEST) _chaos_offer_field name && _chaos_offer_logs ;;
 	*:GUEST | domid:NAME) _chaos_offer_field name ;;
 	"baked remove:NAME" | "baked export:NAME") _chaos_offer_images ;;
+	"image remove:NAME" | *:IMAGE) _chaos_offer_container_images ;;
 	"net remove:NAME") _chaos_offer_networks ;;
 	*:ID) _chaos_offer_field id ;;
 	*:FILE | *:DISK) compopt -o default 2>/dev/null ;;

@@ -83,6 +83,9 @@ const struct verb *unknown_expand(const char *word)
 	const struct lack *lack;
 	const char *name;
 
+	/* It was unique before there was "image". */
+	if (!strcmp(word, "i"))
+		word = "info";
 	if (find_verbs(word, &found) != 1 || find_lacks(word, &lack, &name))
 		return NULL;
 	return strchr(found->name, ' ') ? NULL : found;

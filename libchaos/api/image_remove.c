@@ -43,9 +43,9 @@ static int remove_image(struct removal *removal, int store, const char *name, in
 {
 	struct patience patience = { .limit_ms = patience_ms };
 	struct chaos_error *error = removal->error;
-	cleanup_close int folder = -1;
+	cleanup_close int folder = image_store_open(removal->id, LOCK_EX | LOCK_NB);
 
-	while ((folder = image_store_open(removal->id, LOCK_EX | LOCK_NB)) < 0) {
+	for (; folder < 0; folder = image_store_open(removal->id, LOCK_EX | LOCK_NB)) {
 		if (errno == ENOENT && *name)
 			return image_store_unname(store, name, error);
 		if (errno != EWOULDBLOCK)

@@ -105,6 +105,10 @@ def test_every_verb_has_help():
         assert chaos("help", *verb.split()).stdout.startswith(f"usage: chaos {verb}")
 
 
+def test_an_abbreviation_of_the_first_release_keeps_its_meaning():
+    assert chaos("help", "i").stdout.startswith("usage: chaos info")
+
+
 def test_docs_list_the_verbs_that_there_are():
     lacking = "Refused", "Handed"
     offered = {verb for verb, status in documented_verbs().items() if status not in lacking}

@@ -35,6 +35,7 @@ test-system: test-noxs test-xenstore test-stock ## Run the system tests in the l
 
 test-noxs: system-test-files
 	tests/system/run --no-linux --timeout 1800 --with "$$(lab/tool source stock-kernel)" \
+		--with tests/system/linux/shared/container-images.sh \
 		-- tests/system/noxs/*.sh $(EITHER_SUITES)
 
 test-xenstore: system-test-files

@@ -22,6 +22,10 @@ test_completion_knows_guests_logs_and_images() {
 	completes "logs tab" 'tab\ \\\"\$\(\>owned\)'
 	chaos bake "$NOOP" '$(>owned)'
 	completes "baked remove " '\$\(\>owned\)'
+	mkdir -p /var/lib/chaos/images/names
+	ln -s absent /var/lib/chaos/images/names/docker.io+team+app:1
+	completes "image remove " team/app:1
+	rm -r /var/lib/chaos/images
 	completes "bake --from " Domain-0
 	completes "bake --from Domain-0 "
 	[[ ! -e owned ]]

@@ -886,6 +886,11 @@ int chaos_standin_fd(const struct chaos_standin *standin);
 void chaos_standin_hold(struct chaos_standin *standin, int hold);
 /* Refuse the callers that wait now. */
 void chaos_standin_refuse(struct chaos_standin *standin);
+/*
+ * Take the first caller that waits, and so listen in Dom0. Returns a descriptor as
+ * chaos_conduit_connect() does. Errors: TIMEOUT, at once, if none waits.
+ */
+int chaos_standin_accept(struct chaos_standin *standin, struct chaos_error *error);
 /* The time since the last call ended, or 0 while one waits or is open. */
 int chaos_standin_idle_ms(const struct chaos_standin *standin);
 

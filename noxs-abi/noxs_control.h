@@ -33,6 +33,8 @@
 #define NOXS_SYSCTL_MEMORY_TARGET "memory-target" /* back: KiB */
 #define NOXS_SYSCTL_VCPUS "vcpus" /* back: how many are to be online */
 #define NOXS_SYSCTL_READY "ready" /* front: "1" */
+#define NOXS_SYSCTL_AGENT "feature-agent" /* front: the version of noxs_agent.h that it speaks */
+#define NOXS_SYSCTL_EXIT "exit" /* front: its command's exit status, and perhaps ",oom" */
 #define NOXS_SYSCTL_CAN_SUSPEND "feature-suspend" /* front: "1" */
 
 /* The text of a half follows its header. */

@@ -71,7 +71,9 @@ struct noxs_ioc_wait {
 struct noxs_ioc_conduit {
 	char name[NOXS_CONDUIT_NAME_SIZE];
 	int32_t timeout_ms; /* negative: no limit */
-	uint32_t zero;
+	/* These two are 0, except for a private name. */
+	uint16_t domid;
+	uint16_t order; /* of the rings of that name's streams, or 0 */
 };
 
 /* Make a back end and list it in the guest's device page. */
@@ -93,11 +95,12 @@ struct noxs_ioc_conduit {
 #define NOXS_IOC_LISTEN _IO('n', 0xa6)
 /* Call a conduit's listener, and return the stream as a descriptor. */
 #define NOXS_IOC_CONNECT _IOW('n', 0xa7, struct noxs_ioc_conduit)
-/* Have a name's callers wait. Returns a descriptor, which takes the three below. */
+/* Have a name's callers wait. Returns a descriptor, which takes the four below. */
 #define NOXS_IOC_STAND_IN _IOW('n', 0xa8, struct noxs_ioc_conduit)
 #define NOXS_IOC_HOLD _IO('n', 0xa9) /* pass 1, or 0 to let them through to the listener */
 #define NOXS_IOC_REFUSE _IO('n', 0xaa)
 #define NOXS_IOC_IDLE _IO('n', 0xab) /* returns the milliseconds since there was a call */
+#define NOXS_IOC_ACCEPT _IO('n', 0xac) /* returns the first caller's stream, or gives EAGAIN */
 
 _Static_assert(sizeof(struct noxs_ioc_keys) == 56, "noxs ABI");
 _Static_assert(sizeof(struct noxs_ioc_plug) == 16, "noxs ABI");

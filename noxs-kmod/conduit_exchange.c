@@ -14,19 +14,20 @@ static DEFINE_HASHTABLE(names, HASH_ORDER);
 bool conduit_name_is_valid(const char *text)
 {
 	size_t length = strnlen(text, NOXS_CONDUIT_NAME_SIZE);
+	size_t mark = *text == NOXS_CONDUIT_PRIVATE;
 
-	return length && length < NOXS_CONDUIT_NAME_SIZE &&
-	       strspn(text, NOXS_CONDUIT_NAME_CHARACTERS) == length;
+	return length > mark && length < NOXS_CONDUIT_NAME_SIZE &&
+	       mark + strspn(text + mark, NOXS_CONDUIT_NAME_CHARACTERS) == length;
 }
 
-struct conduit_name *conduit_name_get(const char *text)
+struct conduit_name *conduit_name_get(const char *text, struct noxs_backend *scope)
 {
-	u32 hash = full_name_hash(NULL, text, strlen(text));
+	u32 hash = full_name_hash(scope, text, strlen(text));
 	struct conduit_name *name;
 
 	lockdep_assert_held(&conduit_lock);
 	hash_for_each_possible(names, name, hashed, hash) {
-		if (!strcmp(name->text, text)) {
+		if (name->scope == scope && !strcmp(name->text, text)) {
 			name->users++;
 			return name;
 		}
@@ -36,6 +37,10 @@ struct conduit_name *conduit_name_get(const char *text)
 		return NULL;
 	strscpy(name->text, text);
 	name->users = 1;
+	name->scope = scope;
+	name->listener = scope;
+	name->order = NOXS_VCHAN_ORDER;
+	INIT_LIST_HEAD(&name->sibling);
 	name->last_call = get_jiffies_64();
 	init_waitqueue_head(&name->standin_wait);
 	INIT_LIST_HEAD(&name->callers);
@@ -49,6 +54,7 @@ void conduit_name_put(struct conduit_name *name)
 	if (--name->users)
 		return;
 	hash_del(&name->hashed);
+	list_del(&name->sibling);
 	kfree(name);
 }
 
@@ -116,20 +122,28 @@ void conduit_name_settle(struct conduit_name *name)
 	conduit_name_put(name);
 }
 
-void conduit_wait_for_peer(struct conduit_end *end, const char *text, bool is_caller)
+static void join_name(struct conduit_end *end, struct conduit_name *name, bool is_caller)
 {
-	struct conduit_name *name = conduit_name_get(text);
-
 	end->peer_domid = 0;
 	end->peer_port = 0;
-	if (!name) {
-		set_state(end, NOXS_CONDUIT_BUSY);
-		return;
-	}
 	end->state = NOXS_CONDUIT_WAITING;
 	end->is_caller = is_caller;
 	end->name = name;
+	INIT_LIST_HEAD(&end->queued);
+	name->users++;
 	name->calls += is_caller;
+}
+
+void conduit_take_caller(struct conduit_end *acceptor, struct conduit_name *name)
+{
+	join_name(acceptor, name, false);
+	if (!list_empty(&name->callers))
+		offer(first_of(&name->callers), acceptor);
+}
+
+void conduit_wait_for_peer(struct conduit_end *end, struct conduit_name *name, bool is_caller)
+{
+	join_name(end, name, is_caller);
 	list_add_tail(&end->queued, is_caller ? &name->callers : &name->acceptors);
 	conduit_name_settle(name);
 }

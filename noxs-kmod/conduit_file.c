@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A conduit's calling end in Dom0, as a file. */
+/* A conduit's end in Dom0, as a file. */
 #include "conduit.h"
 
 #include <linux/anon_inodes.h>
@@ -55,7 +55,7 @@ static bool has_ended(struct call *call)
 static bool is_ready(struct call *call, bool is_writing)
 {
 	unmask(call);
-	return has_ended(call) || noxs_stream_await(&call->stream, is_writing);
+	return has_ended(call) || noxs_stream_poll(&call->stream, is_writing);
 }
 
 static ssize_t copy(struct call *call, struct iov_iter *bytes, bool is_writing)
@@ -159,6 +159,20 @@ static const struct file_operations call_operations = {
 	.poll = call_poll,
 };
 
+static int listen_to(struct call *call, evtchn_port_t port)
+{
+	call->irq = bind_evtchn_to_irqhandler_lateeoi(port, on_event, 0, "conduit", call);
+	if (call->irq < 0)
+		xen_evtchn_close(port);
+	return min(call->irq, 0);
+}
+
+static void take_pages(struct call *call)
+{
+	call->stream.shared = conduit_pages_address(&call->end);
+	call->stream.order = conduit_pages_order(&call->end);
+}
+
 /* If the port is wrong or has been closed, the stream holds only what was written so far. */
 static int bind_port(struct call *call)
 {
@@ -170,11 +184,7 @@ static int bind_port(struct call *call)
 		call->end.state = NOXS_CONDUIT_ENDED;
 		return 0;
 	}
-	call->irq =
-		bind_evtchn_to_irqhandler_lateeoi(bind.local_port, on_event, 0, "conduit", call);
-	if (call->irq < 0)
-		xen_evtchn_close(bind.local_port);
-	return min(call->irq, 0);
+	return listen_to(call, bind.local_port);
 }
 
 static int take_answer(struct call *call, long time_left)
@@ -182,7 +192,7 @@ static int take_answer(struct call *call, long time_left)
 	switch (call->end.state) {
 	case NOXS_CONDUIT_OPEN:
 	case NOXS_CONDUIT_ENDED:
-		call->stream.shared = conduit_pages_address(&call->end);
+		take_pages(call);
 		return bind_port(call);
 	case NOXS_CONDUIT_WAITING:
 		conduit_hang_up(&call->end);
@@ -195,30 +205,78 @@ static int take_answer(struct call *call, long time_left)
 	}
 }
 
-int conduit_connect(const char *name, long timeout)
+static struct call *new_call(void)
 {
 	struct call *call = kzalloc(sizeof(*call), GFP_KERNEL_ACCOUNT);
-	int result;
 
 	if (!call)
-		return -ENOMEM;
+		return NULL;
 	call->end.tell = tell_process;
 	init_waitqueue_head(&call->wait);
 	mutex_init(&call->locks[0]);
 	mutex_init(&call->locks[1]);
+	return call;
+}
 
+static int as_file(struct call *call, int result)
+{
+	if (!result)
+		result = anon_inode_getfd("[conduit]", &call_operations, call, O_RDWR | O_CLOEXEC);
+	if (result < 0)
+		free_call(call);
+	return result;
+}
+
+static int answer(struct call *call, struct conduit_name *name)
+{
+	struct evtchn_alloc_unbound unbound = { .dom = DOMID_SELF };
+	int err;
+
+	conduit_take_caller(&call->end, name);
+	if (call->end.state != NOXS_CONDUIT_OPEN)
+		return -EAGAIN;
+	call->stream.side = 1;
+	take_pages(call);
+	unbound.remote_dom = call->end.peer_domid;
+	err = HYPERVISOR_event_channel_op(EVTCHNOP_alloc_unbound, &unbound);
+	if (!err)
+		err = listen_to(call, unbound.port);
+	if (!err)
+		conduit_confirm(&call->end, unbound.port);
+	return err;
+}
+
+int conduit_accept(struct conduit_name *name)
+{
+	struct call *call = new_call();
+	int result;
+
+	if (!call)
+		return -ENOMEM;
+	mutex_lock(&conduit_lock);
+	result = answer(call, name);
+	mutex_unlock(&conduit_lock);
+	return as_file(call, result);
+}
+
+int conduit_connect(const struct noxs_ioc_conduit *request, long timeout)
+{
+	struct call *call = new_call();
+	struct conduit_name *name = call ? conduit_name_for(request) : ERR_PTR(-ENOMEM);
+	int result;
+
+	if (IS_ERR(name)) {
+		kfree(call);
+		return PTR_ERR(name);
+	}
 	mutex_lock(&conduit_lock);
 	conduit_wait_for_peer(&call->end, name, true);
+	conduit_name_put(name);
 	mutex_unlock(&conduit_lock);
 	timeout = wait_event_interruptible_timeout(
 		call->wait, READ_ONCE(call->end.state) != NOXS_CONDUIT_WAITING, timeout);
 	mutex_lock(&conduit_lock);
 	result = take_answer(call, timeout);
 	mutex_unlock(&conduit_lock);
-
-	if (!result)
-		result = anon_inode_getfd("[conduit]", &call_operations, call, O_RDWR | O_CLOEXEC);
-	if (result < 0)
-		free_call(call);
-	return result;
+	return as_file(call, result);
 }

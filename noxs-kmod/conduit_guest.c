@@ -17,6 +17,7 @@ struct slot {
 
 struct party {
 	struct conduit_name *names[NOXS_CONDUIT_LISTEN_MAX];
+	struct list_head private_names;
 	/* The hidden keys, as they were when the device was added. */
 	char *may_listen, *may_connect;
 	struct slot slots[NOXS_CONDUIT_SLOTS];
@@ -28,9 +29,11 @@ static void tell_guest(struct conduit_end *end)
 	struct slot *slot = container_of(end, struct slot, end);
 	struct noxs_backend *backend = slot->backend;
 	char value[VALUE_SIZE];
+	int length = snprintf(value, sizeof(value), "%u,%u,%u,%u,%u", slot->serial, end->state,
+			      end->first_grant, end->peer_domid, end->peer_port);
 
-	snprintf(value, sizeof(value), "%u,%u,%u,%u,%u", slot->serial, end->state, end->first_grant,
-		 end->peer_domid, end->peer_port);
+	if (conduit_pages_order(end) != NOXS_VCHAN_ORDER)
+		snprintf(value + length, sizeof(value) - length, ",%u", conduit_pages_order(end));
 	mutex_lock(&backend->keys_lock);
 	noxs_keys_set(&backend->back, slot->key, value);
 	noxs_control_publish(backend);
@@ -49,21 +52,85 @@ static bool is_listed(const char *list, const char *name)
 	return false;
 }
 
-static void begin(struct party *party, struct slot *slot, const char *verb, const char *name)
+static struct conduit_name *get_name(struct party *party, const char *text)
+{
+	struct noxs_backend *scope = *text == NOXS_CONDUIT_PRIVATE ? party->slots->backend : NULL;
+	struct conduit_name *name = conduit_name_get(text, scope);
+
+	if (name && scope && list_empty(&name->sibling))
+		list_add(&name->sibling, &party->private_names);
+	return name;
+}
+
+/* The device's lock keeps its driver's data from going, and `conduit_lock` nests inside it. */
+static struct conduit_name *private_name_for(const struct noxs_ioc_conduit *request)
+{
+	struct noxs_backend *backend =
+		noxs_backend_find(&(struct noxs_ioc_device){ request->domid, NOXS_DEVICE_CONDUIT });
+	struct conduit_name *name = ERR_PTR(-ENODEV);
+
+	if (!backend)
+		return name;
+	mutex_lock(&backend->lock);
+	if (backend->probed && !atomic_read(&backend->leaving)) {
+		guard(mutex)(&conduit_lock);
+		name = get_name(dev_get_drvdata(&backend->xenbus.dev), request->name);
+		if (name)
+			name->order = request->order ?: NOXS_VCHAN_ORDER;
+	}
+	mutex_unlock(&backend->lock);
+	noxs_backend_put(backend);
+	return name ?: ERR_PTR(-ENOMEM);
+}
+
+struct conduit_name *conduit_name_for(const struct noxs_ioc_conduit *request)
+{
+	if (request->domid)
+		return private_name_for(request);
+	guard(mutex)(&conduit_lock);
+	return conduit_name_get(request->name, NULL) ?: ERR_PTR(-ENOMEM);
+}
+
+static bool may_ask(const struct party *party, const char *verb, const char *name)
 {
 	bool is_caller = !strcmp(verb, NOXS_CONDUIT_CONNECT);
-	struct conduit_end *end = &slot->end;
 
-	if (end->pages) {
-		end->state = NOXS_CONDUIT_BUSY;
-	} else if ((!is_caller && strcmp(verb, NOXS_CONDUIT_ACCEPT)) ||
-		   !conduit_name_is_valid(name) ||
-		   !is_listed(is_caller ? party->may_connect : party->may_listen, name)) {
-		end->state = NOXS_CONDUIT_DENIED;
-	} else {
+	if ((!is_caller && strcmp(verb, NOXS_CONDUIT_ACCEPT)) || !conduit_name_is_valid(name))
+		return false;
+	return *name == NOXS_CONDUIT_PRIVATE ||
+	       is_listed(is_caller ? party->may_connect : party->may_listen, name);
+}
+
+/* Returns why it cannot wait, or NOXS_CONDUIT_WAITING once it does. */
+static enum noxs_conduit_state queue(struct party *party, struct conduit_end *end, const char *text,
+				     bool is_caller)
+{
+	struct conduit_name *name = get_name(party, text);
+	bool is_refused;
+
+	if (!name)
+		return NOXS_CONDUIT_BUSY;
+	is_refused = is_caller && name->scope && !name->has_standin;
+	if (!is_refused)
 		conduit_wait_for_peer(end, name, is_caller);
+	conduit_name_put(name);
+	return is_refused ? NOXS_CONDUIT_REFUSED : NOXS_CONDUIT_WAITING;
+}
+
+static void begin(struct party *party, struct slot *slot, const char *verb, const char *name)
+{
+	struct conduit_end *end = &slot->end;
+	enum noxs_conduit_state refusal;
+
+	if (end->pages)
+		refusal = NOXS_CONDUIT_BUSY;
+	else if (!may_ask(party, verb, name))
+		refusal = NOXS_CONDUIT_DENIED;
+	else
+		refusal = queue(party, end, name, !strcmp(verb, NOXS_CONDUIT_CONNECT));
+	if (refusal == NOXS_CONDUIT_WAITING)
 		return;
-	}
+	end->state = refusal;
 	tell_guest(end);
 }
 
@@ -106,6 +173,22 @@ static void front_changed(struct xenbus_watch *watch, const char *path, const ch
 	mutex_unlock(&conduit_lock);
 }
 
+/* A later device may have this one's address. */
+static void orphan_private_names(struct party *party)
+{
+	struct conduit_name *name, *next;
+
+	list_for_each_entry_safe(name, next, &party->private_names, sibling) {
+		list_del_init(&name->sibling);
+		hlist_del_init(&name->hashed);
+		name->listener = NULL;
+		name->users++;
+		conduit_name_refuse(name);
+		wake_up_interruptible(&name->standin_wait);
+		conduit_name_put(name);
+	}
+}
+
 static void free_party(struct party *party, struct noxs_backend *backend)
 {
 	mutex_lock(&conduit_lock);
@@ -124,6 +207,7 @@ static void free_party(struct party *party, struct noxs_backend *backend)
 		}
 		conduit_name_put(party->names[i]);
 	}
+	orphan_private_names(party);
 	mutex_unlock(&conduit_lock);
 	kfree(party->may_listen);
 	kfree(party->may_connect);
@@ -140,9 +224,10 @@ static int claim_names(struct party *party, struct noxs_backend *backend)
 		struct conduit_name *name;
 
 		strscpy(text, list, min(length + 1, sizeof(text)));
-		if (i == NOXS_CONDUIT_LISTEN_MAX || !conduit_name_is_valid(text))
+		if (i == NOXS_CONDUIT_LISTEN_MAX || !conduit_name_is_valid(text) ||
+		    *text == NOXS_CONDUIT_PRIVATE)
 			return -EINVAL;
-		name = party->names[i] = conduit_name_get(text);
+		name = party->names[i] = conduit_name_get(text, NULL);
 		if (!name)
 			return -ENOMEM;
 		/* One that is leaving has ended, and may be this guest's last run. */
@@ -180,6 +265,7 @@ static int conduit_probe(struct xenbus_device *dev, const struct xenbus_device_i
 		slot->end.tell = tell_guest;
 		snprintf(slot->key, sizeof(slot->key), "%d", i);
 	}
+	INIT_LIST_HEAD(&party->private_names);
 	backend->changes.burst = CHANGES_PER_SECOND;
 	dev_set_drvdata(&dev->dev, party);
 	party->may_listen = copy_hidden(backend, NOXS_CONDUIT_MAY_LISTEN);

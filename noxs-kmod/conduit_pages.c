@@ -2,37 +2,57 @@
 /* The pages of a conduit, and each end's grants for them. */
 #include "conduit.h"
 
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 #include <xen/grant_table.h>
 #include <xen/page.h>
 
-/* These take 18 MiB, and up to 9,216 of Dom0's 32,768 grants. */
-#define CONDUITS_MAX 512
+#define PAGES_MAX NOXS_VCHAN_PAGES_OF(NOXS_VCHAN_ORDER_MAX)
+#define GRANTS_PER_FRAME 512
+/* Conduits leave half of Dom0's grants to the devices, and take at most this part of its memory. */
+#define MEMORY_SHARE 16
 
 struct conduit_pages {
 	void *address;
+	unsigned int order;
 	unsigned int users;
 };
 
-static unsigned int count;
+/* A page counts twice, as both ends may need a grant for it. */
+static unsigned long held;
 
-static struct conduit_pages *new_pages(void)
+static unsigned int count_of(const struct conduit_pages *pages)
 {
+	return NOXS_VCHAN_PAGES_OF(pages->order);
+}
+
+static bool has_room(unsigned int wanted)
+{
+	unsigned long most = min(gnttab_max_grant_frames() * GRANTS_PER_FRAME / 2UL,
+				 totalram_pages() / MEMORY_SHARE);
+
 	/* A guest that has ended keeps its pages for as long as it is preserved. */
-	unsigned int held = count + noxs_grants_lingering() / NOXS_VCHAN_PAGES;
+	return held + noxs_grants_lingering() + wanted <= most;
+}
+
+static struct conduit_pages *new_pages(unsigned int order)
+{
 	struct conduit_pages *pages;
 
-	pages = held < CONDUITS_MAX ? kzalloc(sizeof(*pages), GFP_KERNEL) : NULL;
+	if (!has_room(2 * NOXS_VCHAN_PAGES_OF(order)))
+		return NULL;
+	pages = kzalloc(sizeof(*pages), GFP_KERNEL);
 	if (!pages)
 		return NULL;
-	pages->address = vzalloc(NOXS_VCHAN_PAGES * PAGE_SIZE);
+	pages->order = order;
+	pages->address = vzalloc(count_of(pages) * PAGE_SIZE);
 	if (!pages->address) {
 		kfree(pages);
 		return NULL;
 	}
-	noxs_vchan_init(pages->address);
-	count++;
+	noxs_vchan_init(pages->address, order);
+	held += 2 * count_of(pages);
 	return pages;
 }
 
@@ -44,9 +64,9 @@ static void put_pages(struct conduit_end *end)
 	end->first_grant = 0;
 	if (!pages || --pages->users)
 		return;
+	held -= 2 * count_of(pages);
 	vfree(pages->address);
 	kfree(pages);
-	count--;
 }
 
 static struct page *page_of(const struct conduit_end *end, unsigned int index)
@@ -57,22 +77,27 @@ static struct page *page_of(const struct conduit_end *end, unsigned int index)
 int conduit_pages_attach(struct conduit_end *end, struct conduit_pages *pages)
 {
 	lockdep_assert_held(&conduit_lock);
-	end->pages = pages ?: new_pages();
+	end->pages = pages ?: new_pages(end->name->order);
 	if (!end->pages)
 		return -ENOMEM;
 	end->pages->users++;
 	if (!end->domid)
 		return 0;
-	if (gnttab_alloc_grant_reference_seq(NOXS_VCHAN_PAGES, &end->first_grant)) {
+	if (gnttab_alloc_grant_reference_seq(count_of(end->pages), &end->first_grant)) {
 		put_pages(end);
 		return -ENOSPC;
 	}
-	for (unsigned int i = 0; i < NOXS_VCHAN_PAGES; i++) {
+	for (unsigned int i = 0; i < count_of(end->pages); i++) {
 		gnttab_grant_foreign_access_ref(end->first_grant + i, end->domid,
 						xen_page_to_gfn(page_of(end, i)), 0);
-		__set_bit(i, &end->granted);
+		__set_bit(i, end->granted);
 	}
 	return 0;
+}
+
+unsigned int conduit_pages_order(const struct conduit_end *end)
+{
+	return end->pages ? end->pages->order : NOXS_VCHAN_ORDER;
 }
 
 struct noxs_vchan *conduit_pages_address(const struct conduit_end *end)
@@ -84,11 +109,11 @@ bool conduit_pages_detach(struct conduit_end *end)
 {
 	unsigned int i;
 
-	for_each_set_bit(i, &end->granted, NOXS_VCHAN_PAGES) {
+	for_each_set_bit(i, end->granted, PAGES_MAX) {
 		if (gnttab_try_end_foreign_access(end->first_grant + i))
-			__clear_bit(i, &end->granted);
+			__clear_bit(i, end->granted);
 	}
-	if (end->granted)
+	if (!bitmap_empty(end->granted, PAGES_MAX))
 		return false;
 	put_pages(end);
 	return true;
@@ -98,10 +123,10 @@ void conduit_pages_abandon(struct conduit_end *end)
 {
 	unsigned int i;
 
-	for_each_set_bit(i, &end->granted, NOXS_VCHAN_PAGES) {
+	for_each_set_bit(i, end->granted, PAGES_MAX) {
 		get_page(page_of(end, i));
 		noxs_grant_end(end->first_grant + i, page_of(end, i));
 	}
-	end->granted = 0;
+	bitmap_zero(end->granted, PAGES_MAX);
 	put_pages(end);
 }

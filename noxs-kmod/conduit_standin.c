@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A process that stands in for a conduit's listener, so that callers wait while it starts one. */
+/* A process that stands in for a conduit's listener. It starts one, or takes the callers itself. */
 #include "conduit.h"
 
 #include <linux/anon_inodes.h>
@@ -18,6 +18,8 @@ static long standin_ioctl(struct file *file, unsigned int command, unsigned long
 	struct conduit_name *name = file->private_data;
 	long result = 0;
 
+	if (command == NOXS_IOC_ACCEPT)
+		return conduit_accept(name);
 	mutex_lock(&conduit_lock);
 	if (command == NOXS_IOC_HOLD) {
 		name->is_held = argument;
@@ -34,13 +36,14 @@ static long standin_ioctl(struct file *file, unsigned int command, unsigned long
 static __poll_t standin_poll(struct file *file, poll_table *table)
 {
 	struct conduit_name *name = file->private_data;
-	bool is_called;
+	bool is_called, is_orphan;
 
 	poll_wait(file, &name->standin_wait, table);
 	mutex_lock(&conduit_lock);
 	is_called = !list_empty(&name->callers) && (name->is_held || !name->listener);
+	is_orphan = name->scope && !name->listener;
 	mutex_unlock(&conduit_lock);
-	return is_called ? EPOLLIN | EPOLLRDNORM : 0;
+	return (is_called ? EPOLLIN | EPOLLRDNORM : 0) | (is_orphan ? EPOLLHUP : 0);
 }
 
 static void step_down(struct conduit_name *name)
@@ -48,6 +51,8 @@ static void step_down(struct conduit_name *name)
 	mutex_lock(&conduit_lock);
 	name->has_standin = false;
 	name->is_held = false;
+	if (name->scope)
+		conduit_name_refuse(name);
 	conduit_name_settle(name);
 	conduit_name_put(name);
 	mutex_unlock(&conduit_lock);
@@ -66,16 +71,15 @@ static const struct file_operations standin_operations = {
 	.unlocked_ioctl = standin_ioctl,
 };
 
-int conduit_stand_in(const char *text)
+int conduit_stand_in(const struct noxs_ioc_conduit *request)
 {
-	struct conduit_name *name;
+	struct conduit_name *name = conduit_name_for(request);
 	int result = 0;
 
+	if (IS_ERR(name))
+		return PTR_ERR(name);
 	mutex_lock(&conduit_lock);
-	name = conduit_name_get(text);
-	if (!name) {
-		result = -ENOMEM;
-	} else if (name->has_standin) {
+	if (name->has_standin) {
 		conduit_name_put(name);
 		result = -EADDRINUSE;
 	} else {

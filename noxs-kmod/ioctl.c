@@ -212,13 +212,18 @@ static long listen(struct file *file, u8 extra)
 
 static long open_conduit(unsigned int command, const struct noxs_ioc_conduit *request)
 {
-	if (request->zero || !conduit_name_is_valid(request->name))
+	bool is_private = *request->name == NOXS_CONDUIT_PRIVATE;
+
+	if (!conduit_name_is_valid(request->name) ||
+	    (is_private ? !is_guest(request->domid) : request->domid || request->order) ||
+	    (request->order && request->order < NOXS_VCHAN_ORDER) ||
+	    request->order > NOXS_VCHAN_ORDER_MAX)
 		return -EINVAL;
 	if (command == NOXS_IOC_STAND_IN)
-		return conduit_stand_in(request->name);
-	return conduit_connect(request->name, request->timeout_ms < 0 ?
-						      MAX_SCHEDULE_TIMEOUT :
-						      msecs_to_jiffies(request->timeout_ms));
+		return conduit_stand_in(request);
+	return conduit_connect(request, request->timeout_ms < 0 ?
+						MAX_SCHEDULE_TIMEOUT :
+						msecs_to_jiffies(request->timeout_ms));
 }
 
 static long noxs_ioctl(struct file *file, unsigned int command, unsigned long address)

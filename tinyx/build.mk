@@ -20,10 +20,11 @@ TINYX_BUILD = $(O)/bin/tinyx build $(if $(CHAOS_LINUX_KERNEL),--kernel '$(CHAOS_
 all: $(O)/bin/tinyx
 
 # It runs in the guest, so the host's flags do not apply.
-$(TINYX_HOME)/init: $(TINYX_INIT_SOURCES) tinyx/init/init.h tinyx/build.mk
+$(TINYX_HOME)/init: $(TINYX_INIT_SOURCES) $(wildcard tinyx/init/*.h) noxs-abi/noxs_agent.h \
+		tinyx/build.mk
 	$(call announce,CC)
-	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Os -static -s -Wl,--gc-sections -o $@ \
-		$(TINYX_INIT_SOURCES)
+	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE -Inoxs-abi $(WARNINGS) -Os -static -s -Wl,--gc-sections \
+		-o $@ $(TINYX_INIT_SOURCES)
 
 # A copy of its own, so that tinyx needs neither chaos nor Xen.
 $(TINYX_HOME)/chaos-oci: $(O)/bin/chaos-oci
@@ -46,7 +47,7 @@ install-tinyx: $(O)/bin/tinyx
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/data tinyx/data/*
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/kernel tinyx/kernel/*.config
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/abi noxs-abi/noxs_domain.h \
-		noxs-abi/noxs_control.h noxs-abi/noxs_identity.h
+		noxs-abi/noxs_control.h noxs-abi/noxs_identity.h noxs-abi/noxs_conduit.h
 	install -D -m 644 -t $(DESTDIR)$(TINYX_INSTALLED)/patches linux-guest-patches/*.patch
 	install -d $(DESTDIR)$(BINDIR)
 	ln -sfr $(DESTDIR)$(TINYX_INSTALLED)/launcher $(DESTDIR)$(BINDIR)/tinyx

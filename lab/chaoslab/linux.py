@@ -16,6 +16,8 @@ TINYX = [
     "tinyx/recipes/*",
     "tinyx/tinyx/*.py",
     "linux-guest-patches/*.patch",
+    "noxs-abi/noxs_agent.h",
+    "noxs-abi/noxs_conduit.h",
     "noxs-abi/noxs_control.h",
     "noxs-abi/noxs_domain.h",
     "noxs-abi/noxs_identity.h",

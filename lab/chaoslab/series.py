@@ -102,7 +102,7 @@ LINUX_GUEST = Series(
     package="linux-source",
     download="linux-source-*.deb",
     unpack=sources.unpack_linux,
-    headers=("noxs_domain.h", "noxs_control.h", "noxs_identity.h"),
+    headers=("noxs_domain.h", "noxs_control.h", "noxs_identity.h", "noxs_conduit.h"),
     header_folder="include/xen",
 )
 ALL = {series.name: series for series in (HYPERVISOR, LINUX_GUEST)}

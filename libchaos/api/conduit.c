@@ -9,13 +9,13 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "config/config.h"
-#include "noxs_ioctl.h"
+#include "store/conduit.h"
 
 struct chaos_standin {
 	int fd;
 };
 
-static int refuse(const struct noxs_ioc_conduit *request, int timeout_ms, struct chaos_error *error)
+static int refuse(const char *name, int timeout_ms, struct chaos_error *error)
 {
 	switch (errno) {
 	case ECONNREFUSED:
@@ -35,51 +35,40 @@ static int refuse(const struct noxs_ioc_conduit *request, int timeout_ms, struct
 	default:
 		error_errno(error, "cannot open it");
 	}
-	return error_prefix(error, "conduit \"%s\"", request->name);
+	return error_prefix(error, "conduit \"%s\"", name);
 }
 
-/* Returns a descriptor. */
-static int open_name(struct chaos_host *host, unsigned long command, const char *name,
-		     int timeout_ms, struct chaos_error *error)
+static int check(struct chaos_host *host, const char *name, struct chaos_error *error)
 {
-	struct noxs_ioc_conduit request = { .timeout_ms = timeout_ms };
-	int64_t deadline = monotonic_ms() + timeout_ms;
-	int fd;
-
 	if (config_check_conduit(name, error))
 		return -1;
 	if (host->noxs < 0)
-		return error_set(error, CHAOS_ERROR_UNAVAILABLE,
-				 "conduits need noxs, which this host lacks");
-	memcpy(request.name, name, strlen(name) + 1);
-	while ((fd = ioctl(host->noxs, command, &request)) < 0 && errno == EINTR) {
-		int64_t left = deadline - monotonic_ms();
-
-		if (timeout_ms >= 0)
-			request.timeout_ms = left > 0 ? left : 0;
-	}
-	return fd < 0 ? refuse(&request, timeout_ms, error) : fd;
+		return error_unavailable(error, "conduits need noxs, which this host lacks");
+	return 0;
 }
 
 int chaos_conduit_connect(struct chaos_host *host, const char *name, int timeout_ms,
 			  struct chaos_error *error)
 {
-	return open_name(host, NOXS_IOC_CONNECT, name, timeout_ms, error);
+	int fd;
+
+	if (check(host, name, error))
+		return -1;
+	fd = conduit_connect(host->noxs, name, 0, timeout_ms);
+	return fd < 0 ? refuse(name, timeout_ms, error) : fd;
 }
 
 struct chaos_standin *chaos_standin_open(struct chaos_host *host, const char *name,
 					 struct chaos_error *error)
 {
-	struct chaos_standin *standin = malloc(sizeof(*standin));
+	cleanup_free struct chaos_standin *standin = allocate(sizeof(*standin), error);
 
-	if (!standin) {
-		error_no_memory(error);
+	if (!standin || check(host, name, error))
 		return NULL;
-	}
-	standin->fd = open_name(host, NOXS_IOC_STAND_IN, name, 0, error);
+	standin->fd = conduit_stand_in(host->noxs, name, 0, 0);
 	if (standin->fd >= 0)
-		return standin;
-	free(standin);
+		return take_pointer(standin);
+	refuse(name, 0, error);
 	return NULL;
 }
 
@@ -103,6 +92,15 @@ void chaos_standin_hold(struct chaos_standin *standin, int hold)
 void chaos_standin_refuse(struct chaos_standin *standin)
 {
 	ioctl(standin->fd, NOXS_IOC_REFUSE, 0UL);
+}
+
+int chaos_standin_accept(struct chaos_standin *standin, struct chaos_error *error)
+{
+	int fd = ioctl(standin->fd, NOXS_IOC_ACCEPT, 0UL);
+
+	if (fd < 0 && errno == EAGAIN)
+		return error_set(error, CHAOS_ERROR_TIMEOUT, "no caller waits");
+	return fd < 0 ? error_errno(error, "cannot take the call") : fd;
 }
 
 int chaos_standin_idle_ms(const struct chaos_standin *standin)

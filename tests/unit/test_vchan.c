@@ -12,7 +12,7 @@ static void the_layout_is_xens(UNUSED void **state)
 	const struct vchan_interface *theirs = (void *)shared;
 	struct noxs_stream client = { .shared = shared }, server = { .shared = shared, .side = 1 };
 
-	noxs_vchan_init(shared);
+	noxs_vchan_init(shared, NOXS_VCHAN_ORDER);
 	assert_int_equal(sizeof(*shared), sizeof(*theirs));
 	assert_int_equal(theirs->left_order, NOXS_VCHAN_ORDER);
 	noxs_stream_advance(&client, 1, 7);
@@ -52,7 +52,7 @@ static void bytes_pass_the_wrap_of_the_indices(UNUSED void **state)
 {
 	struct noxs_vchan *shared = calloc(NOXS_VCHAN_PAGES, NOXS_VCHAN_PAGE);
 	const uint32_t start = UINT32_MAX - 100000;
-	struct noxs_stream ends[] = { { shared, 0, start, 0 }, { shared, 1, 0, start } };
+	struct noxs_stream ends[] = { { shared, 0, start, 0, 0 }, { shared, 1, 0, start, 0 } };
 	bool asleep[2] = { false, false };
 	unsigned int seed = 1;
 

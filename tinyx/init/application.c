@@ -10,16 +10,13 @@
 #include <string.h>
 #include <sys/klog.h>
 #include <sys/reboot.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "init.h"
+#include "noxs_agent.h"
 
 #define SYSLOG_ACTION_READ_ALL 3
-
-/* As under systemd: select() still works, and a server may ask for more. */
-static const struct rlimit open_files = { .rlim_cur = 1024, .rlim_max = 524288 };
 
 static void become_user(const struct settings *settings)
 {
@@ -37,7 +34,7 @@ static void become_user(const struct settings *settings)
 static __attribute__((noreturn)) void execute(const struct settings *settings)
 {
 	child_detach();
-	setrlimit(RLIMIT_NOFILE, &open_files);
+	child_set_limits();
 	become_user(settings);
 	if (chdir(settings->workdir))
 		die("cannot enter %s: %s", settings->workdir, strerror(errno));
@@ -121,12 +118,24 @@ static bool ran_out_of_memory(pid_t pid)
 	return length > 0 && memmem(log, length, line, strlen(line));
 }
 
+void application_note_exit(uint32_t status)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u%s", status & 0xff, status & NOXS_EXIT_OOM ? ",oom" : "");
+	write_file(NOXS_FOLDER "/exit", text);
+}
+
 void application_report(pid_t pid, int status)
 {
+	bool is_oom = !WIFEXITED(status) && WTERMSIG(status) == SIGKILL && ran_out_of_memory(pid);
+
 	if (WIFEXITED(status))
 		say("the application exited with status %d", WEXITSTATUS(status));
-	else if (WTERMSIG(status) == SIGKILL && ran_out_of_memory(pid))
-		say("too little memory: the kernel killed the application (raise \"memory\")");
+	else if (is_oom)
+		say(OUT_OF_MEMORY);
 	else
 		say("the application was ended by signal %d", WTERMSIG(status));
+	application_note_exit((WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)) |
+			      (is_oom ? NOXS_EXIT_OOM : 0));
 }

@@ -68,7 +68,8 @@ static void run_hooks(const struct settings *settings)
 static void take_identity(struct settings *settings, const struct identity_files *files)
 {
 	identity_take(settings);
-	hand_over_userdata(settings, files->userdata);
+	if (!settings->is_container)
+		hand_over_userdata(settings, files->userdata);
 	network_start(settings);
 	run_hooks(settings);
 }
@@ -124,6 +125,8 @@ void copy_become_child(struct settings *settings)
 	network_disown(settings);
 	settings_load_copy(settings, files->name, files->words);
 	take_identity(settings, files);
+	if (settings->is_container)
+		container_mend_shares();
 	thaw();
 }
 

@@ -23,6 +23,8 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define US_PER_SECOND 1000000L
 #define FOREVER (-1)
+#define STOP_SECONDS 10 /* from the signal to stop until the kill */
+#define OUT_OF_MEMORY "too little memory: the kernel killed the application (raise \"memory\")"
 #define SILENCE_US (US_PER_SECOND / 2) /* the log names a wait that takes longer */
 
 enum readiness {
@@ -44,6 +46,8 @@ struct settings {
 	enum readiness ready;
 	unsigned int port; /* with READY_LISTEN; 0 for any */
 	int stop_signal;
+	bool is_container;
+	pid_t container; /* the process that watches over it, once there is one */
 };
 
 /* system.c */
@@ -56,6 +60,8 @@ int64_t now_us(void);
 ssize_t read_file(const char *path, char *buffer, size_t size);
 bool write_file(const char *path, const char *text);
 bool parse_number(const char *text, unsigned long most, unsigned long *number);
+/* As mkdir -p of all but the last part. */
+void make_parents(const char *path);
 void mount_file_systems(void);
 void load_modules(void);
 /* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
@@ -80,6 +86,7 @@ struct child {
 
 /* In a child: take a session of its own, and the signals that init blocks. */
 void child_detach(void);
+void child_set_limits(void);
 /* Returns the wait status. */
 int child_run(const struct child *child, const struct settings *settings);
 /* Run a program as root, and power off if it fails. */
@@ -94,6 +101,8 @@ __attribute__((noreturn)) void capabilities_run_ping(const char *name, char **ar
 
 /* words.c: cut the next word out of the line. As for the kernel, double quotes hold blanks. */
 char *words_next(char **line, bool *is_misquoted);
+/* Whether a word is KEY=VALUE with this key. */
+bool has_key(char *word, const char *key, char **value);
 
 /* settings.c: the image's settings, then the kernel's command line. */
 void settings_load(struct settings *settings);
@@ -134,6 +143,22 @@ pid_t application_start(const struct settings *settings);
 bool application_signal(int number);
 void application_signal_dhcp(int number);
 void application_report(pid_t pid, int status);
+/* Tell the host. `status` is as in NOXS_FRAME_EXIT. */
+void application_note_exit(uint32_t status);
+
+/* agent.c */
+void agent_offer(void);
+/* Serve the calls that have come, and say whether there were any. */
+bool agent_check(const struct settings *settings);
+/* In a child that is not to hold the next call up. */
+void agent_forget(void);
+
+/* container.c. The first comes before the bake, and the second in each copy. */
+void container_prepare(void);
+pid_t container_start(const struct settings *settings);
+bool container_has_started(void);
+/* After what may have been a restore or a fork. */
+void container_mend_shares(void);
 
 /* readiness.c */
 enum listener {
@@ -152,6 +177,6 @@ struct ready_wait {
 int64_t readiness_check(const struct settings *settings, struct ready_wait *wait);
 /* Return once the guest is idle, or has had time to be. */
 void readiness_await_idle(void);
-void readiness_report(void);
+void readiness_report(const struct settings *settings);
 
 #endif

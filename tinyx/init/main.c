@@ -33,7 +33,7 @@ static bool reap(pid_t *first, struct ending *last)
 		if (*first && ended != *first)
 			continue;
 		*last = (struct ending){ ended, ended_status };
-		if (*first && ended_status)
+		if (*first && (ended_status || settings.is_container))
 			return true;
 		*first = 0;
 	}
@@ -45,23 +45,28 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 	struct ready_wait wait = { .started_us = now_us(), .busy_us = now_us() };
 	struct ending last = { 0 };
 	bool ready = false;
+	int number = 0;
 
 	for (;;) {
 		int64_t pause_us = ready ? FOREVER : readiness_check(&settings, &wait);
-		int number;
+		bool was_called;
 
 		if (!pause_us) {
 			copy_offer_forks();
-			if (copy_is_due())
+			if (copy_is_due() && !settings.is_container)
 				copy_become(&settings);
-			readiness_report();
+			readiness_report(&settings);
 			ready = true;
 			continue;
 		}
+		was_called = agent_check(&settings);
+		/* The agent's conduit also stirs in a new domain. */
+		if (number == SIGIO && !was_called && settings.is_container)
+			container_mend_shares();
 		number = power_await_signal(&settings, pause_us);
 		if (power_take_fork()) {
 			copy_become_child(&settings);
-			readiness_report();
+			readiness_report(&settings);
 		}
 		if (number == SIGIO)
 			lease_check();
@@ -70,8 +75,10 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 	}
 	/* A job that has done its work did not fail to start. */
 	if (!ready && !last.status && settings.ready == READY_AUTO)
-		readiness_report();
-	application_report(last.pid, last.status);
+		readiness_report(&settings);
+	if (!settings.is_container || last.status)
+		application_report(last.pid, last.status);
+	settings.container = 0;
 	power_shut_down(&settings, RB_POWER_OFF);
 }
 
@@ -102,6 +109,15 @@ static int serve_process(int argc, char **argv)
 	return argc == 2 ? network_dhcp_event(argv[1]) : EXIT_FAILURE;
 }
 
+static __attribute__((noreturn)) void run_container(void)
+{
+	container_prepare();
+	copy_offer_forks();
+	copy_become(&settings);
+	settings.container = container_start(&settings);
+	supervise(settings.container);
+}
+
 int main(int argc, char **argv)
 {
 	if (getpid() != 1)
@@ -116,5 +132,8 @@ int main(int argc, char **argv)
 	settings_load(&settings);
 	identity_take(&settings);
 	network_start(&settings);
+	agent_offer();
+	if (settings.is_container)
+		run_container();
 	supervise(settings.argv[0] ? application_start(&settings) : 0);
 }

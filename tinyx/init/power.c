@@ -3,10 +3,11 @@
 #include <signal.h>
 #include <sys/reboot.h>
 #include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "init.h"
 
-#define STOP_SECONDS 10
 #define KILL_SECONDS 2
 
 /* BusyBox's halt, poweroff and reboot send the first three, and ctrl-alt-del the fourth. */
@@ -61,8 +62,25 @@ static bool await_application_end(int seconds)
 	}
 }
 
+/* The process that watches over it stops it, and in time kills it. The layer is not worth a sync.
+ */
+static __attribute__((noreturn)) void shut_container_down(const struct settings *settings, int how)
+{
+	if (settings->container)
+		kill(settings->container, SIGTERM);
+	write_file(FORK_FOLDER "/frozen", "0");
+	application_signal_dhcp(SIGKILL);
+	if (!await_application_end(STOP_SECONDS + KILL_SECONDS))
+		stop_machine(how);
+	tcdrain(STDERR_FILENO);
+	reboot(how);
+	stop_machine(how);
+}
+
 void power_shut_down(const struct settings *settings, int how)
 {
+	if (settings->is_container)
+		shut_container_down(settings, how);
 	application_signal(settings->stop_signal);
 	copy_release();
 	if (!await_application_end(STOP_SECONDS))

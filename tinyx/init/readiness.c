@@ -14,6 +14,7 @@
 #define POLL_FRACTION 32
 #define MIN_POLL_US 500
 #define MAX_POLL_US 250000
+#define FIRST_LOOK_US 20000
 #define QUIET_US 40000
 #define SETTLE_US (2 * US_PER_SECOND)
 
@@ -122,7 +123,10 @@ int64_t readiness_check(const struct settings *settings, struct ready_wait *wait
 	int64_t now = now_us(), elapsed = now - wait->started_us;
 	enum listener listener;
 
-	if (settings->ready == READY_START || !settings->argv[0])
+	/* Most jobs are over by then, and a look would only slow them. */
+	if (settings->is_container && (elapsed < FIRST_LOOK_US || !container_has_started()))
+		return FIRST_LOOK_US;
+	if (settings->ready == READY_START || (!settings->argv[0] && !settings->is_container))
 		return 0;
 	listener = find_listener(settings->port);
 	if (listener == LISTENER_OPEN || (listener == LISTENER_LOOPBACK && settings->port))
@@ -131,12 +135,15 @@ int64_t readiness_check(const struct settings *settings, struct ready_wait *wait
 		wait->busy_us = now;
 	if (settings->ready == READY_AUTO &&
 	    (now - wait->busy_us >= IDLE_US || is_out_of_time(elapsed))) {
-		say(listener == LISTENER_LOOPBACK ?
-			    "the application listens only on the loopback address" :
-			    "the application does not listen");
+		if (!settings->is_container)
+			say(listener == LISTENER_LOOPBACK ?
+				    "the application listens only on the loopback address" :
+				    "the application does not listen");
 		return 0;
 	}
-	if (elapsed >= SILENCE_US && (!wait->has_spoken || listener != wait->spoken_of)) {
+	/* A container's log is its own. */
+	if (!settings->is_container && elapsed >= SILENCE_US &&
+	    (!wait->has_spoken || listener != wait->spoken_of)) {
 		say_what_is_awaited(settings, listener);
 		wait->has_spoken = true;
 		wait->spoken_of = listener;
@@ -156,11 +163,12 @@ void readiness_await_idle(void)
 	}
 }
 
-void readiness_report(void)
+void readiness_report(const struct settings *settings)
 {
 	int64_t now = now_us();
 
 	network_announce();
-	say("ready, %ld ms after the kernel's start", now / 1000);
+	if (!settings->is_container)
+		say("ready, %ld ms after the kernel's start", now / 1000);
 	write_file(NOXS_FOLDER "/ready", "1");
 }

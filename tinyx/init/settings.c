@@ -6,20 +6,11 @@
 #include <sys/stat.h>
 
 #include "init.h"
+#include "noxs_agent.h"
 
 #define SETTINGS OWN_FOLDER "/settings"
 #define MAX_COMMAND_LINE 4096
 #define MAX_NAME 256
-
-static bool has_key(char *word, const char *key, char **value)
-{
-	size_t length = strlen(key);
-
-	if (strncmp(word, key, length) != 0 || word[length] != '=')
-		return false;
-	*value = word + length + 1;
-	return true;
-}
 
 static void set_text(char **text, const char *value)
 {
@@ -111,6 +102,8 @@ static void take_word(struct settings *settings, char *word)
 		set_text(&settings->run_command, value);
 	else if (has_key(word, "tinyx.ready", &value))
 		set_text(&settings->ready_word, value);
+	else if (!strcmp(word, NOXS_CONTAINER_WORD))
+		settings->is_container = true;
 	else if (!strncmp(word, "tinyx.", strlen("tinyx.")))
 		die("unknown word %s (there are tinyx.run=, tinyx.ready= and tinyx.copy=)", word);
 }
@@ -158,6 +151,8 @@ void settings_load(struct settings *settings)
 		if (settings->ready == READY_LISTEN)
 			set_ready(settings, "auto");
 	}
+	if (settings->is_container)
+		set_ready(settings, "auto");
 	if (settings->ready_word)
 		set_ready(settings, settings->ready_word);
 }

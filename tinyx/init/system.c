@@ -89,6 +89,17 @@ bool parse_number(const char *text, unsigned long most, unsigned long *number)
 	return isdigit((unsigned char)*text) && !*end && *number <= most;
 }
 
+void make_parents(const char *path)
+{
+	char *copy = strdupa(path);
+
+	for (char *slash = strchr(copy + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(copy, 0755);
+		*slash = '/';
+	}
+}
+
 void mount_file_systems(void)
 {
 	static const struct {

@@ -40,3 +40,13 @@ char *words_next(char **line, bool *is_misquoted)
 	*to = '\0';
 	return word;
 }
+
+bool has_key(char *word, const char *key, char **value)
+{
+	size_t length = strlen(key);
+
+	if (strncmp(word, key, length) != 0 || word[length] != '=')
+		return false;
+	*value = word + length + 1;
+	return true;
+}

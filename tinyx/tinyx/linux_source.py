@@ -11,7 +11,7 @@ from .common import HOME, TinyxError, run, say
 
 PACKAGE = "linux-source-6.12"
 INSTALLED = Path(f"/usr/src/{PACKAGE}.tar.xz")
-HEADERS = ("domain", "control", "identity")
+HEADERS = ("domain", "control", "identity", "conduit")
 ORIGINALS = ".originals"
 UNPACK = """
 if [[ $1 == *.deb ]]; then

@@ -146,12 +146,13 @@ hoard_conduits() {
 	local n
 
 	talker server echo=open conduit_listen=open
-	for n in {1..33}; do
+	# Each keeps 144 grants, and conduits may have 16,384.
+	for n in {1..115}; do
 		talker "ended$n" "hoard=own$n" "conduit_listen=own$n" "conduit_connect=own$n" on_poweroff=preserve
-		((n != 28)) || echoes open
+		((n != 80)) || echoes open
 	done
 	eventually is_busy open
-	chaos destroy ended{1..33}
+	chaos destroy ended{1..115}
 	eventually echoes open
 	chaos destroy server
 }

@@ -25,6 +25,7 @@ include libchaos/build.mk
 include libchaos/abi/build.mk
 include libchaos/examples/build.mk
 include libchaos/oci/build.mk
+include libchaos/tar/build.mk
 include chaos/build.mk
 include chaosd/runtime/build.mk
 include chaosd/build.mk

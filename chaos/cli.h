@@ -23,7 +23,7 @@ DEFINE_CLEANUP(close_log_at, struct chaos_log, chaos_log_close)
 #define cleanup_log cleanup(close_log_at)
 
 #define EXIT_USAGE 2
-#define OPTIONS_MAX 16
+#define OPTIONS_MAX 20
 #define READY_TIMEOUT_MS 60000 /* for --wait, unless --timeout says otherwise */
 #define NS_PER_S 1000000000
 #define ANY INT_MAX
@@ -35,12 +35,13 @@ struct verb_option {
 	const char *value; /* such as "FILE", or NULL if it takes none */
 	const char *text; /* what it does, or why it is refused */
 	bool is_refused; /* xl has it, and chaos does not */
-	bool is_repeated; /* each use counts. A verb has at most one such */
+	bool is_repeated; /* each use counts */
 };
 
 /* clang-format off */
 #define OPTION(letter, name, value, purpose) { letter, name, value, purpose, false, false }
 #define REPEATED(name, value, purpose) { NULL, name, value, purpose, false, true }
+#define REPEATED_AS(letter, name, value, purpose) { letter, name, value, purpose, false, true }
 #define REFUSED(letter, name, value, why) { letter, name, value, why, true, false }
 /* As a verb's last fields. Arrays of the full size would cost each start a dozen page faults. */
 #define OPTIONS(...) \
@@ -51,6 +52,15 @@ struct verb_option {
 #define IGNORED(letter, name) OPTION(letter, name, NULL, "As for xl. It has no effect")
 #define JSON_OPTION OPTION(NULL, "--json", NULL, "Print JSON")
 #define TIMEOUT_OPTION OPTION(NULL, "--timeout", "SECONDS", "The longest that --wait waits")
+
+/* What run and exec have in common. */
+#define COMMAND_OPTIONS                                                                          \
+	OPTION("-i", "--interactive", NULL, "Pass the standard input on"),                       \
+		OPTION("-t", "--tty", NULL, "Give the command a terminal"),                      \
+		REPEATED_AS("-e", "--env", "NAME[=VALUE]", "Set a variable of its environment"), \
+		REPEATED("--env-file", "FILE", "Set one for each line of this file"),            \
+		OPTION("-u", "--user", "USER[:GROUP]", "Run it as this user"),                   \
+		OPTION("-w", "--workdir", "PATH", "Run it in this directory")
 
 struct command;
 
@@ -66,6 +76,9 @@ struct verb {
 	/* For verbs that share one of those: what each does to a guest, or its type of device. */
 	int (*action)(const struct chaos_guest *guest, struct chaos_error *error);
 	enum chaos_device_type device;
+	/* Options end at its first word, and any failure of chaos's own has Docker's status. */
+	bool runs_command;
+	bool is_never_short; /* as a start of its name was short for an older verb */
 	int option_count;
 	const struct verb_option *options; /* see OPTIONS() */
 };
@@ -73,7 +86,10 @@ struct verb {
 struct command {
 	const struct verb *verb;
 	const char *values[OPTIONS_MAX]; /* by the verb's options; "" for one that takes none */
-	const char **repeated; /* the values of its REPEATED() option; ends with NULL */
+	struct use {
+		const struct verb_option *option;
+		const char *value;
+	} *repeated; /* each use of a REPEATED() option, in order; ends with zeros */
 	int timeout_ms; /* from TIMEOUT_OPTION, or -1 */
 	int count;
 	const char *const *words; /* the arguments that are not options; ends with NULL */
@@ -127,6 +143,8 @@ bool xl_owns_config(const char *path, const char *const *settings, struct chaos_
 /* output.c */
 /* Then each failure is one line of JSON on standard error. */
 extern bool errors_are_json;
+/* Unless it is 0, each failure has this status. */
+extern int failure_status;
 
 /* One line, which may quote anything. Returns `status`. */
 __attribute__((format(printf, 3, 4))) int complain(int status, const char *code, const char *format,
@@ -161,6 +179,8 @@ struct json_object *with_xl_name(struct json_object *config, const char *name);
 /* As "config", which is null if there is none. */
 void put_config(struct json_object *object, const struct chaos_config *config);
 struct json_object *guest_json(const struct chaos_guest *guest);
+/* As "exit_status" and "exit_cause", if there is one. */
+void put_exit(struct json_object *object, struct chaos_exit exit);
 uint64_t private_kib(const struct chaos_guest *guest);
 /* For a table. */
 const char *shown_name(const struct chaos_guest *guest);
@@ -199,6 +219,20 @@ void terminal_enter(void);
 void terminal_on_leave(const char *sequence);
 /* It also runs at exit and on a fatal signal, and is safe from any thread. */
 void terminal_leave(void);
+
+/* attach.c */
+#define EXIT_CANNOT_START 125
+
+/* Refuse -i with -t unless the input is a terminal. */
+int attach_check(const struct command *command);
+/* As fail(), with Docker's status for a command that did not start. */
+int attach_fail(const struct chaos_error *error);
+/* Pass streams, signals and the terminal's size on, and return its status. */
+int attach_to(const struct command *command, struct chaos_process *process);
+
+/* environment.c. Call `add` with each NAME=VALUE of --env-file and then of -e, or exit. */
+void environment_read(const struct command *command,
+		      void (*add)(void *context, const char *variable), void *context);
 
 /* keyboard.c */
 struct keyboard {

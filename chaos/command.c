@@ -37,6 +37,8 @@ bool given(const struct command *command, const char *option)
 /* Fill in getopt's two tables with what this verb takes. */
 static void describe_options(const struct verb *verb, char *letters, struct option *names)
 {
+	if (verb->runs_command)
+		*letters++ = '+';
 	*letters++ = ':';
 	*letters++ = 'h';
 	*names++ = (struct option){ "help", no_argument, NULL, 'h' };
@@ -121,7 +123,7 @@ struct chaos_config *need_config(const struct command *command, const char *path
 	struct chaos_config *config = chaos_config_read(path, overrides, report_fault, NULL, NULL);
 
 	if (!config)
-		exit(EXIT_FAILURE);
+		exit(failure_status ?: EXIT_FAILURE);
 	for (uint32_t i = 0; chaos_config_warning(config, i) && !given(command, "--quiet"); i++)
 		warn_of(chaos_config_warning(config, i));
 	return config;
@@ -136,15 +138,16 @@ static int act_on_guest(const struct command *command)
 
 int command_run(const struct verb *verb, int argc, char **argv)
 {
-	cleanup_free const char **repeated = need_memory(calloc(argc, sizeof(char *)));
+	cleanup_free struct use *repeated = need_memory(calloc(argc, sizeof(*repeated)));
 	struct command command = { .verb = verb, .repeated = repeated, .timeout_ms = -1 };
 	struct option names[OPTIONS_MAX + 2] = { 0 };
-	char letters[2 * OPTIONS_MAX + 3] = "";
+	char letters[2 * OPTIONS_MAX + 4] = "";
 	int code, repeats = 0;
 
+	failure_status = verb->runs_command ? EXIT_CANNOT_START : 0;
 	/* Before they are read, as that can fail too. getopt takes any start of a name. */
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
-		errors_are_json |= strlen(argv[i]) > 2 &&
+		errors_are_json |= !verb->runs_command && strlen(argv[i]) > 2 &&
 				   !strncmp(argv[i], "--json", strlen(argv[i])) &&
 				   find_option(verb, "--json") >= 0;
 	describe_options(verb, letters, names);
@@ -165,10 +168,12 @@ int command_run(const struct verb *verb, int argc, char **argv)
 					  option->text);
 		command.values[index] = option->value ? optarg : "";
 		if (option->is_repeated)
-			repeated[repeats++] = optarg;
+			repeated[repeats++] = (struct use){ option, optarg };
 	}
-	if (read_timeout(&command))
-		return EXIT_USAGE;
+	errors_are_json |= given(&command, "--json");
+	code = read_timeout(&command);
+	if (code)
+		return code;
 	command.count = argc - optind;
 	command.words = (const char *const *)argv + optind;
 	if (xl_owns_guest(&command))

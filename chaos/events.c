@@ -73,6 +73,7 @@ static void print_object(const struct chaos_event *event, const char *cursor)
 	put_string(object, "name", has_guest ? chaos_event_guest_name(event) : NULL);
 	put_known(object, "id", has_guest ? (int64_t)chaos_event_guest_id(event) : -1);
 	put_string(object, "uuid", has_guest ? chaos_event_guest_uuid(event) : NULL);
+	put_exit(object, chaos_event_exit(event));
 	put_string(object, "cursor", cursor);
 	print_json_line(object);
 }

@@ -124,6 +124,7 @@ const struct verb verb_image_pull = {
 	.least = 1,
 	.most = 2,
 	.run = run_pull,
+	.is_never_short = true,
 };
 
 const struct verb verb_image_import = {
@@ -133,6 +134,7 @@ const struct verb verb_image_import = {
 	.least = 2,
 	.most = 2,
 	.run = run_import,
+	.is_never_short = true,
 };
 
 const struct verb verb_image_list = {
@@ -140,6 +142,7 @@ const struct verb verb_image_list = {
 	.usage = "",
 	.purpose = "Show the container images",
 	.run = run_list,
+	.is_never_short = true,
 	OPTIONS(JSON_OPTION),
 };
 
@@ -150,4 +153,5 @@ const struct verb verb_image_remove = {
 	.least = 1,
 	.most = ANY,
 	.run = run_remove,
+	.is_never_short = true,
 };

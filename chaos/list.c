@@ -94,8 +94,8 @@ static int has_label(const struct chaos_guest *guest, const char *wanted, struct
 static int add_guest(const struct command *command, const struct chaos_guest *guest,
 		     struct json_object *array, struct chaos_error *error)
 {
-	for (const char *const *label = command->repeated; *label; label++) {
-		int has = has_label(guest, *label, error);
+	for (const struct use *label = command->repeated; label->option; label++) {
+		int has = has_label(guest, label->value, error);
 
 		if (has <= 0)
 			return has;

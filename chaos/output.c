@@ -6,6 +6,7 @@
 #include "escape.h"
 
 bool errors_are_json;
+int failure_status;
 
 static char *escaped(const char *message)
 {
@@ -46,7 +47,7 @@ int complain(int status, const char *code, const char *format, ...)
 		/* In one write, as other commands may share the file. */
 		fprintf(stderr, "chaos: %s\n", safe);
 	}
-	return status;
+	return failure_status ?: status;
 }
 
 int fail(const struct chaos_error *error)
@@ -184,6 +185,14 @@ uint64_t private_kib(const struct chaos_guest *guest)
 	return chaos_guest_memory_kib(guest) - chaos_guest_shared_kib(guest);
 }
 
+void put_exit(struct json_object *object, struct chaos_exit exit)
+{
+	if (!exit.cause)
+		return;
+	put_number(object, "exit_status", exit.status);
+	put_string(object, "exit_cause", chaos_exit_word(exit.cause));
+}
+
 struct json_object *guest_json(const struct chaos_guest *guest)
 {
 	static const char *const states[] = {
@@ -214,6 +223,7 @@ struct json_object *guest_json(const struct chaos_guest *guest)
 	put_string(object, "shell", shells[chaos_guest_shell(guest)]);
 	put_string(object, "store", stores[chaos_guest_store(guest)]);
 	put_addresses(object, guest);
+	put_exit(object, chaos_guest_exit(guest));
 	return object;
 }
 

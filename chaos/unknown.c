@@ -39,6 +39,17 @@ static const struct lack {
 	    "pci-assignable-list" } },
 };
 
+/* The verbs of Docker that have another name here. */
+static const struct {
+	const char *verb, *ours;
+} dockers[] = {
+	{ "ps", "list" },	    { "stop", "shutdown" },
+	{ "kill", "destroy" },	    { "rm", "destroy" },
+	{ "images", "image list" }, { "pull", "image pull" },
+	{ "rmi", "image remove" },  { "load", "image import" },
+	{ "attach", "console" },    { "inspect", "list --long" },
+};
+
 static bool starts_with(const char *name, const char *word)
 {
 	return !strncmp(name, word, strlen(word));
@@ -69,7 +80,7 @@ static int find_verbs(const char *word, const struct verb **found)
 	int count = 0;
 
 	for (const struct verb *const *verb = verbs; *verb; verb++) {
-		if (starts_with((*verb)->name, word)) {
+		if (!(*verb)->is_never_short && starts_with((*verb)->name, word)) {
 			*found = *verb;
 			count++;
 		}
@@ -142,6 +153,10 @@ int unknown_run(const char *const *words)
 	const struct lack *lack;
 	const char *name;
 
+	for (size_t i = 0; i < COUNT_OF(dockers); i++)
+		if (!strcmp(words[0], dockers[i].verb))
+			return fail_with("Docker's %s is \"chaos %s\" here", words[0],
+					 dockers[i].ours);
 	if (find_lacks(words[0], &lack, &name) != 1 ||
 	    (strcmp(name, words[0]) != 0 && find_verbs(words[0], &verb)))
 		return refuse_typo(words[0]);

@@ -18,6 +18,8 @@ extern const struct verb verb_pool_add, verb_pool_list, verb_pool_remove;
 extern const struct verb verb_bake, verb_baked_list, verb_baked_remove, verb_baked_export;
 extern const struct verb verb_baked_import, verb_fork;
 extern const struct verb verb_image_pull, verb_image_import, verb_image_list, verb_image_remove;
+extern const struct verb verb_run, verb_exec, verb_cp, verb_wait;
+extern const struct verb verb_volume_list, verb_volume_remove;
 
 /* clang-format off */
 const struct verb *const verbs[] = {
@@ -36,6 +38,7 @@ const struct verb *const verbs[] = {
 	&verb_bake, &verb_baked_list, &verb_baked_remove, &verb_baked_export, &verb_baked_import,
 	&verb_fork,
 	&verb_image_pull, &verb_image_import, &verb_image_list, &verb_image_remove,
+	&verb_run, &verb_exec, &verb_cp, &verb_wait, &verb_volume_list, &verb_volume_remove,
 	NULL,
 };
 /* clang-format on */

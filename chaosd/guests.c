@@ -66,7 +66,7 @@ void guests_watch(struct chaosd *daemon, const struct record_facts *facts)
 		mirror_note(facts, exists);
 	pthread_mutex_unlock(&lock);
 
-	if (!exists || info.is_shut_down ||
+	if (!exists || info.is_shut_down || exit_deadline_ms(facts) ||
 	    (facts->store == CHAOS_STORE_NOXS && !(facts->noted & NOTED_READY) &&
 	     is_ready(daemon->host, facts)))
 		reaper_submit(facts->token, facts->store);

@@ -44,6 +44,8 @@ void pool_free(struct pools *pools, struct pool *pool);
 struct pool *pool_find(struct pools *pools, const struct chaos_config *config);
 /* For a copy's config that may leave vifs to its image, which may have gone: the closest pool. */
 struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *config);
+/* The same for a config with `image`. */
+struct pool *pool_find_container(struct pools *pools, const struct chaos_config *config);
 /* Its oldest shell on these NUMA nodes, or NULL. */
 struct shell *pool_shell_on(const struct pool *pool, uint64_t nodes);
 void pool_withdraw(struct pool *pool, struct shell *shell);

@@ -125,7 +125,11 @@ int pools_remove(struct pools *pools, const struct chaos_config *config, struct 
 
 	guard(&pools->admin_lock);
 	pthread_mutex_lock(&pools->lock);
-	pool = config->baked ? pool_find_baked(pools, config) : pool_find(pools, config);
+	if (config->baked)
+		pool = pool_find_baked(pools, config);
+	else
+		pool = config->image ? pool_find_container(pools, config) :
+				       pool_find(pools, config);
 	if (pool) {
 		hold(pools, pool);
 		settle(pools, pool, 0);

@@ -83,6 +83,31 @@ static bool describes(const struct chaos_config *config, const struct chaos_conf
 	       (!config->kernel || (kept->store == config->store && same_bridges(kept, config)));
 }
 
+static bool image_names_equal(const char *a, const char *b)
+{
+	char first[IMAGE_NAME_SIZE], second[IMAGE_NAME_SIZE];
+
+	return !strcmp(a, b) || (!image_name_expand(a, first, NULL) &&
+				 !image_name_expand(b, second, NULL) && !strcmp(first, second));
+}
+
+/* Its image's name may have come to mean another since, so its base says nothing. */
+struct pool *pool_find_container(struct pools *pools, const struct chaos_config *config)
+{
+	struct pool *pool;
+
+	TAILQ_FOREACH(pool, &pools->list, link) {
+		const struct chaos_config *kept = pool->config;
+
+		if (kept->image && image_names_equal(kept->image, config->image) &&
+		    !strcmp(kept->tenant, config->tenant) && same_flavour(kept, config) &&
+		    kept->container.layer_mib == config->container.layer_mib &&
+		    same_bridges(kept, config))
+			break;
+	}
+	return pool;
+}
+
 struct pool *pool_find_baked(struct pools *pools, const struct chaos_config *config)
 {
 	struct pool *pool, *best = NULL;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Doing what its config says with a guest that has ended, and announcing one that is ready. */
+#include <sys/param.h>
+
 #include "migration/policy.h"
 #include "pools.h"
 #include "setup.h"
@@ -17,6 +19,8 @@
 #define LONGEST_DELAY_MS 60000
 
 #define BUSY_RETRY_MS 200
+/* Whoever ran a container has its status, and gets the CPU first to pass that on. */
+#define RETIRED_LULL_MS 10
 
 #define ENDED_LOGS_KEPT 1000
 #define JOBS_PER_PRUNE 256
@@ -82,6 +86,11 @@ static int restart_in_turn(struct chaosd *daemon, struct record *record, uint32_
 	cleanup_config struct chaos_config *config = record_next_config(record, NULL);
 	int result = 1;
 
+	/* It has come from another host, or has been updated. */
+	if (config && config->image && !(config->baked && container_base_exists(config->baked)) &&
+	    ((record->facts.is_from_peer && setup_admit_size(config, error)) ||
+	     container_provide(daemon->host, config, is_stopping, NULL, error)))
+		return -1;
 	if (!config || !config->bootloader)
 		return restart(daemon, record, restarts, NULL, error);
 	if (booters++ < BOOTERS_MAX)
@@ -107,9 +116,18 @@ static bool reap_locked(struct chaosd *daemon, struct reaping *reaping, struct r
 {
 	const struct record_facts *facts = &record->facts;
 	struct chaos_error error;
-	enum reaped outcome = reap_if_due(daemon->host, record, &error);
+	enum reaped outcome;
 	int result;
 
+	if ((facts->noted & NOTED_RETIRED) && !reaping->due_ms) {
+		reaping->due_ms = monotonic_ms() + RETIRED_LULL_MS;
+		return false;
+	}
+	outcome = reap_if_due(daemon->host, record, &error);
+	if (outcome == REAP_STAYS && exit_deadline_ms(facts)) {
+		reaping->due_ms = MAX(exit_deadline_ms(facts), monotonic_ms() + BUSY_RETRY_MS);
+		return false;
+	}
 	if (outcome == REAP_STAYS || outcome == REAP_GONE)
 		return true;
 	if (outcome == REAP_RESTART) {
@@ -176,7 +194,10 @@ static void put_back(struct reaping *reaping)
 {
 	struct job *other = workers_take(reaping->workers, is_retry_of, reaping->token);
 
-	if (other) {
+	/* One that waits for the guest's time limit is no try. */
+	if (other && !JOB_OWNER(other, struct reaping)->tries) {
+		free(JOB_OWNER(other, struct reaping));
+	} else if (other) {
 		free(reaping);
 		reaping = JOB_OWNER(other, struct reaping);
 	}

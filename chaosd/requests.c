@@ -139,6 +139,14 @@ static int yield(struct exchange *exchange, struct chaos_error *error)
 	return error_set(error, CHAOS_ERROR_NO_MEMORY, "idle shells hold too little memory");
 }
 
+static int provide(struct exchange *exchange, struct chaos_error *error)
+{
+	if (!exchange->config->image)
+		return error_invalid(error, "the request names no image");
+	return container_provide(exchange->daemon->host, exchange->config, client_has_gone,
+				 exchange, error);
+}
+
 static const struct {
 	int (*act)(struct exchange *exchange, struct chaos_error *error);
 	bool has_config;
@@ -147,7 +155,7 @@ static const struct {
 	[REQUEST_POOL_ADD] = { add_pool, true },     [REQUEST_POOL_REMOVE] = { remove_pool, true },
 	[REQUEST_POOL_LIST] = { list_pools, false }, [REQUEST_TUNNEL] = { tunnel, false },
 	[REQUEST_RECEIVE] = { receive, false },	     [REQUEST_RELOAD] = { reload, false },
-	[REQUEST_YIELD] = { yield, false },
+	[REQUEST_YIELD] = { yield, false },	     [REQUEST_PROVIDE] = { provide, true },
 };
 
 static int act(struct exchange *exchange, struct chaos_error *error)

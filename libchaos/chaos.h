@@ -49,6 +49,8 @@ enum chaos_error_code {
 	CHAOS_ERROR_ENDED, /* the guest ended first */
 	CHAOS_ERROR_CANCELLED, /* by the progress function, or by a _cancel() */
 	CHAOS_ERROR_IN_DOUBT, /* a migration's hand-over broke off. The message says what to do */
+	CHAOS_ERROR_NO_COMMAND, /* the guest has no such program */
+	CHAOS_ERROR_CANNOT_RUN, /* it has, but cannot run it */
 };
 
 /* The code as one word, such as "not-found", or "unknown". */
@@ -699,6 +701,115 @@ uint64_t chaos_image_time_ns(const struct chaos_image *image);
 /* Why an image in a list cannot be used, or NULL. */
 const char *chaos_image_failure(const struct chaos_image *image);
 
+/* Containers, and commands in Linux guests. These need noxs. */
+
+/* Later releases may add causes. */
+enum chaos_exit_cause {
+	CHAOS_EXIT_NONE, /* it has not ended, or has not said how */
+	CHAOS_EXIT_ITSELF, /* or by a signal */
+	CHAOS_EXIT_OUT_OF_MEMORY,
+	CHAOS_EXIT_TIMED_OUT, /* by its config's "timeout" */
+	CHAOS_EXIT_KILLED, /* with its guest, which was destroyed or has crashed */
+};
+
+/* How a command ended. A guest that is hostile can claim either of the first two causes. */
+struct chaos_exit {
+	enum chaos_exit_cause cause;
+	int status; /* as a shell has it: 128 and its number for a signal. 124 after a timeout */
+};
+
+/* The cause as one word, such as "out-of-memory". NULL for none, or for an unknown one. */
+const char *chaos_exit_word(enum chaos_exit_cause cause);
+
+/* How the command of a container, or the application of a tinyx guest, had ended. */
+struct chaos_exit chaos_guest_exit(const struct chaos_guest *guest);
+/* As chaos_guest_wait_ended(), and then that, also if the guest has gone. */
+int chaos_guest_wait_exit(const struct chaos_guest *guest, int timeout_ms, struct chaos_exit *exit,
+			  struct chaos_error *error);
+
+/* A command that has started. Only one thread at a time may wait for it. */
+struct chaos_process;
+
+/*
+ * Create a guest from a config with "image", and return once its command has started. A config
+ * without a name gets one. `streams` are the command's input, output and error. They stay the
+ * caller's, and must be open while it waits. -1 stands for /dev/null, and the input is read only
+ * with "interactive". With NULL, the command has the guest's console, as after a create. A failure
+ * leaves no guest. Free with chaos_process_free().
+ * Errors: NO_COMMAND, CANNOT_RUN, INVALID for a user that the image lacks, and those of a create.
+ */
+struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
+				const int streams[3], struct chaos_error *error);
+
+/* Give the command a terminal, whose output goes to the second stream. */
+#define CHAOS_EXEC_TERMINAL (1U << 0)
+/* Kill it if the handle is freed first, or the caller ends. */
+#define CHAOS_EXEC_BOUND (1U << 1)
+
+/*
+ * Start one more command in a container or a tinyx guest. `options` is NULL, or has names and
+ * values in turn: "env" with NAME=VALUE, any number of times, "user" and "workdir". They default to
+ * those of the guest's own command. `streams` is as above, and NULL is three times -1. Free with
+ * chaos_process_free().
+ * Errors: NO_COMMAND, CANNOT_RUN, ENDED, TIMEOUT, INVALID if the guest is paused, and UNSUPPORTED
+ * if it has no agent.
+ */
+struct chaos_process *chaos_guest_exec(const struct chaos_guest *guest,
+				       const char *const *arguments, const char *const *options,
+				       unsigned int flags, const int streams[3],
+				       struct chaos_error *error);
+
+/*
+ * Pass the command's streams on until it has ended and all its output is written. They move only
+ * during this call. A write to a pipe with no reader raises SIGPIPE here, and if that is ignored,
+ * in the command. After a container's own command, its guest has ended too. A negative timeout
+ * means no limit. Errors: TIMEOUT, after which it can be called again, and ENDED if the guest has
+ * been saved or has migrated.
+ */
+int chaos_process_wait(struct chaos_process *process, int timeout_ms, struct chaos_exit *exit,
+		       struct chaos_error *error);
+/* Have the wait send the command a signal. Any thread may call this, and so may a signal handler.
+ */
+void chaos_process_signal(struct chaos_process *process, int number);
+/* The same for the size of its terminal, which starts as that of the first stream that has one. */
+void chaos_process_resize(struct chaos_process *process, uint16_t rows, uint16_t columns);
+/* Its guest, which belongs to the handle. */
+const struct chaos_guest *chaos_process_guest(const struct chaos_process *process);
+/*
+ * A command that still runs gets the end of its input, and runs on. A container's own then writes
+ * to the console, or is killed if its config's "on_poweroff" is "destroy".
+ */
+void chaos_process_free(struct chaos_process *process);
+
+/*
+ * Copy a file or a directory into a running guest, by the rules of `docker cp`. With a NULL `from`,
+ * unpack the tar archive in `fd` into the directory `to`. `progress` may be NULL, and gets no
+ * sizes. After a failure, a part may have been copied. Errors: NOT_FOUND, CANCELLED, and those of
+ * chaos_guest_exec().
+ */
+int chaos_guest_copy_to(const struct chaos_guest *guest, const char *from, int fd, const char *to,
+			chaos_progress *progress, void *context, struct chaos_error *error);
+/*
+ * The same the other way. The copies belong to the caller, and none is a device or is setuid. With
+ * a NULL `to`, write a tar archive to `fd`. That is the guest's own: trust none of it.
+ */
+int chaos_guest_copy_from(const struct chaos_guest *guest, const char *from, const char *to, int fd,
+			  chaos_progress *progress, void *context, struct chaos_error *error);
+
+/* A named volume as it was when it was listed. The first guest that names one makes it. */
+struct chaos_volume;
+
+/* By name. Free with chaos_volume_list_free(). */
+struct chaos_volume **chaos_volume_list(struct chaos_host *host, struct chaos_error *error);
+/* Free the array and its handles. The volumes stay. */
+void chaos_volume_list_free(struct chaos_volume **volumes);
+/* What a config's "volumes" calls it. */
+const char *chaos_volume_name(const struct chaos_volume *volume);
+/* The space that its file takes. */
+uint64_t chaos_volume_bytes(const struct chaos_volume *volume);
+/* Remove it with all its data. Errors: NOT_FOUND, and EXISTS while a guest has it. */
+int chaos_volume_remove(struct chaos_host *host, const char *name, struct chaos_error *error);
+
 /* Migrating */
 
 /* Copy the guest's memory while it runs. */
@@ -964,6 +1075,8 @@ const char *chaos_event_guest_name(const struct chaos_event *event);
 const char *chaos_event_guest_uuid(const struct chaos_event *event);
 /* The guest's id at that time. 0 for CHAOS_EVENT_LOST. */
 uint32_t chaos_event_guest_id(const struct chaos_event *event);
+/* How the guest's command had ended by then. */
+struct chaos_exit chaos_event_exit(const struct chaos_event *event);
 
 /* Consoles */
 

@@ -14,6 +14,7 @@
 
 /* Requests */
 #include "api/client.h"
+#include "api/container.h"
 #include "api/host.h"
 #include "format/message.h"
 
@@ -21,6 +22,7 @@
 #include "device/layer.h"
 #include "device/script.h"
 #include "guest/check.h"
+#include "guest/exit.h"
 #include "guest/reap.h"
 #include "guest/receive.h"
 #include "guest/restart.h"

@@ -9,6 +9,7 @@ include tests/system/sharing/build.mk
 include tests/system/hardware/build.mk
 include tests/system/debug/build.mk
 include tests/system/linux/build.mk
+include tests/system/containers/build.mk
 include tests/system/peer/build.mk
 include tests/system/wake/build.mk
 include tests/network-guests.mk
@@ -19,6 +20,7 @@ include tests/tutorial/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
 include tests/bench/compute.mk
+include tests/bench/containers.mk
 include tests/bench/copies.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
@@ -31,7 +33,7 @@ include tests/bench/wake.mk
 # marked for test-all does not boot in `make test`.
 TEST_GROUPS := test-noxs test-install test-stock test-linux-noxs test-linux-stock test-faults \
 	test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore $(HARDWARE_TESTS) \
-	test-linux-xenstore test-sharing test-races test-unit
+	test-containers test-linux-xenstore test-sharing test-races test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 PYTEST = pytest -q $(if $(filter quick,$(CHAOS_EXTENT)),-m "not only_in_test_all")
 
@@ -39,7 +41,7 @@ test: ## Test each feature's main path, TEST_JOBS groups at a time
 test: export CHAOS_EXTENT := quick
 test-all: ## Run every test once
 test-all: export CHAOS_EXTENT := all
-test-all: TEST_GROUPS := test-upgrade test-tutorial $(TEST_GROUPS)
+test-all: TEST_GROUPS := test-upgrade test-tutorial test-real-containers $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)

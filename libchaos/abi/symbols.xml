@@ -50,6 +50,7 @@
     <elf-symbol name='chaos_dry_run_reserve' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_dry_run_restore' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_error_word' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_event_exit' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_event_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -62,6 +63,7 @@
     <elf-symbol name='chaos_events_next' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_events_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_events_resume' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_exit_word' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_remedy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -72,10 +74,14 @@
     <elf-symbol name='chaos_guest_adopt' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cancel' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_config' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_copy_from' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_copy_to' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cpu_ns' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_create' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_destroy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_dump_core' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_exec' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_exit' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_find_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_fork' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -117,6 +123,7 @@
     <elf-symbol name='chaos_guest_uuid' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_vcpus' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ended' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_wait_exit' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_wait_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_waive_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_write_memory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -182,10 +189,16 @@
     <elf-symbol name='chaos_pool_ready' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_pool_target' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_process_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_process_guest' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_process_resize' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_process_signal' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_process_wait' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_address' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_wait' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_run' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add_device' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_copy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -196,6 +209,7 @@
     <elf-symbol name='chaos_settings_set' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_set_directory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_set_option' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_standin_accept' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_standin_close' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_standin_fd' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_standin_hold' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -214,13 +228,18 @@
     <elf-symbol name='chaos_vcpu_soft_affinity' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_vcpu_state' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_version' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_volume_bytes' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_volume_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_volume_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_volume_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_volume_remove' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='libchaos/api/addresses.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' hash='65b2d157027b431a' id='a84c031d'/>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8160' hash='042e9d1d2447b4d2' id='b54257c4'>
       <subrange length='1020' lower-bound='0' upper-bound='1019' type-id='f0981eeb' size-in-bits='64' is-anonymous='yes' hash='953e7b5d899882ed' id='c5fb4c9c'/>
     </array-type-def>
-    <enum-decl name='chaos_error_code' size-in-bits='32' alignment-in-bits='32' hash='b02d0b59b0c6a363' id='35517597'>
+    <enum-decl name='chaos_error_code' size-in-bits='32' alignment-in-bits='32' hash='9d7d6b939038342b' id='35517597'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='CHAOS_ERROR_SYSTEM' value='1'/>
       <enumerator name='CHAOS_ERROR_INVALID' value='2'/>
@@ -233,9 +252,11 @@
       <enumerator name='CHAOS_ERROR_ENDED' value='9'/>
       <enumerator name='CHAOS_ERROR_CANCELLED' value='10'/>
       <enumerator name='CHAOS_ERROR_IN_DOUBT' value='11'/>
+      <enumerator name='CHAOS_ERROR_NO_COMMAND' value='12'/>
+      <enumerator name='CHAOS_ERROR_CANNOT_RUN' value='13'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' hash='09d17c08f594edc7' id='95e97e5e'/>
-    <class-decl name='chaos_error' is-struct='yes' visibility='default' size-in-bits='8192' hash='39a3bdf00790a141' id='56a6d21e'>
+    <class-decl name='chaos_error' is-struct='yes' visibility='default' size-in-bits='8192' hash='eb22549e509d1478' id='56a6d21e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='code' type-id='35517597' visibility='default'/>
       </data-member>
@@ -436,6 +457,11 @@
     <function-decl name='chaos_standin_refuse' mangled-name='chaos_standin_refuse' visibility='default' binding='global' elf-symbol-id='chaos_standin_refuse@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='222551ff'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_standin_accept' mangled-name='chaos_standin_accept' visibility='default' binding='global' elf-symbol-id='chaos_standin_accept@@CHAOS_1' hash='22904626b5062b3d'>
+      <parameter type-id='222551ff'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_standin_idle_ms' mangled-name='chaos_standin_idle_ms' visibility='default' binding='global' elf-symbol-id='chaos_standin_idle_ms@@CHAOS_1' hash='388da3fa973fde78'>
       <parameter type-id='5458e5ca'/>
@@ -672,6 +698,30 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/copy_files.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
+    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <function-decl name='chaos_guest_copy_to' mangled-name='chaos_guest_copy_to' visibility='default' binding='global' elf-symbol-id='chaos_guest_copy_to@@CHAOS_1' hash='1d948fb64ad41681'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_copy_from' mangled-name='chaos_guest_copy_from' visibility='default' binding='global' elf-symbol-id='chaos_guest_copy_from@@CHAOS_1' hash='551a3e9a6b3cdadd'>
+      <parameter type-id='dda9a44c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/cpupool.c' language='LANG_C11'>
     <enum-decl name='chaos_cpupool_parameter' size-in-bits='32' alignment-in-bits='32' hash='10b6d51ea92ed7cc' id='d230d61f'>
       <underlying-type type-id='9cac1fee'/>
@@ -744,10 +794,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/detach.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dc'/>
-    <pointer-type-def type-id='139d52dc' size-in-bits='64' id='dda9a44c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
+    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
     <function-decl name='chaos_device_detach' mangled-name='chaos_device_detach' visibility='default' binding='global' elf-symbol-id='chaos_device_detach@@CHAOS_1' hash='edeb5bce2da93bcb'>
-      <parameter type-id='dda9a44c'/>
+      <parameter type-id='dda9a44d'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
@@ -760,11 +810,11 @@
     <pointer-type-def type-id='64c94160' size-in-bits='64' id='f2d1c77e'/>
     <qualified-type-def type-id='4199af92' const='yes' id='0ac3343f'/>
     <pointer-type-def type-id='0ac3343f' size-in-bits='64' id='064afd0f'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52dd'/>
-    <pointer-type-def type-id='139d52dd' size-in-bits='64' id='dda9a44d'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
+    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
     <class-decl name='chaos_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='4199af92'/>
     <function-decl name='chaos_device_list' mangled-name='chaos_device_list' visibility='default' binding='global' elf-symbol-id='chaos_device_list@@CHAOS_1' hash='5e1f4296aab53399'>
-      <parameter type-id='dda9a44d'/>
+      <parameter type-id='dda9a44e'/>
       <parameter type-id='d457071c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='f2d1c77e'/>
@@ -868,10 +918,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/dump.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52de'/>
-    <pointer-type-def type-id='139d52de' size-in-bits='64' id='dda9a44e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
     <function-decl name='chaos_guest_dump_core' mangled-name='chaos_guest_dump_core' visibility='default' binding='global' elf-symbol-id='chaos_guest_dump_core@@CHAOS_1' hash='6e5240a7a67d1d42'>
-      <parameter type-id='dda9a44e'/>
+      <parameter type-id='dda9a44f'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='4a78a76b'/>
       <parameter type-id='eaa32e2f'/>
@@ -899,6 +949,22 @@
       <enumerator name='CHAOS_EVENT_MIGRATED' value='14'/>
       <enumerator name='CHAOS_EVENT_OUT_OF_MEMORY' value='15'/>
     </enum-decl>
+    <enum-decl name='chaos_exit_cause' size-in-bits='32' alignment-in-bits='32' hash='db436038009d108f' id='2a65ee25'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='CHAOS_EXIT_NONE' value='0'/>
+      <enumerator name='CHAOS_EXIT_ITSELF' value='1'/>
+      <enumerator name='CHAOS_EXIT_OUT_OF_MEMORY' value='2'/>
+      <enumerator name='CHAOS_EXIT_TIMED_OUT' value='3'/>
+      <enumerator name='CHAOS_EXIT_KILLED' value='4'/>
+    </enum-decl>
+    <class-decl name='chaos_exit' is-struct='yes' visibility='default' size-in-bits='64' hash='e2d8bb5c7d3c0d03' id='5e20dc68'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='cause' type-id='2a65ee25' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='status' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <pointer-type-def type-id='15456ee9' size-in-bits='64' id='74f0c471'/>
     <pointer-type-def type-id='1a04758a' size-in-bits='64' id='1566f831'/>
     <qualified-type-def type-id='257c0b60' const='yes' id='a43ced8b'/>
@@ -960,15 +1026,36 @@
       <parameter type-id='2cea1473'/>
       <return type-id='8f92235e'/>
     </function-decl>
+    <function-decl name='chaos_event_exit' mangled-name='chaos_event_exit' visibility='default' binding='global' elf-symbol-id='chaos_event_exit@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='2cea1473'/>
+      <return type-id='5e20dc68'/>
+    </function-decl>
     <class-decl name='chaos_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='257c0b60'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/exec.c' language='LANG_C11'>
+    <qualified-type-def type-id='95e97e5e' const='yes' hash='8cef8df4b6728924' id='2448a865'/>
+    <pointer-type-def type-id='2448a865' size-in-bits='64' hash='15e84cc8db4ed19c' id='6d60f45d'/>
+    <pointer-type-def type-id='e66f6b15' size-in-bits='64' id='784a4875'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <function-decl name='chaos_guest_exec' mangled-name='chaos_guest_exec' visibility='default' binding='global' elf-symbol-id='chaos_guest_exec@@CHAOS_1' hash='9acafda245954e75'>
+      <parameter type-id='dda9a450'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='f0981eec'/>
+      <parameter type-id='6d60f45d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='784a4875'/>
+    </function-decl>
+    <class-decl name='chaos_process' is-struct='yes' visibility='default' is-declaration-only='yes' id='e66f6b15'/>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/fork.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
     <pointer-type-def type-id='680a7d7f' size-in-bits='64' id='1c834b3c'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_guest_fork' mangled-name='chaos_guest_fork' visibility='default' binding='global' elf-symbol-id='chaos_guest_fork@@CHAOS_1' hash='4224e032c0be63af'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='13956559'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1013,8 +1100,8 @@
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2e'/>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='680a7d80'/>
       <return type-id='48b5725f'/>
@@ -1024,57 +1111,57 @@
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='d7a54e86'/>
     </function-decl>
     <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='ce83a95d47cd3813'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='b6903f91'/>
     </function-decl>
     <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='275bd7be'/>
     </function-decl>
     <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_shared_kib' mangled-name='chaos_guest_shared_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_shared_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='2769ec2e'/>
     </function-decl>
@@ -1225,8 +1312,8 @@
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <qualified-type-def type-id='04145fbb' const='yes' id='ab81b238'/>
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
@@ -1246,7 +1333,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_save' mangled-name='chaos_job_save' visibility='default' binding='global' elf-symbol-id='chaos_job_save@@CHAOS_1' hash='0d336cefbb3bb4b2'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1254,7 +1341,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_migrate' mangled-name='chaos_job_migrate' visibility='default' binding='global' elf-symbol-id='chaos_job_migrate@@CHAOS_1' hash='c8d08448399e900c'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1263,13 +1350,13 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ready' mangled-name='chaos_job_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ended' mangled-name='chaos_job_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ended@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
@@ -1334,14 +1421,18 @@
     <function-decl name='chaos_version' mangled-name='chaos_version' visibility='default' binding='global' elf-symbol-id='chaos_version@@CHAOS_1' hash='53885bde0aa65efe'>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='chaos_error_word' mangled-name='chaos_error_word' visibility='default' binding='global' elf-symbol-id='chaos_error_word@@CHAOS_1' hash='ba9a6a4caea1714b'>
+    <function-decl name='chaos_error_word' mangled-name='chaos_error_word' visibility='default' binding='global' elf-symbol-id='chaos_error_word@@CHAOS_1' hash='1cda6be246b3a205'>
       <parameter type-id='35517597'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_exit_word' mangled-name='chaos_exit_word' visibility='default' binding='global' elf-symbol-id='chaos_exit_word@@CHAOS_1' hash='ee4c6b2a6de423fd'>
+      <parameter type-id='2a65ee25'/>
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
       <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
@@ -1411,8 +1502,8 @@
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d82'/>
     <pointer-type-def type-id='680a7d82' size-in-bits='64' id='1c834b3e'/>
     <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f839'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
       <parameter type-id='1566f839'/>
       <parameter type-id='80f4b756'/>
@@ -1426,7 +1517,7 @@
       <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_refresh' mangled-name='chaos_guest_refresh' visibility='default' binding='global' elf-symbol-id='chaos_guest_refresh@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a455'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d82'/>
     </function-decl>
@@ -1441,10 +1532,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
+    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1452,7 +1543,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a454'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1463,10 +1554,10 @@
   <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
     <pointer-type-def type-id='f5bae959' size-in-bits='64' id='4e3d8981'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
-    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
+    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
     <function-decl name='chaos_guest_migrate_with' mangled-name='chaos_guest_migrate_with' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate_with@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='4e3d8981'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1478,7 +1569,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1602,11 +1693,48 @@
       <return type-id='9c313c2d'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/process.c' language='LANG_C11'>
+    <typedef-decl name='__uint16_t' type-id='f0981eed' size-in-bits='16' hash='d7723bb93a30b11d' id='253c2d2a'/>
+    <typedef-decl name='uint16_t' type-id='253c2d2a' size-in-bits='16' hash='d7723bb93a30b11d' id='149c6638'/>
+    <type-decl name='unsigned short int' size-in-bits='16' hash='d7723bb93a30b11d#3' id='f0981eed'/>
+    <pointer-type-def type-id='5e20dc68' size-in-bits='64' hash='61198a125688e04a' id='a55a15ae'/>
+    <pointer-type-def type-id='e66f6b15' size-in-bits='64' id='784a4876'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
+    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
+    <qualified-type-def type-id='e66f6b15' const='yes' id='226a843e'/>
+    <pointer-type-def type-id='226a843e' size-in-bits='64' id='41adeb7c'/>
+    <function-decl name='chaos_process_free' mangled-name='chaos_process_free' visibility='default' binding='global' elf-symbol-id='chaos_process_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='784a4876'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_process_wait' mangled-name='chaos_process_wait' visibility='default' binding='global' elf-symbol-id='chaos_process_wait@@CHAOS_1' hash='4df471244e65ce0a'>
+      <parameter type-id='784a4876'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='a55a15ae'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_process_signal' mangled-name='chaos_process_signal' visibility='default' binding='global' elf-symbol-id='chaos_process_signal@@CHAOS_1' hash='388da3fa973fde78'>
+      <parameter type-id='784a4876'/>
+      <parameter type-id='95e97e5e'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_process_resize' mangled-name='chaos_process_resize' visibility='default' binding='global' elf-symbol-id='chaos_process_resize@@CHAOS_1' hash='9ea67f88b8c03e07'>
+      <parameter type-id='784a4876'/>
+      <parameter type-id='149c6638'/>
+      <parameter type-id='149c6638'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_process_guest' mangled-name='chaos_process_guest' visibility='default' binding='global' elf-symbol-id='chaos_process_guest@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='41adeb7c'/>
+      <return type-id='dda9a458'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
-    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
+    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a459'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -1643,32 +1771,45 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
-    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ea'/>
+    <pointer-type-def type-id='139d52ea' size-in-bits='64' id='dda9a45a'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a45a'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a45a'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_maxmem' mangled-name='chaos_guest_set_maxmem' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_maxmem@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a45a'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/run.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83d'/>
+    <pointer-type-def type-id='e66f6b15' size-in-bits='64' id='784a4877'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95c'/>
+    <pointer-type-def type-id='f5bae95c' size-in-bits='64' id='4e3d8984'/>
+    <function-decl name='chaos_run' mangled-name='chaos_run' visibility='default' binding='global' elf-symbol-id='chaos_run@@CHAOS_1' hash='fcd5d05f4abdf8f8'>
+      <parameter type-id='1566f83d'/>
+      <parameter type-id='4e3d8984'/>
+      <parameter type-id='6d60f45d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='784a4877'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
-    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52eb'/>
+    <pointer-type-def type-id='139d52eb' size-in-bits='64' id='dda9a45b'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a458'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1679,10 +1820,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
-    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ec'/>
+    <pointer-type-def type-id='139d52ec' size-in-bits='64' id='dda9a45c'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a459'/>
+      <parameter type-id='dda9a45c'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
@@ -1692,13 +1833,13 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/update.c' language='LANG_C11'>
-    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95c'/>
-    <pointer-type-def type-id='f5bae95c' size-in-bits='64' id='4e3d8984'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ea'/>
-    <pointer-type-def type-id='139d52ea' size-in-bits='64' id='dda9a45a'/>
+    <qualified-type-def type-id='a2752796' const='yes' id='f5bae95d'/>
+    <pointer-type-def type-id='f5bae95d' size-in-bits='64' id='4e3d8985'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ed'/>
+    <pointer-type-def type-id='139d52ed' size-in-bits='64' id='dda9a45d'/>
     <function-decl name='chaos_guest_update_config' mangled-name='chaos_guest_update_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_update_config@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a45a'/>
-      <parameter type-id='4e3d8984'/>
+      <parameter type-id='dda9a45d'/>
+      <parameter type-id='4e3d8985'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -1717,13 +1858,13 @@
       <enumerator name='CHAOS_COUNTER_SECTORS_READ' value='8'/>
       <enumerator name='CHAOS_COUNTER_SECTORS_WRITTEN' value='9'/>
     </enum-decl>
-    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83d'/>
+    <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f83e'/>
     <pointer-type-def type-id='9c961d4f' size-in-bits='64' id='62afacb7'/>
     <qualified-type-def type-id='9c961d4f' const='yes' id='b6844bf4'/>
     <pointer-type-def type-id='b6844bf4' size-in-bits='64' id='30436e7a'/>
     <class-decl name='chaos_usage' is-struct='yes' visibility='default' is-declaration-only='yes' id='9c961d4f'/>
     <function-decl name='chaos_usage_read' mangled-name='chaos_usage_read' visibility='default' binding='global' elf-symbol-id='chaos_usage_read@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='1566f83d'/>
+      <parameter type-id='1566f83e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='62afacb7'/>
     </function-decl>
@@ -1749,17 +1890,17 @@
     <pointer-type-def type-id='8f92235e' size-in-bits='64' hash='a285db8f38e4ea02' id='90421557'/>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52eb'/>
-    <pointer-type-def type-id='139d52eb' size-in-bits='64' id='dda9a45b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ee'/>
+    <pointer-type-def type-id='139d52ee' size-in-bits='64' id='dda9a45e'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a45b'/>
+      <parameter type-id='dda9a45e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a45b'/>
+      <parameter type-id='dda9a45e'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -1767,7 +1908,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_share' mangled-name='chaos_guest_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_share@@CHAOS_1' hash='0baba2f0613675ed'>
-      <parameter type-id='dda9a45b'/>
+      <parameter type-id='dda9a45e'/>
       <parameter type-id='90421557'/>
       <parameter type-id='90421557'/>
       <parameter type-id='90421557'/>
@@ -1775,7 +1916,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_share' mangled-name='chaos_guest_set_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_share@@CHAOS_1' hash='fdd396400a631bb8'>
-      <parameter type-id='dda9a45b'/>
+      <parameter type-id='dda9a45e'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
@@ -1807,23 +1948,66 @@
     </function-decl>
     <class-decl name='chaos_vcpu' is-struct='yes' visibility='default' is-declaration-only='yes' id='fcaf459c'/>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/volume.c' language='LANG_C11'>
+    <pointer-type-def type-id='1a04758e' size-in-bits='64' id='1566f83f'/>
+    <pointer-type-def type-id='015f79da' size-in-bits='64' id='eec7fd88'/>
+    <pointer-type-def type-id='eec7fd88' size-in-bits='64' id='86d44606'/>
+    <qualified-type-def type-id='015f79da' const='yes' id='ce388b3b'/>
+    <pointer-type-def type-id='ce388b3b' size-in-bits='64' id='b402ebc3'/>
+    <class-decl name='chaos_host' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a04758e'/>
+    <class-decl name='chaos_volume' is-struct='yes' visibility='default' is-declaration-only='yes' id='015f79da'/>
+    <function-decl name='chaos_volume_list' mangled-name='chaos_volume_list' visibility='default' binding='global' elf-symbol-id='chaos_volume_list@@CHAOS_1' hash='3676930b5b37590a'>
+      <parameter type-id='1566f83f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='86d44606'/>
+    </function-decl>
+    <function-decl name='chaos_volume_list_free' mangled-name='chaos_volume_list_free' visibility='default' binding='global' elf-symbol-id='chaos_volume_list_free@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='86d44606'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='chaos_volume_name' mangled-name='chaos_volume_name' visibility='default' binding='global' elf-symbol-id='chaos_volume_name@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='b402ebc3'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='chaos_volume_bytes' mangled-name='chaos_volume_bytes' visibility='default' binding='global' elf-symbol-id='chaos_volume_bytes@@CHAOS_1' hash='e0055d99adb0e173'>
+      <parameter type-id='b402ebc3'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='chaos_volume_remove' mangled-name='chaos_volume_remove' visibility='default' binding='global' elf-symbol-id='chaos_volume_remove@@CHAOS_1' hash='14bcd55afde71c40'>
+      <parameter type-id='1566f82c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ec'/>
-    <pointer-type-def type-id='139d52ec' size-in-bits='64' id='dda9a45c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ef'/>
+    <pointer-type-def type-id='139d52ef' size-in-bits='64' id='dda9a45f'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a45c'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a45c'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_reports_ready' mangled-name='chaos_guest_reports_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_reports_ready@@CHAOS_1' hash='388da3fa973fde78'>
       <parameter type-id='dda9a447'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='chaos_guest_exit' mangled-name='chaos_guest_exit' visibility='default' binding='global' elf-symbol-id='chaos_guest_exit@@CHAOS_1' hash='7f32ffea222edbe7'>
+      <parameter type-id='dda9a45f'/>
+      <return type-id='5e20dc68'/>
+    </function-decl>
+    <function-decl name='chaos_guest_wait_exit' mangled-name='chaos_guest_wait_exit' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_exit@@CHAOS_1' hash='4df471244e65ce0a'>
+      <parameter type-id='dda9a45f'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='a55a15ae'/>
+      <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "api/container.h"
 #include "api/guest.h"
 #include "base/cleanup.h"
 #include "base/error.h"
@@ -27,6 +28,7 @@ struct baking {
 	struct page_file pages;
 	struct stream state;
 	int timeout_ms;
+	bool may_link; /* a read-only disk, in place of a copy */
 	struct start start; /* from a config */
 	struct capture *capture; /* from a running guest */
 };
@@ -98,6 +100,9 @@ static int copy_disk(struct baking *baking, uint32_t index, struct chaos_error *
 
 	if (disk_check(disk, pin, error))
 		return -1;
+	if (baking->may_link && !disk->writable &&
+	    !link_open_file(pin, baking->draft.folder, name.text))
+		return 0;
 	from = open_source(disk, pin, error);
 	to = from < 0 ? -1 : draft_add(&baking->draft, name.text, error);
 	if (to < 0 || copy_bytes(from, to, &baking->state, error))
@@ -177,6 +182,8 @@ static int fill(struct baking *baking, const struct chaos_config *config, struct
 
 static int check_config(const struct chaos_config *config, struct chaos_error *error)
 {
+	if (config->image)
+		return error_invalid(error, "a container is baked once it runs (use --from)");
 	if (config->baked)
 		return error_set(error, CHAOS_ERROR_INVALID,
 				 "the config has \"baked\", and a bake starts from a kernel");
@@ -207,21 +214,35 @@ static void release(struct baking *baking)
 	draft_close(&baking->draft);
 }
 
+static int bake_config(struct baking *baking, const struct chaos_config *config,
+		       struct chaos_error *error)
+{
+	baking->start.source = &kernel_source;
+	if (draft_open(&baking->draft, baking->baked.name, error))
+		return -1;
+	if (check_config(config, error) || fill(baking, config, error))
+		return error_prefix(error, "%s", baking->baked.name);
+	return commit(baking->start.host, baking, error);
+}
+
 int chaos_baked_create(struct chaos_host *host, const struct chaos_config *config, const char *name,
 		       int timeout_ms, chaos_progress *progress, void *context,
 		       struct chaos_error *error)
 {
-	cleanup(release) struct baking baking = {
-		BAKING_INIT(baking, name, progress, context),
-		.timeout_ms = timeout_ms,
-		.start = { .host = host, .source = &kernel_source },
-	};
+	cleanup(release) struct baking baking = { BAKING_INIT(baking, name, progress, context),
+						  .timeout_ms = timeout_ms, .start.host = host };
 
-	if (draft_open(&baking.draft, name, error))
-		return -1;
-	if (check_config(config, error) || fill(&baking, config, error))
-		return error_prefix(error, "%s", name);
-	return commit(host, &baking, error);
+	return bake_config(&baking, config, error);
+}
+
+int bake_with_links(struct chaos_host *host, const struct chaos_config *config, const char *name,
+		    chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	cleanup(release) struct baking baking = { BAKING_INIT(baking, name, progress, context),
+						  .timeout_ms = -1, .may_link = true,
+						  .start.host = host };
+
+	return bake_config(&baking, config, error);
 }
 
 static int open_attached(const struct capture *capture, uint32_t index, struct chaos_error *error)
@@ -274,6 +295,7 @@ static int describe_guest(struct baking *baking, struct chaos_error *error)
 		schedule_recall(capture->host, capture->record, AFFINITY_NONE_CHOSEN, error);
 	if (!baked->config)
 		return -1;
+	container_clear(baked->config);
 	free(take_pointer(baked->config->baked));
 	free(take_pointer(baked->config->userdata));
 	baked->config->next_maxmem_mib = baked->config->private_mib = 0;
@@ -305,7 +327,8 @@ static int capture_guest(struct baking *baking, const struct chaos_guest *guest,
 						   .timeout_ms = baking->timeout_ms };
 	int result;
 
-	if (guest_open(guest, &record, RECORD_WAIT, error))
+	if (guest_await_container(guest, baking->timeout_ms, error) ||
+	    guest_open(guest, &record, RECORD_WAIT, error))
 		return -1;
 	baking->capture = &capture;
 	result = fill_from_guest(baking, error);

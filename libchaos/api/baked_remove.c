@@ -10,13 +10,14 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "base/uuid.h"
+#include "guest/reap.h"
 #include "guest/templates.h"
 #include "state/baked_store.h"
 #include "state/manifest.h"
 #include "state/record.h"
 
 struct search {
-	int run;
+	struct chaos_host *host;
 	const char *name;
 	uint32_t guests, pools;
 	char guest[CONFIG_NAME_MAX + 1];
@@ -41,8 +42,13 @@ static void look_at_guest(const char *token, void *context)
 {
 	struct search *search = context;
 	struct record record;
-	bool is_open = !record_open(&record, search->run, FOLDER_DOMAINS, token, RECORD_PEEK);
+	bool is_open = !record_open(&record, search->host->run, FOLDER_DOMAINS, token, RECORD_PEEK);
 
+	if (is_open && (record.facts.noted & NOTED_RETIRED) &&
+	    reap_key(search->host, FOLDER_DOMAINS, token, NULL) == REAP_GONE) {
+		record_close(&record);
+		return;
+	}
 	if (uses_image(search, is_open ? record_read_config(&record) : NULL) && !search->guests++)
 		memcpy(search->guest, record.facts.name, sizeof(search->guest));
 	record_close(&record);
@@ -56,7 +62,7 @@ static void look_at_pool(const char *id, void *context)
 	int fd;
 
 	snprintf(path, sizeof(path), FOLDER_POOLS "/%.36s", id);
-	fd = openat(search->run, path, O_RDONLY | O_CLOEXEC);
+	fd = openat(search->host->run, path, O_RDONLY | O_CLOEXEC);
 	text = fd < 0 ? NULL : calloc(1, 2UL * CONFIG_TEXT_MAX);
 	if (text && read_fully(fd, text, 2UL * CONFIG_TEXT_MAX - 1, 0) < 0)
 		search->failure = errno;
@@ -65,12 +71,12 @@ static void look_at_pool(const char *id, void *context)
 }
 
 /* A restart makes its new record before it erases the old, and holds the image in between. */
-static int check_unused(int run, const char *name, struct chaos_error *error)
+static int check_unused(struct chaos_host *host, const char *name, struct chaos_error *error)
 {
-	struct search search = { .run = run, .name = name };
+	struct search search = { .host = host, .name = name };
 
-	if (folder_visit(run, FOLDER_DOMAINS, look_at_guest, &search) ||
-	    folder_visit(run, FOLDER_POOLS, look_at_pool, &search))
+	if (folder_visit(host->run, FOLDER_DOMAINS, look_at_guest, &search) ||
+	    folder_visit(host->run, FOLDER_POOLS, look_at_pool, &search))
 		search.failure = errno;
 	if (search.guests > 1)
 		return error_set(error, CHAOS_ERROR_EXISTS,
@@ -91,7 +97,7 @@ static int check_unused(int run, const char *name, struct chaos_error *error)
 int chaos_baked_remove(struct chaos_host *host, const char *name, struct chaos_error *error)
 {
 	int folder = baked_store_hold_alone(name, error);
-	bool failed = folder < 0 || check_unused(host->run, name, error) ||
+	bool failed = folder < 0 || check_unused(host, name, error) ||
 		      baked_store_remove(name, folder, error);
 
 	if (!failed) {

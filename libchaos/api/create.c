@@ -8,9 +8,11 @@
 #include <sys/stat.h>
 
 #include "api/client.h"
+#include "api/container.h"
 #include "api/guest.h"
 #include "base/error.h"
 #include "guest/check.h"
+#include "guest/container.h"
 #include "guest/from_saved.h"
 #include "guest/reap.h"
 #include "state/copy_config.h"
@@ -113,7 +115,16 @@ struct chaos_guest *guest_create(struct chaos_host *host, const struct chaos_con
 {
 	cleanup_start struct start start = { host, .flags = flags, .progress = progress,
 					     .context = context, .steps = steps_begin() };
-	struct chaos_guest *guest = create_open(&start, config, error) ? NULL : run(&start, error);
+	cleanup_config struct chaos_config *copy =
+		config->image && config->name ?
+			container_prepare(host, config, progress, context, error) :
+			NULL;
+	struct chaos_guest *guest = NULL;
+
+	if (config->image && !config->name)
+		check_complete(config, error);
+	else if ((copy || !config->image) && !create_open(&start, copy ?: config, error))
+		guest = run(&start, error);
 
 	/* Or that log would pass for this guest's. */
 	if (!guest && config->name)
@@ -145,6 +156,10 @@ struct chaos_guest *guest_restore(struct chaos_host *host, const char *path,
 struct chaos_guest *chaos_guest_create(struct chaos_host *host, const struct chaos_config *config,
 				       unsigned int flags, struct chaos_error *error)
 {
+	if (flags & START_AWAITED) {
+		error_invalid(error, "unknown create flags %#x", flags);
+		return NULL;
+	}
 	return guest_create(host, config, flags, NULL, NULL, error);
 }
 

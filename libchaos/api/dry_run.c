@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/container.h"
 #include "api/create.h"
 #include "api/guest.h"
 #include "base/error.h"
@@ -148,7 +149,10 @@ int chaos_dry_run_create(struct chaos_dry_run *run, const struct chaos_config *c
 			 const char *origin, struct chaos_error *error)
 {
 	cleanup_start struct start start = { .host = run->host };
-	bool failed = create_open(&start, config, error) || admit(run, &start, origin, error);
+	cleanup_config struct chaos_config *boot =
+		config->image ? container_rehearse(run->host, config, error) : NULL;
+	bool failed = (config->image && !boot) || create_open(&start, boot ?: config, error) ||
+		      admit(run, &start, origin, error);
 
 	config_free(start.config);
 	if (failed && config->name)

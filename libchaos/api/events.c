@@ -176,3 +176,8 @@ uint32_t chaos_event_guest_id(const struct chaos_event *event)
 {
 	return event->domid;
 }
+
+struct chaos_exit chaos_event_exit(const struct chaos_event *event)
+{
+	return (struct chaos_exit){ event->exit_cause, event->exit_status };
+}

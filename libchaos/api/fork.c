@@ -89,7 +89,8 @@ static int capture_parent(struct forking *forking, const struct chaos_guest *gue
 	cleanup_start struct start trial = { guest->host, .config = NULL };
 	bool failed;
 
-	if (guest_open(guest, &record, RECORD_WAIT, error))
+	if (guest_await_container(guest, timeout_ms, error) ||
+	    guest_open(guest, &record, RECORD_WAIT, error))
 		return -1;
 	failed = capture_begin(&capture, CHAOS_PHASE_FORKING, error) ||
 		 open_child(forking, capture.config, 0, &trial, error) ||

@@ -51,6 +51,9 @@ struct chaos_guest *guest_restore(struct chaos_host *host, const char *path,
 				  struct chaos_error *error);
 int guest_wait_ready(const struct chaos_guest *guest, int timeout_ms, chaos_progress *progress,
 		     void *context, struct chaos_error *error);
+/* chaos_run() returns before a container is ready, and only then can it be copied. */
+int guest_await_container(const struct chaos_guest *guest, int timeout_ms,
+			  struct chaos_error *error);
 int guest_wait_ended(const struct chaos_guest *guest, int timeout_ms, chaos_progress *progress,
 		     void *context, struct chaos_error *error);
 

@@ -23,7 +23,21 @@ const char *chaos_error_word(enum chaos_error_code code)
 		[CHAOS_ERROR_ENDED] = "ended",
 		[CHAOS_ERROR_CANCELLED] = "cancelled",
 		[CHAOS_ERROR_IN_DOUBT] = "in-doubt",
+		[CHAOS_ERROR_NO_COMMAND] = "no-command",
+		[CHAOS_ERROR_CANNOT_RUN] = "cannot-run",
 	};
 
 	return words[(size_t)code < COUNT_OF(words) ? code : 0];
+}
+
+const char *chaos_exit_word(enum chaos_exit_cause cause)
+{
+	static const char words[][16] = {
+		[CHAOS_EXIT_ITSELF] = "exited",
+		[CHAOS_EXIT_OUT_OF_MEMORY] = "out-of-memory",
+		[CHAOS_EXIT_TIMED_OUT] = "timed-out",
+		[CHAOS_EXIT_KILLED] = "killed",
+	};
+
+	return cause && (size_t)cause < COUNT_OF(words) ? words[cause] : NULL;
 }

@@ -42,6 +42,8 @@ static int describe_ours(const struct record *record, const struct domain_info *
 {
 	const struct record_facts *facts = &record->facts;
 
+	if (facts->noted & NOTED_RETIRED)
+		return 0;
 	status->facts = *facts;
 	status->facts.phase = phase_now(record, info);
 	if (facts->is_owed_resume && info->shutdown_code == SHUTDOWN_suspend)
@@ -102,12 +104,15 @@ static int describe(struct chaos_host *host, const struct domain_info *info,
 	return errno == ENOENT ? describe_foreign(host, status) : -1;
 }
 
-/* A guest that is between two domains keeps the id of the last. */
-static struct guest_status between_domains(const struct record *record)
+/* The guests that have no domain. */
+static const char *const domainless[] = { FOLDER_RESTARTING, FOLDER_RETAINED };
+
+/* Such a guest keeps the id of the last. */
+static struct guest_status without_domain(const struct record *record)
 {
 	struct guest_status status = { .facts = record->facts, .state = CHAOS_STATE_SHUTDOWN };
 
-	status.facts.phase = CHAOS_PHASE_RESTARTING;
+	status.facts.phase = record->facts.is_retained ? CHAOS_PHASE_ENDED : CHAOS_PHASE_RESTARTING;
 	return status;
 }
 
@@ -118,15 +123,15 @@ struct id_search {
 	bool found;
 };
 
-static void match_restarting(const char *token, void *context)
+static void match_domainless(const char *token, void *context)
 {
 	struct id_search *search = context;
 	struct record record;
 
-	if (record_open(&record, search->run, FOLDER_RESTARTING, token, RECORD_PEEK))
+	if (record_open(&record, search->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return;
 	if (record.facts.domid == search->domid) {
-		*search->status = between_domains(&record);
+		*search->status = without_domain(&record);
 		search->found = true;
 	}
 	record_close(&record);
@@ -143,17 +148,19 @@ static int find_by_id(struct chaos_host *host, unsigned long domid, struct guest
 	found = domain_get(host, domid, &info);
 	if (found > 0)
 		found = describe(host, &info, status);
-	if (!found)
-		folder_visit(host->run, FOLDER_RESTARTING, match_restarting, &search);
+	for (size_t i = 0; !found && i < COUNT_OF(domainless); i++)
+		folder_visit(host->run, domainless[i], match_domainless, &search);
 	return search.found ? 1 : found;
 }
 
-/* It is leased while its bootloader runs. */
-static bool is_restarting(struct chaos_host *host, struct record *record)
+/* One that restarts is leased while its bootloader runs. */
+static bool stays_without_domain(struct chaos_host *host, struct record *record)
 {
 	if (lease_is_held(record))
 		return record_has_link(record, FOLDER_RESTARTING, record->facts.token);
-	return reap_if_due(host, record, NULL) == REAP_RESTART;
+	return reap_if_due(host, record, NULL) == REAP_RESTART ||
+	       (record->facts.is_retained && !record_is_pending(record) &&
+		record_has_link(record, FOLDER_RETAINED, record->facts.token));
 }
 
 static int find_ours(struct chaos_host *host, const char *folder, const char *key,
@@ -169,9 +176,9 @@ static int find_ours(struct chaos_host *host, const char *folder, const char *ke
 		found = domain_find(host, &record.facts, &info);
 	if (found > 0)
 		found = describe(host, &info, status);
-	/* Unless it is restarting, its creator was killed or another toolstack destroyed it. */
-	if (!found && lock != RECORD_PEEK && is_restarting(host, &record)) {
-		*status = between_domains(&record);
+	/* Unless it is such a guest, its creator was killed or another toolstack destroyed it. */
+	if (!found && lock != RECORD_PEEK && stays_without_domain(host, &record)) {
+		*status = without_domain(&record);
 		found = 1;
 	}
 	record_close(&record);
@@ -308,19 +315,19 @@ static int add_domain(const struct domain_info *info, void *context)
 	return found > 0 ? append(listing, &status) : found;
 }
 
-static void add_restarting(const char *token, void *context)
+static void add_domainless(const char *token, void *context)
 {
 	struct listing *listing = context;
 	struct guest_status status;
 	struct record record;
 
-	if (record_open(&record, listing->host->run, FOLDER_RESTARTING, token, RECORD_PEEK))
+	if (record_open(&record, listing->host->run, FOLDER_DOMAINS, token, RECORD_PEEK))
 		return;
 	record_close(&record);
 	for (struct chaos_guest **guest = listing->guests.items; *guest; guest++)
 		if (!strcmp((*guest)->status.facts.lineage, record.facts.lineage))
 			return;
-	status = between_domains(&record);
+	status = without_domain(&record);
 	append(listing, &status);
 }
 
@@ -337,7 +344,8 @@ struct chaos_guest **chaos_guest_list(struct chaos_host *host, struct chaos_erro
 
 	/* There is always Domain-0, so success never leaves the array NULL. */
 	if (!domain_visit(host, add_domain, &listing) && listing.guests.items) {
-		folder_visit(host->run, FOLDER_RESTARTING, add_restarting, &listing);
+		for (size_t i = 0; i < COUNT_OF(domainless); i++)
+			folder_visit(host->run, domainless[i], add_domainless, &listing);
 		qsort(listing.guests.items, listing.guests.count, sizeof(struct chaos_guest *),
 		      by_id);
 		return listing.guests.items;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/client.h"
+#include "api/container.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "guest/room.h"
@@ -32,17 +33,35 @@ static int change(struct call *call, enum message_kind kind, uint32_t count,
 		       -1;
 }
 
+/* A pool's shells have no use for its secrets or its volumes. */
+static struct chaos_config *copy_of_base(struct chaos_host *host, const struct chaos_config *config,
+					 chaos_progress *progress, void *context,
+					 struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *bare = config_copy(config, error), *copy = NULL;
+
+	if (!bare)
+		return NULL;
+	container_clear(bare);
+	bare->container.layer_mib = config->container.layer_mib;
+	if (!value_copy(&bare->image, config->image, error))
+		copy = container_prepare(host, bare, progress, context, error);
+	return copy ? copy_config(copy, false, error) : NULL;
+}
+
 int pool_add(struct chaos_host *host, const struct chaos_config *config, uint32_t count,
 	     chaos_progress *progress, void *context, struct chaos_error *error)
 {
 	cleanup_config struct chaos_config *own =
-		config->baked ? copy_config(config, false, error) : config_copy(config, error);
-	cleanup_start struct start start = { host, own, source_of(config),
-					     .plan.user = ROOM_FOR_SHELL };
+		config->image ? copy_of_base(host, config, progress, context, error) :
+		config->baked ? copy_config(config, false, error) :
+				config_copy(config, error);
+	cleanup_start struct start start = { host, own, .plan.user = ROOM_FOR_SHELL };
 	cleanup_call struct call call = { .progress = progress, .context = context };
 
 	if (!own)
 		return -1;
+	start.source = source_of(own);
 	free(take_pointer(own->userdata));
 	return start_open(&start, error) ?:
 		       change(&call, REQUEST_POOL_ADD, count, own, &start.files, error);

@@ -16,8 +16,8 @@ struct chaos_config *guest_new_config(const struct chaos_guest *guest,
 
 	/* A copy's file leaves out the sizes and the vifs that its image gives it. */
 	if (old)
-		new = config->baked ? copy_config(config, false, error) :
-				      config_copy_absolute(config, error);
+		new = config->baked && !config->image ? copy_config(config, false, error) :
+							config_copy_absolute(config, error);
 	if (!new || config_inherit(new, old, error))
 		return NULL;
 	if (strcmp(new->name, old->name) != 0)

@@ -7,13 +7,16 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "guest/ending.h"
+#include "guest/exit.h"
 #include "guest/reap.h"
 #include "noxs_ioctl.h"
 #include "state/folders.h"
+#include "state/journal.h"
 #include "store/store.h"
 
 /* How often a wait that can be cancelled asks whether it is. */
 #define LOOK_MS 250
+#define READY_MS 60000
 
 /* Returns the status, or -1. */
 static int await_status(const struct chaos_guest *guest, uint16_t mask, int timeout_ms,
@@ -75,6 +78,16 @@ int guest_wait_ended(const struct chaos_guest *guest, int timeout_ms, chaos_prog
 	return 0;
 }
 
+int guest_await_container(const struct chaos_guest *guest, int timeout_ms,
+			  struct chaos_error *error)
+{
+	const struct record_facts *facts = &guest->status.facts;
+
+	if (!facts->is_container || facts->phase != CHAOS_PHASE_RUNNING)
+		return 0;
+	return chaos_guest_wait_ready(guest, timeout_ms < 0 ? READY_MS : timeout_ms, error);
+}
+
 int chaos_guest_wait_ready(const struct chaos_guest *guest, int timeout_ms,
 			   struct chaos_error *error)
 {
@@ -90,4 +103,44 @@ int chaos_guest_wait_ended(const struct chaos_guest *guest, int timeout_ms,
 int chaos_guest_reports_ready(const struct chaos_guest *guest)
 {
 	return guest->status.facts.speaks_noxs;
+}
+
+struct chaos_exit chaos_guest_exit(const struct chaos_guest *guest)
+{
+	return (struct chaos_exit){ guest->status.facts.exit_cause,
+				    guest->status.facts.exit_status };
+}
+
+/* Without chaosd, whoever waits must see to its time limit. */
+static int await_end_in_time(const struct chaos_guest *guest, int timeout_ms,
+			     struct chaos_error *error)
+{
+	const struct record_facts *facts = &guest->status.facts;
+	int64_t left_ms = MAX(exit_deadline_ms(facts) - monotonic_ms(), 0) + 1;
+
+	if (exit_deadline_ms(facts) && (timeout_ms < 0 || left_ms < timeout_ms)) {
+		if (!chaos_guest_wait_ended(guest, left_ms, NULL))
+			return 0;
+		reap_key(guest->host, FOLDER_DOMAINS, facts->token, NULL);
+		timeout_ms -= timeout_ms < 0 ? 0 : left_ms;
+	}
+	return chaos_guest_wait_ended(guest, timeout_ms, error);
+}
+
+int chaos_guest_wait_exit(const struct chaos_guest *guest, int timeout_ms, struct chaos_exit *exit,
+			  struct chaos_error *error)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	const struct record_facts *facts = &guest->status.facts;
+
+	*exit = chaos_guest_exit(guest);
+	if (!facts->is_retained && await_end_in_time(guest, timeout_ms, error))
+		return -1;
+	if (exit->cause)
+		return 0;
+	if (record_open(&record, guest->host->run, FOLDER_DOMAINS, facts->token, RECORD_PEEK))
+		*exit = journal_find_exit(guest->host->run, facts);
+	else
+		*exit = (struct chaos_exit){ record.facts.exit_cause, record.facts.exit_status };
+	return 0;
 }

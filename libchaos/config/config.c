@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* From a file and its overrides to a config: read, resolve each key, then check the whole. */
+#include "config/container.h"
 #include "config/faults.h"
 #include "config/keys.h"
 
@@ -66,7 +67,7 @@ static int settle_copy(struct chaos_config *config, const struct settings *setti
 static int settle_defaults(struct chaos_config *config, const struct settings *settings,
 			   struct chaos_error *error)
 {
-	if (config->baked)
+	if (config->baked && !config->image)
 		return settle_copy(config, settings, error);
 	fill_defaults(config);
 	return 0;
@@ -154,15 +155,11 @@ static const struct rule {
 		     struct chaos_error *error);
 	const char *keys;
 } rules[] = {
-	{ settle_defaults, "" },
-	{ check_userdata, "baked" },
-	{ check_private, "tenant private_memory" },
-	{ check_tenant, "tenant type baked" },
-	{ check_maxmem, "memory maxmem" },
-	{ check_maxvcpus, "vcpus maxvcpus" },
-	{ check_vcpus, "vcpus maxvcpus baked" },
-	{ check_builder, "type builder" },
-	{ bootloader_settle, "bootloader bootloader_args" },
+	{ container_settle, "image" },	       { settle_defaults, "" },
+	{ check_userdata, "baked" },	       { check_private, "tenant private_memory" },
+	{ check_tenant, "tenant type baked" }, { check_maxmem, "memory maxmem" },
+	{ check_maxvcpus, "vcpus maxvcpus" },  { check_vcpus, "vcpus maxvcpus baked" },
+	{ check_builder, "type builder" },     { bootloader_settle, "bootloader bootloader_args" },
 	{ cmdline_resolve, "type baked" },
 };
 

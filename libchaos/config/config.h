@@ -34,6 +34,9 @@
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
 #define CONFIG_SHARES_MAX 8
+#define CONFIG_VOLUMES_MAX 16
+#define CONFIG_WORDS_MAX 1024 /* of a container's command, and of its environment */
+#define CONFIG_TIMEOUT_MAX_S 1000000
 #define CONFIG_SHARE_TAG_MAX 27 /* so that "@9p." fits before it in a conduit's name */
 #define CONFIG_PATH_MAX 4095
 #define CONFIG_IP_MAX 255
@@ -84,6 +87,7 @@ enum config_action {
 	CONFIG_RENAME_RESTART,
 	CONFIG_COREDUMP_DESTROY,
 	CONFIG_COREDUMP_RESTART,
+	CONFIG_RETAIN,
 };
 
 /* One of the items between the commas of "cpus". */
@@ -187,6 +191,19 @@ struct config_conduits {
 	uint32_t count;
 };
 
+struct config_words {
+	char **items;
+	uint32_t count;
+};
+
+/* What a guest with `image` runs. See config/container.h. */
+struct config_container {
+	struct config_words entrypoint, command, env, volumes;
+	char *user, *workdir;
+	uint32_t layer_mib; /* 0 if not given */
+	bool has_terminal, is_interactive;
+};
+
 /* A string that was not given is NULL. With `baked`, so are the kernel and ramdisk, and a size 0.
  */
 struct chaos_config {
@@ -200,6 +217,9 @@ struct chaos_config {
 	char **bootloader_args;
 	uint32_t bootloader_arg_count;
 	uint32_t bootloader_timeout_s; /* 0 if not given */
+	char *image; /* with one, `baked` is chaos's own choice: see state/container_config.h */
+	struct config_container container;
+	uint32_t timeout_s; /* or 0 */
 	char *baked;
 	char *userdata; /* only with `baked` */
 	char tenant[CONFIG_TENANT_MAX + 1]; /* or empty */

@@ -19,7 +19,8 @@ static void format_key(struct output *out, const struct chaos_config *config, co
 	const char *string = key_string(key, config);
 	uint32_t number = key_number(key, config);
 
-	if (!key_has_number(key, config) && (!string || !*string || key->is_quiet))
+	if (!key_has_number(key, config) && (!string || !*string || key->is_quiet) &&
+	    !(key->is_shown_empty && config->image))
 		return;
 	output_text(out, key->name);
 	output_text(out, " = ");

@@ -46,7 +46,8 @@ static void json_member(struct output *out, const struct key *key, const void *o
 {
 	if (key->items && key->items->json_list) {
 		key->items->json_list(out, owner);
-	} else if (key->type != KEY_UNSTORED && !key->not_in_json) {
+	} else if (key->type != KEY_UNSTORED && !key->not_in_json &&
+		   (!key->needs_image || ((const struct chaos_config *)owner)->image)) {
 		output_next(out, "\"");
 		output_text(out, key->json ?: key->name);
 		output_text(out, "\":");

@@ -3,6 +3,7 @@
 #include "config/keys.h"
 
 #include "config/ascii.h"
+#include "config/container.h"
 #include "noxs_ioctl.h"
 
 static const char *const types[] = { [CONFIG_PV] = "pv", [CONFIG_PVH] = "pvh", NULL };
@@ -24,6 +25,7 @@ static const char *const actions[] = {
 	[CONFIG_RENAME_RESTART] = "rename-restart",
 	[CONFIG_COREDUMP_DESTROY] = "coredump-destroy",
 	[CONFIG_COREDUMP_RESTART] = "coredump-restart",
+	[CONFIG_RETAIN] = "retain",
 	NULL,
 };
 
@@ -100,6 +102,8 @@ static int parse_mib(const struct input *in)
 #define LIST(class, member, count, limit)                         \
 	AT(KEY_LIST, member), .items = &(class), .most = (limit), \
 		.count_offset = offsetof(struct chaos_config, count)
+#define WORDS(class, member, limit) \
+	LIST(class, container.member.items, container.member.count, limit), .needs_image = true
 
 /* In the order in which they are printed. */
 const struct key config_keys[] = {
@@ -115,6 +119,22 @@ const struct key config_keys[] = {
 				  CONFIG_BOOTLOADER_ARGS_MAX) },
 	{ "bootloader_timeout", AT(KEY_NUMBER, bootloader_timeout_s), .least = 1,
 	  .most = CONFIG_BOOTLOADER_TIMEOUT_MAX_S },
+	{ "image", AT(KEY_TEXT, image), .parse = container_parse_image, .fixed = "image",
+	  .needs_image = true },
+	/* These three may hold secrets. */
+	{ "entrypoint", WORDS(argument_items, entrypoint, CONFIG_WORDS_MAX), .not_in_json = true },
+	{ "command", WORDS(argument_items, command, CONFIG_WORDS_MAX), .not_in_json = true },
+	{ "env", WORDS(variable_items, env, CONFIG_WORDS_MAX), .not_in_json = true },
+	{ "user", AT(KEY_TEXT, container.user), .parse = container_parse_user,
+	  .needs_image = true },
+	{ "workdir", AT(KEY_TEXT, container.workdir), .parse = container_parse_workdir,
+	  .needs_image = true },
+	{ "volumes", WORDS(volume_items, volumes, CONFIG_VOLUMES_MAX), .fixed = "list of volumes" },
+	{ "layer_size", AT(KEY_NUMBER, container.layer_mib), .parse = parse_mib,
+	  .json = "layer_size_mib", .fixed = "layer_size", .needs_image = true },
+	{ "terminal", AT(KEY_NUMBER, container.has_terminal), .most = 1, .needs_image = true },
+	{ "interactive", AT(KEY_NUMBER, container.is_interactive), .most = 1, .needs_image = true },
+	{ "timeout", AT(KEY_NUMBER, timeout_s), .most = CONFIG_TIMEOUT_MAX_S, .needs_image = true },
 	{ "baked", AT(KEY_TEXT, baked), .parse = parse_baked, .fixed = "baked image" },
 	{ "userdata", AT(KEY_TEXT, userdata), .path = "the user data", .fixed = "user data" },
 	{ "cmdline", AT(KEY_TEXT, cmdline), .is_cmdline = true, .fixed = "command line" },
@@ -150,7 +170,7 @@ const struct key config_keys[] = {
 	{ "conduit_connect",
 	  LIST(conduit_items, connects.names, connects.count, NOXS_CONDUIT_CONNECT_MAX) },
 	{ "vif", LIST(vif_items, vifs, vif_count, CONFIG_VIFS_MAX), .json = "vifs",
-	  .fixed = "list of vifs" },
+	  .fixed = "list of vifs", .is_shown_empty = true },
 	{ "ports", LIST(port_items, ports, port_count, CONFIG_PORTS_MAX) },
 	{ "disk", LIST(disk_items, disks, disk_count, CONFIG_DISKS_MAX), .json = "disks",
 	  .fixed = "list of vdevs" },

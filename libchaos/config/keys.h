@@ -39,6 +39,8 @@ struct key {
 	uint32_t initial;
 	bool not_in_json;
 	bool is_quiet; /* its first choice is left out of the text */
+	bool needs_image; /* without which it is refused, and not in the JSON */
+	bool is_shown_empty; /* beside `image`, which gives the list a default */
 	bool is_cmdline; /* cmdline.c puts these together */
 	int (*parse)(const struct input *in); /* a choice, a number and a path need none */
 	const char *const *choices; /* which end with NULL */

@@ -9,7 +9,8 @@
 
 static uint32_t count(const struct chaos_config *config)
 {
-	return config->listens.count || config->connects.count;
+	return config->listens.count || config->connects.count || config->share_count ||
+	       config->image;
 }
 
 static struct noxs_ioc_device address_of(const struct device *device)

@@ -32,6 +32,8 @@ int act_check_present(struct chaos_host *host, struct record *record, struct dom
 				 "the guest has ended, and waits to restart");
 	if (outcome != REAP_STAYS)
 		return outcome == REAP_GONE ? gone(error) : -1;
+	if (record->facts.is_retained)
+		return error_set(error, CHAOS_ERROR_ENDED, "the guest has ended");
 	if (domain_get(host, record->facts.domid, info) <= 0)
 		return error_errno(error, "cannot ask Xen about domain %u", record->facts.domid);
 	return 0;

@@ -89,6 +89,8 @@ static int check_changes(struct chaos_config *config, const struct chaos_config 
 	part = changed_part(model, &same);
 	if (part)
 		return error_invalid(error, "a child's %s cannot change", part);
+	if (config->image && config->userdata)
+		return error_invalid(error, "a container has no user data (use chaos exec or cp)");
 	if (config->name && strcmp(config->name, model->name) != 0)
 		return error_invalid(error, "give a child's name by itself, not as name=");
 	if (config->cmdline && config->cmdline[strlen(inherited)]) {

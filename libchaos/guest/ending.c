@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "device/script.h"
+#include "guest/exit.h"
 #include "guest/phase.h"
 #include "guest/sharing.h"
 #include "noxs_ioctl.h"
@@ -51,13 +52,15 @@ enum config_action ending_action(const struct record_facts *facts, const struct 
 	return ending_is_soft_reset(facts, info) ? CONFIG_RESTART : facts->on[ending_of(info)->key];
 }
 
-static void announce_exhaustion(struct chaos_host *host, const struct record_facts *facts)
+static void announce_exhaustion(struct chaos_host *host, struct record_facts *facts)
 {
 	struct chaos_error why;
 
 	if (!sharing_was_exhausted(host, facts, &why))
 		return;
 	ending_complain(host, facts, "stopped for too little memory", &why);
+	if (facts->exit_cause == CHAOS_EXIT_KILLED)
+		facts->exit_cause = CHAOS_EXIT_OUT_OF_MEMORY;
 	journal_add(host->run, CHAOS_EVENT_OUT_OF_MEMORY, facts);
 }
 
@@ -84,6 +87,10 @@ void ending_announce(struct chaos_host *host, struct record *record, const struc
 	if (ended) {
 		facts->noted |= NOTED_ENDED;
 		facts->ended_ms = monotonic_ms();
+		/* The module takes a last look at the guest's keys before it tells of the end. */
+		if (facts->store == CHAOS_STORE_NOXS && info->shutdown_code != SHUTDOWN_suspend)
+			noxs_store.wait(host, facts, STATUS_ENDED, SETTLE_MS);
+		exit_note(host, facts);
 		if (info->shutdown_code == SHUTDOWN_crash)
 			announce_exhaustion(host, facts);
 		journal_add(host->run, ending_of(info)->event, facts);

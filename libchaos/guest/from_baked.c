@@ -8,6 +8,7 @@
 #include "device/disk.h"
 #include "format/files.h"
 #include "guest/cmdline.h"
+#include "guest/container.h"
 #include "guest/sharing.h"
 #include "guest/template.h"
 #include "state/copy_config.h"
@@ -40,12 +41,20 @@ static int check_image(struct start *start, struct baked *baked, struct chaos_er
 	return start->store ? 0 : -1;
 }
 
+static int read_userdata(struct start *start, struct userdata *userdata, struct chaos_error *error)
+{
+	if (start->config->image)
+		return container_describe(userdata, start->config, start->flags & START_AWAITED,
+					  error);
+	return userdata_read(userdata, files_get(&start->files, FILE_USERDATA, 0),
+			     start->config->userdata, error);
+}
+
 static int check(struct start *start, struct chaos_error *error)
 {
 	struct copy *copy = start->state = allocate(sizeof(*copy), error);
 
-	if (!copy || userdata_read(&copy->userdata, files_get(&start->files, FILE_USERDATA, 0),
-				   start->config->userdata, error))
+	if (!copy || read_userdata(start, &copy->userdata, error))
 		return -1;
 	copy->baked.name = start->config->baked;
 	copy->baked.folder = files_get(&start->files, FILE_BAKED, 0);
@@ -185,7 +194,8 @@ static void release(struct start *start)
 
 const struct source baked_source = {
 	.name = "baked",
-	.flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG,
+	.flags = CHAOS_CREATE_PAUSED | CHAOS_CREATE_NEEDS_READY | CHAOS_CREATE_NO_LOG |
+		 START_AWAITED,
 	.is_copy = true,
 	.open = open_files,
 	.check = check,

@@ -45,6 +45,8 @@ void launch_note_config(struct record_facts *facts, const struct chaos_config *c
 	memcpy(facts->name, config->name, strlen(config->name) + 1);
 	for (int event = 0; event < CONFIG_EVENTS; event++)
 		facts->on[event] = config->on[event];
+	facts->is_container = !!config->image;
+	facts->timeout_s = config->timeout_s;
 }
 
 /* The record keeps the UUID and the addresses that were chosen, for a restart. */

@@ -13,6 +13,7 @@
 #include "device/hold.h"
 #include "guest/adoption.h"
 #include "guest/ending.h"
+#include "guest/exit.h"
 #include "guest/keep.h"
 #include "guest/phase.h"
 #include "guest/sharing.h"
@@ -44,6 +45,9 @@ static void take_last_look(struct chaos_host *host, struct record *record,
 		logfile_append(host, facts->name, "", 0);
 	}
 	ending_announce(host, record, info);
+	/* One that is suspended goes on elsewhere. */
+	if (facts->is_container && !info->is_shut_down)
+		exit_note(host, &record->facts);
 	if (!store->remember)
 		return;
 	if (facts->noted & NOTED_READY)
@@ -93,6 +97,31 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 		       0;
 }
 
+static int remove_with_devices(struct chaos_host *host, struct record *record,
+			       struct chaos_error *error)
+{
+	if (remove_domain(host, record, error))
+		return -1;
+	devices_do_recorded(host, record, DEVICE_RELEASE);
+	return 0;
+}
+
+/* Each step can be repeated, after a kill. */
+static enum reaped retain(struct chaos_host *host, struct record *record)
+{
+	struct record_facts *facts = &record->facts;
+
+	if (facts->is_retained == RETAINED)
+		return REAP_STAYS;
+	facts->is_retained = RETAINING;
+	if (record_save(record, NULL) ||
+	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST) ||
+	    remove_with_devices(host, record, NULL))
+		return REAP_FAILED;
+	facts->is_retained = RETAINED;
+	return record_save(record, NULL) ? REAP_FAILED : REAP_STAYS;
+}
+
 /* A restart that was cut short may have moved the name. If a successor has it, all is done. */
 static bool regain_identity(const struct record *record)
 {
@@ -134,9 +163,7 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 		lease_revoke(record);
 	}
 	spool_remove(facts);
-	result = remove_domain(host, record, error);
-	if (!result)
-		devices_do_recorded(host, record, DEVICE_RELEASE);
+	result = facts->is_retained == RETAINED ? 0 : remove_with_devices(host, record, error);
 	/* If the lender is busy, this record stays pending for a later try. */
 	if (!result && facts->lender[0] && sharing_end_loan(host, facts->lender, RECORD_TRY))
 		result = error_errno(error, "cannot give the forked guest its memory back");
@@ -185,6 +212,8 @@ static enum reaped decide_after_ending(struct chaos_host *host, struct record *r
 			devices_do_recorded(host, record, DEVICE_STOP);
 		return REAP_STAYS;
 	}
+	if (action == CONFIG_RETAIN)
+		return retain(host, record);
 	if (action == CONFIG_DESTROY || action == CONFIG_COREDUMP_DESTROY)
 		return REAP_GONE;
 	/* Whoever waited for a guest that never got ready has been told that its creation failed.
@@ -208,6 +237,8 @@ static enum reaped decide(struct chaos_host *host, struct record *record)
 		return REAP_GONE;
 	if (record_has_link(record, FOLDER_RESTARTING, facts->token))
 		return regain_identity(record) ? REAP_RESTART : REAP_GONE;
+	if (facts->is_retained)
+		return retain(host, record);
 	if (suspend_is_unfinished(record))
 		suspend_cancel(host, record, NULL);
 	else if (record_is_suspending(record))
@@ -215,6 +246,7 @@ static enum reaped decide(struct chaos_host *host, struct record *record)
 	found = domain_find_alive(host, facts, &info);
 	if (found <= 0)
 		return found ? REAP_FAILED : REAP_GONE;
+	exit_if_late(host, record, &info);
 	ending_announce(host, record, &info);
 	return domain_has_ended(facts, &info) ? decide_after_ending(host, record, &info) :
 						REAP_STAYS;

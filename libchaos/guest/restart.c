@@ -11,6 +11,7 @@
 #include "guest/phase.h"
 #include "guest/reap.h"
 #include "guest/schedule.h"
+#include "state/container_config.h"
 #include "state/copy_config.h"
 #include "state/folders.h"
 #include "state/journal.h"
@@ -36,6 +37,11 @@ static struct chaos_config *restart_config(struct chaos_host *host, struct recor
 	if (config->next_maxmem_mib)
 		config->maxmem_mib = MAX(config->next_maxmem_mib, config->memory_mib);
 	config->next_maxmem_mib = 0;
+	if (config->image) {
+		cleanup_config struct chaos_config *own = container_config_again(config, error);
+
+		return own ? copy_config(own, true, error) : NULL;
+	}
 	return config->baked ? copy_config(config, true, error) : take_pointer(config);
 }
 

@@ -12,11 +12,12 @@
 #define LOG_FOLDER "/var/log/chaos"
 #define STATE_FOLDER "/var/lib/chaos"
 
-/* Below RUN_FOLDER. state/record.h says what the first six hold. */
+/* Below RUN_FOLDER. state/record.h says what the first seven hold. */
 #define FOLDER_DOMAINS "domains"
 #define FOLDER_NAMES "names"
 #define FOLDER_UUIDS "uuids"
 #define FOLDER_RESTARTING "restarting"
+#define FOLDER_RETAINED "retained"
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
 #define FOLDER_TEMPLATES "templates" /* see guest/template.h */

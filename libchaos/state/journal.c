@@ -16,6 +16,8 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 		openat(run, JOURNAL_FILE, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
 
 	event.time_ns = realtime_ns();
+	event.exit_cause = guest->exit_cause;
+	event.exit_status = guest->exit_status;
 	memcpy(event.uuid, guest->uuid, sizeof(event.uuid));
 	memcpy(event.name, guest->name, sizeof(event.name));
 	if (fd >= 0 && write(fd, &event, sizeof(event)) == sizeof(event)) {
@@ -26,4 +28,19 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 				  end - KEPT_BYTES);
 	}
 	errno = saved;
+}
+
+struct chaos_exit journal_find_exit(int run, const struct record_facts *guest)
+{
+	cleanup_close int fd = openat(run, JOURNAL_FILE, O_RDONLY | O_CLOEXEC);
+	off_t offset = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
+	struct chaos_event event;
+
+	while ((offset -= sizeof(event)) >= 0 &&
+	       read_fully(fd, &event, sizeof(event), offset) == sizeof(event) &&
+	       event.kind != CHAOS_EVENT_LOST)
+		if (event.exit_cause && event.domid == guest->domid &&
+		    !memcmp(event.uuid, guest->uuid, sizeof(event.uuid)))
+			return (struct chaos_exit){ event.exit_cause, event.exit_status };
+	return (struct chaos_exit){ CHAOS_EXIT_NONE, 0 };
 }

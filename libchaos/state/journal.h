@@ -18,12 +18,16 @@ struct chaos_event {
 	uint32_t domid;
 	char uuid[UUID_SIZE];
 	char name[CONFIG_NAME_MAX + 1];
-	char zero[74];
+	uint8_t exit_cause, exit_status;
+	char zero[72];
 };
 
 _Static_assert(sizeof(struct chaos_event) == 256 && CHAOS_EVENT_LOST == 0, "the journal's format");
 
 /* An event that cannot be written is dropped: that must not fail what it reports. */
 void journal_add(int run, enum chaos_event_kind kind, const struct record_facts *guest);
+/* How a guest that has gone ended, by its last event. The cause is CHAOS_EXIT_NONE if that has too.
+ */
+struct chaos_exit journal_find_exit(int run, const struct record_facts *guest);
 
 #endif

@@ -212,6 +212,7 @@ int record_erase(const struct record *record)
 	    (facts->lease && record_unlink(record, FOLDER_PENDING, suspend_key(record).text)) ||
 	    record_unlink(record, FOLDER_UUIDS, facts->uuid) ||
 	    record_unlink(record, FOLDER_RESTARTING, facts->token) ||
+	    (facts->is_retained && record_unlink(record, FOLDER_RETAINED, facts->token)) ||
 	    record_unlink(record, FOLDER_TEMPLATES, facts->template_key) ||
 	    record_unlink(record, FOLDER_DOMAINS, facts->token) ||
 	    record_unlink(record, FOLDER_SHELLS, facts->token))

@@ -9,6 +9,7 @@
  *   templates/KEY      while it is a baked image's template
  *   pending/TOKEN      while it is being made or destroyed
  *   restarting/TOKEN   from before its domain goes until another has taken its place
+ *   retained/TOKEN     once it has ended and only its name and its status are to stay
  *   pending/TOKEN.suspend   while a process keeps it from running
  *
  * The token is the random UUID that the domain is created with, so a domain can
@@ -36,9 +37,15 @@
 #define NOTED_READY (1U << 0)
 #define NOTED_ENDED (1U << 1)
 #define NOTED_DUMPED (1U << 2)
+#define NOTED_RETIRED (1U << 5) /* it has ended, is no longer shown, and chaosd destroys it */
 /* What its creator asked for. */
 #define NOTED_NO_LOG (1U << 3)
 #define NOTED_NEW_LOG (1U << 4) /* see logfile_begin() */
+
+enum {
+	RETAINING = 1, /* its domain and its devices are being let go */
+	RETAINED
+};
 
 /* The start of the file. A guest's config follows as text. Records outlive an upgrade. */
 struct record_facts {
@@ -85,6 +92,10 @@ struct record_facts {
 	uint8_t shares; /* it may have a reserve. See guest/sharing.h */
 	char lender[UUID_SIZE]; /* the token of the guest whose snapshot it holds for a fork */
 	char template_key[CONFIG_NAME_MAX + 1]; /* or empty */
+	uint8_t is_container;
+	uint8_t is_retained; /* 0, RETAINING or RETAINED */
+	uint8_t exit_cause, exit_status; /* as in struct chaos_exit */
+	uint32_t timeout_s; /* from its start until it is stopped, or 0 */
 };
 
 struct record {

@@ -104,6 +104,11 @@ int domain_find_alive(struct chaos_host *host, const struct record_facts *facts,
 	return found <= 0 ? found : !info->is_dying;
 }
 
+int domain_power_off(struct chaos_host *host, uint32_t domid)
+{
+	return xc_domain_shutdown(host->xen, domid, SHUTDOWN_poweroff);
+}
+
 int domain_pause(struct chaos_host *host, uint32_t domid)
 {
 	return xc_domain_pause(host->xen, domid);

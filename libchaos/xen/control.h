@@ -42,6 +42,8 @@ int domain_resume(struct chaos_host *host, uint32_t domid);
 void domain_stop_logging_writes(struct chaos_host *host, uint32_t domid);
 /* It leaves a PVH domain paused, with new ports in the facts. */
 int domain_soft_reset(struct chaos_host *host, struct record_facts *facts, uint64_t *store_gfn);
+/* As if the guest had done so itself. */
+int domain_power_off(struct chaos_host *host, uint32_t domid);
 int domain_destroy(struct chaos_host *host, uint32_t domid);
 
 /* Whether the guest has ended, and is not just suspended for a save. */

@@ -182,7 +182,7 @@ bool is_printable(const char *text)
 
 void check_error(const struct chaos_error *error)
 {
-	check(error->code >= CHAOS_ERROR_SYSTEM && error->code <= CHAOS_ERROR_IN_DOUBT);
+	check(error->code >= CHAOS_ERROR_SYSTEM && error->code <= CHAOS_ERROR_CANNOT_RUN);
 	check(memchr(error->message, '\0', sizeof(error->message)));
 	check(*error->message && is_printable(error->message));
 }

@@ -115,7 +115,7 @@ bool fuzz_target(struct bytes input)
 	queue_answer(ends[1], input);
 	accepted = asks[ask](&error);
 	/* A later chaosd may have more codes. */
-	if (error.code > CHAOS_ERROR_IN_DOUBT)
+	if (error.code > CHAOS_ERROR_CANNOT_RUN)
 		error.code = CHAOS_ERROR_SYSTEM;
 	if (!accepted)
 		check_error(&error);

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# Containers. The counted clock skips the time that they spend waiting.
+
+CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
+	--with tests/system/linux/shared/container-images.sh --with tests/system/containers/boxes.sh
+
+.PHONY: test-containers test-real-containers
+
+test-containers: system-test-files ## Run the tests of chaos run, exec and cp
+	$(CONTAINERS_RUN) -- $(addprefix tests/system/containers/,agent.sh lives.sh run.sh volumes.sh)
+
+test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
+	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \
+		--with "$$images/python.tar" --with "$$images/postgres.tar" \
+		-- tests/system/containers/real.sh

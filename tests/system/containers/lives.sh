@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # The guests expand their own commands.
+# A container through its life: from a config, in a pool, ended, forked and saved.
+
+# shellcheck source=tests/system/containers/boxes.sh
+. /share/boxes.sh
+
+test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
+	need_box
+	cat >job.cfg <<-'EOF'
+		name = "job"
+		image = "box"
+		command = "sh -c 'echo \"$WORD\" in $PWD as $(id -un); exit 6'"
+		env = [ "WORD=two words" ]
+		user = "app"
+		workdir = "/tmp"
+		on_poweroff = "retain"
+	EOF
+	chaos pool add job.cfg 2
+	chaos events --json >events &
+	chaos create job.cfg
+	same "$(chaos wait job)" 6
+	logged job "two words in /tmp as app"
+	has job shell image
+	has job phase ended
+	has job exit_status 6
+	has job memory_mib 0
+	refused "the guest has ended" chaos pause job
+	complains 125 "the guest has ended" chaos exec job true
+	complains 125 "a guest with this name already exists" chaos run --name job box true
+	eventually has_line events '"event":"powered-off"'
+	kill $!
+	same "$(jq -r 'select(.event == "powered-off") | "\(.exit_status) \(.exit_cause)"' events)" "6 exited"
+	chaos destroy job
+	chaos run -d --rm --name late --timeout 2 box sleep 9999
+	has late shell image
+	same "$(chaos wait --json late | jq -r '.[0] | "\(.exit_status) \(.exit_cause)"')" "124 timed-out"
+	chaos pool remove job.cfg
+	same "$(chaos pool list --json | jq length)" 0
+}
+
+test_children_go_on_with_their_own_layers_and_agents() {
+	local child
+
+	need_box
+	idle_box parent -m 64m --tenant t
+	inside parent 'echo before >/file'
+	chaos fork --wait parent one two
+	for child in one two; do
+		same "$(inside $child 'cat /file; hostname | tee /file; cat /proc/1/comm')" $'before\n'$child$'\nsleep'
+	done
+	same "$(inside parent 'cat /file')" before
+	chaos shutdown --wait one
+	same "$(chaos wait one)" 143
+}
+
+# Only in test-all.
+
+test_stop_signal_comes_first_and_then_the_kill() {
+	make_busybox_image stops --config.stopsignal SIGUSR2
+	chaos run -d -m 48m --name polite stops sh -c 'trap "exit 8" USR2; echo on; sleep 9999 & wait'
+	chaos run -d -m 48m --name deaf stops sh -c 'trap "" USR2; echo on; sleep 9999'
+	eventually logged polite on
+	eventually logged deaf on
+	chaos shutdown polite deaf
+	same "$(chaos wait polite deaf)" $'8\n137'
+	chaos destroy polite deaf
+	chaos image remove stops
+}
+
+test_time_limit_holds_for_a_paused_guest_after_a_restart_of_chaosd() {
+	need_box
+	idle_box held -m 48m --timeout 4
+	chaos pause held
+	daemon restart chaosd
+	eventually has held exit_cause timed-out
+	logged held "it ran for its timeout of 4 s"
+}
+
+test_destroy_ends_those_that_wait() {
+	local client waiter
+
+	need_box
+	chaos run -m 48m --name doomed box sh -c 'echo on; sleep 9999' >out &
+	client=$!
+	eventually has_line out on
+	chaos wait doomed >status &
+	waiter=$!
+	inside doomed 'echo on; sleep 9999' >other &
+	eventually has_line other on
+	chaos destroy doomed
+	ends_with 137 $!
+	ends_with 137 $client
+	ends_with 0 $waiter
+	same "$(<status)" 137
+}
+
+test_saved_container_comes_back_and_restarts_without_its_base() {
+	local id
+
+	need_box
+	chaos run --rm -m 48m --name moved box sh -c 'echo kept >/file; echo on; sleep 9999' >out 2>&1 &
+	eventually has_line out on
+	chaos save moved moved.save
+	ends_with 125 $!
+	has_line out "the guest has been saved"
+	chaos baked remove "$(chaos baked list --json | jq -r '.[0].name')"
+	chaos restore moved.save
+	same "$(inside moved 'echo changed >>/file; cat /file')" $'kept\nchanged'
+	id=$(field moved id)
+	chaos reboot moved
+	eventually has_new_id moved "$id"
+	eventually inside moved 'test "$(cat /file)" = kept'
+}
+
+test_running_container_is_baked_without_its_settings() {
+	need_box
+	idle_box warm -m 48m -e A=secret-value
+	chaos bake --from warm image
+	lacks "$(chaos baked list --json)" secret-value
+	chaos create --wait name=copy baked=image
+	same "$(inside copy 'hostname; cat /proc/1/comm')" $'copy\nsleep'
+}
+
+test_update_is_checked_without_a_bake_and_baked_at_the_restart() {
+	need_box
+	printf '%s\n' 'name = "auto"' 'image = "box"' 'memory = 48' 'command = "sleep 9999"' >auto.cfg
+	chaos create auto.cfg
+	chaos config-update auto auto.cfg memory=56 'command=sleep 8888'
+	same "$(chaos baked list --json | jq length)" 1
+	reboot_guest auto
+	same "$(inside auto 'tr "\0" " " </proc/1/cmdline')" "sleep 8888 "
+	refused 'no image is named' chaos config-update auto auto.cfg image=nosuch
+	refused "command is for a container" chaos create auto.cfg image=
+	refused "a guest with an image has no kernel" chaos create auto.cfg kernel=/boot/vmlinuz
+	refused "disk xvda is the container's own" chaos create auto.cfg name=other disk=auto.cfg,raw,xvda,r
+}

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # The guests expand their own commands.
+# A container's volumes: named ones, and the host's directories and files.
+
+# shellcheck source=tests/system/containers/boxes.sh
+. /share/boxes.sh
+
+test_named_volume_starts_as_the_image_has_it_and_keeps_its_data() {
+	need_box
+	box -m 64m -u app -v home:/home/app 'echo kept >/home/app/file'
+	same "$(box -m 64m -v home:/mnt:ro 'ls -A /mnt; stat -c %U /mnt; cat /mnt/file')" $'file\napp\nkept'
+	refused "Read-only file system" box -m 64m -v home:/mnt:ro 'touch /mnt/file'
+	# A guest that has ended holds it no longer.
+	chaos run -m 64m -v home:/mnt box true
+	idle_box user -m 64m -v home:/mnt
+	complains 125 "in use" box -m 64m -v home:/mnt true
+	refused 'volume "home" is in use' chaos volume remove home
+	chaos destroy user
+	same "$(chaos volume list --json | jq -r '.[].name')" home
+	chaos volume remove home
+	refused 'no volume is named "home"' chaos volume remove home
+	complains 125 "a volume is NAME:/PATH" box -v /only true
+	complains 125 'two volumes are at "/x"' box -v a:/x -v b:/x/ true
+}
+
+test_hosts_directories_and_files_are_shared_also_with_a_child() {
+	need_box
+	mkdir 'a,b:c'
+	echo from-host >'a,b:c/in'
+	echo setting >conf
+	idle_box g -m 64m -v "$PWD/a,b:c:/work" -v ./conf:/etc/app/conf:ro -v ./made:/work/inner -w /work
+	same "$(inside g 'cat in /etc/app/conf; echo from-guest >out; echo deep >inner/file')" $'from-host\nsetting'
+	same "$(cat 'a,b:c/out' made/file)" $'from-guest\ndeep'
+	refused "Read-only file system" chaos exec g touch /etc/app/conf
+	chaos fork --wait g child
+	same "$(inside child 'cat out inner/file /etc/app/conf')" $'from-guest\ndeep\nsetting'
+}
+
+# Only in test-all.
+
+test_shares_are_back_after_a_restore() {
+	need_box
+	echo from-host >in
+	idle_box g -m 64m -v .:/work -v data:/data
+	inside g 'echo on-disk >/data/file'
+	chaos save g /tmp/g.save
+	chaos restore /tmp/g.save
+	rm /tmp/g.save
+	eventually inside g 'cat /work/in'
+	same "$(inside g 'cat /work/in /data/file')" $'from-host\non-disk'
+	chaos shutdown --wait g
+	e2fsck -nf /var/lib/chaos/volumes/data.ext4
+	chaos volume remove data
+}

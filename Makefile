@@ -29,6 +29,7 @@ include libchaos/tar/build.mk
 include chaos/build.mk
 include chaosd/runtime/build.mk
 include chaosd/build.mk
+include chaosd/9pd/build.mk
 include chaosd/bootloader/build.mk
 include chaosd/consoled/build.mk
 include xendevd/build.mk

@@ -208,6 +208,7 @@ static const struct key {
 	{ "incoming_kernels", LIST(kernels, add_path) },
 	{ "incoming_bootloaders", LIST(bootloaders, add_program) },
 	{ "incoming_disks", LIST(disks, add_path) },
+	{ "incoming_shares", LIST(shares, add_path) },
 	{ "incoming_bridges", LIST(bridges, add_pattern) },
 	{ "incoming_networks", LIST(networks, add_pattern) },
 	{ "incoming_ports", LIST(ports, add_pattern) },

@@ -21,6 +21,7 @@
 /* Guests and shells */
 #include "device/layer.h"
 #include "device/script.h"
+#include "device/share.h"
 #include "guest/check.h"
 #include "guest/exit.h"
 #include "guest/reap.h"

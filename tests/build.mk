@@ -25,6 +25,7 @@ include tests/bench/copies.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
 include tests/bench/services.mk
+include tests/bench/shares.mk
 include tests/bench/wake.mk
 
 .PHONY: test test-all test-host

@@ -25,6 +25,7 @@ struct role {
 
 #define KERNEL(conf, name) (&(struct role){ name, "incoming_kernels", &(conf)->kernels })
 #define DISK(conf) (&(struct role){ "disk", "incoming_disks", &(conf)->disks })
+#define SHARE(conf) (&(struct role){ "shared directory", "incoming_shares", &(conf)->shares })
 
 static int forbid(struct chaos_error *error, const char *what, const char *value, const char *key)
 {
@@ -107,7 +108,8 @@ int policy_open(void *context, enum file_role kind, const char *what, const char
 		struct chaos_error *error)
 {
 	const struct conf *conf = context;
-	const struct role *role = kind == FILE_DISK ? DISK(conf) : KERNEL(conf, what);
+	const struct role *other = kind == FILE_SHARE ? SHARE(conf) : KERNEL(conf, what);
+	const struct role *role = kind == FILE_DISK ? DISK(conf) : other;
 	const char *place = find_place(role->allowed, path);
 	int fd = place ? open_in(place, path) : open(path, O_PATH | O_CLOEXEC);
 
@@ -116,7 +118,7 @@ int policy_open(void *context, enum file_role kind, const char *what, const char
 	return fd < 0 ? cannot_open(role, place, path, error) : fd;
 }
 
-static int check_kernel(const struct role *role, const char *path, struct chaos_error *error)
+static int check_path(const struct role *role, const char *path, struct chaos_error *error)
 {
 	const char *place = path ? find_place(role->allowed, path) : NULL;
 	cleanup_close int fd = -1;
@@ -135,7 +137,7 @@ static int check_baked(const struct conf *conf, const char *name, struct chaos_e
 	if (!name)
 		return 0;
 	snprintf(path, sizeof(path), BAKED_FOLDER "/%s", name);
-	return check_kernel(KERNEL(conf, "baked image"), path, error);
+	return check_path(KERNEL(conf, "baked image"), path, error);
 }
 
 /* No patterns, as one could match a path that leads anywhere. */
@@ -294,12 +296,15 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	    check_cpupool(conf, config->cpupool, error) ||
 	    check_conduits(conf, &config->listens, error) ||
 	    check_conduits(conf, &config->connects, error) ||
-	    check_kernel(KERNEL(conf, "kernel"), config->kernel, error) ||
-	    check_kernel(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
-	    check_kernel(KERNEL(conf, "userdata"), config->userdata, error) ||
+	    check_path(KERNEL(conf, "kernel"), config->kernel, error) ||
+	    check_path(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
+	    check_path(KERNEL(conf, "userdata"), config->userdata, error) ||
 	    check_bootloader(conf, config->bootloader, error) ||
 	    check_baked(conf, config->baked, error))
 		return -1;
+	for (uint32_t i = 0; i < config->share_count; i++)
+		if (check_path(SHARE(conf), config->shares[i].path, error))
+			return -1;
 	for (uint32_t i = 0; i < config->disk_count; i++)
 		if (!disk_is_private(config, &config->disks[i]) &&
 		    check_disk(conf, &config->disks[i], error))

@@ -3,14 +3,11 @@
 #include "device/device.h"
 #include "state/record_config.h"
 
-extern const struct device_class conduit_class, disk_class, port_class, vif_class;
+extern const struct device_class conduit_class, disk_class, port_class, share_class, vif_class;
 
 /* In the order in which they are attached. */
 const struct device_class *const device_classes[DEVICE_CLASSES_MAX + 1] = {
-	&conduit_class,
-	&disk_class,
-	&port_class,
-	&vif_class,
+	&conduit_class, &disk_class, &port_class, &share_class, &vif_class,
 };
 
 int device_do(const struct devices *all, const struct device_class *class, uint32_t index,

@@ -53,6 +53,7 @@ struct devices {
 	bool has_private_disks; /* from its source, which plugs them in. See device/layer.h */
 	const struct record_facts *predecessor; /* the run that it takes over from, or NULL */
 	bool is_restart; /* with the config that it had */
+	bool is_from_peer; /* which chose its paths, even if there is no opener */
 	bool is_arriving; /* from a host that may still hold its disks */
 };
 

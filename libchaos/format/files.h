@@ -5,7 +5,7 @@
 
 #include "config/config.h"
 
-#define FILES_MAX (2 + CONFIG_DISKS_MAX)
+#define FILES_MAX (2 + CONFIG_DISKS_MAX + CONFIG_SHARES_MAX)
 
 /* The numbers are part of chaosd's protocol. */
 enum file_role {
@@ -17,6 +17,8 @@ enum file_role {
 	FILE_DISK, /* with O_PATH, so that it counts as neither a reader nor a writer */
 	FILE_INPUT, /* these two are the ends of a migration's link */
 	FILE_OUTPUT,
+	FILE_SHARE, /* with O_PATH */
+	FILE_RECORD, /* a guest's, with O_PATH */
 };
 
 /* Zero it to start. */

@@ -40,6 +40,12 @@ enum message_kind {
 	REQUEST_SET_UP = 0x80, /* DEVICE */
 	REQUEST_TEAR_DOWN, /* DEVICE */
 
+	/*
+	 * To chaos-9pd: DEVICE, FLAGS, the path as TEXT, and FILE_SHARE. Under noxs FILE_INPUT is
+	 * the conduit to listen on, and under XenStore there is FILE_RECORD.
+	 */
+	REQUEST_SHARE = 0x90,
+
 	REPLY_DONE = 0x100, /* after REQUEST_START, with RECORD and STEPS */
 	REPLY_ERROR, /* CODE, TEXT */
 	REPLY_POOL, /* CONFIG, COUNT, READY, HITS, TEXT. One for each pool, before REPLY_DONE */

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "device/disk.h"
 #include "device/script.h"
+#include "device/share.h"
 #include "guest/act.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
@@ -90,7 +91,8 @@ static int check(struct capture *capture, struct chaos_error *error)
 	if (capture->is_in_doubt ? check_in_doubt(capture, error) : check_running(capture, error))
 		return -1;
 	capture->config = schedule_recall(host, capture->record, AFFINITY_NONE_CHOSEN, error);
-	if (!capture->config || (capture->replacement && check_replacement(capture, error)))
+	if (!capture->config || shares_check_suspend(capture->config, facts->store, error) ||
+	    (capture->replacement && check_replacement(capture, error)))
 		return -1;
 	capture->sender = (struct disk_sender){ capture->stream, capture->wants_base,
 						.context = capture->context };

@@ -27,6 +27,7 @@ struct devices start_devices(struct start *start)
 		.has_private_disks = start->source->has_private_disks,
 		.predecessor = start->predecessor,
 		.is_restart = start->predecessor && !start->predecessor->has_update,
+		.is_from_peer = start->is_from_peer,
 		.is_arriving = start->source->is_arriving,
 	};
 }

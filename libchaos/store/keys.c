@@ -59,5 +59,7 @@ int device_read(int noxs, struct noxs_ioc_device device, struct device_keys *key
 
 const char *store_type_name(uint16_t type)
 {
+	if (type == DEVICE_TYPE_9PFS)
+		return "9pfs";
 	return type == NOXS_DEVICE_VIF ? "vif" : "vbd";
 }

@@ -25,6 +25,9 @@ struct device_keys {
 #define DEVICE_SNAPSHOT " snapshot=" /* of the layer that is its base */
 #define DEVICE_FROM_SCRIPT " script"
 
+/* A type that only XenStore has, beside NOXS_DEVICE_*. */
+#define DEVICE_TYPE_9PFS 0x100
+
 /* A hidden key: the most queues that the back end may offer. */
 #define DEVICE_MAX_QUEUES "max-queues"
 #define DEVICE_OFFERED_QUEUES "multi-queue-max-queues"

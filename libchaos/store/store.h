@@ -96,7 +96,7 @@ const struct store *store_of(const struct record_facts *facts);
 void store_announce_wait(struct chaos_host *host, const struct record_facts *facts, int timeout_ms);
 
 struct targets targets_of(const struct chaos_config *config);
-/* "vif" or "vbd" */
+/* "vif", "vbd" or "9pfs" */
 const char *store_type_name(uint16_t type);
 
 /* The store that a saved or baked guest ran on, or NULL if the host lacks it. `ran` is for

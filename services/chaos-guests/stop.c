@@ -58,6 +58,16 @@ static int save_when_able(struct run *run, const struct chaos_guest *guest, bool
 	return try_save(run, guest, error);
 }
 
+/* A mount does not outlast a save, and its programs would lose what they had yet to write. */
+static bool has_shares(const struct chaos_guest *guest)
+{
+	struct chaos_config *config = chaos_guest_config(guest, NULL);
+	bool has_any = config && chaos_config_get_number(config, "p9", 0);
+
+	chaos_config_free(config);
+	return has_any;
+}
+
 static void save(struct run *run, void *listed)
 {
 	bool was_running = chaos_guest_phase(listed) == CHAOS_PHASE_RUNNING;
@@ -66,7 +76,9 @@ static void save(struct run *run, void *listed)
 	struct chaos_error error;
 
 	if (guest && chaos_guest_phase(guest) == CHAOS_PHASE_RUNNING) {
-		if (!save_when_able(run, guest, !was_running, &error))
+		if (has_shares(guest))
+			log_line(LOG_INFO, "%s: has shared directories, so it is shut down", name);
+		else if (!save_when_able(run, guest, !was_running, &error))
 			log_line(LOG_INFO, "%s: saved", name);
 		else if (error.code == CHAOS_ERROR_CANCELLED)
 			complain(run, "cannot save %s within %d s", name, run->timeout_ms / 1000);

@@ -17,6 +17,7 @@ receive_FUZZ_SOURCES := $(save_FUZZ_SOURCES) tests/fuzz/admission.c \
 send_FUZZ_SOURCES := tests/fuzz/records.c
 import_FUZZ_SOURCES := tests/fuzz/records.c
 wake_FUZZ_SOURCES := $(WAKE_PARSERS)
+ninep_FUZZ_SOURCES := $(NINEP_CORE)
 netd_FUZZ_SOURCES := chaosd/runtime/dns.c netd/front/query.c
 
 GUEST_FUZZ_TARGETS := archive dnsd firewall httpd

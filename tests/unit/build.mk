@@ -43,6 +43,13 @@ $(O)/unit/test_tls: $(call sanitized,chaosd/runtime/log.c \
 	$(addprefix chaosd/migration/,address.c listener.c pump.c tls.c))
 $(O)/unit/test_tls: UNIT_LINK = -lssl -lcrypto
 
+NINEP_TESTS := $(addprefix $(O)/unit/,test_9p_files test_9p_hostile test_share_paths)
+TIDY_FILES += tests/unit/ninep_client.c
+$(NINEP_TESTS): $(call sanitized,tests/unit/ninep_client.c $(NINEP_CORE) \
+	$(addprefix chaosd/,9pd/confine.c 9pd/mounts.c 9pd/stream.c runtime/log.c runtime/sandbox.c))
+$(NINEP_TESTS): UNIT_LINK = -lseccomp
+$(O)/unit/test_9p_rings: $(call sanitized,$(NINEP_CORE) chaosd/9pd/rings.c)
+
 include tests/unit/standin/build.mk
 
 .PHONY: test-unit run-unit-tests

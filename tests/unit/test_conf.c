@@ -112,6 +112,7 @@ static void nothing_is_allowed_at_first(void **state UNUSED)
 	static const char *const cases[][2] = {
 		{ "kernel = '@/in/file'", "is not in chaosd.conf's incoming_kernels" },
 		{ "disk = [ '@/in/file,,xvda' ]", "is not in chaosd.conf's incoming_disks" },
+		{ "p9 = 'tag=a,path=@/in'", "is not in chaosd.conf's incoming_shares" },
 		{ "vif = [ '' ]", "bridge \"xenbr0\" is not in chaosd.conf's incoming_bridges" },
 		{ "vif = [ 'script=vif-route' ]", "needs incoming_addresses" },
 		{ "vif = [ 'script=/bin/sh' ]", "script \"/bin/sh\" is not in" },
@@ -139,6 +140,10 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "disk = [ 'in/file,,xvda' ]", "is not in" },
 		{ "disk = [ '@/in/file,,xvda', '@/key,,xvdb' ]", "disk \"@/key\" is not in" },
 		{ "disk = [ '@/in/absent,,xvda' ]", "No such file" },
+		{ "p9 = [ 'tag=a,path=@/in', 'tag=b,path=@/in/near' ]", NULL },
+		{ "p9 = [ 'tag=a,path=@/in', 'tag=b,path=@/named' ]", "incoming_shares" },
+		{ "p9 = 'tag=a,path=@/in/..'", "leads out of" },
+		{ "p9 = 'tag=a,path=@/in/up'", "leads out of" },
 		{ "kernel = '@/in/absent'\nramdisk = '@/in/near'", NULL },
 		{ "kernel = '@/in/out'", "leads out of" },
 		{ "kernel = '@/named'", "is not in" },
@@ -171,7 +176,7 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named',\n"
 		    "'@/other', '/dev/drbd[0-9]*' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
-		    "incoming_conduits = 'db*'\n"
+		    "incoming_conduits = 'db*'\nincoming_shares = '@/in'\n"
 		    "incoming_networks = 'shop'\nincoming_ports = '127.0.0.1:80*'\n"
 		    "incoming_scripts = [ 'vif-nat', '/etc/xen/scripts/block-drbd vm/*' ]\n"
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),

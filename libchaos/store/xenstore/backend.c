@@ -210,10 +210,23 @@ static int remove_type(struct chaos_host *host, uint32_t domid, uint16_t type, i
 	return xenstore_finish(&writer);
 }
 
+/* Few guests have any, and one request finds that out. Their servers see the keys go. */
+static int remove_shares(struct chaos_host *host, uint32_t domid, int64_t deadline_ms)
+{
+	char value[8];
+
+	if (!xenstore_read(host->xenstore, xenstore_path(XENSTORE_BACKENDS, "9pfs", domid).text,
+			   value, sizeof(value)))
+		return errno == ENOENT ? 0 : -1;
+	return remove_type(host, domid, DEVICE_TYPE_9PFS, deadline_ms);
+}
+
 int xenstore_backend_remove_all(struct chaos_host *host, uint32_t domid)
 {
 	int64_t deadline_ms = monotonic_ms() + REMOVAL_MS;
 
+	if (remove_shares(host, domid, deadline_ms))
+		return -1;
 	return remove_type(host, domid, NOXS_DEVICE_VIF, deadline_ms) ?:
 		       remove_type(host, domid, NOXS_DEVICE_VBD, deadline_ms);
 }

@@ -5,10 +5,10 @@
 LINUX_RUN := tests/system/run --timeout 1800 --with tests/system/linux/shared/live-guest.sh \
 	--with tests/system/linux/shared/container-images.sh
 
-# It runs in a guest that has no C library.
-TIDY_FILES += tests/system/linux/waiter.c
-build-system-test-files: $(O)/tools/waiter
-$(O)/tools/waiter: tests/system/linux/waiter.c
+# These run in a guest that has no C library.
+TIDY_FILES += tests/system/linux/mapper.c tests/system/linux/waiter.c
+build-system-test-files: $(O)/tools/mapper $(O)/tools/waiter
+$(O)/tools/mapper $(O)/tools/waiter: $(O)/tools/%: tests/system/linux/%.c
 	$(call announce,CC)
 	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) -Os -static -s -o $@ $<
 

@@ -157,14 +157,25 @@ struct search {
 	struct chaos_error *error;
 };
 
+/* A volume with a path is opened as an item of "p9". */
+static bool is_a_shares(const struct chaos_config *config, char **path)
+{
+	for (uint32_t i = 0; i < config->share_count; i++)
+		if (path == &config->shares[i].path)
+			return true;
+	for (uint32_t i = 0; i < config->container.volumes.count; i++)
+		if (path == &config->container.volumes.items[i])
+			return true;
+	return false;
+}
+
 static int check_other(const char *role, char **path, void *context)
 {
 	struct search *search = context;
 	int fd;
 
-	for (uint32_t i = 0; i < search->config->share_count; i++)
-		if (path == &search->config->shares[i].path)
-			return 0;
+	if (is_a_shares(search->config, path))
+		return 0;
 	fd = follow(&search->walk, *path);
 	close_fd(&fd);
 	if (!search->walk.passed)

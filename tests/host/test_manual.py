@@ -77,6 +77,7 @@ def test_tinyx_has_exactly_the_keys_of_a_recipe():
     "daemon",
     [
         "chaosd",
+        "chaos-9pd",
         "chaos-consoled",
         "chaos-netd",
         "xendevd",

@@ -112,7 +112,7 @@ test_mounts_below_are_shared_and_as_read_only() {
 }
 
 no_lock_is_held() {
-	lacks "$(</proc/locks)" OFDLCK
+	lacks "$(</proc/locks)" "$(stat -c "%Hd %Ld %i" data/db | xargs printf " %02x:%02x:%d ")"
 }
 
 test_a_program_runs_from_it_and_locks_and_maps_a_file() {

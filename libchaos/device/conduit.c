@@ -7,10 +7,15 @@
 
 #define LIST_SIZE (NOXS_CONDUIT_CONNECT_MAX * NOXS_CONDUIT_NAME_SIZE)
 
+/* Under XenStore a share is a device of its own. */
+static bool needs_noxs(const struct chaos_config *config)
+{
+	return config->listens.count || config->connects.count || config->image;
+}
+
 static uint32_t count(const struct chaos_config *config)
 {
-	return config->listens.count || config->connects.count || config->share_count ||
-	       config->image;
+	return needs_noxs(config) || config->share_count;
 }
 
 static struct noxs_ioc_device address_of(const struct device *device)
@@ -34,6 +39,8 @@ static int attach(const struct device *device, struct chaos_error *error)
 	struct device_keys keys;
 	char list[LIST_SIZE];
 
+	if (device->all->guest->store != CHAOS_STORE_NOXS && !needs_noxs(config))
+		return 0;
 	if (device->all->guest->store != CHAOS_STORE_NOXS)
 		return error_unsupported(error,
 					 "conduits need noxs, and this guest would use XenStore");

@@ -13,9 +13,9 @@
 
 /* A copy starts with this much and what Linux needs to keep track of the rest, and then grows. */
 #define BASE_MIB 40
-#define MAXMEM_PER_MIB 64
-#define CMDLINE \
-	"quiet loglevel=3 noreplace-smp percpu_alloc=page noxs.show_owed " NOXS_CONTAINER_WORD
+#define MAXMEM_PER_MIB 48
+/* Clearing the pages that it gives back unused would take seconds. Its init turns that on again. */
+#define CMDLINE "quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 noxs.show_owed " NOXS_CONTAINER_WORD
 
 static int check_host(const struct chaos_host *host, struct chaos_error *error)
 {

@@ -60,6 +60,7 @@ void container_prepare(void)
 	if (first == MAP_FAILED)
 		die("cannot set up the container: %s", strerror(errno));
 	*first = 0;
+	write_file("/sys/devices/system/xen_memory/xen_memory0/scrub_pages", "1");
 	root_mount(&command);
 	fit_limits(command.memory_mib);
 	command.user = command.user ?: "";

@@ -119,6 +119,15 @@ _chaos_offer_networks() {
 	done
 }
 
+_chaos_offer_volumes() {
+	local file
+
+	for file in /var/lib/chaos/volumes/*.ext4; do
+		file=${file##*/}
+		[[ $file == \*.ext4 ]] || _chaos_offer_name "${file%.ext4}"
+	done
+}
+
 # _chaos_offer_verbs [FIRST-WORD]: the verbs' first words, or the second words after that one.
 _chaos_offer_verbs() {
 	local line pattern='^  ([a-z0-9-]+)( ([a-z-]+))?  '
@@ -142,6 +151,8 @@ _chaos_offer_kind() {
 	*:GUEST | domid:NAME) _chaos_offer_field name ;;
 	"baked remove:NAME" | "baked export:NAME") _chaos_offer_images ;;
 	"image remove:NAME" | *:IMAGE) _chaos_offer_container_images ;;
+	"volume remove:NAME") _chaos_offer_volumes ;;
+	cp:*) compopt -o default 2>/dev/null ;;
 	"net remove:NAME") _chaos_offer_networks ;;
 	*:ID) _chaos_offer_field id ;;
 	*:FILE | *:DISK) compopt -o default 2>/dev/null ;;

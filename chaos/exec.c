@@ -128,7 +128,7 @@ static int wait_for_all(const struct command *command)
 
 const struct verb verb_exec = {
 	.name = "exec",
-	.usage = "[OPTION...] GUEST COMMAND...",
+	.usage = "GUEST COMMAND...",
 	.purpose = "Run one more command in a container or a tinyx guest",
 	.least = 2,
 	.most = ANY,

@@ -269,7 +269,7 @@ static int run(const struct command *command)
 
 const struct verb verb_run = {
 	.name = "run",
-	.usage = "[OPTION...] IMAGE [COMMAND...]",
+	.usage = "IMAGE [COMMAND...]",
 	.purpose = "Run a container image in a guest of its own",
 	.least = 1,
 	.most = ANY,

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-.PHONY: run install-lab install-lab-tools patches-open patches-save
+.PHONY: run run-container install-lab install-lab-tools patches-open patches-save
 
 run: ## Boot the lab, and create a guest from the pool
 	@lab/run --no-linux lab/demo.sh
+
+run-container: ## The same for chaos run. It first compiles Linux
+	@lab/run lab/demo-container.sh
 
 # All that the lab's Dom0 gets. Other fragments add to it.
 install-lab: install install-lab-tools

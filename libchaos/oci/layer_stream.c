@@ -163,14 +163,9 @@ uint64_t stream_copy(struct layer_stream *stream, FILE *to)
 		la_ssize_t count =
 			archive_read_data(stream->tar, stream->content, MIN(left, CHUNK_SIZE));
 
-		if (count < 0)
+		if (count <= 0)
 			refuse_damage(stream,
 				      stream->is_at_end ? NULL : archive_error_string(stream->tar));
-		/* libarchive does not fill a hole at the end. */
-		if (!count) {
-			count = MIN(left, CHUNK_SIZE);
-			memset(stream->content, 0, count);
-		}
 		file_write(to, stream->content, count);
 		left -= count;
 	}

@@ -8,6 +8,17 @@
 #define NAME_WIDTH 24
 #define NO_NAME "(none)"
 
+/* A count that falls is that of a later stage. */
+static int report_stages(void *context, uint64_t done, uint64_t total)
+{
+	uint64_t *before = context;
+
+	if (done < *before)
+		progress_start("unpacking");
+	*before = done;
+	return progress_report(NULL, done, total);
+}
+
 static int run_pull(const struct command *command)
 {
 	struct chaos_host *host = need_host();
@@ -15,8 +26,8 @@ static int run_pull(const struct command *command)
 	int result;
 
 	progress_start("pulling");
-	result = chaos_image_pull(host, command->words[0], command->words[1], progress_report, NULL,
-				  &error);
+	result = chaos_image_pull(host, command->words[0], command->words[1], report_stages,
+				  &(uint64_t){ 0 }, &error);
 	return progress_finish(result) ? fail(&error) : EXIT_SUCCESS;
 }
 

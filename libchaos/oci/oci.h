@@ -157,7 +157,7 @@ struct node *tree_get(const char *path, bool follow);
 /* Replace what is there. A directory that replaces a directory keeps its content. */
 void tree_put(const char *path, struct inode *inode);
 void tree_remove(const char *path);
-/* Add a pointer to each node but the root, each directory before its content. */
+/* Add a pointer to each node, each directory before its content. */
 void tree_list(struct vector *nodes);
 /* Returns a place in `buffer`. */
 const char *tree_path(const struct node *node, char buffer[PATH_MAX]);

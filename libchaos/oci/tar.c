@@ -213,13 +213,13 @@ int tar_write(FILE *spool, FILE *out)
 	const struct node **nodes;
 
 	setvbuf(out, keep(CHUNK_SIZE), _IOFBF, CHUNK_SIZE);
+	/* With the root, which mkfs.erofs would otherwise let everyone write to. */
 	tree_list(&list);
 	nodes = list.items;
 	for (size_t i = 0; i < list.count && !ferror(out); i++)
 		if (S_ISDIR(nodes[i]->inode->mode))
 			write_node(&writer, nodes[i]);
-	if (list.count)
-		qsort(nodes, list.count, sizeof(void *), by_offset);
+	qsort(nodes, list.count, sizeof(void *), by_offset);
 	report_stage(content_size(nodes, list.count));
 	for (size_t i = 0; i < list.count && !ferror(out); i++)
 		if (!S_ISDIR(nodes[i]->inode->mode))

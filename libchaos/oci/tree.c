@@ -144,13 +144,15 @@ static void list_child(const void *slot, VISIT visit, void *nodes)
 
 void tree_list(struct vector *nodes)
 {
-	twalk_r(root.children, list_child, nodes);
+	list_child(&(struct node *){ &root }, leaf, nodes);
 }
 
 const char *tree_path(const struct node *node, char buffer[PATH_MAX])
 {
 	char *start = buffer + PATH_MAX - 1;
 
+	if (!node->parent)
+		return ".";
 	*start = '\0';
 	for (; node->parent; node = node->parent) {
 		size_t length = strlen(node->name);

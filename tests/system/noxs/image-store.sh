@@ -116,6 +116,7 @@ test_layers_are_merged_and_files_keep_all_that_they_have() {
 	tar -C lower --xattrs --xattrs-include='user.*' --xattrs-include='system.*' -xf top.tar
 	modprobe erofs
 	mount -t erofs -o ro,nodev,nosuid "$IMAGES/$id/root.erofs" root
+	same "$(stat -c '%a %u %g' root)" "755 0 0"
 	describe lower >wanted
 	describe root >got
 	diff wanted got

@@ -164,6 +164,7 @@ int print_json_line(struct json_object *value);
 void *need_memory(void *allocated);
 struct json_object *new_object(void);
 /* With the guest's name and id in it. */
+void put_id(struct json_object *object, const char *key, const struct chaos_guest *guest);
 struct json_object *new_object_about(const struct chaos_guest *guest);
 struct json_object *new_array(void);
 void put_string(struct json_object *object, const char *key, const char *value);

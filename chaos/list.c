@@ -29,14 +29,15 @@ static void print_row(const struct command *command, const struct chaos_guest *g
 	enum chaos_state state = chaos_guest_state(guest);
 	bool has_ended = state == CHAOS_STATE_SHUTDOWN || state == CHAOS_STATE_CRASHED;
 	int code = has_ended ? chaos_guest_shutdown_code(guest) : -1;
-	char reason[16] = "-";
+	char reason[16] = "-", id[16] = "-";
 
-	printf("%-40s %5" PRIu32 " %5" PRIu64 " %5" PRIu32 "     %c%c%c%c%c-  %8.1f",
-	       shown_name(guest), chaos_guest_id(guest), chaos_guest_memory_kib(guest) / 1024,
-	       chaos_guest_vcpus(guest), state == CHAOS_STATE_RUNNING ? 'r' : '-',
-	       state == CHAOS_STATE_BLOCKED ? 'b' : '-', state == CHAOS_STATE_PAUSED ? 'p' : '-',
-	       has_ended ? 's' : '-', code < 0 ? '-' : reason_letter(code),
-	       (double)chaos_guest_cpu_ns(guest) / 1e9);
+	if (chaos_guest_id(guest) != CHAOS_NO_ID)
+		snprintf(id, sizeof(id), "%" PRIu32, chaos_guest_id(guest));
+	printf("%-40s %5s %5" PRIu64 " %5" PRIu32 "     %c%c%c%c%c-  %8.1f", shown_name(guest), id,
+	       chaos_guest_memory_kib(guest) / 1024, chaos_guest_vcpus(guest),
+	       state == CHAOS_STATE_RUNNING ? 'r' : '-', state == CHAOS_STATE_BLOCKED ? 'b' : '-',
+	       state == CHAOS_STATE_PAUSED ? 'p' : '-', has_ended ? 's' : '-',
+	       code < 0 ? '-' : reason_letter(code), (double)chaos_guest_cpu_ns(guest) / 1e9);
 	if (code >= 0)
 		snprintf(reason, sizeof(reason), "%x", code);
 	/* chaos knows no security labels. */
@@ -64,7 +65,7 @@ static int add_details(const struct chaos_guest *guest, struct json_object *arra
 			return -1;
 	}
 	object = guest_json(guest);
-	put_number(object, "domid", chaos_guest_id(guest));
+	put_id(object, "domid", guest);
 	put_config(object, config);
 	if (config)
 		with_xl_name(json_object_object_get(object, "config"), chaos_guest_name(guest));

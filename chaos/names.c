@@ -10,6 +10,8 @@ static int print_id(const struct command *command, const struct chaos_guest *gue
 		return fail_with("no guest is named \"%.200s\"", command->words[0]);
 	if (given(command, "--json"))
 		return print_json(guest_json(guest));
+	if (chaos_guest_id(guest) == CHAOS_NO_ID)
+		return fail_as(CHAOS_ERROR_ENDED, "%s: the guest has ended", shown_name(guest));
 	printf("%" PRIu32 "\n", chaos_guest_id(guest));
 	return EXIT_SUCCESS;
 }

@@ -107,12 +107,20 @@ struct json_object *new_object(void)
 	return need_memory(json_object_new_object());
 }
 
+void put_id(struct json_object *object, const char *key, const struct chaos_guest *guest)
+{
+	if (chaos_guest_id(guest) == CHAOS_NO_ID)
+		put_string(object, key, NULL);
+	else
+		put_number(object, key, chaos_guest_id(guest));
+}
+
 struct json_object *new_object_about(const struct chaos_guest *guest)
 {
 	struct json_object *object = new_object();
 
 	put_string(object, "name", chaos_guest_name(guest));
-	put_number(object, "id", chaos_guest_id(guest));
+	put_id(object, "id", guest);
 	return object;
 }
 

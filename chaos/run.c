@@ -137,7 +137,7 @@ static void set_all(struct chaos_settings *settings, const struct command *comma
 	add_lists(settings, command);
 }
 
-/* The last ":/" starts the path in the guest. */
+/* The last ":/" starts the path in the guest. NULL for a volume that has no source. */
 static char *path_in_guest(const char *volume)
 {
 	char *path = NULL;
@@ -155,7 +155,7 @@ static void make_directories(const struct chaos_config *config)
 	for (uint32_t i = 0; (volume = chaos_config_get_string(config, "volumes", i)); i++) {
 		cleanup_free char *path = need_memory(strdup(volume));
 
-		if (*path != '/' && *path != '.')
+		if ((*path != '/' && *path != '.') || !path_in_guest(path))
 			continue;
 		path_in_guest(path)[-1] = '\0';
 		for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -173,9 +173,9 @@ static bool is_on_volume(const struct chaos_config *config, const char *path)
 
 	for (uint32_t i = 0; (volume = chaos_config_get_string(config, "volumes", i)); i++) {
 		const char *top = path_in_guest(volume);
-		size_t length = strcspn(top, ":");
+		size_t length = top ? strcspn(top, ":") : 0;
 
-		if (!strncmp(path, top, length) && (!path[length] || path[length] == '/'))
+		if (top && !strncmp(path, top, length) && (!path[length] || path[length] == '/'))
 			return true;
 	}
 	return false;
@@ -192,7 +192,7 @@ static void warn_of_volumes(const struct chaos_config *config, const char *name)
 	for (uint32_t i = 0; image && (path = chaos_image_volume(image, i)); i++) {
 		snprintf(
 			message, sizeof(message),
-			"the image's VOLUME %.200s is lost when the guest ends (keep it with -v NAME:%.200s)",
+			"the image's VOLUME %.200s goes with the guest (keep it with -v NAME:%.200s)",
 			path, path);
 		if (!is_on_volume(config, path))
 			warn_of(message);

@@ -206,6 +206,7 @@ static const struct key {
 	{ "incoming_maxmem", .take = take_memory },
 	{ "incoming_maxdisk", .take = take_disk },
 	{ "incoming_kernels", LIST(kernels, add_path) },
+	{ "incoming_images", LIST(images, add_pattern) },
 	{ "incoming_bootloaders", LIST(bootloaders, add_program) },
 	{ "incoming_disks", LIST(disks, add_path) },
 	{ "incoming_shares", LIST(shares, add_path) },

@@ -25,7 +25,7 @@ struct conf {
 	uint32_t incoming_max;
 	uint32_t memory_max_mib, disk_max_mib; /* or 0 */
 	/* Paths are absolute, and have no "." or ".." and no slash to spare. */
-	struct conf_list kernels, disks, shares;
+	struct conf_list kernels, images, disks, shares;
 	struct conf_list bootloaders;
 	struct conf_list bridges, networks, ports, addresses, vifnames, conduits, cpupools;
 	struct conf_list scripts; /* a name, and for a disk's a space and a pattern of targets */

@@ -365,7 +365,8 @@ void chaos_guest_free(struct chaos_guest *guest);
 const char *chaos_guest_name(const struct chaos_guest *guest);
 /* Its UUID in lower case, which outlasts a restart and a migration. */
 const char *chaos_guest_uuid(const struct chaos_guest *guest);
-/* Its domain's id. Each run has a new one, and Xen reuses them. */
+#define CHAOS_NO_ID 0x7ff4U
+/* Its domain's id, or that for a retained guest. Each run has a new one, and Xen reuses them. */
 uint32_t chaos_guest_id(const struct chaos_guest *guest);
 /* What it was doing. chaos_guest_refresh() gives a later state. */
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest);
@@ -777,7 +778,7 @@ void chaos_process_resize(struct chaos_process *process, uint16_t rows, uint16_t
 const struct chaos_guest *chaos_process_guest(const struct chaos_process *process);
 /*
  * A command that still runs gets the end of its input, and runs on. A container's own then writes
- * to the console, or is killed if its config's "on_poweroff" is "destroy".
+ * to the console, or its guest is destroyed here if its config's "on_poweroff" is "destroy".
  */
 void chaos_process_free(struct chaos_process *process);
 
@@ -790,8 +791,9 @@ void chaos_process_free(struct chaos_process *process);
 int chaos_guest_copy_to(const struct chaos_guest *guest, const char *from, int fd, const char *to,
 			chaos_progress *progress, void *context, struct chaos_error *error);
 /*
- * The same the other way. The copies belong to the caller, and none is a device or is setuid. With
- * a NULL `to`, write a tar archive to `fd`. That is the guest's own: trust none of it.
+ * The same the other way, also from a container that is retained. The copies belong to the caller,
+ * and none is a device or is setuid. With a NULL `to`, write a tar archive to `fd`. That is the
+ * guest's own: trust none of it.
  */
 int chaos_guest_copy_from(const struct chaos_guest *guest, const char *from, const char *to, int fd,
 			  chaos_progress *progress, void *context, struct chaos_error *error);

@@ -31,6 +31,7 @@
 #include "guest/templates.h"
 #include "guest/xl_monitor.h"
 #include "state/baked_store.h"
+#include "state/container_config.h"
 #include "state/lease.h"
 #include "state/manifest.h"
 #include "state/record_config.h"

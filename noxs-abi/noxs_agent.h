@@ -17,8 +17,7 @@
 #define NOXS_CONTAINER_IMAGE "xvda"
 #define NOXS_CONTAINER_LAYER "xvdb"
 #define NOXS_CONTAINER_SETTINGS "settings" /* the image's records, as a file beside the layer */
-#define NOXS_VOLUME_DATA "data" /* the directory of a volume's file system that a container sees \
-				 */
+#define NOXS_VOLUME_DATA "data" /* the directory of a volume that a container sees */
 
 #define NOXS_FRAME_MAX 65536 /* bytes after the header */
 #define NOXS_INPUT_WINDOW 65536 /* bytes of input that may be sent before any credit */
@@ -29,6 +28,7 @@ enum noxs_frame_type {
 	NOXS_FRAME_INPUT, /* bytes. None is the end */
 	NOXS_FRAME_SIGNAL, /* `value` is its number */
 	NOXS_FRAME_RESIZE, /* `value` is rows << 16 | columns */
+	NOXS_FRAME_CLOSE, /* nobody reads stream `value` any more, which is 1 or 2 */
 
 	/* From it. */
 	NOXS_FRAME_STARTED = 0x81,

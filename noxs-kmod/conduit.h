@@ -68,7 +68,7 @@ void conduit_confirm(struct conduit_end *acceptor, evtchn_port_t port);
 void conduit_hang_up(struct conduit_end *end);
 
 /* conduit_pages.c */
-/* Give the end its peer's pages, or with NULL new ones. */
+/* Give the end its peer's pages, or with NULL new ones. Then it needs its `peer_domid`. */
 int conduit_pages_attach(struct conduit_end *end, struct conduit_pages *pages);
 unsigned int conduit_pages_order(const struct conduit_end *end);
 struct noxs_vchan *conduit_pages_address(const struct conduit_end *end);

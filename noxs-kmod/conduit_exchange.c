@@ -98,6 +98,7 @@ void conduit_name_refuse(struct conduit_name *name)
 /* The caller goes on waiting, so it can still be handed to the next acceptor. */
 static void offer(struct conduit_end *caller, struct conduit_end *acceptor)
 {
+	acceptor->peer_domid = caller->domid;
 	if (conduit_pages_attach(acceptor, NULL)) {
 		finish(caller, NOXS_CONDUIT_BUSY);
 		return;
@@ -106,7 +107,6 @@ static void offer(struct conduit_end *caller, struct conduit_end *acceptor)
 	list_del_init(&acceptor->queued);
 	caller->peer = acceptor;
 	acceptor->peer = caller;
-	acceptor->peer_domid = caller->domid;
 	set_state(acceptor, NOXS_CONDUIT_OPEN);
 }
 

@@ -17,9 +17,10 @@ struct conduit_pages {
 	void *address;
 	unsigned int order;
 	unsigned int users;
+	unsigned int cost;
 };
 
-/* A page counts twice, as both ends may need a grant for it. */
+/* A page counts twice if both ends are guests, as each needs a grant for it. */
 static unsigned long held;
 
 static unsigned int count_of(const struct conduit_pages *pages)
@@ -27,20 +28,26 @@ static unsigned int count_of(const struct conduit_pages *pages)
 	return NOXS_VCHAN_PAGES_OF(pages->order);
 }
 
-static bool has_room(unsigned int wanted)
+/* In this part of what conduits may have. */
+static bool has_room(unsigned int wanted, unsigned int part)
 {
 	unsigned long most = min(gnttab_max_grant_frames() * GRANTS_PER_FRAME / 2UL,
 				 totalram_pages() / MEMORY_SHARE);
 
 	/* A guest that has ended keeps its pages for as long as it is preserved. */
-	return held + noxs_grants_lingering() + wanted <= most;
+	return held + noxs_grants_lingering() + wanted <= most / part;
 }
 
-static struct conduit_pages *new_pages(unsigned int order)
+/* Large rings only make a stream faster, so they never take the room of others. */
+static struct conduit_pages *new_pages(const struct conduit_end *acceptor)
 {
+	unsigned int order = acceptor->name->order;
+	unsigned int grants = acceptor->domid && acceptor->peer_domid ? 2 : 1;
 	struct conduit_pages *pages;
 
-	if (!has_room(2 * NOXS_VCHAN_PAGES_OF(order)))
+	if (!has_room(grants * NOXS_VCHAN_PAGES_OF(order), 2))
+		order = NOXS_VCHAN_ORDER;
+	if (!has_room(grants * NOXS_VCHAN_PAGES_OF(order), 1))
 		return NULL;
 	pages = kzalloc(sizeof(*pages), GFP_KERNEL);
 	if (!pages)
@@ -52,7 +59,8 @@ static struct conduit_pages *new_pages(unsigned int order)
 		return NULL;
 	}
 	noxs_vchan_init(pages->address, order);
-	held += 2 * count_of(pages);
+	pages->cost = grants * count_of(pages);
+	held += pages->cost;
 	return pages;
 }
 
@@ -64,7 +72,7 @@ static void put_pages(struct conduit_end *end)
 	end->first_grant = 0;
 	if (!pages || --pages->users)
 		return;
-	held -= 2 * count_of(pages);
+	held -= pages->cost;
 	vfree(pages->address);
 	kfree(pages);
 }
@@ -77,7 +85,7 @@ static struct page *page_of(const struct conduit_end *end, unsigned int index)
 int conduit_pages_attach(struct conduit_end *end, struct conduit_pages *pages)
 {
 	lockdep_assert_held(&conduit_lock);
-	end->pages = pages ?: new_pages(end->name->order);
+	end->pages = pages ?: new_pages(end);
 	if (!end->pages)
 		return -ENOMEM;
 	end->pages->users++;

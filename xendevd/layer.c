@@ -6,6 +6,7 @@
 #include <linux/fs.h>
 #include <poll.h>
 
+#include "base/text.h"
 #include "base/uuid.h"
 #include "disk.h"
 #include "workers.h"
@@ -19,11 +20,6 @@ struct round {
 	int control;
 	bool has_failed, had_failed;
 };
-
-static bool starts_with(const char *name, const char *start)
-{
-	return !strncmp(name, start, strlen(start));
-}
 
 static int grow(const struct thin_pool *pool)
 {

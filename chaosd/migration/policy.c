@@ -274,6 +274,39 @@ static int check_cpupool(const struct conf *conf, const char *name, struct chaos
 	return check_listed(&conf->cpupools, "CPU pool", name, "incoming_cpupools", error);
 }
 
+/* A restart makes their devices from these, whatever the guest came with. */
+static int check_volumes(const struct conf *conf, const struct config_words *volumes,
+			 struct chaos_error *error)
+{
+	struct config_volume volume;
+
+	for (uint32_t i = 0; i < volumes->count; i++) {
+		config_split_volume(&volume, volumes->items[i]);
+		if (*volume.source &&
+		    (volume.is_named ?
+			     check_path(DISK(conf), volume_file(volume.source).text, error) :
+			     check_path(SHARE(conf), volume.source, error)))
+			return -1;
+	}
+	return 0;
+}
+
+/* A restart runs this host's base of that name, or else this host's image of that name. */
+static int check_container(const struct conf *conf, const struct chaos_config *config,
+			   struct chaos_error *error)
+{
+	const struct short_text base_id = container_base_image(config->baked);
+	char id[IMAGE_ID_SIZE];
+
+	if (check_listed(&conf->images, "image", config->image, "incoming_images", error))
+		return -1;
+	if (*base_id.text &&
+	    (!container_base_exists(config->baked) ||
+	     (!image_store_find(config->image, id, NULL) && starts_with(id, base_id.text))))
+		return 0;
+	return check_baked(conf, config->baked, error);
+}
+
 int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
 		      struct chaos_error *error)
 {
@@ -286,7 +319,7 @@ int policy_admit_size(const struct conf *conf, const struct chaos_config *config
 	for (uint32_t i = 0; i < config->vif_count; i++)
 		if (check_vif(conf, &config->vifs[i], error))
 			return -1;
-	return 0;
+	return config->image ? check_container(conf, config, error) : 0;
 }
 
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
@@ -300,7 +333,8 @@ int policy_admit(const struct conf *conf, const struct chaos_config *config,
 	    check_path(KERNEL(conf, "ramdisk"), config->ramdisk, error) ||
 	    check_path(KERNEL(conf, "userdata"), config->userdata, error) ||
 	    check_bootloader(conf, config->bootloader, error) ||
-	    check_baked(conf, config->baked, error))
+	    check_volumes(conf, &config->container.volumes, error) ||
+	    (!config->image && check_baked(conf, config->baked, error)))
 		return -1;
 	for (uint32_t i = 0; i < config->share_count; i++)
 		if (check_path(SHARE(conf), config->shares[i].path, error))

@@ -12,7 +12,7 @@
  */
 int policy_admit(const struct conf *conf, const struct chaos_config *config,
 		 struct chaos_error *error);
-/* Only its size and its vifs. */
+/* Only its size, its vifs and its container image. */
 int policy_admit_size(const struct conf *conf, const struct chaos_config *config,
 		      struct chaos_error *error);
 

@@ -8,6 +8,7 @@
 
 #include "api/process.h"
 #include "base/program.h"
+#include "guest/reap.h"
 
 #define ARCHIVER "chaos-tar"
 #define LOOK_MS 100
@@ -16,6 +17,8 @@ struct copying {
 	const struct chaos_guest *guest;
 	chaos_progress *progress;
 	void *context;
+	const struct chaos_guest
+		*stand_in; /* which runs the tools for one that has ended, or NULL */
 };
 
 /* A path as its folder and its last part, which is "." for all that the folder holds. */
@@ -84,7 +87,8 @@ static int run_tool(const struct copying *copying, const char *const *arguments,
 {
 	cleanup_close int complaints = complaints_open();
 	cleanup_process struct chaos_process *process =
-		exec_tool(copying->guest, arguments, (int[]){ in, out, complaints }, error);
+		exec_tool(copying->stand_in ?: copying->guest, arguments,
+			  (int[]){ in, out, complaints }, error);
 	int status = process ? await_exit(copying, process, error) : -1;
 
 	if (status > 0) {
@@ -144,7 +148,7 @@ static int pack_in_guest(const struct copying *copying, const struct parts *sour
 int chaos_guest_copy_to(const struct chaos_guest *guest, const char *from, int fd, const char *to,
 			chaos_progress *progress, void *context, struct chaos_error *error)
 {
-	const struct copying copying = { guest, progress, context };
+	const struct copying copying = { guest, progress, context, NULL };
 	cleanup_program struct program packer = { 0 };
 	cleanup_close int in = -1, out = -1;
 	struct parts source, target;
@@ -175,10 +179,24 @@ int chaos_guest_copy_to(const struct chaos_guest *guest, const char *from, int f
 	return program_finish(&packer, error);
 }
 
-int chaos_guest_copy_from(const struct chaos_guest *guest, const char *from, const char *to, int fd,
-			  chaos_progress *progress, void *context, struct chaos_error *error)
+/* A file is replaced, not written to. So a link is followed first, and a device is refused. */
+static const char *resolve_target(const char *to, char resolved[PATH_MAX],
+				  struct chaos_error *error)
 {
-	const struct copying copying = { guest, progress, context };
+	struct stat status;
+
+	if (stat(to, &status) || S_ISDIR(status.st_mode))
+		return to;
+	if (S_ISREG(status.st_mode) && realpath(to, resolved))
+		return resolved;
+	error_invalid(error, "\"%.400s\" is neither a directory nor a plain file", to);
+	return NULL;
+}
+
+static int copy_out(const struct copying copying, const char *from, const char *to, int fd,
+		    struct chaos_error *error)
+{
+	const struct chaos_guest *guest = copying.guest;
 	cleanup_program struct program unpacker = { 0 };
 	cleanup_close int in = -1, out = -1;
 	struct parts source, target;
@@ -209,4 +227,32 @@ int chaos_guest_copy_from(const struct chaos_guest *guest, const char *from, con
 		return -1;
 	close_fd(&out);
 	return program_finish(&unpacker, error);
+}
+
+/* The handle may be from before its end. */
+static bool is_ended_container(const struct chaos_guest *guest)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+
+	return guest->status.facts.is_container && !guest_open(guest, &record, RECORD_WAIT, NULL) &&
+	       reap_if_due(guest->host, &record, NULL) == REAP_STAYS && record.facts.is_retained;
+}
+
+int chaos_guest_copy_from(const struct chaos_guest *guest, const char *from, const char *to, int fd,
+			  chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	struct copying copying = { guest, progress, context, NULL };
+	cleanup_process struct chaos_process *reader = NULL;
+	char resolved[PATH_MAX];
+	const char *target = to ? resolve_target(to, resolved, error) : NULL;
+
+	if (to && !target)
+		return -1;
+	if (is_ended_container(guest)) {
+		reader = old_layer_show(guest, from, error);
+		if (!reader)
+			return -1;
+		copying.stand_in = &reader->guest;
+	}
+	return copy_out(copying, from, target, fd, error);
 }

@@ -40,7 +40,7 @@ static struct chaos_device **describe_all(struct chaos_host *host, const struct 
 					  const struct chaos_config *config,
 					  const struct device_class *class)
 {
-	uint32_t count = class->count(config);
+	uint32_t count = guest->is_retained ? 0 : class->count(config);
 	struct chaos_device **devices = calloc(count + 1, sizeof(struct chaos_device *));
 
 	for (uint32_t i = 0; devices && i < count; i++) {

@@ -107,7 +107,7 @@ const char *chaos_guest_uuid(const struct chaos_guest *guest)
 
 uint32_t chaos_guest_id(const struct chaos_guest *guest)
 {
-	return guest->status.facts.domid;
+	return guest->status.facts.is_retained ? CHAOS_NO_ID : guest->status.facts.domid;
 }
 
 enum chaos_state chaos_guest_state(const struct chaos_guest *guest)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "guest/act.h"
+#include "guest/flush.h"
 #include "guest/pause.h"
 #include "guest/reap.h"
 #include "guest/suspend.h"
@@ -25,6 +26,7 @@ static int act(const struct chaos_guest *guest, enum record_lock lock, action *c
 
 static int hold(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
+	flush_container(host, &record->facts, FLUSH_FOR_PAUSE);
 	return pause_set(host, record, true, error);
 }
 
@@ -88,8 +90,10 @@ int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *erro
 static int destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
 	struct chaos_error failure = { .message = "" };
-	int failed = reap_destroy(host, record, &failure);
+	int failed;
 
+	flush_container(host, &record->facts, FLUSH_FOR_DESTROY);
+	failed = reap_destroy(host, record, &failure);
 	if (!failed && !failure.code)
 		return 0;
 	return error_set(error, failure.code, "%s%s",

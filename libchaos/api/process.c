@@ -25,6 +25,8 @@ struct chaos_process *process_new(const int streams[3], struct chaos_error *erro
 
 void chaos_process_free(struct chaos_process *process)
 {
+	if (process && process->abandon && !process->is_finished)
+		process->abandon(process);
 	if (process)
 		relay_close(&process->relay);
 	free(process);
@@ -144,6 +146,15 @@ static int finish(struct chaos_process *process, struct chaos_error *error)
 	return process->finish ? process->finish(process, error) : 0;
 }
 
+static int give_up(struct chaos_process *process, const struct chaos_error *failure,
+		   struct chaos_error *error)
+{
+	if (failure->code != CHAOS_ERROR_TIMEOUT && process->abandon)
+		process->abandon(process);
+	error_set(error, failure->code, "%s", failure->message);
+	return guest_blame(&process->guest, true, error);
+}
+
 int chaos_process_wait(struct chaos_process *process, int timeout_ms, struct chaos_exit *exit,
 		       struct chaos_error *error)
 {
@@ -152,10 +163,12 @@ int chaos_process_wait(struct chaos_process *process, int timeout_ms, struct cha
 	if (!process->is_finished && process->relay.link < 0)
 		return chaos_guest_wait_exit(&process->guest, timeout_ms, exit, error);
 	if (!process->is_finished) {
+		struct chaos_error failure;
+
 		if ((process->relay.state == RELAY_RUNNING &&
-		     relay_in_time(process, deadline_ms, error)) ||
-		    finish(process, error))
-			return guest_blame(&process->guest, true, error);
+		     relay_in_time(process, deadline_ms, &failure)) ||
+		    finish(process, &failure))
+			return give_up(process, &failure, error);
 		process->is_finished = true;
 		close_fd(&process->relay.link);
 	}

@@ -4,6 +4,8 @@
 #include "base/uuid.h"
 #include "guest/container.h"
 #include "guest/exit.h"
+#include "guest/flush.h"
+#include "guest/reap.h"
 
 #define NAME_STEM_MAX 32
 #define NAME_DIGITS 8
@@ -50,6 +52,20 @@ static int end_guest(struct chaos_process *process, struct chaos_error *error)
 	return chaos_guest_wait_ended(guest, POWER_OFF_MS, error);
 }
 
+/* The agent would kill it too, but need not be honest. Only this run goes, not one that is
+ * restored. */
+static void destroy_run(struct chaos_process *process)
+{
+	cleanup_record struct record record = RECORD_CLOSED;
+	struct chaos_host *host = process->guest.host;
+
+	if (record_open(&record, host->run, FOLDER_DOMAINS, process->guest.status.facts.token,
+			RECORD_WAIT))
+		return;
+	flush_container(host, &record.facts, FLUSH_FOR_DESTROY);
+	reap_destroy(host, &record, NULL);
+}
+
 static bool holds_nothing(const struct chaos_config *config)
 {
 	return !config->port_count && !config->disk_count && !config->container.volumes.count &&
@@ -60,7 +76,7 @@ static bool holds_nothing(const struct chaos_config *config)
 }
 
 static int attach(struct chaos_process *process, const struct chaos_config *config,
-		  bool is_detached, struct chaos_error *error)
+		  bool is_detached, const struct output *more, struct chaos_error *error)
 {
 	bool is_removed = config->on[CONFIG_ON_POWEROFF] == CONFIG_DESTROY;
 	struct output records = output_new(false);
@@ -70,6 +86,8 @@ static int attach(struct chaos_process *process, const struct chaos_config *conf
 	process->goes_unseen = is_removed && holds_nothing(config);
 	if (!config->container.is_interactive)
 		process->relay.streams[0] = -1;
+	if (more)
+		output_bytes(&records, more->text, more->length);
 	records_add_flag(&records, "detached", is_detached);
 	records_add_flag(&records, "bound", is_removed && !is_detached);
 	result = process_start(process, NOXS_AGENT_MAIN, &records, config->container.has_terminal,
@@ -77,16 +95,22 @@ static int attach(struct chaos_process *process, const struct chaos_config *conf
 	free(records.text);
 	if (is_detached)
 		close_fd(&process->relay.link);
+	else if (is_removed && !result)
+		process->abandon = destroy_run;
 	return result;
 }
 
-struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
-				const int streams[3], struct chaos_error *error)
+struct chaos_process *run_with(struct chaos_host *host, const struct chaos_config *config,
+			       const int streams[3], const struct output *records,
+			       struct chaos_error *error)
 {
 	cleanup_process struct chaos_process *process = process_new(streams, error);
 	cleanup_config struct chaos_config *own = process ? config_copy(config, error) : NULL;
 	cleanup_free struct chaos_guest *guest = NULL;
 
+	/* Nobody would be there for the next run, or to remove it. */
+	if (own && streams && own->on[CONFIG_ON_POWEROFF] == CONFIG_DESTROY)
+		own->on[CONFIG_ON_REBOOT] = own->on[CONFIG_ON_WATCHDOG] = CONFIG_DESTROY;
 	if (own && !own->image)
 		error_invalid(error, "the config has no \"image\"");
 	else if (own && (own->name || !make_up_name(own, error)))
@@ -94,9 +118,15 @@ struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_conf
 	if (!guest)
 		return NULL;
 	process->guest = *guest;
-	if (!attach(process, own, !streams, error))
+	if (!attach(process, own, !streams, records, error))
 		return take_pointer(process);
 	chaos_guest_destroy(guest, NULL);
 	guest_blame(guest, true, error);
 	return NULL;
+}
+
+struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
+				const int streams[3], struct chaos_error *error)
+{
+	return run_with(host, config, streams, NULL, error);
 }

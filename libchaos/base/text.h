@@ -6,6 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+static inline bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
 
 /* The length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t text_decode(const char *text, uint32_t *character);

@@ -24,12 +24,12 @@ void container_clear(struct chaos_config *config);
 int config_check_variable(const char *variable, struct chaos_error *error);
 int config_check_workdir(const char *path, struct chaos_error *error);
 
-/* volumes.c. An item is kept as its text, SOURCE:PATH or SOURCE:PATH:ro. */
+/* volumes.c. An item is kept as its text: SOURCE:PATH, SOURCE:PATH:ro or PATH. */
 extern const struct item_class volume_items;
 
 struct config_volume {
 	char source[CONFIG_PATH_MAX + 1], path[CONFIG_PATH_MAX + 1];
-	bool is_named; /* and else the source is the host's directory or file */
+	bool is_named; /* and else any source is the host's directory or file */
 	bool writable;
 };
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define REGISTRY "docker.io/"
 #define OFFICIAL "library/"
 #define ALGORITHM "sha256:"
@@ -13,11 +15,6 @@
 #define HEX DIGITS "abcdef"
 #define LOWER DIGITS "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
 
 const char *image_name_digits(const char *name)
 {

@@ -33,9 +33,10 @@ static const char *find_path(const char *text)
 
 void config_split_volume(struct config_volume *volume, const char *text)
 {
-	const char *path = find_path(text);
+	const char *path = find_path(text) ?: text;
 
-	snprintf(volume->source, sizeof(volume->source), "%.*s", (int)(path - 1 - text), text);
+	snprintf(volume->source, sizeof(volume->source), "%.*s",
+		 path == text ? 0 : (int)(path - 1 - text), text);
 	snprintf(volume->path, sizeof(volume->path), "%.*s", (int)strcspn(path, ":"), path);
 	volume->is_named = is_named(text);
 	volume->writable = !strchr(path, ':');
@@ -99,10 +100,12 @@ static int parse_volume(const struct input *in)
 
 	if (value_check_path("a volume", text, in->error))
 		return -1;
+	if (*text == '/' && !strchr(text, ':'))
+		path = text;
 	if (!path || path == text + 1)
-		return error_invalid(in->error,
-				     "a volume is NAME:/PATH or /DIRECTORY:/PATH, not \"%.200s\"",
-				     text);
+		return error_invalid(
+			in->error,
+			"a volume is NAME:/PATH, /DIRECTORY:/PATH or /PATH, not \"%.200s\"", text);
 	options = path;
 	strsep(&options, ":");
 	if (take_options(options, &writable, in->error))

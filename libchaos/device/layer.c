@@ -9,8 +9,11 @@
 #include "base/block.h"
 #include "base/sysfs.h"
 #include "device/attached_disks.h"
+#include "noxs_agent.h"
 #include "state/copy_config.h"
 #include "xen/control.h"
+
+const struct config_disk container_layer = { .vdev = NOXS_CONTAINER_LAYER };
 
 struct short_text layer_target(const struct config_disk *disk)
 {

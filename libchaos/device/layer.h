@@ -40,7 +40,10 @@ int layer_open_image(const struct chaos_config *config, const struct config_disk
 int layer_open_base(const struct chaos_config *config, const struct config_disk *disk,
 		    const struct private_disk *private, struct baked_file *described);
 
-/* Have a forked disk outlast its domain, for a restart. Returns it open. It may come twice. */
+/* What a container writes to. */
+extern const struct config_disk container_layer;
+
+/* Have a layer outlast its domain. Returns it open. It may come twice. */
 int layer_keep(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_disk *disk, struct chaos_error *error);
 /* Undo that, if it was done. */

@@ -15,7 +15,7 @@
 #define LAYER_PREFIX "chaos-layer-"
 #define LAYER_USER_FORMAT LAYER_PREFIX "%u-%u-"
 #define LAYER_POOL_PREFIX LAYER_PREFIX "pool-"
-#define LAYER_KEPT_PREFIX LAYER_PREFIX "kept-" /* between two runs of its guest */
+#define LAYER_KEPT_PREFIX LAYER_PREFIX "kept-" /* while its guest has no domain */
 
 #define THIN_BLOCK (64 * 1024ULL)
 #define THIN_TABLE_BLOCK 4096ULL

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
@@ -85,6 +84,11 @@ static void queue_news(struct relay *relay)
 
 	if (window)
 		queue(relay, NOXS_FRAME_RESIZE, window, 0);
+	for (uint32_t i = 1; i < COUNT_OF(relay->is_unread); i++) {
+		if (relay->is_unread[i])
+			queue(relay, NOXS_FRAME_CLOSE, i, 0);
+		relay->is_unread[i] = false;
+	}
 	for (; signals; signals &= signals - 1)
 		queue(relay, NOXS_FRAME_SIGNAL, __builtin_ctzll(signals) + 1, 0);
 }
@@ -141,7 +145,7 @@ static int write_output(struct relay *relay, struct chaos_error *error)
 	} else if (errno == EPIPE) {
 		*fd = -1;
 		relay->output_size = 0;
-		relay_signal(relay, SIGPIPE);
+		relay->is_unread[relay->output_stream] = true;
 	} else if (errno != EAGAIN && errno != EINTR) {
 		return error_errno(error, "cannot write the command's output");
 	}

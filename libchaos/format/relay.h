@@ -30,6 +30,7 @@ struct relay {
 	_Atomic uint64_t window; /* with a bit above it once it is set */
 
 	uint32_t credit;
+	bool is_unread[3]; /* the agent is yet to hear that its reader has gone */
 	/* Of the frame that is being written out, in the inbox. */
 	const uint8_t *output;
 	uint32_t output_size, output_stream;

@@ -17,8 +17,12 @@ static void add_volume(struct output *out, const struct config_volume *volume, u
 {
 	struct stat status;
 
-	output_text(out, volume->is_named ? "disk=" : "share=");
-	output_text(out, volume_device(volume, index).text);
+	if (*volume->source) {
+		output_text(out, volume->is_named ? "disk=" : "share=");
+		output_text(out, volume_device(volume, index).text);
+	} else {
+		output_text(out, "own=");
+	}
 	if (!volume->is_named && !stat(volume->source, &status) && S_ISREG(status.st_mode))
 		output_text(out, "/" SHARE_FILE_NAME);
 	output_text(out, volume->writable ? ":rw:" : ":ro:");
@@ -61,6 +65,7 @@ int container_describe(struct userdata *userdata, const struct chaos_config *con
 	records_add_flag(&out, "terminal", container->has_terminal);
 	records_add_flag(&out, "input", container->is_interactive);
 	records_add_flag(&out, "awaited", is_awaited);
+	records_add_flag(&out, "kept", config->on[CONFIG_ON_POWEROFF] == CONFIG_RETAIN);
 	*userdata = (struct userdata){ out.text, out.length };
 	return records_check(&out, NOXS_USERDATA_MAX, error);
 }

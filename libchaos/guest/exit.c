@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "guest/ending.h"
+#include "guest/flush.h"
 #include "store/store.h"
 
 /* A paused guest, or one that is running, stops only once Xen has got round to its vCPUs. */
@@ -53,7 +54,7 @@ int64_t exit_deadline_ms(const struct record_facts *facts)
 {
 	if (!facts->timeout_s || !facts->started_ms || (facts->noted & NOTED_ENDED))
 		return 0;
-	return facts->started_ms + facts->timeout_s * 1000LL;
+	return (facts->timed_from_ms ?: facts->started_ms) + facts->timeout_s * 1000LL;
 }
 
 void exit_if_late(struct chaos_host *host, struct record *record, struct domain_info *info)
@@ -64,8 +65,10 @@ void exit_if_late(struct chaos_host *host, struct record *record, struct domain_
 	struct chaos_error why;
 
 	if (!deadline_ms || monotonic_ms() < deadline_ms || info->is_shut_down ||
-	    facts->phase == CHAOS_PHASE_IN_DOUBT ||
-	    exit_force(host, record, (struct chaos_exit){ CHAOS_EXIT_TIMED_OUT, EXIT_TIMED_OUT }))
+	    facts->phase == CHAOS_PHASE_IN_DOUBT)
+		return;
+	flush_container(host, facts, FLUSH_FOR_POWER_OFF);
+	if (exit_force(host, record, (struct chaos_exit){ CHAOS_EXIT_TIMED_OUT, EXIT_TIMED_OUT }))
 		return;
 	while (domain_find(host, facts, info) > 0 && !info->is_shut_down &&
 	       !patience_nap(&patience))

@@ -47,6 +47,7 @@ void launch_note_config(struct record_facts *facts, const struct chaos_config *c
 		facts->on[event] = config->on[event];
 	facts->is_container = !!config->image;
 	facts->timeout_s = config->timeout_s;
+	facts->has_volumes = !!config->container.volumes.count;
 }
 
 /* The record keeps the UUID and the addresses that were chosen, for a restart. */
@@ -96,6 +97,11 @@ static int note_start(struct start *start, struct chaos_error *error)
 		facts->noted |= NOTED_NO_LOG;
 	facts->started_ms = monotonic_ms();
 	facts->restarts = start->restarts;
+	/* A guest must not win time by rebooting. */
+	if (predecessor && predecessor->timeout_s && !predecessor->has_update &&
+	    predecessor->exit_cause != CHAOS_EXIT_TIMED_OUT &&
+	    facts->on[CONFIG_ON_POWEROFF] != CONFIG_RESTART)
+		facts->timed_from_ms = predecessor->timed_from_ms ?: predecessor->started_ms;
 	facts->needs_ready = !!(start->flags & CHAOS_CREATE_NEEDS_READY);
 	if (start->source->is_arriving)
 		return phase_enter(&start->shell->record, CHAOS_PHASE_IN_DOUBT, error);

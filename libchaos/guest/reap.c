@@ -11,6 +11,7 @@
 #include "device/device.h"
 #include "device/disk.h"
 #include "device/hold.h"
+#include "device/layer.h"
 #include "guest/adoption.h"
 #include "guest/ending.h"
 #include "guest/exit.h"
@@ -106,18 +107,29 @@ static int remove_with_devices(struct chaos_host *host, struct record *record,
 	return 0;
 }
 
+/* Returns it open, or -1. The guest is retained even without it. */
+static int keep_layer(struct chaos_host *host, const struct record_facts *facts)
+{
+	return facts->is_container ? layer_keep(host, facts, &container_layer, NULL) : -1;
+}
+
 /* Each step can be repeated, after a kill. */
 static enum reaped retain(struct chaos_host *host, struct record *record)
 {
 	struct record_facts *facts = &record->facts;
+	cleanup_close int layer = -1, again = -1;
 
 	if (facts->is_retained == RETAINED)
 		return REAP_STAYS;
 	facts->is_retained = RETAINING;
 	if (record_save(record, NULL) ||
-	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST) ||
-	    remove_with_devices(host, record, NULL))
+	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST))
 		return REAP_FAILED;
+	layer = keep_layer(host, facts);
+	if (remove_with_devices(host, record, NULL))
+		return REAP_FAILED;
+	/* A fork's has just been let go with its devices. */
+	again = keep_layer(host, facts);
 	facts->is_retained = RETAINED;
 	return record_save(record, NULL) ? REAP_FAILED : REAP_STAYS;
 }
@@ -164,6 +176,8 @@ int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_er
 	}
 	spool_remove(facts);
 	result = facts->is_retained == RETAINED ? 0 : remove_with_devices(host, record, error);
+	if (facts->is_retained && facts->is_container)
+		layer_let_go(facts, &container_layer);
 	/* If the lender is busy, this record stays pending for a later try. */
 	if (!result && facts->lender[0] && sharing_end_loan(host, facts->lender, RECORD_TRY))
 		result = error_errno(error, "cannot give the forked guest its memory back");

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "xen/control.h"
 
 #define LOG_PREFIX "/var/log/xen/xl-"
@@ -86,11 +87,6 @@ static const char *read_link(char target[PATH_MAX], pid_t pid, const char *link)
 
 	target[MAX(length, 0)] = '\0';
 	return target;
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
 }
 
 static void look_at(const char *entry, void *context)

@@ -23,11 +23,6 @@ struct change {
 static FILE *spool;
 static uint64_t spooled;
 
-static bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}
-
 static const char *inner_path(const char *name)
 {
 	char clean[PATH_MAX];

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "noxs_agent.h"
 #include "state/copy_config.h"
 
@@ -78,6 +79,14 @@ bool container_base_exists(const char *name)
 	return !access(formatted(BAKED_FOLDER "/%s", name), F_OK);
 }
 
+struct short_text container_base_image(const char *name)
+{
+	const char *id = name && starts_with(name, BASE_PREFIX) ? name + strlen(BASE_PREFIX) : "";
+
+	return short_text(
+		"%.*s", strspn(id, "0123456789abcdef") == BASE_ID_DIGITS ? BASE_ID_DIGITS : 0, id);
+}
+
 struct short_text volume_file(const char *name)
 {
 	return short_text(VOLUME_FOLDER "/%s" VOLUME_SUFFIX, name);
@@ -124,6 +133,8 @@ static int add_volumes(struct chaos_config *config, struct chaos_error *error)
 
 	for (uint32_t i = 0; i < config->container.volumes.count; i++) {
 		config_split_volume(&volume, config->container.volumes.items[i]);
+		if (!*volume.source)
+			continue;
 		if (volume.is_named ?
 			    add_disk(config, &volume, volume_device(&volume, i).text, error) :
 			    add_share(config, &volume, volume_device(&volume, i).text, error))

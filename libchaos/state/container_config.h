@@ -28,6 +28,8 @@ struct container_base {
 int container_find_base(struct container_base *base, const struct chaos_config *config,
 			struct chaos_error *error);
 bool container_base_exists(const char *name);
+/* The start of the id of the image that a base has, or nothing if this is no base's name. */
+struct short_text container_base_image(const char *name);
 
 /* A copy of the config, with this base as its `baked`, and with the devices of its volumes. */
 struct chaos_config *container_config(const struct chaos_config *config, const char *base,

@@ -96,6 +96,8 @@ struct record_facts {
 	uint8_t is_retained; /* 0, RETAINING or RETAINED */
 	uint8_t exit_cause, exit_status; /* as in struct chaos_exit */
 	uint32_t timeout_s; /* from its start until it is stopped, or 0 */
+	uint8_t has_volumes; /* as a container */
+	int64_t timed_from_ms; /* the start of an earlier run whose timeout goes on, or 0 */
 };
 
 struct record {

@@ -191,8 +191,3 @@ bool same_text(const char *a, const char *b)
 {
 	return a && b ? !strcmp(a, b) : a == b;
 }
-
-bool starts_with(const char *text, const char *start)
-{
-	return !strncmp(text, start, strlen(start));
-}

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "base/text.h"
 #include "chaos.h"
 
 #define UNUSED __attribute__((unused))
@@ -62,6 +63,5 @@ void check_error(const struct chaos_error *error);
 
 /* Either may be NULL. */
 bool same_text(const char *a, const char *b);
-bool starts_with(const char *text, const char *start);
 
 #endif

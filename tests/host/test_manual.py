@@ -106,7 +106,8 @@ def test_chaos_guests_has_exactly_its_verbs_and_settings():
     ],
 )
 def test_a_config_file_has_exactly_its_keys(page, source, name):
-    assert set(tags(page)["Keys"].split()) == first_column(source, name)
+    found = tags(page)
+    assert set(f"{found['Keys']} {found.get('Containers', '')}".split()) == first_column(source, name)
 
 
 @pytest.mark.parametrize(

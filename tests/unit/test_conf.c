@@ -144,6 +144,11 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 		{ "p9 = [ 'tag=a,path=@/in', 'tag=b,path=@/named' ]", "incoming_shares" },
 		{ "p9 = 'tag=a,path=@/in/..'", "leads out of" },
 		{ "p9 = 'tag=a,path=@/in/up'", "leads out of" },
+		{ "image = 'shop:1'\nvif = []\nvolumes = [ '@/in:/a', '/b' ]", NULL },
+		{ "image = 'keys'\nvif = []", "image \"keys\" is not in" },
+		{ "image = 'shop:1'\nvif = []\nvolumes = '/:/host'", "incoming_shares" },
+		{ "image = 'shop:1'\nvif = []\nvolumes = 'rows:/data'", "incoming_disks" },
+		{ "image = 'shop:1'\nvif = []\nbaked = 'keys'", "incoming_kernels" },
 		{ "kernel = '@/in/absent'\nramdisk = '@/in/near'", NULL },
 		{ "kernel = '@/in/out'", "leads out of" },
 		{ "kernel = '@/named'", "is not in" },
@@ -176,7 +181,7 @@ static void only_what_is_listed_is_admitted(void **state UNUSED)
 	expect(load("incoming_kernels = '@/in'\nincoming_disks = [ '@/in/', '@/named',\n"
 		    "'@/other', '/dev/drbd[0-9]*' ]\n"
 		    "incoming_bridges = 'br?'\nincoming_vifnames = 'guest-*'\nincoming_maxmem = 64\n"
-		    "incoming_conduits = 'db*'\nincoming_shares = '@/in'\n"
+		    "incoming_conduits = 'db*'\nincoming_shares = '@/in'\nincoming_images = 'shop:*'\n"
 		    "incoming_networks = 'shop'\nincoming_ports = '127.0.0.1:80*'\n"
 		    "incoming_scripts = [ 'vif-nat', '/etc/xen/scripts/block-drbd vm/*' ]\n"
 		    "incoming_addresses = [ '192.0.2.0/25', '2001:db8::/32' ]"),

@@ -65,6 +65,10 @@ static __attribute__((noreturn)) void serve(int link, const struct settings *set
 		_exit(EXIT_SUCCESS);
 	if (!relay_take_start(&session, START_TIMEOUT_MS))
 		_exit(EXIT_SUCCESS);
+	if (session.command.is_flush) {
+		container_flush(&session.command);
+		_exit(EXIT_SUCCESS);
+	}
 	if (!process_start(&session.process, &session.command, &place)) {
 		relay_send(&session, NOXS_FRAME_FAILED, session.process.status,
 			   session.process.why);
@@ -75,10 +79,9 @@ static __attribute__((noreturn)) void serve(int link, const struct settings *set
 	_exit(EXIT_SUCCESS);
 }
 
-bool agent_check(const struct settings *settings)
+void agent_check(const struct settings *settings)
 {
 	struct pollfd call = { .events = POLLOUT };
-	bool was_called = false;
 
 	/* Each slot was in use. */
 	if (is_offered && acceptor < 0)
@@ -87,13 +90,11 @@ bool agent_check(const struct settings *settings)
 		if (!(call.revents & POLLHUP) && !fork())
 			serve(acceptor, settings);
 		close(acceptor);
-		was_called = true;
 		acceptor = -1;
 		/* It would fail again at once. */
 		if (!(call.revents & POLLERR))
 			accept_next();
 	}
-	return was_called;
 }
 
 void agent_forget(void)

@@ -20,10 +20,17 @@ struct words {
 	size_t count;
 };
 
+enum volume_kind {
+	VOLUME_DISK,
+	VOLUME_SHARE,
+	VOLUME_OWN, /* the container's own directory, which a volume above it would hide */
+};
+
 struct volume {
 	const char *source; /* a disk's name, or a shared directory's tag */
 	const char *path;
-	bool is_share, is_writable;
+	enum volume_kind kind;
+	bool is_writable;
 };
 
 /* What to run, and how. Zero it to start. */
@@ -31,6 +38,7 @@ struct command {
 	struct words entrypoint, arguments, env;
 	const char *user; /* as Docker takes it, or NULL for the application's */
 	const char *workdir;
+	const char *old_layer; /* the disk of an ended container, whose files are to be shown */
 	int stop_signal;
 	struct volume volumes[MAX_VOLUMES];
 	size_t volume_count;
@@ -41,6 +49,8 @@ struct command {
 	bool is_detached; /* its streams are the console's */
 	bool is_bound; /* it is killed when the host hangs up */
 	bool is_tool; /* a command of the agent's own BusyBox */
+	bool keeps_layer; /* the host does, so that must be written out */
+	bool is_flush, is_last_flush; /* no command, but a request to write out the volumes */
 };
 
 /* A command that has started. With a terminal, `input` and `output` are both its master. */
@@ -108,17 +118,25 @@ int agent_await_call(const char *name);
 /* container.c */
 /* For one more command in the container: its defaults and its place. */
 bool container_admit(struct session *session, struct place *place);
+/* Carry out such a request. It is a process's whole job. */
+void container_flush(const struct command *request);
 /* Become a process of the container's mount namespace. */
 bool container_enter_mounts(void);
 
 /* root.c: the image under its layer, and what else a container finds there. */
 void root_mount(struct command *command);
+void root_flush(void);
+bool root_mount_disk(const char *disk, const char *path, unsigned long flags);
+/* Cover it with the files of an ended container, read-only. */
+bool root_show_old(const char *disk);
 /* In the container's first process. */
 void root_enter(void);
 
 /* volumes.c. Each is first opened outside the container, and then placed inside. */
 int volume_open(const struct volume *volume);
 bool volume_place(const struct volume *volume, int mount);
+/* Inside. After the last flush, a disk is clean and takes no more writes. */
+void volume_flush(const struct volume *volume, bool is_last);
 /* Mount again the shared directories whose servers have gone. It is a process's whole job. */
 void volumes_mend(const struct command *command);
 

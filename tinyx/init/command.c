@@ -34,13 +34,13 @@ void command_set(struct command *command, char *variable, bool overrides)
 }
 
 /* SOURCE:ro:PATH or SOURCE:rw:PATH */
-static void add_volume(struct command *command, char *value, bool is_share)
+static void add_volume(struct command *command, char *value, enum volume_kind kind)
 {
 	const char *source = strsep(&value, ":"), *access = strsep(&value, ":");
 
 	if (value && command->volume_count < MAX_VOLUMES)
 		command->volumes[command->volume_count++] =
-			(struct volume){ source, value, is_share, !strcmp(access, "rw") };
+			(struct volume){ source, value, kind, !strcmp(access, "rw") };
 }
 
 static void take_flag(struct command *command, const char *word)
@@ -51,6 +51,9 @@ static void take_flag(struct command *command, const char *word)
 	command->is_detached |= !strcmp(word, "detached");
 	command->is_bound |= !strcmp(word, "bound");
 	command->is_tool |= !strcmp(word, "tool");
+	command->keeps_layer |= !strcmp(word, "kept");
+	command->is_flush |= !strcmp(word, "flush");
+	command->is_last_flush |= !strcmp(word, "last");
 }
 
 /* The lists that these records have begun anew. */
@@ -95,9 +98,13 @@ static void take_setting(struct command *command, char *record)
 	else if (has_key(record, "window", &value))
 		command->window = strtoul(value, NULL, 10);
 	else if (has_key(record, "disk", &value))
-		add_volume(command, value, false);
+		add_volume(command, value, VOLUME_DISK);
 	else if (has_key(record, "share", &value))
-		add_volume(command, value, true);
+		add_volume(command, value, VOLUME_SHARE);
+	else if (has_key(record, "own", &value))
+		add_volume(command, value, VOLUME_OWN);
+	else if (has_key(record, "old_layer", &value))
+		command->old_layer = value;
 	else if (has_key(record, "flag", &value))
 		take_flag(command, value);
 }

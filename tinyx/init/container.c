@@ -70,6 +70,8 @@ void container_prepare(void)
 
 static void enter_first(const struct command *own)
 {
+	if (own->old_layer && !root_show_old(own->old_layer))
+		process_give_up(CANNOT_START, "cannot mount its layer: %m");
 	root_enter();
 	for (size_t i = 0; i < own->volume_count; i++)
 		if (!volume_place(&own->volumes[i], mounts[i]))
@@ -94,7 +96,10 @@ static bool start_first(struct session *session, const struct settings *settings
 	if (opened < command.volume_count) {
 		process->status = CANNOT_START;
 		snprintf(process->why, sizeof(process->why),
-			 "cannot mount the volume for \"%.200s\": %m",
+			 errno == EROFS ?
+				 "the volume for \"%.200s\" was in use at a crash (mount it "
+				 "writable once, so that Linux can repair it)" :
+				 "cannot mount the volume for \"%.200s\": %m",
 			 command.volumes[opened].path);
 	} else {
 		process_start(process, &session->command, &place);
@@ -125,14 +130,14 @@ static __attribute__((noreturn)) void run_first(const struct settings *settings)
 		*first = -1;
 		say("whoever started the container has gone");
 		application_note_exit(status);
-		_exit(0);
+		_exit(1);
 	}
 	if (!start_first(&session, settings)) {
 		say("%s", session.process.why);
 		application_note_exit(session.process.status);
 		relay_send(&session, NOXS_FRAME_FAILED, session.process.status,
 			   session.process.why);
-		_exit(0);
+		_exit(1);
 	}
 	relay_send(&session, NOXS_FRAME_STARTED, 0, "");
 	if (session.command.is_detached && session.link >= 0)
@@ -140,12 +145,14 @@ static __attribute__((noreturn)) void run_first(const struct settings *settings)
 	status = relay_run(&session);
 	if (status & NOXS_EXIT_OOM)
 		say(OUT_OF_MEMORY);
+	if (command.keeps_layer)
+		root_flush();
 	application_note_exit(status);
 	relay_send(&session, NOXS_FRAME_EXIT, status, "");
 	/* The host ends the guest, once it has noted what it needs. */
 	if (session.link >= 0)
 		poll(&(struct pollfd){ session.link, 0, 0 }, 1, HANG_UP_MS);
-	_exit(0);
+	_exit(!!status);
 }
 
 pid_t container_start(const struct settings *settings)
@@ -208,13 +215,24 @@ bool container_admit(struct session *session, struct place *place)
 	return false;
 }
 
+void container_flush(const struct command *request)
+{
+	int outside = open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
+
+	if (!setns(first_pidfd, CLONE_NEWNS))
+		for (size_t i = 0; i < command.volume_count; i++)
+			volume_flush(&command.volumes[i], request->is_last_flush);
+	if (request->keeps_layer && !setns(outside, CLONE_NEWNS))
+		root_flush();
+}
+
 void container_mend_shares(void)
 {
 	bool has_shares = false;
 	pid_t pid;
 
 	for (size_t i = 0; i < command.volume_count; i++)
-		has_shares |= command.volumes[i].is_share;
+		has_shares |= command.volumes[i].kind == VOLUME_SHARE;
 	pid = has_shares && *first > 0 ? fork() : -1;
 	if (pid > 0)
 		waitpid(pid, NULL, 0);

@@ -148,8 +148,8 @@ void application_note_exit(uint32_t status);
 
 /* agent.c */
 void agent_offer(void);
-/* Serve the calls that have come, and say whether there were any. */
-bool agent_check(const struct settings *settings);
+/* Serve the calls that have come. */
+void agent_check(const struct settings *settings);
 /* In a child that is not to hold the next call up. */
 void agent_forget(void);
 

@@ -49,7 +49,6 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 
 	for (;;) {
 		int64_t pause_us = ready ? FOREVER : readiness_check(&settings, &wait);
-		bool was_called;
 
 		if (!pause_us) {
 			copy_offer_forks();
@@ -59,10 +58,10 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 			ready = true;
 			continue;
 		}
-		was_called = agent_check(&settings);
 		/* The agent's conduit also stirs in a new domain. */
-		if (number == SIGIO && !was_called && settings.is_container)
+		if (number == SIGIO && settings.is_container)
 			container_mend_shares();
+		agent_check(&settings);
 		number = power_await_signal(&settings, pause_us);
 		if (power_take_fork()) {
 			copy_become_child(&settings);
@@ -76,7 +75,8 @@ static __attribute__((noreturn)) void supervise(pid_t first)
 	/* A job that has done its work did not fail to start. */
 	if (!ready && !last.status && settings.ready == READY_AUTO)
 		readiness_report(&settings);
-	if (!settings.is_container || last.status)
+	/* The process that watches over a container has reported, unless it was killed. */
+	if (!settings.is_container || !WIFEXITED(last.status))
 		application_report(last.pid, last.status);
 	settings.container = 0;
 	power_shut_down(&settings, RB_POWER_OFF);

@@ -71,10 +71,22 @@ static void lose_link(struct relay *relay, bool has_hung_up)
 	}
 }
 
+/* The signal is for process 1, which Linux would spare it. */
+static void close_stream(struct relay *relay, uint32_t stream)
+{
+	pass_signal(relay, SIGPIPE);
+	if (relay->session->command.has_terminal)
+		pass_signal(relay, SIGHUP);
+	else
+		drop(stream == STDOUT_FILENO ? &relay->process->output : &relay->process->error);
+}
+
 static void take_frame(struct relay *relay, const struct noxs_frame *frame, const uint8_t *bytes)
 {
 	if (frame->type == NOXS_FRAME_SIGNAL) {
 		pass_signal(relay, frame->value);
+	} else if (frame->type == NOXS_FRAME_CLOSE) {
+		close_stream(relay, frame->value);
 	} else if (frame->type == NOXS_FRAME_RESIZE) {
 		process_resize(relay->process, frame->value);
 	} else if (frame->type == NOXS_FRAME_INPUT &&

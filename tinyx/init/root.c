@@ -13,6 +13,9 @@
 
 #define IMAGE OWN_FOLDER "/image"
 #define LAYER OWN_FOLDER "/layer"
+#define OLD_LAYER OWN_FOLDER "/old"
+#define DISK_PATIENCE_US (30 * US_PER_SECOND)
+#define DISK_POLL_US 500
 #define WARM_BYTES_MAX (3 * 1024 * 1024)
 
 static void need(bool has_worked, const char *what)
@@ -42,7 +45,7 @@ static void mount_overlay(void)
 	     "layer");
 	mount_at(CONTAINER_ROOT, "overlay", "overlay", MS_NOATIME,
 		 "lowerdir=" IMAGE ",upperdir=" LAYER "/upper,workdir=" LAYER "/work,"
-		 "redirect_dir=on,metacopy=on,index=on,xino=on,volatile");
+		 "redirect_dir=on,metacopy=on,index=off,xino=on,volatile");
 }
 
 /* Whatever the image has there, such as a link, gives way. */
@@ -120,6 +123,37 @@ void root_mount(struct command *command)
 	bind_from_init("/etc/hostname", false);
 	bind_from_init("/etc/resolv.conf", false);
 	warm_common_files();
+}
+
+void root_flush(void)
+{
+	int fd = open(LAYER, O_RDONLY | O_CLOEXEC);
+
+	syncfs(fd);
+	close(fd);
+}
+
+/* A copy's new disks are still being connected. */
+bool root_mount_disk(const char *disk, const char *path, unsigned long flags)
+{
+	int64_t deadline = now_us() + DISK_PATIENCE_US;
+	char device[32];
+
+	snprintf(device, sizeof(device), "/dev/%s", disk);
+	while (mount(device, path, "ext4", flags, "noinit_itable")) {
+		if ((errno != ENOENT && errno != ENXIO) || now_us() > deadline)
+			return false;
+		usleep(DISK_POLL_US);
+	}
+	return true;
+}
+
+bool root_show_old(const char *disk)
+{
+	return !mkdir(OLD_LAYER, 0700) && root_mount_disk(disk, OLD_LAYER, MS_RDONLY) &&
+	       !mount("overlay", CONTAINER_ROOT, "overlay", MS_RDONLY,
+		      "lowerdir=" OLD_LAYER "/upper:" IMAGE
+		      ",redirect_dir=follow,metacopy=on,xino=on");
 }
 
 /* pivot_root() cannot leave an initramfs, so this covers it. */

@@ -3,10 +3,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <linux/openat2.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -19,10 +21,13 @@
 #define STAGE OWN_FOLDER "/stage"
 #define DATA STAGE "/" NOXS_VOLUME_DATA
 #define SEED STAGE "/seed"
-#define DISK_PATIENCE_US (30 * US_PER_SECOND)
-#define DISK_POLL_US 500
 /* Each side sees the other's writes at once, and a file can still be mapped. */
 #define SHARE_OPTIONS "trans=xen,version=9p2000.L,access=client,cache=mmap,directio,msize=131072"
+
+static bool is_share(const struct volume *volume)
+{
+	return volume->kind == VOLUME_SHARE;
+}
 
 static bool run_busybox(const char *const *argv)
 {
@@ -49,16 +54,23 @@ static bool is_empty(const char *path)
 	return count == 2;
 }
 
-/* As with Docker, an empty volume gets what the image has there. It gets all of it or nothing. */
-static bool seed(const char *path)
+static int open_in_root(const char *path)
 {
 	const struct open_how how = { .flags = O_PATH | O_DIRECTORY, .resolve = RESOLVE_IN_ROOT };
 	int root = open(CONTAINER_ROOT, O_PATH | O_CLOEXEC);
-	int folder = is_empty(DATA) ? syscall(SYS_openat2, root, path, &how, sizeof(how)) : -1;
+	int folder = syscall(SYS_openat2, root, path, &how, sizeof(how));
+
+	close(root);
+	return folder;
+}
+
+/* As with Docker, an empty volume gets what the image has there. It gets all of it or nothing. */
+static bool seed(const char *path)
+{
+	int folder = is_empty(DATA) ? open_in_root(path) : -1;
 	char source[32];
 	bool is_done;
 
-	close(root);
 	if (folder < 0)
 		return true;
 	snprintf(source, sizeof(source), "/proc/self/fd/%d/.", folder);
@@ -69,19 +81,25 @@ static bool seed(const char *path)
 	return is_done && !rename(SEED, DATA);
 }
 
-/* A copy's new disks are still being connected. */
-static bool mount_disk(const struct volume *volume, unsigned long flags)
+static int open_own(const char *path)
 {
-	int64_t deadline = now_us() + DISK_PATIENCE_US;
-	char device[32];
+	pid_t pid = fork();
+	int folder, fd;
 
-	snprintf(device, sizeof(device), "/dev/%s", volume->source);
-	while (mount(device, STAGE, "ext4", flags, "noinit_itable")) {
-		if ((errno != ENOENT && errno != ENXIO) || now_us() > deadline)
-			return false;
-		usleep(DISK_POLL_US);
+	if (!pid) {
+		if (!chroot(CONTAINER_ROOT)) {
+			make_parents(path);
+			mkdir(path, 0755);
+		}
+		_exit(0);
 	}
-	return true;
+	waitpid(pid, NULL, 0);
+	folder = open_in_root(path);
+	if (folder < 0)
+		return -1;
+	fd = open_tree(folder, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH);
+	close(folder);
+	return fd;
 }
 
 /* A source such as "v0/file" is the one file of that share. */
@@ -97,12 +115,15 @@ int volume_open(const struct volume *volume)
 	char top[64] = DATA;
 	int fd = -1, cause;
 
+	if (volume->kind == VOLUME_OWN)
+		return open_own(volume->path);
 	mkdir(STAGE, 0700);
-	if (volume->is_share ? !mount_share(volume, flags) : !mount_disk(volume, flags))
+	if (is_share(volume) ? !mount_share(volume, flags) :
+			       !root_mount_disk(volume->source, STAGE, flags))
 		return -1;
-	if (volume->is_share)
+	if (is_share(volume))
 		snprintf(top, sizeof(top), STAGE "%s", strchr(volume->source, '/') ?: "");
-	if (volume->is_share || !volume->is_writable || seed(volume->path))
+	if (is_share(volume) || !volume->is_writable || seed(volume->path))
 		fd = open_tree(AT_FDCWD, top, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC);
 	cause = errno;
 	umount2(STAGE, MNT_DETACH);
@@ -125,12 +146,24 @@ bool volume_place(const struct volume *volume, int mount)
 			   MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS);
 }
 
+void volume_flush(const struct volume *volume, bool is_last)
+{
+	int fd;
+
+	if (!volume->is_writable || volume->kind == VOLUME_OWN)
+		return;
+	fd = open(volume->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (!is_last || is_share(volume) || ioctl(fd, FIFREEZE, 0))
+		syncfs(fd);
+	close(fd);
+}
+
 static bool has_lost_a_share(const struct command *command)
 {
 	struct statfs status;
 
 	for (size_t i = 0; i < command->volume_count; i++)
-		if (command->volumes[i].is_share && statfs(command->volumes[i].path, &status) &&
+		if (is_share(&command->volumes[i]) && statfs(command->volumes[i].path, &status) &&
 		    (errno == EIO || errno == ECONNRESET))
 			return true;
 	return false;
@@ -142,7 +175,7 @@ static bool is_below_a_share(const struct command *command, size_t index)
 
 	for (const struct volume *above = command->volumes; above < command->volumes + index;
 	     above++)
-		if (above->is_share && !strncmp(path, above->path, strlen(above->path)) &&
+		if (is_share(above) && !strncmp(path, above->path, strlen(above->path)) &&
 		    path[strlen(above->path)] == '/')
 			return true;
 	return false;
@@ -158,7 +191,7 @@ void volumes_mend(const struct command *command)
 	    setns(outside, CLONE_NEWNS) || unshare(CLONE_NEWNS))
 		return;
 	for (size_t i = 0; i < count; i++)
-		mounts[i] = command->volumes[i].is_share || is_below_a_share(command, i) ?
+		mounts[i] = is_share(&command->volumes[i]) || is_below_a_share(command, i) ?
 				    volume_open(&command->volumes[i]) :
 				    -1;
 	if (!container_enter_mounts())
@@ -166,7 +199,7 @@ void volumes_mend(const struct command *command)
 	for (size_t i = 0; i < count; i++) {
 		const struct volume *volume = &command->volumes[i];
 
-		if (mounts[i] < 0 && !volume->is_share)
+		if (mounts[i] < 0 && !is_share(volume))
 			continue;
 		if (mounts[i] >= 0)
 			umount2(volume->path, MNT_DETACH);

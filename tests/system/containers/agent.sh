@@ -37,6 +37,11 @@ test_exec_and_cp_work_in_a_container() {
 	chaos cp g:/new back
 	diff -r --no-dereference tree back
 	same "$(stat -c '%u %a' back/hard)" "0 755"
+	ln -s file linked
+	chaos cp g:/etc/hostname linked
+	same "$(<file)" g
+	mkfifo pipe
+	refused "neither a directory nor a plain file" chaos cp g:/etc/hostname pipe
 	refused 'it has no "/nosuch"' chaos cp g:/nosuch .
 	refused "cannot copy a directory onto the file" chaos cp tree g:/etc/passwd
 }

@@ -26,6 +26,7 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 	has job phase ended
 	has job exit_status 6
 	has job memory_mib 0
+	has job id null
 	refused "the guest has ended" chaos pause job
 	complains 125 "the guest has ended" chaos exec job true
 	complains 125 "a guest with this name already exists" chaos run --name job box true
@@ -38,6 +39,21 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 	same "$(chaos wait --json late | jq -r '.[0] | "\(.exit_status) \(.exit_cause)"')" "124 timed-out"
 	chaos pool remove job.cfg
 	same "$(chaos pool list --json | jq length)" 0
+}
+
+test_files_are_copied_from_a_container_that_has_ended() {
+	need_box
+	chaos run -m 64m --name done -v .:/work -v /work/own box sh -c 'mkdir /out; echo made >/out/file; echo own >/work/own/file
+		chmod 600 /etc/group; rm /etc/passwd'
+	chaos cp done:/out .
+	same "$(<out/file)" made
+	same "$(ls own)" ""
+	chaos cp done:/etc .
+	same "$(stat -c %a etc/group) $(grep -c staff etc/group) $(echo etc/passw[d])" "600 1 "
+	refused "was the volume" chaos cp done:/work/file .
+	same "$(chaos list --json | jq -r 'map(.name) | join(" ")')" "Domain-0 done"
+	chaos destroy done
+	eventually disks_are_gone
 }
 
 test_children_go_on_with_their_own_layers_and_agents() {
@@ -53,6 +69,8 @@ test_children_go_on_with_their_own_layers_and_agents() {
 	same "$(inside parent 'cat /file')" before
 	chaos shutdown --wait one
 	same "$(chaos wait one)" 143
+	chaos cp one:/file .
+	same "$(<file)" one
 }
 
 # Only in test-all.
@@ -78,6 +96,20 @@ test_time_limit_holds_for_a_paused_guest_after_a_restart_of_chaosd() {
 	logged held "it ran for its timeout of 4 s"
 }
 
+test_reboot_wins_no_time_and_does_not_outlast_rm() {
+	need_box
+	idle_box sly -m 64m --timeout 40
+	sleep 30
+	reboot_guest sly
+	eventually has sly exit_cause timed-out
+	chaos run --rm -m 64m --name once box sh -c 'echo on; sleep 9999' >out &
+	eventually has_line out on
+	chaos reboot once
+	ends_with 143 $!
+	eventually is_gone once
+	refused "before it was ready" chaos create --wait name=bad image=box memory=64 command=nosuch
+}
+
 test_destroy_ends_those_that_wait() {
 	local client waiter
 
@@ -100,7 +132,7 @@ test_saved_container_comes_back_and_restarts_without_its_base() {
 	local id
 
 	need_box
-	chaos run --rm -m 48m --name moved box sh -c 'echo kept >/file; echo on; sleep 9999' >out 2>&1 &
+	chaos run -m 48m --name moved box sh -c 'echo kept >/file; echo on; sleep 9999' >out 2>&1 &
 	eventually has_line out on
 	chaos save moved moved.save
 	ends_with 125 $!

@@ -18,6 +18,7 @@ test_streams_and_status_are_the_commands() {
 	cmp sent back
 	# The reader goes away, and the command finds out as it would here.
 	same "$(box 'exec yes' | head -n 1 && :; echo "${PIPESTATUS[0]}")" $'y\n141'
+	same "$(box 'trap "" PIPE; while echo y; do :; done 2>/dev/null; exit 6' | head -n 1 && :; echo "${PIPESTATUS[0]}")" $'y\n6'
 	complains 127 'cannot run "nosuch": it is not in the PATH' chaos run box nosuch
 	complains 126 'cannot run "/etc/passwd": Permission denied' chaos run box /etc/passwd
 	complains 125 'has no user "nobody"' chaos run -u nobody box true
@@ -43,7 +44,7 @@ test_settings_are_the_images_unless_options_change_them() {
 	same "$(chaos run --rm --entrypoint echo set)" ""
 	same "$(chaos run --rm --entrypoint "" set sh -c 'echo own >/dev/stdout' | cat)" own
 	chaos run -d --name kept --label tier=web -e A=secret-value --entrypoint sleep set 9876 2>err >/dev/null
-	has_line err "VOLUME /data is lost when the guest ends"
+	has_line err "VOLUME /data goes with the guest"
 	same "$(chaos list --json --label tier=web | jq -r '.[].name')" kept
 	same "$(inside kept 'echo $A $(hostname) $(id -u) $PWD')" "secret-value kept 1000 /new/dir"
 	{ chaos list --long && chaos logs kept && inside kept 'cat /proc/cmdline'; } >shown

@@ -16,11 +16,15 @@ test_named_volume_starts_as_the_image_has_it_and_keeps_its_data() {
 	idle_box user -m 64m -v home:/mnt
 	complains 125 "in use" box -m 64m -v home:/mnt true
 	refused 'volume "home" is in use' chaos volume remove home
+	inside user 'echo destroyed >/mnt/last'
 	chaos destroy user
+	fails 124 chaos run -m 64m --name late --timeout 2 -v home:/mnt box sh -c 'cp /mnt/last /copy; echo late >>/mnt/last; sleep 9999'
+	same "$(box -m 64m -v home:/mnt:ro 'cat /mnt/last')" $'destroyed\nlate'
+	same "$(chaos cp late:/copy - | tar -xO)" destroyed
 	same "$(chaos volume list --json | jq -r '.[].name')" home
 	chaos volume remove home
 	refused 'no volume is named "home"' chaos volume remove home
-	complains 125 "a volume is NAME:/PATH" box -v /only true
+	complains 125 "a volume is NAME:/PATH" box -v only true
 	complains 125 'two volumes are at "/x"' box -v a:/x -v b:/x/ true
 }
 
@@ -42,12 +46,13 @@ test_hosts_directories_and_files_are_shared_also_with_a_child() {
 test_shares_are_back_after_a_restore() {
 	need_box
 	echo from-host >in
-	idle_box g -m 64m -v .:/work -v data:/data
+	chaos run -d --name g -m 64m -v .:/work -v data:/data box sh -c 'until cat /work/new; do sleep 1; done 2>/dev/null; sleep 9999'
 	inside g 'echo on-disk >/data/file'
 	chaos save g /tmp/g.save
 	chaos restore /tmp/g.save
 	rm /tmp/g.save
-	eventually inside g 'cat /work/in'
+	echo "seen without a call" >new
+	eventually logged g "seen without a call"
 	same "$(inside g 'cat /work/in /data/file')" $'from-host\non-disk'
 	chaos shutdown --wait g
 	e2fsck -nf /var/lib/chaos/volumes/data.ext4

@@ -3,6 +3,7 @@
 
 PEER_RUN := tests/system/run --hosts 2 --memory 1536 --timeout 1800 \
 	--with tests/system/peer/shared/two-hosts.sh --with tests/system/linux/shared/live-guest.sh \
+	--with tests/system/linux/shared/container-images.sh \
 	--with tests/system/peer/shared/ganeti-node --with "$$(lab/tool source ganeti)"
 
 .PHONY: test-peer test-peer-noxs test-peer-stock

@@ -146,6 +146,14 @@ static int write_keys(struct chaos_host *host UNUSED, struct noxs_ioc_device dev
 	return 0;
 }
 
+/* Its guests say nothing. */
+static int read_keys(struct chaos_host *host UNUSED, struct noxs_ioc_device device UNUSED,
+		     struct noxs_keys *back UNUSED, struct noxs_keys *front UNUSED)
+{
+	errno = ENOENT;
+	return -1;
+}
+
 static int plug(struct chaos_host *host UNUSED, struct noxs_ioc_device device,
 		int timeout_ms UNUSED, struct device_keys *answer)
 {
@@ -162,7 +170,7 @@ static int plug(struct chaos_host *host UNUSED, struct noxs_ioc_device device,
 	.open = open_entry, .start = start, .close = close_entry,                              \
 	.remove_devices = remove_devices, .rename = set_name, .request = request,              \
 	.wait = await_status, .may_suspend = may_suspend, .may_fork = may_suspend, .add = add, \
-	.write = write_keys, .plug = plug
+	.write = write_keys, .read = read_keys, .plug = plug
 
 const struct store __wrap_noxs_store = { CHAOS_STORE_NOXS, BOTH };
 const struct store __wrap_xenstore_store = { CHAOS_STORE_XENSTORE, BOTH, .introduce = introduce,

@@ -23,12 +23,13 @@ static void take(const struct reader *reader, const char *text)
 
 static char *read_whole(const char *path)
 {
-	cleanup_stdio FILE *file = fopen(path, "re");
+	FILE *file = fopen(path, "re");
 	char *text = need_memory(calloc(1, FILE_MAX + 2));
 	size_t size = file ? fread(text, 1, FILE_MAX + 1, file) : 0;
 
 	if (!file || ferror(file))
 		exit(fail_with("cannot read \"%.400s\": %m", path));
+	fclose(file);
 	if (size > FILE_MAX)
 		exit(fail_with("\"%.400s\" is larger than the limit of %d KiB", path,
 			       FILE_MAX / 1024));

@@ -213,6 +213,7 @@ int do_getlock(struct exchange *exchange)
 	struct range range;
 	struct flock lock;
 
+	/* NOLINTNEXTLINE(*.Malloc): the analyser does not see the clean-up. */
 	if (!file || take_range(&exchange->in, &range))
 		return -1;
 	lock = flock_of(type == TYPE_READ ? F_RDLCK : F_WRLCK, range);

@@ -10,13 +10,13 @@
 #include "base/cleanup.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "base/sparse.h"
 #include "base/system.h"
 #include "device/disk.h"
 #include "device/layer.h"
 #include "format/files.h"
 #include "format/page_file.h"
 #include "guest/bake.h"
+#include "guest/bake_disk.h"
 #include "guest/capture.h"
 #include "guest/schedule.h"
 #include "state/lease.h"
@@ -39,42 +39,6 @@ struct baking {
 					  .noun = "the image",     \
 					  .format = &baked_format, \
 					  .pages = &(baking).pages }
-
-struct copying {
-	int to;
-	struct stream *progress;
-	struct chaos_error *error;
-};
-
-/* Returns 1 once it has filled in the error. */
-static int copy_run(void *context, uint64_t offset, const char *bytes, size_t size)
-{
-	struct copying *copying = context;
-
-	copying->progress->done = offset + size;
-	if (!write_fully_at(copying->to, bytes, size, offset))
-		return !!stream_report(copying->progress, copying->error);
-	error_errno(copying->error, "cannot write to the image");
-	return 1;
-}
-
-static int copy_bytes(int from, int to, struct stream *progress, struct chaos_error *error)
-{
-	struct copying copying = { to, progress, error };
-	off_t size = lseek(from, 0, SEEK_END);
-	int result;
-
-	if (size < 0 || (uint64_t)size > BAKED_FILE_MAX)
-		return error_set(error, CHAOS_ERROR_INVALID, "it has no size, or over 64 TiB");
-	if (resize_file(to, size))
-		return error_errno(error, "cannot write to the image");
-	progress->total = size;
-	result = sparse_walk(from, size, copy_run, &copying);
-	progress->done = progress->total = 0;
-	if (result < 0)
-		return error_errno(error, "cannot read it");
-	return result ? -1 : 0;
-}
 
 /* O_EXCL claims a block device, and the flock is what our guests hold on a file. */
 static int open_source(const struct config_disk *disk, int pin, struct chaos_error *error)
@@ -105,7 +69,7 @@ static int copy_disk(struct baking *baking, uint32_t index, struct chaos_error *
 		return 0;
 	from = open_source(disk, pin, error);
 	to = from < 0 ? -1 : draft_add(&baking->draft, name.text, error);
-	if (to < 0 || copy_bytes(from, to, &baking->state, error))
+	if (to < 0 || bake_copy_file(from, to, &baking->state, error))
 		return error_prefix(error, "disk \"%.400s\"", disk->target);
 	if (files_put(&baking->start.files, FILE_DISK, index,
 		      openat(baking->draft.folder, name.text, O_PATH | O_CLOEXEC)))
@@ -245,17 +209,6 @@ int bake_with_links(struct chaos_host *host, const struct chaos_config *config, 
 	return bake_config(&baking, config, error);
 }
 
-static int open_attached(const struct capture *capture, uint32_t index, struct chaos_error *error)
-{
-	const struct record_facts *guest = &capture->record->facts;
-	struct config_disk *disk = &capture->config->disks[index];
-	struct attached_disk attached;
-
-	if (disk_is_private(capture->config, disk))
-		return disk_open_served(guest, disk, error);
-	return disk_open_attached(&attached, guest, disk, error) ?: attached.fd;
-}
-
 /* A write that is still under way may be in the copy or not, as each copy sends it again. */
 static int copy_attached(struct baking *baking, bool writable, struct chaos_error *error)
 {
@@ -263,20 +216,13 @@ static int copy_attached(struct baking *baking, bool writable, struct chaos_erro
 
 	for (uint32_t i = 0; i < config->disk_count; i++) {
 		const struct config_disk *disk = &config->disks[i];
-		cleanup_close int from = -1;
 		cleanup_close int to = -1;
 
 		if (disk->writable != writable)
 			continue;
-		from = open_attached(baking->capture, i, error);
-		if (from < 0)
-			return -1;
-		/* A back end goes past Dom0's cache of a block device, so that may be stale. */
-		posix_fadvise(from, 0, 0, POSIX_FADV_DONTNEED);
 		to = add_file(baking, BAKED_FIRST_DISK + i, error);
-		if (to < 0 || copy_bytes(from, to, &baking->state, error))
+		if (to < 0 || bake_copy_attached(baking->capture, i, to, error))
 			return error_prefix(error, "disk %s", disk->vdev);
-		posix_fadvise(from, 0, 0, POSIX_FADV_DONTNEED);
 	}
 	return 0;
 }

@@ -15,7 +15,9 @@
 #define BASE_MIB 40
 #define MAXMEM_PER_MIB 48
 /* Clearing the pages that it gives back unused would take seconds. Its init turns that on again. */
-#define CMDLINE "quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 noxs.show_owed " NOXS_CONTAINER_WORD
+#define CMDLINE                                                               \
+	"quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 " \
+	"noxs.show_owed " NOXS_CONTAINER_WORD
 
 static int check_host(const struct chaos_host *host, struct chaos_error *error)
 {

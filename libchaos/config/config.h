@@ -219,10 +219,10 @@ struct chaos_config {
 	uint32_t bootloader_timeout_s; /* 0 if not given */
 	char *image; /* with one, `baked` is chaos's own choice: see state/container_config.h */
 	struct config_container container;
-	uint32_t timeout_s; /* or 0 */
 	char *baked;
 	char *userdata; /* only with `baked` */
 	char tenant[CONFIG_TENANT_MAX + 1]; /* or empty */
+	uint32_t timeout_s; /* only with `image`, or 0 */
 	uint32_t private_mib; /* only with `tenant`. 0 if not given */
 	char *cmdline;
 	uint32_t memory_mib;
@@ -238,13 +238,10 @@ struct chaos_config {
 	struct config_limits limits;
 	enum config_action on[CONFIG_EVENTS];
 	struct config_vif *vifs;
-	uint32_t vif_count;
 	struct config_disk *disks;
-	uint32_t disk_count;
 	struct config_share *shares;
-	uint32_t share_count;
 	char (*ports)[CONFIG_PORT_SIZE]; /* see config/reach.h */
-	uint32_t port_count;
+	uint32_t vif_count, disk_count, share_count, port_count;
 	struct config_conduits listens, connects;
 	char **labels; /* each is "KEY=VALUE" */
 	uint32_t label_count;

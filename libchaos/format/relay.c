@@ -26,8 +26,8 @@ int relay_open(struct relay *relay, const int streams[3], struct chaos_error *er
 	relay->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	for (int i = 0; i < 3; i++) {
 		relay->streams[i] = streams ? streams[i] : -1;
-		relay->is_file[i] =
-			i && !fstat(relay->streams[i], &status) && S_ISREG(status.st_mode);
+		relay->is_file[i] = i && relay->streams[i] >= 0 &&
+				    !fstat(relay->streams[i], &status) && S_ISREG(status.st_mode);
 	}
 	return relay->wake < 0 ? error_errno(error, "cannot make a descriptor") : 0;
 }

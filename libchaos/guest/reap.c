@@ -107,29 +107,31 @@ static int remove_with_devices(struct chaos_host *host, struct record *record,
 	return 0;
 }
 
-/* Returns it open, or -1. The guest is retained even without it. */
-static int keep_layer(struct chaos_host *host, const struct record_facts *facts)
+/* The guest is retained even if its layer cannot be. A fork's is let go with the devices. */
+static int remove_but_layer(struct chaos_host *host, struct record *record)
 {
-	return facts->is_container ? layer_keep(host, facts, &container_layer, NULL) : -1;
+	const struct record_facts *facts = &record->facts;
+	cleanup_close int layer =
+		facts->is_container ? layer_keep(host, facts, &container_layer, NULL) : -1;
+	int result = remove_with_devices(host, record, NULL);
+
+	if (layer >= 0)
+		close_fd(&(int){ layer_keep(host, facts, &container_layer, NULL) });
+	return result;
 }
 
 /* Each step can be repeated, after a kill. */
 static enum reaped retain(struct chaos_host *host, struct record *record)
 {
 	struct record_facts *facts = &record->facts;
-	cleanup_close int layer = -1, again = -1;
 
 	if (facts->is_retained == RETAINED)
 		return REAP_STAYS;
 	facts->is_retained = RETAINING;
 	if (record_save(record, NULL) ||
-	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST))
+	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST) ||
+	    remove_but_layer(host, record))
 		return REAP_FAILED;
-	layer = keep_layer(host, facts);
-	if (remove_with_devices(host, record, NULL))
-		return REAP_FAILED;
-	/* A fork's has just been let go with its devices. */
-	again = keep_layer(host, facts);
 	facts->is_retained = RETAINED;
 	return record_save(record, NULL) ? REAP_FAILED : REAP_STAYS;
 }

@@ -74,7 +74,8 @@ static void check_and_remove(const char *name, void *context)
 	cleanup_close int fd = openat(parent, name, O_PATH | O_NOFOLLOW);
 	struct stat status;
 
-	check(!fstat(fd, &status) && !S_ISCHR(status.st_mode) && !S_ISBLK(status.st_mode));
+	check(fd >= 0 && !fstat(fd, &status) && !S_ISCHR(status.st_mode) &&
+	      !S_ISBLK(status.st_mode));
 	check(!(status.st_mode & (S_ISDIR(status.st_mode) ? S_ISUID : S_ISUID | S_ISGID)));
 	if (S_ISDIR(status.st_mode))
 		check(!fchmodat(parent, name, 0700, 0) &&

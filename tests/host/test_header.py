@@ -22,7 +22,9 @@ def test_each_exported_function_has_its_own_comment():
 
 
 def test_each_new_handle_says_what_frees_it():
-    makers = [found for found in DECLARATION.finditer(HEADER) if re.match(r"struct.*\*", found["type"])]
+    makers = [
+        found for found in DECLARATION.finditer(HEADER) if re.match(r"struct.*\*", found["type"])
+    ]
     assert makers
     for maker in makers:
         assert re.search(r"chaos_\w+_(free|close)\(\)", maker["comment"] or ""), maker["name"]

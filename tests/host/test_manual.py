@@ -107,7 +107,9 @@ def test_chaos_guests_has_exactly_its_verbs_and_settings():
 )
 def test_a_config_file_has_exactly_its_keys(page, source, name):
     found = tags(page)
-    assert set(f"{found['Keys']} {found.get('Containers', '')}".split()) == first_column(source, name)
+    assert set(f"{found['Keys']} {found.get('Containers', '')}".split()) == first_column(
+        source, name
+    )
 
 
 @pytest.mark.parametrize(

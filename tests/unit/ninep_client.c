@@ -121,7 +121,7 @@ static int receive_reply(uint8_t type)
 	assert_int_equal(recv(client_socket, &header, sizeof(header), MSG_WAITALL), sizeof(header));
 	assert_true(wire_size_is_valid(header.size));
 	reply = (struct wire){ bytes, .left = header.size - sizeof(header) };
-	if (reply.left)
+	if (reply.left && reply.left <= sizeof(bytes))
 		assert_int_equal(recv(client_socket, bytes, reply.left, MSG_WAITALL), reply.left);
 	if (header.type == RLERROR)
 		return (int)wire_take(&reply, 4);
@@ -181,7 +181,7 @@ void make_file(const char *path, const char *text, mode_t mode)
 	cleanup_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
 
 	assert_int_equal(write_fully(fd, text, strlen(text)), 0);
-	assert_int_equal(fchmod(fd, mode), 0);
+	assert_int_equal(chmod(path, mode), 0);
 }
 
 void check_file(const char *path, const char *text)

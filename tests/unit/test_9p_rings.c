@@ -63,11 +63,11 @@ static int map(uint32_t ring, uint32_t order)
 
 static void put(uint32_t ring, uint32_t size, uint8_t type, uint16_t tag)
 {
-	const struct wire_header header = { size, type, tag };
+	uint8_t header[sizeof(struct wire_header)];
 
+	memcpy(header, &(struct wire_header){ size, type, tag }, sizeof(header));
 	for (size_t i = 0; i < sizeof(header); i++)
-		pages[ring][HALF + indices[ring]->out_prod++ % HALF] =
-			((const uint8_t *)&header)[i];
+		pages[ring][HALF + indices[ring]->out_prod++ % HALF] = header[i];
 }
 
 /* The tag of the next reply, or -1. */

@@ -13,7 +13,7 @@ static const char *judge(const char *text, bool is_from_peer)
 	cleanup_config struct chaos_config *config = config_parse_file(text, "test", NULL, NULL);
 	const char *path = config->shares[config->share_count - 1].path;
 	cleanup_close int fd = -1;
-	struct stat wanted, got;
+	struct stat wanted = { 0 }, got = { 0 };
 
 	if (shares_check_others(config, &error))
 		return error.message;

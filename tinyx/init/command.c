@@ -129,8 +129,10 @@ void command_take_file(struct command *command, const char *path)
 	size_t size = 0;
 
 	for (text = NULL; fd >= 0 && length == FILE_STEP; size += length) {
-		text = realloc(text, size + FILE_STEP);
-		length = text ? read(fd, text + size, FILE_STEP) : -1;
+		char *larger = realloc(text, size + FILE_STEP);
+
+		text = larger ?: text;
+		length = larger ? read(fd, text + size, FILE_STEP) : -1;
 	}
 	if (fd < 0 || length < 0)
 		die("cannot read %s: %s", path, strerror(errno));

@@ -75,7 +75,7 @@ static bool seed(const char *path)
 		return true;
 	snprintf(source, sizeof(source), "/proc/self/fd/%d/.", folder);
 	is_done = (access(SEED, F_OK) || run_busybox((const char *[]){ "rm", "-r", SEED, NULL })) &&
-		  run_busybox((const char *[]){ "cp", "-a", source, SEED, NULL });
+		  run_busybox((const char *[]){ "cp", "-a", source, (SEED), NULL });
 	close(folder);
 	sync();
 	return is_done && !rename(SEED, DATA);

@@ -124,7 +124,8 @@ test_exec_outlasts_a_fork_and_a_checkpoint_of_its_guest() {
 test_pv_guest_has_an_agent_also_after_a_restore() {
 	chaos create --wait $TINYX name=g type=pv memory=48
 	head -c 200000 /dev/urandom >sent
-	chaos exec -i g cat <sent | cmp - sent
+	chaos exec -i g cat <sent >back
+	cmp sent back
 	chaos save g g.save
 	chaos restore g.save
 	same "$(inside g 'dmesg | grep -c WARNING || true')" 0

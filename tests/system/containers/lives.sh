@@ -18,7 +18,7 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 		on_poweroff = "retain"
 	EOF
 	chaos pool add job.cfg 2
-	chaos events --json >events &
+	chaos events --json >heard &
 	chaos create job.cfg
 	same "$(chaos wait job)" 6
 	logged job "two words in /tmp as app"
@@ -30,9 +30,9 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 	refused "the guest has ended" chaos pause job
 	complains 125 "the guest has ended" chaos exec job true
 	complains 125 "a guest with this name already exists" chaos run --name job box true
-	eventually has_line events '"event":"powered-off"'
+	eventually has_line heard '"event":"powered-off"'
 	kill $!
-	same "$(jq -r 'select(.event == "powered-off") | "\(.exit_status) \(.exit_cause)"' events)" "6 exited"
+	same "$(jq -r 'select(.event == "powered-off") | "\(.exit_status) \(.exit_cause)"' heard)" "6 exited"
 	chaos destroy job
 	chaos run -d --rm --name late --timeout 2 box sleep 9999
 	has late shell image
@@ -43,16 +43,16 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 
 test_files_are_copied_from_a_container_that_has_ended() {
 	need_box
-	chaos run -m 64m --name done -v .:/work -v /work/own box sh -c 'mkdir /out; echo made >/out/file; echo own >/work/own/file
+	chaos run -m 64m --name over -v .:/work -v /work/own box sh -c 'mkdir /out; echo made >/out/file; echo own >/work/own/file
 		chmod 600 /etc/group; rm /etc/passwd'
-	chaos cp done:/out .
+	chaos cp over:/out .
 	same "$(<out/file)" made
 	same "$(ls own)" ""
-	chaos cp done:/etc .
+	chaos cp over:/etc .
 	same "$(stat -c %a etc/group) $(grep -c staff etc/group) $(echo etc/passw[d])" "600 1 "
-	refused "was the volume" chaos cp done:/work/file .
-	same "$(chaos list --json | jq -r 'map(.name) | join(" ")')" "Domain-0 done"
-	chaos destroy done
+	refused "was the volume" chaos cp over:/work/file .
+	same "$(chaos list --json | jq -r 'map(.name) | join(" ")')" "Domain-0 over"
+	chaos destroy over
 	eventually disks_are_gone
 }
 
@@ -149,10 +149,11 @@ test_saved_container_comes_back_and_restarts_without_its_base() {
 test_running_container_is_baked_without_its_settings() {
 	need_box
 	idle_box warm -m 48m -e A=secret-value
+	inside warm 'echo written >/file; sync'
 	chaos bake --from warm image
 	lacks "$(chaos baked list --json)" secret-value
 	chaos create --wait name=copy baked=image
-	same "$(inside copy 'hostname; cat /proc/1/comm')" $'copy\nsleep'
+	same "$(inside copy 'echo 3 >/proc/sys/vm/drop_caches; hostname; cat /proc/1/comm /file')" $'copy\nsleep\nwritten'
 }
 
 test_update_is_checked_without_a_bake_and_baked_at_the_restart() {
@@ -163,7 +164,7 @@ test_update_is_checked_without_a_bake_and_baked_at_the_restart() {
 	same "$(chaos baked list --json | jq length)" 1
 	reboot_guest auto
 	same "$(inside auto 'tr "\0" " " </proc/1/cmdline')" "sleep 8888 "
-	refused 'no image is named' chaos config-update auto auto.cfg image=nosuch
+	refused 'there is no image "nosuch"' chaos config-update auto auto.cfg image=nosuch
 	refused "command is for a container" chaos create auto.cfg image=
 	refused "a guest with an image has no kernel" chaos create auto.cfg kernel=/boot/vmlinuz
 	refused "disk xvda is the container's own" chaos create auto.cfg name=other disk=auto.cfg,raw,xvda,r

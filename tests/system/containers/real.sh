@@ -48,7 +48,8 @@ test_flask_serves_in_128_mib_and_a_warm_python_is_forked_ten_times() {
 	done
 	says_hello 127.0.0.1:8080
 	head -c 20000000 /dev/urandom >sent
-	chaos run --rm -i -m 128m python cat <sent | cmp - sent
+	chaos run --rm -i -m 128m python cat <sent >back
+	cmp sent back
 	chaos destroy web child{0..9}
 	chaos image remove python
 }

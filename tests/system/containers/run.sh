@@ -68,13 +68,13 @@ test_signals_reach_the_command_and_a_killed_client_leaves_no_guest() {
 	eventually has_line plain on
 	kill -TERM $!
 	ends_with 143 $!
-	chaos run --rm --name bound box sh -c 'echo on; exec sleep 9999' >bound &
-	eventually has_line bound on
+	chaos run --rm --name bound box sh -c 'echo on; exec sleep 9999' >first &
+	eventually has_line first on
 	kill -KILL $!
 	ends_with 137 $!
 	eventually is_gone bound
-	chaos run -i --name free box sh -c 'echo on; cat; echo alone; exit 4' < <(sleep 9999) >free &
-	eventually has_line free on
+	chaos run -i --name free box sh -c 'echo on; cat; echo alone; exit 4' < <(sleep 9999) >second &
+	eventually has_line second on
 	kill -KILL $!
 	same "$(chaos wait free)" 4
 	logged free alone
@@ -84,7 +84,7 @@ test_limits_are_kept_and_named() {
 	need_box
 	complains 137 "out of memory: the command was killed" box -m 48m 'exec tail /dev/zero'
 	complains 124 "stopped at its timeout" box -m 48m --timeout 1 'trap "" TERM; sleep 9999'
-	complains 1 "No space left on device" box -m 48m --layer-size 16M 'head -c 32000000 /dev/zero >/big'
+	complains 1 "No space left on device" box -m 48m --layer-size 16M 'dd if=/dev/zero of=/big bs=1M count=32 status=none'
 	complains 125 "without a unit it counts bytes" box -m 512 true
 	complains 125 "memory must be at least 32 MiB" box -m 8m true
 	complains 125 "past the limit of 64 KiB" chaos run box "$(head -c 70000 /dev/zero | tr '\0' x)"
@@ -155,6 +155,6 @@ test_run_needs_no_chaosd() {
 	daemon stop chaosd
 	fails 9 box -m 48m 'exit 9'
 	complains 124 "stopped at its timeout" box -m 48m --timeout 1 'sleep 9999'
-	host_is_clean
+	eventually host_is_clean
 	daemon start chaosd
 }

@@ -178,7 +178,7 @@ test_after_a_save_or_a_fork_it_mounts_again_or_is_refused() {
 test_at_the_hosts_shutdown_its_guest_is_shut_down_and_not_saved() {
 	sharing_guest pvh
 	echo ON_SHUTDOWN=save >>/etc/default/chaos-guests
-	trap "sed -i '\$d' /etc/default/chaos-guests" EXIT
+	trap "sed -i /^ON_SHUTDOWN=save/d /etc/default/chaos-guests" EXIT
 	contains "$(chaos-guests stop 2>&1)" "g: has shared directories, so it is shut down"
 	is_gone g
 	same "$(find /var/lib/chaos -name 'g*')" ""

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
-.PHONY: run run-container install-lab install-lab-tools patches-open patches-save
+.PHONY: run install-lab install-lab-tools patches-open patches-save
 
-run: ## Boot the lab, and create a guest from the pool
-	@lab/run --no-linux lab/demo.sh
-
-run-container: ## The same for chaos run. It first compiles Linux
-	@lab/run lab/demo-container.sh
+run: ## Boot the lab, create a guest from the pool, and run a container
+	@lab/run lab/demo.sh
 
 # All that the lab's Dom0 gets. Other fragments add to it.
 install-lab: install install-lab-tools

@@ -4,6 +4,8 @@
 # It would be wrong if the packages lacked a tool that containers need, or if chaosd's sandbox kept
 # it from making their bases and volumes.
 
+# Only in test-all.
+
 # As `docker save` writes it, with this server's shell.
 import_shell() {
 	local digest
@@ -24,8 +26,6 @@ test_container_runs_with_a_volume_and_a_share() {
 	same "$(chaos run --rm -m 64m -v notes:/notes -v .:/work shell sh -c 'echo first >/notes/file; echo out >/work/out; echo done')" "done"
 	same "$(<out)" out
 }
-
-# Only in test-all.
 
 test_container_starts_from_the_directory_of_boot_guests_and_leaves_its_files() {
 	cat >/etc/chaos/auto/noter.cfg <<-'EOF'

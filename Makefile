@@ -23,6 +23,7 @@ SYSCONFDIR ?= /etc
 include mk/compile.mk
 include libchaos/build.mk
 include libchaos/abi/build.mk
+include libchaos/bindings/build.mk
 include libchaos/examples/build.mk
 include libchaos/oci/build.mk
 include libchaos/tar/build.mk

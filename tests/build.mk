@@ -42,7 +42,7 @@ test: ## Test each feature's main path, TEST_JOBS groups at a time
 test: export CHAOS_EXTENT := quick
 test-all: ## Run every test once
 test-all: export CHAOS_EXTENT := all
-test-all: TEST_GROUPS := test-upgrade test-tutorial test-real-containers $(TEST_GROUPS)
+test-all: TEST_GROUPS := test-upgrade test-tutorial test-sandbox test-real-containers $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)

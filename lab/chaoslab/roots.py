@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
-"""The two Debian 13 roots: one to build in, and one that becomes Dom0's disk."""
+"""The Debian 13 roots: one to build in, one that becomes Dom0's disk, and one for Go."""
 
 import os
 import shutil
@@ -84,3 +84,13 @@ def dom0_archive() -> Path:
         bootstrap(out / "root.tar", packages, [])
 
     return cache.entry("dom0-root", packages, build) / "root.tar"
+
+
+def go() -> Path:
+    """Return Debian's GOROOT. It is kept apart, so that the build root's users need no rebuild."""
+    packages = ["golang-go"]
+
+    def build(out: Path) -> None:
+        bootstrap(out / "root", packages, ["--variant=extract"])
+
+    return (cache.entry("go", packages, build) / "root/usr/lib/go").resolve()

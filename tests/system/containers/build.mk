@@ -4,10 +4,13 @@
 CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
 	--with tests/system/linux/shared/container-images.sh --with tests/system/containers/boxes.sh
 
+include tests/system/containers/bindings.mk
+
 .PHONY: test-containers test-real-containers
 
-test-containers: system-test-files ## Run the tests of chaos run, exec and cp
-	$(CONTAINERS_RUN) -- $(addprefix tests/system/containers/,agent.sh lives.sh run.sh volumes.sh)
+test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, and of the bindings
+	$(CONTAINERS_RUN) $(BINDING_TESTS) \
+		-- $(addprefix tests/system/containers/,agent.sh bindings.sh lives.sh run.sh volumes.sh)
 
 test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \

@@ -1,0 +1,5 @@
+// SPDX-License-Identifier: BSD-2-Clause
+
+module chaos.invalid/chaos
+
+go 1.24

@@ -18,6 +18,6 @@ uninstall: ## Remove what install has installed, but for the settings in SYSCONF
 	$(MAKE) -s install DESTDIR="$$trial/files" SYSCONFDIR=/../settings && \
 	find "$$trial/files" ! -type d -printf '$(DESTDIR)/%P\0' | xargs -0 rm -f
 	rm -rf $(DESTDIR)$(TINYX_INSTALLED)
-	$(Q)rmdir $(DESTDIR)$(DATADIR)/doc/libchaos-dev/examples $(DESTDIR)$(DATADIR)/doc/libchaos-dev \
-		2>/dev/null || true
+	$(Q)rmdir $(SANDBOX_INSTALLED) $(addprefix $(DESTDIR)$(DATADIR)/doc/libchaos-dev,/examples /) \
+		$(DESTDIR)$(GO_MODULE) $(dir $(DESTDIR)$(GO_MODULE)) 2>/dev/null || true
 	$(LDCONFIG)

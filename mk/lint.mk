@@ -14,7 +14,7 @@ TIDY_FLAGS = $(HOST_FLAGS)
 lint: ## Run every linter and type checker
 	$(ENTER) $(MAKE) $(JOBS) --output-sync lint-all
 
-format: ## Reformat the C and Python code
+format: ## Reformat the C, Python and Go code
 	$(ENTER) $(MAKE) format-all
 
 format-all: $(RUFF)
@@ -37,7 +37,7 @@ $(RUFF):
 lint-python: $(RUFF)
 	@$(RUFF) check -q
 	@$(RUFF) format -q --diff
-	@mypy --no-error-summary lab/chaoslab $(wildcard lab/enter lab/run lab/tool tests/bench/*.py)
+	@MYPYPATH=libchaos/python mypy --no-error-summary lab/chaoslab $(wildcard lab/enter lab/run lab/tool tests/bench/*.py)
 	@mypy --no-error-summary tests/bench/toolstack/*.py
 	@MYPYPATH=tinyx mypy --no-error-summary tinyx/tinyx tinyx/launcher tests/tinyx
 

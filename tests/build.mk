@@ -24,6 +24,7 @@ include tests/bench/containers.mk
 include tests/bench/copies.mk
 include tests/bench/linux.mk
 include tests/bench/migrate.mk
+include tests/bench/sandbox.mk
 include tests/bench/services.mk
 include tests/bench/shares.mk
 include tests/bench/wake.mk

@@ -5,15 +5,18 @@ BINDING_TESTS := --with tests/system/containers/bindings.py --with $(O)/bindings
 
 .PHONY: binding-test-files installed-bindings build-installed-bindings test-sandbox
 
+# Another group's lab may be building the library.
+LOCKED_MAKE = mkdir -p $(O) && $(ENTER) flock $(O)/lab.lock make $(JOBS)
+
 binding-test-files: system-test-files
-	$(ENTER) $(MAKE) $(O)/bindings/go-tests
+	$(LOCKED_MAKE) $(O)/bindings/go-tests
 
 $(O)/bindings/go-tests: $(wildcard tests/system/containers/go/*) $(GO_PACKAGE) $(GO_LIBRARY)
 	$(call announce,GO)
 	$(Q)$(GO_ENV) && go -C tests/system/containers/go test -c -vet=off -ldflags=-s -o $(abspath $@)
 
-installed-bindings: system-test-files
-	$(ENTER) $(MAKE) build-installed-bindings
+installed-bindings:
+	$(LOCKED_MAKE) build-installed-bindings
 
 # With the manual's commands. Go's example is built from what `make install` leaves, outside the checkout.
 build-installed-bindings: $(O)/lib/libchaos.so
@@ -25,7 +28,7 @@ build-installed-bindings: $(O)/lib/libchaos.so
 	PKG_CONFIG_PATH=$$prefix/lib/pkgconfig go -C "$$prefix/share/doc/libchaos-dev/examples/sandbox" \
 		build -ldflags=-s -o $(abspath $(O))/bindings/installed/sandbox
 
-test-sandbox: installed-bindings ## Have the Python and Go sandboxes serve 200 requests each
+test-sandbox: system-test-files installed-bindings ## Have the Python and Go sandboxes serve 200 requests each
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 --with "$$images/python.tar" \
 		--with $(O)/bindings/installed --with tests/system/containers/sandbox_client.py \
 		-- tests/system/containers/sandbox.sh

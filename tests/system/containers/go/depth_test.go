@@ -27,9 +27,9 @@ import (
 func TestConfigsTakeValuesLiterally(t *testing.T) {
 	config := must(chaos.ParseConfig("name = 'a'; memory = 4; viridian = 1", chaos.Settings{
 		"kernel": "/k", "extra": tricky, "memory": nil, "vcpus": uint8(2),
-		"disk": chaos.Device{"vdev": "xvda", "target": "/a,access=ro"}}))
+		"disk": chaos.Device{"vdev": "xvda", "target": "/a,r"}}))
 	same(t, config.Text("cmdline", 0), tricky)
-	same(t, config.Text("disk.access", 0), "rw")
+	same(t, config.Text("disk.target", 0), "/a,r")
 	same(t, config.Number("vcpus", 0), 2)
 	same(t, len(config.Warnings()), 1)
 	var fields map[string]any

@@ -7,7 +7,8 @@ set -Euo pipefail
 # shellcheck source=tests/system/checks.sh
 . /share/checks.sh
 
-readonly OURS=(chaos chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev tinyx)
+readonly OURS=(chaos chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev
+	python3-chaos tinyx)
 readonly OUR_OPTIONS="ucode=scan dom0_mem=1G+5%,max:1G+5%"
 readonly NEXT_KERNEL=6.12.999+deb13-amd64
 
@@ -89,6 +90,12 @@ test_tinyx_runs_installed() {
 test_the_example_compiles_with_pkg_config_alone() {
 	# shellcheck disable=SC2046 # Several flags.
 	cc -o /root/fleet /usr/share/doc/libchaos-dev/examples/fleet.c $(pkg-config --cflags --libs chaos)
+}
+
+test_python_has_the_module_and_go_finds_its_package() {
+	same "$(python3 -c 'import chaos; print(chaos.Config(memory="1G").number("memory"))')" 1024
+	contains "$(<"$(sed -n 's/.*=> //p' /usr/share/doc/libchaos-dev/examples/sandbox/go.mod)/go.mod")" \
+		"module chaos.invalid/chaos"
 }
 
 # The rest change the server, so each runs in a copy.

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """The guest's side of both sandboxes: a Python that has started, and waits for one program.
 
-A shell in each child names itself in /tmp/request. The program is that shell's input, has its
-output and its errors, and leaves its status in /tmp/status.
+A shell in each child names itself in /tmp/request. The program is that shell's descriptor 3, writes
+to its 4 and 5, and leaves its status in /tmp/status.
 """
 
 # Import here whatever the programs should find loaded.
@@ -19,7 +19,7 @@ def run() -> None:
     with open("/tmp/request") as request:
         shell = request.readline().strip()
     for fd in 0, 1, 2:
-        os.dup2(os.open(f"/proc/{shell}/fd/{fd}", os.O_WRONLY if fd else os.O_RDONLY), fd)
+        os.dup2(os.open(f"/proc/{shell}/fd/{fd + 3}", os.O_WRONLY if fd else os.O_RDONLY), fd)
     # Every child starts with the same state.
     random.seed()
     status = 0

@@ -13,7 +13,7 @@ from pathlib import Path
 import chaos
 
 INTERPRETER = Path(__file__).with_name("interpreter.py").read_text()
-HAND_OVER = ["sh", "-c", "echo $$ >/tmp/request; read status </tmp/status; exit $status"]
+HAND_OVER = "exec 3<&0 4>&1 5>&2; echo $$ >/tmp/request; read status </tmp/status; exit $status"
 BYTES_MAX = 1 << 20  # of a program, and of each of its outputs
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -24,13 +24,16 @@ parser.add_argument("--timeout", type=int, default=5, help="seconds for each req
 parser.add_argument("--jobs", type=int, default=20, help="requests at a time")
 options = parser.parse_args()
 turns = threading.Semaphore(options.jobs)
+# A guest is forked once at a time anyway. In a queue, no child's time runs while its fork waits.
+forking = threading.Lock()
 
 
 def evaluate(warm: chaos.Guest, program: bytes) -> dict[str, object]:
     # The host powers the child off at its timeout, whatever becomes of this process.
-    name = f"sandbox-{uuid.uuid4().hex}"
-    with turns, warm.fork(name, log=False, timeout=options.timeout) as child:
-        done = child.exec(HAND_OVER, input=program, text=True, output_limit=BYTES_MAX)
+    with forking:
+        child = warm.fork(f"sandbox-{uuid.uuid4().hex}", log=False, timeout=options.timeout)
+    with child:
+        done = child.exec(["sh", "-c", HAND_OVER], input=program, text=True, output_limit=BYTES_MAX)
     return dict(status=done.returncode, cause=done.cause, stdout=done.stdout, stderr=done.stderr)
 
 
@@ -48,14 +51,19 @@ class Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if not length.isdecimal() or int(length) > BYTES_MAX:
             return self.send_error(413, explain=f"Send a program of at most {BYTES_MAX} bytes")
+        program = self.rfile.read(int(length))
         try:
-            answer = json.dumps(evaluate(self.server.warm, self.rfile.read(int(length)))) + "\n"
+            with turns:
+                answer = json.dumps(evaluate(self.server.warm, program)) + "\n"
         except chaos.Error as error:
             return self.send_error(503, explain=str(error))
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
         self.wfile.write(answer.encode())
+
+    def log_request(self, *_: object, **__: object) -> None:
+        """Log only errors."""
 
 
 def serve(host: chaos.Host) -> None:

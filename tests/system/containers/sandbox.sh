@@ -17,10 +17,10 @@ serves_200_requests() {
 
 	need_python
 	mkfifo ready
-	"$@" --image python --port 0 --timeout 3 >ready 2>errors &
+	"$@" --image python --port 0 >ready &
 	server=$!
 	# shellcheck disable=SC2064 # The variable is gone by then.
-	trap "kill -KILL $server 2>/dev/null || true; grep -v '\" 200 ' errors || true" EXIT
+	trap "kill -KILL $server 2>/dev/null || true" EXIT
 	read -r line <ready
 	python3 /share/sandbox_client.py "${line##*:}" >notes
 	same "$(chaos list --json | jq length)" 2

@@ -18,7 +18,7 @@ const lookMilliseconds = 100
 
 type progressKey struct{}
 
-// WithProgress returns a context whose saves, migrations, bakes, pulls, imports and exports call
+// WithProgress returns a context whose saves, bakes, pulls, imports and exports call
 // report with the bytes done and their total. That total is 0 while it is not known.
 func WithProgress(ctx context.Context, report func(done, total uint64)) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)

@@ -315,19 +315,3 @@ func (g *Guest) Bake(ctx context.Context, name string) error {
 		return C.chaos_baked_create_from(g.c.pointer, t[0], -1, w.report, w.context, e)
 	})
 }
-
-// MigrateOptions are for Migrate.
-type MigrateOptions struct {
-	Live    bool
-	Paused  bool          // at the destination
-	Timeout time.Duration // for it to suspend, by default 30 s
-}
-
-// Migrate moves it to the chaosd at HOST or HOST:PORT. After any failure but ErrInDoubt it runs on.
-func (g *Guest) Migrate(ctx context.Context, destination string, options MigrateOptions) error {
-	defer runtime.KeepAlive(g.c)
-	flags := flag(options.Live, C.CHAOS_MIGRATE_LIVE) | flag(options.Paused, C.CHAOS_MIGRATE_PAUSED)
-	return tryWatched(ctx, []string{destination}, func(t []*C.char, w watch, e *cError) C.int {
-		return C.chaos_guest_migrate(g.c.pointer, t[0], -1, flags, limit(options.Timeout), w.report, w.context, e)
-	})
-}

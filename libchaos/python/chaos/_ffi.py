@@ -23,8 +23,6 @@ CREATE_NO_LOG = 1 << 2
 SAVE_CONTINUE = 1 << 0
 SAVE_PAUSED = 1 << 1
 RESTORE_FORCE = 1 << 16
-MIGRATE_LIVE = 1 << 0
-MIGRATE_PAUSED = 1 << 1
 DETACH_FORCE = 1 << 0
 EXEC_TERMINAL = 1 << 0
 EXEC_BOUND = 1 << 1
@@ -97,9 +95,6 @@ guest_cancel = Function("guest_cancel", INT, POINTER, ERROR)
 guest_wait_ready = Function("guest_wait_ready", INT, POINTER, INT, ERROR)
 guest_wait_exit = Function("guest_wait_exit", INT, POINTER, INT, POINTER, ERROR)
 guest_save = Function("guest_save", INT, POINTER, TEXT, U32, INT, POINTER, POINTER, ERROR)
-guest_migrate = Function(
-    "guest_migrate", INT, POINTER, TEXT, INT, U32, INT, POINTER, POINTER, ERROR
-)
 guest_fork = Function("guest_fork", POINTER, POINTER, TEXTS, TEXTS, U32, INT, ERROR)
 device_attach = Function("device_attach", INT, POINTER, U32, TEXT, ERROR)
 device_detach = Function("device_detach", INT, POINTER, U32, TEXT, U32, ERROR)

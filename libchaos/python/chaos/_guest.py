@@ -239,23 +239,6 @@ class Guest:
             _ffi.baked_create_from(self._handle, name, milliseconds(timeout), report, None)
 
     @interruptible
-    def migrate(
-        self,
-        destination: str,
-        *,
-        live: bool = False,
-        paused: bool = False,
-        timeout: float | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        """Move it to the chaosd at HOST or HOST:PORT."""
-        flags = (_ffi.MIGRATE_LIVE if live else 0) | (_ffi.MIGRATE_PAUSED if paused else 0)
-        with _calls.reporting(progress) as report:
-            _ffi.guest_migrate(
-                self._handle, destination, -1, flags, milliseconds(timeout), report, None
-            )
-
-    @interruptible
     def start(
         self,
         command: Command,
@@ -337,7 +320,6 @@ class Guest:
     fork_many_async = awaitable(fork_many)
     save_async = awaitable(save)
     bake_async = awaitable(bake)
-    migrate_async = awaitable(migrate)
     start_async = awaitable(start)
     exec_async = awaitable(exec)
     copy_to_async = awaitable(copy_to)

@@ -214,6 +214,9 @@ class InDepth(Case):
         self.assertEqual(host.import_image("layout", "second").id, host.image("box").id)
         self.assertIn("second:latest", [name for image in host.images() for name in image.names])
         host.remove_image("second")
+        pulled = host.pull_image(os.environ["REGISTRY"] + "/remote", "pulled")
+        self.assertIn("pulled:latest", pulled.names)
+        host.remove_image("pulled")
         host.run("box", "touch /data/file", volumes=["kept:/data"], check=True, **SMALL)
         self.assertEqual([volume.name for volume in host.volumes()], ["kept"])
         host.remove_volume("kept")
@@ -226,6 +229,25 @@ class InDepth(Case):
         host.remove_baked("first")
         host.remove_baked("again")
 
+    def test_changes_to_a_running_guest(self):
+        config = probe("one", "ready targets", maxmem=4, maxvcpus=2)
+        with self.host.create(config) as guest:
+            guest.wait_ready()
+            guest.set_memory(3)
+            guest.set_vcpus(2)
+            eventually(lambda: b"memory-target: 3072\nvcpus: 2" in self.host.log("one"))
+            guest.pause()
+            self.assertEqual(guest.refresh().state, "paused")
+            guest.unpause()
+            guest.update_config(config.replace(cmdline="ready second"))
+            guest.reboot()
+            eventually(lambda: b"ready second" in self.host.log("one"))
+        with self.host.create(chaos.Config(NOOP)) as guest:
+            guest.wait_ready()
+            guest.bake("warm")
+        self.assertIn("warm", [image.name for image in self.host.baked_images()])
+        self.host.remove_baked("warm")
+
     def test_a_cancelled_save_keeps_the_guest(self):
         with self.host.create(probe("one", "ready stubborn")) as guest:
             guest.wait_ready()
@@ -233,6 +255,9 @@ class InDepth(Case):
             self.assertRaises(KeyboardInterrupt, guest.save, "no.save", timeout=9999)
             self.assertEqual(guest.refresh().phase, "running")
             self.assertRaises(ZeroDivisionError, guest.save, "no.save", progress=lambda *_: 1 / 0)
+            with self.assertRaises(chaos.Cancelled):
+                threading.Timer(1, guest.cancel).start()
+                guest.save("no.save")
             self.assertFalse(Path("no.save").exists())
 
     def test_a_cancellation_at_any_moment_leaves_nothing(self):

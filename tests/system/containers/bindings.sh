@@ -28,10 +28,12 @@ test_go_runs_forks_and_cancels() {
 
 test_python_in_depth() {
 	make_busybox_directory layout
-	python_tests InDepth
+	publish remote oci:layout:image
+	REGISTRY=$REGISTRY python_tests InDepth
 }
 
 test_go_in_depth() {
 	make_busybox_directory layout
-	go_tests -test.skip '^TestMainPath'
+	publish remote oci:layout:image
+	REGISTRY=$REGISTRY go_tests -test.skip '^TestMainPath'
 }

@@ -42,3 +42,20 @@ ends_with() {
 no_guest_is_listed() {
 	same "$(chaos list --json | jq -r 'map(.name) | join(" ")')" Domain-0
 }
+
+REGISTRY=127.0.0.1:5000
+
+registry_answers() {
+	curl -sf http://$REGISTRY/v2/ >/dev/null
+}
+
+# publish NAME SOURCE
+publish() {
+	printf '%s\n' 'version: 0.1' "storage: { filesystem: { rootdirectory: $PWD/store } }" \
+		"http: { addr: '$REGISTRY' }" >registry.yml
+	docker-registry serve registry.yml &>registry.log &
+	# shellcheck disable=SC2064 # The variable is gone by then.
+	trap "kill $!" EXIT
+	eventually registry_answers
+	skopeo --insecure-policy copy -q --dest-tls-verify=false "$2" "docker://$REGISTRY/$1"
+}

@@ -35,7 +35,7 @@ func TestConfigsTakeValuesLiterally(t *testing.T) {
 	var fields map[string]any
 	ok(json.Unmarshal(must(json.Marshal(must(probe("a", tricky).With(chaos.Settings{"name": "b"})))), &fields))
 	same(t, []any{fields["name"], fields["cmdline"]}, []any{"b", tricky})
-	for _, bad := range []chaos.Settings{{"name": "a\x00b"}, {"name": "a; memory=9"}, {"extra": "\xff"}, {"memory": 1.5},
+	for _, bad := range []chaos.Settings{{"name": "a\x00b"}, {"memory": "4; vcpus=2"}, {"extra": "\xff"}, {"memory": 1.5},
 		{"vif": "bridge=a"}, {"labels": map[string]string{"a=b": "c"}}, {"no-such-key": 1}} {
 		is(t, errorOf(chaos.NewConfig(bad)), chaos.ErrInvalid)
 	}
@@ -163,6 +163,8 @@ func TestNetworksPoolsDevicesAndImages(t *testing.T) {
 	same(t, must(host.Image("second")).ID, must(host.Image("box")).ID)
 	same(t, slices.ContainsFunc(must(host.Images()), func(i chaos.Image) bool { return slices.Contains(i.Names, "second:latest") }), true)
 	ok(host.RemoveImage("second"))
+	ok(host.PullImage(ctx, os.Getenv("REGISTRY")+"/remote", "pulled"))
+	ok(host.RemoveImage("pulled"))
 	is(t, host.ReadImage(ctx, strings.NewReader("no archive"), "third"), chaos.ErrInvalid)
 	cmd := box(ctx, host, "touch", "/data/file")
 	cmd.Settings["volumes"] = []string{"kept:/data"}
@@ -181,6 +183,35 @@ func TestNetworksPoolsDevicesAndImages(t *testing.T) {
 	ok(host.RemoveBaked("again"))
 }
 
+func TestChangesToARunningGuest(t *testing.T) {
+	host, ctx := open(t), t.Context()
+	awaitLine := func(text string) {
+		eventually(t, func() bool {
+			var log strings.Builder
+			ok(host.WriteLog(ctx, &log, "one", chaos.LogOptions{}))
+			return strings.Contains(log.String(), text)
+		})
+	}
+	config := must(probe("one", "ready targets").With(chaos.Settings{"maxmem": 4, "maxvcpus": 2}))
+	guest := must(host.Create(ctx, config, chaos.CreateOptions{}))
+	ok(guest.WaitReady(ctx))
+	ok(guest.SetMemory(3))
+	ok(guest.SetVCPUs(2))
+	awaitLine("memory-target: 3072\nvcpus: 2")
+	ok(guest.Pause())
+	same(t, must(guest.Refresh()).State, "paused")
+	ok(guest.Unpause())
+	ok(guest.UpdateConfig(must(config.With(chaos.Settings{"cmdline": "ready second"}))))
+	ok(guest.Reboot())
+	awaitLine("ready second")
+	ok(guest.Destroy())
+	guest = must(host.Create(ctx, must(chaos.LoadConfig(noop, nil)), chaos.CreateOptions{}))
+	defer guest.Destroy()
+	ok(guest.WaitReady(ctx))
+	ok(guest.Bake(ctx, "warm"))
+	ok(host.RemoveBaked("warm"))
+}
+
 func TestACancelledSaveKeepsTheGuest(t *testing.T) {
 	host := open(t)
 	guest := must(host.Create(t.Context(), probe("one", "ready stubborn"), chaos.CreateOptions{}))
@@ -190,6 +221,8 @@ func TestACancelledSaveKeepsTheGuest(t *testing.T) {
 	defer cancel()
 	is(t, guest.Save(brief, "no.save", chaos.SaveOptions{Timeout: time.Hour}), context.DeadlineExceeded)
 	same(t, must(guest.Refresh()).Phase, "running")
+	time.AfterFunc(time.Second, func() { ok(guest.Cancel()) })
+	is(t, guest.Save(t.Context(), "no.save", chaos.SaveOptions{}), chaos.ErrCancelled)
 	defer func() {
 		same(t, recover(), any("mine"))
 		same(t, must(guest.Refresh()).Phase, "running")

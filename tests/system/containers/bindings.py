@@ -2,6 +2,7 @@
 """The Python package on real Xen. tests/host/test_bindings.py has what needs none."""
 
 import asyncio
+import faulthandler
 import gc
 import os
 import signal
@@ -50,6 +51,7 @@ class Case(unittest.TestCase):
     def setUp(self):
         # A shell has its background commands ignore it.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        faulthandler.dump_traceback_later(120, exit=True)
         self.host = self.enterContext(chaos.Host())
 
     def names(self):

@@ -42,7 +42,7 @@ class _Call(Generic[T]):
         self._work = work
         self._error: BaseException | None = None
 
-    def start(self, then: Callable[[], None] = lambda: None) -> None:
+    def start(self, then: Callable[[], None]) -> None:
         threading.Thread(target=self._run, args=[then], name="chaos", daemon=True).start()
 
     def _run(self, then: Callable[[], None]) -> None:
@@ -105,9 +105,14 @@ def interruptible(function: Callable[P, T]) -> Callable[P, T]:
         if threading.current_thread() is not main or not main.is_alive():
             return function(*arguments, **keywords)
         call = _Call(functools.partial(function, *arguments, **keywords))
+        # Unlike an Event, a bare lock has no moment at which an exception would break it.
+        running = threading.Lock()
+        running.acquire()
         try:
-            call.start()
-            call.is_over.wait()
+            call.start(running.release)
+            # Python overlooks a signal that comes just before a wait, until that wait ends.
+            while not running.acquire(timeout=LOOK_SECONDS):
+                pass
         except BaseException:
             if not call.claim.acquire(blocking=False):
                 is_undone = threading.Event()

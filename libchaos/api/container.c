@@ -17,7 +17,7 @@
 /* Clearing the pages that it gives back unused would take seconds. Its init turns that on again. */
 #define CMDLINE                                                               \
 	"quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 " \
-	"noxs.show_owed " NOXS_CONTAINER_WORD
+	"tsc=nowatchdog sysctl.vm.stat_interval=30 noxs.show_owed " NOXS_CONTAINER_WORD
 
 static int check_host(const struct chaos_host *host, struct chaos_error *error)
 {

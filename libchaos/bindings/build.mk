@@ -24,14 +24,15 @@ install-sandbox:
 	chmod 755 $(SANDBOX_INSTALLED)/sandbox.py
 	sed -i 's|=> .*|=> $(GO_MODULE)|' $(SANDBOX_INSTALLED)/go.mod
 
-# Go builds as a user's program does: against an installed library, by pkg-config. Its cache does
-# not see a header, so it is told of that.
 GO_MODULES := libchaos/go libchaos/examples/sandbox tests/system/containers/go
 GO_LIBRARY := $(O)/go/lib/libchaos.so.1
-GO_ENV = export GOROOT=$$(lab/tool source go) GOCACHE=$(CHAOS_CACHE)/go-build GOPATH=$(abspath $(O))/go/path \
-	GOTOOLCHAIN=local GOPROXY=off GOFLAGS='-trimpath -buildvcs=false' \
-	PKG_CONFIG_PATH=$(abspath $(O))/go/lib/pkgconfig \
-	CGO_CPPFLAGS=-DCHAOS_H_SUM=$$(cksum <libchaos/chaos.h | cut -d ' ' -f 1) && PATH=$$GOROOT/bin:$$PATH
+# $(call go_env,PREFIX): Go builds as a user's program does, against an installed library and by
+# pkg-config. Its cache sees neither the header nor what pkg-config says, so it is told of both.
+go_env = export GOROOT=$$(lab/tool source go) GOCACHE=$(CHAOS_CACHE)/go-build GOPATH=$(abspath $(O))/go/path \
+	GOTOOLCHAIN=local GOPROXY=off GOFLAGS='-trimpath -buildvcs=false' PKG_CONFIG_PATH=$(1)/lib/pkgconfig \
+	CGO_CPPFLAGS=-DCHAOS_SUM=$$(echo $(1) | cat - libchaos/chaos.h | cksum | cut -d ' ' -f 1) && \
+	PATH=$$GOROOT/bin:$$PATH
+GO_ENV = $(call go_env,$(abspath $(O))/go)
 
 $(GO_LIBRARY): $(O)/lib/libchaos.so.1 libchaos/chaos.pc.in | $(O)/lib/libchaos.so
 	$(Q)$(MAKE) -s install-libchaos DESTDIR= PREFIX=$(abspath $(O))/go

@@ -24,8 +24,8 @@ build-installed-bindings: $(O)/lib/libchaos.so
 	pip install -q --root-user-action=ignore --no-cache-dir --no-compile --target $(O)/bindings/installed/python \
 		./libchaos/python
 	prefix=$$(mktemp -d) && trap 'rm -rf "$$prefix"' EXIT && \
-	$(MAKE) -s install-libchaos install-go install-sandbox DESTDIR= PREFIX="$$prefix" && $(GO_ENV) && \
-	PKG_CONFIG_PATH=$$prefix/lib/pkgconfig go -C "$$prefix/share/doc/libchaos-dev/examples/sandbox" \
+	$(MAKE) -s install-libchaos install-go install-sandbox DESTDIR= PREFIX="$$prefix" && \
+	$(call go_env,$$prefix) && go -C "$$prefix/share/doc/libchaos-dev/examples/sandbox" \
 		build -ldflags=-s -o $(abspath $(O))/bindings/installed/sandbox
 
 test-sandbox: system-test-files installed-bindings ## Have the Python and Go sandboxes serve 200 requests each

@@ -4,6 +4,7 @@
 
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "guest/exit.h"
 #include "guest/reap.h"
@@ -19,13 +20,16 @@ struct chaos_process *process_new(const int streams[3], struct chaos_error *erro
 {
 	cleanup_process struct chaos_process *process = allocate(sizeof(*process), error);
 
+	if (process)
+		process->owner = getpid();
 	return process && !relay_open(&process->relay, streams, error) ? take_pointer(process) :
 									 NULL;
 }
 
 void chaos_process_free(struct chaos_process *process)
 {
-	if (process && process->abandon && !process->is_finished)
+	/* A forked process that frees its copy does not end its parent's guest. */
+	if (process && process->abandon && !process->is_finished && process->owner == getpid())
 		process->abandon(process);
 	if (process)
 		relay_close(&process->relay);

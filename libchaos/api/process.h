@@ -14,6 +14,7 @@ struct chaos_process {
 	int (*finish)(struct chaos_process *process, struct chaos_error *error);
 	void (*abandon)(struct chaos_process *process); /* and if nobody waits for that */
 	bool goes_unseen; /* nothing that its guest holds can be wanted by another */
+	pid_t owner;
 	bool is_finished;
 	struct chaos_exit exit;
 };

@@ -333,6 +333,7 @@ class InDepth(Case):
             cat = box.guest.start("cat", stdin=chaos.PIPE, stdout=chaos.PIPE)
             reader, writer = os.pipe()
             if os.fork():
+                os.close(writer)
                 os.read(reader, 1)
                 print(cat.communicate(b"echoed")[0].decode(), flush=True)
                 os._exit(0)

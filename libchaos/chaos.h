@@ -659,6 +659,13 @@ int chaos_image_import(struct chaos_host *host, const char *name, const char *pa
 		       chaos_progress *progress, void *context, struct chaos_error *error);
 
 /*
+ * The same from the files in a directory, as an image with no command or other settings. With a
+ * NULL `path`, `fd` is the directory. Sockets are left out. The same files give the same id.
+ */
+int chaos_image_import_files(struct chaos_host *host, const char *name, const char *path, int fd,
+			     chaos_progress *progress, void *context, struct chaos_error *error);
+
+/*
  * The same from a registry, with the credentials that skopeo or Docker has for the user. With a
  * NULL `name` the image is named `reference`. If it is stored already, no layer is downloaded.
  * Errors: also TIMEOUT, and UNAVAILABLE if the registry cannot be reached or refuses access.
@@ -742,16 +749,43 @@ struct chaos_process;
 struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
 				const int streams[3], struct chaos_error *error);
 
+/*
+ * The same with options, and with CHAOS_CREATE_NO_LOG in `flags` or none. `options` is NULL, or has
+ * names and values in turn: those of chaos_guest_exec(), and these, which hold for the whole guest.
+ * Each may come any number of times. They are not in its config, so a restart does without them.
+ *
+ *   "hostname"  its host name, in place of the guest's name
+ *   "sysctl"    PATH=VALUE, with a path below /proc/sys
+ *   "tmpfs"     OPTIONS:PATH, as in "size=64m,mode=755:/run"
+ *   "restrict"  FLAGS:PATH, with any of "ro,nosuid,nodev,noexec", if that path is there
+ *   "mask"      a path that is to look empty, if it is there
+ *
+ * Free with chaos_process_free(). Errors: also INVALID for an option that Linux refuses.
+ */
+struct chaos_process *chaos_run_with(struct chaos_host *host, const struct chaos_config *config,
+				     const char *const *options, unsigned int flags,
+				     const int streams[3], struct chaos_error *error);
+
 /* Give the command a terminal, whose output goes to the second stream. */
 #define CHAOS_EXEC_TERMINAL (1U << 0)
 /* Kill it if the handle is freed first, or the caller ends. */
 #define CHAOS_EXEC_BOUND (1U << 1)
+/* Give it none of the environment of the guest's own command. */
+#define CHAOS_EXEC_FRESH_ENV (1U << 2)
 
 /*
  * Start one more command in a container or a tinyx guest. `options` is NULL, or has names and
  * values in turn: "env" with NAME=VALUE, any number of times, "user" and "workdir". They default to
- * those of the guest's own command. `streams` is as above, and NULL is three times -1. Free with
- * chaos_process_free().
+ * those of the guest's own command. These confine it, and have no such default:
+ *
+ *   "groups"             its supplementary groups, as up to 64 numbers between colons
+ *   "umask"              such as "077". Each number here is written as in C
+ *   "rlimit"             RESOURCE:SOFT:HARD, as for setrlimit(), any number of times
+ *   "capabilities"       BOUNDING:EFFECTIVE:PERMITTED:INHERITABLE:AMBIENT, as masks
+ *   "no_new_privileges"  0 or 1
+ *   "oom_score_adj"      from -1000 to 1000
+ *
+ * `streams` is as above, and NULL is three times -1. Free with chaos_process_free().
  * Errors: NO_COMMAND, CANNOT_RUN, ENDED, TIMEOUT, INVALID if the guest is paused, and UNSUPPORTED
  * if it has no agent.
  */

@@ -137,6 +137,7 @@
     <elf-symbol name='chaos_image_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_import' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_import_files' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_list' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_list_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_name' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -199,6 +200,7 @@
     <elf-symbol name='chaos_reservation_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_wait' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_run' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_run_with' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add_device' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_copy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1200,6 +1202,16 @@
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
+    <function-decl name='chaos_image_import_files' mangled-name='chaos_image_import_files' visibility='default' binding='global' elf-symbol-id='chaos_image_import_files@@CHAOS_1' hash='551a3e9a6b3cdadd'>
+      <parameter type-id='1566f829'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='4a78a76b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
     <function-decl name='chaos_image_pull' mangled-name='chaos_image_pull' visibility='default' binding='global' elf-symbol-id='chaos_image_pull@@CHAOS_1' hash='b513151f0af351ca'>
       <parameter type-id='1566f833'/>
       <parameter type-id='80f4b756'/>
@@ -1800,6 +1812,15 @@
     <function-decl name='chaos_run' mangled-name='chaos_run' visibility='default' binding='global' elf-symbol-id='chaos_run@@CHAOS_1' hash='fcd5d05f4abdf8f8'>
       <parameter type-id='1566f83d'/>
       <parameter type-id='4e3d8984'/>
+      <parameter type-id='6d60f45d'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='784a4877'/>
+    </function-decl>
+    <function-decl name='chaos_run_with' mangled-name='chaos_run_with' visibility='default' binding='global' elf-symbol-id='chaos_run_with@@CHAOS_1' hash='052bbb8bfc5409a8'>
+      <parameter type-id='1566f83d'/>
+      <parameter type-id='4e3d8984'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='f0981eec'/>
       <parameter type-id='6d60f45d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='784a4877'/>

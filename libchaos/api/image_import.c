@@ -16,6 +16,7 @@
 
 struct arrival {
 	char name[IMAGE_NAME_SIZE];
+	char *verb; /* for chaos-oci */
 	char *reference; /* for a pull, or NULL */
 	int input; /* for an import, or -1 */
 	chaos_progress *progress;
@@ -35,8 +36,7 @@ static int spawn(struct arrival *arrival, int socket)
 {
 	static const char programs[][32] = { "chaos-oci", "/usr/local/sbin/chaos-oci",
 					     "/usr/sbin/chaos-oci" };
-	char *const arguments[] = { "chaos-oci", arrival->reference ? "pull" : "import",
-				    arrival->reference, NULL };
+	char *const arguments[] = { "chaos-oci", arrival->verb, arrival->reference, NULL };
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
 	int failure = ENOENT;
@@ -160,22 +160,37 @@ static void release(struct arrival *arrival)
 	close_fd(&arrival->input);
 }
 
+static int import(struct chaos_host *host, struct arrival *arrival, const char *name,
+		  const char *path, int fd, struct chaos_error *error)
+{
+	if (image_name_expand(name, arrival->name, error))
+		return -1;
+	/* A FIFO that has no writer yet must not hold this up. */
+	arrival->input = path ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) :
+				fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	if (arrival->input < 0)
+		return error_errno(error, "cannot open %.200s", path ?: "the input");
+	if (fill_draft(arrival, error) || store_draft(host, arrival, error))
+		return error_prefix(error, "cannot import %.200s", path ?: "the image");
+	return 0;
+}
+
 int chaos_image_import(struct chaos_host *host, const char *name, const char *path, int fd,
 		       chaos_progress *progress, void *context, struct chaos_error *error)
 {
 	cleanup(release) struct arrival arrival =
-		ARRIVAL(.input = -1, .progress = progress, .context = context);
+		ARRIVAL(.verb = "import", .input = -1, .progress = progress, .context = context);
 
-	if (image_name_expand(name, arrival.name, error))
-		return -1;
-	/* A FIFO that has no writer yet must not hold this up. */
-	arrival.input = path ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) :
-			       fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	if (arrival.input < 0)
-		return error_errno(error, "cannot open %.200s", path ?: "the input");
-	if (fill_draft(&arrival, error) || store_draft(host, &arrival, error))
-		return error_prefix(error, "cannot import %.200s", path ?: "the image");
-	return 0;
+	return import(host, &arrival, name, path, fd, error);
+}
+
+int chaos_image_import_files(struct chaos_host *host, const char *name, const char *path, int fd,
+			     chaos_progress *progress, void *context, struct chaos_error *error)
+{
+	cleanup(release) struct arrival arrival =
+		ARRIVAL(.verb = "files", .input = -1, .progress = progress, .context = context);
+
+	return import(host, &arrival, name, path, fd, error);
 }
 
 int chaos_image_pull(struct chaos_host *host, const char *reference, const char *name,
@@ -183,7 +198,8 @@ int chaos_image_pull(struct chaos_host *host, const char *reference, const char 
 {
 	char full[IMAGE_NAME_SIZE];
 	cleanup(release) struct arrival arrival =
-		ARRIVAL(.reference = full, .input = -1, .progress = progress, .context = context);
+		ARRIVAL(.verb = "pull", .reference = full, .input = -1, .progress = progress,
+			.context = context);
 
 	if (image_name_expand(reference, full, error) ||
 	    image_name_expand(name ?: reference, arrival.name, error))

@@ -45,35 +45,37 @@ static bool is_kept(const char *name)
 	       !strcmp(name, "system.posix_acl_default");
 }
 
-static bool has_xattr(const struct inode *inode, const char *name)
+void inode_add_xattr(struct inode *inode, const char *path, const char *name, const void *value,
+		     size_t size)
 {
-	for (const struct xattr *xattr = inode->xattrs; xattr; xattr = xattr->next)
+	size_t total = XATTR_OVERHEAD + strlen(name) + size;
+	struct xattr *xattr;
+
+	/* A pax record's key ends at the first "=". */
+	if (!is_kept(name) || strchr(name, '='))
+		return;
+	for (xattr = inode->xattrs; xattr; xattr = xattr->next) {
 		if (!strcmp(xattr->name, name))
-			return true;
-	return false;
+			return;
+		total += XATTR_OVERHEAD + strlen(xattr->name) + xattr->size;
+	}
+	if (total > XATTR_BYTES_MAX || strlen(name) > XATTR_NAME_MAX)
+		refuse("the extended attributes of \"%.200s\" are too long", path);
+	xattr = keep(sizeof(*xattr));
+	*xattr = (struct xattr){ inode->xattrs, keep_text(name, strlen(name)),
+				 keep_text(value, size), size };
+	inode->xattrs = xattr;
 }
 
 static void read_xattrs(struct inode *inode, struct archive_entry *entry, const char *path)
 {
-	size_t size, total = 0;
 	const void *value;
 	const char *name;
+	size_t size;
 
 	archive_entry_xattr_reset(entry);
-	while (archive_entry_xattr_next(entry, &name, &value, &size) == ARCHIVE_OK) {
-		struct xattr *xattr;
-
-		/* A pax record's key ends at the first "=". */
-		if (!is_kept(name) || strchr(name, '=') || has_xattr(inode, name))
-			continue;
-		total += XATTR_OVERHEAD + strlen(name) + size;
-		if (total > XATTR_BYTES_MAX || strlen(name) > XATTR_NAME_MAX)
-			refuse("the extended attributes of \"%.200s\" are too long", path);
-		xattr = keep(sizeof(*xattr));
-		*xattr = (struct xattr){ inode->xattrs, keep_text(name, strlen(name)),
-					 keep_text(value, size), size };
-		inode->xattrs = xattr;
-	}
+	while (archive_entry_xattr_next(entry, &name, &value, &size) == ARCHIVE_OK)
+		inode_add_xattr(inode, path, name, value, size);
 }
 
 static void read_status(struct inode *inode, struct archive_entry *entry, const char *path)

@@ -5,6 +5,8 @@
  *   chaos-oci import, chaos-oci pull REFERENCE
  *	For libchaos: make a stored image's files in the current directory. An import reads an
  *	archive or a directory from standard input.
+ *   chaos-oci files
+ *	The same from the files of the directory that is standard input.
  *   chaos-oci flatten SOURCE DIRECTORY MIB
  *	For tinyx: put the settings in the directory, and write the files to standard output as
  *	one tar archive. The layers may unpack to so many MiB.
@@ -38,6 +40,18 @@ static void store(const char *reference)
 	report_done(image.id);
 }
 
+static void store_files(void)
+{
+	FILE *spool;
+
+	report_start();
+	tool_need(MKFS, "erofs-utils");
+	spool = directory_read(&image, STDIN_FILENO);
+	settings_write(image.config, false);
+	erofs_write(spool, image.id);
+	report_done(image.id);
+}
+
 static void flatten(const char *source, const char *directory)
 {
 	int fd = open(source, O_RDONLY | O_CLOEXEC);
@@ -60,6 +74,8 @@ int main(int argc, char **argv)
 	umask(077);
 	if (argc == 2 && !strcmp(argv[1], "import")) {
 		store(NULL);
+	} else if (argc == 2 && !strcmp(argv[1], "files")) {
+		store_files();
 	} else if (argc == 3 && !strcmp(argv[1], "pull")) {
 		store(argv[2]);
 	} else if (argc == 5 && !strcmp(argv[1], "flatten")) {

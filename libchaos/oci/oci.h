@@ -174,7 +174,14 @@ uint64_t stream_copy(struct layer_stream *stream, FILE *to);
 /* Check the digests. Returns `done` and the layer's stored size. */
 uint64_t stream_close(struct layer_stream *stream);
 
+/* directory.c */
+/* Build the tree from a directory's files, and write IMAGE_CONFIG. Returns the spool. */
+FILE *directory_read(struct image *image, int folder);
+
 /* layer.c */
+/* Unless it is of a kind that no image keeps. `path` is for messages. */
+void inode_add_xattr(struct inode *inode, const char *path, const char *name, const void *value,
+		     size_t size);
 /* Build the tree. Returns the spool, which has the content of all files. */
 FILE *layers_apply(const struct image *image);
 

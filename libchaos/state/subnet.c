@@ -118,7 +118,8 @@ static bool is_to_guest(const struct host_route *route)
 int subnet_check_routes(const struct prefix *subnet, struct chaos_error *error)
 {
 	bool is_v4 = subnet->family == AF_INET;
-	cleanup_stdio FILE *file = fopen_path("/proc/net/%s", is_v4 ? "route" : "ipv6_route");
+	cleanup_stdio FILE *file =
+		fopen_path("/proc/thread-self/net/%s", is_v4 ? "route" : "ipv6_route");
 	struct host_route route;
 	char line[LINE_SIZE];
 

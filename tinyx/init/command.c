@@ -54,6 +54,8 @@ static void take_flag(struct command *command, const char *word)
 	command->keeps_layer |= !strcmp(word, "kept");
 	command->is_flush |= !strcmp(word, "flush");
 	command->is_last_flush |= !strcmp(word, "last");
+	if (!strcmp(word, "fresh"))
+		command->env = (struct words){ 0 };
 }
 
 /* The lists that these records have begun anew. */
@@ -105,6 +107,8 @@ static void take_setting(struct command *command, char *record)
 		add_volume(command, value, VOLUME_OWN);
 	else if (has_key(record, "old_layer", &value))
 		command->old_layer = value;
+	else if (has_key(record, "confine", &value))
+		words_add(&command->confines, value);
 	else if (has_key(record, "flag", &value))
 		take_flag(command, value);
 }

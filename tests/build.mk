@@ -20,6 +20,7 @@ include tests/tutorial/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
 include tests/bench/compute.mk
+include tests/bench/containerd.mk
 include tests/bench/containers.mk
 include tests/bench/copies.mk
 include tests/bench/linux.mk

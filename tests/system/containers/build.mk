@@ -8,9 +8,9 @@ include tests/system/containers/bindings.mk
 
 .PHONY: test-containers test-real-containers
 
-test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, and of the bindings
+test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
-		-- $(addprefix tests/system/containers/,agent.sh bindings.sh lives.sh run.sh volumes.sh)
+		-- $(addprefix tests/system/containers/,agent.sh bindings.sh lives.sh run.sh shim.sh volumes.sh)
 
 test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \

@@ -7,7 +7,7 @@ set -Euo pipefail
 # shellcheck source=tests/system/checks.sh
 . /share/checks.sh
 
-readonly OURS=(chaos chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev
+readonly OURS=(chaos chaos-containerd chaos-dkms chaos-hypervisor chaos-images chaos-images-linux libchaos1 libchaos-dev
 	python3-chaos tinyx)
 readonly OUR_OPTIONS="ucode=scan dom0_mem=1G+5%,max:1G+5%"
 readonly NEXT_KERNEL=6.12.999+deb13-amd64
@@ -85,6 +85,11 @@ test_every_image_has_an_example_whose_files_are_there() {
 
 test_tinyx_runs_installed() {
 	contains "$(tinyx size /usr/share/chaos/images/tinyx-nginx)" /usr/sbin/nginx
+}
+
+test_the_shim_runs_installed_and_has_brought_no_containerd() {
+	contains "$(containerd-shim-chaos-v2 --version)" "containerd-shim-chaos-v2 0."
+	same "$(type -P containerd || true)" ""
 }
 
 test_the_example_compiles_with_pkg_config_alone() {

@@ -2,6 +2,7 @@
 #include "api/container.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include "noxs_agent.h"
 #include "state/baked_store.h"
 #include "state/volumes.h"
+#include "xen/machine.h"
 
 /* A copy starts with this much and what Linux needs to keep track of the rest, and then grows. */
 #define BASE_MIB 40
@@ -25,6 +27,21 @@ static int check_host(const struct chaos_host *host, struct chaos_error *error)
 		return 0;
 	return error_unavailable(error, "containers need noxs, which this host lacks (install "
 					"chaos-hypervisor and chaos-dkms, and reboot)");
+}
+
+/* Its base is small, and would be baked at length for nothing. */
+static int check_size(struct chaos_host *host, const struct chaos_config *config,
+		      struct chaos_error *error)
+{
+	struct machine machine;
+
+	if (machine_read(host, &machine))
+		return error_errno(error, "cannot ask Xen about its memory");
+	if (config->memory_mib <= machine.total_pages / PAGES_PER_MIB)
+		return 0;
+	return error_set(error, CHAOS_ERROR_NO_MEMORY,
+			 "it needs %u MiB, and the whole host has %" PRIu64 " MiB",
+			 config->memory_mib, machine.total_pages / PAGES_PER_MIB);
 }
 
 static int set_kernel(struct chaos_config *config, const struct container_base *base,
@@ -116,7 +133,8 @@ static int bake_base(struct chaos_host *host, int volumes, const struct containe
 		     const struct chaos_config *config, chaos_progress *progress, void *context,
 		     struct chaos_error *error)
 {
-	cleanup_close int image = image_store_hold(base->image_id, error);
+	cleanup_close int image =
+		check_size(host, config, error) ?: image_store_hold(base->image_id, error);
 	cleanup_close int layer =
 		image < 0 ? -1 : make_layer(volumes, image, base, config->maxmem_mib, error);
 	cleanup_config struct chaos_config *model =

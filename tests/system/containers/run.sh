@@ -87,6 +87,7 @@ test_limits_are_kept_and_named() {
 	complains 1 "No space left on device" box -m 48m --layer-size 16M 'dd if=/dev/zero of=/big bs=1M count=32 status=none'
 	complains 125 "without a unit it counts bytes" box -m 512 true
 	complains 125 "memory must be at least 32 MiB" box -m 8m true
+	complains 125 "it needs 65536 MiB, and the whole host has" box -m 64g true
 	complains 125 "past the limit of 64 KiB" chaos run box "$(head -c 70000 /dev/zero | tr '\0' x)"
 }
 
@@ -97,6 +98,7 @@ test_layer_is_not_in_memory_and_the_guest_has_its_size_from_the_start() {
 	same "$(box -m 48m 'head -c 100000000 /dev/zero >/big; wc -c </big')" 100000000
 	(($(box 'awk "/MemTotal/ { print \$2 }" /proc/meminfo') > 470000))
 	same "$(box 'head -c 200000000 /dev/zero >/dev/shm/big; wc -c </dev/shm/big')" 200000000
+	(($(box -m 2g 'awk "/MemTotal/ { print \$2 }" /proc/meminfo') > 2000000))
 	idle_box half --cpus 1.5 -m 64m
 	same "$(inside half nproc)" 2
 	has_share half 256 150

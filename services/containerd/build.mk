@@ -13,7 +13,7 @@ SHIM_PROTOS := request proto/status $(addprefix google/protobuf/,any empty times
 SHIM_IMPORTS := google/protobuf/descriptor $(SHIM_API)/types/fieldpath
 SHIM_GENERATED := $(SHIM_PROTOS:%=$(O)/proto/%.pb-c.c)
 
-$(SHIM_GENERATED) &: services/containerd/build.mk
+$(SHIM_GENERATED) &: services/containerd/build.mk | $(O)/dependencies-found
 	@mkdir -p $(O)/proto && printf '  %-4s %s\n' GEN $(O)/proto
 	$(Q)protoc --c_out=$(O)/proto -I$(PROTO_PATH)/$(SHIM_GITHUB)/ttrpc -I$(PROTO_PATH) -I/usr/include \
 		$(addsuffix .proto,$(SHIM_PROTOS) $(SHIM_IMPORTS))

@@ -77,15 +77,20 @@ test_devices() {
 	same "$(chaos network-list p | wc -l) $(chaos block-list p | cut -c 1-5 | xargs)" "1 Vdev 51744"
 }
 
-# On stock Xen, only in test-all.
-test_top_counts_what_a_guest_does() {
+# Dom0 may send to a new interface between the two looks.
+top_agrees_with_the_interface() {
 	local interface=/sys/class/net/counted/statistics
 
+	same "$(query '.[0] | "\(.name) \(.bytes_to_guest) \(.bytes_from_guest)"' top -i 1)" \
+		"daytime $(<$interface/tx_bytes) $(<$interface/rx_bytes)"
+}
+
+# On stock Xen, only in test-all.
+test_top_counts_what_a_guest_does() {
 	chaos create --wait "$DAYTIME" vif=vifname=counted
 	ping -q -c 1 -s 1400 -w "$PATIENCE" 198.18.0.2
 	chaos pause daytime
-	same "$(query '.[0] | "\(.name) \(.bytes_to_guest) \(.bytes_from_guest)"' top -i 1)" \
-		"daytime $(<$interface/tx_bytes) $(<$interface/rx_bytes)"
+	eventually top_agrees_with_the_interface
 	chaos top -bz -d 0.1 -i 2 >tables
 	same "$(awk '{ print $1 }' tables | xargs)" "NAME Domain-0 daytime NAME Domain-0 daytime"
 	# Dom0 used some CPU to print the first table, and a paused guest none.

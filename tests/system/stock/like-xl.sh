@@ -33,9 +33,9 @@ test_tables_are_xls() {
 	agree 's/[0-9]:[0-9]{2}$/M:SS/' uptime
 	agree "" network-list ours
 	agree "" block-list ours
-	# But for the state, the vCPUs and the last column.
+	# But for the state, the vCPUs and the last columns, which are each one's own.
 	same "$(xentop -bfi 1 | awk '/NAME|ours/ { NF--; $2 = $9 = ""; print }')" \
-		"$(chaos top -bi 1 | awk '/NAME|ours/ { $2 = $9 = ""; print }')"
+		"$(chaos top -bi 1 | awk '/NAME|ours/ { NF -= 2; $2 = $9 = ""; print }')"
 }
 
 test_exit_statuses_are_xls() {

@@ -35,8 +35,8 @@ include tests/bench/wake.mk
 # Each wants a core, and a lab up to 6 GiB. The short ones come last. A group whose tests are all
 # marked for test-all does not boot in `make test`.
 TEST_GROUPS := test-noxs test-install test-stock test-linux-noxs test-linux-stock test-faults \
-	test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore $(HARDWARE_TESTS) \
-	test-containers test-linux-xenstore test-sharing test-races test-unit
+	test-containers test-peer-noxs test-host test-tinyx test-peer-stock test-wake test-xenstore \
+	$(HARDWARE_TESTS) test-linux-xenstore test-sharing test-races test-unit
 TEST_JOBS ?= $(if $(filter 1,$(shell nproc)),1,2)
 PYTEST = pytest -q $(if $(filter quick,$(CHAOS_EXTENT)),-m "not only_in_test_all")
 

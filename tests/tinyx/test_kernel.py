@@ -69,7 +69,7 @@ def test_new_series_replaces_the_old(tmp_path: Path, monkeypatch: pytest.MonkeyP
     source, home = tmp_path / "source", tmp_path / "home"
     for folder in source / "include/xen", home / "patches", home / "abi":
         folder.mkdir(parents=True)
-    for name in "noxs_domain.h", "noxs_control.h", "noxs_identity.h":
+    for name in "noxs_domain.h", "noxs_control.h", "noxs_identity.h", "noxs_conduit.h":
         (home / "abi" / name).touch()
     (source / "old").write_text("upstream\n")
     monkeypatch.setattr(linux_source, "HOME", home)

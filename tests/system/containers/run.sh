@@ -88,7 +88,7 @@ test_limits_are_kept_and_named() {
 	complains 125 "without a unit it counts bytes" box -m 512 true
 	complains 125 "memory must be at least 32 MiB" box -m 8m true
 	complains 125 "it needs 65536 MiB, and the whole host has" box -m 64g true
-	complains 125 "past the limit of 64 KiB" chaos run box "$(head -c 70000 /dev/zero | tr '\0' x)"
+	complains 125 "the limit is 65536" chaos run box "$(head -c 70000 /dev/zero | tr '\0' x)"
 }
 
 # Only in test-all.

@@ -2,7 +2,6 @@
 #include "api/container.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -40,8 +39,8 @@ static int check_size(struct chaos_host *host, const struct chaos_config *config
 	if (config->memory_mib <= machine.total_pages / PAGES_PER_MIB)
 		return 0;
 	return error_set(error, CHAOS_ERROR_NO_MEMORY,
-			 "it needs %u MiB, and the whole host has %" PRIu64 " MiB",
-			 config->memory_mib, machine.total_pages / PAGES_PER_MIB);
+			 "it needs %u MiB, and the whole host has %llu MiB", config->memory_mib,
+			 machine.total_pages / PAGES_PER_MIB);
 }
 
 static int set_kernel(struct chaos_config *config, const struct container_base *base,

@@ -213,9 +213,8 @@ int do_getlock(struct exchange *exchange)
 	struct range range;
 	struct flock lock;
 
-	/* NOLINTNEXTLINE(*.Malloc): the analyser does not see the clean-up. */
 	if (!file || take_range(&exchange->in, &range))
-		return -1;
+		return -1; /* NOLINT(*.Malloc): the analyser does not see the clean-up. */
 	lock = flock_of(type == TYPE_READ ? F_RDLCK : F_WRLCK, range);
 	if (fcntl(file->fd, F_OFD_GETLK, &lock))
 		return -1;

@@ -34,10 +34,11 @@ FUZZ_LINK = -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCHAOS_LIBS) \
 	-Wl,--as-needed -lxxhash -lldns -lllhttp -lresolv \
 	$$(nm $(filter %.o,$^) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
+# Unlike GCC, clang warns of a table's row that leaves its last fields zero.
 $(O)/fuzz/obj/%.o: %.c mk/compile.mk
 	$(call announce,CC)
-	$(Q)$(FUZZ_CC) $(HOST_FLAGS) $(WARNINGS) $(SANITIZERS) -fsanitize=fuzzer-no-link -MMD -MP \
-		-c -o $@ $<
+	$(Q)$(FUZZ_CC) $(HOST_FLAGS) $(WARNINGS) -Wno-missing-field-initializers $(SANITIZERS) \
+		-fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 
 $(O)/fuzz/obj/unikernels/%.o: HOST_FLAGS = $(UK_TEST_FLAGS)
 $(foreach file,$(GUEST_FUZZ_TARGETS:%=tests/fuzz/%.c), \

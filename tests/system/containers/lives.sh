@@ -43,14 +43,14 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 
 test_files_are_copied_from_a_container_that_has_ended() {
 	need_box
-	chaos run -m 64m --name over -v .:/work -v /work/own box sh -c 'mkdir /out; echo made >/out/file; echo own >/work/own/file
+	chaos run -m 64m --name over -v .:/project -v /project/own box sh -c 'mkdir /out; echo made >/out/file; echo own >/project/own/file
 		chmod 600 /etc/group; rm /etc/passwd'
 	chaos cp over:/out .
 	same "$(<out/file)" made
 	same "$(ls own)" ""
 	chaos cp over:/etc .
 	same "$(stat -c %a etc/group) $(grep -c staff etc/group) $(echo etc/passw[d])" "600 1 "
-	refused "was the volume" chaos cp over:/work/file .
+	refused "was the volume" chaos cp over:/project/file .
 	same "$(chaos list --json | jq -r 'map(.name) | join(" ")')" "Domain-0 over"
 	chaos destroy over
 	eventually disks_are_gone

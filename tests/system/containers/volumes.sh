@@ -33,7 +33,7 @@ test_hosts_directories_and_files_are_shared_also_with_a_child() {
 	mkdir 'a,b:c'
 	echo from-host >'a,b:c/in'
 	echo setting >conf
-	idle_box g -m 64m -v "$PWD/a,b:c:/work" -v ./conf:/etc/app/conf:ro -v ./made:/work/inner -w /work
+	idle_box g -m 64m -v "$PWD/a,b:c:/project" -v ./conf:/etc/app/conf:ro -v ./made:/project/inner -w /project
 	same "$(inside g 'cat in /etc/app/conf; echo from-guest >out; echo deep >inner/file')" $'from-host\nsetting'
 	same "$(cat 'a,b:c/out' made/file)" $'from-guest\ndeep'
 	refused "Read-only file system" chaos exec g touch /etc/app/conf
@@ -46,14 +46,14 @@ test_hosts_directories_and_files_are_shared_also_with_a_child() {
 test_shares_are_back_after_a_restore() {
 	need_box
 	echo from-host >in
-	chaos run -d --name g -m 64m -v .:/work -v data:/data box sh -c 'until cat /work/new; do sleep 1; done 2>/dev/null; sleep 9999'
+	chaos run -d --name g -m 64m -v .:/project -v data:/data box sh -c 'until cat /project/new; do sleep 1; done 2>/dev/null; sleep 9999'
 	inside g 'echo on-disk >/data/file'
 	chaos save g /tmp/g.save
 	chaos restore /tmp/g.save
 	rm /tmp/g.save
 	echo "seen without a call" >new
 	eventually logged g "seen without a call"
-	same "$(inside g 'cat /work/in /data/file')" $'from-host\non-disk'
+	same "$(inside g 'cat /project/in /data/file')" $'from-host\non-disk'
 	chaos shutdown --wait g
 	e2fsck -nf /var/lib/chaos/volumes/data.ext4
 	chaos volume remove data

@@ -23,7 +23,7 @@ import_shell() {
 
 test_container_runs_with_a_volume_and_a_share() {
 	import_shell
-	same "$(chaos run --rm -m 64m -v notes:/notes -v .:/work shell sh -c 'echo first >/notes/file; echo out >/work/out; echo done')" "done"
+	same "$(chaos run --rm -m 64m -v notes:/notes -v .:/project shell sh -c 'echo first >/notes/file; echo out >/project/out; echo done')" "done"
 	same "$(<out)" out
 }
 

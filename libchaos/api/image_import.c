@@ -11,6 +11,7 @@
 
 #include "api/image.h"
 #include "format/oci_report.h"
+#include "base/program.h"
 
 #define PROGRESS_MS 100
 
@@ -34,29 +35,13 @@ struct arrival {
 /* Returns an errno. In a session of its own, one signal ends it with all its tools. */
 static int spawn(struct arrival *arrival, int socket)
 {
-	static const char programs[][32] = { "chaos-oci", "/usr/local/sbin/chaos-oci",
-					     "/usr/sbin/chaos-oci" };
 	char *const arguments[] = { "chaos-oci", arrival->verb, arrival->reference, NULL };
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int failure = ENOENT;
+	int input = arrival->reference ? socket : arrival->input;
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-	if (posix_spawn_file_actions_addfchdir_np(&actions, arrival->draft.folder) ||
-	    posix_spawn_file_actions_adddup2(&actions, arrival->reference ? socket : arrival->input,
-					     STDIN_FILENO) ||
-	    posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO) ||
-	    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) ||
-	    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1))
-		failure = errno = EBADF;
-	for (size_t i = 0; failure == ENOENT && i < COUNT_OF(programs); i++)
-		failure = posix_spawnp(&arrival->reader, programs[i], &actions, &attributes,
-				       arguments, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	return failure;
+	if (input < 0)
+		return EBADF;
+	return program_spawn(&arrival->reader, *arguments, arguments, arrival->draft.folder,
+			     (int[]){ input, socket, -1 }, POSIX_SPAWN_SETSID);
 }
 
 static int start_reader(struct arrival *arrival, struct chaos_error *error)

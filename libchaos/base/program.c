@@ -35,13 +35,13 @@ static int give(posix_spawn_file_actions_t *actions, int fd, int as)
 			posix_spawn_file_actions_adddup2(actions, fd, as);
 }
 
-/* Returns an errno. */
-static int spawn(struct program *program, char *const *arguments, int in, int out)
+int program_spawn(pid_t *pid, const char *name, char *const *arguments, int folder,
+		  const int streams[3], short flags)
 {
 	static const char folders[][24] = { "", "/usr/local/sbin/", "/usr/sbin/" };
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
-	int failure = ENOENT;
+	int failure;
 	sigset_t none, all;
 
 	sigemptyset(&none);
@@ -50,14 +50,16 @@ static int spawn(struct program *program, char *const *arguments, int in, int ou
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &none);
 	posix_spawnattr_setsigdefault(&attributes, &all);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-	if (give(&actions, in, STDIN_FILENO) || give(&actions, out, STDOUT_FILENO) ||
-	    give(&actions, program->complaints, STDERR_FILENO) ||
-	    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1))
-		failure = ENOMEM;
+	posix_spawnattr_setflags(&attributes, flags);
+	failure = (folder < 0 ? 0 : posix_spawn_file_actions_addfchdir_np(&actions, folder))	?:
+			  give(&actions, streams[0], STDIN_FILENO)				?:
+			  give(&actions, streams[1], STDOUT_FILENO)				?:
+			  give(&actions, streams[2], STDERR_FILENO)				?:
+			  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) ?:
+			  ENOENT;
 	for (size_t i = 0; failure == ENOENT && i < COUNT_OF(folders); i++)
-		failure = posix_spawnp(&program->pid, formatted("%s%s", folders[i], *arguments),
-				       &actions, &attributes, arguments, environ);
+		failure = posix_spawnp(pid, formatted("%s%s", folders[i], name), &actions,
+				       &attributes, arguments, environ);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	return failure;
@@ -69,7 +71,9 @@ int program_start(struct program *program, const char *const *arguments, int in,
 	program->name = *arguments;
 	program->complaints = complaints_open();
 	if (program->complaints >= 0)
-		errno = spawn(program, (char *const *)arguments, in, out);
+		errno = program_spawn(&program->pid, *arguments, (char *const *)arguments, -1,
+				      (int[]){ in, out, program->complaints },
+				      POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 	if (program->complaints >= 0 && !errno)
 		return 0;
 	program->pid = 0;

@@ -27,4 +27,11 @@ void program_abandon(struct program *program);
 
 #define cleanup_program cleanup(program_abandon)
 
+/*
+ * Start one that is in the PATH or an sbin, in `folder` unless that is -1. A stream that is -1 is
+ * /dev/null. `flags` are posix_spawn()'s, and its signal flags reset all. Returns an errno.
+ */
+int program_spawn(pid_t *pid, const char *name, char *const *arguments, int folder,
+		  const int streams[3], short flags);
+
 #endif

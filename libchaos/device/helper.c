@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "device/helper.h"
+#include "base/program.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -25,26 +26,10 @@ static void finish(struct runner *runner)
 /* Returns an errno. In a session of its own, it outlasts a Ctrl-C and finishes its work. */
 static int spawn(const struct helper *helper, pid_t *child, int socket)
 {
-	static const char folders[][20] = { "", "/usr/local/sbin/", "/usr/sbin/" };
 	char *const arguments[] = { (char *)helper->title, (char *)helper->argument, NULL };
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int failure = ENOENT;
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-	if (posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO) ||
-	    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
-	    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO) ||
-	    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1))
-		failure = ENOMEM;
-	for (size_t i = 0; failure == ENOENT && i < COUNT_OF(folders); i++)
-		failure = posix_spawnp(child, formatted("%s%s", folders[i], helper->program),
-				       &actions, &attributes, arguments, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	return failure;
+	return program_spawn(child, helper->program, arguments, -1, (int[]){ socket, -1, -1 },
+			     POSIX_SPAWN_SETSID);
 }
 
 static int reach(const struct helper *helper, struct runner *runner, struct chaos_error *error)

@@ -55,7 +55,7 @@ static int claim_all(const struct claimant *claimant, const struct chaos_config 
 	    (config->uuid[0] && claim_named(claimant, "UUID %s", config->uuid)))
 		return -1;
 	for (const struct device_class *const *each = device_classes; *each; each++)
-		for (uint32_t i = 0; i < (*each)->count(config); i++)
+		for (uint32_t i = 0; (*each)->list_claims && i < (*each)->count(config); i++)
 			if ((*each)->list_claims(&(struct device){ &all, i, NULL }))
 				return -1;
 	return 0;

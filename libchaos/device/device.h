@@ -70,7 +70,7 @@ struct device_class {
 	int (*steps[DEVICE_STEPS])(const struct device *device, struct chaos_error *error);
 	/* Optional. Let go of what a shell holds, which no config names. */
 	void (*discard)(const struct devices *all, const struct prepared *prepared);
-	/* For a dry run: tell `claimant` what it would have to itself. */
+	/* Optional, for a dry run: tell `claimant` what it would have to itself. */
 	int (*list_claims)(const struct device *device);
 
 	/* The rest is for a class that xendevd plugs in, and that a running guest can be given. */

@@ -79,7 +79,7 @@ static void set_network(struct chaos_settings *settings, const char *name)
 	if (!strcmp(name, "host") || strchr(name, ':'))
 		exit(fail_usage(
 			"a guest has its own kernel, and cannot share a network stack (use -p)"));
-	if (!strcmp(name, "none") ? chaos_settings_set(settings, "vif", NULL, &error) :
+	if (!strcmp(name, "none") ? chaos_settings_set(settings, "vif", "", &error) :
 				    chaos_settings_add_device(settings, "vif", options, &error))
 		exit(fail(&error));
 }

@@ -100,9 +100,17 @@ int chaos_settings_set(struct chaos_settings *settings, const char *key, const c
 
 	if (!setting || (!config_key(key) && xl_key_check(NULL, &settings->list, setting, error)))
 		return -1;
-	if (value && key_has_devices(config_key(key)))
-		return error_invalid(error, "%s lists devices: use chaos_settings_add_device()",
-				     key);
+	if (!value) {
+		settings_remove(&settings->list, key);
+		return 0;
+	}
+	if (key_has_devices(config_key(key))) {
+		if (*value)
+			return error_invalid(
+				error, "%s lists devices: use chaos_settings_add_device()", key);
+		setting_free(take_pointer(setting));
+		setting = literal(key, NULL, error);
+	}
 	return assign(&settings->list, take_pointer(setting), error);
 }
 

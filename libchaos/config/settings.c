@@ -107,6 +107,18 @@ int settings_add(struct settings *settings, struct setting *setting, struct chao
 	return result;
 }
 
+void settings_remove(struct settings *settings, const char *key)
+{
+	for (struct setting **link = &settings->first, *setting; (setting = *link);
+	     link = &setting->next) {
+		if (!strcmp(setting->key, key)) {
+			*link = setting->next;
+			setting_free(setting);
+			return;
+		}
+	}
+}
+
 void settings_free(struct settings *settings)
 {
 	while (settings->first) {

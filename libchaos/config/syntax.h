@@ -61,6 +61,7 @@ int syntax_read_file(struct settings *settings, const char *path, struct chaos_e
 size_t syntax_key_length(const char *text);
 bool syntax_is_utf8(const char *text);
 
+void settings_remove(struct settings *settings, const char *key);
 void settings_free(struct settings *settings);
 /* Copy into empty settings, with this origin in place of the old one. */
 int settings_copy(struct settings *copy, const struct settings *settings, const char *origin,

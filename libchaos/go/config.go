@@ -32,6 +32,9 @@ func (s setting) assign(to *cSettings) error {
 	values := []string{s.key}
 	if s.text != nil {
 		values = append(values, *s.text)
+	} else if s.isList && s.key == "vif" {
+		// Unset, it would give a container its default.
+		values = append(values, "")
 	}
 	err := tryTexts(values, func(t []*C.char, e *cError) C.int { return C.chaos_settings_set(to, t[0], t[1], e) })
 	for i := 0; i < len(s.items) && err == nil; i++ {

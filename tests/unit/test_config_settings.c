@@ -198,6 +198,20 @@ static void a_file_is_changed_and_its_copy_is_not(UNUSED void **state)
 	chaos_settings_free(first);
 }
 
+static void a_container_has_its_default_vif_unless_the_list_is_empty(UNUSED void **state)
+{
+	struct chaos_settings *settings =
+		chaos_settings_parse("image='a';vif='mtu=99'", NULL, NULL);
+
+	OK(chaos_settings_set(settings, "vif", NULL, NULL));
+	check_like_file(settings, "image='a';vif=['network=default']");
+	OK(chaos_settings_set(settings, "vif", "", NULL));
+	check_like_file(settings, "image='a';vif=[]");
+	OK(chaos_settings_add_device(settings, "vif", OPTIONS("bridge", "b"), NULL));
+	check_like_file(settings, "image='a';vif=['bridge=b']");
+	chaos_settings_free(settings);
+}
+
 static void relative_paths_start_from_the_directory(UNUSED void **state)
 {
 	const char *file = "kernel='k';ramdisk='/r';disk=['../d,,xvda']";
@@ -249,6 +263,7 @@ int main(void)
 		cmocka_unit_test(any_order_gives_what_a_file_gives),
 		cmocka_unit_test(hostile_values_are_kept_whole_or_refused),
 		cmocka_unit_test(a_file_is_changed_and_its_copy_is_not),
+		cmocka_unit_test(a_container_has_its_default_vif_unless_the_list_is_empty),
 		cmocka_unit_test(relative_paths_start_from_the_directory),
 		cmocka_unit_test(a_refusal_names_its_cause_and_changes_nothing),
 	};

@@ -18,6 +18,7 @@ def _assign(settings: Handle, key: str, value: Value) -> None:
     if value is None:
         return
     if key in _values.DEVICE_KEYS:
+        _ffi.settings_set(settings, key, "")
         for device in _values.devices(key, value):
             _ffi.settings_add_device(settings, key, [w for pair in device.items() for w in pair])
     else:

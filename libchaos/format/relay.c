@@ -16,6 +16,7 @@
 #define CHUNK 16000 /* so that a frame fits the ring */
 #define WINDOW_IS_SET (1ULL << 32)
 #define SIGNALS_MAX 64
+#define LAST_OUTPUT_MS 1000
 
 int relay_open(struct relay *relay, const int streams[3], struct chaos_error *error)
 {
@@ -98,7 +99,7 @@ static void send_some(struct relay *relay)
 {
 	ssize_t size;
 
-	if (!relay->queued)
+	if (!relay->queued && !relay->has_hung_up)
 		queue_news(relay);
 	if (!relay->queued)
 		return;
@@ -140,6 +141,7 @@ static int write_output(struct relay *relay, struct chaos_error *error)
 							     MIN(relay->output_size, PIPE_BUF));
 
 	if (size >= 0) {
+		relay->give_up_ms = relay->give_up_ms ? monotonic_ms() + LAST_OUTPUT_MS : 0;
 		relay->output += size;
 		relay->output_size -= size;
 	} else if (errno == EPIPE) {
@@ -224,18 +226,48 @@ static int receive(struct relay *relay, struct chaos_error *error)
 	return 0;
 }
 
+/*
+ * The guest has hung up while its output waits. If its command has ended by itself, all of that is
+ * still to be written. If not, a reader that has stalled must not hide the guest's end.
+ */
+static void take_hang_up(struct relay *relay)
+{
+	struct noxs_inbox *inbox = &relay->inbox;
+	struct noxs_frame frame;
+	bool is_whole;
+	uint32_t room;
+	uint8_t *bytes;
+	ssize_t size;
+
+	relay->has_hung_up = true;
+	relay->streams[0] = -1;
+	relay->sent = relay->queued = 0;
+	relay->output = memcpy(relay->outbox, relay->output, relay->output_size);
+	room = noxs_inbox_room(inbox);
+	size = read(relay->link, inbox->bytes + inbox->filled, room);
+	inbox->filled += MAX(size, 0);
+	is_whole = size == room; /* for all that we know */
+	while (noxs_inbox_take(inbox, &frame, &bytes) > 0)
+		is_whole |= frame.type == NOXS_FRAME_EXIT;
+	inbox->taken = 0;
+	if (!is_whole)
+		relay->give_up_ms = monotonic_ms() + LAST_OUTPUT_MS;
+}
+
 /* Nothing is read from the guest while its output waits, as that lies in the inbox. */
 static int step(struct relay *relay, int timeout_ms, struct chaos_error *error)
 {
 	bool wants_input = relay->state == RELAY_RUNNING && relay->credit && !relay->queued;
 	short events = (relay->output_size ? 0 : POLLIN) | (relay->queued ? POLLOUT : 0);
 	struct pollfd waits[] = {
-		{ events ? relay->link : -1, events, 0 },
+		{ events || !relay->has_hung_up ? relay->link : -1, events, 0 },
 		{ relay->output_size ? relay->streams[relay->output_stream] : -1, POLLOUT, 0 },
 		{ wants_input ? relay->streams[0] : -1, POLLIN, 0 },
 		{ relay->queued ? -1 : relay->wake, POLLIN, 0 },
 	};
 
+	if (relay->give_up_ms)
+		timeout_ms = MIN(timeout_ms, MAX(relay->give_up_ms - monotonic_ms(), 0));
 	if (poll(waits, COUNT_OF(waits), timeout_ms) < 0)
 		return errno == EINTR ? 0 : error_errno(error, "cannot wait for the command");
 	if (waits[3].revents)
@@ -244,7 +276,13 @@ static int step(struct relay *relay, int timeout_ms, struct chaos_error *error)
 		return -1;
 	if (waits[1].revents)
 		return write_output(relay, error);
-	return (events & POLLIN) && (waits[0].revents & ~POLLOUT) ? receive(relay, error) : 0;
+	if (events & POLLIN)
+		return waits[0].revents & ~POLLOUT ? receive(relay, error) : 0;
+	if (waits[0].revents & ~POLLOUT)
+		take_hang_up(relay);
+	else if (relay->give_up_ms && monotonic_ms() >= relay->give_up_ms)
+		relay->state = RELAY_CUT;
+	return 0;
 }
 
 int relay_run(struct relay *relay, int64_t deadline_ms, struct chaos_error *error)

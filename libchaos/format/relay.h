@@ -31,10 +31,13 @@ struct relay {
 
 	uint32_t credit;
 	bool is_unread[3]; /* the agent is yet to hear that its reader has gone */
-	/* Of the frame that is being written out, in the inbox. */
+	/* Of the frame that is being written out, in the inbox, or after a hang-up in the outbox.
+	 */
 	const uint8_t *output;
 	uint32_t output_size, output_stream;
 	bool is_file[3];
+	bool has_hung_up; /* while output waited */
+	int64_t give_up_ms; /* when to drop that output, or 0 for never */
 	uint32_t sent, queued;
 	uint8_t outbox[sizeof(struct noxs_frame) + NOXS_FRAME_MAX];
 	struct noxs_inbox inbox;

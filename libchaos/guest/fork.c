@@ -102,18 +102,32 @@ int fork_capture(struct fork *fork, struct capture *capture, struct chaos_error 
 	return capture_resume(capture, false, error);
 }
 
+/*
+ * The children run by now, so they must not wait for another's long work on the parent. The holder
+ * then stays pending. The fork that is ahead of this one removes it, or else the next command.
+ */
+static void release_holder(struct fork *fork)
+{
+	struct record_facts *facts = &fork->holder.facts;
+	bool has_ended = false;
+
+	if (facts->domid) {
+		domain_destroy(fork->host, facts->domid);
+		has_ended = !sharing_end_loan(fork->host, fork->parent.token, RECORD_SEIZE);
+	}
+	if (has_ended)
+		facts->lender[0] = '\0';
+	reap_destroy(fork->host, &fork->holder, NULL);
+	record_close(&fork->holder);
+	if (has_ended)
+		reap_holders(fork->host, fork->parent.token);
+}
+
 void fork_release(struct fork *fork)
 {
 	shell_discard(fork->host, take_pointer(fork->second));
-	if (fork->holder.fd >= 0 && fork->holder.facts.domid) {
-		/* The reaping would not wait for another's work on the parent. */
-		domain_destroy(fork->host, fork->holder.facts.domid);
-		if (!sharing_end_loan(fork->host, fork->parent.token, RECORD_WAIT))
-			fork->holder.facts.lender[0] = '\0';
-	}
 	if (fork->holder.fd >= 0)
-		reap_destroy(fork->host, &fork->holder, NULL);
-	record_close(&fork->holder);
+		release_holder(fork);
 	close_fd(&fork->memory);
 	close_fd(&fork->state);
 	disk_fork_release(&fork->disks);

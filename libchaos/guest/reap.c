@@ -107,7 +107,7 @@ static int remove_with_devices(struct chaos_host *host, struct record *record,
 	return 0;
 }
 
-/* The guest is retained even if its layer cannot be. A fork's is let go with the devices. */
+/* The guest is retained even if its layer cannot be. It is let go with the devices. */
 static int remove_but_layer(struct chaos_host *host, struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
@@ -354,6 +354,28 @@ void reap_successor(struct chaos_host *host, const char *token)
 {
 	folder_visit(host->run, FOLDER_PENDING, reap_if_successor,
 		     &(struct succession){ host, token });
+}
+
+struct lending {
+	struct chaos_host *host;
+	const char *lender;
+};
+
+static void reap_if_holder(const char *token, void *context)
+{
+	const struct lending *lending = context;
+	struct record record;
+
+	if (record_open(&record, lending->host->run, FOLDER_PENDING, token, RECORD_PEEK))
+		return;
+	record_close(&record);
+	if (!strcmp(record.facts.lender, lending->lender))
+		reap_pending(token, lending->host);
+}
+
+void reap_holders(struct chaos_host *host, const char *lender)
+{
+	folder_visit(host->run, FOLDER_PENDING, reap_if_holder, &(struct lending){ host, lender });
 }
 
 struct shell_reaping {

@@ -40,6 +40,8 @@ enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct 
 
 /* Destroy what killed processes left half done, and the shells of a chaosd that is gone. */
 void reap_abandoned(struct chaos_host *host);
+/* Only what forks of the guest with this token have left. */
+void reap_holders(struct chaos_host *host, const char *lender);
 /* Do the latter, and keep others from it for as long as the returned descriptor is open. */
 int reap_claim_shells(struct chaos_host *host, bool wait);
 

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/error.h"
+#include "state/lease.h"
 #include "state/record_config.h"
 #include "xen/control.h"
 #include "xen/snapshot.h"
@@ -130,6 +131,9 @@ int sharing_end_loan(struct chaos_host *host, const char *token, enum record_loc
 
 	if (record_open(&record, host->run, FOLDER_DOMAINS, token, lock))
 		return errno == ENOENT ? 0 : -1;
+	errno = EWOULDBLOCK;
+	if (lease_is_held(&record))
+		return -1;
 	found = record.facts.shares ? domain_find_alive(host, &record.facts, &info) : 0;
 	return found > 0 ? settle(host, &record, &info) : found;
 }

@@ -19,7 +19,6 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -55,15 +54,10 @@ func (l *limited) Write(data []byte) (int, error) {
 	return size, nil
 }
 
-// A guest is forked once at a time anyway. In a queue, no child's time runs while its fork waits.
-var forking sync.Mutex
-
 func evaluate(ctx context.Context, warm *chaos.Guest, program string) (map[string]any, error) {
 	// The host powers the child off at its timeout, whatever becomes of this process.
 	options := chaos.ForkOptions{NoLog: true, Settings: chaos.Settings{"timeout": *timeout}}
-	forking.Lock()
 	children, err := warm.Fork(ctx, options, "sandbox-"+rand.Text())
-	forking.Unlock()
 	if err != nil {
 		return nil, err
 	}

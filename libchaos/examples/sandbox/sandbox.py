@@ -24,14 +24,11 @@ parser.add_argument("--timeout", type=int, default=5, help="seconds for each req
 parser.add_argument("--jobs", type=int, default=20, help="requests at a time")
 options = parser.parse_args()
 turns = threading.Semaphore(options.jobs)
-# A guest is forked once at a time anyway. In a queue, no child's time runs while its fork waits.
-forking = threading.Lock()
 
 
 def evaluate(warm: chaos.Guest, program: bytes) -> dict[str, object]:
     # The host powers the child off at its timeout, whatever becomes of this process.
-    with forking:
-        child = warm.fork(f"sandbox-{uuid.uuid4().hex}", log=False, timeout=options.timeout)
+    child = warm.fork(f"sandbox-{uuid.uuid4().hex}", log=False, timeout=options.timeout)
     with child:
         done = child.exec(["sh", "-c", HAND_OVER], input=program, text=True, output_limit=BYTES_MAX)
     return dict(status=done.returncode, cause=done.cause, stdout=done.stdout, stderr=done.stderr)

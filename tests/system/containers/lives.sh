@@ -169,3 +169,43 @@ test_update_is_checked_without_a_bake_and_baked_at_the_restart() {
 	refused "a guest with an image has no kernel" chaos create auto.cfg kernel=/boot/vmlinuz
 	refused "disk xvda is the container's own" chaos create auto.cfg name=other disk=auto.cfg,raw,xvda,r
 }
+
+test_fork_whose_child_runs_does_not_wait_for_the_next_fork() {
+	local first_pid first_tracer
+
+	need_box
+	idle_box parent -m 48m --tenant t
+	# The first is stopped as it names its child, and the second while it has the parent.
+	stall linkat:when=1 -P names/one chaos fork parent one
+	has parent phase running
+	# shellcheck disable=SC2154 # stall sets them.
+	first_pid=$stalled_pid first_tracer=$stalled_tracer
+	stall fsync:when=1 chaos fork parent two
+	has parent phase forking
+	kill -CONT "$first_pid"
+	ends_with 0 "$first_tracer"
+	has parent phase forking
+	unstall
+	same "$(ls /run/chaos/pending)" ""
+	same "$(inside one hostname) $(inside two hostname)" "one two"
+}
+
+has_ended() {
+	[[ ! -e /proc/$1 ]]
+}
+
+test_end_is_seen_while_nobody_reads_the_output() {
+	local client
+
+	need_box
+	mkfifo unread
+	exec 3<>unread
+	chaos run -m 48m --name loud --timeout 3 box yes >&3 &
+	client=$!
+	eventually has loud exit_cause timed-out
+	eventually has_ended $client
+	ends_with 124 $client
+	# More than the pipe takes, and less than fits behind it.
+	same "$(chaos run -m 48m --name brief box head -c 70000 /dev/zero |
+		{ eventually has brief phase ended && sleep 3 && wc -c; })" 70000
+}

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
-#include "device/thin.h"
+#include "device/layer_base.h"
 #include "hotplug.h"
 
 /* Of an open block device, or 0. */
@@ -49,8 +49,9 @@ void layers_start(void);
 
 /* layer_pool.c: the room that layers write to. */
 
-/* Return a new pool, open, which has a layer with the id 0. */
-int layer_pool_make(int control, const char *name, uint64_t disk_size, struct chaos_error *error);
+/* Return a new pool, open, which has a layer with the id 0. `map` may be NULL. */
+int layer_pool_make(int control, const char *name, uint64_t disk_size, const struct hole_map *map,
+		    struct chaos_error *error);
 bool layer_pool_is_low(int control, const char *name);
 /* Make room for more blocks, or for one more layer. These return -1 with errno. */
 int layer_pool_grow(const struct thin_pool *pool);

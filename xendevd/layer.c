@@ -111,12 +111,23 @@ static bool is_one_hole(int file)
 	return lseek(file, 0, SEEK_DATA) < 0 && errno == ENXIO;
 }
 
+static const struct hole_map *map_if_nameless(struct hole_map *map, int file, uint64_t size)
+{
+	struct stat status;
+
+	if (fstat(file, &status) || status.st_nlink || is_one_hole(file))
+		return NULL;
+	hole_map_make(map, file, size);
+	return map;
+}
+
 static int attach_first(const char *path, int file, struct noxs_ioc_device user,
 			struct chaos_error *error)
 {
 	cleanup_close int base = loop_attach(path, false, error), control = -1, pool = -1;
 	struct short_text name = unique(formatted(LAYER_POOL_PREFIX "%u-", user.domid));
 	struct thin thin = { 0 };
+	struct hole_map map;
 
 	if (base < 0)
 		return -1;
@@ -127,7 +138,8 @@ static int attach_first(const char *path, int file, struct noxs_ioc_device user,
 		return -1;
 	if (workers_submit(&grower, &growing))
 		return error_errno(error, "cannot start a thread");
-	pool = layer_pool_make(control, name.text, thin.size, error);
+	pool = layer_pool_make(control, name.text, thin.size,
+			       map_if_nameless(&map, file, thin.size), error);
 	if (pool < 0)
 		return -1;
 	thin.pool = (struct thin_pool){ .control = control, .number = device_number(pool) };

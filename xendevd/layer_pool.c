@@ -36,6 +36,7 @@ struct new_file {
 	uint64_t least, most; /* its size, as far as the file system allows */
 	uint64_t shown; /* by its loop device, or 0 for all */
 	uint64_t reserved;
+	const struct hole_map *map; /* which comes after that size, or NULL */
 };
 
 /* Return a loop device on it. */
@@ -52,6 +53,10 @@ static int attach_file(int folder, struct new_file plan, struct chaos_error *err
 		plan.most /= 2;
 	if (file < 0 || (plan.most <= plan.least && resize_file(file, plan.least)))
 		return error_errno(error, "cannot make its layer in " LAYER_FOLDER);
+	/* It only saves time, and without it the file has its former size. */
+	if (plan.map &&
+	    write_fully_at(file, plan.map, sizeof(*plan.map), MAX(plan.most, plan.least)))
+		resize_file(file, MAX(plan.most, plan.least));
 	loop = loop_configure(&config, error);
 	if (loop >= 0 && reserve(loop, 0, plan.reserved))
 		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
@@ -69,7 +74,8 @@ static struct mapper_target describe(dev_t table, dev_t data, uint64_t size, boo
 	return target;
 }
 
-int layer_pool_make(int control, const char *name, uint64_t disk_size, struct chaos_error *error)
+int layer_pool_make(int control, const char *name, uint64_t disk_size, const struct hole_map *map,
+		    struct chaos_error *error)
 {
 	/* With one to spare, the pool of a disk that is written all over is not full. */
 	uint64_t blocks = howmany(disk_size, THIN_BLOCK) + 1, whole = blocks * THIN_BLOCK;
@@ -82,10 +88,12 @@ int layer_pool_make(int control, const char *name, uint64_t disk_size, struct ch
 
 	if (folder >= 0)
 		table = attach_file(
-			folder, (struct new_file){ table_size, TABLE_MOST, table_size, table_size },
+			folder,
+			(struct new_file){ table_size, TABLE_MOST, table_size, table_size, NULL },
 			error);
 	if (table >= 0)
-		data = attach_file(folder, (struct new_file){ whole, DATA_MOST, 0, size }, error);
+		data = attach_file(folder, (struct new_file){ whole, DATA_MOST, 0, size, map },
+				   error);
 	if (data < 0)
 		return -1;
 	target = describe(device_number(table), device_number(data), size, size < whole);
@@ -170,7 +178,7 @@ static int grow_data(const struct thin_pool *pool, const struct thin_usage *usag
 
 	if (data < 0 || ioctl(data, BLKGETSIZE64, &limit))
 		return -1;
-	limit = MIN(limit, useful * THIN_BLOCK);
+	limit = MIN(limit / THIN_BLOCK, useful) * THIN_BLOCK;
 	if (*size >= limit)
 		return 0;
 	/* The last of the room is shared with the other pools. */

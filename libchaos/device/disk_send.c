@@ -3,20 +3,17 @@
 #include <fcntl.h>
 #include <sys/param.h>
 
-#include "base/block.h"
-#include "base/sparse.h"
 #include "device/disk_stream.h"
+#include "device/layer_base.h"
 
 #define ROUNDS_MAX 8
 #define FEW_BYTES MIB
-/* Of a base that is read between two looks at the clock, as zeros make no records. */
-#define STRETCH (64 * MIB)
 #define SILENCE_MS 1000
 
 struct sent_disk {
 	const struct config_disk *config;
 	struct private_disk private;
-	int base; /* its image's file, or else the device that has that. -1 if it is zeros */
+	struct layer_base base;
 	struct save_layer head;
 	uint32_t epoch; /* from which on its writes are yet to be sent */
 };
@@ -26,22 +23,21 @@ static int open_disk(struct sent_disk *disk, const struct record_facts *guest,
 {
 	struct private_disk *private = &disk->private;
 	struct baked_file image;
+	int file;
 
 	if (private_disk_open(private, guest, disk->config, O_RDONLY, error))
 		return -1;
 	disk->head = (struct save_layer){ .vdev = vdev_number(disk->config->vdev),
 					  .flags = private->has_layer ? SAVE_LAYER_WRITTEN : 0,
 					  .size = private->size };
-	if (!private->base)
-		return 0;
-	disk->base = layer_open_base(config, disk->config, private, &image);
-	if (disk->base >= 0) {
+	file = layer_open_base(config, disk->config, private, &image);
+	if (file >= 0) {
 		disk->head.flags |= SAVE_LAYER_BAKED;
 		disk->head.digest = image.digest;
-		return 0;
 	}
-	disk->base = block_open(private->base, O_RDONLY);
-	return disk->base < 0 ? error_errno(error, "cannot open disk %s", disk->config->vdev) : 0;
+	if (layer_base_open(&disk->base, private, file))
+		return error_errno(error, "cannot open disk %s", disk->config->vdev);
+	return 0;
 }
 
 int disk_sender_open(struct disk_sender *sender, const struct record_facts *guest,
@@ -59,7 +55,7 @@ int disk_sender_open(struct disk_sender *sender, const struct record_facts *gues
 		if (!sender->disks || !sender->buffer)
 			return error_no_memory(error);
 		disk = &sender->disks[sender->count++];
-		*disk = (struct sent_disk){ .config = &config->disks[i], .base = -1 };
+		*disk = (struct sent_disk){ .config = &config->disks[i], .base.fd = -1 };
 		if (open_disk(disk, guest, config, error))
 			return -1;
 	}
@@ -92,16 +88,14 @@ static int unreadable(const struct sent_disk *disk, struct chaos_error *error)
 static int send_base(struct stream *stream, const struct sent_disk *disk, struct chaos_error *error)
 {
 	struct sending sending = { stream, disk, SAVE_BASE_DATA, error };
-	uint64_t size = disk->head.size, done = stream->done, at = 0;
+	uint64_t size = disk->head.size, done = stream->done, at = 0, end;
 	int64_t last_ms = monotonic_ms();
 	int result = 0;
 
 	stream->total = done + size;
-	while (!result && (at = sparse_skip_hole(disk->base, at, size)) < size) {
-		uint64_t end = MIN(at + STRETCH, size);
-
+	while (!result && layer_base_next(&disk->base, &at, &end)) {
 		stream->done = done + at;
-		result = sparse_walk_part(disk->base, at, end, put_extent, &sending);
+		result = sparse_walk_part(disk->base.fd, at, end, put_extent, &sending);
 		if (!result && monotonic_ms() - last_ms >= SILENCE_MS) {
 			result = put_extent(&sending, end, NULL, 0);
 			last_ms = monotonic_ms();
@@ -192,7 +186,7 @@ int disk_sender_begin(struct disk_sender *sender, bool is_live, struct chaos_err
 		if (sender->wants_base)
 			is_wanted = sender->wants_base(sender->context, error);
 		if (is_wanted < 0 ||
-		    (is_wanted && disk->base >= 0 && send_base(sender->stream, disk, error)))
+		    (is_wanted && disk->base.fd >= 0 && send_base(sender->stream, disk, error)))
 			return -1;
 	}
 	return is_live ? send_rounds(sender, error) : 0;
@@ -213,7 +207,7 @@ void disk_sender_close(struct disk_sender *sender)
 	while (sender->count) {
 		struct sent_disk *disk = &sender->disks[--sender->count];
 
-		close_fd(&disk->base);
+		close_fd(&disk->base.fd);
 		private_disk_close(&disk->private);
 	}
 	free(take_pointer(sender->disks));

@@ -7,7 +7,7 @@
 
 #include "base/sparse.h"
 #include "device/disk.h"
-#include "device/layer.h"
+#include "device/layer_base.h"
 
 struct copying {
 	int to;
@@ -73,21 +73,41 @@ static int copy_written(const struct private_disk *private, int from, int to,
 	return result < 0 ? error_errno(error, "cannot copy its layer") : -result;
 }
 
+static int copy_base(const struct layer_base *base, int to, struct stream *progress,
+		     struct chaos_error *error)
+{
+	struct copying copying = { to, progress, error };
+	int result = 0;
+
+	if (base->size > BAKED_FILE_MAX)
+		return error_invalid(error, "it has over 64 TiB");
+	if (resize_file(to, base->size))
+		return error_errno(error, "cannot write to the image");
+	progress->total = base->size;
+	for (uint64_t at = 0, end; !result && layer_base_next(base, &at, &end); at = end)
+		result = sparse_walk_part(base->fd, at, end, copy_run, &copying);
+	progress->done = progress->total = 0;
+	return result < 0 ? error_errno(error, "cannot read it") : -result;
+}
+
 /* A device has no holes to skip, and a layer may be large and almost empty. */
 static int copy_private(const struct capture *capture, const struct config_disk *disk, int from,
 			int to, struct chaos_error *error)
 {
 	cleanup(private_disk_close) struct private_disk private = { 0 };
-	cleanup_close int base = -1;
 	struct baked_file described;
+	struct layer_base base;
+	int result;
 
-	if (!private_disk_open(&private, &capture->record->facts, disk, O_RDONLY, NULL))
-		base = layer_open_base(capture->config, disk, &private, &described);
-	if (bake_copy_file(base < 0 ? from : base, to, capture->stream, error))
-		return -1;
-	return base >= 0 && private.has_layer ?
-		       copy_written(&private, from, to, capture->stream, error) :
-		       0;
+	if (private_disk_open(&private, &capture->record->facts, disk, O_RDONLY, NULL) ||
+	    layer_base_open(&base, &private,
+			    layer_open_base(capture->config, disk, &private, &described)))
+		return bake_copy_file(from, to, capture->stream, error);
+	result = copy_base(&base, to, capture->stream, error);
+	close_fd(&base.fd);
+	if (result || !private.has_layer)
+		return result;
+	return copy_written(&private, from, to, capture->stream, error);
 }
 
 int bake_copy_attached(const struct capture *capture, uint32_t index, int to,

@@ -58,3 +58,29 @@ test_shares_are_back_after_a_restore() {
 	e2fsck -nf /var/lib/chaos/volumes/data.ext4
 	chaos volume remove data
 }
+
+# By all loop devices.
+sectors_read() {
+	awk '{ sum += $3 } END { print sum }' /sys/block/loop*/stat
+}
+
+test_save_and_bake_of_a_child_skip_the_holes_of_its_volume() {
+	local before guest
+
+	need_box
+	idle_box g -m 64m -v data:/data
+	inside g 'for i in 1 2 3; do mkdir /data/$i; seq ${i}0000 >/data/$i/file; done; sync'
+	chaos fork --wait g child
+	before=$(sectors_read)
+	chaos bake --from child image
+	chaos save child child.save
+	(($(sectors_read) - before < 1024 * 2048))
+	chaos restore child.save
+	chaos create --wait name=copy baked=image
+	for guest in child copy; do
+		same "$(inside $guest 'echo 3 >/proc/sys/vm/drop_caches; cat /data/*/file | md5sum')" \
+			"$(inside g 'cat /data/*/file | md5sum')"
+	done
+	chaos destroy g
+	chaos volume remove data
+}

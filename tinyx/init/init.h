@@ -67,6 +67,9 @@ void load_modules(void);
 /* Unmount the disks. `how` is RB_POWER_OFF or RB_AUTOBOOT. */
 __attribute__((noreturn)) void stop_machine(int how);
 
+/* idle.c */
+void idle_quieten(void);
+
 /* power.c */
 void power_take_signals(void);
 /* Returns a signal's number, or -1 once the time is up. It obeys one that asks for an end. */

@@ -128,6 +128,7 @@ int main(int argc, char **argv)
 	give_back_init();
 	capabilities_restore();
 	mount_file_systems();
+	idle_quieten();
 	load_modules();
 	settings_load(&settings);
 	identity_take(&settings);

@@ -15,9 +15,8 @@ ramdisk = {initramfs}
 memory = {memory}
 vcpus = {vcpus}
 vif = [ "bridge=xenbr0" ]
-# The first three words shorten the boot, and the next two keep an idle guest asleep.
-extra = "quiet noreplace-smp percpu_alloc=page tsc=nowatchdog sysctl.vm.stat_interval=30 \
-ip=198.18.0.2/16"
+# The first three words shorten the boot, and the next keeps an idle guest asleep.
+extra = "quiet noreplace-smp percpu_alloc=page tsc=nowatchdog ip=198.18.0.2/16"
 """
 KVM = """\
 # qemu-system-x86_64 -readconfig vm.cfg -nographic -no-reboot -nic user,model=virtio-net-pci

@@ -132,3 +132,21 @@ test_pv_guest_has_an_agent_also_after_a_restore() {
 	chaos pause g
 	complains 125 "the guest is paused" chaos exec g true
 }
+
+# wakes GUEST: its timer's interrupts in 20 s.
+wakes() {
+	inside "$1" 'count() { awk "/timer/ { print \$2; exit }" /proc/interrupts; }
+		sleep 5; before=$(count); sleep 20; echo $(($(count) - before))'
+}
+
+test_init_stops_idle_timers_unless_the_command_line_sets_them() {
+	local clocks=/sys/devices/system/clocksource/clocksource0/available_clocksource
+
+	chaos create --wait $TINYX name=plain vif= extra=quiet
+	chaos create --wait $TINYX name=own vif= 'extra=quiet tsc=watchdog sysctl.vm.stat_interval=1'
+	same "$(inside plain 'cat /proc/sys/vm/stat_interval')" 30
+	same "$(inside own 'cat /proc/sys/vm/stat_interval')" 1
+	lacks "$(inside plain "cat $clocks")" tsc
+	contains "$(inside own "cat $clocks")" tsc
+	echo "wakes in 20 s: $(wakes plain), and $(wakes own) with the timers" >notes
+}

@@ -9,6 +9,7 @@
 #include "format/records.h"
 #include "noxs_agent.h"
 #include "state/baked_store.h"
+#include "state/layer_file.h"
 #include "state/volumes.h"
 #include "xen/machine.h"
 
@@ -18,7 +19,7 @@
 /* Clearing the pages that it gives back unused would take seconds. Its init turns that on again. */
 #define CMDLINE                                                               \
 	"quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 " \
-	"tsc=nowatchdog sysctl.vm.stat_interval=30 noxs.show_owed " NOXS_CONTAINER_WORD
+	"tsc=nowatchdog noxs.show_owed " NOXS_CONTAINER_WORD
 
 static int check_host(const struct chaos_host *host, struct chaos_error *error)
 {
@@ -93,7 +94,7 @@ static struct chaos_config *model_of(const struct container_base *base,
 }
 
 static int make_layer(int volumes, int image, const struct container_base *base,
-		      uint32_t memory_mib, struct chaos_error *error)
+		      const struct chaos_config *config, struct chaos_error *error)
 {
 	cleanup_close int fd = openat(image, IMAGE_SETTINGS, O_RDONLY | O_CLOEXEC);
 	cleanup_free char *bytes = allocate(IMAGE_SETTINGS_MAX, error);
@@ -105,9 +106,11 @@ static int make_layer(int volumes, int image, const struct container_base *base,
 		return error_errno(error, "cannot read the image's settings");
 	settings = output_new(false);
 	output_bytes(&settings, bytes, size);
-	records_add(&settings, "memory", formatted("%u", memory_mib));
+	records_add(&settings, "memory", formatted("%u", config->maxmem_mib));
+	records_add_flag(&settings, "durable", container_is_durable(config));
 	layer = records_check(&settings, SIZE_MAX, error) ?:
-			layer_make(volumes, base->layer_mib, &settings, error);
+			layer_make(volumes, base->layer_mib, container_is_durable(config),
+				   &settings, error);
 	free(settings.text);
 	return layer;
 }
@@ -134,8 +137,7 @@ static int bake_base(struct chaos_host *host, int volumes, const struct containe
 {
 	cleanup_close int image =
 		check_size(host, config, error) ?: image_store_hold(base->image_id, error);
-	cleanup_close int layer =
-		image < 0 ? -1 : make_layer(volumes, image, base, config->maxmem_mib, error);
+	cleanup_close int layer = image < 0 ? -1 : make_layer(volumes, image, base, config, error);
 	cleanup_config struct chaos_config *model =
 		layer < 0 ? NULL : model_of(base, config, layer, error);
 
@@ -172,7 +174,9 @@ int container_provide(struct chaos_host *host, const struct chaos_config *config
 	for (uint32_t i = 0; (i = find_missing_volume(volumes, i, &volume)) < volumes->count; i++)
 		if (volume_make(folder, volume.source, error))
 			return -1;
-	return 0;
+	if (!layer_file_is_missing(config))
+		return 0;
+	return layer_make_file(folder, layer_file_of(config), base.layer_mib, error);
 }
 
 /* chaosd is not in the sandbox that its client may be in. */
@@ -204,7 +208,7 @@ struct chaos_config *container_prepare(struct chaos_host *host, const struct cha
 		return NULL;
 	own = container_config(config, base.name.text, error);
 	if (own &&
-	    (!container_base_exists(base.name.text) ||
+	    (!container_base_exists(base.name.text) || layer_file_is_missing(own) ||
 	     find_missing_volume(volumes, 0, &volume) < volumes->count) &&
 	    provide_anywhere(host, own, progress, context, error))
 		return NULL;

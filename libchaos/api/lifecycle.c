@@ -8,6 +8,7 @@
 #include "guest/pause.h"
 #include "guest/reap.h"
 #include "guest/suspend.h"
+#include "state/layer_file.h"
 #include "state/lease.h"
 #include "state/record_config.h"
 #include "store/store.h"
@@ -87,12 +88,27 @@ int chaos_guest_reboot(const struct chaos_guest *guest, struct chaos_error *erro
 	return act(guest, RECORD_WAIT, restart, error);
 }
 
+/* In the other phases, a save or another host may be about to use it. */
+static void remove_layer_file(const struct record *record)
+{
+	const enum chaos_phase phase = record->facts.phase;
+	cleanup_config struct chaos_config *config = NULL;
+
+	if (record->facts.is_container && phase != CHAOS_PHASE_STARTING &&
+	    phase != CHAOS_PHASE_SAVING && phase != CHAOS_PHASE_MIGRATING &&
+	    phase != CHAOS_PHASE_IN_DOUBT)
+		config = record_config(record, NULL);
+	if (config && layer_file_of(config) && !record_is_pending(record))
+		layer_file_remove(config);
+}
+
 static int destroy(struct chaos_host *host, struct record *record, struct chaos_error *error)
 {
 	struct chaos_error failure = { .message = "" };
 	int failed;
 
 	flush_container(host, &record->facts, FLUSH_FOR_DESTROY);
+	remove_layer_file(record);
 	failed = reap_destroy(host, record, &failure);
 	if (!failed && !failure.code)
 		return 0;

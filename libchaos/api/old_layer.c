@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The layer of an ended container. A guest wrote it, so only another guest ever mounts it. */
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "api/process.h"
@@ -30,6 +31,18 @@ static int refuse_volumes(const struct config_words *volumes, const char *path,
 					 volume.path, volume.source);
 	}
 	return 0;
+}
+
+static int open_layer(struct chaos_host *host, const struct record_facts *ended,
+		      const struct chaos_config *config, struct chaos_error *error)
+{
+	const struct config_disk *disk = container_kept_layer(config);
+	int file;
+
+	if (!disk || disk_is_forked(disk))
+		return layer_keep(host, ended, &container_layer, error);
+	file = open(disk->target, O_PATH | O_CLOEXEC);
+	return file < 0 ? error_errno(error, "cannot open \"%.400s\"", disk->target) : file;
 }
 
 static struct chaos_config *reader_config(const struct chaos_config *ended, int layer,
@@ -82,7 +95,7 @@ struct chaos_process *old_layer_show(const struct chaos_guest *ended, const char
 		return NULL;
 	own = record_config(&record, error);
 	if (own && !refuse_volumes(&own->container.volumes, path, error))
-		layer = layer_keep(ended->host, &record.facts, &container_layer, error);
+		layer = open_layer(ended->host, &record.facts, own, error);
 	record_close(&record);
 	if (layer >= 0)
 		config = reader_config(own, layer, error);

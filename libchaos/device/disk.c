@@ -12,6 +12,7 @@
 #include "device/layer.h"
 #include "device/plug.h"
 #include "device/script.h"
+#include "noxs_agent.h"
 #include "state/copy_config.h"
 #include "state/generation.h"
 #include "store/xenstore/xenstore.h"
@@ -296,6 +297,9 @@ static int release(const struct device *device, struct chaos_error *error)
 	disk_await_limit(device->all->guest->domid, disk_of(device));
 	if (disk_is_forked(disk_of(device)))
 		layer_let_go(device->all->guest, disk_of(device));
+	else if (device->all->guest->is_container &&
+		 !strcmp(disk_of(device)->vdev, NOXS_CONTAINER_LAYER))
+		layer_let_go(device->all->guest, &container_layer);
 	return 0;
 }
 

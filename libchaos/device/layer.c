@@ -10,10 +10,12 @@
 #include "base/sysfs.h"
 #include "device/attached_disks.h"
 #include "noxs_agent.h"
+#include "state/container_config.h"
 #include "state/copy_config.h"
 #include "xen/control.h"
 
-const struct config_disk container_layer = { .vdev = NOXS_CONTAINER_LAYER };
+const struct config_disk container_layer = { .vdev = KEPT_LAYER };
+static const struct config_disk first_layer = { .vdev = NOXS_CONTAINER_LAYER };
 
 struct short_text layer_target(const struct config_disk *disk)
 {
@@ -101,11 +103,22 @@ static struct short_text kept_name(const struct record_facts *guest, const struc
 	return short_text(LAYER_KEPT_PREFIX "%s-%d", guest->token, vdev_number(disk->vdev));
 }
 
+/* Until its first restart, a container writes to its base's layer. */
+static int open_written(const struct record_facts *guest, const struct config_disk *disk)
+{
+	int served = disk_open_served(guest, disk, NULL);
+
+	if (served < 0 && errno == ENOENT && guest->is_container &&
+	    vdev_number(disk->vdev) == vdev_number(KEPT_LAYER))
+		return disk_open_served(guest, &first_layer, NULL);
+	return served;
+}
+
 /* Under this name it can be found without its back end, by whoever has the record. */
 static int rename_to_keep(int control, const struct record_facts *guest,
 			  const struct config_disk *disk)
 {
-	cleanup_close int served = disk_open_served(guest, disk, NULL);
+	cleanup_close int served = open_written(guest, disk);
 	cleanup_thin struct thin thin = { 0 };
 
 	if (served < 0 || thin_open(&thin, served) ||
@@ -130,6 +143,19 @@ int layer_keep(struct chaos_host *host, const struct record_facts *guest,
 	if (layer < 0 || mapper_cancel_removal(control, name.text))
 		return error_errno(error, "cannot keep the layer of disk %s", disk->vdev);
 	return take_fd(&layer);
+}
+
+int layer_hand_on(struct chaos_config *config, const struct chaos_config *before,
+		  struct chaos_error *error)
+{
+	const struct config_disk *had = container_kept_layer(before);
+
+	if (!before->image || container_kept_layer(config))
+		return 0;
+	return config_add_item(config, "disk",
+			       formatted("vdev=" KEPT_LAYER ",target=%s",
+					 had ? had->target : layer_target(&container_layer).text),
+			       error);
 }
 
 void layer_let_go(const struct record_facts *guest, const struct config_disk *disk)

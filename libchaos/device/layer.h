@@ -43,6 +43,10 @@ int layer_open_base(const struct chaos_config *config, const struct config_disk 
 /* What a container writes to. */
 extern const struct config_disk container_layer;
 
+/* Give the config of a container's next run the layer of the run before. */
+int layer_hand_on(struct chaos_config *config, const struct chaos_config *before,
+		  struct chaos_error *error);
+
 /* Have a layer outlast its domain. Returns it open. It may come twice. */
 int layer_keep(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_disk *disk, struct chaos_error *error);

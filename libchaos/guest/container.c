@@ -62,10 +62,11 @@ int container_describe(struct userdata *userdata, const struct chaos_config *con
 	records_add(&out, "user", container->user);
 	records_add(&out, "workdir", container->workdir);
 	add_volumes(&out, &container->volumes);
+	records_add(&out, "layer", container_kept_layer(config) ? KEPT_LAYER : NULL);
 	records_add_flag(&out, "terminal", container->has_terminal);
 	records_add_flag(&out, "input", container->is_interactive);
 	records_add_flag(&out, "awaited", is_awaited);
-	records_add_flag(&out, "kept", config->on[CONFIG_ON_POWEROFF] == CONFIG_RETAIN);
+	records_add_flag(&out, "kept", config->on[CONFIG_ON_POWEROFF] != CONFIG_DESTROY);
 	*userdata = (struct userdata){ out.text, out.length };
 	return records_check(&out, NOXS_USERDATA_MAX, error);
 }

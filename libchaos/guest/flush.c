@@ -33,7 +33,7 @@ void flush_container(struct chaos_host *host, const struct record_facts *facts,
 		     enum flush_reason reason)
 {
 	bool keeps_layer = reason != FLUSH_FOR_DESTROY && facts->is_container &&
-			   facts->on[CONFIG_ON_POWEROFF] == CONFIG_RETAIN &&
+			   facts->on[CONFIG_ON_POWEROFF] != CONFIG_DESTROY &&
 			   (reason == FLUSH_FOR_POWER_OFF || facts->timeout_s);
 	struct domain_info info;
 	struct output records;

@@ -11,7 +11,7 @@
 enum flush_reason {
 	FLUSH_FOR_PAUSE, /* it may be destroyed without running again */
 	FLUSH_FOR_DESTROY, /* its named volumes are left clean, and take no more writes */
-	FLUSH_FOR_POWER_OFF, /* the same, and a layer that will be retained is written too */
+	FLUSH_FOR_POWER_OFF, /* the same, and a layer that will be kept is written too */
 };
 
 void flush_container(struct chaos_host *host, const struct record_facts *facts,

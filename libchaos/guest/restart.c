@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "device/device.h"
+#include "device/layer.h"
 #include "guest/ending.h"
 #include "guest/phase.h"
 #include "guest/reap.h"
@@ -16,6 +17,17 @@
 #include "state/folders.h"
 #include "state/journal.h"
 #include "state/record_config.h"
+
+static struct chaos_config *next_container(const struct record *record,
+					   const struct chaos_config *config,
+					   struct chaos_error *error)
+{
+	cleanup_config struct chaos_config *before = record_config(record, error);
+	cleanup_config struct chaos_config *own =
+		before ? container_config_again(config, error) : NULL;
+
+	return own && !layer_hand_on(own, before, error) ? copy_config(own, true, error) : NULL;
+}
 
 static struct chaos_config *restart_config(struct chaos_host *host, struct record *record,
 					   struct chaos_error *error)
@@ -37,11 +49,8 @@ static struct chaos_config *restart_config(struct chaos_host *host, struct recor
 	if (config->next_maxmem_mib)
 		config->maxmem_mib = MAX(config->next_maxmem_mib, config->memory_mib);
 	config->next_maxmem_mib = 0;
-	if (config->image) {
-		cleanup_config struct chaos_config *own = container_config_again(config, error);
-
-		return own ? copy_config(own, true, error) : NULL;
-	}
+	if (config->image)
+		return next_container(record, config, error);
 	return config->baked ? copy_config(config, true, error) : take_pointer(config);
 }
 

@@ -37,6 +37,24 @@ static int find_guest(struct container_base *base, uint32_t *digest, struct chao
 					" (install chaos-images-linux)");
 }
 
+struct config_disk *container_kept_layer(const struct chaos_config *config)
+{
+	static const struct config_disk kept = { .vdev = KEPT_LAYER };
+
+	return config->image ? disk_with_vdev(config, &kept) : NULL;
+}
+
+static bool restarts(enum config_action action)
+{
+	return action == CONFIG_RESTART || action == CONFIG_RENAME_RESTART ||
+	       action == CONFIG_COREDUMP_RESTART;
+}
+
+bool container_is_durable(const struct chaos_config *config)
+{
+	return restarts(config->on[CONFIG_ON_CRASH]) || restarts(config->on[CONFIG_ON_WATCHDOG]);
+}
+
 /* All that a copy cannot change. One that is baked with a managed address must be given another. */
 static uint32_t digest_size(const struct chaos_config *config, uint32_t layer_mib)
 {
@@ -47,6 +65,7 @@ static uint32_t digest_size(const struct chaos_config *config, uint32_t layer_mi
 		config->vcpus,
 		config->maxvcpus,
 		layer_mib,
+		container_is_durable(config),
 		config->vif_count ? 1 + 2 * config->vifs[0].devid + !*config->vifs[0].network : 0,
 		limits->grant_frames,
 		limits->event_channels,

@@ -13,6 +13,8 @@
 #define VOLUME_SUFFIX ".ext4"
 #define BASE_PREFIX "run-"
 #define BASE_ID_DIGITS 16
+/* A container that has this disk writes to it, and not to the empty layer of its base. */
+#define KEPT_LAYER "xvdaa"
 
 struct container_base {
 	char image_id[IMAGE_ID_SIZE];
@@ -37,6 +39,11 @@ struct chaos_config *container_config(const struct chaos_config *config, const c
 /* The same for a restart, which keeps the base that it had if that is still there. */
 struct chaos_config *container_config_again(const struct chaos_config *config,
 					    struct chaos_error *error);
+
+/* Its disk KEPT_LAYER, or NULL. */
+struct config_disk *container_kept_layer(const struct chaos_config *config);
+/* Whether it restarts after a crash, and so needs a journal and fsync() in its base's layer. */
+bool container_is_durable(const struct chaos_config *config);
 
 struct short_text volume_file(const char *name);
 /* The disk or the tag that the volume with this index has. */

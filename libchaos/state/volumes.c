@@ -8,9 +8,12 @@
 
 #include "base/program.h"
 #include "noxs_agent.h"
+#include "state/layer_file.h"
 
 /* A volume's file is sparse, and takes only what has been written to it. */
 #define VOLUME_MIB (64 * 1024)
+#define WITH_JOURNAL "-Osparse_super2,^resize_inode"
+#define WITHOUT_JOURNAL WITH_JOURNAL ",^has_journal,^orphan_file"
 /* What a new file system starts with. */
 #define SEED ".seed"
 #define SEED_DATA SEED "/" NOXS_VOLUME_DATA
@@ -57,11 +60,12 @@ static int format(int file, const char *features, struct chaos_error *error)
 	return program_start(&program, arguments, -1, -1, error) ?: program_finish(&program, error);
 }
 
-static int make_file(int folder, uint32_t mib, const char *features, struct chaos_error *error)
+static int make_file(int folder, int place, uint32_t mib, const char *features,
+		     struct chaos_error *error)
 {
-	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	cleanup_close int file = openat(place, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 	bool failed = file < 0 || resize_file(file, mib * MIB) ?
-			      error_errno(error, "cannot make a file in " VOLUME_FOLDER) :
+			      error_errno(error, "cannot make a file in " STATE_FOLDER) :
 			      format(file, features, error);
 
 	clear_seed(folder);
@@ -78,7 +82,7 @@ int volume_make(int folder, const char *name, struct chaos_error *error)
 	if (mkdirat(folder, SEED, 0700) || mkdirat(folder, SEED_DATA, 0) ||
 	    fchmodat(folder, SEED_DATA, 0755, 0))
 		return error_errno(error, "cannot make volume \"%s\"", name);
-	file = make_file(folder, VOLUME_MIB, "-Osparse_super2,^resize_inode", error);
+	file = make_file(folder, folder, VOLUME_MIB, WITH_JOURNAL, error);
 	if (file < 0)
 		return error_prefix(error, "cannot make volume \"%s\"", name);
 	if (fsync(file) || link_open_file(file, AT_FDCWD, path.text) || fsync(folder))
@@ -86,7 +90,24 @@ int volume_make(int folder, const char *name, struct chaos_error *error)
 	return 0;
 }
 
-int layer_make(int folder, uint32_t mib, const struct output *settings, struct chaos_error *error)
+int layer_make_file(int folder, const char *path, uint32_t mib, struct chaos_error *error)
+{
+	cleanup_close int place = folders_open_state(LAYER_FILE_FOLDER, error), file = -1;
+
+	if (place < 0)
+		return -1;
+	if (mkdirat(folder, SEED, 0700))
+		return error_errno(error, "cannot make its layer");
+	file = make_file(folder, place, mib, WITH_JOURNAL, error);
+	if (file < 0)
+		return error_prefix(error, "cannot make its layer");
+	if (fsync(file) || link_open_file(file, AT_FDCWD, path) || fsync(place))
+		return error_errno(error, "cannot make its layer");
+	return 0;
+}
+
+int layer_make(int folder, uint32_t mib, bool has_journal, const struct output *settings,
+	       struct chaos_error *error)
 {
 	cleanup_close int file =
 		mkdirat(folder, SEED, 0700) ?:
@@ -95,7 +116,6 @@ int layer_make(int folder, uint32_t mib, const struct output *settings, struct c
 
 	if (file < 0 || write_fully(file, settings->text, settings->length))
 		return error_errno(error, "cannot make its layer");
-	layer = make_file(folder, mib, "-O^has_journal,^orphan_file,sparse_super2,^resize_inode",
-			  error);
+	layer = make_file(folder, folder, mib, has_journal ? WITH_JOURNAL : WITHOUT_JOURNAL, error);
 	return layer < 0 ? error_prefix(error, "cannot make its layer") : layer;
 }

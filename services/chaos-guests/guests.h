@@ -47,11 +47,21 @@ void start_guests(struct run *run);
 /* Complain of each guest that was put away in doubt. */
 void recall_doubts(struct run *run);
 void save_guests(struct run *run);
+/* Save only those whose layers would be lost, and shut down the rest. */
+void save_containers(struct run *run);
 void shut_guests_down(struct run *run);
 /* Whether Debian's xendomains is active, and will stop the guests through chaos. */
 bool xendomains_will_stop_guests(void);
 /* Do only what it cannot: put away those that are in doubt. */
 void leave_guests_to_xendomains(struct run *run);
+
+/* layers.c */
+/* A container's config gets a file for its layer. */
+struct chaos_config *load_with_layer(const char *path, struct chaos_error *error);
+/* Whether it is a container without such a file. */
+bool layer_needs_a_save(const struct chaos_guest *guest);
+/* Until this is closed, destroying a guest leaves its file. It may be -1. */
+int layers_hold(struct run *run);
 
 /* check.c */
 void check_guests(struct run *run);

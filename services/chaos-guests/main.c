@@ -13,7 +13,7 @@ static void stop_guests(struct run *run)
 	if (run->saves_at_stop)
 		save_guests(run);
 	else
-		shut_guests_down(run);
+		save_containers(run);
 }
 
 static const struct verb {

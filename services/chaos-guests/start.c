@@ -72,7 +72,7 @@ static bool is_due(struct run *run, const glob_t *saves, const char *path, const
 static void create(struct run *run, const glob_t *saves, const char *path)
 {
 	struct chaos_error error;
-	cleanup_config struct chaos_config *config = chaos_config_load(path, NULL, &error);
+	cleanup_config struct chaos_config *config = load_with_layer(path, &error);
 	const char *name = config ? chaos_config_string(config, CHAOS_CONFIG_NAME, 0) : NULL;
 
 	if (!config) {

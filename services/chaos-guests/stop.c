@@ -76,7 +76,7 @@ static void save(struct run *run, void *listed)
 	struct chaos_error error;
 
 	if (guest && chaos_guest_phase(guest) == CHAOS_PHASE_RUNNING) {
-		if (has_shares(guest))
+		if (has_shares(guest) && !layer_needs_a_save(guest))
 			log_line(LOG_INFO, "%s: has shared directories, so it is shut down", name);
 		else if (!save_when_able(run, guest, !was_running, &error))
 			log_line(LOG_INFO, "%s: saved", name);
@@ -87,13 +87,29 @@ static void save(struct run *run, void *listed)
 	}
 }
 
-void save_guests(struct run *run)
+static void save_if_container(struct run *run, void *listed)
+{
+	if (layer_needs_a_save(listed))
+		save(run, listed);
+}
+
+static void save_and_shut_down(struct run *run, void (*function)(struct run *run, void *listed))
 {
 	cleanup_guests struct chaos_guest **guests = begin(run);
 
 	if (guests)
-		in_parallel(run, guests, save);
+		in_parallel(run, guests, function);
 	shut_guests_down(run);
+}
+
+void save_guests(struct run *run)
+{
+	save_and_shut_down(run, save);
+}
+
+void save_containers(struct run *run)
+{
+	save_and_shut_down(run, save_if_container);
 }
 
 static void destroy(struct run *run, const struct chaos_guest *guest)
@@ -153,6 +169,7 @@ static void finish(struct run *run, void *listed)
 void shut_guests_down(struct run *run)
 {
 	cleanup_guests struct chaos_guest **guests = begin(run);
+	cleanup_close int layers = layers_hold(run);
 
 	if (!guests)
 		return;

@@ -97,7 +97,8 @@ int entry_load(struct listing *entry, const char *path)
 		return -1;
 	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
 	if (!entry->name || (!chaos_config_string(entry->config, CHAOS_CONFIG_KERNEL, 0) &&
-			     !chaos_config_string(entry->config, CHAOS_CONFIG_BAKED, 0)))
+			     !chaos_config_string(entry->config, CHAOS_CONFIG_BAKED, 0) &&
+			     !chaos_config_get_string(entry->config, "image", 0)))
 		return report("%s: it has no \"%s\"", path, entry->name ? "kernel" : "name");
 	if (!is_label(entry->name, strlen(entry->name)))
 		return report(

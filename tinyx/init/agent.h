@@ -39,6 +39,7 @@ struct command {
 	struct words confines; /* each is KEY=VALUE, for confine.c */
 	const char *user; /* as Docker takes it, or NULL for the application's */
 	const char *workdir;
+	const char *layer; /* the disk that has what it wrote in earlier runs, or NULL */
 	const char *old_layer; /* the disk of an ended container, whose files are to be shown */
 	int stop_signal;
 	struct volume volumes[MAX_VOLUMES];
@@ -51,6 +52,7 @@ struct command {
 	bool is_bound; /* it is killed when the host hangs up */
 	bool is_tool; /* a command of the agent's own BusyBox */
 	bool keeps_layer; /* the host does, so that must be written out */
+	bool is_durable; /* its base's layer has a journal, to outlast a crash */
 	bool is_flush, is_last_flush; /* no command, but a request to write out the volumes */
 };
 
@@ -134,7 +136,10 @@ bool container_enter_mounts(void);
 
 /* root.c: the image under its layer, and what else a container finds there. */
 void root_mount(struct command *command);
-void root_flush(void);
+/* Write to this disk, in place of the layer that it was baked with. */
+bool root_take_layer(const char *disk);
+/* A frozen layer is clean, and takes no more writes. */
+void root_flush(bool freezes);
 bool root_mount_disk(const char *disk, const char *path, unsigned long flags);
 /* Cover it with the files of an ended container, read-only. */
 bool root_show_old(const char *disk);

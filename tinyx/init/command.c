@@ -52,6 +52,7 @@ static void take_flag(struct command *command, const char *word)
 	command->is_bound |= !strcmp(word, "bound");
 	command->is_tool |= !strcmp(word, "tool");
 	command->keeps_layer |= !strcmp(word, "kept");
+	command->is_durable |= !strcmp(word, "durable");
 	command->is_flush |= !strcmp(word, "flush");
 	command->is_last_flush |= !strcmp(word, "last");
 	if (!strcmp(word, "fresh"))
@@ -105,6 +106,8 @@ static void take_setting(struct command *command, char *record)
 		add_volume(command, value, VOLUME_SHARE);
 	else if (has_key(record, "own", &value))
 		add_volume(command, value, VOLUME_OWN);
+	else if (has_key(record, "layer", &value))
+		command->layer = value;
 	else if (has_key(record, "old_layer", &value))
 		command->old_layer = value;
 	else if (has_key(record, "confine", &value))

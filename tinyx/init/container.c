@@ -97,6 +97,12 @@ static bool start_first(struct session *session, const struct settings *settings
 	struct process *process = &session->process;
 	size_t opened = 0;
 
+	if (command.layer && !root_take_layer(command.layer)) {
+		process->status = CANNOT_START;
+		snprintf(process->why, sizeof(process->why), "cannot mount its layer: %m");
+		*first = -1;
+		return false;
+	}
 	while (opened < command.volume_count &&
 	       (mounts[opened] = volume_open(&command.volumes[opened])) >= 0)
 		opened++;
@@ -152,8 +158,8 @@ static __attribute__((noreturn)) void run_first(const struct settings *settings)
 	status = relay_run(&session);
 	if (status & NOXS_EXIT_OOM)
 		say(OUT_OF_MEMORY);
-	if (command.keeps_layer)
-		root_flush();
+	if (command.keeps_layer || command.layer)
+		root_flush(command.is_durable || command.layer);
 	application_note_exit(status);
 	relay_send(&session, NOXS_FRAME_EXIT, status, "");
 	/* The host ends the guest, once it has noted what it needs. */
@@ -230,7 +236,7 @@ void container_flush(const struct command *request)
 		for (size_t i = 0; i < command.volume_count; i++)
 			volume_flush(&command.volumes[i], request->is_last_flush);
 	if (request->keeps_layer && !setns(outside, CLONE_NEWNS))
-		root_flush();
+		root_flush(request->is_last_flush);
 }
 
 void container_mend_shares(void)

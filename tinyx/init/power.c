@@ -62,8 +62,7 @@ static bool await_application_end(int seconds)
 	}
 }
 
-/* The process that watches over it stops it, and in time kills it. The layer is not worth a sync.
- */
+/* The process that watches over it stops it, and in time kills it. */
 static __attribute__((noreturn)) void shut_container_down(const struct settings *settings, int how)
 {
 	if (settings->container)
@@ -72,6 +71,8 @@ static __attribute__((noreturn)) void shut_container_down(const struct settings 
 	application_signal_dhcp(SIGKILL);
 	if (!await_application_end(STOP_SECONDS + KILL_SECONDS))
 		stop_machine(how);
+	if (how == RB_AUTOBOOT)
+		sync();
 	tcdrain(STDERR_FILENO);
 	reboot(how);
 	stop_machine(how);

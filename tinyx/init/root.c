@@ -2,8 +2,10 @@
 /* A container's root. It is mounted, and warmed, before the guest is baked. */
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -14,6 +16,11 @@
 #define IMAGE OWN_FOLDER "/image"
 #define LAYER OWN_FOLDER "/layer"
 #define OLD_LAYER OWN_FOLDER "/old"
+#define OVERLAY_OPTIONS                                                       \
+	"lowerdir=" IMAGE ",upperdir=" LAYER "/upper,workdir=" LAYER "/work," \
+	"redirect_dir=on,metacopy=off,index=off,xino=on"
+/* Linux refuses to mount a layer again that has this. */
+#define VOLATILE_MARK LAYER "/work/work/incompat/volatile"
 #define DISK_PATIENCE_US (30 * US_PER_SECOND)
 #define DISK_POLL_US 500
 #define WARM_BYTES_MAX (3 * 1024 * 1024)
@@ -31,21 +38,23 @@ static void mount_at(const char *path, const char *source, const char *type, uns
 	need(!mount(source, path, type, flags, options), path);
 }
 
-/* The layer goes with the guest, so nothing is ever worth a flush. */
-static void mount_overlay(void)
+static bool make_upper(void)
 {
 	struct stat top;
 
-	mount_at(IMAGE, "/dev/" NOXS_CONTAINER_IMAGE, "erofs", MS_RDONLY, NULL);
-	mount_at(LAYER, "/dev/" NOXS_CONTAINER_LAYER, "ext4", MS_NOATIME,
-		 "noinit_itable,nobarrier,no_prefetch_block_bitmaps");
-	need(!stat(IMAGE, &top) && !mkdir(LAYER "/work", 0700) && !mkdir(LAYER "/upper", 0700) &&
-		     !chown(LAYER "/upper", top.st_uid, top.st_gid) &&
-		     !chmod(LAYER "/upper", top.st_mode & ALLPERMS),
-	     "layer");
-	mount_at(CONTAINER_ROOT, "overlay", "overlay", MS_NOATIME,
-		 "lowerdir=" IMAGE ",upperdir=" LAYER "/upper,workdir=" LAYER "/work,"
-		 "redirect_dir=on,metacopy=on,index=off,xino=on,volatile");
+	mkdir(LAYER "/work", 0700);
+	if (mkdir(LAYER "/upper", 0700))
+		return errno == EEXIST;
+	return !stat(IMAGE, &top) && !chown(LAYER "/upper", top.st_uid, top.st_gid) &&
+	       !chmod(LAYER "/upper", top.st_mode & ALLPERMS);
+}
+
+/* With metacopy, a file whose mode has changed would be damaged above a later image. */
+static bool mount_overlay(bool heeds_syncs)
+{
+	mkdir(CONTAINER_ROOT, 0755);
+	return make_upper() && !mount("overlay", CONTAINER_ROOT, "overlay", MS_NOATIME,
+				      heeds_syncs ? OVERLAY_OPTIONS : OVERLAY_OPTIONS ",volatile");
 }
 
 /* Whatever the image has there, such as a link, gives way. */
@@ -106,15 +115,8 @@ static void warm_common_files(void)
 	_exit(0);
 }
 
-void root_mount(struct command *command)
+static void furnish(void)
 {
-	char options[48];
-
-	mount_overlay();
-	command_take_file(command, LAYER "/" NOXS_CONTAINER_SETTINGS);
-	snprintf(options, sizeof(options), "size=%lum,nr_inodes=0", command->memory_mib / 2);
-	mount_at("/dev/shm", "shm", "tmpfs", MS_NOSUID | MS_NODEV, options);
-	mount_at("/dev/mqueue", "mqueue", "mqueue", MS_NOSUID | MS_NODEV, NULL);
 	mkdir(CONTAINER_ROOT "/proc", 0555);
 	mkdir(CONTAINER_ROOT "/etc", 0755);
 	bind_from_init("/dev", true);
@@ -122,14 +124,44 @@ void root_mount(struct command *command)
 	bind_from_init("/etc/hosts", false);
 	bind_from_init("/etc/hostname", false);
 	bind_from_init("/etc/resolv.conf", false);
+}
+
+/* This layer does not outlast the host, so the host's disk never needs a flush. */
+void root_mount(struct command *command)
+{
+	char options[48];
+
+	mount_at(IMAGE, "/dev/" NOXS_CONTAINER_IMAGE, "erofs", MS_RDONLY, NULL);
+	mount_at(LAYER, "/dev/" NOXS_CONTAINER_LAYER, "ext4", MS_NOATIME,
+		 "noinit_itable,nobarrier,no_prefetch_block_bitmaps");
+	command_take_file(command, LAYER "/" NOXS_CONTAINER_SETTINGS);
+	need(mount_overlay(command->is_durable), "layer");
+	snprintf(options, sizeof(options), "size=%lum,nr_inodes=0", command->memory_mib / 2);
+	mount_at("/dev/shm", "shm", "tmpfs", MS_NOSUID | MS_NODEV, options);
+	mount_at("/dev/mqueue", "mqueue", "mqueue", MS_NOSUID | MS_NODEV, NULL);
+	furnish();
 	warm_common_files();
 }
 
-void root_flush(void)
+/* Linux remembers the empty layer that it was baked with, so the kept one is another disk. */
+bool root_take_layer(const char *disk)
+{
+	if (!root_mount_disk(disk, LAYER, MS_NOATIME))
+		return false;
+	unlink(VOLATILE_MARK "/dirty");
+	rmdir(VOLATILE_MARK);
+	if (!mount_overlay(true))
+		return false;
+	furnish();
+	return true;
+}
+
+void root_flush(bool freezes)
 {
 	int fd = open(LAYER, O_RDONLY | O_CLOEXEC);
 
-	syncfs(fd);
+	if (!freezes || ioctl(fd, FIFREEZE, 0))
+		syncfs(fd);
 	close(fd);
 }
 
@@ -148,12 +180,21 @@ bool root_mount_disk(const char *disk, const char *path, unsigned long flags)
 	return true;
 }
 
+/* After a crash it has a journal to replay, which a read-only disk cannot take. */
+static bool mount_old(const char *disk)
+{
+	char device[32];
+
+	snprintf(device, sizeof(device), "/dev/%s", disk);
+	return root_mount_disk(disk, OLD_LAYER, MS_RDONLY) ||
+	       (errno == EROFS && !mount(device, OLD_LAYER, "ext4", MS_RDONLY, "noload"));
+}
+
 bool root_show_old(const char *disk)
 {
-	return !mkdir(OLD_LAYER, 0700) && root_mount_disk(disk, OLD_LAYER, MS_RDONLY) &&
+	return !mkdir(OLD_LAYER, 0700) && mount_old(disk) &&
 	       !mount("overlay", CONTAINER_ROOT, "overlay", MS_RDONLY,
-		      "lowerdir=" OLD_LAYER "/upper:" IMAGE
-		      ",redirect_dir=follow,metacopy=on,xino=on");
+		      "lowerdir=" OLD_LAYER "/upper:" IMAGE ",redirect_dir=follow,xino=on");
 }
 
 /* pivot_root() cannot leave an initramfs, so this covers it. */

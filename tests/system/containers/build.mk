@@ -10,7 +10,7 @@ include tests/system/containers/bindings.mk
 
 test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
-		-- $(addprefix tests/system/containers/,agent.sh bindings.sh lives.sh run.sh shim.sh volumes.sh)
+		-- $(addprefix tests/system/containers/,agent.sh bindings.sh layers.sh lives.sh run.sh shim.sh volumes.sh)
 
 test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \

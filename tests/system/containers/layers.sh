@@ -43,6 +43,9 @@ test_layer_outlasts_each_kind_of_restart() {
 	need_box
 	counter g 'on_poweroff = "restart"; on_crash = "restart"' >g.cfg
 	chaos create g.cfg
+	# Linux may write its cache out before this kind of crash, and so hide a lack of these.
+	contains "$(inside g 'ls /proc/fs/jbd2')" xvdb
+	lacks "$(inside g 'cat /proc/mounts')" volatile
 	inside g 'rm /bin/vi; chmod 600 /etc/group; mv /home/app /home/moved; sync'
 	ends_by g "echo synced | dd of=/first conv=fsync; $CRASH"
 	contains "$(chaos logs g)" "Kernel panic"

@@ -170,6 +170,10 @@ test_update_is_checked_without_a_bake_and_baked_at_the_restart() {
 	refused "disk xvda is the container's own" chaos create auto.cfg name=other disk=auto.cfg,raw,xvda,r
 }
 
+has_ended() {
+	[[ ! -e /proc/$1 ]]
+}
+
 test_fork_whose_child_runs_does_not_wait_for_the_next_fork() {
 	local first_pid first_tracer
 
@@ -183,15 +187,12 @@ test_fork_whose_child_runs_does_not_wait_for_the_next_fork() {
 	stall fsync:when=1 chaos fork parent two
 	has parent phase forking
 	kill -CONT "$first_pid"
+	eventually has_ended "$first_pid"
 	ends_with 0 "$first_tracer"
 	has parent phase forking
 	unstall
 	same "$(ls /run/chaos/pending)" ""
 	same "$(inside one hostname) $(inside two hostname)" "one two"
-}
-
-has_ended() {
-	[[ ! -e /proc/$1 ]]
 }
 
 test_end_is_seen_while_nobody_reads_the_output() {

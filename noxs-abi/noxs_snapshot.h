@@ -25,6 +25,8 @@
 #define NOXS_SNAPSHOT_RESERVED (1U << 0)
 #define NOXS_SNAPSHOT_EXHAUSTED (1U << 1) /* it was stopped for writing past its reserve */
 #define NOXS_SNAPSHOT_IN_USE (1U << 2) /* another domain holds some of its snapshot */
+/* For SEAL, SHARE, COPY and UNSHARE: return 1 after a moment's work, to be called again. */
+#define NOXS_SNAPSHOT_IN_STEPS (1U << 3)
 
 /* Xen keeps its progress here. Pass zero in each field that an operation does not name. */
 struct noxs_op_snapshot {

@@ -94,7 +94,7 @@ HYPERVISOR = Series(
     package="xen",
     download="xen_*.dsc",
     unpack=sources.unpack_source,
-    headers=("noxs_domain.h", "noxs_snapshot.h"),
+    headers=("noxs_domain.h", "noxs_memory.h", "noxs_snapshot.h"),
     header_folder="xen/include/xen",
 )
 LINUX_GUEST = Series(

@@ -8,6 +8,7 @@
 #include "core/console.h"
 #include "core/platform.h"
 #include "core/power.h"
+#include "noxs_memory.h"
 #include "noxs_snapshot.h"
 #include "pvh/grant.h"
 #include "pvh/memory.h"
@@ -199,6 +200,11 @@ static void try_operations(uint32_t other)
 		struct noxs_op_snapshot request = { .domid = other, .other = own_id() };
 
 		refused += hypercall_op(NOXS_HYPERCALL, operation, &request) == -1; /* EPERM */
+	}
+	for (unsigned int operation = NOXS_OP_DESTROY; operation <= NOXS_OP_FILL; operation++) {
+		struct noxs_op_frames request = { .domid = other, .count = 1 };
+
+		refused += hypercall_op(NOXS_HYPERCALL, operation, &request) == -1;
 	}
 	console_line("operations: %u refused", refused);
 }

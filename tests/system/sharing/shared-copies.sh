@@ -24,7 +24,7 @@ test_no_write_by_a_copy_reaches_another() {
 	has_changed sibling 0
 	copy later tenant=t
 	has_changed later 0 "operations $(field writer id)"
-	same "$(said later operations)" "7 refused"
+	same "$(said later operations)" "12 refused"
 	chaos destroy writer
 	has_changed sibling 0
 }

@@ -9,6 +9,7 @@
  *   workers   one request each (server.c, requests.c)
  *   refill    builds shells, at a low priority (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
+ *   releasers free the pages of large guests that were destroyed (release.c)
  *   metrics   writes the metrics file (metrics.c)
  *   others    the TLS listener, and one or two for each migration (migration/)
  *
@@ -89,6 +90,12 @@ int reaper_start(struct chaosd *daemon, struct chaos_error *error);
 /* Have a look taken at a guest that may have got ready or ended. */
 void reaper_submit(const char *token, enum chaos_store store);
 void reaper_stop(void);
+
+/* release.c */
+int release_start(struct chaos_host *host, struct chaos_error *error);
+/* Returns false if the caller must do it. */
+bool release_later(const char *key);
+void release_stop(void);
 
 /* server.c */
 int server_start(struct chaosd *daemon, struct chaos_error *error);

@@ -51,7 +51,7 @@ static int start(struct chaosd *daemon, struct chaos_error *error)
 
 	spool_sweep(daemon->host->run);
 
-	if (templates_start_sweeping(daemon->host, error))
+	if (release_start(daemon->host, error) || templates_start_sweeping(daemon->host, error))
 		return -1;
 	daemon->pools = pools_start(daemon->host, error);
 	if (!daemon->pools || notices_open(daemon, error) || consoles_start(daemon->host, error) ||
@@ -148,6 +148,7 @@ int main(int argc, char **argv)
 	close_fd(&daemon.notices);
 	pools_stop(daemon.pools);
 	templates_expire(daemon.host, 0);
+	release_stop();
 	chaos_host_close(daemon.host);
 	setup_close();
 	return EXIT_SUCCESS;

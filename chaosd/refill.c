@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Building shells in the background, out of the way of the creates that use them. */
 #include <sys/param.h>
-#include <sys/resource.h>
 
 #include "metrics.h"
 #include "pool.h"
@@ -15,7 +14,6 @@
 #define XENSTORE_LULL_MS 100
 #define LONGEST_WAIT_MS 200
 #define RETRY_MS 2000
-#define NICENESS 10
 
 int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error)
 {
@@ -100,7 +98,7 @@ void *refill_run(void *context)
 {
 	struct pools *pools = context;
 
-	setpriority(PRIO_PROCESS, gettid(), NICENESS);
+	thread_move_to_background();
 	guard(&pools->lock);
 	while (!pools->stopping) {
 		int64_t now = monotonic_ms(), retry_ms;

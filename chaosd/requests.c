@@ -74,6 +74,17 @@ static int adopt(struct exchange *exchange, struct chaos_error *error)
 	return 0;
 }
 
+static int release(struct exchange *exchange, struct chaos_error *error)
+{
+	const char *key = message_text(&exchange->request, TAG_TEXT);
+
+	if (strchr(key, '/'))
+		return error_invalid(error, "the request names no dying domain");
+	if (!release_later(key))
+		dying_finish(exchange->daemon->host, key);
+	return 0;
+}
+
 static int add_pool(struct exchange *exchange, struct chaos_error *error)
 {
 	return pools_add(exchange->daemon->pools, begin(exchange),
@@ -156,6 +167,7 @@ static const struct {
 	[REQUEST_POOL_LIST] = { list_pools, false }, [REQUEST_TUNNEL] = { tunnel, false },
 	[REQUEST_RECEIVE] = { receive, false },	     [REQUEST_RELOAD] = { reload, false },
 	[REQUEST_YIELD] = { yield, false },	     [REQUEST_PROVIDE] = { provide, true },
+	[REQUEST_RELEASE] = { release, false },
 };
 
 static int act(struct exchange *exchange, struct chaos_error *error)

@@ -36,6 +36,7 @@
 #include "state/manifest.h"
 #include "state/record_config.h"
 #include "state/spool.h"
+#include "xen/dying.h"
 #include "xen/machine.h"
 #include "xen/numa.h"
 #include "xen/transfer.h"

@@ -162,6 +162,14 @@ void client_announce(struct chaos_host *host, const struct record_facts *guest)
 		mirror_without_daemon(host, guest->domid);
 }
 
+bool client_release(const char *key)
+{
+	cleanup_close int socket = connect_to_daemon();
+
+	return socket >= 0 &&
+	       !message_send(socket, REQUEST_RELEASE, FIELDS(field_text(TAG_TEXT, key)), NULL);
+}
+
 /* Only chaosd builds guests while there are shells, so no other process minds the nodes. */
 bool client_yield(struct pools *none, uint64_t pages, uint64_t nodes)
 {

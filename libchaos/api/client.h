@@ -42,6 +42,8 @@ void client_hang_up(struct call *call);
 enum client_result client_start(struct start *start, struct chaos_error *error);
 /* Tell it of a guest that was created or renamed without it, or else show that to xl here. */
 void client_announce(struct chaos_host *host, const struct record_facts *guest);
+/* The release_later of any other process. */
+bool client_release(const char *key);
 /* The yield_shells of any other process. */
 bool client_yield(struct pools *none, uint64_t pages, uint64_t nodes);
 /*

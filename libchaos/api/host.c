@@ -38,6 +38,7 @@ struct chaos_host *host_open_for_consoles(struct chaos_error *error)
 	host->foreign = &whole->foreign;
 	host->yield_shells = client_yield;
 	host->announce = client_announce;
+	host->release_later = client_release;
 	host->kernels = kernel_cache_new();
 	if (!host->kernels)
 		error_no_memory(error);

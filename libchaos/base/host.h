@@ -19,6 +19,8 @@ struct chaos_host {
 	struct kernel_cache *kernels;
 	/* In place of pv_restore_here(), for a program that may start processes. Or NULL. */
 	void (*pv_restore_apart)(int fd, struct pv_job *job);
+	/* Have chaosd call dying_finish(). Returns whether it was told. */
+	bool (*release_later)(const char *key);
 
 	/* state/ */
 	int run; /* the folder of records and locks */

@@ -35,6 +35,7 @@ enum message_kind {
 	REQUEST_RELOAD,
 	REQUEST_YIELD, /* COUNT: the pages that idle shells are to leave free */
 	REQUEST_PROVIDE, /* CONFIG, with `image`: its base and its volumes */
+	REQUEST_RELEASE, /* TEXT: a file in FOLDER_DYING. Nobody waits for its reply */
 
 	/* To `chaosd --run-script`, at SCRIPT_SOCKET or on its standard input. */
 	REQUEST_SET_UP = 0x80, /* DEVICE */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guest/placement.h"
 
+#include "xen/dying.h"
 #include "xen/numa.h"
 
 /* A node that idle shells could leave to the guest, which they then have done, or 0. */
@@ -41,6 +42,22 @@ static int only_node(struct chaos_host *host, const struct flavour *flavour, uin
 	return __builtin_ctzll(nodes);
 }
 
+/* Xen does not say on which node a dying domain's pages lie. */
+static int survey_nodes(struct chaos_host *host, const struct chaos_config *config,
+			const struct shell_plan *plan, struct numa_survey *survey,
+			struct chaos_error *error)
+{
+	uint64_t pages = domain_pages_to_build(&plan->flavour, 1);
+
+	if (numa_survey(host, config, plan->cpupool, survey, error))
+		return -1;
+	if (!survey->nodes ||
+	    survey->free_pages[numa_emptiest(survey, plan->nodes ?: survey->nodes)] >= pages)
+		return 0;
+	dying_make_room(host, DYING_ALL_PAGES);
+	return numa_survey(host, config, plan->cpupool, survey, error);
+}
+
 int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 		     const struct shell_plan *plan, struct placement *placement,
 		     struct chaos_error *error)
@@ -51,7 +68,7 @@ int placement_choose(struct chaos_host *host, const struct chaos_config *config,
 	placement->nodes = 0;
 	placement->only_node = -1;
 	if (room_make_for(host, flavour, 1, plan->user, error) ||
-	    numa_survey(host, config, plan->cpupool, &survey, error))
+	    survey_nodes(host, config, plan, &survey, error))
 		return -1;
 	if (!survey.nodes)
 		return 0;

@@ -27,6 +27,7 @@
 #include "state/record_config.h"
 #include "state/spool.h"
 #include "store/store.h"
+#include "xen/dying.h"
 #include "xen/ring.h"
 
 /* Paused, the guest cannot add to its console or its status after the last look at them. */
@@ -91,7 +92,7 @@ static int remove_domain(struct chaos_host *host, struct record *record, struct 
 	else
 		ring_begin_log(host, &record->facts);
 	/* A dying domain gets the call too: it resumes a destroy that was interrupted. */
-	if (found < 0 || (found && domain_destroy(host, info.id) && errno != ESRCH))
+	if (found < 0 || (found && dying_begin(host, &info, record->facts.token) && errno != ESRCH))
 		return error_errno(error, "cannot destroy the domain");
 	return close_store(host, record, error) ?
 		       error_errno(error, "cannot remove its back ends") :
@@ -423,6 +424,7 @@ int reap_claim_shells(struct chaos_host *host, bool wait)
 	folder_visit(fd, ".", reap_shell, &reaping);
 	if (reaping.found_any)
 		holds_sweep(host->run, FOLDER_ADDRESSES);
+	dying_make_room(host, DYING_ALL_PAGES);
 	return fd;
 }
 

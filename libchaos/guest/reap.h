@@ -19,7 +19,8 @@ enum reaped {
 
 /*
  * Revoke any lease, destroy the domain, wait for its devices to go, and erase the record. If only
- * a device's script fails, this succeeds and yet fills in the error.
+ * a device's script fails, this succeeds and yet fills in the error. A large domain may be left
+ * dying (xen/dying.h).
  */
 int reap_destroy(struct chaos_host *host, struct record *record, struct chaos_error *error);
 /* Be rid of the domain, but keep the record and so the name, for a restart. */
@@ -38,7 +39,7 @@ void reap_key_if_free(struct chaos_host *host, const char *folder, const char *k
 /* The same, but wait for a lease to end, such as that of a core dump. */
 enum reaped reap_after_lease(struct chaos_host *host, const char *token, struct chaos_error *error);
 
-/* Destroy what killed processes left half done, and the shells of a chaosd that is gone. */
+/* Destroy what killed processes left half done, and a gone chaosd's shells and dying domains. */
 void reap_abandoned(struct chaos_host *host);
 /* Only what forks of the guest with this token have left. */
 void reap_holders(struct chaos_host *host, const char *lender);

@@ -10,6 +10,7 @@
 #include "guest/templates.h"
 #include "state/folders.h"
 #include "xen/control.h"
+#include "xen/dying.h"
 #include "xen/machine.h"
 #include "xen/numa.h"
 
@@ -24,6 +25,18 @@ static int read_free(struct chaos_host *host, uint64_t *pages, struct chaos_erro
 		return error_errno(error, "cannot ask Xen for its free memory");
 	*pages = machine.free_pages;
 	return 0;
+}
+
+/* The second look also sees what chaosd has just finished freeing. */
+static int read_free_for(struct chaos_host *host, uint64_t wanted, uint64_t *pages,
+			 struct chaos_error *error)
+{
+	if (read_free(host, pages, error))
+		return -1;
+	if (*pages >= wanted)
+		return 0;
+	dying_make_room(host, wanted);
+	return read_free(host, pages, error);
 }
 
 struct tally {
@@ -49,6 +62,7 @@ int room_survey(struct chaos_host *host, struct room *room, struct chaos_error *
 	struct tally shells = { host, 0 };
 	uint64_t free_pages = 0;
 
+	dying_make_room(host, DYING_ALL_PAGES);
 	if (read_free(host, &free_pages, error))
 		return -1;
 	if (folder_visit(host->run, FOLDER_SHELLS, count_shell, &shells))
@@ -83,7 +97,7 @@ int room_make(struct chaos_host *host, uint64_t pages, enum room_user user,
 	for (int try = 0; try < TRIES; try++) {
 		bool has_yielded;
 
-		if (read_free(host, &free_pages, error))
+		if (read_free_for(host, goal, &free_pages, error))
 			return -1;
 		if (free_pages >= (try ? least : goal))
 			return 0;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finding host memory for a domain: what Xen has free, then what an unsized Dom0 can spare, then
- * what idle templates hold, and for a guest also what chaosd's idle shells hold.
+ * Finding host memory for a domain: what Xen has free, then what dying domains hold, then what an
+ * unsized Dom0 can spare, then what idle templates hold, and for a guest also what chaosd's idle
+ * shells hold.
  */
 #ifndef GUEST_ROOM_H
 #define GUEST_ROOM_H
@@ -24,7 +25,7 @@ struct room {
 	uint64_t total_mib;
 };
 
-/* This changes nothing, and looks at every idle shell. */
+/* This takes nothing from anyone. It waits for dying domains, and looks at every idle shell. */
 int room_survey(struct chaos_host *host, struct room *room, struct chaos_error *error);
 
 /* See that Xen has this much free. If it cannot be had, nothing is taken from anyone. */

@@ -28,11 +28,12 @@ int folders_open_state(const char *path, struct chaos_error *error)
 
 int folders_open_run(const char *path, struct chaos_error *error)
 {
-	static const char *const folders[] = {
-		FOLDER_DOMAINS, FOLDER_NAMES, FOLDER_UUIDS,    FOLDER_RESTARTING, FOLDER_PENDING,
-		FOLDER_SHELLS,	FOLDER_POOLS, FOLDER_VERIFIED, FOLDER_MACS,	  FOLDER_ADDRESSES,
-		FOLDER_PORTS,	FOLDER_IPS,   FOLDER_RESERVED, FOLDER_TEMPLATES,  FOLDER_RETAINED
-	};
+	static const char *const folders[] = { FOLDER_DOMAINS,	  FOLDER_NAMES,	    FOLDER_UUIDS,
+					       FOLDER_RESTARTING, FOLDER_PENDING,   FOLDER_SHELLS,
+					       FOLDER_POOLS,	  FOLDER_VERIFIED,  FOLDER_MACS,
+					       FOLDER_ADDRESSES,  FOLDER_PORTS,	    FOLDER_IPS,
+					       FOLDER_RESERVED,	  FOLDER_TEMPLATES, FOLDER_RETAINED,
+					       FOLDER_DYING };
 	int run = folders_open(path, error);
 
 	/* They are made in order, so the last one stands for all. */

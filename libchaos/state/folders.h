@@ -21,6 +21,7 @@
 #define FOLDER_PENDING "pending"
 #define FOLDER_SHELLS "shells"
 #define FOLDER_TEMPLATES "templates" /* see guest/template.h */
+#define FOLDER_DYING "dying" /* see xen/dying.h */
 #define FOLDER_LOSSES "losses" /* see state/logfile.h */
 #define FOLDER_POOLS "pools"
 #define FOLDER_VERIFIED "verified" /* see state/verify.c */

@@ -2,7 +2,9 @@
 #include "state/journal.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define KEPT_BYTES (JOURNAL_KEPT * (off_t)sizeof(struct chaos_event))
@@ -28,6 +30,15 @@ void journal_add(int run, enum chaos_event_kind kind, const struct record_facts 
 				  end - KEPT_BYTES);
 	}
 	errno = saved;
+}
+
+bool journal_grew_within(int run, int ms)
+{
+	struct stat status;
+
+	return !fstatat(run, JOURNAL_FILE, &status, 0) &&
+	       llabs((int64_t)(realtime_ns() / 1000000) -
+		     (status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000)) <= ms;
 }
 
 struct chaos_exit journal_find_exit(int run, const struct record_facts *guest)

@@ -26,6 +26,8 @@ _Static_assert(sizeof(struct chaos_event) == 256 && CHAOS_EVENT_LOST == 0, "the 
 
 /* An event that cannot be written is dropped: that must not fail what it reports. */
 void journal_add(int run, enum chaos_event_kind kind, const struct record_facts *guest);
+/* Whether its last event is that recent, give or take a tick of the kernel. */
+bool journal_grew_within(int run, int ms);
 /* How a guest that has gone ended, by its last event. The cause is CHAOS_EXIT_NONE if that has too.
  */
 struct chaos_exit journal_find_exit(int run, const struct record_facts *guest);

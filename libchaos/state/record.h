@@ -2,7 +2,7 @@
 /*
  * What chaos knows of a domain that Xen does not: one file, with hard links.
  *
- *   domains/TOKEN      from before the domain exists until after it is gone
+ *   domains/TOKEN      from before the domain exists until it is gone, or in FOLDER_DYING
  *   names/NAME         once it is a guest. Making this link is what claims the name
  *   uuids/UUID         the same for its UUID
  *   shells/TOKEN       while it waits in chaosd's pool

@@ -6,7 +6,11 @@
 #include <xen/hvm/params.h>
 #include <xenguest.h>
 
+#include "noxs_memory.h"
+#include "xen/machine.h"
+
 #define VISIT_BATCH 256
+#define STEP_PAGES 640 /* to free at once, which is all of a small unikernel's */
 
 static void describe(struct domain_info *info, const xc_domaininfo_t *raw)
 {
@@ -151,7 +155,46 @@ int domain_soft_reset(struct chaos_host *host, struct record_facts *facts, uint6
 	return xc_hvm_param_get(xen, facts->domid, HVM_PARAM_STORE_PFN, store_gfn);
 }
 
+static int take_step(struct chaos_host *host, unsigned int operation, uint32_t domid,
+		     uint32_t pages)
+{
+	struct noxs_op_destroy request = { .domid = domid, .pages = pages };
+	int left = machine_call(host, operation, &request, sizeof(request));
+
+	/* Another Xen does it all in one call. */
+	if (left < 0 && operation == NOXS_OP_DESTROY && (errno == ENOSYS || errno == EOPNOTSUPP))
+		return xc_domain_destroy(host->xen, domid);
+	return left;
+}
+
+static int begin_destroy(struct chaos_host *host, uint32_t domid, uint32_t pages)
+{
+	int left;
+
+	while ((left = take_step(host, NOXS_OP_DESTROY, domid, pages)) == NOXS_LEFT_MORE)
+		machine_give_way(host);
+	return left;
+}
+
+int domain_kill(struct chaos_host *host, uint32_t domid)
+{
+	return begin_destroy(host, domid, 1);
+}
+
+int domain_release_some(struct chaos_host *host, uint32_t domid)
+{
+	int left;
+
+	machine_give_way(host);
+	left = take_step(host, NOXS_OP_RELEASE, domid, STEP_PAGES);
+	return left < 0 ? -1 : !!left;
+}
+
 int domain_destroy(struct chaos_host *host, uint32_t domid)
 {
-	return xc_domain_destroy(host->xen, domid);
+	int left = begin_destroy(host, domid, STEP_PAGES);
+
+	while (left > 0)
+		left = domain_release_some(host, domid);
+	return left;
 }

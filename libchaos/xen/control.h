@@ -45,6 +45,12 @@ int domain_soft_reset(struct chaos_host *host, struct record_facts *facts, uint6
 /* As if the guest had done so itself. */
 int domain_power_off(struct chaos_host *host, uint32_t domid);
 int domain_destroy(struct chaos_host *host, uint32_t domid);
+/*
+ * The same in two parts. Each returns 1 if the domain is left dying, with nothing but its pages.
+ * The second fails with ESRCH for a domain that is not dying.
+ */
+int domain_kill(struct chaos_host *host, uint32_t domid);
+int domain_release_some(struct chaos_host *host, uint32_t domid);
 
 /* Whether the guest has ended, and is not just suspended for a save. */
 static inline bool domain_has_ended(const struct record_facts *facts,

@@ -6,7 +6,7 @@
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#include "xen/control.h"
+#include "xen/dying.h"
 
 #define GRANTS_MS 1000
 #define DOMAIN_MS 30000
@@ -59,6 +59,7 @@ int drain_await_domain(struct chaos_host *host, const struct record_facts *facts
 	int64_t deadline_ms = monotonic_ms() + DOMAIN_MS;
 	struct domain_info info;
 
+	dying_make_room(host, DYING_ALL_PAGES);
 	while (domain_find(host, facts, &info)) {
 		if (monotonic_ms() >= deadline_ms)
 			return error_set(error, CHAOS_ERROR_TIMEOUT,

@@ -2,6 +2,8 @@
 /* Sets of a PVH guest's frames. */
 #include "xen/layout.h"
 
+#include <sys/param.h>
+
 /* The first 4 GiB, and as much again for memory that the guest has plugged in above its own. */
 #define SPARE_MIB 8192
 
@@ -17,10 +19,37 @@ int frames_init(struct frames *frames, uint64_t limit)
 	return frames->words ? 0 : -1;
 }
 
+/* The bits of the range's first word, or 0 past the limit. The range moves on to the next. */
+static uint64_t take_word(const struct frames *frames, struct frame_range *range, uint64_t *at)
+{
+	uint64_t end = MIN(range->end, frames->limit), first = range->first;
+
+	if (first >= end)
+		return 0;
+	*at = first / 64;
+	range->first = MIN(end, (*at + 1) * 64);
+	return UINT64_MAX >> (64 - (range->first - first)) << (first % 64);
+}
+
 void frames_add_range(struct frames *frames, struct frame_range range)
 {
-	for (uint64_t frame = range.first; frame < range.end; frame++)
-		frames_set(frames, frame, true);
+	for (uint64_t at, bits; (bits = take_word(frames, &range, &at));)
+		frames->words[at] |= bits;
+}
+
+void frames_remove_range(struct frames *frames, struct frame_range range)
+{
+	for (uint64_t at, bits; (bits = take_word(frames, &range, &at));)
+		if (frames->words[at] & bits)
+			frames->words[at] &= ~bits;
+}
+
+bool frames_has_range(const struct frames *frames, struct frame_range range)
+{
+	for (uint64_t at, bits; (bits = take_word(frames, &range, &at));)
+		if (~frames->words[at] & bits)
+			return false;
+	return range.first >= range.end;
 }
 
 uint64_t frames_next(const struct frames *frames, uint64_t from)

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "xen/domain.h"
+#include "xen/dying.h"
 #include "xen/machine.h"
 
 __attribute__((format(printf, 3, 4))) static void add(struct chaos_info *info, const char *name,
@@ -160,6 +161,8 @@ struct chaos_info *info_read(struct chaos_host *host, struct chaos_error *error)
 	xc_physinfo_t machine = { 0 };
 	struct chaos_info *info;
 
+	/* So that free_memory is what the next guest can have. */
+	dying_make_room(host, DYING_ALL_PAGES);
 	if (xc_physinfo(host->xen, &machine)) {
 		error_errno(error, "cannot ask Xen about the machine");
 		return NULL;

@@ -9,6 +9,9 @@
 #define HOLE_START 0xf0000000ULL
 #define HOLE_END (1ULL << 32)
 
+#define SUPERPAGE_ORDER 9
+#define SUPERPAGE_PAGES (1U << SUPERPAGE_ORDER)
+
 struct frame_range {
 	uint64_t first;
 	uint64_t end;
@@ -29,6 +32,9 @@ uint64_t layout_pages_beside_ram(void);
 /* What a guest that was baked has beside those parts. */
 struct frame_range layout_identity(void);
 
+/* Give a new domain its RAM, from `only_node` unless that is -1. Returns -1 with errno. */
+int layout_populate(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
+		    int only_node);
 /* Fill a new domain's RAM with zeros. */
 int layout_wipe(struct chaos_host *host, const struct flavour *flavour, uint32_t domid,
 		struct chaos_error *error);
@@ -45,6 +51,8 @@ uint64_t frames_limit(const struct flavour *flavour);
 /* An empty set. Free its words with free(). Returns -1 with errno. */
 int frames_init(struct frames *frames, uint64_t limit);
 void frames_add_range(struct frames *frames, struct frame_range range);
+void frames_remove_range(struct frames *frames, struct frame_range range);
+bool frames_has_range(const struct frames *frames, struct frame_range range);
 /* The first frame of the set from `from` on, or the limit. */
 uint64_t frames_next(const struct frames *frames, uint64_t from);
 uint64_t frames_count(const struct frames *frames);

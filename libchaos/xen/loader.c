@@ -137,31 +137,27 @@ static int lay_out_pvh(struct xc_dom_image *builder, const struct flavour *flavo
 					builder->e820_entries);
 }
 
-static void add_node_range(struct xc_dom_image *builder, struct frame_range range)
-{
-	if (range.end > range.first)
-		builder->vmemranges[builder->nr_vmemranges++] =
-			(xen_vmemrange_t){ .start = range.first * XC_PAGE_SIZE,
-					   .end = range.end * XC_PAGE_SIZE };
-}
-
 /* The builder names a node to Xen only for a virtual one. The guest is told of none. */
-static int keep_to_node(struct xc_dom_image *builder, const struct flavour *flavour, int node)
+static int keep_pv_to_node(struct xc_dom_image *builder, const struct flavour *flavour, int node)
 {
-	builder->vmemranges = xc_dom_malloc(builder, 2 * sizeof(*builder->vmemranges));
+	builder->vmemranges = xc_dom_malloc(builder, sizeof(*builder->vmemranges));
 	builder->vnode_to_pnode = xc_dom_malloc(builder, sizeof(*builder->vnode_to_pnode));
 	if (!builder->vmemranges || !builder->vnode_to_pnode)
 		return -1;
-	builder->nr_vnodes = 1;
+	builder->nr_vnodes = builder->nr_vmemranges = 1;
 	builder->vnode_to_pnode[0] = node;
-	if (flavour->type == CONFIG_PV) {
-		add_node_range(builder,
-			       (struct frame_range){ 0, flavour->memory_mib * PAGES_PER_MIB });
-	} else {
-		add_node_range(builder, layout_range(flavour, LAYOUT_LOW_RAM));
-		add_node_range(builder, layout_range(flavour, LAYOUT_HIGH_RAM));
-	}
+	builder->vmemranges[0] = (xen_vmemrange_t){ .end = flavour->memory_mib * MIB };
 	return 0;
+}
+
+/* The builder sees to a PV guest's table of frames, and to memory on demand. */
+static int populate(struct xc_dom_image *builder, struct chaos_host *host,
+		    const struct flavour *flavour, int only_node)
+{
+	if (flavour->type == CONFIG_PV || flavour->memory_mib < flavour->maxmem_mib)
+		return xc_dom_boot_mem_init(builder);
+	builder->p2m_size = (builder->highmem_end ?: builder->lowmem_end) / XC_PAGE_SIZE;
+	return layout_populate(host, flavour, builder->guest_domid, only_node);
 }
 
 int loader_add_memory(struct loader *loader, struct chaos_host *host, const struct flavour *flavour,
@@ -177,11 +173,12 @@ int loader_add_memory(struct loader *loader, struct chaos_host *host, const stru
 	builder->max_vcpus = flavour->vcpus;
 
 	if ((flavour->type == CONFIG_PVH && lay_out_pvh(builder, flavour)) ||
-	    (only_node >= 0 && keep_to_node(builder, flavour, only_node)) ||
+	    (flavour->type == CONFIG_PV && only_node >= 0 &&
+	     keep_pv_to_node(builder, flavour, only_node)) ||
 	    xc_dom_mem_init(builder, flavour->type == CONFIG_PVH ? flavour->maxmem_mib :
 								   flavour->memory_mib))
 		return error_errno(error, "cannot lay out the guest's memory");
-	if (xc_dom_boot_mem_init(builder))
+	if (populate(builder, host, flavour, only_node))
 		return error_set(error, CHAOS_ERROR_NO_MEMORY,
 				 "not enough host memory: Xen could not give the guest %u MiB",
 				 flavour->memory_mib);

@@ -2,13 +2,19 @@
 #include "xen/machine.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/param.h>
 #include <xencall.h>
 #include <xenctrl.h>
+#include <xen/sched.h>
 
 #include "base/system.h"
 #include "noxs_domain.h"
+#include "state/journal.h"
+
+/* For this long after any event, a small guest may be booting. */
+#define BOOT_MS 20
 
 int machine_open(struct chaos_host *host, struct chaos_error *error)
 {
@@ -54,6 +60,34 @@ bool machine_has_noxs(struct chaos_host *host)
 	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
 
 	return xencall2(calls, NOXS_HYPERCALL, NOXS_OP_VERSION, 0) >= NOXS_VERSION;
+}
+
+int machine_call(struct chaos_host *host, unsigned int operation, void *request, size_t size)
+{
+	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
+	void *buffer = xencall_alloc_buffer(calls, size);
+	int result;
+
+	if (!buffer)
+		return -1;
+	memcpy(buffer, request, size);
+	result = xencall2(calls, NOXS_HYPERCALL, operation, (uintptr_t)buffer);
+	memcpy(request, buffer, size);
+	xencall_free_buffer(calls, buffer);
+	return result < 0 ? -1 : result;
+}
+
+/*
+ * Linux lets a busy thread run until its next tick, and Xen a busy vCPU for a millisecond. A boot
+ * would wait that long at each of its round trips. To yield to Xen all the time would leave most of
+ * Dom0's share to busy guests.
+ */
+void machine_give_way(struct chaos_host *host)
+{
+	sched_yield();
+	if (journal_grew_within(host->run, BOOT_MS))
+		xencall2(xc_interface_xcall_handle(host->xen), __HYPERVISOR_sched_op, SCHEDOP_yield,
+			 0);
 }
 
 bool machine_has_option(struct chaos_host *host, const char *option)

@@ -20,6 +20,10 @@ int machine_read(struct chaos_host *host, struct machine *machine);
 /* The major number is in the high 16 bits. */
 int machine_version(struct chaos_host *host);
 bool machine_has_noxs(struct chaos_host *host);
+/* An operation of the noxs hypercall, which may change the request. Returns its result, or -1. */
+int machine_call(struct chaos_host *host, unsigned int operation, void *request, size_t size);
+/* Between the steps of long work: let any other process run, and any guest that is booting. */
+void machine_give_way(struct chaos_host *host);
 /* Whether Xen was booted with this option, such as "dom0_mem=". In doubt, it was. */
 bool machine_has_option(struct chaos_host *host, const char *option);
 /* The most frames that Dom0's grant table may have, or 0 if Xen does not say. */

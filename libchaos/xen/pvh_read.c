@@ -6,10 +6,9 @@
 #include <xenforeignmemory.h>
 
 #include "format/page_file.h"
+#include "xen/machine.h"
+#include "xen/pages.h"
 #include "xen/private.h"
-
-#define SUPERPAGE_ORDER 9
-#define SUPERPAGE_PAGES (1U << SUPERPAGE_ORDER)
 
 struct reader {
 	struct chaos_host *host;
@@ -17,7 +16,25 @@ struct reader {
 	uint32_t domid;
 	struct frames present;
 	struct frames unwritten; /* the shell's own, which may hold what the last owner left */
+	char *buffer; /* for pages_fill(), or NULL if the pages must be mapped */
 };
+
+static struct frame_range range_of(const struct save_run *run)
+{
+	return (struct frame_range){ run->first, run->first + run->count };
+}
+
+static bool has_absent(const struct save_run *run)
+{
+	return memchr(run->kinds, SAVE_PAGE_ABSENT, run->count);
+}
+
+/* Most runs of a large guest are, and need no look at each frame. */
+static bool is_all_zeros(const struct save_run *run)
+{
+	return run->kinds[0] == SAVE_PAGE_ZERO &&
+	       !memcmp(run->kinds, run->kinds + 1, run->count - 1);
+}
 
 static bool run_is_valid(const struct reader *reader, const struct stream *stream)
 {
@@ -27,6 +44,8 @@ static bool run_is_valid(const struct reader *reader, const struct stream *strea
 	if (stream->length < size || !run->count || run->count > SAVE_RUN_PAGES || run->zero ||
 	    run->first > reader->present.limit - run->count)
 		return false;
+	if (is_all_zeros(run))
+		return size == stream->length;
 	for (uint32_t i = 0; i < run->count; i++) {
 		if (run->kinds[i] > (stream->pages ? SAVE_PAGE_FREE : SAVE_PAGE_DATA))
 			return false;
@@ -42,6 +61,8 @@ static int adjust(struct reader *reader, const struct save_run *run, bool add)
 	xen_pfn_t frames[SAVE_RUN_PAGES];
 	size_t count = 0;
 
+	if (add ? frames_has_range(&reader->present, range_of(run)) : !has_absent(run))
+		return 0;
 	for (uint32_t i = 0; i < run->count; i++) {
 		if ((run->kinds[i] != SAVE_PAGE_ABSENT) != add ||
 		    frames_has(&reader->present, run->first + i) == add)
@@ -91,18 +112,16 @@ static void add_superpage(struct reader *reader, const struct save_run *run)
 }
 
 /* The pages with data are mapped first, as the file can then be read straight into them. */
-static int fill_from_file(struct reader *reader, const struct save_run *run, struct page_file *file)
+static int map_and_read(struct reader *reader, const struct save_run *run, struct page_file *file)
 {
 	xen_pfn_t frames[SAVE_RUN_PAGES];
 	size_t count = 0, with_data;
 	char *pages;
 	int result;
 
-	for (uint32_t i = 0; i < run->count; i++) {
-		frames_set(&reader->unwritten, run->first + i, false);
+	for (uint32_t i = 0; i < run->count; i++)
 		if (run->kinds[i] == SAVE_PAGE_DATA)
 			frames[count++] = run->first + i;
-	}
 	with_data = count;
 	for (uint32_t i = 0; i < run->count; i++)
 		if (run->kinds[i] == SAVE_PAGE_ZERO)
@@ -118,23 +137,29 @@ static int fill_from_file(struct reader *reader, const struct save_run *run, str
 	return xenforeignmemory_unmap(reader->host->memory, pages, count) ?: result;
 }
 
+static int fill_from_file(struct reader *reader, const struct save_run *run, struct page_file *file)
+{
+	if (!reader->buffer)
+		return map_and_read(reader, run, file);
+	return page_file_get(file, run, reader->buffer) ?:
+		       pages_fill(reader->host, reader->domid, run, reader->buffer);
+}
+
 /* xenstored already uses the ring of a shell that has a kernel. */
 static bool is_in_use(const struct reader *reader, uint64_t frame)
 {
 	return reader->domain->is_loaded && frame == reader->domain->loader->store_gfn;
 }
 
-static int fill(struct reader *reader, const struct save_run *run, const char *data)
+static int map_and_copy(struct reader *reader, const struct save_run *run, const char *data)
 {
 	xen_pfn_t frames[SAVE_RUN_PAGES];
 	size_t count = 0;
 	char *pages;
 
-	for (uint32_t i = 0; i < run->count; i++) {
-		frames_set(&reader->unwritten, run->first + i, false);
+	for (uint32_t i = 0; i < run->count; i++)
 		if (run->kinds[i] == SAVE_PAGE_ZERO || run->kinds[i] == SAVE_PAGE_DATA)
 			frames[count++] = run->first + i;
-	}
 	if (!count)
 		return 0;
 	pages = xenforeignmemory_map(reader->host->memory, reader->domid, PROT_READ | PROT_WRITE,
@@ -154,6 +179,24 @@ static int fill(struct reader *reader, const struct save_run *run, const char *d
 	return xenforeignmemory_unmap(reader->host->memory, pages, count);
 }
 
+static int fill(struct reader *reader, const struct save_run *run, const char *data)
+{
+	uint64_t ring = reader->domain->loader->store_gfn;
+	struct save_run wanted = *run;
+	char *to = reader->buffer;
+
+	if (!reader->buffer)
+		return map_and_copy(reader, run, data);
+	if (ring - run->first < run->count && is_in_use(reader, ring))
+		wanted.kinds[ring - run->first] = SAVE_PAGE_ABSENT;
+	for (uint32_t i = is_all_zeros(run) ? run->count : 0; i < run->count; i++) {
+		if (wanted.kinds[i] == SAVE_PAGE_DATA)
+			to = mempcpy(to, data, SAVE_PAGE_SIZE);
+		data += run->kinds[i] == SAVE_PAGE_DATA ? SAVE_PAGE_SIZE : 0;
+	}
+	return pages_fill(reader->host, reader->domid, &wanted, reader->buffer);
+}
+
 /*
  * Xen clears only the pages of a domain that dies. One that the guest gave up during a live
  * migration would pass to another guest with what an earlier round brought.
@@ -162,6 +205,8 @@ static int clear_absent(struct reader *reader, const struct save_run *run)
 {
 	struct save_run zeros = { .first = run->first, .count = run->count };
 
+	if (!has_absent(run))
+		return 0;
 	for (uint32_t i = 0; i < run->count; i++) {
 		bool is_written = frames_has(&reader->present, run->first + i) &&
 				  !frames_has(&reader->unwritten, run->first + i);
@@ -178,6 +223,8 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 
 	if (!run_is_valid(reader, stream))
 		return stream_refuse(stream, error);
+	if (!is_all_zeros(run) || run->first % SUPERPAGE_PAGES == 0)
+		machine_give_way(reader->host);
 	if (stream->pages)
 		add_superpage(reader, run);
 	if (clear_absent(reader, run) || adjust(reader, run, false))
@@ -192,6 +239,7 @@ static int read_run(struct reader *reader, const struct stream *stream, struct c
 		return error_errno(error, "cannot read the guest's pages");
 	if (!stream->pages && fill(reader, run, (const char *)(run + 1)))
 		return error_errno(error, "cannot write the guest's memory");
+	frames_remove_range(&reader->unwritten, range_of(run));
 	return 0;
 }
 
@@ -229,8 +277,11 @@ int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_
 				 .domid = domain->facts->domid };
 	int parts = domain->is_loaded ? LAYOUT_PARTS : domain->loader->builder ? LAYOUT_ACPI : 0;
 	const struct flavour *flavour = domain->flavour;
+	bool can_fill = pages_are_supported(reader.host, reader.domid);
 	int result;
-	if (frames_init(&reader.present, frames_limit(flavour)) ||
+
+	reader.buffer = can_fill ? pages_buffer_new(reader.host) : NULL;
+	if ((can_fill && !reader.buffer) || frames_init(&reader.present, frames_limit(flavour)) ||
 	    frames_init(&reader.unwritten, layout_range(flavour, LAYOUT_HIGH_RAM).end)) {
 		result = error_no_memory(error);
 	} else {
@@ -240,6 +291,7 @@ int pvh_read(const struct incoming *domain, struct stream *stream, struct chaos_
 		}
 		result = read_all(&reader, stream, error);
 	}
+	pages_buffer_free(reader.host, reader.buffer);
 	free(reader.unwritten.words);
 	free(reader.present.words);
 	return result;

@@ -6,6 +6,8 @@
 #include <xen/hvm/params.h>
 
 #include "format/page_file.h"
+#include "xen/machine.h"
+#include "xen/pages.h"
 #include "xen/private.h"
 
 #define LIVE_ROUNDS_MAX 8
@@ -24,6 +26,7 @@ struct writer {
 	uint64_t rings[2]; /* which a restored guest gets empty */
 	bool is_surveyed;
 	bool is_suspended;
+	bool can_fetch; /* so that `copy` is for pages_fetch(), and nothing is mapped */
 	char *copy; /* of a run, as the guest or a back end may be writing to it */
 };
 
@@ -35,23 +38,13 @@ static bool is_marked_free(const struct page_file *file, const char *page)
 	       !memcmp(page, page + word, SAVE_PAGE_SIZE - word);
 }
 
-static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, const char *page)
+/* What pages_fetch() does, for another Xen. */
+static int copy_by_mapping(struct writer *writer, struct save_run *run)
 {
 	static const char zeros[SAVE_PAGE_SIZE];
-
-	if (frame == writer->rings[0] || frame == writer->rings[1])
-		return SAVE_PAGE_ZERO;
-	if (is_marked_free(writer->domain->stream->pages, page))
-		return SAVE_PAGE_FREE;
-	return memcmp(page, zeros, sizeof(zeros)) != 0 ? SAVE_PAGE_DATA : SAVE_PAGE_ZERO;
-}
-
-/* Fill in the run's kinds and the copy. Returns the copy's size, or -1. */
-static ssize_t copy_run(struct writer *writer, struct save_run *run)
-{
 	cleanup_view struct memory_view view = { 0 };
 	uint64_t first = frames_next(&writer->present, run->first), end = run->first + run->count;
-	size_t size = 0;
+	char *to = writer->copy;
 
 	if (first >= end || first >= writer->present.limit)
 		return 0;
@@ -63,21 +56,51 @@ static ssize_t copy_run(struct writer *writer, struct save_run *run)
 		const char *page = view.pages + i * SAVE_PAGE_SIZE;
 		uint8_t *kind = &run->kinds[first + i - run->first];
 
-		if (!frames_has(&writer->present, first + i))
+		if (!frames_has(&writer->present, first + i) || view.is_missing[i])
 			continue;
-		/* A guest that runs may just have given it up. */
-		if (view.is_missing[i] && writer->is_suspended) {
+		*kind = memcmp(page, zeros, sizeof(zeros)) != 0 ? SAVE_PAGE_DATA : SAVE_PAGE_ZERO;
+		if (*kind == SAVE_PAGE_DATA)
+			to = mempcpy(to, page, SAVE_PAGE_SIZE);
+	}
+	return 0;
+}
+
+/* For a frame that was found to hold data. */
+static enum save_page_kind kind_of(const struct writer *writer, uint64_t frame, const char *page)
+{
+	if (frame == writer->rings[0] || frame == writer->rings[1])
+		return SAVE_PAGE_ZERO;
+	return is_marked_free(writer->domain->stream->pages, page) ? SAVE_PAGE_FREE :
+								     SAVE_PAGE_DATA;
+}
+
+/* Fill in the run's kinds and the copy. Returns the copy's size, or -1. */
+static ssize_t copy_run(struct writer *writer, struct save_run *run)
+{
+	const char *from = writer->copy;
+	char *to = writer->copy;
+
+	if (writer->can_fetch ? pages_fetch(writer->host, writer->domid, run, writer->copy) :
+				copy_by_mapping(writer, run))
+		return -1;
+	for (uint32_t i = 0; i < run->count; i++) {
+		uint8_t found = run->kinds[i];
+
+		/* A guest that runs may just have taken it, or given it up. */
+		if (!frames_has(&writer->present, run->first + i)) {
+			run->kinds[i] = SAVE_PAGE_ABSENT;
+		} else if (found == SAVE_PAGE_ABSENT && writer->is_suspended) {
 			errno = EINVAL;
 			return -1;
+		} else if (found == SAVE_PAGE_DATA) {
+			run->kinds[i] = kind_of(writer, run->first + i, from);
 		}
-		if (!view.is_missing[i])
-			*kind = kind_of(writer, first + i, page);
-		if (*kind == SAVE_PAGE_DATA) {
-			memcpy(writer->copy + size, page, SAVE_PAGE_SIZE);
-			size += SAVE_PAGE_SIZE;
-		}
+		if (run->kinds[i] == SAVE_PAGE_DATA && to != from)
+			memcpy(to, from, SAVE_PAGE_SIZE);
+		to += run->kinds[i] == SAVE_PAGE_DATA ? SAVE_PAGE_SIZE : 0;
+		from += found == SAVE_PAGE_DATA ? SAVE_PAGE_SIZE : 0;
 	}
-	return (ssize_t)size;
+	return to - writer->copy;
 }
 
 static int write_due(struct writer *writer, struct chaos_error *error)
@@ -93,6 +116,7 @@ static int write_due(struct writer *writer, struct chaos_error *error)
 
 		while (run.count < SAVE_RUN_PAGES && frames_has(due, first + run.count))
 			frames_set(due, first + run.count++, false);
+		machine_give_way(writer->host);
 		size = copy_run(writer, &run);
 		if (size < 0)
 			return error_errno(error, "cannot read the guest's memory");
@@ -189,13 +213,14 @@ int pvh_write(const struct outgoing *domain, struct chaos_error *error)
 {
 	struct writer writer = { .domain = domain,
 				 .host = domain->host,
-				 .domid = domain->record->facts.domid,
-				 .copy = malloc(RUN_BYTES) };
+				 .domid = domain->record->facts.domid };
 	xc_interface *xen = writer.host->xen;
 	uint64_t limit = frames_limit(&domain->flavour);
 	xen_pfn_t end;
 	int result;
 
+	writer.can_fetch = pages_are_supported(writer.host, writer.domid);
+	writer.copy = writer.can_fetch ? pages_buffer_new(writer.host) : malloc(RUN_BYTES);
 	if (!xc_domain_nr_gpfns(xen, writer.domid, &end) && end < limit)
 		limit = end;
 	if (!writer.copy || frames_init(&writer.present, limit) ||
@@ -208,6 +233,9 @@ int pvh_write(const struct outgoing *domain, struct chaos_error *error)
 	free(writer.due.words);
 	free(writer.told.words);
 	free(writer.present.words);
-	free(writer.copy);
+	if (writer.can_fetch)
+		pages_buffer_free(writer.host, writer.copy);
+	else
+		free(writer.copy);
 	return result;
 }

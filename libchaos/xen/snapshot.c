@@ -2,38 +2,32 @@
 #include "xen/snapshot.h"
 
 #include <sys/mman.h>
-#include <xencall.h>
 #include <xenctrl.h>
 #include <xenforeignmemory.h>
 
-#include "noxs_domain.h"
 #include "xen/layout.h"
+#include "xen/machine.h"
 
 static int call(struct chaos_host *host, unsigned int operation, struct noxs_op_snapshot *request)
 {
-	xencall_handle *calls = xc_interface_xcall_handle(host->xen);
-	struct noxs_op_snapshot *buffer = xencall_alloc_buffer(calls, sizeof(*buffer));
-	int result;
-
-	if (!buffer)
-		return -1;
-	*buffer = *request;
-	result = xencall2(calls, NOXS_HYPERCALL, operation, (uintptr_t)buffer);
-	*request = *buffer;
-	xencall_free_buffer(calls, buffer);
-	return result < 0 ? -1 : 0;
+	return machine_call(host, operation, request, sizeof(*request));
 }
 
 static int call_with(struct chaos_host *host, unsigned int operation, uint32_t domid,
 		     uint32_t other)
 {
-	return call(host, operation, &(struct noxs_op_snapshot){ .domid = domid, .other = other });
+	struct noxs_op_snapshot request = { domid, other, .flags = NOXS_SNAPSHOT_IN_STEPS };
+	int result;
+
+	while ((result = call(host, operation, &request)) > 0)
+		machine_give_way(host);
+	return result;
 }
 
 /* No domain has that id. */
 bool snapshots_are_supported(struct chaos_host *host)
 {
-	return call_with(host, NOXS_OP_STATUS, DOMID_INVALID, 0) && errno == ESRCH;
+	return snapshot_status(host, DOMID_INVALID, NULL) < 0 && errno == ESRCH;
 }
 
 int snapshot_reserve(struct chaos_host *host, uint32_t domid, uint64_t pages)

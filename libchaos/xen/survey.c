@@ -2,9 +2,12 @@
 /* Finding which frames of a PVH guest hold its memory. */
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 #include <xenctrl.h>
 
 #include "xen/control.h"
+#include "xen/machine.h"
+#include "xen/pages.h"
 #include "xen/private.h"
 
 #define BATCH 1024 /* Xen's limit */
@@ -17,6 +20,7 @@ struct survey {
 	struct frames *present;
 	const struct frames *dirty; /* or NULL */
 	bool is_final;
+	bool has_runs; /* so that a range needs no list of frames */
 
 	xc_hypercall_buffer_t *buffer;
 	xen_pfn_t frames[BATCH];
@@ -35,6 +39,7 @@ static int probe_batch(struct survey *survey)
 				      .u.getpageframeinfo3.num = count };
 
 	survey->count = 0;
+	machine_give_way(survey->host);
 	memcpy(types, survey->frames, count * sizeof(*types));
 	set_xen_guest_handle(request.u.getpageframeinfo3.array, buffer);
 	if (count && xc_domctl(survey->xen, &request))
@@ -54,8 +59,27 @@ static int probe_later(struct survey *survey, uint64_t frame)
 	return survey->count == BATCH ? probe_batch(survey) : 0;
 }
 
+static int probe_runs(struct survey *survey, struct frame_range range)
+{
+	for (; range.first < range.end; range.first += SAVE_RUN_PAGES) {
+		struct save_run run = { range.first,
+					.count = MIN(range.end - range.first, SAVE_RUN_PAGES) };
+
+		if (range.first % BATCH == 0)
+			machine_give_way(survey->host);
+		if (pages_survey(survey->host, survey->domid, &run))
+			return -1;
+		for (uint32_t i = 0; i < run.count; i++)
+			frames_set(survey->present, run.first + i,
+				   run.kinds[i] != SAVE_PAGE_ABSENT);
+	}
+	return 0;
+}
+
 static int probe_range(struct survey *survey, struct frame_range range)
 {
+	if (survey->has_runs)
+		return probe_runs(survey, range);
 	for (uint64_t frame = range.first; frame < range.end; frame++)
 		if (probe_later(survey, frame))
 			return -1;
@@ -114,6 +138,7 @@ int survey_memory(struct chaos_host *host, uint32_t domid, const struct flavour 
 				 .present = present,
 				 .dirty = dirty,
 				 .is_final = is_final,
+				 .has_runs = pages_are_supported(host, domid),
 				 .buffer = HYPERCALL_BUFFER(types) };
 	xen_pfn_t end = 0;
 	int64_t missing;

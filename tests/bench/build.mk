@@ -7,7 +7,7 @@ BENCH_TOOLS := creates first-answer gauge one-request stopwatch
 BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
 TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 
-.PHONY: bench bench-full bench-latency bench-density bench-networks bench-host install-bench-tools
+.PHONY: bench bench-full bench-latency bench-density bench-networks bench-large bench-host install-bench-tools
 
 # $(call toolstack_bench,NAME,SCRIPT AND ARGUMENTS,LAB'S MEMORY)
 define toolstack_bench
@@ -35,7 +35,10 @@ bench-density:
 bench-networks: ## Time creates on a bridge and on a managed network (GUESTS=4000, in 16 GiB)
 	$(call toolstack_bench,networks,networks.sh $(GUESTS),$$((2048 + $(GUESTS) * 7 / 2)))
 
-bench-full: ## Time chaos up to 1,000 networked guests and 10,000 others, in 18 GiB
+bench-large: ## Time a guest of 2 GiB, and pooled creates beside it, in 6 GiB
+	$(call toolstack_bench,large,large.sh,6144 --dom0-memory 3072)
+
+bench-full: bench-large ## Time chaos up to 1,000 networked guests and 10,000 others, in 18 GiB
 	$(call toolstack_bench,density-full,density.sh full,18432)
 
 # In the Dom0 of a real host, as root, with chaos and its guests installed.

@@ -17,13 +17,17 @@
  *   -k FIRST    keep the guests, and number them from FIRST
  *   -p MS       pause for this long between the steps (50), and then until the pools are full
  *   -s SHELL    fail unless each guest had this enum chaos_shell
+ *   -w WORK     start these words with the second guest, and stop once that command has ended
+ *               and no domain is dying
  */
 #include <arpa/inet.h>
 #include <err.h>
+#include <glob.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "chaos.h"
@@ -35,7 +39,7 @@
 
 struct run {
 	struct chaos_host *host;
-	char *tool, *config, **settings;
+	char *tool, *work, *config, **settings;
 	const char *label;
 	int announcements; /* or -1 */
 	struct in_addr first_address;
@@ -199,9 +203,31 @@ static void destroy(const struct run *run, char *name, long number)
 	chaos_guest_free(guest);
 }
 
+static pid_t work_start(char *text)
+{
+	char *words[WORDS_MAX] = { text };
+
+	for (int count = 0; text && count < WORDS_MAX - 1; count++)
+		words[count] = strsep(&text, " ");
+	return command_start(words);
+}
+
+static bool work_is_done(pid_t work)
+{
+	siginfo_t end = { 0 };
+	glob_t dying;
+
+	if (waitid(P_PID, work, &end, WEXITED | WNOHANG | WNOWAIT) || !end.si_pid)
+		return false;
+	if (glob("/run/chaos/dying/*", 0, NULL, &dying))
+		return true;
+	globfree(&dying);
+	return false;
+}
+
 static void read_options(struct run *run, int argc, char **argv)
 {
-	for (int option; (option = getopt(argc, argv, "+a:b:c:k:mp:s:")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "+a:b:c:k:mp:s:w:")) != -1;) {
 		long number = optarg ? strtol(optarg, NULL, 10) : 0;
 
 		if (option == 'b') {
@@ -218,6 +244,8 @@ static void read_options(struct run *run, int argc, char **argv)
 			run->pause_ms = number;
 		} else if (option == 's') {
 			run->shell = number;
+		} else if (option == 'w') {
+			run->work = optarg;
 		} else if (option != 'a' || inet_pton(AF_INET, optarg, &run->first_address) != 1) {
 			errx(2, "bad option");
 		}
@@ -231,6 +259,7 @@ int main(int argc, char **argv)
 	struct run run = { .announcements = -1, .pause_ms = 50, .shell = -1 };
 	struct chaos_error error;
 	double start;
+	pid_t work = 0;
 	long count;
 
 	read_options(&run, argc, argv);
@@ -247,6 +276,8 @@ int main(int argc, char **argv)
 		char name[32];
 
 		snprintf(name, sizeof(name), "bench-%ld", run.keeps ? number : 0);
+		if (run.work && number == run.first + 1)
+			work = work_start(run.work);
 		create(&run, name, number);
 		settle(&run, "refill", number);
 		if (run.shell >= 0)
@@ -255,7 +286,10 @@ int main(int argc, char **argv)
 			destroy(&run, name, number);
 			settle(&run, "teardown", number);
 		}
+		if (work && work_is_done(work))
+			break;
 	}
+	command_finish(work);
 	if (!run.pause_ms) {
 		await_pools(&run);
 		print(&run, "total", count, now_us() - start);

@@ -6,6 +6,9 @@
 #include <xenforeignmemory.h>
 #include <xxhash.h>
 
+#include "xen/machine.h"
+#include "xen/pages.h"
+
 #define FRAMES_PER_MIB (MIB / SAVE_PAGE_SIZE)
 /* As docs/internals/formats.md has it. */
 #define FRAME_LIMIT(maxmem_mib) ((8192 + 2 * (maxmem_mib)) * FRAMES_PER_MIB)
@@ -20,6 +23,7 @@ static struct frame frames[FRAME_LIMIT(MEMORY_MAX_MIB)];
 static uint32_t listed[COUNT_OF(frames)];
 static size_t listed_count;
 static uint64_t limit, pages_left, removals;
+static bool xen_is_stock;
 
 static uint8_t stale_page[SAVE_PAGE_SIZE];
 static uint64_t stale, zeros;
@@ -48,6 +52,11 @@ static void add(uint64_t number)
 	check(!frame->has);
 	frame->has = stale;
 	pages_left--;
+}
+
+void memory_choose_xen(bool is_stock)
+{
+	xen_is_stock = is_stock;
 }
 
 void memory_reset(const struct flavour *flavour, int parts)
@@ -132,6 +141,46 @@ int __wrap_xenforeignmemory_unmap(xenforeignmemory_handle *handle UNUSED, void *
 		frame_at(mapped[i])->has = digest((uint8_t *)pages + i * SAVE_PAGE_SIZE);
 	mapped_count = 0;
 	free(pages);
+	return 0;
+}
+
+STAND_IN(machine_give_way);
+void __wrap_machine_give_way(struct chaos_host *host UNUSED)
+{
+}
+
+STAND_IN(pages_are_supported);
+bool __wrap_pages_are_supported(struct chaos_host *host UNUSED, uint32_t domid UNUSED)
+{
+	return !xen_is_stock;
+}
+
+STAND_IN(pages_buffer_new);
+char *__wrap_pages_buffer_new(struct chaos_host *host UNUSED)
+{
+	return fault() ? NULL : malloc(SAVE_RUN_PAGES * (size_t)SAVE_PAGE_SIZE);
+}
+
+STAND_IN(pages_buffer_free);
+void __wrap_pages_buffer_free(struct chaos_host *host UNUSED, char *buffer)
+{
+	free(buffer);
+}
+
+STAND_IN(pages_fill);
+int __wrap_pages_fill(struct chaos_host *host UNUSED, uint32_t domid UNUSED,
+		      const struct save_run *run, const char *buffer)
+{
+	if (fault())
+		return -1;
+	for (uint32_t i = 0; i < run->count; i++) {
+		if (run->kinds[i] != SAVE_PAGE_ZERO && run->kinds[i] != SAVE_PAGE_DATA)
+			continue;
+		check(frame_at(run->first + i)->has);
+		frames[run->first + i].has =
+			run->kinds[i] == SAVE_PAGE_DATA ? digest(buffer) : zeros;
+		buffer += run->kinds[i] == SAVE_PAGE_DATA ? SAVE_PAGE_SIZE : 0;
+	}
 	return 0;
 }
 

@@ -8,6 +8,8 @@
 
 #define MEMORY_MAX_MIB 32
 
+/* A stock one has no pages_fill(), so pages are mapped. */
+void memory_choose_xen(bool is_stock);
 /* Start a domain that has the first `parts` of its layout, full of what the last owner left. */
 void memory_reset(const struct flavour *flavour, int parts);
 /*

@@ -11,6 +11,7 @@
 #include "format/link.h"
 #include "guest/pause.h"
 #include "guest/receive.h"
+#include "memory.h"
 #include "shell.h"
 
 static bool has_arrived, is_running;
@@ -92,6 +93,7 @@ bool fuzz_target(struct bytes input)
 
 	fault_plan(take_u8(&input));
 	shell_reset(take_u8(&input) % 2);
+	memory_choose_xen(input.size % 2);
 	has_arrived = is_running = false;
 	heard.rest = records_build(input);
 	reception.in = file_of(heard.rest);

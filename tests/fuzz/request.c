@@ -109,6 +109,13 @@ void guests_announced(struct chaosd *daemon UNUSED, const char *folder UNUSED, c
 	act(REQUEST_ADOPT, NULL);
 }
 
+bool release_later(const char *key)
+{
+	check(same_text(key, packet_text(&request, TAG_TEXT)) && !strchr(key, '/'));
+	act(REQUEST_RELEASE, NULL);
+	return true;
+}
+
 void guests_watch(struct chaosd *daemon UNUSED, const struct record_facts *guest UNUSED)
 {
 	is_watched = true;

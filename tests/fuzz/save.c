@@ -8,6 +8,7 @@
  */
 #include "api/client.h"
 #include "disks.h"
+#include "memory.h"
 #include "shell.h"
 
 /* As it is without chaosd. */
@@ -34,6 +35,7 @@ bool fuzz_target(struct bytes input)
 
 	fault_plan(take_u8(&input));
 	shell_reset(take_u8(&input) % 2);
+	memory_choose_xen(input.size % 2);
 	argument = take_text(&input);
 	file.rest = records_build(input);
 	fd = file_of(file.rest);

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # shellcheck shell=bash
-# Goes before latency.sh, density.sh or networks.sh. They run as root in the Dom0 of the lab or of a
+# Goes before each other script of this directory. They run as root in the Dom0 of the lab or of a
 # real host, on a bridge of their own and on the network "default", and change no setting. They
 # print samples as "MEASURE/CASE NUMBER VALUE".
 set -euo pipefail

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """usage: report.py SAMPLES counted|real|host
 
-Print the tables for the samples of latency.sh, density.sh or networks.sh, and write JSON and
+Print the tables for the samples of one of the scripts in this directory, and write JSON and
 figures beside them. On the counted clock, fail if a ratio is past its limit.
 """
 
@@ -63,11 +63,20 @@ def excesses(rows: list[tables.Row]) -> list[str]:
     ]
 
 
+def large_misses(made: tables.Tables) -> list[str]:
+    return excesses(made["beside"]) + [
+        f'"{row["2 GiB"]}" is less than {row["at_least"]} times faster than xl'
+        for row in made["large"]
+        if float(row["vs_xl"] or 0) < float(row["at_least"] or 0)
+    ]
+
+
 Judge = Callable[[tables.Tables], list[str]]
 # By a sample that only that script has: its tables, its figures, and what it has missed.
 SCRIPTS: dict[str, tuple[Callable[[Samples], tables.Tables], Callable[[Drawing], None], Judge]] = {
     "start/empty": (tables.latency, Drawing.latency, lambda made: misses(made["latency"])),
     "create/bridge": (tables.networks, Drawing.networks, lambda made: excesses(made["networks"])),
+    "again/large-xl": (tables.large, lambda _: None, large_misses),
     "xen-free/noop": (tables.density, Drawing.density, lambda _: []),
 }
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
-"""The samples that latency.sh, density.sh and networks.sh print."""
+"""The samples that the scripts in this directory print."""
 
 import math
 import statistics

@@ -45,6 +45,10 @@ GROWTHS = {**CURVES, "noop": "noop, pooled"}
 # The most that the guest with each number may take, against the first.
 MOST_GROWTH = [("managed", 1000, 1.1), ("managed", 4000, 1.25), ("bridge", 400, 2.0)]
 MOST_AGAINST_BRIDGE = 1.15
+# The work on a guest of 2 GiB, and how many times faster than xl it must be.
+LARGE = {"create": None, "destroy": 20, "again": None, "save": 10, "restore": 10}
+LONG_WORK = "create", "save", "restore", "destroy", "bake"
+MOST_BESIDE = 5
 # The first and the last guests stand for the first and the last guest.
 WINDOW = 20
 
@@ -196,3 +200,35 @@ def networks(samples: Samples) -> Tables:
             first = samples.median(name, 1, WINDOW)
             rows.append(_against(f"guest {count}, {case}, against the first", last, first, most))
     return {"networks": rows}
+
+
+def _large(samples: Samples, work: str) -> Row:
+    xl, chaos = (samples.median(f"{work}/large-{tool}") for tool in ("xl", "chaos"))
+    return {
+        "2 GiB": "destroy, and create again" if work == "again" else work,
+        "xl_ms": _ms(xl),
+        "chaos_ms": _ms(chaos),
+        "vs_xl": xl / chaos,
+        "at_least": LARGE[work],
+    }
+
+
+def _beside(samples: Samples, work: str, idle: float) -> Row:
+    values = samples.values(f"create/beside-{work}", 1)
+    return {
+        "create": f"pooled, beside a {work}",
+        "median_ms": _ms(statistics.median(values)),
+        "most_ms": _ms(max(values)),
+        "runs": len(values),
+        "idle_ms": _ms(idle),
+        "ratio": max(values) / idle,
+        "at_most": MOST_BESIDE,
+    }
+
+
+def large(samples: Samples) -> Tables:
+    idle = samples.median("create/beside-nothing", 1)
+    return {
+        "large": [_large(samples, work) for work in LARGE],
+        "beside": [_beside(samples, work, idle) for work in LONG_WORK],
+    }

@@ -151,8 +151,8 @@ static long count_backends(void)
 
 static long count_records(void)
 {
-	static const char *const folders[] = { "domains", "names",	"uuids",
-					       "pending", "restarting", "shells" };
+	static const char *const folders[] = { "domains",    "names",  "uuids", "pending",
+					       "restarting", "shells", "dying" };
 	long count = 0;
 
 	for (size_t i = 0; i < sizeof(folders) / sizeof(*folders); i++) {

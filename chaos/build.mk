@@ -9,15 +9,16 @@ all: $(O)/bin/chaos
 STATIC ?= yes
 # libxenguest's loaders register themselves, and nothing refers to them.
 CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs,-T,$(O)/chaos-hot.ld \
-	-Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
+	-Wl,--wrap=__sbrk,--wrap=_dl_early_allocate -Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
 	$(LIBCHAOS_LIBS) -lxengnttab -lxendevicemodel -lxentoolcore -llzma -lzstd -lz
 
+hot_file = $(if $(findstring /,$(1)),*/,*.a:)$(1).o
 $(O)/chaos-hot.ld: HOT = $(shell grep -v '^[^[:alnum:]_*]' $<)
 $(O)/chaos-hot.ld: chaos/hot-objects chaos/build.mk
 	$(call announce,GEN)
 	$(Q)printf 'SECTIONS { .%s.hot : { %s } } INSERT BEFORE .%s;\n' \
-		text '*/obj/chaos/*.o(.text .text.*) $(foreach each,$(HOT),*.a:$(each).o(.text .text.[!u]*))' text \
-		rodata '*/obj/chaos/*.o(.rodata .rodata.*) $(foreach each,$(HOT),*.a:$(each).o(.rodata .rodata.*))' rodata >$@
+		text '*(.text.startup) $(foreach each,$(HOT),$(call hot_file,$(each))(.text .text.[!u]*))' text \
+		rodata '*/obj/chaos/*.o(.rodata .rodata.*) $(foreach each,$(HOT),$(call hot_file,$(each))(.rodata .rodata.*))' rodata >$@
 
 $(O)/bin/chaos: $(call objects,$(CHAOS_SOURCES)) $(O)/lib/libchaos.a $(O)/chaos-hot.ld
 	$(call link,$(if $(STATIC),$(CHAOS_STATIC_LINK),$(LIBCHAOS_LIBS)))

@@ -7,7 +7,7 @@
  *   mirror    shows noxs guests to xl (mirror.c)
  *   consoles  console output (consoles.c)
  *   workers   one request each (server.c, requests.c)
- *   refill    builds shells, at a low priority (refill.c)
+ *   refill    build shells, at a low priority, one for each CPU (refill.c)
  *   reapers   destroy or restart ended guests (reaper.c)
  *   releasers free the pages of large guests that were destroyed (release.c)
  *   metrics   writes the metrics file (metrics.c)

@@ -13,22 +13,24 @@ struct pool {
 	struct shell_list shells;
 	struct pool_status status;
 	uint32_t building;
-	bool held; /* by a request, so that the refill thread leaves it alone */
+	bool held; /* by a request, so that the refill threads leave it alone */
 	int64_t retry_ms; /* after a failure */
 };
 
 struct pools {
 	struct chaos_host *host;
-	pthread_t refiller;
+	pthread_t *refillers; /* one for each CPU */
+	unsigned int refiller_count;
 	pthread_mutex_t admin_lock; /* one add or remove at a time; taken before `lock` */
 	pthread_mutex_t yield_lock; /* the same for guests that want memory */
 	pthread_mutex_t lock; /* all below, and each pool */
-	pthread_cond_t wanted; /* the refill thread may have work */
+	pthread_cond_t wanted; /* a refill thread may have work */
 	pthread_cond_t built; /* or destroyed */
 	TAILQ_HEAD(, pool) list;
 	size_t count;
 	struct shell_list stale; /* to be destroyed */
 	uint32_t busy; /* threads that are building or destroying shells */
+	uint32_t refilling; /* those of them that are refill threads */
 	int64_t resume_ms; /* no shell is built before then */
 	int64_t first_take_ms; /* since the pools were last full, or 0 */
 	int64_t last_take_ms;
@@ -58,7 +60,10 @@ void pool_set_kernel(struct pools *pools, struct pool *pool, struct kernel *kern
 const struct source *pool_source(const struct chaos_config *config);
 
 /* refill.c */
+int refill_start(struct pools *pools, struct chaos_error *error);
 void *refill_run(void *pools);
+/* Whether its shells are built even while guests start, on CPUs that those leave idle. */
+bool refill_is_urgent(const struct pools *pools, const struct pool *pool);
 /* Add one shell, or destroy a list of them. These need the lock, and drop it meanwhile. */
 int refill_one(struct pools *pools, struct pool *pool, struct chaos_error *error);
 void refill_discard(struct pools *pools, struct shell_list *shells);

@@ -245,10 +245,9 @@ static struct shell *take(struct pools *pools, const struct start *start)
 	shell = pool_shell_on(pool, nodes);
 	pool_withdraw(pool, shell);
 	pool->status.hits++;
-	if (!pools->first_take_ms) {
-		pools->first_take_ms = pools->last_take_ms;
+	if (!pools->first_take_ms || refill_is_urgent(pools, pool))
 		pthread_cond_signal(&pools->wanted);
-	}
+	pools->first_take_ms = pools->first_take_ms ?: pools->last_take_ms;
 	return shell;
 }
 
@@ -301,16 +300,17 @@ struct pools *pools_start(struct chaos_host *host, struct chaos_error *error)
 	host->take_shell = take;
 	host->yield_shells = pools_yield;
 	pool_files_load(pools);
-	return thread_start(&pools->refiller, refill_run, pools, error) ? NULL : pools;
+	return refill_start(pools, error) ? NULL : pools;
 }
 
 void pools_interrupt(struct pools *pools)
 {
 	pthread_mutex_lock(&pools->lock);
 	pools->stopping = true;
-	pthread_cond_signal(&pools->wanted);
+	pthread_cond_broadcast(&pools->wanted);
 	pthread_mutex_unlock(&pools->lock);
-	pthread_join(pools->refiller, NULL);
+	for (unsigned int i = 0; i < pools->refiller_count; i++)
+		pthread_join(pools->refillers[i], NULL);
 }
 
 void pools_stop(struct pools *pools)
@@ -321,5 +321,6 @@ void pools_stop(struct pools *pools)
 		pool_free(pools, pool);
 	}
 	shell_discard_all(pools->host, &pools->stale);
+	free(pools->refillers);
 	free(pools);
 }

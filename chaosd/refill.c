@@ -7,7 +7,8 @@
 
 /*
  * A build takes Xen's domctl lock and Linux's rtnl lock, which a booting guest
- * also needs. So it waits for a lull in the creates, but not for ever.
+ * also needs. So it waits for a lull in the creates, but not for ever,
+ * and not if there is a CPU to spare for a pool that is running out.
  */
 #define LULL_MS 20
 /* These guests take longer to connect, and wait for xenstored as a build does. */
@@ -53,13 +54,30 @@ static void refill(struct pools *pools, struct pool *pool)
 {
 	char *failure = pool->status.failure;
 	struct chaos_error error;
+	int failed;
 
-	if (!refill_one(pools, pool, &error))
+	/* Another thread may find more to build. */
+	pthread_cond_signal(&pools->wanted);
+	pools->refilling++;
+	failed = refill_one(pools, pool, &error);
+	pools->refilling--;
+	if (!failed)
 		return;
 	if (!failure[0])
 		service_log("cannot refill a pool: %s", error.message);
 	text_escape(failure, sizeof(pool->status.failure), error.message);
 	pool->retry_ms = monotonic_ms() + RETRY_MS;
+}
+
+static uint32_t stock_of(const struct pool *pool)
+{
+	return pool->status.ready + pool->building;
+}
+
+bool refill_is_urgent(const struct pools *pools, const struct pool *pool)
+{
+	return pools->refilling + 1 < pools->refiller_count &&
+	       2 * stock_of(pool) < pool->status.target;
 }
 
 /* The emptiest pool that wants a shell now. `retry_ms` gets when one that failed may try again. */
@@ -71,11 +89,11 @@ static struct pool *neediest(struct pools *pools, int64_t now, int64_t *retry_ms
 	TAILQ_FOREACH(pool, &pools->list, link) {
 		int64_t due_ms = MAX(pool->retry_ms, pools->resume_ms);
 
-		if (pool->held || pool->status.ready >= pool->status.target)
+		if (pool->held || stock_of(pool) >= pool->status.target)
 			continue;
 		if (due_ms > now)
 			*retry_ms = MIN(*retry_ms, due_ms);
-		else if (!found || pool->status.ready < found->status.ready)
+		else if (!found || stock_of(pool) < stock_of(found))
 			found = pool;
 	}
 	return found;
@@ -107,18 +125,34 @@ void *refill_run(void *context)
 				    (pools->last_was_xenstore ? XENSTORE_LULL_MS : LULL_MS),
 			    pools->first_take_ms + LONGEST_WAIT_MS);
 		struct pool *pool = neediest(pools, now, &retry_ms);
+		bool is_urgent = pool && refill_is_urgent(pools, pool);
 
-		metrics_changed(); /* Each change to a pool wakes this thread. */
+		metrics_changed(); /* Each change to a pool wakes such a thread. */
 		if (!pool && TAILQ_EMPTY(&pools->stale)) {
 			pools->first_take_ms = 0;
 			wait_until(&pools->wanted, &pools->lock, retry_ms);
-		} else if (now < lull_ms) {
+		} else if (now < lull_ms && !is_urgent) {
 			wait_until(&pools->wanted, &pools->lock, lull_ms);
-		} else if (!TAILQ_EMPTY(&pools->stale)) {
+		} else if (!TAILQ_EMPTY(&pools->stale) && !is_urgent) {
 			refill_discard(pools, &pools->stale);
 		} else {
 			refill(pools, pool);
 		}
 	}
 	return NULL;
+}
+
+int refill_start(struct pools *pools, struct chaos_error *error)
+{
+	unsigned int count = thread_cpus();
+
+	guard(&pools->lock);
+	pools->refillers = allocate(count * sizeof(*pools->refillers), error);
+	if (!pools->refillers)
+		return -1;
+	for (; pools->refiller_count < count; pools->refiller_count++)
+		if (thread_start(&pools->refillers[pools->refiller_count], refill_run, pools,
+				 error))
+			return -1;
+	return 0;
 }

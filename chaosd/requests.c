@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -15,7 +14,7 @@
 #include "pools.h"
 #include "setup.h"
 
-#define BOOT_MS 2
+#define BOOT_US 2000
 
 struct exchange {
 	struct chaosd *daemon;
@@ -186,14 +185,11 @@ static int act(struct exchange *exchange, struct chaos_error *error)
 	return kinds[request->kind].act(exchange, error);
 }
 
-/* A small guest boots first, and its client hears of that first. Its console's ring has room. */
+/* A small guest boots and answers its first client first. Its console's ring has room. */
 static void watch_after_boot(struct chaosd *daemon, const struct record_facts *facts)
 {
-	if (facts->store == CHAOS_STORE_NOXS && facts->phase == CHAOS_PHASE_RUNNING) {
-		store_of(facts)->wait(daemon->host, facts, NOXS_STATUS_READY | STATUS_ENDED,
-				      BOOT_MS);
-		sched_yield();
-	}
+	if (facts->store == CHAOS_STORE_NOXS && facts->phase == CHAOS_PHASE_RUNNING)
+		usleep(BOOT_US);
 	guests_watch(daemon, facts);
 }
 
@@ -227,6 +223,7 @@ void request_serve(struct chaosd *daemon, int client)
 			NULL);
 	if (exchange.request.kind == REQUEST_START && !(start->source && start->source->resumes))
 		metrics_count_create(failed ? NULL : &start->guest, took_ns);
+	files_close(&exchange.start.files);
 	if (exchange.request.kind == REQUEST_START && !failed)
 		watch_after_boot(daemon, &start->guest);
 	start_release(&exchange.start);

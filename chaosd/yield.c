@@ -40,7 +40,7 @@ static uint64_t held_by_all(const struct pools *pools, uint64_t nodes)
 	return pages;
 }
 
-/* Only the domains go here. The refill thread does the rest, which may wait for other daemons. */
+/* Only the domains go here. A refill thread does the rest, which may wait for other daemons. */
 static void kill_all(struct pools *pools, struct shell_list *shells)
 {
 	struct shell *shell;

@@ -6,6 +6,7 @@
 #include "backend.h"
 
 #include <linux/slab.h>
+#include <linux/timer.h>
 #include <linux/uaccess.h>
 #include <xen/events.h>
 #include <xen/interface/sched.h>
@@ -20,6 +21,7 @@
 struct noxs_listener {
 	struct list_head list;
 	wait_queue_head_t wait;
+	struct timer_list later;
 	u8 mask;
 	DECLARE_BITMAP(ended, DOMAINS);
 };
@@ -40,10 +42,14 @@ static void change_status(domid_t domid, u8 clear, u8 set)
 	spin_lock(&status_lock);
 	WRITE_ONCE(status[domid], (status[domid] & ~clear) | set);
 	list_for_each_entry(listener, &listeners, list) {
-		if (set & listener->mask) {
-			set_bit(domid, listener->ended);
+		if (!(set & listener->mask))
+			continue;
+		set_bit(domid, listener->ended);
+		/* A guest that has just got ready serves its first client first. */
+		if (set == NOXS_STATUS_READY)
+			timer_reduce(&listener->later, jiffies + 1);
+		else
 			wake_up_interruptible(&listener->wait);
-		}
 	}
 	spin_unlock(&status_lock);
 	wake_up_interruptible(&waiters[domid % WAIT_QUEUES]);
@@ -121,6 +127,11 @@ long noxs_domain_wait(domid_t domid, unsigned int mask, long timeout)
 	return left < 0 ? -EINTR : READ_ONCE(status[domid]);
 }
 
+static void wake_listener(struct timer_list *timer)
+{
+	wake_up_interruptible(&container_of(timer, struct noxs_listener, later)->wait);
+}
+
 struct noxs_listener *noxs_listener_new(u8 extra)
 {
 	struct noxs_listener *listener = kvzalloc(sizeof(*listener), GFP_KERNEL_ACCOUNT);
@@ -129,6 +140,7 @@ struct noxs_listener *noxs_listener_new(u8 extra)
 		return NULL;
 	listener->mask = NOXS_ENDED_SHUTDOWN | NOXS_ENDED_DESTROYED | NOXS_STATUS_SUSPENDED | extra;
 	init_waitqueue_head(&listener->wait);
+	timer_setup(&listener->later, wake_listener, 0);
 	spin_lock(&status_lock);
 	list_add(&listener->list, &listeners);
 	spin_unlock(&status_lock);
@@ -140,6 +152,7 @@ void noxs_listener_free(struct noxs_listener *listener)
 	spin_lock(&status_lock);
 	list_del(&listener->list);
 	spin_unlock(&status_lock);
+	timer_shutdown_sync(&listener->later);
 	kvfree(listener);
 }
 

@@ -12,8 +12,6 @@
 
 /* The carrier needs receive buffers, which a front end may post only later. */
 #define CARRIER_WAIT_MS 100
-/* One queue, with its two rings. */
-#define RESERVED_PAGES (MAX_PENDING_REQS + 2)
 
 /*
  * A new channel has an event pending, which netback leaves to its receive thread
@@ -98,7 +96,7 @@ int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state
 	struct backend_info *info = dev_get_drvdata(&dev->dev);
 
 	if (state == XenbusStateInitWait)
-		noxs_pages_reserve(dev, RESERVED_PAGES);
+		noxs_netback_reserve_pages(dev);
 	if (state == XenbusStateConnected && dev->state != state && info->vif)
 		wait_for_link(info->vif);
 	return xenbus_switch_state(dev, state);

@@ -20,4 +20,11 @@ void noxs_netback_free(struct net_device *netdev);
 void noxs_netback_carrier_on(struct net_device *netdev);
 int noxs_netback_switch_state(struct xenbus_device *dev, enum xenbus_state state);
 
+/* netback_spares.c: kthread_run(), vzalloc() and xenbus_unregister_driver(), and a queue's pages */
+__printf(3, 4) struct task_struct *noxs_netback_thread(int (*run)(void *data), void *data,
+						       const char *format, ...);
+void *noxs_netback_queues(unsigned long size);
+void noxs_netback_unregister(struct xenbus_driver *driver);
+void noxs_netback_reserve_pages(struct xenbus_device *dev);
+
 #endif

@@ -3,7 +3,9 @@
 #include "netback_glue.h"
 
 #include <linux/debugfs.h>
+#include <linux/kthread.h>
 #include <linux/module.h>
+#include <linux/vmalloc.h>
 
 #define bind_interdomain_evtchn_to_irqhandler_lateeoi noxs_netback_bind
 #define device_unregister noxs_device_unregister
@@ -24,6 +26,13 @@
 
 /* Its one call of this is for a queue. */
 #define gnttab_alloc_pages(count, pages) noxs_netback_begin_queue(queue, count, pages)
+
+#undef kthread_run
+#define kthread_run noxs_netback_thread
+#undef vzalloc
+#define vzalloc noxs_netback_queues
+#undef xenbus_unregister_driver
+#define xenbus_unregister_driver noxs_netback_unregister
 
 /* A destroy would otherwise sleep through four RCU grace periods or more. */
 #define synchronize_net synchronize_rcu_expedited

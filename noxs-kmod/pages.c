@@ -6,19 +6,17 @@
 #include <linux/slab.h>
 #include <xen/grant_table.h>
 
-void noxs_pages_reserve(struct xenbus_device *dev, unsigned int count)
+bool noxs_pages_are_reserved(struct xenbus_device *dev)
+{
+	return to_backend(dev)->spare_pages;
+}
+EXPORT_SYMBOL_GPL(noxs_pages_are_reserved);
+
+void noxs_pages_reserve(struct xenbus_device *dev, unsigned int count, struct page **pages)
 {
 	struct noxs_backend *backend = to_backend(dev);
-	struct page **pages;
 
 	lockdep_assert_held(&backend->lock);
-	if (backend->spare_pages)
-		return;
-	pages = kmalloc_array(count, sizeof(*pages), GFP_KERNEL);
-	if (!pages || gnttab_alloc_pages(count, pages)) {
-		kfree(pages);
-		return;
-	}
 	backend->spare_pages = pages;
 	backend->spare_count = count;
 }

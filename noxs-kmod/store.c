@@ -7,21 +7,31 @@
  */
 #include "backend.h"
 
+#include <linux/ctype.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
 #define VALUE_SIZE 128
 
+/* sscanf() would be a large part of connecting a vif. */
+static bool take_number(const char **path, u32 *number)
+{
+	if (**path != '/' || !isdigit((*path)[1]))
+		return false;
+	for (*number = 0, ++*path; isdigit(**path); ++*path)
+		*number = *number * 10 + (**path - '0');
+	return true;
+}
+
 struct noxs_backend *noxs_store_resolve(const char *path, const char **key)
 {
-	struct noxs_ioc_device name;
-	int length = 0;
-	char side;
+	u32 domid, type, id;
 
-	if (sscanf(path, "%c/%hu/%hu/%u%n", &side, &name.domid, &name.type, &name.id, &length) != 4)
+	if (!*path++ || !take_number(&path, &domid) || !take_number(&path, &type) ||
+	    !take_number(&path, &id))
 		return NULL;
-	*key = path + length + (path[length] == '/');
-	return noxs_backend_find(&name);
+	*key = path + (*path == '/');
+	return noxs_backend_find(&(struct noxs_ioc_device){ domid, type, id });
 }
 
 /* Resolve `dir`, and give the key of `node` below it. The keys come back locked. */
@@ -33,7 +43,10 @@ static struct noxs_backend *open_key(const char *dir, const char *node, char *ke
 	if (!backend)
 		return NULL;
 	/* One byte more than a key may have, so that a cut one matches nothing. */
-	snprintf(key, NOXS_KEY_MAX + 2, "%s%s%s", below, *below && *node ? "/" : "", node);
+	if (*below)
+		snprintf(key, NOXS_KEY_MAX + 2, "%s%s%s", below, *node ? "/" : "", node);
+	else
+		strscpy(key, node, NOXS_KEY_MAX + 2);
 	mutex_lock(&backend->keys_lock);
 	return backend;
 }
@@ -59,12 +72,12 @@ static const char *within_limit(struct noxs_backend *backend, const char *key, c
 /* Where XenStore's toolstack would have seeded the front end's directory, ours hides a default. */
 static const char *front_value(struct noxs_backend *backend, const char *key)
 {
-	char fallback[sizeof(NOXS_FRONT_DEFAULT) + NOXS_KEY_MAX + 1];
+	char fallback[sizeof(NOXS_FRONT_DEFAULT) + NOXS_KEY_MAX + 1] = NOXS_FRONT_DEFAULT;
 	const char *value = noxs_keys_get(&backend->front, key);
 
 	if (value)
 		return within_limit(backend, key, value);
-	snprintf(fallback, sizeof(fallback), NOXS_FRONT_DEFAULT "%s", key);
+	strscpy(fallback + strlen(NOXS_FRONT_DEFAULT), key, NOXS_KEY_MAX + 2);
 	return noxs_keys_get(&backend->hidden, fallback);
 }
 

@@ -36,7 +36,9 @@ void noxs_device_unregister(struct device *dev);
 void noxs_rings_wait_unmapped(struct xenbus_device *dev);
 
 /* Only from a driver's callbacks. Taking is gnttab_alloc_pages(), from the reserve if it can. */
-void noxs_pages_reserve(struct xenbus_device *dev, unsigned int count);
+bool noxs_pages_are_reserved(struct xenbus_device *dev);
+/* It takes over the array and its pages. */
+void noxs_pages_reserve(struct xenbus_device *dev, unsigned int count, struct page **pages);
 int noxs_pages_take(struct xenbus_device *dev, unsigned int count, struct page **pages);
 
 /* unregister_netdev() and free_netdev(). It returns once the interface is gone from the host. */

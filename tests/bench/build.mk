@@ -7,7 +7,8 @@ BENCH_TOOLS := creates first-answer gauge one-request stopwatch
 BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
 TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 
-.PHONY: bench bench-full bench-latency bench-density bench-networks bench-large bench-host install-bench-tools
+.PHONY: bench bench-full bench-latency bench-density bench-networks bench-large bench-cpus \
+	bench-host install-bench-tools
 
 # $(call toolstack_bench,NAME,SCRIPT AND ARGUMENTS,LAB'S MEMORY)
 define toolstack_bench
@@ -37,6 +38,16 @@ bench-networks: ## Time creates on a bridge and on a managed network (GUESTS=400
 
 bench-large: ## Time a guest of 2 GiB, and pooled creates beside it, in 6 GiB
 	$(call toolstack_bench,large,large.sh,6144 --dom0-memory 3072)
+
+# Only on the real clock do two CPUs run at once.
+bench-cpus: ## Time sustained creates on one CPU and on two, on the real clock
+	@mkdir -p $(O)/bench
+	@echo 'exec bash /share/cpus.sh' >$(O)/bench/cpus.sh
+	for cpus in 1 2; do \
+		lab/run --no-linux --xenstore on --cpus $$cpus --share tests/bench/toolstack \
+			$(O)/bench/cpus.sh || exit; \
+	done >$(O)/bench/cpus-real.txt
+	@$(ENTER) python3 tests/bench/toolstack/report.py $(O)/bench/cpus-real.txt real
 
 bench-full: bench-large ## Time chaos up to 1,000 networked guests and 10,000 others, in 18 GiB
 	$(call toolstack_bench,density-full,density.sh full,18432)

@@ -5,6 +5,7 @@
 
 /* The guest's clock less the host's, modulo 2^64. */
 static uint64_t offset;
+static uint64_t latest;
 
 /* Xen makes a version odd while it changes the fields that the version covers. */
 static uint32_t begin_read(const uint32_t *version)
@@ -44,11 +45,15 @@ static uint64_t host_now(void)
 uint64_t clock_now(void)
 {
 	uint64_t now = host_now() + offset;
-	static uint64_t latest;
 
 	/* A move to another CPU can step the time back a little. */
 	if (now > latest)
 		latest = now;
+	return latest;
+}
+
+uint64_t clock_latest(void)
+{
 	return latest;
 }
 

@@ -11,6 +11,8 @@
 
 /* Nanoseconds that never go back, and stand still while the guest is saved. Deadlines use them. */
 uint64_t clock_now(void);
+/* What that last gave. Where Xen emulates the TSC, each reading is an exit. */
+uint64_t clock_latest(void);
 
 /* Nanoseconds since 1970, in UTC. */
 uint64_t clock_wall(void);

@@ -105,13 +105,13 @@ static bool take_pending(evtchn_port_t port)
 	return true;
 }
 
-/* Xen returns at once if one of the ports is pending, so no event is missed. */
+/* Xen returns at once if one of the ports is pending, or if the deadline has passed. */
 static void block(evtchn_port_t *awaited, unsigned int count, uint64_t deadline)
 {
 	struct sched_poll op = { .nr_ports = count };
 
 	if (deadline != CLOCK_NEVER) {
-		if (deadline <= clock_now())
+		if (deadline <= clock_latest())
 			return;
 		op.timeout = clock_to_host(deadline);
 	}

@@ -16,14 +16,14 @@ from samples import Samples
 
 METHODS = {
     "counted": "emulated, counted clock, one CPU",
-    "real": "emulated, real clock, one CPU",
+    "real": "emulated, real clock",
     "host": "on this Xen host",
 }
 # How many times faster than xl each must stay.
 FLOORS = {
-    "create, pooled": 80,
-    "create, pooled, libchaos": 150,
-    "create, cold": 25,
+    "create, pooled": 95,
+    "create, pooled, libchaos": 200,
+    "create, cold": 55,
     "create noop, pooled, libchaos": 100,
     "destroy": 20,
     "save": 10,
@@ -77,6 +77,7 @@ SCRIPTS: dict[str, tuple[Callable[[Samples], tables.Tables], Callable[[Drawing],
     "start/empty": (tables.latency, Drawing.latency, lambda made: misses(made["latency"])),
     "create/bridge": (tables.networks, Drawing.networks, lambda made: excesses(made["networks"])),
     "again/large-xl": (tables.large, lambda _: None, large_misses),
+    "total/cpus-2": (tables.cpus, lambda _: None, lambda _: []),
     "xen-free/noop": (tables.density, Drawing.density, lambda _: []),
 }
 

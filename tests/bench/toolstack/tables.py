@@ -232,3 +232,18 @@ def large(samples: Samples) -> Tables:
         "large": [_large(samples, work) for work in LARGE],
         "beside": [_beside(samples, work, idle) for work in LONG_WORK],
     }
+
+
+def _rates(samples: Samples, count: int) -> Row:
+    name = f"total/cpus-{count}"
+    rates = sorted(creates * 1e6 / us for creates, us in samples.all[name])
+    return {
+        "Dom0's CPUs": str(count),
+        "creates_a_second": statistics.median(rates),
+        "least": rates[0],
+        "most": rates[-1],
+    }
+
+
+def cpus(samples: Samples) -> Tables:
+    return {"cpus": [_rates(samples, count) for count in (1, 2)]}

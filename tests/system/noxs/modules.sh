@@ -24,3 +24,26 @@ test_vif_is_freed_before_its_parent() {
 	chaos destroy daytime
 	eventually frees_were "interface parent"
 }
+
+vif_threads_are() {
+	same "$(pgrep -cx noxs-vif || true)" "$1"
+}
+
+test_spare_threads_serve_a_vif_and_go_with_the_module() {
+	local spares id
+
+	chaos create --wait "$DAYTIME"
+	chaos destroy daytime
+	eventually vif_threads_are 2
+	spares=$(pgrep -x noxs-vif)
+	chaos create --wait "$DAYTIME"
+	tells_the_time 198.18.0.2
+	eventually vif_threads_are 4
+	chaos destroy daytime
+	for id in $spares; do
+		eventually test ! -e "/proc/$id"
+	done
+	eventually rmmod noxs_netback
+	vif_threads_are 0
+	modprobe noxs-netback
+}

@@ -43,6 +43,13 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 	return __real_pthread_create(thread, attributes, run, context);
 }
 
+/* So there is one CPU, as these stand-ins take no locks. */
+STAND_IN(sched_getaffinity);
+int __wrap_sched_getaffinity(pid_t process UNUSED, size_t size UNUSED, cpu_set_t *cpus UNUSED)
+{
+	return -1;
+}
+
 /* The fixture */
 
 /* With the folders that lead to it. A path that ends in a slash gives just those. */

@@ -101,3 +101,22 @@ test_a_new_chaosd_serves_eight_creates_at_once() {
 		eventually host_is_clean
 	done
 }
+
+same_records() {
+	local records=(/run/chaos/domains/*)
+
+	same ${#records[@]} "$1"
+}
+
+# Two threads refill it, one of them while the creates go on.
+test_a_pool_is_refilled_to_its_size_and_no_further() {
+	guard
+	chaos pool add "$NOOP" 8 'vif=[""]'
+	churn 2 "$(scale 12 200)" "$NOOP" 'vif=[""]' >shells
+	eventually pool_is_full
+	# Any shell that is still being built has a record.
+	eventually same_records 9
+	same "$(chaos pool list --json | jq '.[0].ready')" 8
+	chaos pool remove "$NOOP" 'vif=[""]'
+	unharmed
+}

@@ -25,3 +25,11 @@ $(IDENTITY_USERS): private HOST_FLAGS += $(MBEDTLS_FLAGS) -DTEST_KEYS='"$(TEST_K
 $(O)/unit/test_tlsproxy_identity: UNIT_LINK = -no-pie -Wl,--gc-sections
 $(O)/unit/test_tlsproxy_identity: $(MBEDTLS_OBJECTS) $(TEST_KEYS) \
 	$(call sanitized,$(GUEST_TEXT_SOURCES) $(tlsproxy_FOLDER)/identity.c)
+
+GCM_TEST := tests/unit/test_tlsproxy_gcm.c
+GCM_USERS := $(call sanitized,$(GCM_TEST) $(tlsproxy_FOLDER)/gcm.c) tidy/$(GCM_TEST)
+$(GCM_USERS): $(MBEDTLS_PORT)
+$(GCM_USERS): private HOST_FLAGS += $(MBEDTLS_FLAGS)
+$(O)/unit/test_tlsproxy_gcm: UNIT_LINK = -no-pie -Wl,--gc-sections \
+	-Wl,--wrap=mbedtls_gcm_auth_decrypt,--wrap=mbedtls_gcm_crypt_and_tag
+$(O)/unit/test_tlsproxy_gcm: $(MBEDTLS_OBJECTS) $(call sanitized,$(tlsproxy_FOLDER)/gcm.c)

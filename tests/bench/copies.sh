@@ -106,6 +106,20 @@ crowd() {
 	echo "memory/dom0-$1x$2 $((($(dom0_bytes) - dom0) / $1))"
 }
 
+# burst COUNT: sharing copies with no pause, until the pool is full again. Each must then answer.
+burst() {
+	local total address
+
+	printf '%s\n' 'baked = "nginx"' 'tenant = "t"' 'private_memory = 6' \
+		'vif = [ "network=default" ]' >burst.cfg
+	chaos pool add burst.cfg 16
+	total=$(creates -p 0 -k 0 burst "$1" burst.cfg | tail -n 1)
+	echo "tinyx-nginx/burst $((${total##* } / $1))"
+	for address in $(chaos list --json | jq -r '.[] | select(.name | startswith("bench-")) | .addresses[0]'); do
+		request "$address"
+	done
+}
+
 chaos bake $NGINX nginx
 case $1 in
 starts)
@@ -120,6 +134,7 @@ starts)
 	measure_fork fork tenant=t
 	measure_fork private-fork
 	crowd 16 100
+	burst 100
 	;;
 stock)
 	measure stock-xl 3 - xl -q $NGINX

@@ -38,6 +38,7 @@ def find_misses(samples: Samples, mib: Samples) -> list[str]:
         "grown": 2 * median(samples, "private-pooled"),
         "fork": 25,
         "fork-pause": 10,
+        "burst": 10,
     }
     misses = [
         f"{case} takes {median(samples, case):.2f} ms, and its target is {limit:.2f}"
@@ -63,6 +64,7 @@ def main(samples_path: Path, clock: str) -> None:
     if has_times:
         print(f"Command's start to the first byte of nginx: emulated, {clock} clock, one CPU")
         print_times(samples, IMAGE, CASES)
+        print(f"\nSharing copies a second, with the refill: {1000 / median(samples, 'burst'):.0f}")
         stock = {f"on stock Xen/{case}": samples[f"{IMAGE}/stock-{case}"] for case in STOCK_CASES}
         print_times(stock, "on stock Xen", STOCK_CASES)
     print_memory(mib)

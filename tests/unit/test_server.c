@@ -50,6 +50,7 @@ static jmp_buf booted;
 const char *platform_cmdline(void) { return "ip=198.18.0.3/16"; }
 struct span platform_ramdisk(void) { return (struct span){ page, sizeof(page) }; }
 uint64_t clock_now(void) { return now; }
+uint64_t clock_latest(void) { return now; }
 uint64_t clock_wall(void) { return now; }
 uint32_t random_u32(void) { return 2 * (uint32_t)random(); }
 void console_listen(void (*handler)(void)) { on_console_input = handler; }
@@ -144,12 +145,18 @@ void netfront_send_tcp(struct netfront *unused, const void *frame, size_t size, 
 	largest_frame = size > largest_frame ? size : largest_frame;
 }
 
+static void receive(const struct frame *frame, bool trusted)
+{
+	vif->received(vif, frame->bytes, frame->size, trusted);
+	vif->drained(vif);
+}
+
 static void greet(void)
 {
 	struct frame frame;
 
 	frame_arp(&frame, &route, ARPOP_REQUEST);
-	vif->received(vif, frame.bytes, frame.size, false);
+	receive(&frame, false);
 }
 
 static void send_with(uint16_t port, uint8_t flags, const char *text, uint16_t window, uint16_t mss)
@@ -168,7 +175,7 @@ static void send_with(uint16_t port, uint8_t flags, const char *text, uint16_t w
 
 	client->seq += segment.size + !!(flags & (TH_SYN | TH_FIN));
 	frame_tcp(&frame, &route, &segment);
-	vif->received(vif, frame.bytes, frame.size, false);
+	receive(&frame, false);
 }
 
 static void say(uint16_t port, const char *text)
@@ -389,7 +396,7 @@ TEST(malformed_frames_do_no_harm)
 		for (int i = 0; i < 20000; i++) {
 			rogue_next(&rogue, &frame);
 			now += (seed % 4) * (seed % 4) * 3 * MILLISECOND;
-			vif->received(vif, frame.bytes, frame.size, i % 2);
+			receive(&frame, i % 2);
 			if (i % 100 == 0)
 				greet();
 		}

@@ -40,9 +40,14 @@
 #define ARP_TABLE_SIZE 64
 /* offload.c leaves this to the back end. */
 #define CHECKSUM_GEN_TCP 0
+#define LWIP_INLINE_IP_CHKSUM 1
 #define SO_REUSE 1
 #define TCP_WND (44 * TCP_MSS)
 #define TCP_SND_BUF (44 * TCP_MSS)
+/* stream.c sends up to four times as much from a file, which takes no copy. */
+#define TCP_SND_QUEUELEN 384
+#define LWIP_WND_SCALE 1
+#define TCP_RCV_SCALE 0
 #define TCP_OOSEQ_MAX_PBUFS 44
 #define TCP_MSL 15000UL
 #define LWIP_TCP_RTO_TIME 1000

@@ -29,6 +29,7 @@ struct interface {
 };
 
 static struct interface first;
+static bool is_in_batch;
 
 static struct netif *netif_of(struct netfront *vif)
 {
@@ -57,7 +58,7 @@ static bool limits_admit(const struct pbuf *frame)
 #define set_name_servers()
 #define offload_take(vif, packet) false
 #define offload_hold()
-#define offload_release(vif)
+#define offload_release(vif) ((void)(vif))
 #endif
 
 static err_t transmit(struct netif *netif, struct pbuf *packet)
@@ -83,7 +84,12 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 	struct netif *netif = netif_of(vif);
 	struct pbuf *packet;
 
-	timers_run();
+	/* Reading the clock can cost more than a frame. A batch's answers go out together. */
+	if (!is_in_batch) {
+		is_in_batch = true;
+		timers_run();
+		offload_hold();
+	}
 	packet = pbuf_alloc(PBUF_RAW, ETH_PAD_SIZE + LWIP_MAX(size, MIN_FRAME_SIZE), PBUF_RAM);
 	if (!packet)
 		return;
@@ -93,9 +99,13 @@ static void on_frame(struct netfront *vif, const void *frame, size_t size, bool 
 	/* lwIP is done with one frame before it gets the next, so this holds for just this one. */
 	NETIF_SET_CHECKSUM_CTRL(netif, trusted ? NETIF_CHECKSUM_ENABLE_ALL & ~TRANSPORT_CHECKS :
 						 NETIF_CHECKSUM_ENABLE_ALL);
-	offload_hold();
 	if (!limits_admit(packet) || netif->input(packet, netif) != ERR_OK)
 		pbuf_free(packet);
+}
+
+static void on_drained(struct netfront *vif)
+{
+	is_in_batch = false;
 	offload_release(vif);
 }
 
@@ -183,6 +193,12 @@ static void on_resume(void)
 		sysctl_release_ready();
 }
 
+void net_take_large_frames(char *room, size_t size)
+{
+	first.vif.large_frame = room;
+	first.vif.large_size = size;
+}
+
 void net_init(void)
 {
 	static struct hook changed = { .run = look_for_vif }, resumed = { .run = on_resume },
@@ -191,6 +207,7 @@ void net_init(void)
 	address_from_cmdline(); /* which refuses a bad one before Dom0 does any work */
 	/* The vif comes first, so that Dom0 connects it while lwIP starts. */
 	first.vif.received = on_frame;
+	first.vif.drained = on_drained;
 	first.vif.link_changed = on_link;
 	if (!netfront_open(&first.vif)) {
 		console_line("no network device: waiting until a vif is attached");

@@ -5,6 +5,9 @@
 
 #include <lwip/tcp.h>
 
+/* Optional: have runs of a peer's segments come as one frame. One above `size` is dropped. */
+void net_take_large_frames(char *room, size_t size);
+
 /* Start to connect, now or when a vif is attached. A missing or bad address is fatal. */
 void net_init(void);
 

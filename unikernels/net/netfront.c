@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * Buffers stay granted while a back end is there, and frames are copied in and out
- * of them. No feature that spreads a received frame over several slots is negotiated.
+ * of them. A received frame spreads over several slots only if the owner has room for that.
  */
 #include "net/netfront.h"
 
@@ -39,35 +39,60 @@ static void post_rx_buffers(struct netfront *vif)
 	}
 }
 
-/* True for each slot of a frame that takes more than one. */
-static bool is_fragment(struct netfront *vif, const struct netif_rx_response *response)
+/* The slot's part of a frame, or NULL. */
+static const char *part_in(const struct netfront *vif, uint16_t id,
+			   const struct netif_rx_response *response)
 {
-	bool continued = vif->rx.in_long_frame;
+	if (response->id != id || response->status < 0 ||
+	    (size_t)response->offset + response->status > PAGE_SIZE)
+		return NULL;
+	return vif->rx.buffers + id * PAGE_SIZE + response->offset;
+}
 
-	if (vif->rx.extra_follows) {
-		struct netif_extra_info extra;
-
-		memcpy(&extra, response, sizeof(extra));
-		vif->rx.extra_follows = extra.flags & XEN_NETIF_EXTRA_FLAG_MORE;
-		return true;
+static void join(struct netfront *vif, const char *part, size_t size)
+{
+	if (!part || vif->rx.joined >= vif->large_size || size > vif->large_size - vif->rx.joined) {
+		vif->rx.joined = SIZE_MAX;
+		return;
 	}
-	vif->rx.in_long_frame = response->flags & NETRXF_more_data;
-	vif->rx.extra_follows = response->flags & NETRXF_extra_info;
-	return continued || vif->rx.in_long_frame || vif->rx.extra_follows;
+	memcpy(vif->large_frame + vif->rx.joined, part, size);
+	vif->rx.joined += size;
+}
+
+static void deliver(struct netfront *vif, const char *frame, size_t size)
+{
+	if (frame && size >= ETHERNET_HEADER_SIZE && size != SIZE_MAX)
+		vif->received(vif, frame, size, vif->rx.is_trusted);
 }
 
 static void receive_slot(struct netfront *vif, RING_IDX index)
 {
-	uint16_t id = index % NETFRONT_RX_BUFFERS;
+	bool is_first = !vif->rx.in_long_frame && !vif->rx.extra_follows;
 	struct netif_rx_response response;
+	struct netif_extra_info extra;
+	const char *part;
 
 	RING_COPY_RESPONSE(&vif->rx.ring, index, &response);
-	if (is_fragment(vif, &response) || response.id != id ||
-	    response.status < ETHERNET_HEADER_SIZE ||
-	    (size_t)response.offset + response.status > PAGE_SIZE)
-		return;
-	vif->received(vif, vif->rx.buffers + id * PAGE_SIZE + response.offset, response.status,
-		      response.flags & (NETRXF_csum_blank | NETRXF_data_validated));
+	part = part_in(vif, index % NETFRONT_RX_BUFFERS, &response);
+	if (is_first) {
+		vif->rx.is_trusted = response.flags & (NETRXF_csum_blank | NETRXF_data_validated);
+		vif->rx.joined = 0;
+		if (!(response.flags & (NETRXF_more_data | NETRXF_extra_info))) {
+			deliver(vif, part, response.status);
+			return;
+		}
+	}
+	if (vif->rx.extra_follows) {
+		/* It only says how the frame would have been cut. */
+		memcpy(&extra, &response, sizeof(extra));
+		vif->rx.extra_follows = extra.flags & XEN_NETIF_EXTRA_FLAG_MORE;
+	} else {
+		vif->rx.in_long_frame = response.flags & NETRXF_more_data;
+		vif->rx.extra_follows = response.flags & NETRXF_extra_info;
+		join(vif, part, response.status);
+	}
+	if (!vif->rx.in_long_frame && !vif->rx.extra_follows)
+		deliver(vif, vif->large_frame, vif->rx.joined);
 }
 
 static void push_tx_slots(struct netfront *vif)
@@ -96,6 +121,8 @@ static void on_event(void *context)
 	vif->tx.deferring = true;
 	for (; ring->rsp_cons != produced; ring->rsp_cons++)
 		receive_slot(vif, ring->rsp_cons);
+	if (vif->drained)
+		vif->drained(vif);
 	vif->tx.deferring = false;
 	push_tx_slots(vif);
 
@@ -294,7 +321,9 @@ static inline bool backend_has(struct netfront *vif, const char *feature)
 
 static void offer_rings(struct netfront *vif)
 {
-	static const struct key_value no_offload = { "feature-no-csum-offload", "1" };
+	static const struct key_value no_offload = { "feature-no-csum-offload", "1" },
+				      large[] = { { "feature-sg", "1" },
+						  { "feature-gso-tcpv4", "1" } };
 	char tx[NUMBER_SIZE], rx[NUMBER_SIZE], port[NUMBER_SIZE];
 	const struct key_value keys[] = {
 		{ "tx-ring-ref", tx },	      { "rx-ring-ref", rx },
@@ -311,6 +340,8 @@ static void offer_rings(struct netfront *vif)
 #endif
 	if (vif->wants_checksums)
 		device_write(&vif->device, &no_offload, 1);
+	if (vif->large_frame)
+		device_write(&vif->device, large, ARRAY_SIZE(large));
 	device_write(&vif->device, keys, ARRAY_SIZE(keys));
 	vif->state = NETFRONT_OFFERED;
 }

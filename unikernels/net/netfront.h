@@ -34,6 +34,10 @@ struct netfront {
 	 */
 	void (*received)(struct netfront *vif, const void *frame, size_t size, bool trusted);
 	/* The owner may set these. */
+	void (*drained)(struct netfront *vif); /* after the frames of one event */
+	/* Room to join a TCP frame of many segments in, so that the back end need not cut it. */
+	char *large_frame;
+	size_t large_size;
 	bool pinned; /* to the vif with that id, and no other */
 	uint32_t pinned_id;
 	bool wants_checksums; /* so none is left blank, as forwarding needs */
@@ -53,6 +57,8 @@ struct netfront {
 		grant_ref_t grants[NETFRONT_RX_BUFFERS];
 		bool in_long_frame;
 		bool extra_follows;
+		bool is_trusted;
+		size_t joined; /* of a long frame, or SIZE_MAX if it is to be dropped */
 	} rx;
 	struct {
 		netif_tx_front_ring_t ring;

@@ -18,7 +18,7 @@ keeps_secret() {
 }
 
 test_curl_reaches_httpd() {
-	local url=https://198.18.0.5/large get=(-fsS -m "$PATIENCE" -w '%{num_certs} ')
+	local url=https://198.18.0.5/large get=(-fsS -m "$PATIENCE" -w '%{num_certs} ') id
 
 	head -c 1M /dev/urandom >large
 	echo small >small
@@ -27,9 +27,11 @@ test_curl_reaches_httpd() {
 
 	trap 'rm /etc/chaos/tlsproxy.pem' EXIT
 	sed -n 's/^#   //p' $TLSPROXY | bash -e
-	chaos create --wait $TLSPROXY
+	id=$(chaos create --wait --json $TLSPROXY | jq .id)
 	curl "${get[@]}" --cacert /etc/chaos/tlsproxy.pem --tlsv1.3 $url -o got
 	cmp got large
+	# The back end did not cut the file into segments.
+	(($(<"/sys/class/net/vif$id.0/statistics/tx_packets") < 1048576 / 1460))
 	keeps_secret /etc/chaos/tlsproxy.pem
 	chaos destroy tlsproxy
 

@@ -25,8 +25,10 @@ tlsproxy_NETWORK := server
 tlsproxy_FLAGS := $(MBEDTLS_FLAGS)
 tlsproxy_NEEDS := $(MBEDTLS_PORT)
 tlsproxy_OBJECTS := $(MBEDTLS_OBJECTS)
-tlsproxy_LINK := --wrap=mbedtls_ecp_mul
+tlsproxy_LINK := $(addprefix --wrap=mbedtls_,ecp_mul gcm_auth_decrypt gcm_crypt_and_tag)
 tlsproxy_STACK_KIB := 64
+$(call uk_objects,$(tlsproxy_FOLDER)/gcm.c) tidy/$(tlsproxy_FOLDER)/gcm.c: \
+	UK_FLAGS := $(filter-out -mgeneral-regs-only,$(UK_FLAGS))
 
 .PHONY: find-mbedtls
 $(UK)/mbedtls.stamp: find-mbedtls

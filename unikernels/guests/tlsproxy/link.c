@@ -62,7 +62,7 @@ static err_t on_input(void *context, struct tcp_pcb *pcb, struct pbuf *data, err
 	pbuf_copy_partial(data, link->input + end, first, 0);
 	pbuf_copy_partial(data, link->input, data->tot_len - first, first);
 	link->length += data->tot_len;
-	link->acknowledge_at = clock_now() + ACKNOWLEDGEMENT_DELAY;
+	link->acknowledge_at = clock_latest() + ACKNOWLEDGEMENT_DELAY;
 	pbuf_free(data);
 	return ERR_OK;
 }

@@ -71,7 +71,7 @@ void relay_free(struct relay *relay)
 
 static void note_progress(struct relay *relay)
 {
-	relay->deadline = clock_now() + relay->settings->idle_time;
+	relay->deadline = clock_latest() + relay->settings->idle_time;
 }
 
 /* Only a change is logged, so that clients cannot flood the console. */

@@ -27,6 +27,9 @@ static struct settings settings;
 static struct identity identity;
 static mbedtls_ssl_config config;
 
+/* A whole window, with its headers. */
+static char large_frame[LINK_WINDOW + 256] __noinit;
+
 static struct relay *relays; /* the newest first */
 static size_t relay_count, relay_limit;
 
@@ -132,7 +135,7 @@ static size_t budget(void)
 /* Returns the next deadline. */
 static uint64_t run_relays(void)
 {
-	uint64_t now = clock_now(), deadline = CLOCK_NEVER;
+	uint64_t now = clock_latest(), deadline = CLOCK_NEVER;
 
 	for (struct relay **place = &relays; *place;) {
 		if (relay_run(*place, budget(), now)) {
@@ -160,6 +163,7 @@ void guest_main(void)
 	insist_on_entropy();
 	suspend_on_resume(&resumed);
 	configure_tls();
+	net_take_large_frames(large_frame, sizeof(large_frame));
 	net_init();
 	suspend_on_fork(&forked);
 	set_limit();

@@ -14,8 +14,8 @@ struct headers {
 	struct tcp_hdr tcp;
 } __attribute__((packed));
 
-/* Two of these fill the send buffer, so that one is on its way while the other is acknowledged. */
-#define MAX_PAYLOAD (TCP_SND_BUF / 2)
+/* As many whole segments as an IP packet can hold. */
+#define MAX_PAYLOAD (44 * TCP_MSS)
 
 static union {
 	struct headers headers;
@@ -24,7 +24,7 @@ static union {
 
 /* What follows the frame's headers, and how much of it came with its first segment. */
 static size_t payload, segment_size;
-static bool waiting, holding;
+static bool waiting, holding, is_repeated;
 
 static uint16_t pseudo_header_sum(const struct ip_hdr *ip, uint32_t tcp_size)
 {
@@ -58,16 +58,32 @@ static bool is_plain_data(const struct tcp_hdr *tcp)
 	return TCPH_HDRLEN_BYTES(tcp) == TCP_HLEN && (TCPH_FLAGS(tcp) & ~TCP_PSH) == TCP_ACK;
 }
 
+static bool is_of_same_stream(const struct headers *next)
+{
+	const struct headers *first = &frame.headers;
+
+	return waiting && is_plain_data(&first->tcp) && is_plain_data(&next->tcp) &&
+	       first->ip.dest.addr == next->ip.dest.addr && first->tcp.src == next->tcp.src &&
+	       first->tcp.dest == next->tcp.dest;
+}
+
 static bool continues_frame(const struct headers *next, size_t size)
 {
 	const struct headers *first = &frame.headers;
 
-	return waiting && size && payload && payload + size <= MAX_PAYLOAD &&
-	       is_plain_data(&first->tcp) && is_plain_data(&next->tcp) &&
-	       first->ip.dest.addr == next->ip.dest.addr && first->tcp.src == next->tcp.src &&
-	       first->tcp.dest == next->tcp.dest && first->tcp.ackno == next->tcp.ackno &&
+	return size && payload && payload + size <= MAX_PAYLOAD && is_of_same_stream(next) &&
+	       first->tcp.ackno == next->tcp.ackno &&
 	       lwip_ntohl(next->tcp.seqno) - lwip_ntohl(first->tcp.seqno) == payload &&
 	       size <= segment_size && segment_size >= TCP_MSS / 4;
+}
+
+/* A bare acknowledgement needs no frame if a later one follows. A repeated one tells of a loss. */
+static bool replaces_frame(const struct headers *next)
+{
+	const struct tcp_hdr *first = &frame.headers.tcp;
+
+	return !payload && !is_repeated && is_of_same_stream(next) &&
+	       (first->ackno != next->tcp.ackno || first->wnd != next->tcp.wnd);
 }
 
 bool offload_take(struct netfront *vif, const struct pbuf *packet)
@@ -85,7 +101,12 @@ bool offload_take(struct netfront *vif, const struct pbuf *packet)
 		TCPH_SET_FLAG(&frame.headers.tcp, TCPH_FLAGS(&next->tcp));
 		frame.headers.tcp.wnd = next->tcp.wnd;
 	} else {
-		flush(vif);
+		bool replaces = replaces_frame(next);
+
+		is_repeated = !replaces && is_of_same_stream(next) &&
+			      frame.headers.tcp.ackno == next->tcp.ackno;
+		if (!replaces)
+			flush(vif);
 		pbuf_copy_partial(packet, frame.bytes, packet->tot_len, 0);
 		payload = segment_size = size;
 		waiting = true;

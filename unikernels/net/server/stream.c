@@ -13,6 +13,9 @@
 #define BUFFERS_PER_SEGMENT 2
 /* RFC 6928. lwIP's own is 3. */
 #define INITIAL_SEGMENTS 10
+/* Each segment in it costs about 200 bytes, so only TCP_SND_BUF is used once memory is less. */
+#define SEND_BUFFER (4 * TCP_SND_BUF)
+#define AMPLE_MEMORY (2 * 1024 * 1024UL)
 
 struct stream {
 	struct tcp_pcb *pcb;
@@ -61,24 +64,30 @@ static err_t let_go(struct stream *stream, bool cleanly)
 static int room_to_write(const struct tcp_pcb *pcb)
 {
 	int segments = (TCP_SND_QUEUELEN - tcp_sndqueuelen(pcb)) / BUFFERS_PER_SEGMENT - 1;
+	int room = (int)pcb->snd_buf;
 
+	if (heap_free_bytes() < AMPLE_MEMORY)
+		room -= SEND_BUFFER - TCP_SND_BUF;
 	if (heap_free_bytes() < LIMIT_SCARCE_MEMORY)
 		segments = tcp_sndqueuelen(pcb) < BUFFERS_PER_SEGMENT;
-	if (segments <= 0)
+	if (segments <= 0 || room <= 0)
 		return 0;
-	return LWIP_MIN(tcp_sndbuf(pcb), segments * LWIP_MIN(pcb->mss, pcb->snd_wnd_max / 2));
+	room = LWIP_MIN(room, TCP_SND_BUF); /* for one write */
+	return LWIP_MIN(room, segments * (int)LWIP_MIN(pcb->mss, pcb->snd_wnd_max / 2));
 }
 
 /* True once nothing is left. */
 static bool write_some(struct tcp_pcb *pcb, struct span *bytes, uint8_t flags)
 {
-	int size = bytes->length ? LWIP_MIN(bytes->length, room_to_write(pcb)) : 0;
+	while (bytes->length) {
+		int room = room_to_write(pcb), size = LWIP_MIN(bytes->length, room);
 
-	if (size && tcp_write(pcb, bytes->text, size, flags) != ERR_OK)
-		return false;
-	bytes->text += size;
-	bytes->length -= size;
-	return !bytes->length;
+		if (!size || tcp_write(pcb, bytes->text, size, flags) != ERR_OK)
+			return false;
+		bytes->text += size;
+		bytes->length -= size;
+	}
+	return true;
 }
 
 static bool write_reply(struct stream *stream)
@@ -95,7 +104,7 @@ void stream_reply(struct stream *stream, struct span head, struct span body)
 	stream->head_copy = NULL;
 	stream->head = head;
 	stream->body = body;
-	stream->deadline = clock_now() + patience;
+	stream->deadline = clock_latest() + patience;
 	write_reply(stream);
 	if (!stream->head.length)
 		return;
@@ -155,7 +164,7 @@ static err_t advance(struct stream *stream)
 	if (stream->finished && stream->input)
 		drop_input(stream, stream->input->tot_len);
 
-	delivered = !is_replying(stream) && tcp_sndbuf(pcb) == TCP_SND_BUF;
+	delivered = !is_replying(stream) && pcb->snd_buf == SEND_BUFFER;
 	if (stream->peer_finished && (delivered || pcb->state == TIME_WAIT))
 		return let_go(stream, true);
 	if (stream->finished && !is_replying(stream) && !stream->shut_down) {
@@ -188,9 +197,12 @@ static err_t on_received(void *context, struct tcp_pcb *pcb, struct pbuf *data, 
 static err_t on_sent(void *context, struct tcp_pcb *pcb, uint16_t size)
 {
 	struct stream *stream = context;
-	uint64_t latest = clock_now() + patience;
+	uint64_t latest = clock_latest() + patience;
+	uint32_t counted = 2 * pcb->mss;
 
-	(void)pcb;
+	/* A peer may acknowledge a large frame at once. lwIP's slow start counts two segments. */
+	if (pcb->cwnd < pcb->ssthresh && size > counted && !(pcb->flags & TF_RTO))
+		pcb->cwnd = LWIP_MIN(pcb->cwnd + size - counted, pcb->ssthresh);
 	stream->deadline = LWIP_MIN(stream->deadline + size * TIME_PER_BYTE, latest);
 	return advance(stream);
 }
@@ -224,6 +236,7 @@ static err_t on_accept(void *context, struct tcp_pcb *pcb, err_t error)
 	memset(stream->state, 0, service->state_size);
 
 	pcb->cwnd = INITIAL_SEGMENTS * pcb->mss;
+	pcb->snd_buf = pcb->ssthresh = SEND_BUFFER;
 	tcp_nagle_disable(pcb);
 	tcp_setprio(pcb, TCP_PRIO_MIN);
 	tcp_arg(pcb, stream);

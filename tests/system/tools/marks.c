@@ -3,8 +3,8 @@
  * usage: marks write|check|soil DOMID
  *
  * From 8 MiB on in a PVH domain, make every other page all zeros, and give each of the rest one
- * bit in a different word. Or check that they are so, or set all their bits. It maps the pages, and
- * so shares nothing with a save.
+ * bit in a different word, with 2 MiB of zeros after them. Or check that they are so, or set all
+ * their bits. It maps the pages, and so shares nothing with a save.
  */
 #define XC_WANT_COMPAT_MAP_FOREIGN_API
 
@@ -16,7 +16,8 @@
 
 #define FIRST_FRAME 2048
 #define WORDS (XC_PAGE_SIZE / sizeof(uint64_t))
-#define PAGES (2 * WORDS)
+#define MIXED_PAGES (2 * WORDS)
+#define PAGES (MIXED_PAGES + 512)
 
 int main(int argc, char **argv)
 {
@@ -32,7 +33,8 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < PAGES; i++) {
 		uint64_t wanted[WORDS] = { 0 };
 
-		wanted[i / 2] = (uint64_t)(i % 2) << (i / 2 % 64);
+		if (i < MIXED_PAGES)
+			wanted[i / 2] = (uint64_t)(i % 2) << (i / 2 % 64);
 		if (!strcmp(argv[1], "write"))
 			memcpy(pages[i], wanted, sizeof(wanted));
 		else if (!strcmp(argv[1], "soil"))

@@ -36,7 +36,7 @@ int dying_begin(struct chaos_host *host, const struct domain_info *info, const c
 	const struct short_text key = short_text("%u-%s", info->id, token);
 	int result;
 
-	if (info->pages <= FEW_PAGES)
+	if (info->pages <= FEW_PAGES || !info->is_hvm)
 		return domain_destroy(host, info->id);
 	result = domain_kill(host, info->id);
 	if (result <= 0)

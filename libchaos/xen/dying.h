@@ -11,7 +11,7 @@
 
 #define DYING_ALL_PAGES UINT64_MAX
 
-/* As domain_destroy(), but a large one is left dying. Repeat it after a kill. */
+/* As domain_destroy(), but a large PVH one is left dying. Repeat it after a kill. */
 int dying_begin(struct chaos_host *host, const struct domain_info *info, const char *token);
 /* Free all pages of the one with this file. */
 void dying_finish(struct chaos_host *host, const char *key);

@@ -28,5 +28,8 @@
 #undef WARN_ON
 #define WARN_ON(condition) noxs_blkback_note(condition, __func__)
 
+/* Kbuild makes this from blkback's common.h, whose guard then leaves the original out. */
+#include "blkback_common.h"
+
 /* blkback defines its own. */
 #undef pr_fmt

@@ -123,7 +123,7 @@ void chaos_settings_free(struct chaos_settings *settings);
 
 /*
  * Give a key a value, such as "memory" and "64", in place of the one that it has. NULL unsets the
- * key, and is the only value for a list of devices.
+ * key. The only other value for a list of devices is "", which makes it empty.
  * Errors: INVALID, and UNSUPPORTED for a key that only xl has.
  */
 int chaos_settings_set(struct chaos_settings *settings, const char *key, const char *value,
@@ -702,6 +702,8 @@ const char *chaos_image_id(const struct chaos_image *image);
 const char *chaos_image_name(const struct chaos_image *image, uint32_t index);
 /* The paths that it declares as volumes from index 0, and then NULL. */
 const char *chaos_image_volume(const struct chaos_image *image, uint32_t index);
+/* Its EROFS file system, which a guest can be given as a read-only disk. */
+const char *chaos_image_file(const struct chaos_image *image);
 /* The size of its file system. */
 uint64_t chaos_image_bytes(const struct chaos_image *image);
 /* When it was first stored, since 1970, or 0 if that cannot be read. */
@@ -749,43 +751,16 @@ struct chaos_process;
 struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
 				const int streams[3], struct chaos_error *error);
 
-/*
- * The same with options, and with CHAOS_CREATE_NO_LOG in `flags` or none. `options` is NULL, or has
- * names and values in turn: those of chaos_guest_exec(), and these, which hold for the whole guest.
- * Each may come any number of times. They are not in its config, so a restart does without them.
- *
- *   "hostname"  its host name, in place of the guest's name
- *   "sysctl"    PATH=VALUE, with a path below /proc/sys
- *   "tmpfs"     OPTIONS:PATH, as in "size=64m,mode=755:/run"
- *   "restrict"  FLAGS:PATH, with any of "ro,nosuid,nodev,noexec", if that path is there
- *   "mask"      a path that is to look empty, if it is there
- *
- * Free with chaos_process_free(). Errors: also INVALID for an option that Linux refuses.
- */
-struct chaos_process *chaos_run_with(struct chaos_host *host, const struct chaos_config *config,
-				     const char *const *options, unsigned int flags,
-				     const int streams[3], struct chaos_error *error);
-
 /* Give the command a terminal, whose output goes to the second stream. */
 #define CHAOS_EXEC_TERMINAL (1U << 0)
 /* Kill it if the handle is freed first, or the caller ends. */
 #define CHAOS_EXEC_BOUND (1U << 1)
-/* Give it none of the environment of the guest's own command. */
-#define CHAOS_EXEC_FRESH_ENV (1U << 2)
 
 /*
  * Start one more command in a container or a tinyx guest. `options` is NULL, or has names and
  * values in turn: "env" with NAME=VALUE, any number of times, "user" and "workdir". They default to
- * those of the guest's own command. These confine it, and have no such default:
- *
- *   "groups"             its supplementary groups, as up to 64 numbers between colons
- *   "umask"              such as "077". Each number here is written as in C
- *   "rlimit"             RESOURCE:SOFT:HARD, as for setrlimit(), any number of times
- *   "capabilities"       BOUNDING:EFFECTIVE:PERMITTED:INHERITABLE:AMBIENT, as masks
- *   "no_new_privileges"  0 or 1
- *   "oom_score_adj"      from -1000 to 1000
- *
- * `streams` is as above, and NULL is three times -1. Free with chaos_process_free().
+ * those of the guest's own command. `streams` is as above, and NULL is three times -1. Free with
+ * chaos_process_free().
  * Errors: NO_COMMAND, CANNOT_RUN, ENDED, TIMEOUT, INVALID if the guest is paused, and UNSUPPORTED
  * if it has no agent.
  */
@@ -909,6 +884,17 @@ int chaos_device_attach(const struct chaos_guest *guest, enum chaos_device_type 
  */
 int chaos_device_detach(const struct chaos_guest *guest, enum chaos_device_type type,
 			const char *which, unsigned int flags, struct chaos_error *error);
+
+/* Let the guest write there. */
+#define CHAOS_DIRECTORY_WRITABLE (1U << 0)
+
+/*
+ * Share one more directory or file with a running guest, as an item of its config's "p9" would. It
+ * has that until it ends. Errors: INVALID, ENDED, NOT_FOUND, and UNSUPPORTED for a guest that is no
+ * container.
+ */
+int chaos_guest_add_directory(const struct chaos_guest *guest, const char *tag, const char *path,
+			      unsigned int flags, struct chaos_error *error);
 
 /* A device as it was when the handle was made. */
 struct chaos_device;

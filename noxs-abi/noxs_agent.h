@@ -17,6 +17,7 @@
 #define NOXS_CONTAINER_IMAGE "xvda"
 #define NOXS_CONTAINER_LAYER "xvdb"
 #define NOXS_CONTAINER_SETTINGS "settings" /* the image's records, as a file beside the layer */
+#define NOXS_CONTAINER_WARM ".chaos-warm" /* in an image: files to read ahead, between colons */
 #define NOXS_VOLUME_DATA "data" /* the directory of a volume that a container sees */
 
 #define NOXS_FRAME_MAX 65536 /* bytes after the header */

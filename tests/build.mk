@@ -10,6 +10,7 @@ include tests/system/hardware/build.mk
 include tests/system/debug/build.mk
 include tests/system/linux/build.mk
 include tests/system/containers/build.mk
+include tests/system/kubernetes/build.mk
 include tests/system/peer/build.mk
 include tests/system/wake/build.mk
 include tests/network-guests.mk
@@ -44,7 +45,8 @@ test: ## Test each feature's main path, TEST_JOBS groups at a time
 test: export CHAOS_EXTENT := quick
 test-all: ## Run every test once
 test-all: export CHAOS_EXTENT := all
-test-all: TEST_GROUPS := test-upgrade test-tutorial test-sandbox test-real-containers $(TEST_GROUPS)
+test-all: TEST_GROUPS := test-upgrade test-tutorial test-sandbox test-real-containers \
+	test-kubernetes $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)

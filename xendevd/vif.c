@@ -38,6 +38,14 @@ static int bridge_join(const struct hotplug *request, struct link *link, struct 
 	return 0;
 }
 
+/* Whoever made the guest puts it on a network, and brings it up. */
+static int leave_down(const struct hotplug *request, struct link *link, struct chaos_error *error)
+{
+	(void)request;
+	link->mtu = link->mtu ?: NETWORK_DEFAULT_MTU;
+	return link_place(link, NULL, false, error);
+}
+
 /* The first is the default. */
 static const struct network {
 	const char *name;
@@ -45,10 +53,9 @@ static const struct network {
 	int (*join)(const struct hotplug *request, struct link *link, struct chaos_error *error);
 	const char *bridge_ends_at; /* what may follow a bridge's name. NULL if it has none */
 } networks[] = {
-	{ "bridge", QUEUE_LINKS, bridge_join, "" },
-	{ "openvswitch", QUEUE_SWITCH, ovs_join, ".:" },
-	{ "route", QUEUE_LINKS, route_join, NULL },
-	{ "managed", QUEUE_LINKS, managed_join, NULL },
+	{ "bridge", QUEUE_LINKS, bridge_join, "" }, { "openvswitch", QUEUE_SWITCH, ovs_join, ".:" },
+	{ "route", QUEUE_LINKS, route_join, NULL }, { "managed", QUEUE_LINKS, managed_join, NULL },
+	{ "none", QUEUE_LINKS, leave_down, NULL },
 };
 
 static const struct network *network_of(const struct hotplug *request)

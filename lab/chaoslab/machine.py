@@ -27,6 +27,8 @@ HUGE_PAGES = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"
 HOSTS = ("lab", "peer")
 # Between two hosts: eth0 for the bridges, eth1 for `on`, and eth2 for migrations.
 LINKS = ("segment", "control", "migration")
+# On eth3, each host is at .15 and the loopback of its sandbox at .2.
+UPLINK = "198.19.2.0/24"
 
 
 def _quote(path: Path) -> str:
@@ -91,6 +93,7 @@ class Machine:
     hardware: Hardware
     boot: DirectBoot | FirmwareBoot
     share: Path | None
+    uplink: int | None
 
     def command(self, scratch: Path, interactive: bool) -> list[str | Path]:
         """Return the command. It wants the FIFOs that session.py makes in `scratch`.
@@ -127,4 +130,8 @@ class Machine:
             mac = f"02:00:00:00:{number:02x}:{index + 1:02x}"
             line += ["-netdev", f"stream,id={link},addr.type=unix,addr.path=../{link},{role}"]
             line += ["-device", f"virtio-net-pci,netdev={link},mac={mac},romfile="]
+        if self.uplink:
+            forward = f"tcp:127.0.1.{index + 1}:{self.uplink}-:{self.uplink}"
+            line += ["-netdev", f"user,id=uplink,net={UPLINK},ipv6=off,hostfwd={forward}"]
+            line += ["-device", "virtio-net-pci,netdev=uplink,romfile="]
         return line

@@ -13,6 +13,7 @@ MEMORY_MIB = 4096
 MIN_MEMORY_MIB = 768
 MIN_DOM0_MIB = 256
 MAX_CPUS = 16
+MAX_PORT = 65535
 SCRIPT_TIMEOUT = 900
 # As --dom0-memory: Xen is given no dom0_mem=.
 ALL = "all"
@@ -39,6 +40,7 @@ def _parser(description: str | None) -> Parser:
     add("--setup", type=Path, metavar="FILE", help="a script that installs those packages")
     add("--uefi", action="store_true", help="boot the server from UEFI, and not from a BIOS")
     add("--hosts", type=int, choices=[1, 2], default=1, help="2 adds the host peer")
+    add("--uplink", type=int, metavar="PORT", help="join both hosts to the sandbox's loopback")
     add("--cpu", choices=list(CPU_MODELS), default="amd", help="intel runs only PV guests")
     add("--cpus", type=int, metavar="N", help="one for each NUMA node, or 2 under systemd")
     add("--numa", type=int, choices=[1, 2], default=1, help="the number of NUMA nodes")
@@ -75,6 +77,9 @@ def _check(options: argparse.Namespace) -> None:
             pair and options.clock == "counted"
         ),
         "--hosts 2 needs --init minimal": pair and server,
+        "--uplink needs --hosts 2, and a port": (
+            options.uplink is not None and not (pair and 0 < options.uplink <= MAX_PORT)
+        ),
         "--debug needs --init minimal, --xen noxs and --cpu amd": (
             options.debug and (server or options.xen == "stock" or options.cpu != "amd")
         ),

@@ -70,6 +70,7 @@
     <elf-symbol name='chaos_finding_subject' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_text' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_finding_verdict' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_guest_add_directory' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_addresses' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_adopt' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_guest_cancel' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -133,6 +134,7 @@
     <elf-symbol name='chaos_host_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_bytes' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_failure' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='chaos_image_file' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_find' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_free' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_image_id' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -200,7 +202,6 @@
     <elf-symbol name='chaos_reservation_open' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_reservation_wait' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_run' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='chaos_run_with' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_add_device' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='chaos_settings_copy' version='CHAOS_1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -844,6 +845,18 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='libchaos/api/directory.c' language='LANG_C11'>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
+    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <function-decl name='chaos_guest_add_directory' mangled-name='chaos_guest_add_directory' visibility='default' binding='global' elf-symbol-id='chaos_guest_add_directory@@CHAOS_1' hash='6d24952f748dcf04'>
+      <parameter type-id='dda9a44f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='f0981eec'/>
+      <parameter type-id='9a2dd424'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/doctor/doctor.c' language='LANG_C11'>
     <pointer-type-def type-id='2c84fe45' size-in-bits='64' id='b309b2b5'/>
     <pointer-type-def type-id='b309b2b5' size-in-bits='64' id='7744304d'/>
@@ -920,10 +933,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/dump.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52df'/>
-    <pointer-type-def type-id='139d52df' size-in-bits='64' id='dda9a44f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
+    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
     <function-decl name='chaos_guest_dump_core' mangled-name='chaos_guest_dump_core' visibility='default' binding='global' elf-symbol-id='chaos_guest_dump_core@@CHAOS_1' hash='6e5240a7a67d1d42'>
-      <parameter type-id='dda9a44f'/>
+      <parameter type-id='dda9a450'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='4a78a76b'/>
       <parameter type-id='eaa32e2f'/>
@@ -1038,10 +1051,10 @@
     <qualified-type-def type-id='95e97e5e' const='yes' hash='8cef8df4b6728924' id='2448a865'/>
     <pointer-type-def type-id='2448a865' size-in-bits='64' hash='15e84cc8db4ed19c' id='6d60f45d'/>
     <pointer-type-def type-id='e66f6b15' size-in-bits='64' id='784a4875'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e0'/>
-    <pointer-type-def type-id='139d52e0' size-in-bits='64' id='dda9a450'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
+    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
     <function-decl name='chaos_guest_exec' mangled-name='chaos_guest_exec' visibility='default' binding='global' elf-symbol-id='chaos_guest_exec@@CHAOS_1' hash='9acafda245954e75'>
-      <parameter type-id='dda9a450'/>
+      <parameter type-id='dda9a451'/>
       <parameter type-id='13956559'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1054,10 +1067,10 @@
   <abi-instr address-size='64' path='libchaos/api/fork.c' language='LANG_C11'>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d7f'/>
     <pointer-type-def type-id='680a7d7f' size-in-bits='64' id='1c834b3c'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e1'/>
-    <pointer-type-def type-id='139d52e1' size-in-bits='64' id='dda9a451'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
+    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
     <function-decl name='chaos_guest_fork' mangled-name='chaos_guest_fork' visibility='default' binding='global' elf-symbol-id='chaos_guest_fork@@CHAOS_1' hash='4224e032c0be63af'>
-      <parameter type-id='dda9a451'/>
+      <parameter type-id='dda9a452'/>
       <parameter type-id='13956559'/>
       <parameter type-id='13956559'/>
       <parameter type-id='f0981eec'/>
@@ -1102,8 +1115,8 @@
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' hash='a7b536d51360d693' id='5d6479ae'/>
     <pointer-type-def type-id='a2752796' size-in-bits='64' id='2769ec2e'/>
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d80'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e2'/>
-    <pointer-type-def type-id='139d52e2' size-in-bits='64' id='dda9a452'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
+    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
     <function-decl name='chaos_guest_free' mangled-name='chaos_guest_free' visibility='default' binding='global' elf-symbol-id='chaos_guest_free@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='680a7d80'/>
       <return type-id='48b5725f'/>
@@ -1113,57 +1126,57 @@
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_name' mangled-name='chaos_guest_name' visibility='default' binding='global' elf-symbol-id='chaos_guest_name@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_uuid' mangled-name='chaos_guest_uuid' visibility='default' binding='global' elf-symbol-id='chaos_guest_uuid@@CHAOS_1' hash='53885bde0aa65efe'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_id' mangled-name='chaos_guest_id' visibility='default' binding='global' elf-symbol-id='chaos_guest_id@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_state' mangled-name='chaos_guest_state' visibility='default' binding='global' elf-symbol-id='chaos_guest_state@@CHAOS_1' hash='1b9bb6eb6a8f880a'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='d7a54e86'/>
     </function-decl>
     <function-decl name='chaos_guest_phase' mangled-name='chaos_guest_phase' visibility='default' binding='global' elf-symbol-id='chaos_guest_phase@@CHAOS_1' hash='ce83a95d47cd3813'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='12151b28'/>
     </function-decl>
     <function-decl name='chaos_guest_shell' mangled-name='chaos_guest_shell' visibility='default' binding='global' elf-symbol-id='chaos_guest_shell@@CHAOS_1' hash='3ee0f02a913487b5'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='b6903f91'/>
     </function-decl>
     <function-decl name='chaos_guest_store' mangled-name='chaos_guest_store' visibility='default' binding='global' elf-symbol-id='chaos_guest_store@@CHAOS_1' hash='fd3742c7ece09eba'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='275bd7be'/>
     </function-decl>
     <function-decl name='chaos_guest_memory_kib' mangled-name='chaos_guest_memory_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_memory_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_shared_kib' mangled-name='chaos_guest_shared_kib' visibility='default' binding='global' elf-symbol-id='chaos_guest_shared_kib@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_vcpus' mangled-name='chaos_guest_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_vcpus@@CHAOS_1' hash='2bb88322482ae81c'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='8f92235e'/>
     </function-decl>
     <function-decl name='chaos_guest_cpu_ns' mangled-name='chaos_guest_cpu_ns' visibility='default' binding='global' elf-symbol-id='chaos_guest_cpu_ns@@CHAOS_1' hash='e0055d99adb0e173'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <return type-id='9c313c2d'/>
     </function-decl>
     <function-decl name='chaos_guest_step' mangled-name='chaos_guest_step' visibility='default' binding='global' elf-symbol-id='chaos_guest_step@@CHAOS_1' hash='e4a626d5312cc20c'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='chaos_guest_config' mangled-name='chaos_guest_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_config@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a452'/>
+      <parameter type-id='dda9a453'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='2769ec2e'/>
     </function-decl>
@@ -1263,6 +1276,10 @@
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-decl>
+    <function-decl name='chaos_image_file' mangled-name='chaos_image_file' visibility='default' binding='global' elf-symbol-id='chaos_image_file@@CHAOS_1' hash='53885bde0aa65efe'>
+      <parameter type-id='6a058a84'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
     <function-decl name='chaos_image_bytes' mangled-name='chaos_image_bytes' visibility='default' binding='global' elf-symbol-id='chaos_image_bytes@@CHAOS_1' hash='e0055d99adb0e173'>
       <parameter type-id='6a058a84'/>
       <return type-id='9c313c2d'/>
@@ -1324,8 +1341,8 @@
     <pointer-type-def type-id='04145fbb' size-in-bits='64' id='4260799b'/>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae958'/>
     <pointer-type-def type-id='f5bae958' size-in-bits='64' id='4e3d8980'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e3'/>
-    <pointer-type-def type-id='139d52e3' size-in-bits='64' id='dda9a453'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
+    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
     <qualified-type-def type-id='04145fbb' const='yes' id='ab81b238'/>
     <pointer-type-def type-id='ab81b238' size-in-bits='64' id='0f2b5256'/>
     <class-decl name='chaos_job' is-struct='yes' visibility='default' is-declaration-only='yes' id='04145fbb'/>
@@ -1345,7 +1362,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_save' mangled-name='chaos_job_save' visibility='default' binding='global' elf-symbol-id='chaos_job_save@@CHAOS_1' hash='0d336cefbb3bb4b2'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1353,7 +1370,7 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_migrate' mangled-name='chaos_job_migrate' visibility='default' binding='global' elf-symbol-id='chaos_job_migrate@@CHAOS_1' hash='c8d08448399e900c'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1362,13 +1379,13 @@
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ready' mangled-name='chaos_job_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ready@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
     </function-decl>
     <function-decl name='chaos_job_wait_ended' mangled-name='chaos_job_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_job_wait_ended@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a453'/>
+      <parameter type-id='dda9a454'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='4260799b'/>
@@ -1443,8 +1460,8 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/lifecycle.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e4'/>
-    <pointer-type-def type-id='139d52e4' size-in-bits='64' id='dda9a454'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
+    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
     <function-decl name='chaos_guest_pause' mangled-name='chaos_guest_pause' visibility='default' binding='global' elf-symbol-id='chaos_guest_pause@@CHAOS_1' hash='22904626b5062b3d'>
       <parameter type-id='dda9a448'/>
       <parameter type-id='9a2dd424'/>
@@ -1514,8 +1531,8 @@
     <pointer-type-def type-id='4d21c888' size-in-bits='64' id='680a7d82'/>
     <pointer-type-def type-id='680a7d82' size-in-bits='64' id='1c834b3e'/>
     <pointer-type-def type-id='1a04758d' size-in-bits='64' id='1566f839'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e5'/>
-    <pointer-type-def type-id='139d52e5' size-in-bits='64' id='dda9a455'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
+    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
     <function-decl name='chaos_guest_find' mangled-name='chaos_guest_find' visibility='default' binding='global' elf-symbol-id='chaos_guest_find@@CHAOS_1' hash='1e3d619f68e9a601'>
       <parameter type-id='1566f839'/>
       <parameter type-id='80f4b756'/>
@@ -1529,7 +1546,7 @@
       <return type-id='680a7d82'/>
     </function-decl>
     <function-decl name='chaos_guest_refresh' mangled-name='chaos_guest_refresh' visibility='default' binding='global' elf-symbol-id='chaos_guest_refresh@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a455'/>
+      <parameter type-id='dda9a456'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='680a7d82'/>
     </function-decl>
@@ -1544,10 +1561,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/memory.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e6'/>
-    <pointer-type-def type-id='139d52e6' size-in-bits='64' id='dda9a456'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
+    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
     <function-decl name='chaos_guest_read_memory' mangled-name='chaos_guest_read_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_read_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1555,7 +1572,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_write_memory' mangled-name='chaos_guest_write_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_write_memory@@CHAOS_1' hash='bbaa8d8698411fc8'>
-      <parameter type-id='dda9a456'/>
+      <parameter type-id='dda9a457'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1566,10 +1583,10 @@
   <abi-instr address-size='64' path='libchaos/api/migrate.c' language='LANG_C11'>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae959'/>
     <pointer-type-def type-id='f5bae959' size-in-bits='64' id='4e3d8981'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e7'/>
-    <pointer-type-def type-id='139d52e7' size-in-bits='64' id='dda9a457'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
+    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
     <function-decl name='chaos_guest_migrate_with' mangled-name='chaos_guest_migrate_with' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate_with@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a458'/>
       <parameter type-id='4e3d8981'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
@@ -1581,7 +1598,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_migrate' mangled-name='chaos_guest_migrate' visibility='default' binding='global' elf-symbol-id='chaos_guest_migrate@@CHAOS_1' hash='2049b5fdb416d47b'>
-      <parameter type-id='dda9a457'/>
+      <parameter type-id='dda9a458'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='f0981eec'/>
@@ -1711,8 +1728,8 @@
     <type-decl name='unsigned short int' size-in-bits='16' hash='d7723bb93a30b11d#3' id='f0981eed'/>
     <pointer-type-def type-id='5e20dc68' size-in-bits='64' hash='61198a125688e04a' id='a55a15ae'/>
     <pointer-type-def type-id='e66f6b15' size-in-bits='64' id='784a4876'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e8'/>
-    <pointer-type-def type-id='139d52e8' size-in-bits='64' id='dda9a458'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
+    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
     <qualified-type-def type-id='e66f6b15' const='yes' id='226a843e'/>
     <pointer-type-def type-id='226a843e' size-in-bits='64' id='41adeb7c'/>
     <function-decl name='chaos_process_free' mangled-name='chaos_process_free' visibility='default' binding='global' elf-symbol-id='chaos_process_free@@CHAOS_1' hash='7f32ffea222edbe7'>
@@ -1739,14 +1756,14 @@
     </function-decl>
     <function-decl name='chaos_process_guest' mangled-name='chaos_process_guest' visibility='default' binding='global' elf-symbol-id='chaos_process_guest@@CHAOS_1' hash='7f32ffea222edbe7'>
       <parameter type-id='41adeb7c'/>
-      <return type-id='dda9a458'/>
+      <return type-id='dda9a459'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/rename.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52e9'/>
-    <pointer-type-def type-id='139d52e9' size-in-bits='64' id='dda9a459'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ea'/>
+    <pointer-type-def type-id='139d52ea' size-in-bits='64' id='dda9a45a'/>
     <function-decl name='chaos_guest_rename' mangled-name='chaos_guest_rename' visibility='default' binding='global' elf-symbol-id='chaos_guest_rename@@CHAOS_1' hash='14bcd55afde71c40'>
-      <parameter type-id='dda9a459'/>
+      <parameter type-id='dda9a45a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -1783,22 +1800,22 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/resize.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ea'/>
-    <pointer-type-def type-id='139d52ea' size-in-bits='64' id='dda9a45a'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52eb'/>
+    <pointer-type-def type-id='139d52eb' size-in-bits='64' id='dda9a45b'/>
     <function-decl name='chaos_guest_set_memory' mangled-name='chaos_guest_set_memory' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_memory@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a45a'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_vcpus' mangled-name='chaos_guest_set_vcpus' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_vcpus@@CHAOS_1' hash='8f473ac553b0a255'>
-      <parameter type-id='dda9a45a'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_maxmem' mangled-name='chaos_guest_set_maxmem' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_maxmem@@CHAOS_1' hash='d657b2313c77027e'>
-      <parameter type-id='dda9a45a'/>
+      <parameter type-id='dda9a45b'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -1816,21 +1833,12 @@
       <parameter type-id='9a2dd424'/>
       <return type-id='784a4877'/>
     </function-decl>
-    <function-decl name='chaos_run_with' mangled-name='chaos_run_with' visibility='default' binding='global' elf-symbol-id='chaos_run_with@@CHAOS_1' hash='052bbb8bfc5409a8'>
-      <parameter type-id='1566f83d'/>
-      <parameter type-id='4e3d8984'/>
-      <parameter type-id='13956559'/>
-      <parameter type-id='f0981eec'/>
-      <parameter type-id='6d60f45d'/>
-      <parameter type-id='9a2dd424'/>
-      <return type-id='784a4877'/>
-    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/save.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52eb'/>
-    <pointer-type-def type-id='139d52eb' size-in-bits='64' id='dda9a45b'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ec'/>
+    <pointer-type-def type-id='139d52ec' size-in-bits='64' id='dda9a45c'/>
     <function-decl name='chaos_guest_save' mangled-name='chaos_guest_save' visibility='default' binding='global' elf-symbol-id='chaos_guest_save@@CHAOS_1' hash='10eaf4e7b56e24ec'>
-      <parameter type-id='dda9a45b'/>
+      <parameter type-id='dda9a45c'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='f0981eec'/>
       <parameter type-id='95e97e5e'/>
@@ -1841,10 +1849,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/times.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ec'/>
-    <pointer-type-def type-id='139d52ec' size-in-bits='64' id='dda9a45c'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ed'/>
+    <pointer-type-def type-id='139d52ed' size-in-bits='64' id='dda9a45d'/>
     <function-decl name='chaos_guest_uptime_ms' mangled-name='chaos_guest_uptime_ms' visibility='default' binding='global' elf-symbol-id='chaos_guest_uptime_ms@@CHAOS_1' hash='be6cb64c148cce4c'>
-      <parameter type-id='dda9a45c'/>
+      <parameter type-id='dda9a45d'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='9da381c4'/>
     </function-decl>
@@ -1856,10 +1864,10 @@
   <abi-instr address-size='64' path='libchaos/api/update.c' language='LANG_C11'>
     <qualified-type-def type-id='a2752796' const='yes' id='f5bae95d'/>
     <pointer-type-def type-id='f5bae95d' size-in-bits='64' id='4e3d8985'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ed'/>
-    <pointer-type-def type-id='139d52ed' size-in-bits='64' id='dda9a45d'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ee'/>
+    <pointer-type-def type-id='139d52ee' size-in-bits='64' id='dda9a45e'/>
     <function-decl name='chaos_guest_update_config' mangled-name='chaos_guest_update_config' visibility='default' binding='global' elf-symbol-id='chaos_guest_update_config@@CHAOS_1' hash='22904626b5062b3d'>
-      <parameter type-id='dda9a45d'/>
+      <parameter type-id='dda9a45e'/>
       <parameter type-id='4e3d8985'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -1911,17 +1919,17 @@
     <pointer-type-def type-id='8f92235e' size-in-bits='64' hash='a285db8f38e4ea02' id='90421557'/>
     <pointer-type-def type-id='fcaf459c' size-in-bits='64' id='8556c4aa'/>
     <pointer-type-def type-id='8556c4aa' size-in-bits='64' id='67975580'/>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ee'/>
-    <pointer-type-def type-id='139d52ee' size-in-bits='64' id='dda9a45e'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ef'/>
+    <pointer-type-def type-id='139d52ef' size-in-bits='64' id='dda9a45f'/>
     <qualified-type-def type-id='fcaf459c' const='yes' id='95e7ffa9'/>
     <pointer-type-def type-id='95e7ffa9' size-in-bits='64' id='7f373b39'/>
     <function-decl name='chaos_vcpu_list' mangled-name='chaos_vcpu_list' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_list@@CHAOS_1' hash='3676930b5b37590a'>
-      <parameter type-id='dda9a45e'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='67975580'/>
     </function-decl>
     <function-decl name='chaos_vcpu_pin' mangled-name='chaos_vcpu_pin' visibility='default' binding='global' elf-symbol-id='chaos_vcpu_pin@@CHAOS_1' hash='b8da37016d7b21c3'>
-      <parameter type-id='dda9a45e'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -1929,7 +1937,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_share' mangled-name='chaos_guest_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_share@@CHAOS_1' hash='0baba2f0613675ed'>
-      <parameter type-id='dda9a45e'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='90421557'/>
       <parameter type-id='90421557'/>
       <parameter type-id='90421557'/>
@@ -1937,7 +1945,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_set_share' mangled-name='chaos_guest_set_share' visibility='default' binding='global' elf-symbol-id='chaos_guest_set_share@@CHAOS_1' hash='fdd396400a631bb8'>
-      <parameter type-id='dda9a45e'/>
+      <parameter type-id='dda9a45f'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='9a2dd424'/>
@@ -2002,16 +2010,16 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='libchaos/api/wait.c' language='LANG_C11'>
-    <qualified-type-def type-id='4d21c888' const='yes' id='139d52ef'/>
-    <pointer-type-def type-id='139d52ef' size-in-bits='64' id='dda9a45f'/>
+    <qualified-type-def type-id='4d21c888' const='yes' id='139d52f0'/>
+    <pointer-type-def type-id='139d52f0' size-in-bits='64' id='dda9a460'/>
     <function-decl name='chaos_guest_wait_ready' mangled-name='chaos_guest_wait_ready' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ready@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a45f'/>
+      <parameter type-id='dda9a460'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_ended' mangled-name='chaos_guest_wait_ended' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_ended@@CHAOS_1' hash='0548412b0bdc15fc'>
-      <parameter type-id='dda9a45f'/>
+      <parameter type-id='dda9a460'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='9a2dd424'/>
       <return type-id='95e97e5e'/>
@@ -2021,11 +2029,11 @@
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='chaos_guest_exit' mangled-name='chaos_guest_exit' visibility='default' binding='global' elf-symbol-id='chaos_guest_exit@@CHAOS_1' hash='7f32ffea222edbe7'>
-      <parameter type-id='dda9a45f'/>
+      <parameter type-id='dda9a460'/>
       <return type-id='5e20dc68'/>
     </function-decl>
     <function-decl name='chaos_guest_wait_exit' mangled-name='chaos_guest_wait_exit' visibility='default' binding='global' elf-symbol-id='chaos_guest_wait_exit@@CHAOS_1' hash='4df471244e65ce0a'>
-      <parameter type-id='dda9a45f'/>
+      <parameter type-id='dda9a460'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='a55a15ae'/>
       <parameter type-id='9a2dd424'/>

@@ -16,10 +16,13 @@
 /* A copy starts with this much and what Linux needs to keep track of the rest, and then grows. */
 #define BASE_MIB 40
 #define MAXMEM_PER_MIB 48
-/* Clearing the pages that it gives back unused would take seconds. Its init turns that on again. */
+/*
+ * Clearing the pages that it gives back unused would take seconds. Its init turns that on again.
+ * Persistent grants would take 4 MiB for each disk.
+ */
 #define CMDLINE                                                               \
 	"quiet loglevel=3 noreplace-smp percpu_alloc=page xen_scrub_pages=0 " \
-	"tsc=nowatchdog noxs.show_owed " NOXS_CONTAINER_WORD
+	"tsc=nowatchdog xen_blkfront.feature_persistent=0 noxs.show_owed " NOXS_CONTAINER_WORD
 
 static int check_host(const struct chaos_host *host, struct chaos_error *error)
 {

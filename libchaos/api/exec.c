@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* Running one more command in a guest. */
 #include "api/process.h"
+#include "config/container.h"
 #include "guest/act.h"
 #include "store/store.h"
 
@@ -83,6 +84,20 @@ static int reach(struct chaos_guest *now, const struct chaos_guest *guest,
 	return guest_blame(guest, await_agent(host, &now->status.facts, error), error);
 }
 
+static int add_option(struct output *records, const char *name, const char *value,
+		      struct chaos_error *error)
+{
+	if (!words_contain("env user workdir", name))
+		return error_invalid(error, "a command has no option \"%.64s\"", name);
+	if (!value)
+		return error_invalid(error, "option %s has no value", name);
+	if ((!strcmp(name, "env") && config_check_variable(value, error)) ||
+	    (!strcmp(name, "workdir") && config_check_workdir(value, error)))
+		return -1;
+	records_add(records, name, value);
+	return 0;
+}
+
 static struct chaos_process *start(const struct chaos_guest *guest, const char *const *arguments,
 				   struct output *records, bool has_terminal, const int streams[3],
 				   struct chaos_error *error)
@@ -102,14 +117,19 @@ static struct chaos_process *start(const struct chaos_guest *guest, const char *
 	return take_pointer(process);
 }
 
+static void free_records(struct output *records)
+{
+	free(records->text);
+}
+
 struct chaos_process *chaos_guest_exec(const struct chaos_guest *guest,
 				       const char *const *arguments, const char *const *options,
 				       unsigned int flags, const int streams[3],
 				       struct chaos_error *error)
 {
-	cleanup_records struct output records = output_new(false);
+	cleanup(free_records) struct output records = output_new(false);
 
-	if (flags & ~(CHAOS_EXEC_TERMINAL | CHAOS_EXEC_BOUND | CHAOS_EXEC_FRESH_ENV)) {
+	if (flags & ~(CHAOS_EXEC_TERMINAL | CHAOS_EXEC_BOUND)) {
 		error_invalid(error, "unknown exec flags %#x", flags);
 		return NULL;
 	}
@@ -117,9 +137,9 @@ struct chaos_process *chaos_guest_exec(const struct chaos_guest *guest,
 		error_invalid(error, "no command was given");
 		return NULL;
 	}
-	records_add_flag(&records, "fresh", flags & CHAOS_EXEC_FRESH_ENV);
-	if (process_add_options(&records, options, false, error))
-		return NULL;
+	for (; options && *options; options += 2)
+		if (add_option(&records, options[0], options[1], error))
+			return NULL;
 	records_add_flag(&records, "bound", flags & CHAOS_EXEC_BOUND);
 	return start(guest, arguments, &records, flags & CHAOS_EXEC_TERMINAL, streams, error);
 }
@@ -127,7 +147,7 @@ struct chaos_process *chaos_guest_exec(const struct chaos_guest *guest,
 struct chaos_process *exec_tool(const struct chaos_guest *guest, const char *const *arguments,
 				const int streams[3], struct chaos_error *error)
 {
-	cleanup_records struct output records = output_new(false);
+	cleanup(free_records) struct output records = output_new(false);
 
 	records_add(&records, "user", "0:0");
 	records_add(&records, "workdir", "/");

@@ -11,6 +11,7 @@
 
 struct chaos_image {
 	char id[IMAGE_ID_SIZE];
+	struct short_text file;
 	struct vector names; /* of struct image_link */
 	char *settings; /* with an empty record after the last */
 	uint64_t bytes;
@@ -55,6 +56,7 @@ static struct chaos_image *describe(const char *id, const struct image_link *lin
 	if (!image)
 		return NULL;
 	memcpy(image->id, id, IMAGE_ID_SIZE);
+	image->file = short_text(IMAGE_FOLDER "/%s/" IMAGE_ROOT, id);
 	for (; link && !strcmp(link->id, id); link++) {
 		if (*link->name && vector_add(&image->names, link, sizeof(*link))) {
 			error_no_memory(error);
@@ -161,6 +163,11 @@ const char *chaos_image_volume(const struct chaos_image *image, uint32_t index)
 		if (!strncmp(record, VOLUME_KEY, strlen(VOLUME_KEY)) && !index--)
 			return record + strlen(VOLUME_KEY);
 	return NULL;
+}
+
+const char *chaos_image_file(const struct chaos_image *image)
+{
+	return image->file.text;
 }
 
 uint64_t chaos_image_bytes(const struct chaos_image *image)

@@ -78,7 +78,7 @@ start_reader(struct chaos_host *host, const struct chaos_config *config, struct 
 	records_add(&records, "workdir", "/");
 	records_add_flag(&records, "tool", true);
 	if (!records_check(&records, NOXS_FRAME_MAX, error))
-		process = run_with(host, config, 0, (int[]){ -1, -1, -1 }, &records, error);
+		process = run_with(host, config, (int[]){ -1, -1, -1 }, &records, error);
 	free(records.text);
 	return process;
 }

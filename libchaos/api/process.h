@@ -22,26 +22,15 @@ struct chaos_process {
 DEFINE_CLEANUP(process_free_at, struct chaos_process, chaos_process_free)
 #define cleanup_process cleanup(process_free_at)
 
-static inline void free_records(struct output *records)
-{
-	free(records->text);
-}
-
-#define cleanup_records cleanup(free_records)
-
 struct chaos_process *process_new(const int streams[3], struct chaos_error *error);
 /* Call the guest's agent by this name, send it the records, and wait for the command to start. */
 int process_start(struct chaos_process *process, const char *name, struct output *records,
 		  bool has_terminal, struct chaos_error *error);
 
-/* process_options.c. `is_first` is for a container's own command. */
-int process_add_options(struct output *records, const char *const *options, bool is_first,
-			struct chaos_error *error);
-
-/* run.c. A guest with this config, whose command also gets these records. */
+/* run.c. A guest with this config, in which these records replace the command. */
 struct chaos_process *run_with(struct chaos_host *host, const struct chaos_config *config,
-			       unsigned int flags, const int streams[3],
-			       const struct output *records, struct chaos_error *error);
+			       const int streams[3], const struct output *records,
+			       struct chaos_error *error);
 /*
  * old_layer.c. A guest that shows the files of an ended container, and goes when this is freed.
  * It refuses a path in a volume.

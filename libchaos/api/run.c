@@ -101,8 +101,8 @@ static int attach(struct chaos_process *process, const struct chaos_config *conf
 }
 
 struct chaos_process *run_with(struct chaos_host *host, const struct chaos_config *config,
-			       unsigned int flags, const int streams[3],
-			       const struct output *records, struct chaos_error *error)
+			       const int streams[3], const struct output *records,
+			       struct chaos_error *error)
 {
 	cleanup_process struct chaos_process *process = process_new(streams, error);
 	cleanup_config struct chaos_config *own = process ? config_copy(config, error) : NULL;
@@ -114,7 +114,7 @@ struct chaos_process *run_with(struct chaos_host *host, const struct chaos_confi
 	if (own && !own->image)
 		error_invalid(error, "the config has no \"image\"");
 	else if (own && (own->name || !make_up_name(own, error)))
-		guest = guest_create(host, own, flags | START_AWAITED, NULL, NULL, error);
+		guest = guest_create(host, own, START_AWAITED, NULL, NULL, error);
 	if (!guest)
 		return NULL;
 	process->guest = *guest;
@@ -128,21 +128,5 @@ struct chaos_process *run_with(struct chaos_host *host, const struct chaos_confi
 struct chaos_process *chaos_run(struct chaos_host *host, const struct chaos_config *config,
 				const int streams[3], struct chaos_error *error)
 {
-	return run_with(host, config, 0, streams, NULL, error);
-}
-
-struct chaos_process *chaos_run_with(struct chaos_host *host, const struct chaos_config *config,
-				     const char *const *options, unsigned int flags,
-				     const int streams[3], struct chaos_error *error)
-{
-	cleanup_records struct output records = output_new(false);
-
-	if (flags & ~CHAOS_CREATE_NO_LOG) {
-		error_invalid(error, "unknown run flags %#x", flags);
-		return NULL;
-	}
-	if (process_add_options(&records, options, true, error) ||
-	    records_check(&records, NOXS_FRAME_MAX, error))
-		return NULL;
-	return run_with(host, config, flags, streams, &records, error);
+	return run_with(host, config, streams, NULL, error);
 }

@@ -33,7 +33,7 @@
 #define CONFIG_EVENT_CHANNELS_DEFAULT 1023
 #define CONFIG_VIFS_MAX 32
 #define CONFIG_DISKS_MAX 32
-#define CONFIG_SHARES_MAX 8
+#define CONFIG_SHARES_MAX 14 /* each takes one of a guest's conduits, and its agent needs two */
 #define CONFIG_VOLUMES_MAX 16
 #define CONFIG_WORDS_MAX 1024 /* of a container's command, and of its environment */
 #define CONFIG_TIMEOUT_MAX_S 1000000
@@ -69,6 +69,7 @@ enum config_script {
 	CONFIG_VIF_BRIDGE,
 	CONFIG_VIF_ROUTE,
 	CONFIG_VIF_OPENVSWITCH,
+	CONFIG_VIF_NONE, /* it stays down, for a program that gives it a network */
 	CONFIG_VIF_SITE /* a script that is run, where xendevd does the work of the others */
 };
 
@@ -146,7 +147,7 @@ struct config_topology {
 
 struct config_vif {
 	char mac[18]; /* in lower case; empty to have one made up */
-	char bridge[16]; /* printable ASCII; empty only with CONFIG_VIF_ROUTE */
+	char bridge[16]; /* printable ASCII; may be empty unless vif_has_bridge() */
 	char vifname[16]; /* printable ASCII; empty for vifDOMID.N */
 	char gatewaydev[16]; /* the same; only with CONFIG_VIF_ROUTE or CONFIG_VIF_SITE */
 	char network[CONFIG_NETWORK_MAX + 1]; /* a managed one, with CONFIG_VIF_ROUTE, or empty */
@@ -161,6 +162,11 @@ struct config_vif {
 	enum config_script script;
 	char script_name[CONFIG_SCRIPT_MAX + 1];
 };
+
+static inline bool vif_has_bridge(const struct config_vif *vif)
+{
+	return vif->script != CONFIG_VIF_ROUTE && vif->script != CONFIG_VIF_NONE;
+}
 
 struct config_disk {
 	char *target; /* a path, unless there is a script to make sense of it */

@@ -12,6 +12,7 @@ static const char *const scripts[] = {
 	[CONFIG_VIF_BRIDGE] = "vif-bridge",
 	[CONFIG_VIF_ROUTE] = "vif-route",
 	[CONFIG_VIF_OPENVSWITCH] = "vif-openvswitch",
+	[CONFIG_VIF_NONE] = "vif-none",
 	NULL,
 };
 
@@ -315,7 +316,7 @@ static int parse_vif(const struct input *in)
 		return error_invalid(error, "vif isolated needs script=vif-bridge");
 	if (*vif->gatewaydev && vif->script != CONFIG_VIF_ROUTE && vif->script != CONFIG_VIF_SITE)
 		return error_invalid(error, "vif gatewaydev needs script=vif-route");
-	if (!*vif->bridge && vif->script != CONFIG_VIF_ROUTE)
+	if (!*vif->bridge && vif_has_bridge(vif))
 		memcpy(vif->bridge, DEFAULT_BRIDGE, sizeof(DEFAULT_BRIDGE));
 	return check_unique(in->config, vif, error);
 }

@@ -36,8 +36,7 @@ static bool holds_next(struct holds *holds)
 	const struct config_vif *vif = holds->vif;
 	size_t at = holds->next++;
 
-	/* A routed vif shares its link with nobody. */
-	if (vif->script == CONFIG_VIF_ROUTE || at > holds->ips.count)
+	if (!vif_has_bridge(vif) || at > holds->ips.count)
 		return false;
 	holds->address = at ? prefix_address(&holds->ips.each[at - 1]) : short_text("%s", vif->mac);
 	holds->hold = (struct hold){ at ? FOLDER_IPS : FOLDER_MACS,
@@ -84,7 +83,7 @@ static int judge(const struct holds *holds, enum hold_state state, struct chaos_
 int bridged_check_foreign(struct chaos_host *host, const struct config_vif *vif,
 			  struct chaos_error *error)
 {
-	bool is_given = vif->mac[0] && vif->script != CONFIG_VIF_ROUTE;
+	bool is_given = vif->mac[0] && vif_has_bridge(vif);
 	uint32_t domid = is_given ? foreign_find_mac(host, vif->mac, vif->bridge) : 0;
 
 	if (!domid)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* The types of device, and taking them through their steps. */
-#include "device/device.h"
+#include "device/share.h"
 #include "state/record_config.h"
 
-extern const struct device_class conduit_class, disk_class, port_class, share_class, vif_class;
+extern const struct device_class conduit_class, disk_class, port_class, vif_class;
 
 /* In the order in which they are attached. */
 const struct device_class *const device_classes[DEVICE_CLASSES_MAX + 1] = {

@@ -10,6 +10,8 @@
 /* In the flags of a REQUEST_SHARE. */
 #define SHARE_WRITABLE 1
 
+extern const struct device_class share_class;
+
 /* Refuse to suspend a guest that would not get its shares back. */
 int shares_check_suspend(const struct chaos_config *config, enum chaos_store store,
 			 struct chaos_error *error);

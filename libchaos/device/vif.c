@@ -107,6 +107,7 @@ static int fill_keys(struct device_keys *keys, const struct devices *all,
 		[CONFIG_VIF_BRIDGE] = "bridge",
 		[CONFIG_VIF_ROUTE] = "route",
 		[CONFIG_VIF_OPENVSWITCH] = "openvswitch",
+		[CONFIG_VIF_NONE] = "none",
 		[CONFIG_VIF_SITE] = "script",
 	};
 

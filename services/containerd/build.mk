@@ -2,7 +2,11 @@
 # containerd's shim. It is left out where containerd's .proto files are not installed.
 
 SHIM := containerd-shim-chaos-v2
+SHIM_COMMON := $(wildcard services/containerd/common/*.c)
 SHIM_SOURCES := $(wildcard services/containerd/*.c)
+POD_SOURCES := $(wildcard services/containerd/guest/*.c)
+KUBELET_SOURCES := services/containerd/node/kubelet.c
+SHIM_PROGRAMS := $(O)/bin/$(SHIM) $(O)/lib/chaos/chaos-pod $(O)/bin/chaos-kubelet
 PROTO_PATH ?= /usr/share/gocode/src
 SHIM_GITHUB := github.com/containerd
 SHIM_API := $(SHIM_GITHUB)/containerd/api
@@ -22,15 +26,27 @@ $(call objects,$(SHIM_SOURCES) $(SHIM_GENERATED)) $(addprefix tidy/,$(SHIM_SOURC
 $(call objects,$(SHIM_SOURCES) $(SHIM_GENERATED)) $(addprefix tidy/,$(SHIM_SOURCES)): \
 	private HOST_FLAGS += -isystem $(O)/proto
 
-$(O)/bin/$(SHIM): $(call objects,$(SHIM_SOURCES) $(SHIM_GENERATED)) $(DAEMON_OBJECTS)
-	$(call link,$(LIBCHAOS_LIBS) -lprotobuf-c)
+$(O)/bin/$(SHIM): $(call objects,$(SHIM_SOURCES) $(SHIM_COMMON) $(SHIM_GENERATED)) $(DAEMON_OBJECTS)
+	$(call link,$(LIBCHAOS_LIBS) -lprotobuf-c -lnl-3)
+
+# The shim finds it from its own path, and copies it into its guests' image.
+$(O)/lib/chaos/chaos-pod: $(call objects,$(POD_SOURCES) $(SHIM_COMMON)) $(DAEMON_OBJECTS)
+	$(call link,-ljson-c)
+
+$(O)/bin/chaos-kubelet: $(call objects,$(KUBELET_SOURCES) services/containerd/common/support.c) \
+		$(DAEMON_OBJECTS)
+	$(call link,$(LIBCHAOS_LIBS))
 
 .PHONY: install-shim
-install-shim: $(O)/bin/$(SHIM)
-	install -D -t $(DESTDIR)$(BINDIR) $<
+install-shim: $(SHIM_PROGRAMS)
+	install -D -t $(DESTDIR)$(BINDIR) $(O)/bin/$(SHIM)
+	install -D -t $(DESTDIR)$(BINDIR)/../lib/chaos $(O)/lib/chaos/chaos-pod
+	install -D -t $(DESTDIR)$(SBINDIR) $(O)/bin/chaos-kubelet
+	install -D -m 644 -t $(DESTDIR)$(DATADIR)/chaos/kubernetes \
+		$(filter-out %.c,$(wildcard services/containerd/node/*))
 
 ifneq ($(wildcard $(PROTO_PATH)/$(SHIM_API)),)
-TIDY_FILES += $(SHIM_SOURCES)
-all: $(O)/bin/$(SHIM)
+TIDY_FILES += $(SHIM_SOURCES) $(SHIM_COMMON) $(POD_SOURCES) $(KUBELET_SOURCES)
+all: $(SHIM_PROGRAMS)
 install: install-shim
 endif

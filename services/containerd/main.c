@@ -4,12 +4,13 @@
  * with "delete" once that process has gone.
  */
 #include <getopt.h>
-#include <sched.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "events.h"
+#include "guest_image.h"
 #include "service.h"
 #include "snapshot.h"
 #include "task.h"
@@ -23,12 +24,12 @@
 
 const char *shim_namespace = "";
 static const char *id = "", *address = "", *bundle = ".";
-static int listener = -1, host_network = -1;
+static int listener = -1;
 
-/* Tasks with the same socket would have the same shim. Each has its own. */
-static struct short_text socket_path(void)
+/* A pod's containers are served by the shim of its sandbox. */
+static struct short_text socket_path(const char *owner)
 {
-	cleanup_free char *group = text_new("%s/%s/%s", address, shim_namespace, id);
+	cleanup_free char *group = text_new("%s/%s/%s", address, shim_namespace, owner);
 
 	return short_text(SOCKETS "/chaos-%s", digest_text(group).text);
 }
@@ -49,9 +50,6 @@ static void detach(void)
 
 static void *serve(void *context UNUSED)
 {
-	if (setns(host_network, CLONE_NEWNET))
-		_exit(-report("cannot return to the host's network: %m"));
-	close_fd(&host_network);
 	ttrpc_serve(listener, service_answer);
 }
 
@@ -63,14 +61,20 @@ static int prune(void)
 	return host ? snapshots_prune(host) : report("%s", error.message);
 }
 
+static int prepare(void)
+{
+	struct chaos_error error;
+	struct chaos_host *host = vm_host(&error);
+
+	return host && !guest_image_provide(host, &error) ? 0 : report("%s", error.message);
+}
+
 /* "delete" removes the socket, as containerd may start the next shim before this one is done. */
 static __attribute__((noreturn)) void run_shim(const char *events_socket)
 {
 	detach();
 	signal(SIGPIPE, SIG_IGN);
-	host_network = network_isolate();
-	if (host_network < 0)
-		_exit(-report("cannot make a network namespace: %m"));
+	mallopt(M_ARENA_MAX, 1);
 	events_start(events_socket);
 	thread_detach(serve, NULL);
 	tasks_await_close();
@@ -89,29 +93,46 @@ static int note_address(const char *path)
 	return fd < 0 || dprintf(fd, "unix://%s", path) < 0 ? -1 : 0;
 }
 
+static int start_shim(const char *path, const char *events_socket)
+{
+	pid_t pid;
+
+	mkdir(SOCKETS_TOP, 0711);
+	mkdir(SOCKETS, 0700);
+	listener = ttrpc_listen(path);
+	if (listener < 0)
+		return report("cannot listen on %s: %m", path);
+	pid = fork();
+	if (!pid)
+		run_shim(events_socket);
+	if (pid > 0)
+		return 0;
+	report("cannot start: %m");
+	unlink(path);
+	return -1;
+}
+
+static int find_shim(const char *path)
+{
+	cleanup_close int fd = ttrpc_connect(path);
+
+	return fd < 0 ? report("the container's pod is not running") : 0;
+}
+
 static int start(void)
 {
 	const char *events_socket = getenv("TTRPC_ADDRESS");
 	const char *most = getenv("MAX_SHIM_VERSION") ?: "2";
-	const struct short_text path = socket_path();
-	pid_t pid;
+	cleanup_free char *sandbox = spec_sandbox_of(".");
+	const struct short_text path = socket_path(sandbox ?: id);
 
 	if (!events_socket || !*id || !*shim_namespace)
 		return report(
 			"start is for containerd, which gives -id, -namespace and TTRPC_ADDRESS");
-	mkdir(SOCKETS_TOP, 0711);
-	mkdir(SOCKETS, 0700);
-	listener = ttrpc_listen(path.text);
-	if (listener < 0)
-		return report("cannot listen on %s: %m", path.text);
-	pid = note_address(path.text) ?: fork();
-	if (!pid)
-		run_shim(events_socket);
-	if (pid < 0) {
-		report("cannot start: %m");
-		unlink(path.text);
+	if (note_address(path.text))
+		return report("cannot write to the bundle: %m");
+	if (sandbox ? find_shim(path.text) : start_shim(path.text, events_socket))
 		return -1;
-	}
 	printf("{\"version\":%d,\"address\":\"unix://%s\",\"protocol\":\"ttrpc\"}\n",
 	       strtol(most, NULL, 10) >= 3 ? 3 : 2, path.text);
 	return 0;
@@ -126,7 +147,8 @@ static int clear_up(void)
 	ProtobufCBinaryData packed;
 	struct chaos_error error;
 
-	unlink(socket_path().text);
+	unlink(socket_path(id).text);
+	root_unmount(bundle);
 	if (vm_clear_bundle(bundle, &error))
 		return report("%s", error.message);
 	response.exit_status = STATUS_KILLED;
@@ -138,9 +160,10 @@ static int clear_up(void)
 
 static int usage(FILE *out, int status)
 {
-	fputs("usage: " PROGRAM " prune\n\n"
-	      "containerd runs this for the runtime io.containerd.chaos.v2. \"prune\" removes the\n"
-	      "images whose snapshots containerd no longer has.\n",
+	fputs("usage: " PROGRAM " prepare|prune\n\n"
+	      "containerd runs this for the runtime io.containerd.chaos.v2. \"prepare\" makes the\n"
+	      "image " GUEST_IMAGE ", for a pool. \"prune\" removes the images whose snapshots\n"
+	      "containerd no longer has.\n",
 	      out);
 	return status;
 }
@@ -179,5 +202,7 @@ int main(int argc, char **argv)
 		return -start();
 	if (!strcmp(verb, "delete"))
 		return -clear_up();
+	if (!strcmp(verb, "prepare"))
+		return -prepare();
 	return !strcmp(verb, "prune") ? -prune() : usage(stderr, EXIT_USAGE);
 }

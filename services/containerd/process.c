@@ -1,21 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* A process from its start to its end. While it runs, a thread moves its streams. */
+/* A process from its start to its end. While it runs, a thread waits for the guest's word of it. */
 #include <signal.h>
 
+#include "calls.h"
 #include "events.h"
 #include "task.h"
 #include "ttrpc.h"
 
 #define STATUS_NOT_STARTED 128
 #define STATUS_UNKNOWN 255
-#define LOOK_MS 1000
+#define OUTPUT_MS 5000
+#define KILL_MS 20000
+#define OOM_PAUSE_S 1
+#define REPORT_MAX 4096
 #define SIGNAL_MAX 64
 #define BIT(signal) (1ULL << ((signal) - 1))
-
-static bool is_first(const struct process *process)
-{
-	return !*process->id;
-}
 
 /* With the lock. */
 static void set_state(struct process *process, enum process_state state)
@@ -33,7 +32,7 @@ static void publish_start(const struct process *process)
 	Containerd__Events__TaskStart task = CONTAINERD__EVENTS__TASK_START__INIT;
 
 	task.container_id = exec.container_id = process->task->id;
-	task.pid = exec.pid = getpid();
+	task.pid = exec.pid = process->task->stand_in.id;
 	exec.exec_id = process->id;
 	if (is_first(process))
 		events_publish("/tasks/start", &task);
@@ -48,7 +47,7 @@ static void publish_exit(const struct process *process)
 
 	event.container_id = process->task->id;
 	event.id = is_first(process) ? process->task->id : process->id;
-	event.pid = getpid();
+	event.pid = process->task->stand_in.id;
 	event.exit_status = process->status;
 	event.exited_at = &ended;
 	events_publish("/tasks/exit", &event);
@@ -62,15 +61,21 @@ static void publish_oom(const struct task *task)
 	events_publish("/tasks/oom", &event);
 }
 
-/* Whoever learns of the end finds all of the output written. */
 static void end(struct process *process, uint32_t status)
 {
+	const struct timespec deadline = time_after(OUTPUT_MS);
+
 	pthread_mutex_lock(&tasks_lock);
 	set_state(process, PROCESS_ENDING);
 	pthread_mutex_unlock(&tasks_lock);
 	streams_close_output(&process->streams);
-	if (is_first(process))
-		vm_forget(&process->task->vm);
+	for (int i = 1; i < 3; i++)
+		if (!process->is_in_guest)
+			link_close(CHANNEL(process->number, i), NULL);
+		else if (is_first(process))
+			link_collect(CHANNEL(process->number, i), &deadline);
+	if (owns_guest(process))
+		vm_destroy(NULL);
 
 	guard(&tasks_lock);
 	process->status = status;
@@ -79,54 +84,56 @@ static void end(struct process *process, uint32_t status)
 	set_state(process, PROCESS_STOPPED);
 }
 
-static uint64_t signals_of(const struct process *process)
+static uint32_t status_without_guest(const struct process *process)
 {
-	guard(&tasks_lock);
-	return process->signals;
+	if (owns_guest(process) && !vm_was_destroyed())
+		log_line(LOG_ERR, "the guest of task %s has %s", process->task->id,
+			 calls_were_broken() ? "broken its protocol" : "crashed or was destroyed");
+	return calls_were_broken() ? STATUS_UNKNOWN : STATUS_KILLED;
 }
 
-/* The status comes after the output, so output that nobody reads would hide the end. */
-static void keep_moving(struct process *process)
+static void keep_report(const struct process *process, struct json_object *reply)
 {
-	uint64_t signals = signals_of(process);
-	bool is_over;
+	const char *path = process->task->mounts.report;
+	size_t size = size_at(reply, "report");
 
-	if (!streams_are_blocked(&process->streams))
-		return;
-	is_over = (signals & BIT(SIGKILL)) || vm_has_ended(&process->task->vm);
-	if (is_over || (signals & ~(BIT(SIGWINCH) | BIT(SIGURG))))
-		streams_unblock(&process->streams, is_over);
+	if (is_first(process) && path && size && size <= REPORT_MAX &&
+	    file_write(AT_FDCWD, path, text_at(reply, "report"), size))
+		log_line(LOG_ERR, "cannot write %s: %m", path);
 }
 
-static uint32_t await_status(struct process *process)
+/* A guest that refuses to wait has lost track of the process. */
+static uint32_t await_status(const struct process *process)
 {
-	const struct task *task = process->task;
-	struct chaos_error error;
-	struct chaos_exit exit;
+	for (bool has_had_oom = false;; has_had_oom = true) {
+		struct chaos_error error;
+		cleanup_json struct json_object *reply =
+			guest_ask("wait", process->number, NULL, CALL_FOR_GOOD, &error);
 
-	while (chaos_process_wait(process->handle, LOOK_MS, &exit, &error)) {
-		if (error.code == CHAOS_ERROR_TIMEOUT) {
-			keep_moving(process);
-			continue;
+		if (!reply && error.code == CHAOS_ERROR_ENDED)
+			return status_without_guest(process);
+		if (!reply) {
+			log_line(LOG_ERR, "task %s: %s", process->task->id, error.message);
+			vm_destroy(NULL);
+			return STATUS_UNKNOWN;
 		}
-		log_line(LOG_ERR, "%s", error.message);
-		if (is_first(process) && vm_destroy(&task->vm, &error))
-			log_line(LOG_ERR, "%s", error.message);
-		return STATUS_UNKNOWN;
+		if (!flag_at(reply, "oom")) {
+			keep_report(process, reply);
+			return (uint8_t)number_at(reply, "status");
+		}
+		publish_oom(process->task);
+		if (has_had_oom)
+			sleep(OOM_PAUSE_S);
 	}
-	if (exit.cause == CHAOS_EXIT_OUT_OF_MEMORY)
-		publish_oom(task);
-	if (exit.cause == CHAOS_EXIT_KILLED && is_first(process) &&
-	    !(signals_of(process) & BIT(SIGKILL)))
-		log_line(LOG_ERR, "the guest of task %s has crashed or was destroyed", task->id);
-	return exit.status;
 }
 
 static void *watch(void *context)
 {
 	cleanup_process struct process *process = context;
 
-	end(process, await_status(process));
+	if (!process->is_in_guest)
+		calls_await_loss();
+	end(process, process->is_in_guest ? await_status(process) : status_without_guest(process));
 	return NULL;
 }
 
@@ -146,41 +153,59 @@ static int begin(struct process *process, struct chaos_error *error)
 	return 0;
 }
 
-/* Returns the signals that have come meanwhile, which it has passed on. */
-static uint64_t let_run(struct process *process, struct chaos_process *handle)
+/* Returns the signals that have come meanwhile. */
+static uint64_t let_run(struct process *process)
 {
 	guard(&tasks_lock);
-	process->handle = handle;
 	process->users++;
 	set_state(process, PROCESS_RUNNING);
-	if (process->command.rows || process->command.columns)
-		chaos_process_resize(handle, process->command.rows, process->command.columns);
-	for (int signal = 1; signal <= SIGNAL_MAX; signal++)
-		if (process->signals & BIT(signal))
-			chaos_process_signal(handle, signal);
 	publish_start(process);
 	thread_detach(watch, process);
 	return process->signals;
 }
 
+bool process_is_running(const struct process *process)
+{
+	guard(&tasks_lock);
+	return process->state == PROCESS_RUNNING;
+}
+
+static struct json_object *size_of(const struct process *process)
+{
+	guard(&tasks_lock);
+	if (!process->has_terminal || process->state != PROCESS_RUNNING ||
+	    !(process->rows || process->columns))
+		return NULL;
+	return OBJECT(NUMBER("rows", process->rows), NUMBER("columns", process->columns));
+}
+
+static void pass_size(const struct process *process)
+{
+	struct json_object *size = size_of(process);
+
+	if (size)
+		guest_tell("resize", process->number, size, NULL);
+}
+
 int process_launch(struct process *process, struct chaos_error *error)
 {
-	struct vm *vm = &process->task->vm;
-	struct chaos_process *handle;
+	uint64_t signals;
 
 	if (begin(process, error))
 		return -1;
-	handle = is_first(process) ? vm_run(vm, &process->command, process->streams.fds, error) :
-				     vm_exec(vm, &process->command, process->has_terminal,
-					     process->streams.fds, error);
-	if (!handle) {
+	if (launch_in_guest(process, error)) {
 		end(process, STATUS_NOT_STARTED);
 		/* containerd would take "not found" for the task's. */
 		error->code = CHAOS_ERROR_SYSTEM;
 		return -1;
 	}
-	if ((let_run(process, handle) & BIT(SIGKILL)) && is_first(process))
-		return vm_destroy(vm, error);
+	signals = let_run(process);
+	pass_size(process);
+	for (int signal = 1; signal <= SIGNAL_MAX; signal++)
+		if (signals & BIT(signal))
+			process_kill(process, signal, false, NULL);
+	if (is_first(process))
+		hooks_notify(process->task, "poststart", "running");
 	return 0;
 }
 
@@ -199,40 +224,71 @@ void process_cancel(struct process *process)
 		end(process, STATUS_KILLED);
 }
 
-static int send_signal(struct process *process, uint32_t signal, struct chaos_error *error)
+/* Returns 1 if it is to be sent now. */
+static int note_signal(struct process *process, uint32_t signal, struct chaos_error *error)
 {
 	guard(&tasks_lock);
 	if (process->state >= PROCESS_ENDING)
 		return error_set(error, CHAOS_ERROR_NOT_FOUND, "process already finished");
-	if (!signal)
-		return 0;
-	process->signals |= BIT(signal);
-	if (process->handle)
-		chaos_process_signal(process->handle, signal);
-	return 0;
+	if (signal && process->state == PROCESS_STARTING)
+		process->signals |= BIT(signal);
+	return signal && process->state == PROCESS_RUNNING;
 }
 
-/* A task's SIGKILL is not left to its guest. */
-int process_kill(struct process *process, uint32_t signal, struct chaos_error *error)
+static bool ends_by(const struct process *process, const struct timespec *deadline)
 {
+	guard(&tasks_lock);
+	while (process->state < PROCESS_ENDING)
+		if (pthread_cond_clockwait(&tasks_changed, &tasks_lock, CLOCK_MONOTONIC, deadline))
+			return process->state >= PROCESS_ENDING;
+	return true;
+}
+
+/* A container's SIGKILL is not left to the goodwill of its guest. */
+static int send_signal(const struct process *process, uint32_t signal, bool is_for_all,
+		       struct chaos_error *error)
+{
+	const struct timespec deadline = time_after(KILL_MS);
+	cleanup_json struct json_object *reply = guest_ask(
+		"signal", process->number,
+		OBJECT(NUMBER("signal", signal), FLAG("all", is_for_all)), KILL_MS, error);
+
+	if (signal != SIGKILL || !is_first(process))
+		return reply || !process_is_running(process) ? 0 : -1;
+	if (ends_by(process, &deadline))
+		return 0;
+	log_line(LOG_ERR, "the guest has not killed task %s within %d s", process->task->id,
+		 KILL_MS / 1000);
+	return vm_destroy(error);
+}
+
+int process_kill(struct process *process, uint32_t signal, bool is_for_all,
+		 struct chaos_error *error)
+{
+	bool is_deadly = signal == SIGKILL || signal == SIGTERM;
+	int is_due;
+
 	if (signal > SIGNAL_MAX)
 		return error_invalid(error, "there is no signal %u", signal);
-	if ((signal == SIGKILL || signal == SIGTERM) && claim_unstarted(process)) {
+	if (is_deadly && claim_unstarted(process)) {
 		end(process, 128 + signal);
 		return 0;
 	}
-	if (send_signal(process, signal, error))
-		return -1;
-	return signal == SIGKILL && is_first(process) ? vm_destroy(&process->task->vm, error) : 0;
+	is_due = note_signal(process, signal, error);
+	if (is_due <= 0)
+		return is_due;
+	if (process->is_in_guest)
+		return send_signal(process, signal, is_for_all, error);
+	return is_deadly ? vm_destroy(error) : 0;
 }
 
 void process_resize(struct process *process, uint16_t rows, uint16_t columns)
 {
-	guard(&tasks_lock);
-	process->command.rows = rows;
-	process->command.columns = columns;
-	if (process->handle)
-		chaos_process_resize(process->handle, rows, columns);
+	pthread_mutex_lock(&tasks_lock);
+	process->rows = rows;
+	process->columns = columns;
+	pthread_mutex_unlock(&tasks_lock);
+	pass_size(process);
 }
 
 void process_wait(struct process *process)
@@ -240,4 +296,15 @@ void process_wait(struct process *process)
 	guard(&tasks_lock);
 	while (process->state != PROCESS_STOPPED)
 		pthread_cond_wait(&tasks_changed, &tasks_lock);
+}
+
+void process_clear(struct process *process)
+{
+	const struct timespec deadline = time_after(OUTPUT_MS);
+
+	for (int i = 0; i < 3; i++)
+		link_close(CHANNEL(process->number, i), i ? &deadline : NULL);
+	streams_finish_logger(&process->streams);
+	if (process->is_in_guest)
+		json_object_put(guest_ask("remove", process->number, NULL, KILL_MS, NULL));
 }

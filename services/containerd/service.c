@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "service.h"
 
-#include <github.com/containerd/cgroups/cgroup2/stats/metrics.pb-c.h>
-#include <signal.h>
-
 #include "task.h"
 
 #define TYPE(name) Containerd__Task__V2__##name
@@ -26,9 +23,12 @@ static int reply(const struct call *call, const void *response)
 static int create(const struct call *call)
 {
 	TYPE(CreateTaskResponse) response = INIT(CREATE_TASK_RESPONSE);
+	pid_t pid;
 
-	response.pid = getpid();
-	return task_create(call->request, call->error) ?: reply(call, &response);
+	if (task_create(call->request, &pid, call->error))
+		return -1;
+	response.pid = pid;
+	return reply(call, &response);
 }
 
 static int add_exec(const struct call *call)
@@ -40,7 +40,7 @@ static int start(const struct call *call)
 {
 	TYPE(StartResponse) response = INIT(START_RESPONSE);
 
-	response.pid = getpid();
+	response.pid = call->process->task->stand_in.id;
 	return process_launch(call->process, call->error) ?: reply(call, &response);
 }
 
@@ -64,7 +64,7 @@ static int show_state(const struct call *call)
 	response.id = *process->id ? process->id : process->task->id;
 	response.exec_id = process->id;
 	response.bundle = process->task->bundle;
-	response.pid = getpid();
+	response.pid = call->process->task->stand_in.id;
 	response.status = status_of(process);
 	response.stdin = process->streams.names[0];
 	response.stdout = process->streams.names[1];
@@ -95,7 +95,7 @@ static int delete_process(const struct call *call)
 	if (process_delete(call->process, call->error))
 		return -1;
 	ended = message_time(call->process->ended_ns);
-	response.pid = getpid();
+	response.pid = call->process->task->stand_in.id;
 	response.exit_status = call->process->status;
 	response.exited_at = &ended;
 	return reply(call, &response);
@@ -105,10 +105,7 @@ static int send_signal(const struct call *call)
 {
 	const TYPE(KillRequest) *request = call->request;
 
-	if (request->all && request->signal != SIGKILL && !*call->process->id)
-		return error_invalid(call->error,
-				     "chaos can send only SIGKILL to all of a task's processes");
-	return process_kill(call->process, request->signal, call->error);
+	return process_kill(call->process, request->signal, request->all, call->error);
 }
 
 static int resize(const struct call *call)
@@ -152,31 +149,13 @@ static int list_pids(const struct call *call)
 	return reply(call, &response);
 }
 
-static bool is_running(const struct process *process)
-{
-	guard(&tasks_lock);
-	return process->state == PROCESS_RUNNING;
-}
-
 static int show_stats(const struct call *call)
 {
-	Io__Containerd__Cgroups__V2__Metrics metrics = IO__CONTAINERD__CGROUPS__V2__METRICS__INIT;
-	Io__Containerd__Cgroups__V2__CPUStat cpu = IO__CONTAINERD__CGROUPS__V2__CPUSTAT__INIT;
-	Io__Containerd__Cgroups__V2__MemoryStat memory =
-		IO__CONTAINERD__CGROUPS__V2__MEMORY_STAT__INIT;
 	Google__Protobuf__Any any = GOOGLE__PROTOBUF__ANY__INIT;
 	TYPE(StatsResponse) response = INIT(STATS_RESPONSE);
-	struct vm_usage usage = { 0 };
 
-	if (is_running(call->process) && vm_measure(&call->process->task->vm, &usage, call->error))
+	if (stats_read(call->process, &any, call->error))
 		return -1;
-	cpu.usage_usec = usage.cpu_ns / 1000;
-	memory.usage = usage.memory_bytes;
-	memory.usage_limit = usage.limit_bytes;
-	metrics.cpu = &cpu;
-	metrics.memory = &memory;
-	any.type_url = (char *)metrics.base.descriptor->name;
-	any.value = message_pack(&metrics);
 	response.stats = &any;
 	reply(call, &response);
 	free(any.value.data);
@@ -190,14 +169,14 @@ static int introduce(const struct call *call)
 	TYPE(ConnectResponse) response = INIT(CONNECT_RESPONSE);
 
 	response.shim_pid = getpid();
-	response.task_pid = first ? getpid() : 0;
+	response.task_pid = first ? first->task->stand_in.id : 0;
 	return reply(call, &response);
 }
 
 static int shut_down(const struct call *call UNUSED)
 {
 	tasks_close();
-	return 0;
+	return TTRPC_LAST;
 }
 
 static int refuse_update(const struct call *call)

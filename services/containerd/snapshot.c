@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * An image's key is a digest of its lower directories: their paths, and which directories those
- * are. NOTES has a file for each key that lists them. It is there before the image and goes after
- * it, and whoever makes or removes the image holds its flock.
+ * are, as containerd numbers them from 1 again once it has been purged. NOTES has a file for each
+ * key that lists them. It is there before the image and goes after it, and whoever makes or removes
+ * the image holds its flock.
  */
 #include "snapshot.h"
 
@@ -10,28 +11,8 @@
 #include <sys/mount.h>
 #include <sys/stat.h>
 
-#define STATE "/var/lib/chaos"
-#define NOTES STATE "/containerd"
+#define NOTES "/var/lib/chaos/containerd"
 #define IMAGE_PREFIX "containerd:"
-
-/* containerd numbers its snapshots from 1 again once it has been purged. */
-static int find_key(struct short_text *key, const char *lower)
-{
-	cleanup_free char *copy = text_new("%s", lower), *facts = text_new("%s", lower);
-	struct stat status;
-
-	for (char *rest = copy, *path; (path = strsep(&rest, ":"));) {
-		cleanup_free char *earlier = NULL;
-
-		if (stat(path, &status))
-			return -1;
-		earlier = facts;
-		facts = text_new("%s:%ju,%jd.%ld", earlier, (uintmax_t)status.st_ino,
-				 (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-	}
-	*key = digest_text(facts);
-	return 0;
-}
 
 static void count_entry(const char *name UNUSED, void *count)
 {
@@ -65,7 +46,7 @@ int snapshot_read(struct snapshot *snapshot, Containerd__Types__Mount *const *mo
 	if (!snapshot->lower || !snapshot->upper)
 		return error_invalid(error, "chaos needs a root that the overlayfs snapshotter has "
 					    "prepared from an image");
-	if (find_key(&snapshot->key, snapshot->lower) ||
+	if (digest_files(&snapshot->key, snapshot->lower) ||
 	    folder_visit(AT_FDCWD, snapshot->upper, count_entry, &written))
 		return error_errno(error, "cannot read the snapshot's directories");
 	if (written)
@@ -97,8 +78,7 @@ static int hold_note(const struct snapshot *snapshot)
 	const struct short_text path = short_text(NOTES "/%s", snapshot->key.text);
 	cleanup_close int draft = -1, note = -1;
 
-	mkdir(STATE, 0755);
-	mkdir(NOTES, 0700);
+	make_parents(path.text);
 	draft = open(NOTES, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
 	if (draft < 0 || write_fully(draft, snapshot->lower, strlen(snapshot->lower)) ||
 	    fsync(draft) || (link_open_file(draft, AT_FDCWD, path.text) && errno != EEXIST))
@@ -107,9 +87,9 @@ static int hold_note(const struct snapshot *snapshot)
 	return note < 0 || flock(note, LOCK_EX) ? -1 : take_fd(&note);
 }
 
-static bool is_stored(struct chaos_host *host, const struct snapshot *snapshot)
+bool image_is_stored(struct chaos_host *host, const char *name)
 {
-	struct chaos_image *image = chaos_image_find(host, snapshot->image.text, NULL);
+	struct chaos_image *image = chaos_image_find(host, name, NULL);
 	bool is_found = image;
 
 	chaos_image_free(image);
@@ -121,12 +101,12 @@ int snapshot_provide(struct chaos_host *host, const struct snapshot *snapshot,
 {
 	cleanup_close int note = -1, root = -1;
 
-	if (is_stored(host, snapshot))
+	if (image_is_stored(host, snapshot->image.text))
 		return 0;
 	note = hold_note(snapshot);
 	if (note < 0)
 		return error_errno(error, "cannot write to " NOTES);
-	if (is_stored(host, snapshot))
+	if (image_is_stored(host, snapshot->image.text))
 		return 0;
 	root = merge(snapshot);
 	if (root < 0)
@@ -135,18 +115,14 @@ int snapshot_provide(struct chaos_host *host, const struct snapshot *snapshot,
 					error);
 }
 
-static bool is_outdated(int note, const char *key)
+static bool is_outdated(const char *note, const char *key)
 {
-	cleanup_free char *lower = NULL;
+	cleanup_free char *lower = file_read(AT_FDCWD, note, MIB, NULL);
 	struct short_text now;
-	struct stat status;
 
-	if (fstat(note, &status))
+	if (!lower)
 		return false;
-	lower = need(allocate(status.st_size + 1, NULL));
-	if (read_fully(note, lower, status.st_size, 0) != status.st_size)
-		return false;
-	return find_key(&now, lower) ? errno == ENOENT : strcmp(now.text, key) != 0;
+	return digest_files(&now, lower) ? errno == ENOENT : strcmp(now.text, key) != 0;
 }
 
 struct pruning {
@@ -161,7 +137,7 @@ static void prune(const char *key, void *context)
 	struct pruning *pruning = context;
 	struct chaos_error error;
 
-	if (note < 0 || !is_outdated(note, key) || flock(note, LOCK_EX | LOCK_NB))
+	if (note < 0 || !is_outdated(path.text, key) || flock(note, LOCK_EX | LOCK_NB))
 		return;
 	if (!chaos_image_remove(pruning->host, formatted(IMAGE_PREFIX "%s", key), &error) ||
 	    error.code == CHAOS_ERROR_NOT_FOUND)

@@ -14,6 +14,8 @@ struct snapshot {
 	struct short_text key, image;
 };
 
+bool image_is_stored(struct chaos_host *host, const char *name);
+
 /* From a task's root. It changes nothing. */
 int snapshot_read(struct snapshot *snapshot, Containerd__Types__Mount *const *mounts, size_t count,
 		  struct chaos_error *error);

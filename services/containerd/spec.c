@@ -1,138 +1,207 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "spec.h"
 
-#define NETWORK_ANNOTATION "chaos.network"
+#define RESOURCES "linux.resources"
 
-DEFINE_CLEANUP(put_json_at, struct json_object, json_object_put)
-#define cleanup_json cleanup(put_json_at)
+/* What the guest's kernel lacks, or what means something only on the host. */
+static const struct {
+	const char *part, *refused, *dropped;
+} limits[] = {
+	{ "hooks", "createContainer startContainer", "" },
+	{ "linux", "devices netDevices uidMappings gidMappings intelRdt mountLabel timeOffsets",
+	  "" },
+	{ "linux.seccomp", "listenerPath", "" },
+	{ RESOURCES, "blockIO network rdma", "devices hugepageLimits" },
+	{ RESOURCES ".cpu", "cpus mems realtimePeriod realtimeRuntime", "" },
+	/* A guest has no swap. */
+	{ RESOURCES ".memory", "disableOOMKiller", "swap swappiness kernel kernelTCP" },
+	{ RESOURCES ".unified", "", "memory.swap.max" },
+};
 
-void command_free(struct command *command)
+struct json_object *spec_part(struct json_object *top, const char *path)
 {
-	list_free(&command->arguments);
-	list_free(&command->options);
+	size_t length = strcspn(path, ".");
+	struct json_object *part = object_at(top, formatted("%.*s", (int)length, path));
+
+	return path[length] ? spec_part(part, path + length + 1) : part;
 }
 
-static void read_annotations(struct reader *in, struct json_object *annotations)
+static int check_limits(struct json_object *json, struct chaos_error *error)
 {
-	const char *network = spec_text(in, annotations, NETWORK_ANNOTATION);
-	struct chaos_error cause;
+	struct json_object *size;
 
-	if (*spec_text(in, annotations, "io.kubernetes.cri.container-type") ||
-	    *spec_text(in, annotations, "io.kubernetes.cri.sandbox-id"))
-		spec_refuse(in, "chaos runs single containers, and this one is part of a "
-				"Kubernetes pod");
-	if (*network)
-		spec_check(in,
-			   chaos_settings_add_device(in->settings, "vif",
-						     (const char *[]){ "network", network, NULL },
-						     &cause),
-			   &cause);
+	for_each_item(size, array_at(spec_part(json, RESOURCES), "hugepageLimits"))
+		if (number_at(size, "limit"))
+			return error_invalid(error,
+					     "chaos cannot honour " RESOURCES ".hugepageLimits");
+	for (size_t i = 0; i < COUNT_OF(limits); i++) {
+		struct json_object *part = spec_part(json, limits[i].part);
+		cleanup_free char *keys = text_new("%s %s", limits[i].refused, limits[i].dropped);
+
+		for (char *rest = keys, *key; (key = strsep(&rest, " "));) {
+			if (is_among(key, limits[i].refused) &&
+			    !asks_nothing(json_object_object_get(part, key)))
+				return error_invalid(error, "chaos cannot honour %s.%s",
+						     limits[i].part, key);
+			object_drop(part, key);
+		}
+	}
+	return 0;
 }
 
-/* A guest shares none with the host or with another container. */
-static void read_namespaces(struct reader *in, struct json_object *system)
+/* The runtimes' own AppArmor profiles keep a container from the host's kernel, as the guest does.
+ */
+static int fit_process(struct json_object *process, struct chaos_error *error)
 {
-	static const char *const needed[] = { "pid", "ipc", "uts", "mount", "network" };
-	bool is_there[COUNT_OF(needed)] = { false };
+	const char *profile = text_at(process, "apparmorProfile");
 
-	for (size_t i = 0; i < spec_count(in, system, "namespaces"); i++) {
-		struct json_object *item = spec_item(in, system, "namespaces", i, json_type_object);
-		const char *type = spec_text(in, item, "type");
+	if (!item_at(array_at(process, "args"), 0))
+		return error_invalid(error, "process.args is empty, or is no list");
+	if (*profile &&
+	    !is_among(profile,
+		      "unconfined docker-default nerdctl-default cri-containerd.apparmor.d"))
+		return error_invalid(error, "chaos cannot honour process.apparmorProfile");
+	if (*text_at(process, "selinuxLabel"))
+		return error_invalid(error, "chaos cannot honour process.selinuxLabel");
+	object_drop(process, "apparmorProfile");
+	/* Or it would inherit that of the guest's program, which is never killed. */
+	object_set(process,
+		   (struct member)NUMBER("oomScoreAdj", number_at(process, "oomScoreAdj")));
+	return 0;
+}
+
+/* The paths of a member's namespaces lead to the sandbox, or for "pid" to another member too. */
+static int take_namespace_path(struct spec *spec, const char *type, const char *path,
+			       struct chaos_error *error)
+{
+	bool is_of_process = starts_with(path, "/proc/");
+
+	if (spec->role == ROLE_MEMBER && is_of_process && is_among(type, "pid ipc uts network")) {
+		if (!strcmp(type, "pid"))
+			spec->pids_of = strtol(path + strlen("/proc/"), NULL, 10);
+		return 0;
+	}
+	if (spec->role == ROLE_MEMBER || is_of_process || strcmp(type, "network") != 0 ||
+	    spec->network)
+		return error_invalid(error, "a guest cannot join the %.40s namespace %.200s", type,
+				     path);
+	spec->network = text_new("%s", path);
+	return 0;
+}
+
+static bool has_namespace(struct json_object *namespaces, const char *type)
+{
+	struct json_object *item;
+
+	for_each_item(item, namespaces)
+		if (!strcmp(text_at(item, "type"), type))
+			return true;
+	return false;
+}
+
+/* The guest is the namespace of all the other types. */
+static int fit_namespaces(struct spec *spec, struct json_object *system, struct chaos_error *error)
+{
+	static const char *const needed[] = { "network", "pid", "ipc", "uts", "mount" };
+	cleanup_json struct json_object *kept = need(json_object_new_array());
+	struct json_object *all = array_at(system, "namespaces"), *item;
+
+	for (size_t i = 0; i < COUNT_OF(needed); i++)
+		if (!has_namespace(all, needed[i]))
+			return error_invalid(error, "a guest cannot share the host's %s namespace",
+					     needed[i]);
+	for_each_item(item, all) {
+		const char *type = text_at(item, "type"), *path = text_at(item, "path");
 
 		if (!is_among(type, "pid ipc uts mount network cgroup time"))
-			spec_refuse(in, "chaos cannot honour a %.40s namespace", type);
-		if (*spec_text(in, item, "path"))
-			spec_refuse(in, "a guest cannot join the %.40s namespace %.200s", type,
-				    spec_text(in, item, "path"));
-		for (size_t k = 0; k < COUNT_OF(needed); k++)
-			is_there[k] |= !strcmp(type, needed[k]);
+			return error_invalid(error, "chaos cannot honour a %.40s namespace", type);
+		if (*path && take_namespace_path(spec, type, path, error))
+			return -1;
+		if (is_among(type, "pid mount cgroup"))
+			json_object_array_add(kept, OBJECT(TEXT("type", type)));
 	}
-	for (size_t k = 0; k < COUNT_OF(needed); k++)
-		if (!is_there[k])
-			spec_refuse(in, "a guest cannot share the host's %s namespace", needed[k]);
+	object_set(system, (struct member)SHARED("namespaces", kept));
+	return 0;
 }
 
-/* As for sysctl(8), a name whose first separator is a dot has its dots and slashes swapped. */
-static void add_sysctl(struct reader *in, const char *name, const char *value)
+/* The other rules name the host's devices by their numbers. */
+static bool allows_all_devices(struct json_object *resources)
 {
-	char *setting = text_new("%s=%s", name, value);
+	struct json_object *rule;
+	bool is_allowed = false;
 
-	for (size_t i = 0; name[strcspn(name, "./")] == '.' && name[i]; i++)
-		if (name[i] == '.' || name[i] == '/')
-			setting[i] = name[i] == '.' ? '/' : '.';
-	spec_option(in, "sysctl", setting);
+	for_each_item(rule, array_at(resources, "devices"))
+		if (!*text_at(rule, "type") || !strcmp(text_at(rule, "type"), "a"))
+			is_allowed = flag_at(rule, "allow");
+	return is_allowed;
 }
 
-static void read_sysctls(struct reader *in, struct json_object *sysctls)
+static struct json_object *take_out(struct json_object *object, const char *key)
 {
-	struct json_object_iter member;
+	struct json_object *value = json_object_get(json_object_object_get(object, key));
 
-	if (!sysctls)
-		return;
-	json_object_object_foreachC(sysctls, member)
-		add_sysctl(in, member.key, spec_text(in, sysctls, member.key));
+	object_drop(object, key);
+	return value;
 }
 
-/* Xen, and no cgroup, holds a guest to its limits. */
-static void read_linux(struct reader *in, struct json_object *system)
-{
-	const char *propagation = spec_text(in, system, "rootfsPropagation");
-
-	read_namespaces(in, system);
-	spec_only(in, system, "linux.",
-		  "namespaces resources cgroupsPath sysctl maskedPaths readonlyPaths "
-		  "rootfsPropagation");
-	if (*propagation && !is_among(propagation, "private rprivate"))
-		spec_refuse(in, "chaos cannot honour linux.rootfsPropagation");
-	read_sysctls(in, spec_field(in, system, "sysctl", json_type_object));
-	for (size_t i = 0; i < spec_count(in, system, "readonlyPaths"); i++)
-		spec_option(in, "restrict",
-			    text_new("ro:%s", spec_word(in, system, "readonlyPaths", i)));
-	for (size_t i = 0; i < spec_count(in, system, "maskedPaths"); i++)
-		spec_option(in, "mask", text_new("%s", spec_word(in, system, "maskedPaths", i)));
-	spec_read_resources(in, spec_field(in, system, "resources", json_type_object));
-}
-
-static void read_root(struct reader *in, struct json_object *root)
-{
-	spec_only(in, root, "root.", "path readonly");
-	if (spec_flag(in, root, "readonly"))
-		spec_option(in, "restrict", text_new("ro:/"));
-	/* Through the layer's disk and the agent's device, root could get round its mounts and its
-	 * capabilities. */
-	spec_option(in, "mask", text_new("/dev/xvdb"));
-	spec_option(in, "mask", text_new("/dev/conduit"));
-}
-
-int spec_read(const char *bundle, struct command *command, struct chaos_settings *settings,
-	      struct chaos_error *error)
+static struct json_object *load(const char *bundle)
 {
 	cleanup_free char *path = text_new("%s/config.json", bundle);
-	cleanup_json struct json_object *spec = json_object_from_file(path);
-	struct reader in = { bundle, command, settings, error, false };
 
-	if (!json_object_is_type(spec, json_type_object))
-		return error_invalid(error, "%.300s is missing, or is not a JSON object", path);
-	read_annotations(&in, spec_field(&in, spec, "annotations", json_type_object));
-	spec_only(&in, spec, "", "ociVersion annotations process root hostname mounts linux");
-	spec_read_process(&in, spec_field(&in, spec, "process", json_type_object));
-	read_root(&in, spec_field(&in, spec, "root", json_type_object));
-	if (*spec_text(&in, spec, "hostname"))
-		spec_option(&in, "hostname", text_new("%s", spec_text(&in, spec, "hostname")));
-	read_linux(&in, spec_field(&in, spec, "linux", json_type_object));
-	spec_read_mounts(&in, spec);
-	return in.has_failed ? -1 : 0;
+	return json_object_from_file(path);
 }
 
-int spec_read_exec(const void *text, size_t size, struct command *command,
-		   struct chaos_error *error)
+static enum role role_of(struct json_object *annotations)
+{
+	const char *type = text_at(annotations, CRI "container-type");
+
+	return !*type ? ROLE_ALONE : !strcmp(type, "sandbox") ? ROLE_SANDBOX : ROLE_MEMBER;
+}
+
+char *spec_sandbox_of(const char *bundle)
+{
+	cleanup_json struct json_object *json = load(bundle);
+	struct json_object *annotations = object_at(json, "annotations");
+
+	if (role_of(annotations) != ROLE_MEMBER)
+		return NULL;
+	return text_new("%s", text_at(annotations, CRI "sandbox-id"));
+}
+
+int spec_read(struct spec *spec, const char *bundle, struct chaos_error *error)
+{
+	struct json_object *json = spec->json = load(bundle), *system = object_at(json, "linux");
+
+	if (!json_object_is_type(json, json_type_object))
+		return error_invalid(error, "the spec in %.300s is missing, or is no JSON object",
+				     bundle);
+	spec->annotations = take_out(json, "annotations");
+	spec->role = role_of(spec->annotations);
+	spec->has_all_devices = allows_all_devices(spec_part(json, RESOURCES));
+	if (fit_namespaces(spec, system, error) || check_limits(json, error) ||
+	    fit_process(object_at(json, "process"), error) ||
+	    spec_check_mounts(spec, bundle, error))
+		return -1;
+	spec->hooks = take_out(json, "hooks");
+	spec->set_up = OBJECT({ "hostname", take_out(json, "hostname") },
+			      { "domainname", take_out(json, "domainname") },
+			      { "sysctls", take_out(system, "sysctl") });
+	return 0;
+}
+
+void spec_free(struct spec *spec)
+{
+	json_object_put(spec->json);
+	json_object_put(spec->annotations);
+	json_object_put(spec->hooks);
+	json_object_put(spec->set_up);
+	free(spec->network);
+}
+
+struct json_object *spec_read_exec(const void *text, size_t size, struct chaos_error *error)
 {
 	cleanup_free char *copy = text_new("%.*s", (int)size, size ? (const char *)text : "");
 	cleanup_json struct json_object *process = json_tokener_parse(copy);
-	struct reader in = { .command = command, .error = error };
 
-	if (!json_object_is_type(process, json_type_object))
-		return error_invalid(error, "the process's spec is not a JSON object");
-	spec_read_process(&in, process);
-	return in.has_failed ? -1 : 0;
+	return fit_process(process, error) ? NULL : take_pointer(process);
 }

@@ -2,12 +2,8 @@
 #include "streams.h"
 
 #include <ctype.h>
-#include <poll.h>
-#include <sys/stat.h>
 
 #define READER_MS 2000
-/* More than a guest's pipes, its conduit and libchaos hold together. */
-#define LARGE_FIFO ((int)MIB)
 
 static char *decode(const char *text, size_t length, bool is_query)
 {
@@ -49,12 +45,9 @@ static int open_fifo(const char *path)
 	return fd;
 }
 
-static int open_file(char *path)
+static int open_file(const char *path)
 {
-	for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0755);
-	}
+	make_parents(path);
 	return open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0644);
 }
 
@@ -126,35 +119,14 @@ void streams_close_input(struct streams *streams)
 	close_fd(&streams->input_keeper);
 }
 
-static bool is_full(int fd)
-{
-	return fd >= 0 && !poll(&(struct pollfd){ fd, POLLOUT, 0 }, 1, 0);
-}
-
-bool streams_are_blocked(const struct streams *streams)
-{
-	return is_full(streams->fds[1]) || is_full(streams->fds[2]);
-}
-
-void streams_unblock(struct streams *streams, bool may_lose)
-{
-	for (int i = 1; i < 3; i++) {
-		cleanup_close int nowhere = -1;
-
-		if (is_full(streams->fds[i]))
-			fcntl(streams->fds[i], F_SETPIPE_SZ, LARGE_FIFO);
-		if (!may_lose || !is_full(streams->fds[i]))
-			continue;
-		nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-		if (nowhere >= 0)
-			dup3(nowhere, streams->fds[i], O_CLOEXEC);
-	}
-}
-
 void streams_close_output(struct streams *streams)
 {
 	close_fd(&streams->fds[1]);
 	close_fd(&streams->fds[2]);
+}
+
+void streams_finish_logger(struct streams *streams)
+{
 	if (streams->logger > 0)
 		logger_finish(streams->logger);
 	streams->logger = 0;
@@ -163,6 +135,7 @@ void streams_close_output(struct streams *streams)
 void streams_free(struct streams *streams)
 {
 	streams_close_output(streams);
+	streams_finish_logger(streams);
 	streams_close_input(streams);
 	close_fd(&streams->fds[0]);
 	for (int i = 0; i < 3; i++)

@@ -7,7 +7,7 @@
 
 struct streams {
 	char *names[3]; /* as containerd gave them. An empty one is no stream */
-	int fds[3];
+	int fds[3]; /* until the link takes them over */
 	int input_keeper; /* a writer, so that the input outlasts a client that detaches */
 	bool input_is_closed;
 	pid_t logger;
@@ -19,11 +19,9 @@ int streams_open(struct streams *streams, const char *const names[3], bool has_t
 /* At the start, as ctr can ask to close the input only once the process has been created. */
 int streams_open_input(struct streams *streams, struct chaos_error *error);
 void streams_close_input(struct streams *streams);
-bool streams_are_blocked(const struct streams *streams);
-/* Let output that nobody reads go on: into a larger FIFO, or else if `may_lose` nowhere. */
-void streams_unblock(struct streams *streams, bool may_lose);
-/* Close the output, and wait for a logger to end. */
 void streams_close_output(struct streams *streams);
+/* Once all of the output is closed. */
+void streams_finish_logger(struct streams *streams);
 void streams_free(struct streams *streams);
 
 /* logger.c: the program of a binary:// URI. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "task.h"
 
+#include "calls.h"
 #include "events.h"
 #include "ttrpc.h"
 
@@ -33,6 +34,19 @@ struct process *process_find(const char *task, const char *id, struct chaos_erro
 	return process;
 }
 
+uint32_t task_number_of(pid_t pid, bool *is_sandbox)
+{
+	guard(&tasks_lock);
+	for (const struct process *process = table; process; process = process->next) {
+		const struct task *task = process->task;
+
+		*is_sandbox = task->spec.role == ROLE_SANDBOX;
+		if (task->stand_in.id == pid && task->state == PROCESS_RUNNING)
+			return task->number;
+	}
+	return 0;
+}
+
 static bool count_down(int *count)
 {
 	guard(&tasks_lock);
@@ -45,15 +59,17 @@ void process_release(struct process *process)
 
 	if (!count_down(&process->users))
 		return;
-	if (*process->id)
-		chaos_process_free(process->handle);
 	streams_free(&process->streams);
-	command_free(&process->command);
+	json_object_put(process->spec);
 	free(process->id);
 	free(process);
 	if (!count_down(&task->processes))
 		return;
-	vm_free(&task->vm);
+	stand_in_stop(&task->stand_in);
+	spec_free(&task->spec);
+	free(task->root.path);
+	json_object_put(task->mounts.parts);
+	free(task->mounts.report);
 	free(task->bundle);
 	free(task->id);
 	free(task);
@@ -66,6 +82,7 @@ static struct process *process_new(struct task *task, const char *id, bool has_t
 	*process = (struct process){ .users = 1,
 				     .task = task,
 				     .id = text_new("%s", id),
+				     .number = *id ? calls_next_number() : task->number,
 				     .streams = { .fds = { -1, -1, -1 }, .input_keeper = -1 },
 				     .has_terminal = has_terminal };
 	guard(&tasks_lock);
@@ -106,20 +123,71 @@ static struct task *task_new(const char *id, const char *bundle)
 
 	task->id = text_new("%s", id);
 	task->bundle = text_new("%s", bundle);
+	task->number = calls_next_number();
+	task->mounts = (struct own_mounts){ task->id, task->number, NULL, NULL };
 	return task;
 }
 
-int task_create(const Containerd__Task__V2__CreateTaskRequest *request, struct chaos_error *error)
+static int check_request(const Containerd__Task__V2__CreateTaskRequest *request,
+			 struct chaos_error *error)
+{
+	if (*request->checkpoint)
+		return error_invalid(error, "chaos cannot restore a checkpoint");
+	if (request->options && request->options->value.len)
+		return error_invalid(error, "chaos takes no runtime options, and got %.100s",
+				     request->options->type_url);
+	return 0;
+}
+
+/* A shim has one guest in its life. */
+static int check_role(enum role role, struct chaos_error *error)
+{
+	static bool has_owner;
+	const struct process *process;
+
+	guard(&tasks_lock);
+	if (role != ROLE_MEMBER) {
+		bool is_second = has_owner;
+
+		has_owner = true;
+		return is_second ? error_exists(error, "this shim has had its task") : 0;
+	}
+	for (process = table; process; process = process->next)
+		if (process->task->spec.role == ROLE_SANDBOX && process->state == PROCESS_RUNNING)
+			return 0;
+	return error_unavailable(error, "the container's pod is not running");
+}
+
+static int prepare(struct process *first, const Containerd__Task__V2__CreateTaskRequest *request,
+		   struct chaos_error *error)
+{
+	struct task *task = first->task;
+
+	if (check_request(request, error) || spec_read(&task->spec, task->bundle, error) ||
+	    check_role(task->spec.role, error) ||
+	    stand_in_start(&task->stand_in, task->spec.network, error) ||
+	    root_prepare(&task->root, request, &task->spec, is_given_up, error))
+		return -1;
+	if (!hooks_run(task, "prestart", "creating", error) &&
+	    !hooks_run(task, "createRuntime", "creating", error) &&
+	    !streams_open(&first->streams,
+			  (const char *[]){ request->stdin, request->stdout, request->stderr },
+			  request->terminal, request->id, error))
+		return 0;
+	hooks_notify(task, "poststop", "stopped");
+	root_unmount(task->bundle);
+	return -1;
+}
+
+int task_create(const Containerd__Task__V2__CreateTaskRequest *request, pid_t *pid,
+		struct chaos_error *error)
 {
 	cleanup_process struct process *first =
 		process_new(task_new(request->id, request->bundle), "", request->terminal);
 	Containerd__Events__TaskCreate event = CONTAINERD__EVENTS__TASK_CREATE__INIT;
 	Containerd__Events__TaskIO io = CONTAINERD__EVENTS__TASK_IO__INIT;
 
-	if (vm_prepare(&first->task->vm, request, &first->command, is_given_up, error) ||
-	    streams_open(&first->streams,
-			 (const char *[]){ request->stdin, request->stdout, request->stderr },
-			 request->terminal, request->id, error))
+	if (prepare(first, request, error))
 		return -1;
 	io.stdin = request->stdin;
 	io.stdout = request->stdout;
@@ -130,7 +198,7 @@ int task_create(const Containerd__Task__V2__CreateTaskRequest *request, struct c
 	event.n_rootfs = request->n_rootfs;
 	event.rootfs = request->rootfs;
 	event.io = &io;
-	event.pid = getpid();
+	event.pid = *pid = first->task->stand_in.id;
 	return enter(first, "/tasks/create", &event, error);
 }
 
@@ -145,9 +213,11 @@ int task_add_exec(const Containerd__Task__V2__ExecProcessRequest *request,
 		return -1;
 	if (!*request->exec_id || !request->spec)
 		return error_invalid(error, "a process needs an id and a spec");
+	if (first->task->spec.role == ROLE_SANDBOX)
+		return error_invalid(error, "a pod's sandbox runs no process");
 	process = process_new(first->task, request->exec_id, request->terminal);
-	if (spec_read_exec(request->spec->value.data, request->spec->value.len, &process->command,
-			   error) ||
+	process->spec = spec_read_exec(request->spec->value.data, request->spec->value.len, error);
+	if (!process->spec ||
 	    streams_open(&process->streams,
 			 (const char *[]){ request->stdin, request->stdout, request->stderr },
 			 request->terminal, request->id, error))
@@ -175,7 +245,8 @@ int task_pause(struct task *task, bool is_paused, struct chaos_error *error)
 	static pthread_mutex_t pausing = PTHREAD_MUTEX_INITIALIZER;
 
 	guard(&pausing);
-	if (check_pause(task, is_paused, error) || vm_pause(&task->vm, is_paused, error))
+	if (check_pause(task, is_paused, error) ||
+	    guest_tell("freeze", task->number, OBJECT(FLAG("frozen", is_paused)), error))
 		return -1;
 	pthread_mutex_lock(&tasks_lock);
 	task->is_paused = is_paused;
@@ -215,12 +286,13 @@ static struct process *take_exec(const struct task *task)
 	return NULL;
 }
 
-/* They have ended with the guest, but their output may still be on its way. */
+/* They have ended with their container, but their output may still be on its way. */
 static void delete_execs(const struct task *task)
 {
 	for (struct process *process; (process = take_exec(task)); process_release(process)) {
 		process_cancel(process);
 		process_wait(process);
+		process_clear(process);
 	}
 }
 
@@ -235,12 +307,16 @@ int process_delete(struct process *process, struct chaos_error *error)
 		return -1;
 	entry = process;
 	process_wait(entry);
-	if (*process->id)
+	if (is_first(process))
+		delete_execs(process->task);
+	process_clear(process);
+	if (!is_first(process))
 		return 0;
-	delete_execs(process->task);
+	root_unmount(process->task->bundle);
+	hooks_notify(process->task, "poststop", "stopped");
 	ended = message_time(process->ended_ns);
 	event.container_id = process->task->id;
-	event.pid = getpid();
+	event.pid = process->task->stand_in.id;
 	event.exit_status = process->status;
 	event.exited_at = &ended;
 	events_publish("/tasks/delete", &event);

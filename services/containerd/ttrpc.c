@@ -9,6 +9,7 @@
 
 #define FRAME_MAX (4 * MIB)
 #define ANSWER_S 30
+#define OTHER_CALLS_MS 5000
 #define ACCEPT_PAUSE_US 100000
 #define STATUS_MESSAGE_FIELD 2
 
@@ -24,7 +25,7 @@ struct __attribute__((packed)) header {
 
 struct connection {
 	int fd;
-	atomic_int users;
+	atomic_int users; /* its reader, and each call */
 	pthread_mutex_t writing;
 	ttrpc_handler *handler;
 };
@@ -117,6 +118,16 @@ static void explain(Status *status, ProtobufCMessageUnknownField *field, uint8_t
 	status->base.unknown_fields = field;
 }
 
+static void await_other_calls(const struct connection *connection)
+{
+	const struct timespec end = time_after(OTHER_CALLS_MS);
+
+	guard(&lock);
+	while (connection->users > 2 &&
+	       !pthread_cond_clockwait(&answered, &lock, CLOCK_MONOTONIC, &end))
+		;
+}
+
 static void answer(const struct call *call)
 {
 	Ttrpc__Response response = TTRPC__RESPONSE__INIT;
@@ -124,10 +135,13 @@ static void answer(const struct call *call)
 	Status status = STATUS__INIT;
 	struct chaos_error error;
 	uint8_t room[2 + sizeof(error.message)];
+	int result = call->connection->handler(call->request, &response.payload, &error);
 
 	response.status = &status;
-	if (call->connection->handler(call->request, &response.payload, &error))
+	if (result < 0)
 		explain(&status, &field, room, &error);
+	if (result == TTRPC_LAST)
+		await_other_calls(call->connection);
 	pthread_mutex_lock(&call->connection->writing);
 	send_frame(call->connection->fd, call->stream, FRAME_RESPONSE, &response);
 	pthread_mutex_unlock(&call->connection->writing);
@@ -146,8 +160,7 @@ static void count_calls(int change)
 {
 	guard(&lock);
 	calls += change;
-	if (!calls)
-		pthread_cond_broadcast(&answered);
+	pthread_cond_broadcast(&answered);
 }
 
 static void *serve_call(void *context)

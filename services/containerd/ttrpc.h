@@ -19,6 +19,10 @@ static inline void message_free_at(void *pointer)
 
 #define cleanup_message cleanup(message_free_at)
 
+/* A handler may return this if the client will hang up. The connection's other calls are answered
+ * first. */
+#define TTRPC_LAST 1
+
 /* The error's code picks gRPC's, and UNAVAILABLE stands for "failed precondition". */
 typedef int ttrpc_handler(const Ttrpc__Request *request, ProtobufCBinaryData *reply,
 			  struct chaos_error *error);

@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "vm.h"
 
-#include "snapshot.h"
+#include <stdatomic.h>
 
+#include "calls.h"
+#include "guest_image.h"
+
+/* A link in the bundle, whose text is the guest's UUID while it may exist. */
 #define NOTE "%s/chaos-guest"
 #define UUID_SIZE 37
+
+static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
+static char *note;
+static struct chaos_guest *guest;
+static uint64_t workload_bytes;
+static atomic_bool was_destroyed;
 
 struct chaos_host *vm_host(struct chaos_error *error)
 {
@@ -16,152 +26,96 @@ struct chaos_host *vm_host(struct chaos_error *error)
 	return host;
 }
 
-static int set_identity(struct chaos_settings *settings, const char *id, struct chaos_error *error)
+const struct chaos_guest *vm_guest(void)
 {
-	char uuid[UUID_SIZE + 1];
-
-	if (!read_line(uuid, sizeof(uuid), "/proc/sys/kernel/random/uuid"))
-		return error_errno(error, "cannot make a UUID");
-	if (chaos_settings_set(settings, "uuid", uuid, error) ||
-	    chaos_settings_set(settings, "name", formatted("%.50s.%.76s", shim_namespace, id),
-			       error) ||
-	    chaos_settings_add(settings, "labels",
-			       formatted("containerd.namespace=%s", shim_namespace), error))
-		return -1;
-	return chaos_settings_add(settings, "labels", formatted("containerd.id=%s", id), error);
+	return guest;
 }
 
-static int set_command(struct chaos_settings *settings, const struct command *command,
-		       const Containerd__Task__V2__CreateTaskRequest *request,
-		       struct chaos_error *error)
+static int create(const struct chaos_config *config, const char *bundle, struct chaos_error *error)
 {
-	for (char *const *word = command->arguments.items; *word; word++)
-		if (chaos_settings_add(settings, "command", *word, error))
-			return -1;
-	if (chaos_settings_set(settings, "terminal", request->terminal ? "1" : "0", error))
-		return -1;
-	return chaos_settings_set(settings, "interactive", *request->stdin ? "1" : "0", error);
+	guard(&ending);
+	note = text_new(NOTE, bundle);
+	if (symlink(chaos_config_get_string(config, "uuid", 0), note))
+		return error_errno(error, "cannot make %.300s", note);
+	guest = chaos_guest_create(vm_host(NULL), config, CHAOS_CREATE_NO_LOG, error);
+	return guest ? 0 : -1;
 }
 
-static int check_request(const Containerd__Task__V2__CreateTaskRequest *request,
-			 struct chaos_error *error)
+static int call_guest(const struct chaos_config *config, struct chaos_error *error)
 {
-	if (*request->checkpoint)
-		return error_invalid(error, "chaos cannot restore a checkpoint");
-	if (request->options && request->options->value.len)
-		return error_invalid(error, "chaos takes no runtime options, and got %.100s",
-				     request->options->type_url);
+	int conduit = chaos_conduit_connect(vm_host(NULL),
+					    chaos_config_get_string(config, "conduit_listen", 0),
+					    CALL_MS, error);
+
+	if (conduit < 0)
+		return error_prefix(error, "the guest has not come up");
+	calls_start(conduit);
 	return 0;
 }
 
-int vm_prepare(struct vm *vm, const Containerd__Task__V2__CreateTaskRequest *request,
-	       struct command *command, chaos_progress *progress, struct chaos_error *error)
+int vm_set_up(const struct spec *spec, struct chaos_error *error)
 {
-	cleanup_settings struct chaos_settings *settings =
-		chaos_settings_parse("vif = []", "the spec", error);
-	struct snapshot snapshot;
+	object_set(spec->set_up, (struct member)NUMBER("memory", workload_bytes));
+	return guest_tell("set-up", 0, json_object_get(spec->set_up), error);
+}
+
+int vm_start(const char *id, const char *bundle, const struct spec *spec, struct chaos_error *error)
+{
+	cleanup(network_free) struct network network = { 0 };
+	cleanup_config struct chaos_config *config = NULL;
+	struct chaos_host *host = vm_host(error);
+
+	if (!host || network_survey(&network, error))
+		return -1;
+	config = vm_config_new(id, spec, &network, error);
+	if (!config || guest_image_provide(host, error))
+		return -1;
+	workload_bytes = vm_config_workload_bytes(config);
+	if (!create(config, bundle, error) &&
+	    !network_join(&network, chaos_guest_id(guest), error) && !call_guest(config, error) &&
+	    !network_configure(&network, error) && !vm_set_up(spec, error))
+		return 0;
+	vm_destroy(NULL);
+	return -1;
+}
+
+static int destroy_noted(const char *path, struct chaos_error *error)
+{
+	cleanup_guest struct chaos_guest *found = NULL;
+	char uuid[UUID_SIZE] = "";
 	struct chaos_host *host;
 
-	vm->note = text_new(NOTE, request->bundle);
-	if (!settings || spec_read(request->bundle, command, settings, error) ||
-	    check_request(request, error) ||
-	    snapshot_read(&snapshot, request->rootfs, request->n_rootfs, error) ||
-	    chaos_settings_set(settings, "image", snapshot.image.text, error) ||
-	    set_identity(settings, request->id, error) ||
-	    set_command(settings, command, request, error))
+	if (readlink(path, uuid, sizeof(uuid) - 1) < 0)
+		return errno == ENOENT ? 0 : error_errno(error, "cannot read %.300s", path);
+	host = vm_host(error);
+	found = host ? chaos_guest_find_uuid(host, uuid, error) : NULL;
+	if ((!found || chaos_guest_destroy(found, error)) &&
+	    (!host || error->code != CHAOS_ERROR_NOT_FOUND))
 		return -1;
-	vm->config = chaos_config_new(settings, error);
-	host = vm->config ? vm_host(error) : NULL;
-	return host ? snapshot_provide(host, &snapshot, progress, error) : -1;
-}
-
-static const char *uuid_of(const struct vm *vm)
-{
-	return chaos_config_get_string(vm->config, "uuid", 0);
-}
-
-struct chaos_process *vm_run(struct vm *vm, const struct command *command, const int streams[3],
-			     struct chaos_error *error)
-{
-	if (network_check(error))
-		return NULL;
-	if (symlink(uuid_of(vm), vm->note)) {
-		error_errno(error, "cannot make %.300s", vm->note);
-		return NULL;
-	}
-	vm->first = chaos_run_with(vm_host(NULL), vm->config, command->options.items,
-				   CHAOS_CREATE_NO_LOG, streams, error);
-	return vm->first;
-}
-
-struct chaos_process *vm_exec(const struct vm *vm, const struct command *command, bool has_terminal,
-			      const int streams[3], struct chaos_error *error)
-{
-	return chaos_guest_exec(
-		chaos_process_guest(vm->first), command->arguments.items, command->options.items,
-		CHAOS_EXEC_BOUND | CHAOS_EXEC_FRESH_ENV | (has_terminal ? CHAOS_EXEC_TERMINAL : 0),
-		streams, error);
-}
-
-int vm_pause(const struct vm *vm, bool is_paused, struct chaos_error *error)
-{
-	const struct chaos_guest *guest = chaos_process_guest(vm->first);
-
-	return is_paused ? chaos_guest_pause(guest, error) : chaos_guest_unpause(guest, error);
-}
-
-/* These are Xen's figures, so the guest has no say in them. */
-int vm_measure(const struct vm *vm, struct vm_usage *usage, struct chaos_error *error)
-{
-	cleanup_guest struct chaos_guest *guest =
-		chaos_guest_refresh(chaos_process_guest(vm->first), error);
-
-	if (!guest)
-		return -1;
-	*usage = (struct vm_usage){ chaos_guest_cpu_ns(guest), chaos_guest_memory_kib(guest) * 1024,
-				    chaos_config_get_number(vm->config, "memory", 0) * MIB };
+	unlink(path);
 	return 0;
 }
 
-bool vm_has_ended(const struct vm *vm)
+int vm_destroy(struct chaos_error *error)
 {
-	return !chaos_guest_wait_ended(chaos_process_guest(vm->first), 0, NULL);
-}
+	struct chaos_error cause;
 
-static int destroy(const char *uuid, struct chaos_error *error)
-{
-	struct chaos_host *host = vm_host(error);
-	cleanup_guest struct chaos_guest *guest =
-		host ? chaos_guest_find_uuid(host, uuid, error) : NULL;
-
-	if (guest && !chaos_guest_destroy(guest, error))
+	was_destroyed = true;
+	guard(&ending);
+	if (!note || !destroy_noted(note, &cause))
 		return 0;
-	return host && error->code == CHAOS_ERROR_NOT_FOUND ? 0 : -1;
+	log_line(LOG_ERR, "%s", cause.message);
+	return error_set(error, cause.code, "%s", cause.message);
 }
 
-int vm_destroy(const struct vm *vm, struct chaos_error *error)
+bool vm_was_destroyed(void)
 {
-	return destroy(uuid_of(vm), error);
-}
-
-void vm_forget(const struct vm *vm)
-{
-	unlink(vm->note);
-}
-
-void vm_free(struct vm *vm)
-{
-	chaos_process_free(vm->first);
-	chaos_config_free(vm->config);
-	free(vm->note);
+	return was_destroyed;
 }
 
 int vm_clear_bundle(const char *bundle, struct chaos_error *error)
 {
-	cleanup_free char *note = text_new(NOTE, bundle);
-	char uuid[UUID_SIZE] = "";
+	cleanup_free char *path = text_new(NOTE, bundle);
 
-	if (readlink(note, uuid, sizeof(uuid) - 1) < 0)
-		return errno == ENOENT ? 0 : error_errno(error, "cannot read %.300s", note);
-	return destroy(uuid, error);
+	return destroy_noted(path, error);
 }

@@ -40,7 +40,7 @@ measure runc io.containerd.runc.v2
 first=$(time_run $CHAOS)
 echo "true/first $first"
 measure cold $CHAOS
-echo "image = '$(chaos image list --json | jq -r '.[0].names[0]')'; vif = []" >pool.cfg
+echo 'image = "chaos-pod"; vif = []' >pool.cfg
 chaos pool add pool.cfg 2
 measure pooled $CHAOS
 (($(chaos pool list --json | jq '.[0].hits') == ROUNDS + WARM_UPS))

@@ -29,3 +29,24 @@ def print_times(samples: Samples, image: str, labels: dict[str, str]) -> None:
         figures = statistics.median(times), min(times), max(times)
         columns = " ".join(f"{time:7.2f} ms" for time in figures)
         print(f"{label:36} {columns} {ratio_to_xl(samples, image, case):7.1f}x {len(times):5}")
+
+
+def compare(
+    samples: Samples, work: str, labels: dict[str, str], targets: dict[str, tuple[str, float]]
+) -> list[str]:
+    """Print a row for each case, and return a line for each that misses its target.
+
+    A target is a peer, and the share of its time that the case may take.
+    """
+    medians = {case: statistics.median(samples[f"{work}/{case}"]) for case in labels}
+    print(f"\n{'':30} {'median':>10} {'least':>10} {'most':>10}")
+    for case, label in labels.items():
+        times = samples[f"{work}/{case}"]
+        columns = " ".join(f"{time:7.2f} ms" for time in (medians[case], min(times), max(times)))
+        print(f"{label:30} {columns}")
+    return [
+        f"{labels[case]} takes {medians[case] / medians[peer]:.0%} of the time of {labels[peer]}, "
+        f"and the target is {share:.0%}"
+        for case, (peer, share) in targets.items()
+        if medians[case] > share * medians[peer]
+    ]

@@ -84,6 +84,7 @@ def test_tinyx_has_exactly_the_keys_of_a_recipe():
         "chaos-guests",
         "chaos-wake",
         "chaos-compute",
+        "chaos-kubelet",
     ],
 )
 def test_a_service_has_exactly_its_flags(daemon):

@@ -33,6 +33,10 @@ WAKE_PARSERS := chaosd/runtime/dns.c chaosd/runtime/log.c services/flags.c \
 $(O)/unit/test_wake: $(call sanitized,$(WAKE_PARSERS))
 $(O)/unit/test_wake: UNIT_LINK = -lldns
 
+$(O)/unit/test_link: $(call sanitized,chaosd/runtime/log.c services/containerd/calls.c \
+	$(wildcard services/containerd/common/*.c))
+$(O)/unit/test_link: UNIT_LINK = -ljson-c
+
 $(O)/unit/test_escape: $(call sanitized,chaos/escape.c)
 $(O)/unit/test_drawing: $(call sanitized,chaos/drawing.c chaos/escape.c)
 $(O)/unit/test_arguments: $(call sanitized,chaos/values.c)

@@ -49,7 +49,7 @@ static void test_faults_are_named(UNUSED void **state)
 	INVALID("p9 = ['tag=a,path=/a', 'tag=a,path=/b']", "two p9 items have the tag");
 	INVALID("p9 = ['tag=a,path=/a,path=/b']", "given twice");
 	INVALID("p9 = ['tag=a,path=/a,acess=ro']", "did you mean \"access\"");
-	INVALID(repeated("p9 = [", "'',", 9, "]"), "the limit is 8");
+	INVALID(repeated("p9 = [", "'',", 15, "]"), "the limit is 14");
 	UNSUPPORTED("p9 = ['tag=a,path=/a,security_model=mapped']", "numeric owners");
 	UNSUPPORTED("p9 = ['tag=a,path=/a,max-space=10']", "quota");
 }

@@ -36,7 +36,6 @@ struct volume {
 /* What to run, and how. Zero it to start. */
 struct command {
 	struct words entrypoint, arguments, env;
-	struct words confines; /* each is KEY=VALUE, for confine.c */
 	const char *user; /* as Docker takes it, or NULL for the application's */
 	const char *workdir;
 	const char *layer; /* the disk that has what it wrote in earlier runs, or NULL */
@@ -90,14 +89,6 @@ struct account {
 };
 
 void user_find(struct account *account, const char *user);
-
-/* confine.c. In the new process, in this order. The first three are for a container's first. */
-void confine_guest(const struct command *command);
-/* Those whose paths are longer than `done` and at most `longest`, from the shortest on. */
-void confine_mount_tmpfs(const struct command *command, size_t *done, size_t longest);
-void confine_paths(const struct command *command);
-void confine_as_root(const struct command *command, struct account *account);
-void confine_as_user(const struct command *command);
 
 /* process.c */
 /* Returns whether it has started. */

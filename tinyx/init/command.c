@@ -55,8 +55,6 @@ static void take_flag(struct command *command, const char *word)
 	command->is_durable |= !strcmp(word, "durable");
 	command->is_flush |= !strcmp(word, "flush");
 	command->is_last_flush |= !strcmp(word, "last");
-	if (!strcmp(word, "fresh"))
-		command->env = (struct words){ 0 };
 }
 
 /* The lists that these records have begun anew. */
@@ -110,8 +108,6 @@ static void take_setting(struct command *command, char *record)
 		command->layer = value;
 	else if (has_key(record, "old_layer", &value))
 		command->old_layer = value;
-	else if (has_key(record, "confine", &value))
-		words_add(&command->confines, value);
 	else if (has_key(record, "flag", &value))
 		take_flag(command, value);
 }

@@ -70,24 +70,17 @@ void container_prepare(void)
 
 static void enter_first(const struct command *own)
 {
-	size_t mounted = 0;
-
 	if (own->old_layer && !root_show_old(own->old_layer))
 		process_give_up(CANNOT_START, "cannot mount its layer: %m");
-	confine_guest(own);
 	root_enter();
-	for (size_t i = 0; i < own->volume_count; i++) {
-		confine_mount_tmpfs(own, &mounted, strlen(own->volumes[i].path));
+	for (size_t i = 0; i < own->volume_count; i++)
 		if (!volume_place(&own->volumes[i], mounts[i]))
 			process_give_up(CANNOT_START, "cannot mount a volume at \"%.200s\": %m",
 					own->volumes[i].path);
-	}
-	confine_mount_tmpfs(own, &mounted, SIZE_MAX);
 	if (access(own->workdir, F_OK)) {
 		make_parents(own->workdir);
 		mkdir(own->workdir, 0755);
 	}
-	confine_paths(own);
 }
 
 /* The volumes are unmounted, and so written out, when the container's last process ends. */

@@ -47,7 +47,7 @@ static bool add_to_hosts(const char *address, const char *name)
 	return !fclose(file);
 }
 
-void identity_set_host_name(const char *wanted)
+static void set_host_name(const char *wanted)
 {
 	char name[HOST_NAME_MAX + 1], line[sizeof(name) + 1];
 
@@ -64,7 +64,7 @@ void identity_set_host_name(const char *wanted)
 
 void identity_take(const struct settings *settings)
 {
-	identity_set_host_name(settings->hostname);
+	set_host_name(settings->hostname);
 	if (!access(MAKE_KEYS, F_OK))
 		child_run_hook(settings, MAKE_KEYS,
 			       (const char *[]){ BUSYBOX, "sh", "-e", MAKE_KEYS, NULL });

@@ -97,7 +97,6 @@ void child_run_hook(const struct settings *settings, const char *name, const cha
 
 /* identity.c: take the host name, and make the keys that no two guests may share. */
 void identity_take(const struct settings *settings);
-void identity_set_host_name(const char *wanted);
 
 /* capabilities.c */
 void capabilities_restore(void);

@@ -174,11 +174,9 @@ static int become_command(void *context)
 	complete_environment(command, &account);
 	if (chdir(command->workdir))
 		process_give_up(CANNOT_RUN, "cannot enter \"%.200s\": %m", command->workdir);
-	confine_as_root(command, &account);
 	if (setgroups(account.group_count, account.groups) || setgid(account.gid) ||
 	    setuid(account.uid))
 		process_give_up(CANNOT_START, "cannot become user %u: %m", account.uid);
-	confine_as_user(command);
 	execute(command, busybox);
 }
 

@@ -85,6 +85,15 @@ static void warm(const char *path)
 	close(fd);
 }
 
+static void warm_listed_files(void)
+{
+	static char list[4096];
+
+	read_file("/" NOXS_CONTAINER_WARM, list, sizeof(list));
+	for (char *rest = list, *path; (path = strsep(&rest, ":"));)
+		warm(path);
+}
+
 /* What nearly every command reads is then in each copy's memory. None of it runs. */
 static void warm_common_files(void)
 {
@@ -109,9 +118,11 @@ static void warm_common_files(void)
 		waitpid(pid, NULL, 0);
 		return;
 	}
-	if (!chroot(CONTAINER_ROOT))
-		for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
-			warm(paths[i]);
+	if (chroot(CONTAINER_ROOT))
+		_exit(0);
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		warm(paths[i]);
+	warm_listed_files();
 	_exit(0);
 }
 

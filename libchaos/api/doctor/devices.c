@@ -50,7 +50,7 @@ static void check_vif(struct checkup *checkup, const struct chaos_guest *guest,
 
 	snprintf(usual, sizeof(usual), "vif%u.%u", chaos_guest_id(guest), vif->devid);
 	/* A guest that has ended has no interface. */
-	if (vif->script == CONFIG_VIF_ROUTE || vif->script == CONFIG_VIF_SITE ||
+	if (!vif_has_bridge(vif) || vif->script == CONFIG_VIF_SITE ||
 	    sysfs_exists("/sys/class/net/%s/master", name) ||
 	    !sysfs_exists("/sys/class/net/%s", name))
 		return;

@@ -2,7 +2,8 @@
 # Containers. The counted clock skips the time that they spend waiting.
 
 CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
-	--with tests/system/linux/shared/container-images.sh --with tests/system/containers/boxes.sh
+	--with tests/system/linux/shared/container-images.sh --with tests/system/containers/boxes.sh \
+	--with tests/system/containers/tasks.sh
 
 include tests/system/containers/bindings.mk
 
@@ -10,7 +11,8 @@ include tests/system/containers/bindings.mk
 
 test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
-		-- $(addprefix tests/system/containers/,agent.sh bindings.sh layers.sh lives.sh run.sh shim.sh volumes.sh)
+		-- $(addprefix tests/system/containers/,agent.sh bindings.sh docker.sh layers.sh lives.sh \
+			pods.sh run.sh shim.sh volumes.sh)
 
 test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \

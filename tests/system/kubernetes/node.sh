@@ -55,7 +55,7 @@ start_runtime() {
 	daemon start containerd
 	# shellcheck source=tests/system/linux/shared/container-images.sh
 	. /share/container-images.sh
-	import_for_cri docker.io/library/pause:image sleep 999999
+	import_for_cri docker.io/library/pause:image tail -f /dev/null
 	import_for_cri docker.io/library/box:image sh
 	import_for_cri docker.io/library/web:image sh -c "$WEB_SERVER"
 }

@@ -14,15 +14,6 @@ static const enum device_step before[] = { DEVICE_OPEN, DEVICE_CHECK, DEVICE_CHO
 static const enum device_step after[] = { DEVICE_CLAIM, DEVICE_ATTACH, DEVICE_COMMIT,
 					  DEVICE_STEPS };
 
-static int take_steps(const struct devices *all, const struct device_class *class,
-		      const enum device_step *steps, struct chaos_error *error)
-{
-	for (; *steps != DEVICE_STEPS; steps++)
-		if (device_do(all, class, class->count(all->config) - 1, *steps, error))
-			return -1;
-	return 0;
-}
-
 /* Returns its id. */
 static int attach(const struct devices *all, struct record *record,
 		  const struct device_class *class, const char *spec, struct chaos_error *error)
@@ -35,14 +26,14 @@ static int attach(const struct devices *all, struct record *record,
 	if (plug_check_daemon(all->host, error) ||
 	    config_add_item(all->config, class->key, spec, error) ||
 	    scripts_check_store(all->config, store->id, error) ||
-	    take_steps(all, class, before, error))
+	    device_do_last(all, class, before, error))
 		return -1;
 	record->facts.has_scripts |= !!class->script(all->config, index);
 	if (config_make_absolute(all->config, error) ||
 	    record_set_config(record, all->config, error))
 		return -1;
 	address = device_address(class, record->facts.domid, all->config, index);
-	failed = take_steps(all, class, after, error);
+	failed = device_do_last(all, class, after, error);
 	if (failed) {
 		script_tear_down(all, class, index, NULL);
 		store->remove(all->host, address);

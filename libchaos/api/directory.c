@@ -7,17 +7,15 @@
 static int add(const struct devices *all, struct record *record, const char *tag, const char *path,
 	       bool is_writable, struct chaos_error *error)
 {
-	static const enum device_step steps[] = { DEVICE_OPEN, DEVICE_CHECK, DEVICE_ATTACH };
-	uint32_t index = all->config->share_count;
+	static const enum device_step steps[] = { DEVICE_OPEN, DEVICE_CHECK, DEVICE_ATTACH,
+						  DEVICE_STEPS };
 
 	if (!record->facts.is_container)
 		return error_unsupported(error, "only a container can be given a directory");
 	if (config_add_share(all->config, tag, path, is_writable, error) ||
-	    shares_check_others(all->config, error))
+	    shares_check_others(all->config, error) ||
+	    device_do_last(all, &share_class, steps, error))
 		return -1;
-	for (size_t i = 0; i < COUNT_OF(steps); i++)
-		if (device_do(all, &share_class, index, steps[i], error))
-			return -1;
 	return config_make_absolute(all->config, error) ?:
 		       record_set_config(record, all->config, error);
 }

@@ -23,6 +23,15 @@ int device_do(const struct devices *all, const struct device_class *class, uint3
 	return class->steps[step](&device, error);
 }
 
+int device_do_last(const struct devices *all, const struct device_class *class,
+		   const enum device_step *steps, struct chaos_error *error)
+{
+	for (; *steps != DEVICE_STEPS; steps++)
+		if (device_do(all, class, class->count(all->config) - 1, *steps, error))
+			return -1;
+	return 0;
+}
+
 int devices_do(const struct devices *all, enum device_step step, struct chaos_error *error)
 {
 	for (const struct device_class *const *each = device_classes; *each; each++)

@@ -92,6 +92,9 @@ extern const struct device_class *const device_classes[];
 int devices_do(const struct devices *all, enum device_step step, struct chaos_error *error);
 int device_do(const struct devices *all, const struct device_class *class, uint32_t index,
 	      enum device_step step, struct chaos_error *error);
+/* Take the config's last device of that class through these steps, which end with DEVICE_STEPS. */
+int device_do_last(const struct devices *all, const struct device_class *class,
+		   const enum device_step *steps, struct chaos_error *error);
 /* The same for those in a guest's record, for a step that cannot fail. */
 void devices_do_recorded(struct chaos_host *host, struct record *record, enum device_step step);
 

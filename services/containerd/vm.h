@@ -8,8 +8,6 @@
 
 #define NETWORK_ANNOTATION "chaos.network"
 
-DEFINE_CLEANUP(free_info_at, struct chaos_info, chaos_info_free)
-
 /* The host, which is opened at the first call. */
 struct chaos_host *vm_host(struct chaos_error *error);
 

@@ -19,7 +19,6 @@
 #define TABLE_PARTS 61
 #define GRACE "10s"
 
-DEFINE_CLEANUP(free_info_at, struct chaos_info, chaos_info_free)
 DEFINE_CLEANUP(close_host_at, struct chaos_host, chaos_host_close)
 
 struct node {

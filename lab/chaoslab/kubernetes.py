@@ -36,6 +36,26 @@ def programs() -> Path:
     return cache.entry("kubernetes", packages, build)
 
 
+def node_files() -> Path:
+    """Return a tree with Debian's containerd and the CNI plugins for a bridge, for a server."""
+    packages = ["containerd", "containernetworking-plugins"]
+    paths = [
+        "etc/containerd/config.toml",
+        "usr/lib/systemd/system/containerd.service",
+        *(f"usr/bin/{name}" for name in ("containerd", "ctr")),
+        *(f"usr/lib/cni/{name}" for name in ("bridge", "host-local", "loopback")),
+    ]
+
+    def build(out: Path) -> None:
+        roots.bootstrap(out / "debian", packages, ["--variant=extract"])
+        for path in paths:
+            (out / "node" / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(out / "debian" / path, out / "node" / path)
+        shutil.rmtree(out / "debian")
+
+    return cache.entry("node-files", [*packages, *paths], build) / "node"
+
+
 def cri_tools() -> Path:
     """Return a folder with crictl and critest.test."""
     script = """export PATH=$2/bin:$PATH GOPATH=$1/go GOCACHE=$1/go/cache CGO_ENABLED=0

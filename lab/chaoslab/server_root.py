@@ -15,7 +15,8 @@ KEPT_MODULES = (
     "drivers/net/xen-* drivers/net/dummy.* drivers/net/tun.* drivers/net/veth.* "
     "drivers/md/dm-mod.* drivers/md/dm-bufio.* drivers/md/dm-snapshot.* "
     "drivers/md/dm-thin-pool.* drivers/md/dm-bio-prison.* drivers/md/persistent-data/* "
-    "fs/9p/* fs/autofs/* fs/ext4/* fs/jbd2/* fs/mbcache.* fs/netfs/* "
+    "fs/9p/* fs/autofs/* fs/ext4/* fs/jbd2/* fs/mbcache.* fs/netfs/* fs/overlayfs/* "
+    "net/sched/act_mirred.* net/sched/cls_matchall.* net/sched/sch_ingress.* "
     "net/802/* net/9p/* net/bridge/* net/llc/* net/netfilter/nf* net/ipv?/netfilter/nf* "
     "net/netfilter/x_tables.*"
 )

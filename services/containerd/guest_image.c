@@ -83,9 +83,7 @@ static int make_root(void)
 	if (context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
 		return -1;
 	root = fsmount(context, FSMOUNT_CLOEXEC, 0);
-	return root < 0 || mkdirat(root, "run", 0755) || mkdirat(root, "layer", 0755) ?
-		       -1 :
-		       take_fd(&root);
+	return root < 0 || mkdirat(root, "run", 0755) ? -1 : take_fd(&root);
 }
 
 static void release(struct tree *tree)

@@ -64,7 +64,7 @@ static int start_container(struct process *process, struct chaos_error *error)
 	object_set(request, (struct member)SHARED("spec", spec->json));
 	object_set(request, (struct member)SHARED("parts", task->mounts.parts));
 	object_set(request, (struct member)NUMBER("root", root));
-	object_set(request, (struct member)FLAG("layered", !task->root.path));
+	object_set(request, (struct member)TEXT("layer", task->root.layer.text));
 	if (!guest_tell("start", process->number, request, error))
 		return 0;
 	if (error->code == CHAOS_ERROR_TIMEOUT)

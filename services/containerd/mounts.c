@@ -74,8 +74,7 @@ struct search {
 	char **found;
 };
 
-/* The host's side of an emptyDir has only the directories that the kubelet has made for subPaths.
- */
+/* Beside its disk, the host's side of an emptyDir has the directories that are for subPaths. */
 static void look_for_part(const char *name, void *context)
 {
 	struct search search = *(struct search *)context;

@@ -160,7 +160,7 @@ int network_configure(const struct network *network, struct chaos_error *error)
 	cleanup_json struct json_object *messages = need(json_object_new_array());
 	int indices[NETWORK_LINKS_MAX];
 
-	if (name_links(network, indices, error))
+	if (name_links(network, indices, error) || (network->has_resolver && resolver_start(error)))
 		return -1;
 	for (struct nlmsghdr **message = network->messages.items; message && *message; message++) {
 		int *index = index_in(*message);

@@ -5,7 +5,7 @@
 
 #include <net/if.h>
 
-#include "shim.h"
+#include "spec.h"
 
 #define NETWORK_LINKS_MAX 8
 
@@ -32,6 +32,7 @@ struct network {
 		uint32_t mtu;
 	} links[NETWORK_LINKS_MAX];
 	size_t count;
+	bool has_resolver; /* Docker's */
 	struct vector
 		messages; /* of rtnetlink: the addresses, the routes and the fixed neighbours */
 };
@@ -45,5 +46,11 @@ void network_free(struct network *network);
 
 /* forward.c: pass each connection to the namespace's loopback on to the guest's. */
 int forward_start(struct chaos_error *error);
+/* Join a socket to the one that the request names in the guest. It takes both over. */
+uint32_t forward_connection(int fd, struct json_object *request);
+
+/* resolver.c */
+bool resolver_is_named(const struct spec *spec);
+int resolver_start(struct chaos_error *error);
 
 #endif

@@ -13,9 +13,16 @@
 #define TEXT_VALUE(type, text) { type, text, sizeof(text) }
 #define NESTED(type, ...) { (type) | NLA_F_NESTED, NETLINK_LIST(__VA_ARGS__), 0 }
 
+enum priority {
+	PRIORITY_ARP = 1,
+	PRIORITY_ANSWERS,
+	PRIORITY_REST
+};
+
 struct join {
 	const struct network_link *link;
 	struct short_text vif;
+	bool has_resolver;
 };
 
 static int change_queue(int kind, int flags, int index)
@@ -38,26 +45,68 @@ static int add_queue(int index)
 	return change_queue(RTM_NEWQDISC, NLM_F_CREATE | NLM_F_EXCL, index);
 }
 
+static int add_filter(int index, int priority, uint16_t protocol,
+		      const struct netlink_attribute *attributes)
+{
+	const struct tcmsg filter = { .tcm_ifindex = index,
+				      .tcm_parent = INGRESS,
+				      .tcm_info = TC_H_MAKE(priority << 16, htons(protocol)) };
+
+	return netlink_call(RTM_NEWTFILTER, NLM_F_CREATE | NLM_F_EXCL, &filter,
+			    .attributes = attributes);
+}
+
+static int send_on(int from, int priority, uint16_t protocol, const struct tc_mirred *action)
+{
+	return add_filter(from, priority, protocol,
+			  NETLINK_LIST(TEXT_VALUE(TCA_KIND, "matchall"),
+				       NESTED(TCA_OPTIONS,
+					      NESTED(TCA_MATCHALL_ACT,
+						     NESTED(1, TEXT_VALUE(TCA_ACT_KIND, "mirred"),
+							    NESTED(TCA_ACT_OPTIONS,
+								   { TCA_MIRRED_PARMS, action,
+								     sizeof(*action) }))))));
+}
+
 static int redirect(int from, int to)
 {
-	const struct tcmsg filter = { .tcm_ifindex = from,
-				      .tcm_parent = INGRESS,
-				      .tcm_info = TC_H_MAKE(1 << 16, htons(ETH_P_ALL)) };
 	const struct tc_mirred action = { .action = TC_ACT_STOLEN,
 					  .eaction = TCA_EGRESS_REDIR,
 					  .ifindex = to };
 
-	return add_queue(from) ?:
-				 netlink_call(
-				 RTM_NEWTFILTER, NLM_F_CREATE | NLM_F_EXCL, &filter,
-				 .attributes = NETLINK_LIST(
-					 TEXT_VALUE(TCA_KIND, "matchall"),
-					 NESTED(TCA_OPTIONS,
-							NESTED(TCA_MATCHALL_ACT,
-							       NESTED(1, TEXT_VALUE(TCA_ACT_KIND, "mirred"),
-								      NESTED(TCA_ACT_OPTIONS,
-									     { TCA_MIRRED_PARMS, &action,
-									       sizeof(action) }))))));
+	return add_queue(from) ?: send_on(from, PRIORITY_REST, ETH_P_ALL, &action);
+}
+
+/* IPv4 with no options, its first fragment, and then the two ports. */
+static int keep_answers(int link)
+{
+	const struct tc_u32_key keys[] = {
+		{ .mask = htonl(0x0f000000), .val = htonl(0x05000000) },
+		{ .mask = htonl(0x1fff), .off = 4 },
+		{ .mask = htonl(0xffff0000 | RESOLVER_FIRST_PORT),
+		  .val = htonl(RESOLVER_PORT << 16 | RESOLVER_FIRST_PORT),
+		  .off = 20 },
+	};
+	const struct tc_u32_sel header = { .flags = TC_U32_TERMINAL, .nkeys = COUNT_OF(keys) };
+	char selector[sizeof(header) + sizeof(keys)];
+
+	memcpy(mempcpy(selector, &header, sizeof(header)), keys, sizeof(keys));
+	return add_filter(
+		link, PRIORITY_ANSWERS, ETH_P_IP,
+		NETLINK_LIST(TEXT_VALUE(TCA_KIND, "u32"),
+			     NESTED(TCA_OPTIONS, { TCA_U32_SEL, selector, sizeof(selector) })));
+}
+
+/* Docker's resolver asks other servers from the namespace, so that needs their answers, and ARP. */
+static int share_with_resolver(int link, int vif)
+{
+	const struct tc_mirred copy = { .action = TC_ACT_OK,
+					.eaction = TCA_EGRESS_MIRROR,
+					.ifindex = vif };
+
+	return file_write_text(AT_FDCWD, "/proc/sys/net/ipv4/ip_local_port_range", formatted("%u 65535", RESOLVER_FIRST_PORT)) ?:
+		       send_on(link, PRIORITY_ARP, ETH_P_ARP, &copy) ?:
+								       keep_answers(link);
 }
 
 /* It comes up last, so the namespace's own stack never hears the guest, nor talks to it. */
@@ -69,6 +118,7 @@ static int join_inside(void *context, struct chaos_error *error)
 	file_write_text(AT_FDCWD,
 			formatted("/proc/sys/net/ipv6/conf/%s/disable_ipv6", join->vif.text), "1");
 	if (!vif || redirect(vif, join->link->index) || redirect(join->link->index, vif) ||
+	    (join->has_resolver && share_with_resolver(join->link->index, vif)) ||
 	    netlink_set_link(vif, IFF_UP, IFF_UP,
 			     NETLINK_LIST(NETLINK_U32(IFLA_MTU, join->link->mtu))))
 		return error_errno(error, "cannot join %s to %s", join->vif.text, join->link->name);
@@ -78,7 +128,8 @@ static int join_inside(void *context, struct chaos_error *error)
 int network_join(const struct network *network, uint32_t domid, struct chaos_error *error)
 {
 	for (size_t i = 0; i < network->count; i++) {
-		struct join join = { &network->links[i], short_text("vif%u.%zu", domid, i) };
+		struct join join = { &network->links[i], short_text("vif%u.%zu", domid, i),
+				     network->has_resolver };
 		int vif = if_nametoindex(join.vif.text);
 
 		if (!vif ||

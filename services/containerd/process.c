@@ -279,7 +279,10 @@ int process_kill(struct process *process, uint32_t signal, bool is_for_all,
 		return is_due;
 	if (process->is_in_guest)
 		return send_signal(process, signal, is_for_all, error);
-	return is_deadly ? vm_destroy(error) : 0;
+	if (!is_deadly)
+		return 0;
+	volumes_flush();
+	return vm_destroy(error);
 }
 
 void process_resize(struct process *process, uint16_t rows, uint16_t columns)

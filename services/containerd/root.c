@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * Kubernetes never reads what a container has written to its root, so that stays in the guest. Any
- * other client may, and gets it in its snapshot.
+ * Kubernetes never reads what a container has written to its root, so that is on a disk, whose
+ * file it counts as part of the snapshot. Any other client may, and gets the files there.
  */
 #include "root.h"
 
 #include <sys/mount.h>
 
+#include "disks.h"
 #include "snapshot.h"
 #include "vm.h"
 #include "volumes.h"
 
 #define MOUNT_POINT "%s/rootfs"
 
-/* An overlay's list can be longer than one option may be. */
 static int set_option(int context, const char *option)
 {
 	cleanup_free char *copy = text_new("%s", option);
@@ -22,12 +22,9 @@ static int set_option(int context, const char *option)
 
 	if (!value)
 		return fsconfig(context, FSCONFIG_SET_FLAG, key, NULL, 0);
-	if (strcmp(key, "lowerdir") != 0)
-		return fsconfig(context, FSCONFIG_SET_STRING, key, value, 0);
-	for (const char *path; (path = strsep(&value, ":"));)
-		if (fsconfig(context, FSCONFIG_SET_STRING, "lowerdir+", path, 0))
-			return -1;
-	return 0;
+	if (!strcmp(key, "lowerdir"))
+		return overlay_add_lower(context, value);
+	return fsconfig(context, FSCONFIG_SET_STRING, key, value, 0);
 }
 
 static int open_mount(const Containerd__Types__Mount *mount)
@@ -80,6 +77,7 @@ static int make_image(struct root *root, const Containerd__Task__V2__CreateTaskR
 	if (!host || snapshot_read(&snapshot, request->rootfs, request->n_rootfs, error))
 		return -1;
 	root->image = snapshot.image;
+	root->path = text_new(DISK_FILE, snapshot.upper);
 	return snapshot_provide(host, &snapshot, progress, error);
 }
 
@@ -98,13 +96,31 @@ int root_prepare(struct root *root, const Containerd__Task__V2__CreateTaskReques
 	return request->n_rootfs ? mount_snapshot(request, error) : 0;
 }
 
-/* crun makes mount points in a root before it makes that read-only. */
-int root_provide(const struct root *root, struct chaos_error *error)
+static int provide_disks(struct root *root, struct chaos_error *error)
 {
-	int number = root->path ? volume_of_share(root->path, true, error) :
-				  volume_of_image(root->image.text, error);
+	int number = volume_of_image(root->image.text, error);
+
+	if (number < 0 || disk_make(root->path, false, error) ||
+	    disk_attach(root->path, true, &root->layer, error))
+		return -1;
+	return number;
+}
+
+/* crun makes mount points in a root before it makes that read-only. */
+int root_provide(struct root *root, struct chaos_error *error)
+{
+	int number = *root->image.text ? provide_disks(root, error) :
+					 volume_of_share(root->path, true, error);
 
 	return number < 0 ? error_prefix(error, "the container's root") : number;
+}
+
+void root_remove_layer(const struct root *root)
+{
+	if (*root->layer.text)
+		disk_detach(&root->layer);
+	if (*root->image.text)
+		unlink(root->path);
 }
 
 void root_unmount(const char *bundle)

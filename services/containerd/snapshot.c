@@ -56,19 +56,28 @@ int snapshot_read(struct snapshot *snapshot, Containerd__Types__Mount *const *mo
 	return 0;
 }
 
+/* The list can be longer than one option may be. */
+int overlay_add_lower(int context, const char *paths)
+{
+	cleanup_free char *copy = text_new("%s", paths);
+
+	for (char *rest = copy, *path; (path = strsep(&rest, ":"));)
+		if (fsconfig(context, FSCONFIG_SET_STRING, "lowerdir+", path, 0))
+			return -1;
+	return 0;
+}
+
 /* The mount is in no namespace, so it cannot be left behind. overlayfs wants two directories. */
 static int merge(const struct snapshot *snapshot)
 {
-	cleanup_free char *all = text_new("%s:%s", snapshot->upper, snapshot->lower);
 	cleanup_close int overlay = fsopen("overlay", FSOPEN_CLOEXEC);
 
 	if (overlay < 0 || (snapshot->has_user_xattrs &&
 			    fsconfig(overlay, FSCONFIG_SET_FLAG, "userxattr", NULL, 0)))
 		return -1;
-	for (char *rest = all, *path; (path = strsep(&rest, ":"));)
-		if (fsconfig(overlay, FSCONFIG_SET_STRING, "lowerdir+", path, 0))
-			return -1;
-	if (fsconfig(overlay, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
+	if (overlay_add_lower(overlay, snapshot->upper) ||
+	    overlay_add_lower(overlay, snapshot->lower) ||
+	    fsconfig(overlay, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
 		return -1;
 	return fsmount(overlay, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY | MOUNT_ATTR_NODEV);
 }

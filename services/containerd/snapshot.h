@@ -15,6 +15,8 @@ struct snapshot {
 };
 
 bool image_is_stored(struct chaos_host *host, const char *name);
+/* Give an fsopen() of overlayfs these directories, which have colons between them. */
+int overlay_add_lower(int context, const char *paths);
 
 /* From a task's root. It changes nothing. */
 int snapshot_read(struct snapshot *snapshot, Containerd__Types__Mount *const *mounts, size_t count,

@@ -164,7 +164,7 @@ static int prepare(struct process *first, const Containerd__Task__V2__CreateTask
 	struct task *task = first->task;
 
 	if (check_request(request, error) || spec_read(&task->spec, task->bundle, error) ||
-	    check_role(task->spec.role, error) ||
+	    check_role(task->spec.role, error) || scope_start(task, error) ||
 	    stand_in_start(&task->stand_in, task->spec.network, error) ||
 	    root_prepare(&task->root, request, &task->spec, is_given_up, error))
 		return -1;
@@ -312,6 +312,7 @@ int process_delete(struct process *process, struct chaos_error *error)
 	process_clear(process);
 	if (!is_first(process))
 		return 0;
+	root_remove_layer(&process->task->root);
 	root_unmount(process->task->bundle);
 	hooks_notify(process->task, "poststop", "stopped");
 	ended = message_time(process->ended_ns);

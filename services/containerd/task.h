@@ -101,6 +101,9 @@ int hooks_run(const struct task *task, const char *kind, const char *status,
 	      struct chaos_error *error);
 void hooks_notify(const struct task *task, const char *kind, const char *status);
 
+/* scope.c: for a pod under systemd's cgroups. */
+int scope_start(const struct task *task, struct chaos_error *error);
+
 /* stats.c. Free the value's data. */
 int stats_read(const struct process *first, Google__Protobuf__Any *any, struct chaos_error *error);
 

@@ -67,6 +67,7 @@ int vm_start(const char *id, const char *bundle, const struct spec *spec, struct
 
 	if (!host || network_survey(&network, error))
 		return -1;
+	network.has_resolver = network.count && resolver_is_named(spec);
 	config = vm_config_new(id, spec, &network, error);
 	if (!config || guest_image_provide(host, error))
 		return -1;

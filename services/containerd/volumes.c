@@ -2,15 +2,17 @@
 #include "volumes.h"
 
 #include <linux/magic.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
 #include "calls.h"
+#include "disks.h"
 #include "vm.h"
 
 /* Each side sees the other's writes at once, and a file can still be mapped. */
 #define SHARE_OPTIONS "trans=xen,version=9p2000.L,access=client,cache=mmap,directio,msize=131072"
-#define FIRST_DISK 'c'
+#define FLUSH_MS 5000
 
 DEFINE_CLEANUP(free_image_at, struct chaos_image, chaos_image_free)
 
@@ -22,6 +24,8 @@ struct volume {
 	char *source;
 	uint32_t number;
 };
+
+static atomic_bool has_kept_disk;
 
 static int provide(maker *make, const char *source, struct chaos_error *error)
 {
@@ -56,17 +60,11 @@ static int make_image(uint32_t number, const char *name, struct chaos_error *err
 {
 	cleanup(free_image_at) struct chaos_image *image =
 		chaos_image_find(vm_host(NULL), name, error);
-	static char letter = FIRST_DISK;
+	struct short_text device;
 
-	if (letter > 'z')
-		return error_invalid(error, "a pod has at most %d images in its life",
-				     'z' - FIRST_DISK + 1);
-	if (!image || chaos_device_attach(vm_guest(), CHAOS_DEVICE_DISK,
-					  formatted("vdev=xvd%c,access=ro,target=%s", letter,
-						    chaos_image_file(image)),
-					  error) < 0)
+	if (!image || disk_attach(chaos_image_file(image), false, &device, error))
 		return -1;
-	return mount_in_guest(number, formatted("/dev/xvd%c", letter++), "erofs", false, "", error);
+	return mount_in_guest(number, device.text, "erofs", false, "", error);
 }
 
 int volume_of_image(const char *name, struct chaos_error *error)
@@ -98,6 +96,29 @@ int volume_of_share(const char *path, bool is_writable, struct chaos_error *erro
 	return provide(is_writable ? make_writable_share : make_read_only_share, path, error);
 }
 
+/* The pod's next guest finds it again. */
+static int make_kept_disk(uint32_t number, const char *folder, const struct stat *status,
+			  struct chaos_error *error)
+{
+	cleanup_free char *path = text_new(DISK_FILE, folder);
+	struct short_text device;
+
+	if (disk_make(path, true, error) || disk_attach(path, true, &device, error))
+		return -1;
+	has_kept_disk = true;
+	return guest_tell("mount-kept", number,
+			  OBJECT(TEXT("source", device.text), NUMBER("uid", status->st_uid),
+				 NUMBER("gid", status->st_gid),
+				 NUMBER("mode", status->st_mode & ALLPERMS)),
+			  error);
+}
+
+void volumes_flush(void)
+{
+	if (has_kept_disk)
+		json_object_put(guest_ask("flush", 0, NULL, FLUSH_MS, NULL));
+}
+
 static int make_scratch(uint32_t number, const char *path, struct chaos_error *error)
 {
 	cleanup_free char *above = text_new("%s/..", path);
@@ -107,10 +128,7 @@ static int make_scratch(uint32_t number, const char *path, struct chaos_error *e
 	if (stat(path, &status) || stat(above, &parent) || statfs(path, &system))
 		return error_errno(error, "cannot read %.300s", path);
 	if (system.f_type != TMPFS_MAGIC || status.st_dev == parent.st_dev)
-		return guest_tell("make", number,
-				  OBJECT(NUMBER("uid", status.st_uid), NUMBER("gid", status.st_gid),
-					 NUMBER("mode", status.st_mode & ALLPERMS)),
-				  error);
+		return make_kept_disk(number, path, &status, error);
 	return mount_in_guest(number, "tmpfs", "tmpfs", true,
 			      formatted("size=%ju,nr_inodes=0,mode=%o,uid=%u,gid=%u",
 					(uintmax_t)system.f_blocks * system.f_bsize,

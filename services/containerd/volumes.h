@@ -10,11 +10,12 @@
 int volume_of_image(const char *name, struct chaos_error *error);
 /* The guest has a file in there, as "file". */
 int volume_of_share(const char *path, bool is_writable, struct chaos_error *error);
-/* A directory of the guest's own, with the owner and mode of this one. In memory if that is a
- * tmpfs. */
+/* One with this directory's owner and mode: on a disk in there, or in memory if it is a tmpfs. */
 int volume_of_scratch(const char *path, struct chaos_error *error);
 /* A copy of a small file or directory, which follows the host's changes. */
 int volume_of_copy(const char *path, struct chaos_error *error);
+/* Have the guest write out what it has cached for those on disks. */
+void volumes_flush(void);
 
 /* copies.c */
 int copy_start(uint32_t number, const char *path, struct chaos_error *error);

@@ -18,6 +18,12 @@
 #define POD_REPORT POD_BUNDLE "/report"
 #define POD_PID_NAMESPACE POD_FOLDER "/pid.%u"
 
+/* Docker's resolver, and the ports from which it asks others. It is 127.0.0.11 in both places. */
+#define RESOLVER_ADDRESS 0x7f00000bU
+#define RESOLVER_PORT 53
+#define RESOLVER_FIRST_PORT 0xf000U
+#define RESOLVER_DATAGRAM_MAX 4096
+
 /* The channel of a process's or a connection's input, output or error. */
 #define CHANNEL(number, stream) (3 * (number) + (stream))
 

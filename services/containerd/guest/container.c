@@ -5,19 +5,20 @@
 
 #include "pod.h"
 
-#define OWN_LAYER LAYER "/container.%u"
 #define CGROUP_MS 2000
 
-/* The layer goes with the guest, so nothing is ever worth a flush. */
-static int mount_overlay(uint32_t number, const char *image, const char *root)
+/* The layer goes with the container, so nothing is ever worth a flush. */
+static int mount_overlay(const char *bundle, const char *image, const char *device,
+			 const char *root)
 {
-	const struct short_text layer = short_text(OWN_LAYER, number);
+	const struct short_text layer = short_text("%s/layer", bundle);
 	const struct short_text upper = short_text("%s/upper", layer.text);
 	const struct short_text work = short_text("%s/work", layer.text);
 	struct stat top;
 
-	if (stat(image, &top) || mkdir(layer.text, 0700) || mkdir(work.text, 0700) ||
-	    mkdir(upper.text, top.st_mode & ALLPERMS) || chown(upper.text, top.st_uid, top.st_gid))
+	if (stat(image, &top) || volume_mount_disk(device, layer.text, false) ||
+	    mkdir(work.text, 0700) || mkdir(upper.text, top.st_mode & ALLPERMS) ||
+	    chown(upper.text, top.st_uid, top.st_gid))
 		return -1;
 	return mount("overlay", root, "overlay", MS_NOATIME,
 		     formatted("lowerdir=%s,upperdir=%s,workdir=%s,xino=on,volatile", image,
@@ -47,6 +48,7 @@ static int make_bundle(const struct call *call, const char *bundle)
 		short_text(POD_VOLUME, (uint32_t)number_at(call->request, "root"));
 	const struct short_text root = short_text("%s/root", bundle);
 	struct json_object *spec = object_at(call->request, "spec");
+	const char *layer = text_at(call->request, "layer");
 
 	object_set(object_at(spec, "root"), (struct member)TEXT("path", root.text));
 	object_set(object_at(spec, "linux"),
@@ -54,9 +56,8 @@ static int make_bundle(const struct call *call, const char *bundle)
 	if (mkdir(bundle, 0755) || mount("bundle", bundle, "tmpfs", 0, "mode=755") ||
 	    mknod(formatted(POD_REPORT, call->number), S_IFREG | 0666, 0) ||
 	    mkdir(root.text, 0755) ||
-	    (flag_at(call->request, "layered") ?
-		     mount_overlay(call->number, volume.text, root.text) :
-		     mount(volume.text, root.text, NULL, MS_BIND, NULL)))
+	    (*layer ? mount_overlay(bundle, volume.text, layer, root.text) :
+		      mount(volume.text, root.text, NULL, MS_BIND, NULL)))
 		return error_errno(call->error, "cannot mount the container's root");
 	if (file_write_text(AT_FDCWD, formatted("%s/config.json", bundle), json_text(spec)))
 		return error_errno(call->error, "cannot write the container's spec");
@@ -94,6 +95,5 @@ void container_remove(uint32_t number)
 		;
 	umount2(formatted(POD_BUNDLE, number), MNT_DETACH);
 	rmdir(formatted(POD_BUNDLE, number));
-	tree_remove(AT_FDCWD, formatted(OWN_LAYER, number));
 	tree_remove(AT_FDCWD, formatted("/run/crun/%u", number));
 }

@@ -11,7 +11,9 @@ static const struct verb {
 } verbs[] = {
 	{ "set-up", system_set_up },   { "name-link", network_name_link },
 	{ "netlink", network_replay }, { "connect", network_connect },
-	{ "mount", volume_mount },     { "make", volume_make },
+	{ "mount", volume_mount },     { "mount-kept", volume_mount_kept },
+	{ "flush", volumes_flush },    { "listen", resolver_listen },
+	{ "query", resolver_query },   { "answer", resolver_answer },
 	{ "copy", copy_take },	       { "start", container_start },
 	{ "share-pids", pids_share },  { "exec", process_exec },
 	{ "wait", process_wait },      { "signal", process_signal },

@@ -110,12 +110,13 @@ static int dial(const void *address, socklen_t size)
 	return fd < 0 || connect(fd, generic, size) ? -1 : take_fd(&fd);
 }
 
+/* To a "port" of the loopback, or to a "socket" that is already there. */
 int network_connect(const struct call *call)
 {
 	const uint16_t port = htons(number_at(call->request, "port"));
 	const struct sockaddr_in four = { AF_INET, port, { htonl(INADDR_LOOPBACK) }, { 0 } };
 	const struct sockaddr_in6 six = { AF_INET6, port, .sin6_addr = IN6ADDR_LOOPBACK_INIT };
-	int fd = dial(&four, sizeof(four));
+	int fd = number_at(call->request, "socket") ?: dial(&four, sizeof(four));
 
 	fd = fd >= 0 ? fd : dial(&six, sizeof(six));
 	if (fd < 0)

@@ -5,8 +5,6 @@
 
 #include "../common/link.h"
 
-/* The guest's own disk, which its root's overlay would not let another overlay use. */
-#define LAYER "/layer"
 #define CGROUPS "/sys/fs/cgroup"
 #define CGROUP_PATH "/pod/%u"
 
@@ -35,8 +33,13 @@ answer cgroup_freeze, cgroup_measure;
 /* network.c */
 answer network_name_link, network_replay, network_connect;
 
+/* resolver.c */
+answer resolver_listen, resolver_query, resolver_answer;
+
 /* volume.c */
-answer volume_mount, volume_make;
+answer volume_mount, volume_mount_kept, volumes_flush;
+/* Mount one that the shim has formatted, and make the directory for that. */
+int volume_mount_disk(const char *device, const char *path, bool is_kept);
 /* Mount a path within a volume at `target`. In a container's root, a link leads as it would there.
  */
 int volume_bind_part(const char *top, const char *path, bool is_root, const char *target);

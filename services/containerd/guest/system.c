@@ -6,7 +6,6 @@
 
 #include "pod.h"
 
-#define LAYER_DISK "/dev/xvdb"
 #define DEPTH_MAX 16
 #define FILES_MAX 1048576 /* what containers inherit from containerd */
 
@@ -16,7 +15,7 @@ static int mount_all(struct chaos_error *error)
 	struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
 
 	if (mount("run", "/run", "tmpfs", 0, "size=90%,nr_inodes=0,mode=755") ||
-	    mkdir(POD_FOLDER, 0755) || mount(LAYER_DISK, LAYER, "ext4", MS_NOATIME, NULL) ||
+	    mkdir(POD_FOLDER, 0755) ||
 	    mount_setattr(AT_FDCWD, "/", 0, &read_only, sizeof(read_only)))
 		return error_errno(error, "cannot mount the guest's own directories");
 	return 0;

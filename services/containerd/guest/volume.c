@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* What containers are to mount: images, the host's directories, and directories of the guest's own.
- */
+/* What containers are to mount: images, the host's directories, and disks. */
 #include <linux/openat2.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -9,33 +8,64 @@
 #include "pod.h"
 
 #define DISK_MS 30000
+/* What is deleted is then free on the host too. */
+#define DISK_OPTIONS "discard,noinit_itable,no_prefetch_block_bitmaps"
 
 /* A disk may still be being connected. */
-int volume_mount(const struct call *call)
+static int mount_patiently(const char *source, const char *path, const char *type,
+			   unsigned long flags, const char *options)
 {
-	const struct short_text path = short_text(POD_VOLUME, call->number);
-	const char *source = text_at(call->request, "source");
 	struct patience patience = { .limit_ms = DISK_MS };
 
-	mkdir(path.text, 0755);
-	while (mount(source, path.text, text_at(call->request, "type"),
-		     flag_at(call->request, "writable") ? 0 : MS_RDONLY,
-		     text_at(call->request, "options")))
+	mkdir(path, 0755);
+	while (mount(source, path, type, flags, options))
 		if (*source != '/' || (errno != ENOENT && errno != ENXIO) ||
 		    patience_nap(&patience))
-			return error_errno(call->error, "the guest cannot mount it");
+			return -1;
 	return 0;
 }
 
-int volume_make(const struct call *call)
+int volume_mount(const struct call *call)
 {
-	const struct short_text path = short_text(LAYER "/volume.%u", call->number);
+	if (mount_patiently(text_at(call->request, "source"),
+			    short_text(POD_VOLUME, call->number).text,
+			    text_at(call->request, "type"),
+			    flag_at(call->request, "writable") ? 0 : MS_RDONLY,
+			    text_at(call->request, "options")))
+		return error_errno(call->error, "the guest cannot mount it");
+	return 0;
+}
 
-	if (mkdir(path.text, 0700) ||
-	    chown(path.text, number_at(call->request, "uid"), number_at(call->request, "gid")) ||
-	    chmod(path.text, number_at(call->request, "mode")) ||
-	    symlink(path.text, formatted(POD_VOLUME, call->number)))
-		return error_errno(call->error, "the guest cannot make it");
+int volume_mount_disk(const char *device, const char *path, bool is_kept)
+{
+	return mount_patiently(device, path, "ext4", MS_NOATIME,
+			       is_kept ? DISK_OPTIONS : DISK_OPTIONS ",nobarrier");
+}
+
+static int make_data(const char *path, struct json_object *request)
+{
+	if (mkdir(path, 0700))
+		return errno == EEXIST ? 0 : -1;
+	return chown(path, number_at(request, "uid"), number_at(request, "gid")) ?:
+		       chmod(path, number_at(request, "mode"));
+}
+
+/* The disk's own top has lost+found. */
+int volume_mount_kept(const struct call *call)
+{
+	const struct short_text top = short_text(POD_FOLDER "/disk.%u", call->number);
+	const struct short_text data = short_text("%s/data", top.text);
+
+	if (volume_mount_disk(text_at(call->request, "source"), top.text, true) ||
+	    make_data(data.text, call->request) ||
+	    symlink(data.text, formatted(POD_VOLUME, call->number)))
+		return error_errno(call->error, "the guest cannot mount it");
+	return 0;
+}
+
+int volumes_flush(const struct call *call UNUSED)
+{
+	sync();
 	return 0;
 }
 

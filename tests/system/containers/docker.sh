@@ -35,6 +35,25 @@ inspects_as() {
 
 # Only in test-all.
 
+test_names_resolve_on_a_network_that_the_user_has_created() {
+	start_docker
+	docker network create --subnet 198.19.8.0/24 own
+	dnsmasq --conf-file=/dev/null --no-resolv --bind-interfaces --listen-address 198.19.8.1 \
+		--host-record=far.example,192.0.2.7 --pid-file="$PWD/dnsmasq.pid"
+	docker run -d --name web --network own "${RUNTIME[@]}" box sh -c 'echo up >/tmp/index.html; exec httpd -f -h /tmp'
+	docker run -d --name client --network own --dns 198.19.8.1 "${RUNTIME[@]}" box sleep 9999
+	same "$(docker exec client wget -qO- web)" up
+	contains "$(docker exec client nslookup -type=a far.example)" 192.0.2.7
+
+	# The same question over TCP, whose answer ends with the address.
+	printf '\0\35\0\1\1\0\0\1\0\0\0\0\0\0\3far\7example\0\0\1\0\1' >question
+	same "$(docker exec -i client nc 127.0.0.11 53 <question | tail -c 4 | od -An -tu1 | xargs)" "192 0 2 7"
+	kill "$(<dnsmasq.pid)"
+	docker rm -f web client
+	docker network rm own
+	end_test
+}
+
 test_docker_runs_a_container_in_a_guest() {
 	start_docker
 	mkdir data

@@ -127,6 +127,47 @@ test_a_member_that_fails_leaves_its_pod_running() {
 	end_test
 }
 
+# takes_kib DIRECTORY TEST: of the space that the kubelet would count.
+takes_kib() {
+	test "$(du -sk "$1" | cut -f 1)" "${@:2}"
+}
+
+test_an_empty_dir_outlasts_its_guest_and_the_host_sees_what_a_pod_writes() {
+	local scratch=volumes/kubernetes.io~empty-dir/scratch upper
+
+	start_containerd
+	install -d -m 2770 -g 50 "pods/uid/$scratch"
+	sandbox pod
+	member pod box idle -d --null-io --mount "$(bound $scratch /data)" 'exec sleep 9999'
+	upper=$(ctr snapshot mounts /mnt idle | grep -o 'upperdir=[^,]*' | cut -d = -f 2)
+	takes_kib "pods/uid/$scratch" -lt 512
+	takes_kib "$upper" -lt 512
+	ctr task exec --exec-id fill idle sh -c 'echo synced >/data/first
+		head -c 20000000 /dev/zero | tee /data/large >/large; sync'
+	takes_kib "pods/uid/$scratch" -gt 19000
+	takes_kib "$upper" -gt 19000
+	ctr task exec --exec-id clear idle sh -c 'rm /data/large /large; sync'
+	eventually takes_kib "pods/uid/$scratch" -lt 2048
+	eventually takes_kib "$upper" -lt 2048
+
+	chaos destroy default.pod
+	eventually has_exited idle idle 137
+	ctr task delete idle 2>/dev/null
+	takes_kib "$upper" -lt 8
+	ctr container delete idle
+	remove_sandbox pod
+
+	# A sandbox that is stopped keeps what has not been synced too.
+	sandbox pod
+	member pod box one --rm --mount "$(bound $scratch /data)" 'echo cached >/data/second'
+	remove_sandbox pod
+	sandbox pod
+	same "$(member pod box one --rm --mount "$(bound $scratch /data)" 'echo $(cat /data/*) $(stat -c %a:%g /data)')" \
+		"synced cached 2770:50"
+	remove_sandbox pod
+	end_test
+}
+
 test_a_sub_path_stays_within_its_volume() {
 	local scratch=volumes/kubernetes.io~empty-dir/scratch part=volume-subpaths/scratch/one/0
 
@@ -151,7 +192,8 @@ test_the_runtimes_own_files_take_no_share() {
 	echo first | tee "$id/hosts" >data/hosts
 	: >pods/uid/containers/one/log
 	sandbox "$id"
-	for n in {1..15}; do
+	# There are more containers than a guest has disks, too.
+	for n in {1..31}; do
 		id=$(printf %064d "$n")
 		mkdir -p "$id/volumes/a"
 		member "$(printf %064d 0)" box "$id" --rm --read-only --mount "type=bind,src=$PWD/$id/volumes/a,dst=/etc,options=rbind" \

@@ -24,16 +24,6 @@ answers() {
 	same "$(ask "$1" "$2")" "$3"
 }
 
-in_time() {
-	local deadline=$((SECONDS + 240))
-
-	until "$@" 2>/dev/null; do
-		((SECONDS < deadline)) || break
-		sleep 6
-	done
-	"$@"
-}
-
 explain() {
 	[[ -e passed ]] || kubectl get events -o custom-columns=OF:involvedObject.name,WHAT:message | tail -n 14
 	[[ -e passed ]] || grep -h '^[EF][0-9]' /var/log/kubelet.log | tail -n 5
@@ -63,6 +53,10 @@ inside() {
 
 greets() {
 	same "$(inside "$1" beside 'echo $(cat /page/greeting) $(cat /etc/greeting)')" "$2"
+}
+
+has_event() {
+	contains "$(ask "api/v1/namespaces/default/events?fieldSelector=involvedObject.name=$1" '.items[].message')" "$2"
 }
 
 fetches() {
@@ -103,6 +97,18 @@ test_a_deployment_runs_in_guests_on_both_nodes() {
 	in_time greets "$one" "second first"
 	answers "$PODS/$one" '[.status.containerStatuses[].restartCount] | add' 0
 
+	# The kubelet gives a pod whose guest has crashed another, with the same emptyDir.
+	inside "$one" server 'echo kept >/pages/note; sync'
+	chaos destroy "$(chaos list --json | jq -r '.[1].name')"
+	in_time answers "$PODS/$one" '[.status.containerStatuses[] | select(.ready).restartCount] | add' 2
+	in_time fetches "$(ask "$PODS/$one" .status.podIP):8080/note" kept
+
+	# The other pod is evicted for what it writes there, and replaced.
+	inside "$two" server 'head -c 20000000 /dev/zero >/pages/large; sync'
+	in_time has_event "$two" 'exceeds the limit "16Mi"'
+	kubectl delete pod "$two"
+	in_time web_runs_on $FIRST $SECOND
+
 	kubectl drain $FIRST --force --delete-emptydir-data
 	in_time web_runs_on $SECOND $SECOND
 	in_time pods_are_gone
@@ -120,10 +126,6 @@ run_pod() {
 	kubectl run "$1" --image box:image --image-pull-policy Never --override-type strategic --overrides "{ \"spec\": {
 		\"runtimeClassName\": \"chaos\", \"terminationGracePeriodSeconds\": 1, ${3:+$3,}
 		\"containers\": [ { \"name\": \"$1\", \"resources\": { \"limits\": { ${2:+\"memory\": \"$2\"} } } } ] } }" -- sleep 9999
-}
-
-has_event() {
-	contains "$(ask "api/v1/namespaces/default/events?fieldSelector=involvedObject.name=$1" '.items[].message')" "$2"
 }
 
 test_the_scheduler_knows_what_xen_has() {

@@ -6,6 +6,17 @@ SHIPPED=/usr/share/chaos/kubernetes
 WEB_SERVER='echo hello >/tmp/index.html; trap exit TERM; httpd -f -h /tmp & wait'
 export CONTAINER_RUNTIME_ENDPOINT=unix:///run/containerd/containerd.sock KUBECONFIG=/run/kubeconfig
 
+# As `eventually`, for a kubelet's pace.
+in_time() {
+	local deadline=$((SECONDS + 240))
+
+	until "$@" 2>/dev/null; do
+		((SECONDS < deadline)) || break
+		sleep 6
+	done
+	"$@"
+}
+
 # print_kubeconfig ADDRESS
 print_kubeconfig() {
 	cat <<-END

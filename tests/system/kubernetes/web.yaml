@@ -36,7 +36,7 @@ spec:
           nodeTaintsPolicy: Honor
           labelSelector: { matchLabels: { app: web } }
       volumes:
-        - { name: site, emptyDir: {} }
+        - { name: site, emptyDir: { sizeLimit: 16Mi } }
         - { name: page, configMap: { name: page } }
         - { name: key, secret: { secretName: key, defaultMode: 0440 } }
         - { name: host, hostPath: { path: /srv/pods, type: DirectoryOrCreate } }

@@ -120,14 +120,24 @@ void netfront_send(struct netfront *unused, const void *buffer, size_t size)
 	frame_read_arp(buffer, size, &route);
 }
 
-void netfront_send_tcp(struct netfront *unused, const void *frame, size_t size, size_t segment_size)
+static uint8_t drafted[16 * PAGE_SIZE];
+
+void netfront_write(struct netfront *unused, struct netfront_draft *draft, size_t at,
+		    const void *bytes, size_t size)
+{
+	(void)unused, (void)draft;
+	memcpy(drafted + at, bytes, size);
+}
+
+void netfront_send_tcp(struct netfront *unused, struct netfront_draft *draft, size_t size,
+		       size_t segment_size)
 {
 	struct segment segment;
 	struct client *client;
 
-	(void)unused;
+	(void)unused, (void)draft;
 	assert_true(size <= (segment_size ? 16 * PAGE_SIZE : FRAME_SIZE) && segment_size <= MSS);
-	if (!frame_read_tcp(frame, size, &route, &segment))
+	if (!frame_read_tcp(drafted, size, &route, &segment))
 		return;
 	rogue_hear(&rogue, &segment);
 	client = &clients[segment.own_port];

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
-/* Free chunks are merged with their neighbours, and kept in bins by size. No call searches far. */
+/*
+ * Free chunks are merged with their neighbours, and kept in bins by size. No call searches far.
+ * Small ones are first kept as they are for the next of their size, as lwIP takes three a segment.
+ */
 #include "core/heap.h"
 
 #include "core/power.h"
@@ -13,6 +16,7 @@
 /* Four bins for each power of two from MIN_CHUNK on. The last holds all that is larger. */
 #define BINS 64
 #define MIN_CHUNK_SHIFT 5
+#define MAX_SPARE 256
 
 struct chunk {
 	uint32_t size_below; /* 0 for the first of a region */
@@ -25,9 +29,11 @@ struct chunk {
 
 #define FREE 0x6565726665657266UL
 #define USED 0x6465737564657375UL
+#define SPARE 0x6572617073657261UL
 
 static struct chunk *bins[BINS];
 static uint64_t filled_bins;
+static struct chunk *spares[MAX_SPARE / ALIGNMENT + 1];
 static struct chunk *lowest;
 static size_t taken, used;
 
@@ -146,15 +152,25 @@ static struct chunk *find(size_t size)
 	return chunk;
 }
 
-void *heap_take(size_t size)
+/* Returns whether there were any. */
+static bool release_spares(void)
+{
+	bool has_any = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(spares); i++)
+		for (struct chunk *chunk; (chunk = spares[i]); has_any = true) {
+			spares[i] = chunk->next;
+			release(chunk);
+		}
+	return has_any;
+}
+
+static __attribute__((noinline)) struct chunk *cut(size_t size)
 {
 	struct chunk *chunk;
 
-	if (size > UINT32_MAX)
-		return NULL;
-	size = size ? (size + HEADER_SIZE + ALIGNMENT - 1) & ~(ALIGNMENT - 1) : MIN_CHUNK;
 	while (!(chunk = find(size)))
-		if (size > heap_free_bytes() || !grow(size))
+		if (!release_spares() && (size > heap_free_bytes() || !grow(size)))
 			return NULL;
 	take_from_bin(chunk);
 	if (chunk->size - size >= MIN_CHUNK) {
@@ -164,6 +180,23 @@ void *heap_take(size_t size)
 		set_size(chunk, size);
 		put_in_bin(rest);
 	}
+	return chunk;
+}
+
+void *heap_take(size_t size)
+{
+	struct chunk *chunk;
+
+	if (size > UINT32_MAX)
+		return NULL;
+	size = size ? (size + HEADER_SIZE + ALIGNMENT - 1) & ~(ALIGNMENT - 1) : MIN_CHUNK;
+	chunk = size <= MAX_SPARE ? spares[size / ALIGNMENT] : NULL;
+	if (chunk)
+		spares[size / ALIGNMENT] = chunk->next;
+	else
+		chunk = cut(size);
+	if (!chunk)
+		return NULL;
 	chunk->mark = USED;
 	used += chunk->size;
 	return offset_by(chunk, HEADER_SIZE);
@@ -174,7 +207,13 @@ void heap_give_back(void *block)
 	struct chunk *chunk = chunk_of(block);
 
 	used -= chunk->size;
-	release(chunk);
+	if (chunk->size > MAX_SPARE) {
+		release(chunk);
+		return;
+	}
+	chunk->mark = SPARE;
+	chunk->next = spares[chunk->size / ALIGNMENT];
+	spares[chunk->size / ALIGNMENT] = chunk;
 }
 
 size_t heap_capacity(const void *block)

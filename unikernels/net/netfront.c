@@ -155,23 +155,24 @@ static void reclaim_tx_buffers(struct netfront *vif)
 	}
 }
 
-static bool has_tx_buffers(struct netfront *vif, size_t count)
+static uint64_t idle_buffers(const struct netfront *vif)
 {
-	uint64_t idle;
-
-	reclaim_tx_buffers(vif);
-	for (idle = ~vif->tx.busy; count > 1; count--)
-		idle &= idle - 1;
-	return idle;
+	return ~(vif->tx.busy | vif->tx.held);
 }
 
-static bool await_tx_buffers(struct netfront *vif, size_t count)
+static bool has_tx_buffer(struct netfront *vif)
+{
+	reclaim_tx_buffers(vif);
+	return idle_buffers(vif);
+}
+
+static bool await_tx_buffer(struct netfront *vif)
 {
 	uint64_t deadline;
 
 	if (vif->state != NETFRONT_CONNECTED)
 		return false;
-	if (has_tx_buffers(vif, count)) {
+	if (has_tx_buffer(vif)) {
 		vif->tx.stalled = false;
 		return true;
 	}
@@ -181,7 +182,7 @@ static bool await_tx_buffers(struct netfront *vif, size_t count)
 		xen_mb();
 		if (READ_ONCE(vif->tx.ring.sring->rsp_prod) == vif->tx.ring.rsp_cons)
 			event_await(vif->port, deadline);
-		if (has_tx_buffers(vif, count))
+		if (has_tx_buffer(vif))
 			break;
 		vif->tx.stalled = clock_now() >= deadline;
 	}
@@ -192,19 +193,19 @@ static bool await_tx_buffers(struct netfront *vif, size_t count)
 
 static void *first_idle_buffer(struct netfront *vif)
 {
-	return vif->tx.buffers + __builtin_ctzl(~vif->tx.busy) * NETFRONT_TX_SIZE;
+	return vif->tx.buffers + __builtin_ctzl(idle_buffers(vif)) * NETFRONT_TX_SIZE;
 }
 
 void *netfront_tx_buffer(struct netfront *vif)
 {
-	if (vif->state != NETFRONT_CONNECTED || !has_tx_buffers(vif, 1))
+	if (vif->state != NETFRONT_CONNECTED || !has_tx_buffer(vif))
 		return NULL;
 	return first_idle_buffer(vif);
 }
 
 void *netfront_await_tx_buffer(struct netfront *vif)
 {
-	return await_tx_buffers(vif, 1) ? first_idle_buffer(vif) : NULL;
+	return await_tx_buffer(vif) ? first_idle_buffer(vif) : NULL;
 }
 
 static void *next_tx_slot(struct netfront *vif)
@@ -241,20 +242,41 @@ void netfront_send(struct netfront *vif, const void *buffer, size_t size)
 	end_tx_frame(vif);
 }
 
-void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, size_t segment_size)
+static bool hold_buffer(struct netfront *vif, struct netfront_draft *draft)
+{
+	if (!await_tx_buffer(vif))
+		return false;
+	draft->buffers[draft->count++] = first_idle_buffer(vif);
+	vif->tx.held |= 1UL << __builtin_ctzl(idle_buffers(vif));
+	return true;
+}
+
+void netfront_write(struct netfront *vif, struct netfront_draft *draft, size_t at,
+		    const void *bytes, size_t size)
+{
+	for (size_t part; size && !draft->is_lost; at += part, size -= part) {
+		part = NETFRONT_TX_SIZE - at % NETFRONT_TX_SIZE;
+		part = size < part ? size : part;
+		draft->is_lost = at / NETFRONT_TX_SIZE == draft->count && !hold_buffer(vif, draft);
+		if (!draft->is_lost)
+			memcpy(draft->buffers[at / NETFRONT_TX_SIZE] + at % NETFRONT_TX_SIZE, bytes,
+			       part);
+		bytes = (const char *)bytes + part;
+	}
+}
+
+void netfront_send_tcp(struct netfront *vif, struct netfront_draft *draft, size_t size,
+		       size_t segment_size)
 {
 	uint16_t first_flags =
 		NETTXF_csum_blank | NETTXF_data_validated | (segment_size ? NETTXF_extra_info : 0);
 
-	if (!await_tx_buffers(vif, (size + NETFRONT_TX_SIZE - 1) / NETFRONT_TX_SIZE))
-		return;
-	for (size_t at = 0; at < size; at += NETFRONT_TX_SIZE) {
+	for (size_t at = 0; at < size && !draft->is_lost; at += NETFRONT_TX_SIZE) {
 		bool more = size - at > NETFRONT_TX_SIZE;
 		size_t part = more ? NETFRONT_TX_SIZE : size - at;
-		void *buffer = memcpy(first_idle_buffer(vif), (const char *)frame + at, part);
 
 		/* The first slot gives the size of the whole frame. */
-		queue_buffer(vif, buffer, at ? part : size,
+		queue_buffer(vif, draft->buffers[at / NETFRONT_TX_SIZE], at ? part : size,
 			     (at ? 0 : first_flags) | (more ? NETTXF_more_data : 0));
 		if (!at && segment_size)
 			*(struct netif_extra_info *)next_tx_slot(vif) = (struct netif_extra_info){
@@ -262,6 +284,7 @@ void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, siz
 				.u.gso = { .size = segment_size, .type = XEN_NETIF_GSO_TYPE_TCPV4 },
 			};
 	}
+	vif->tx.held = draft->count = draft->is_lost = 0;
 	end_tx_frame(vif);
 }
 

@@ -66,6 +66,7 @@ struct netfront {
 		char *buffers;
 		grant_ref_t grants[NETFRONT_TX_BUFFERS * NETFRONT_TX_SIZE / PAGE_SIZE];
 		uint64_t busy; /* a bit for each buffer */
+		uint64_t held; /* the same, for those of the draft */
 		bool deferring;
 		bool stalled; /* the last wait for a buffer was in vain */
 	} tx;
@@ -86,10 +87,22 @@ void *netfront_await_tx_buffer(struct netfront *vif);
 /* Send the frame in the buffer that netfront_tx_buffer() last gave. */
 void netfront_send(struct netfront *vif, const void *buffer, size_t size);
 
+/* A frame that is being written straight to the vif's buffers. A vif has one. Zero it to start. */
+struct netfront_draft {
+	char *buffers[16];
+	size_t count;
+	bool is_lost; /* as no buffer came */
+};
+
+/* Each write must start in a buffer that the draft has, or in the next. */
+void netfront_write(struct netfront *vif, struct netfront_draft *draft, size_t at,
+		    const void *bytes, size_t size);
+
 /*
- * Copy and send a TCP frame whose checksum covers only the pseudo-header, or drop it if no
- * buffers come. With a segment size, it can have up to 16 buffers' worth, and the back end cuts it.
+ * Send it as a TCP frame whose checksum covers only the pseudo-header, and empty it. With a segment
+ * size, the back end cuts it.
  */
-void netfront_send_tcp(struct netfront *vif, const void *frame, size_t size, size_t segment_size);
+void netfront_send_tcp(struct netfront *vif, struct netfront_draft *draft, size_t size,
+		       size_t segment_size);
 
 #endif /* NET_NETFRONT_H */

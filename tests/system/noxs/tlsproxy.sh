@@ -32,6 +32,9 @@ test_curl_reaches_httpd() {
 	cmp got large
 	# The back end did not cut the file into segments.
 	(($(<"/sys/class/net/vif$id.0/statistics/tx_packets") < 1048576 / 1460))
+	# More at once than get a wide window.
+	curl "${get[@]}" --cacert /etc/chaos/tlsproxy.pem --parallel --parallel-immediate "$url?[1-6]" -o 'got#1'
+	same "$(md5sum large got? | uniq -cw 32 | awk '{ print $1 }')" 7
 	keeps_secret /etc/chaos/tlsproxy.pem
 	chaos destroy tlsproxy
 

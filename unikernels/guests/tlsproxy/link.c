@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-2-Clause
 #include "guests/tlsproxy/link.h"
 
+#include <stdlib.h>
+
 #include "core/clock.h"
 #include "core/heap.h"
 #include "net/net.h"
@@ -15,6 +17,16 @@
 #define ACKNOWLEDGEMENT_DELAY MILLISECOND
 /* RFC 6928. lwIP's own is 3. */
 #define INITIAL_SEGMENTS 10
+#define MAX_WIDE_LINKS 4
+
+static int wide_links;
+
+static size_t window_of(const struct link *link)
+{
+	return link->wide ? LINK_WIDE_WINDOW : LINK_WINDOW;
+}
+
+#define input_of(link) ((link)->wide ?: (link)->narrow)
 
 static err_t give_up(void *context, struct tcp_pcb *pcb)
 {
@@ -47,7 +59,7 @@ static void detach_if_ended(struct link *link)
 static err_t on_input(void *context, struct tcp_pcb *pcb, struct pbuf *data, err_t error)
 {
 	struct link *link = context;
-	size_t end = (link->start + link->length) % LINK_WINDOW, first;
+	size_t end = (link->start + link->length) % window_of(link), first;
 
 	(void)pcb, (void)error;
 	link->changed = true;
@@ -56,11 +68,11 @@ static err_t on_input(void *context, struct tcp_pcb *pcb, struct pbuf *data, err
 		detach_if_ended(link);
 		return ERR_OK;
 	}
-	if (data->tot_len > LINK_WINDOW - link->length)
+	if (data->tot_len > window_of(link) - link->length)
 		return ERR_MEM;
-	first = LWIP_MIN(data->tot_len, LINK_WINDOW - end);
-	pbuf_copy_partial(data, link->input + end, first, 0);
-	pbuf_copy_partial(data, link->input, data->tot_len - first, first);
+	first = LWIP_MIN(data->tot_len, window_of(link) - end);
+	pbuf_copy_partial(data, input_of(link) + end, first, 0);
+	pbuf_copy_partial(data, input_of(link), data->tot_len - first, first);
 	link->length += data->tot_len;
 	link->acknowledge_at = clock_latest() + ACKNOWLEDGEMENT_DELAY;
 	pbuf_free(data);
@@ -136,16 +148,29 @@ void link_connect(struct link *link, const ip4_addr_t *address, uint16_t port)
 
 size_t link_peek(const struct link *link, const uint8_t **bytes)
 {
-	*bytes = link->input + link->start;
-	return LWIP_MIN(link->length, LINK_WINDOW - link->start);
+	*bytes = input_of(link) + link->start;
+	return LWIP_MIN(link->length, window_of(link) - link->start);
 }
 
 void link_consume(struct link *link, size_t size)
 {
 	link->length -= size;
-	link->start = link->length ? (link->start + size) % LINK_WINDOW : 0;
+	link->consumed += size;
+	link->start = link->length ? (link->start + size) % window_of(link) : 0;
 	if (link->pcb)
 		tcp_recved(link->pcb, size);
+}
+
+void link_widen(struct link *link)
+{
+	if (link->wide || link->length || !link->pcb || link->consumed < LINK_WIDE_WINDOW ||
+	    wide_links == MAX_WIDE_LINKS)
+		return;
+	link->wide = malloc(LINK_WIDE_WINDOW);
+	if (!link->wide)
+		return;
+	wide_links++;
+	tcp_recved(link->pcb, LINK_WIDE_WINDOW - LINK_WINDOW);
 }
 
 size_t link_room(const struct link *link, size_t budget)
@@ -208,4 +233,6 @@ void link_reset(struct link *link)
 {
 	if (link->pcb)
 		tcp_abort(detach(link));
+	wide_links -= !!link->wide;
+	free(link->wide);
 }

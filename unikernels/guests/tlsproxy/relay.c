@@ -176,6 +176,10 @@ static bool pass_data(struct relay *relay, size_t budget)
 
 	if (!pass_request(relay, budget) || !pass_answer(relay, budget))
 		return false;
+	if (budget > RELAY_LEAST_BUDGET) {
+		link_widen(&relay->backend);
+		link_widen(&relay->client);
+	}
 	/* A request that is complete still arrives, whatever becomes of the client. */
 	if (relay->request_ended && (relay->answer_ended || relay->client.lost)) {
 		link_close(&relay->backend);

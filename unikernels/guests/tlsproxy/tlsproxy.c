@@ -28,7 +28,7 @@ static struct identity identity;
 static mbedtls_ssl_config config;
 
 /* A whole window, with its headers. */
-static char large_frame[LINK_WINDOW + 256] __noinit;
+static char large_frame[LINK_WIDE_WINDOW + 256] __noinit;
 
 static struct relay *relays; /* the newest first */
 static size_t relay_count, relay_limit;

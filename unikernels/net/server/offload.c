@@ -17,10 +17,16 @@ struct headers {
 /* As many whole segments as an IP packet can hold. */
 #define MAX_PAYLOAD (44 * TCP_MSS)
 
-static union {
+#define HEADERS_SIZE (sizeof(struct headers) - ETH_PAD_SIZE)
+
+/* The headers still change, so they are written last. */
+static struct {
 	struct headers headers;
-	char bytes[sizeof(struct headers) + MAX_PAYLOAD];
-} frame __noinit;
+	struct netfront_draft draft;
+} frame;
+
+_Static_assert(HEADERS_SIZE + MAX_PAYLOAD <= ARRAY_SIZE(frame.draft.buffers) * NETFRONT_TX_SIZE,
+	       "a draft holds it");
 
 /* What follows the frame's headers, and how much of it came with its first segment. */
 static size_t payload, segment_size;
@@ -49,8 +55,18 @@ static void flush(struct netfront *vif)
 		IPH_CHKSUM_SET(&headers->ip, inet_chksum(&headers->ip, IP_HLEN));
 	}
 	headers->tcp.chksum = pseudo_header_sum(&headers->ip, TCP_HLEN + payload);
-	netfront_send_tcp(vif, frame.bytes + ETH_PAD_SIZE,
-			  sizeof(*headers) - ETH_PAD_SIZE + payload, is_large ? segment_size : 0);
+	netfront_write(vif, &frame.draft, 0, (char *)headers + ETH_PAD_SIZE, HEADERS_SIZE);
+	netfront_send_tcp(vif, &frame.draft, HEADERS_SIZE + payload, is_large ? segment_size : 0);
+}
+
+static void add_payload(struct netfront *vif, const struct pbuf *part)
+{
+	for (size_t skip = sizeof(struct headers); part; part = part->next, skip = 0) {
+		if (part->len > skip)
+			netfront_write(vif, &frame.draft, HEADERS_SIZE + payload,
+				       (const char *)part->payload + skip, part->len - skip);
+		payload += part->len - skip;
+	}
 }
 
 static bool is_plain_data(const struct tcp_hdr *tcp)
@@ -95,9 +111,6 @@ bool offload_take(struct netfront *vif, const struct pbuf *packet)
 	    IPH_PROTO(&next->ip) != IP_PROTO_TCP || size > MAX_PAYLOAD)
 		return false;
 	if (continues_frame(next, size)) {
-		pbuf_copy_partial(packet, frame.bytes + sizeof(*next) + payload, size,
-				  sizeof(*next));
-		payload += size;
 		TCPH_SET_FLAG(&frame.headers.tcp, TCPH_FLAGS(&next->tcp));
 		frame.headers.tcp.wnd = next->tcp.wnd;
 	} else {
@@ -107,10 +120,12 @@ bool offload_take(struct netfront *vif, const struct pbuf *packet)
 			      frame.headers.tcp.ackno == next->tcp.ackno;
 		if (!replaces)
 			flush(vif);
-		pbuf_copy_partial(packet, frame.bytes, packet->tot_len, 0);
-		payload = segment_size = size;
+		frame.headers = *next;
+		payload = 0;
+		segment_size = size;
 		waiting = true;
 	}
+	add_payload(vif, packet);
 	if (!holding || !vif->cuts_segments)
 		flush(vif);
 	return true;

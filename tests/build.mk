@@ -20,6 +20,7 @@ include tests/tinyx/build.mk
 include tests/tutorial/build.mk
 include tests/bench/build.mk
 include tests/bench/bake.mk
+include tests/bench/compare.mk
 include tests/bench/compute.mk
 include tests/bench/containerd.mk
 include tests/bench/containers.mk
@@ -29,6 +30,7 @@ include tests/bench/migrate.mk
 include tests/bench/sandbox.mk
 include tests/bench/services.mk
 include tests/bench/shares.mk
+include tests/bench/uses/build.mk
 include tests/bench/wake.mk
 
 .PHONY: test test-all test-host

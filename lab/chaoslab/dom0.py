@@ -12,7 +12,7 @@ from .common import CHECKOUT, LAB, read_list
 FILES = LAB / "dom0"
 # ext4 asks for its checksum by an alias, which modules.dep does not show.
 BOOT_MODULES = ["crc32c_generic", "virtio_blk", "ext4"]
-DISK_SIZE = "4G"
+DISK_SIZE = "16G"
 
 
 def _module_files(names: list[str]) -> list[Path]:

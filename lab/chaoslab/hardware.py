@@ -18,6 +18,7 @@ class Hardware:
     nodes: int
     memory_mib: int
     counted: bool
+    sparse: bool
 
     def options(self) -> list[str]:
         """Return QEMU's options. On the counted clock the CPUs take turns in one thread."""
@@ -27,6 +28,10 @@ class Hardware:
         line += ["-smp", f"{self.cpus},sockets={self.nodes}"]
         if self.counted:
             line += ["-icount", "shift=0,sleep=off"]
+        # Unlike other memory, a memfd is not counted against the machine's, and has no huge pages.
+        if self.sparse:
+            line += ["-object", f"memory-backend-memfd,id=all,size={self.memory_mib}M"]
+            line += ["-machine", "memory-backend=all"]
         for node in range(self.nodes if self.nodes > 1 else 0):
             size = f"size={self.memory_mib // self.nodes}M"
             line += ["-object", f"memory-backend-ram,id=node{node},{size}"]

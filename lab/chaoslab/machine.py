@@ -67,6 +67,19 @@ class DirectBoot:
 
 
 @dataclass(frozen=True)
+class BareBoot:
+    """Dom0's system with no Xen below it, for a baseline."""
+
+    disks: list[Path]
+    kernel: Path
+    initrd: Path
+
+    def options(self, host: str, _scratch: Path) -> list[str | Path]:
+        words = " ".join([*LINUX_OPTIONS, f"LAB_HOST={host}"]).replace("hvc0", "ttyS0")
+        return ["-no-reboot", "-kernel", self.kernel, "-initrd", self.initrd, "-append", words]
+
+
+@dataclass(frozen=True)
 class FirmwareBoot:
     """The machine boots GRUB, and may reboot."""
 
@@ -86,12 +99,15 @@ class FirmwareBoot:
         return [*line, "-device", "virtio-blk-pci,drive=esp,addr=0x10,bootindex=0"]
 
 
+Boot = DirectBoot | BareBoot | FirmwareBoot
+
+
 @dataclass(frozen=True)
 class Machine:
     name: str
     has_neighbour: bool
     hardware: Hardware
-    boot: DirectBoot | FirmwareBoot
+    boot: Boot
     share: Path | None
     uplink: int | None
 

@@ -29,9 +29,9 @@ def _parser(description: str | None) -> Parser:
     add = parser.add_argument
     add(
         "--xen",
-        choices=["noxs", "stock", "debug"],
+        choices=["noxs", "stock", "debug", "none"],
         default="noxs",
-        help="stock implies --xenstore on, and debug has assertions",
+        help="stock implies --xenstore on, debug has assertions, and none is Linux alone",
     )
     add("--xenstore", choices=["off", "on"], help="whether xenstored runs")
     add("--clock", choices=["real", "counted"], default="real", help="counted: 1 ns an instruction")
@@ -45,6 +45,7 @@ def _parser(description: str | None) -> Parser:
     add("--cpus", type=int, metavar="N", help="one for each NUMA node, or 2 under systemd")
     add("--numa", type=int, choices=[1, 2], default=1, help="the number of NUMA nodes")
     add("--memory", type=int, default=MEMORY_MIB, metavar="MIB", help="of each host (%(default)s)")
+    add("--sparse", action="store_true", help="allow more memory than this machine has")
     add("--dom0-memory", metavar=f"MIB|{ALL}", help="a quarter of the host's by default")
     add("--share", type=Path, metavar="DIR", help="a folder to mount at /share")
     add("--no-linux", action="store_true", help="leave out the Linux images, and their build")
@@ -63,7 +64,7 @@ def _check(options: argparse.Namespace) -> None:
     faults = {
         f"--memory must be at least {MIN_MEMORY_MIB}": options.memory < MIN_MEMORY_MIB,
         f"--memory{' for two hosts' if pair else ''} is more than this machine's {real_mib} MiB": (
-            options.memory > max(real_mib // options.hosts, MEMORY_MIB)
+            options.memory > max(real_mib // options.hosts, MEMORY_MIB) and not options.sparse
         ),
         f"--dom0-memory must be {ALL}, or at least {MIN_DOM0_MIB} and less than --memory": (
             not dom0_fits
@@ -76,6 +77,9 @@ def _check(options: argparse.Namespace) -> None:
         "--hosts 2 needs --clock real, as two hosts cannot share a counted clock": (
             pair and options.clock == "counted"
         ),
+        "--sparse needs --init minimal and one NUMA node": (
+            options.sparse and (server or options.numa > 1)
+        ),
         "--hosts 2 needs --init minimal": pair and server,
         "--uplink needs --hosts 2, and a port": (
             options.uplink is not None and not (pair and 0 < options.uplink <= MAX_PORT)
@@ -84,6 +88,9 @@ def _check(options: argparse.Namespace) -> None:
             options.debug and (server or options.xen == "stock" or options.cpu != "amd")
         ),
         "--xen debug needs --init minimal": options.xen == "debug" and server,
+        "--xen none needs one host, --init minimal, no XenStore and no --debug": (
+            options.xen == "none" and (pair or server or options.xenstore == "on" or options.debug)
+        ),
         "--setup needs --init systemd": options.setup and not server,
         "--uefi needs --init systemd": options.uefi and not server,
         "--timeout must be at least 1": options.timeout is not None and options.timeout < 1,

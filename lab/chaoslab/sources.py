@@ -100,3 +100,7 @@ def _payload(image: bytes) -> bytes:
     if not image.startswith(ZSTD_MAGIC, start):
         raise LabError("Debian's kernel is no longer compressed with zstd")
     return image[start : start + length - 4]  # The last word is the unpacked size.
+
+
+def stock_bzimage() -> Path:
+    return next(stock_kernel().glob("boot/vmlinuz-*"))

@@ -2,41 +2,14 @@
 # shellcheck shell=bash
 # usage: density.sh quick|full
 # Each operation as the guests mount up. A sample's number is how many were running.
-# shellcheck source=tests/bench/toolstack/host.sh
-. "${BASH_SOURCE[0]%/*}/host.sh"
+# shellcheck source=tests/bench/toolstack/upkeep.sh
+. "${BASH_SOURCE[0]%/*}/upkeep.sh"
 
 if [[ $1 == full ]]; then
-	readonly XL=30 XENSTORE=100 DAYTIMES=1000 NOOPS=10000
+	readonly XL=30 XENSTORE=100 DAYTIMES=1000
 else
-	readonly XL=6 XENSTORE=20 DAYTIMES=100 NOOPS=200
+	readonly XL=6 XENSTORE=20 DAYTIMES=100
 fi
-readonly IDLE_SECONDS=10
-
-# gauges CASE NUMBER
-gauges() {
-	local xen dom0 cpu guests
-
-	sleep 15 # until Dom0 has stopped probing the newest neighbours
-	read -r xen dom0 cpu guests <<<"$(gauge $IDLE_SECONDS)"
-	printf "%s/$1 $2 %s\n" xen-free "$xen" dom0-used "$dom0" dom0-cpu "$cpu" guests-cpu "$guests"
-}
-
-restart_chaosd() {
-	if [[ -d /run/systemd/system ]]; then
-		timed "$@" 1 systemctl restart chaosd
-	else
-		timed "$@" 1 daemon restart chaosd
-	fi
-}
-
-# upkeep CASE NUMBER
-upkeep() {
-	gauges "$@"
-	timed "list/$1" "$2" 3 chaos list
-	timed "lookup/$1" "$2" 5 chaos domid "bench-$(($2 / 2))"
-	restart_chaosd "restart/$1" "$2"
-	pool_add 2 "${pool[@]}"
-}
 
 # moves NUMBER
 moves() {
@@ -86,26 +59,8 @@ daytime_on_noxs() {
 	destroy_all
 }
 
-noop_on_noxs() {
-	local n step=$((NOOPS / 10))
-
-	pool_add 2 $NOOP
-	gauges noop 0
-	for ((n = step; n <= NOOPS; n += step)); do
-		creates -p 25 -k $((n - step)) -s $IMAGE noop $step $NOOP
-		if ((n == step || n == NOOPS)); then
-			upkeep noop $n
-		else
-			gauges noop $n
-		fi
-	done
-	pool_remove
-	destroy_all
-}
-
 echo "memory/before 0 $(gauge 0 | cut -d ' ' -f 1)"
 daytime_on_xl
 daytime_on_xenstore
 daytime_on_noxs
-noop_on_noxs
 echo "memory/after 0 $(gauge 1 | cut -d ' ' -f 1)"

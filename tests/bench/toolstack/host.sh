@@ -18,7 +18,7 @@ readonly COLD=0 FLAVOUR=1 IMAGE=2
 destroy_all() {
 	local names=(/run/chaos/names/bench-*)
 
-	[[ ! -e ${names[0]} ]] || chaos destroy "${names[@]##*/}"
+	[[ ! -e ${names[0]} ]] || printf '%s\n' "${names[@]##*/}" | xargs chaos destroy
 }
 
 # pool_add COUNT CONFIG [KEY=VALUE...]: in place of the last one.

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: BSD-2-Clause
 """usage: report.py SAMPLES counted|real|host
 
-Print the tables for the samples of one of the scripts in this directory, and write JSON and
-figures beside them. On the counted clock, fail if a ratio is past its limit.
+Print the tables for the samples of one of the scripts in this directory, and write JSON, figures
+and a page with all of them beside the samples. On the counted clock, fail if a ratio is past its limit.
 """
 
 import json
@@ -10,7 +10,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import comparison
+import page
 import tables
+import uses
 from figures import Drawing
 from samples import Samples
 
@@ -32,20 +35,6 @@ FLOORS = {
 }
 
 
-def cell(value: str | float | None) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
-    return "" if value is None else str(value)
-
-
-def print_table(rows: list[tables.Row]) -> None:
-    lines = [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print()
-    for first, *rest in lines:
-        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
-
-
 def misses(rows: list[tables.Row]) -> list[str]:
     ratios = {str(row["work"]): float(row["vs_xl"] or 0) for row in rows}
     return [
@@ -55,11 +44,11 @@ def misses(rows: list[tables.Row]) -> list[str]:
     ]
 
 
-def excesses(rows: list[tables.Row]) -> list[str]:
+def excesses(rows: list[tables.Row], ratio: str = "ratio") -> list[str]:
     return [
         f'"{row["create"]}" has a ratio above {row["at_most"]}'
         for row in rows
-        if float(row["ratio"] or 0) > float(row["at_most"] or 0)
+        if float(row[ratio] or 0) > float(row["at_most"] or 0)
     ]
 
 
@@ -78,7 +67,19 @@ SCRIPTS: dict[str, tuple[Callable[[Samples], tables.Tables], Callable[[Drawing],
     "create/bridge": (tables.networks, Drawing.networks, lambda made: excesses(made["networks"])),
     "again/large-xl": (tables.large, lambda _: None, large_misses),
     "total/cpus-2": (tables.cpus, lambda _: None, lambda _: []),
-    "xen-free/noop": (tables.density, Drawing.density, lambda _: []),
+    "start/crun-bare": (comparison.tabulate, Drawing.comparison, lambda _: []),
+    "start/crun": (comparison.tabulate, Drawing.comparison, lambda _: []),
+    "save/pooled": (tables.density, Drawing.density, lambda _: []),
+    "running/noop": (
+        tables.noops,
+        Drawing.noops,
+        lambda made: excesses(made["growth"], "last_to_first"),
+    ),
+    "passed/firewall": (uses.firewalls, Drawing.firewalls, lambda _: []),
+    "request/tlsproxy": (uses.proxies, Drawing.proxies, lambda _: []),
+    "sent/newcomers": (uses.newcomers, Drawing.newcomers, lambda _: []),
+    "interval/load-106": (uses.overload, Drawing.overload, lambda _: []),
+    "upload/linux": (uses.bandwidth, Drawing.bandwidth, lambda _: []),
 }
 
 
@@ -86,13 +87,17 @@ def main(path: Path, clock: str) -> str | None:
     samples = Samples(path)
     tabulate, draw, judge = next(parts for name, parts in SCRIPTS.items() if name in samples)
     results = tabulate(samples)
-    print(f"\n{path.stem}: {METHODS[clock]}")
+    results["machine"] = [{"machine": what, "": text} for what, text in samples.machine.items()]
+    title = f"{path.stem}: {METHODS[clock]}"
+    print(f"\n{title}")
     for rows in filter(None, results.values()):
-        print_table(rows)
+        page.print_table(rows)
 
     whole = {"method": METHODS[clock], **results, "samples": samples.all}
     path.with_suffix(".json").write_text(json.dumps(whole) + "\n")
-    draw(Drawing(samples, path.with_suffix(""), METHODS[clock]))
+    drawing = Drawing(samples, path.with_suffix(""), METHODS[clock])
+    draw(drawing)
+    page.write(path.with_suffix(".html"), title, results, drawing.files)
     return ("\n".join(judge(results)) or None) if clock == "counted" else None
 
 

@@ -18,11 +18,18 @@ PERCENTILE_NEEDS = 100
 
 
 class Samples:
-    """Each sample is a number and a value, under the name "MEASURE/CASE"."""
+    """Each sample is a number and a value, under the name "MEASURE/CASE".
+
+    A line "# WHAT: TEXT" describes the machine.
+    """
 
     def __init__(self, path: Path) -> None:
         self.all: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.machine: dict[str, str] = {}
         for line in path.read_text().splitlines():
+            if line.startswith("# "):
+                what, _, self.machine[what] = line[2:].partition(": ")
+                continue
             name, number, value = line.split()
             self.all[name].append((int(number), int(value)))
 

@@ -45,6 +45,7 @@ GROWTHS = {**CURVES, "noop": "noop, pooled"}
 # The most that the guest with each number may take, against the first.
 MOST_GROWTH = [("managed", 1000, 1.1), ("managed", 4000, 1.25), ("bridge", 400, 2.0)]
 MOST_AGAINST_BRIDGE = 1.15
+MOST_NOOP_GROWTH = 1.1
 # The work on a guest of 2 GiB, and how many times faster than xl it must be.
 LARGE = {"create": None, "destroy": 20, "again": None, "save": 10, "restore": 10}
 LONG_WORK = "create", "save", "restore", "destroy", "bake"
@@ -165,14 +166,20 @@ def latency(samples: Samples) -> Tables:
 
 def density(samples: Samples) -> Tables:
     return {
-        "growth": [_growth(samples, case) for case in GROWTHS],
-        "upkeep": [
-            _upkeep(samples, case, count)
-            for case in ("pooled", "noop")
-            for count in samples.numbers(f"list/{case}")
-        ],
+        "growth": [_growth(samples, case) for case in CURVES],
+        "upkeep": [_upkeep(samples, "pooled", count) for count in samples.numbers("list/pooled")],
         "moves": [_moves(samples, count) for count in samples.numbers("save/pooled")],
         "left": _left(samples),
+    }
+
+
+def noops(samples: Samples) -> Tables:
+    count = samples.numbers("running/noop")[0]
+    if samples.at("running/noop", count) != count:
+        raise SystemExit(f"not all of {count} guests were running")
+    return {
+        "growth": [_growth(samples, "noop") | {"at_most": MOST_NOOP_GROWTH}],
+        "upkeep": [_upkeep(samples, "noop", count) for count in samples.numbers("list/noop")],
     }
 
 

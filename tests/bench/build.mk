@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 CLOCK ?= counted
+SIZE ?= quick
 GUESTS ?= 4000
 NOOPS ?= 30000
 BENCH_TOOLS := creates first-answer gauge one-request stopwatch
@@ -8,7 +9,7 @@ BENCH_PROGRAMS := $(addprefix $(O)/bench/bin/,$(BENCH_TOOLS) empty)
 TIDY_FILES += $(patsubst %,tests/bench/%.c,$(BENCH_TOOLS) empty timing)
 
 .PHONY: bench bench-full bench-latency bench-density bench-networks bench-large bench-cpus \
-	bench-noops install-bench-tools
+	bench-noops bench-host-xl install-bench-tools
 
 # $(call toolstack_bench,NAME,SCRIPT AND ARGUMENTS,LAB'S MEMORY[,ITS OTHER OPTIONS])
 define toolstack_bench
@@ -56,6 +57,14 @@ bench-noops: ## Time creates as noop guests mount up (NOOPS=30000, in 14 GiB)
 
 bench-full: bench-large bench-noops bench-compare bench-uses ## Run the large benchmarks, for some hours, in 18 GiB
 	$(call toolstack_bench,density-full,density.sh full,18432)
+
+# In the Dom0 of a real host, as root, with chaos and its guests installed.
+bench-host-xl: $(BENCH_PROGRAMS) ## Time xl and chaos on this Xen host (SIZE=quick or full)
+	for script in latency density; do \
+		PATH=$(abspath $(O)/bench/bin):$$PATH bash tests/bench/toolstack/$$script.sh $(SIZE) \
+			>$(O)/bench/$$script-host.txt && \
+		python3 tests/bench/toolstack/report.py $(O)/bench/$$script-host.txt host || exit; \
+	done
 
 $(BENCH_TOOLS:%=$(O)/bench/bin/%): $(O)/bench/bin/%: $(call objects,tests/bench/%.c tests/bench/timing.c) \
 		$(O)/lib/libchaos.so

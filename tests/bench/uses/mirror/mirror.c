@@ -31,8 +31,10 @@ static size_t take(struct stream *stream, void *state, const char *bytes, size_t
 void guest_main(void)
 {
 	static const struct stream_service service = { 9, 0, take };
+	static char large_frame[TCP_WND + 256];
 	struct udp_pcb *socket;
 
+	net_take_large_frames(large_frame, sizeof(large_frame));
 	net_init();
 	stream_listen(&service);
 	socket = udp_new();

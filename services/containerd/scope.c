@@ -23,7 +23,8 @@ int scope_start(const struct task *task, struct chaos_error *error)
 	struct program program = { 0 };
 	int in[2], out[2], failed;
 
-	if (task->spec.role != ROLE_SANDBOX || fnmatch("*.slice:*:*", path, 0))
+	if (task->spec.role != ROLE_SANDBOX || fnmatch("*.slice:*:*", path, 0) ||
+	    access("/run/systemd/system", F_OK))
 		return 0;
 	if (pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || write(in[1], "", 1) != 1)
 		return error_errno(error, "cannot make a pipe");

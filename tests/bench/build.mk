@@ -52,7 +52,7 @@ bench-cpus: ## Time sustained creates on one CPU and on two, on the real clock
 
 
 # A guest has 1.3 MiB of Xen's memory, and writes to about a quarter of it.
-bench-noops: ## Time creates as noop guests mount up (NOOPS=30000, in 14 GiB)
+bench-noops: ## Time creates as noop guests mount up (NOOPS=30000, in 12 GiB)
 	$(call toolstack_bench,noops,noops.sh $(NOOPS),$$((5120 + $(NOOPS) * 4 / 3)) --sparse)
 
 bench-full: bench-large bench-noops bench-compare bench-uses ## Run the large benchmarks, for some hours, in 18 GiB

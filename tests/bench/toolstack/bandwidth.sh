@@ -21,6 +21,7 @@ load() {
 	timed "upload/$1" $MIB 3 socat -b 131072 -t 60 "OPEN:/dev/zero,readbytes=$((MIB << 20))!!OPEN:/dev/null" "TCP:$address:9"
 	timed "download/$1" $MIB 3 bash -c "exec 3<>/dev/tcp/$address/9; printf '!%.0s' {1..$MIB} >&3
 		dd bs=1M count=$MIB iflag=fullblock of=/dev/null <&3"
+	sleep 2
 	for rate in 1000 2000 5000 10000 15000 20000 30000 50000; do
 		echoes "$1" udp "$address" $rate $((rate / 2)) 1472
 	done

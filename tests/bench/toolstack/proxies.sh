@@ -26,6 +26,7 @@ load() {
 		echo "request/$1 $count $((us / requests))"
 	done
 	destroy_all
+	sleep 10 # until they have been freed
 }
 
 sed '/^extra/d' "$EXAMPLES/tlsproxy.cfg" >$WORK/tlsproxy.cfg

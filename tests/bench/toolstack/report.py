@@ -2,7 +2,8 @@
 """usage: report.py SAMPLES counted|real|host
 
 Print the tables for the samples of one of the scripts in this directory, and write JSON, figures
-and a page with all of them beside the samples. On the counted clock, fail if a ratio is past its limit.
+and a page with all of them beside the samples. On the counted clock, fail if a ratio is past its
+limit.
 """
 
 import json

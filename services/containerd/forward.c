@@ -105,29 +105,29 @@ static int listen_inside(void *context UNUSED, struct chaos_error *error)
 	return 0;
 }
 
-uint32_t forward_connection(int fd, struct json_object *request)
+uint32_t forward_connection(int fd, struct json_object *request, struct chaos_error *error)
 {
 	const uint32_t number = calls_next_number();
-	struct chaos_error error;
 
 	link_add_sink(CHANNEL(number, 1), fcntl(fd, F_DUPFD_CLOEXEC, 0));
-	if (!guest_tell("connect", number, request, &error)) {
+	if (!guest_tell("connect", number, request, error)) {
 		link_add_source(CHANNEL(number, 0), fd);
 		return number;
 	}
-	log_line(LOG_ERR, "cannot pass a connection on: %s", error.message);
 	link_close(CHANNEL(number, 1), NULL);
 	close_fd(&fd);
-	return number;
+	return 0;
 }
 
 static void *pass_on(void *context)
 {
 	const int fd = (intptr_t)context;
 	struct sockaddr_in dialled = { 0 };
+	struct chaos_error error;
 
 	getsockname(fd, (struct sockaddr *)&dialled, &(socklen_t){ sizeof(dialled) });
-	forward_connection(fd, OBJECT(NUMBER("port", ntohs(dialled.sin_port))));
+	if (!forward_connection(fd, OBJECT(NUMBER("port", ntohs(dialled.sin_port))), &error))
+		log_line(LOG_ERR, "port-forward: %s", error.message);
 	return NULL;
 }
 

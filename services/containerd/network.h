@@ -46,8 +46,9 @@ void network_free(struct network *network);
 
 /* forward.c: pass each connection to the namespace's loopback on to the guest's. */
 int forward_start(struct chaos_error *error);
-/* Join a socket to the one that the request names in the guest. It takes both over. */
-uint32_t forward_connection(int fd, struct json_object *request);
+/* Join a socket to the one that the request names in the guest. It takes both over, and returns
+ * their number, or 0. */
+uint32_t forward_connection(int fd, struct json_object *request, struct chaos_error *error);
 
 /* resolver.c */
 bool resolver_is_named(const struct spec *spec);

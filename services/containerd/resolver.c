@@ -15,7 +15,8 @@
 
 static sem_t room;
 
-/* One that is not connected fails each use, which ends the guest's connection too. */
+/* One that is not connected fails each use, which ends the guest's connection too. Nothing is
+ * logged, as the guest could make it fail at will. */
 static int dial(int type)
 {
 	const struct sockaddr_in resolver = {
@@ -25,8 +26,8 @@ static int dial(int type)
 	int fd = socket(AF_INET, type | SOCK_CLOEXEC, 0);
 
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-	if (fd < 0 || connect(fd, (const struct sockaddr *)&resolver, sizeof(resolver)))
-		log_line(LOG_ERR, "cannot reach Docker's resolver: %m");
+	if (fd >= 0)
+		(void)!connect(fd, (const struct sockaddr *)&resolver, sizeof(resolver));
 	return fd;
 }
 
@@ -34,7 +35,8 @@ static void pass_datagram(struct json_object *query)
 {
 	cleanup_close int fd = dial(SOCK_DGRAM);
 	char bytes[RESOLVER_DATAGRAM_MAX];
-	ssize_t size = send(fd, text_at(query, "datagram"), size_at(query, "datagram"), 0);
+	ssize_t size =
+		fd < 0 ? -1 : send(fd, text_at(query, "datagram"), size_at(query, "datagram"), 0);
 
 	size = size < 0 ? size : recv(fd, bytes, sizeof(bytes), 0);
 	if (size > 0)
@@ -48,9 +50,11 @@ static void pass_datagram(struct json_object *query)
 static void pass_connection(struct json_object *query)
 {
 	const struct timespec deadline = time_after(QUERY_S * 1000);
-	uint32_t number = forward_connection(dial(SOCK_STREAM),
-					     OBJECT(NUMBER("socket", number_at(query, "socket"))));
+	uint32_t number = forward_connection(
+		dial(SOCK_STREAM), OBJECT(NUMBER("socket", number_at(query, "socket"))), NULL);
 
+	if (!number)
+		return;
 	link_close(CHANNEL(number, 0), &deadline);
 	link_close(CHANNEL(number, 1), NULL);
 }

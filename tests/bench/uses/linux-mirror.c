@@ -43,6 +43,7 @@ int main(void)
 
 	if (!fork())
 		echo(datagrams);
-	for (;;)
-		serve(accept(listener, NULL, NULL));
+	for (int fd; (fd = accept(listener, NULL, NULL)) >= 0;)
+		serve(fd);
+	err(EXIT_FAILURE, "cannot accept a connection");
 }

@@ -26,15 +26,16 @@ struct job {
 
 static struct sockaddr_in service = { .sin_family = AF_INET };
 static char *program, *output;
+static struct job *jobs;
 static int waits;
 static long finished;
 
 static void send_next(long number, double due_us)
 {
-	struct job *job = calloc(1, sizeof(*job));
+	struct job *job = &jobs[number];
 	int fd = socket(AF_INET, SOCK_STREAM, 0);
 
-	if (!job || fd < 0 || connect(fd, &service, sizeof(service)) ||
+	if (fd < 0 || connect(fd, &service, sizeof(service)) ||
 	    dprintf(fd, "POST /run HTTP/1.1\r\nHost: lab\r\nContent-Length: %zu\r\n\r\n%s",
 		    strlen(program), program) < 0 ||
 	    epoll_ctl(waits, EPOLL_CTL_ADD, fd, &(struct epoll_event){ EPOLLIN, { job } }))
@@ -52,7 +53,6 @@ static void finish(struct job *job)
 	       now_us() - job->due_us);
 	finished++;
 	close(job->fd);
-	free(job);
 }
 
 static bool receive(void)
@@ -84,7 +84,9 @@ int main(int argc, char **argv)
 	service.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
 	count = strtol(argv[2], NULL, 10);
 	waits = epoll_create1(0);
-	if (asprintf(&program, "n = 0\nfor _ in range(%s):\n n += 1\nprint(n)", argv[4]) < 0 ||
+	jobs = calloc(count, sizeof(*jobs));
+	if (!jobs ||
+	    asprintf(&program, "n = 0\nfor _ in range(%s):\n n += 1\nprint(n)", argv[4]) < 0 ||
 	    asprintf(&output, "\"output\": \"%s\\n\"", argv[4]) < 0)
 		err(EXIT_FAILURE, "cannot make the program");
 	us = pace_run(

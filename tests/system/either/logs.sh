@@ -87,6 +87,8 @@ is_stuck_on_a_fifo() {
 # Opening a FIFO stands for a disk that does not answer.
 test_log_that_stalls_holds_up_no_other_guest() {
 	probe stalled ready -p
+	# Until it has marked the record so, chaosd would set the FIFO aside as an earlier log.
+	eventually test -k /run/chaos/names/stalled
 	mkfifo /var/log/chaos/stalled.log
 	trap 'exec 7<>/var/log/chaos/stalled.log; rm /var/log/chaos/stalled.log' EXIT
 	chaos unpause stalled

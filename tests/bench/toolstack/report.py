@@ -21,7 +21,7 @@ from samples import Samples
 METHODS = {
     "counted": "emulated, counted clock, one CPU",
     "real": "emulated, real clock",
-    "host": "on this Xen host",
+    "host": "on this host",
 }
 # How many times faster than xl each must stay.
 FLOORS = {

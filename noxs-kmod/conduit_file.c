@@ -83,6 +83,9 @@ static ssize_t copy(struct call *call, struct iov_iter *bytes, bool is_writing)
 		total += size;
 		left -= size;
 	}
+	/* With EPOLLET, whoever has read all waits for a wake-up without another poll. */
+	if (!left && !is_writing && is_ready(call, false))
+		wake_up_interruptible(&call->wait);
 	return total;
 }
 

@@ -13,8 +13,12 @@ XL_SUITES := $(wildcard tests/system/xl/*.sh)
 # No other suite can follow this one.
 XENSTORED_RESTART := tests/system/xenstore/last/zz-restart.sh
 
-$(TOOLS): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
+$(filter-out %/edges,$(TOOLS)): $(O)/tools/%: $(O)/obj/tests/system/tools/%.o $(O)/lib/libchaos.so
 	$(call link,-lxenctrl -lxencall -lxengnttab -lssl -lcrypto)
+
+# It runs in guests too.
+$(O)/tools/edges: $(O)/obj/tests/system/tools/edges.o
+	$(call link,-static)
 
 WIRE_SOURCES := $(wildcard tests/system/wire/*.c)
 TIDY_FILES += $(WIRE_SOURCES)

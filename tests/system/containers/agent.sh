@@ -61,6 +61,15 @@ test_tinyx_guest_has_an_agent_and_its_programs_have_conduits() {
 	complains 125 "the guest has no agent" chaos exec server true
 }
 
+# 9P waits in this way too, and a program that lost its answer could not even be killed.
+test_conduit_wakes_a_reader_that_has_read_all_and_does_not_poll_again() {
+	talker server echo=open conduit_listen=open
+	chaos create --wait $TINYX name=g conduit_connect=open
+	chaos cp "$(command -v edges)" g:/tmp
+	same "$(inside g 'exec <>/dev/conduit; echo connect open >&0; /tmp/edges')" "each answer came"
+	same "$(call open "${PATIENCE}000" edges)" $'open\neach answer came'
+}
+
 # Only in test-all.
 
 test_cp_follows_dockers_rules_and_no_link_that_the_guest_has_made() {

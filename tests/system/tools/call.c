@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
- * usage: call NAME TIMEOUT-MS [BYTES]
+ * usage: call NAME TIMEOUT-MS [BYTES | PROGRAM]
  *
  * Connect to a conduit, and print "open". Then print what comes until its end, or with BYTES send
- * that many and check that they come back.
+ * that many and check that they come back, or run PROGRAM with the conduit as its input.
  */
+#include <ctype.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -69,7 +70,7 @@ int main(int argc, char **argv)
 	int fd = -1;
 
 	if (argc < 3)
-		errx(2, "usage: call NAME TIMEOUT-MS [BYTES]");
+		errx(2, "usage: call NAME TIMEOUT-MS [BYTES | PROGRAM]");
 	if (host)
 		fd = chaos_conduit_connect(host, argv[1], (int)strtol(argv[2], NULL, 10), &error);
 	chaos_host_close(host);
@@ -77,6 +78,11 @@ int main(int argc, char **argv)
 		errx(EXIT_FAILURE, "%s", error.message);
 	puts("open");
 	fflush(stdout);
+	if (argc > 3 && !isdigit((unsigned char)*argv[3])) {
+		dup2(fd, STDIN_FILENO);
+		execvp(argv[3], argv + 3);
+		err(EXIT_FAILURE, "%s", argv[3]);
+	}
 	if (argc > 3)
 		check_echo(fd, strtoul(argv[3], NULL, 10));
 	else

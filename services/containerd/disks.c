@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <sys/param.h>
 
-#include "base/program.h"
+#include "base/ext4.h"
 #include "vm.h"
 
 #define DEVICES "/dev/"
@@ -21,29 +21,11 @@ static uint64_t size_mib(void)
 	return MAX(LEAST_MIB, config ? chaos_config_get_number(config, "layer_size", 0) : 0);
 }
 
-/* The file is all holes, so nothing needs zeroing. The journal counts as the pod's use. */
-static int format(int file, bool has_journal, struct chaos_error *error)
-{
-	const struct short_text path = short_text("/proc/%d/fd/%d", getpid(), file);
-	const char *const arguments[] = {
-		"mke2fs",
-		"-qF",
-		"-text4",
-		"-b4096",
-		"-m0",
-		"-Osparse_super2,^resize_inode,^orphan_file",
-		has_journal ? "-Jsize=4" : "-O^has_journal",
-		"-Eassume_storage_prezeroed=1,nodiscard,num_backup_sb=0,root_owner=0:0",
-		path.text,
-		NULL,
-	};
-	cleanup_program struct program program = { 0 };
-
-	return program_start(&program, arguments, -1, -1, error) ?: program_finish(&program, error);
-}
-
+/* The journal counts as the pod's use. */
 int disk_make(const char *path, bool has_journal, struct chaos_error *error)
 {
+	const char *const options[EXT4_OPTIONS] = { has_journal ? "-Jsize=4" : "-O^has_journal",
+						    "-O^orphan_file" };
 	cleanup_free char *folder = text_new("%s", path);
 	cleanup_close int file = -1;
 
@@ -52,7 +34,7 @@ int disk_make(const char *path, bool has_journal, struct chaos_error *error)
 	file = open(dirname(folder), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 	if (file < 0 || ftruncate(file, size_mib() * MIB))
 		return error_errno(error, "cannot make %.300s", path);
-	if (format(file, has_journal, error))
+	if (ext4_format(file, options, error))
 		return -1;
 	if (link_open_file(file, AT_FDCWD, path))
 		return error_errno(error, "cannot make %.300s", path);

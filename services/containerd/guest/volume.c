@@ -42,12 +42,18 @@ int volume_mount_disk(const char *device, const char *path, bool is_kept)
 			       is_kept ? DISK_OPTIONS : DISK_OPTIONS ",nobarrier");
 }
 
+/* It gets its name last, so that a crash cannot leave it closed to the pod. */
 static int make_data(const char *path, struct json_object *request)
 {
-	if (mkdir(path, 0700))
-		return errno == EEXIST ? 0 : -1;
-	return chown(path, number_at(request, "uid"), number_at(request, "gid")) ?:
-		       chmod(path, number_at(request, "mode"));
+	const struct short_text fresh = short_text("%s.new", path);
+
+	if (!access(path, F_OK))
+		return 0;
+	if ((mkdir(fresh.text, 0700) && errno != EEXIST) ||
+	    chown(fresh.text, number_at(request, "uid"), number_at(request, "gid")) ||
+	    chmod(fresh.text, number_at(request, "mode")))
+		return -1;
+	return rename(fresh.text, path);
 }
 
 /* The disk's own top has lost+found. */

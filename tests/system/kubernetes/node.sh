@@ -27,6 +27,20 @@ print_kubeconfig() {
 	END
 }
 
+# print_kubelet_config CGROUP-DRIVER LINE
+print_kubelet_config() {
+	cat <<-END
+		apiVersion: kubelet.config.k8s.io/v1beta1
+		kind: KubeletConfiguration
+		authentication: { anonymous: { enabled: true }, webhook: { enabled: false } }
+		authorization: { mode: AlwaysAllow }
+		cgroupDriver: $1
+		makeIPTablesUtilChains: false
+		resolvConf: ""
+		$2
+	END
+}
+
 # import_for_cri REPOSITORY:TAG COMMAND...: BusyBox, with the pgrep that Debian's lacks.
 import_for_cri() {
 	local layout=/tmp/cri-image words=("${@:2}")
@@ -78,16 +92,7 @@ start_node() {
 	sysctl -qw net.ipv4.ip_forward=1
 	print_kubeconfig 198.19.2.2 >$KUBECONFIG
 	printf '%032d\n' "$1" >/etc/machine-id
-	cat >/run/kubelet.yaml <<-END
-		apiVersion: kubelet.config.k8s.io/v1beta1
-		kind: KubeletConfiguration
-		authentication: { anonymous: { enabled: true }, webhook: { enabled: false } }
-		authorization: { mode: AlwaysAllow }
-		cgroupDriver: cgroupfs
-		makeIPTablesUtilChains: false
-		resolvConf: ""
-		syncFrequency: 20s
-	END
+	print_kubelet_config cgroupfs 'syncFrequency: 20s' >/run/kubelet.yaml
 	cp /share/kubelet /opt
 	setsid chaos-kubelet /opt/kubelet --config /run/kubelet.yaml --kubeconfig $KUBECONFIG \
 		--hostname-override "127.0.1.$1" --node-ip "198.19.1.$1" --housekeeping-interval 20s \

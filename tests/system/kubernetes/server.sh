@@ -6,6 +6,8 @@
 
 # shellcheck source=tests/system/kubernetes/node.sh
 . /share/node.sh
+# shellcheck source=tests/system/linux/shared/container-images.sh
+. /share/container-images.sh
 
 ctr() {
 	command ctr -n k8s.io "$@"
@@ -25,33 +27,15 @@ install_node() {
 	printf '%s\n' '[Service]' 'ExecStart=/usr/bin/kubelet' >/usr/lib/systemd/system/kubelet.service
 	printf '%s\n' '[Service]' 'Environment=KUBELET_CONFIG_ARGS=--config=/etc/kubernetes/kubelet.yaml' ExecStart= \
 		'ExecStart=/usr/bin/kubelet $KUBELET_CONFIG_ARGS' >/usr/lib/systemd/system/kubelet.service.d/10-kubeadm.conf
-	cat >/etc/kubernetes/kubelet.yaml <<-END
-		apiVersion: kubelet.config.k8s.io/v1beta1
-		kind: KubeletConfiguration
-		authentication: { anonymous: { enabled: true }, webhook: { enabled: false } }
-		authorization: { mode: AlwaysAllow }
-		cgroupDriver: systemd
-		makeIPTablesUtilChains: false
-		resolvConf: ""
-		staticPodPath: /etc/kubernetes/manifests
-	END
+	print_kubelet_config systemd 'staticPodPath: /etc/kubernetes/manifests' >/etc/kubernetes/kubelet.yaml
 	systemctl daemon-reload
 	systemctl start containerd
 }
 
-# As `docker save` writes it, with this server's shell. It stands for the sandbox's image too.
+# It stands for the sandbox's image too.
 import_shell() {
-	local digest pause
-
-	pause=$(containerd config dump | sed -n 's/.*sandbox_image = //p')
-	mkdir root
-	cp -L --parents /bin/{sh,sleep} /lib64/ld-linux-x86-64.so.2 /lib/x86_64-linux-gnu/libc.so.6 root
-	tar -C root -cf layer.tar .
-	digest=$(sha256sum <layer.tar)
-	printf '{"architecture":"amd64","os":"linux","config":{"Cmd":["/bin/sh"]},"rootfs":{"type":"layers","diff_ids":["sha256:%s"]}}' \
-		"${digest%% *}" >config.json
-	echo "[{\"Config\":\"config.json\",\"Layers\":[\"layer.tar\"],\"RepoTags\":[\"shell:1\",$pause]}]" >manifest.json
-	tar -c manifest.json config.json layer.tar | ctr image import -
+	print_shell_archive "\"shell:1\",$(containerd config dump | sed -n 's/.*sandbox_image = //p')" |
+		ctr image import -
 }
 
 kubelet_says() {

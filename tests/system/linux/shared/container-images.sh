@@ -42,3 +42,18 @@ make_busybox_image() {
 	chaos image import $layout "$1"
 	rm -r $layout
 }
+
+# print_shell_archive [JSON-TAGS]: an image of this host's shell, as `docker save` writes it. It needs
+# neither BusyBox nor umoci, which a server lacks.
+print_shell_archive() {
+	local digest
+
+	mkdir root
+	cp -L --parents /bin/{sh,sleep,sync} /lib64/ld-linux-x86-64.so.2 /lib/x86_64-linux-gnu/libc.so.6 root
+	tar -C root -cf layer.tar .
+	digest=$(sha256sum <layer.tar)
+	printf '{"architecture":"amd64","os":"linux","config":{"Cmd":["/bin/sh"]},"rootfs":{"type":"layers","diff_ids":["sha256:%s"]}}' \
+		"${digest%% *}" >config.json
+	echo "[{\"Config\":\"config.json\",\"Layers\":[\"layer.tar\"],\"RepoTags\":[${1-}]}]" >manifest.json
+	tar -c manifest.json config.json layer.tar
+}

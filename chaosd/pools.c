@@ -102,7 +102,6 @@ struct pool *pool_find_container(struct pools *pools, const struct chaos_config 
 		if (kept->image && image_names_equal(kept->image, config->image) &&
 		    !strcmp(kept->tenant, config->tenant) && same_flavour(kept, config) &&
 		    kept->container.layer_mib == config->container.layer_mib &&
-		    container_is_durable(kept) == container_is_durable(config) &&
 		    same_bridges(kept, config))
 			break;
 	}

@@ -37,21 +37,41 @@ int loop_configure(const struct loop_config *config, struct chaos_error *error);
 /*
  * Return the open device. It goes, with all that was written to it, at its last close. If the base
  * is a layer itself, the new one starts as that is now, or as this snapshot of it unless that is
- * -1.
+ * -1. With a `token`, its files get names in that guest's folder.
  */
-int layer_attach(const char *base, int snapshot, struct noxs_ioc_device user,
+int layer_attach(const char *base, int snapshot, struct noxs_ioc_device user, const char *token,
 		 struct chaos_error *error);
+/* Set the layer in a guest's folder up again, as the one that is kept for it. */
+int layer_recover(const char *token, struct chaos_error *error);
 /* Whether a "physical-device" is a layer that was made for this user. */
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device);
 /* Before the first attach: take over the last xendevd's layers and limits, and remove unfinished
  * ones. */
 void layers_start(void);
 
+/* recovery.c: the containers that an earlier boot has left. */
+
+/* Give each a record again. No layer may be made meanwhile. */
+void containers_recover(int run);
+
 /* layer_pool.c: the room that layers write to. */
+
+/* The place of a layer's files in its guest's folder. Without a token they have no names. */
+struct layer_place {
+	const char *token;
+	uint32_t disk;
+};
+
+static inline struct short_text layer_file(struct layer_place place, const char *part)
+{
+	return layer_folder_file(place.token, place.disk, part);
+}
 
 /* Return a new pool, open, which has a layer with the id 0. `map` may be NULL. */
 int layer_pool_make(int control, const char *name, uint64_t disk_size, const struct hole_map *map,
-		    struct chaos_error *error);
+		    struct layer_place place, struct chaos_error *error);
+/* Return the pool that has these files, open, and set it up unless another of its layers has. */
+int layer_pool_recover(int control, struct layer_place place, struct chaos_error *error);
 bool layer_pool_is_low(int control, const char *name);
 /* Make room for more blocks, or for one more layer. These return -1 with errno. */
 int layer_pool_grow(const struct thin_pool *pool);

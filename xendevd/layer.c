@@ -3,12 +3,15 @@
  * A layer is a thin device above its base, in a new pool or in that of the layer that it forks.
  * Its removal is asked for at once and put off until the last close, so it needs no process to go.
  */
+#include <inttypes.h>
 #include <linux/fs.h>
 #include <poll.h>
 
 #include "base/text.h"
 #include "base/uuid.h"
 #include "disk.h"
+#include "noxs_agent.h"
+#include "state/container_config.h"
 #include "workers.h"
 
 #define RETRY_MS 1000
@@ -74,8 +77,7 @@ static struct short_text unique(const char *start)
 	return short_text("%s%s", start, id);
 }
 
-static int make_device(const struct thin *thin, struct noxs_ioc_device user,
-		       struct chaos_error *error)
+static int make_device(const struct thin *thin, const char *name, struct chaos_error *error)
 {
 	struct mapper_target target = { .type = "thin", .size = thin->size };
 	const struct thin_pool *pool = &thin->pool;
@@ -84,14 +86,60 @@ static int make_device(const struct thin *thin, struct noxs_ioc_device user,
 	snprintf(target.text, sizeof(target.text), "%u:%u %u%.24s", major(pool->number),
 		 minor(pool->number), thin->id,
 		 thin->base ? formatted(" %u:%u", major(thin->base), minor(thin->base)) : "");
-	layer = mapper_create(pool->control,
-			      unique(formatted(LAYER_USER_FORMAT, user.domid, user.id)).text,
-			      &target);
+	layer = mapper_create(pool->control, name, &target);
 	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
 }
 
+static int note_thin(const struct thin *thin, struct layer_place place)
+{
+	cleanup_close int fd = open(layer_file(place, LAYER_THIN).text,
+				    O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+	return fd < 0 || dprintf(fd, "%u %" PRIu64 " %d\n", thin->id, thin->size, !!thin->base) <
+				       0 ?
+		       -1 :
+		       0;
+}
+
+static int hand_out(const struct thin *thin, struct noxs_ioc_device user, const char *token,
+		    struct chaos_error *error)
+{
+	const struct short_text name = unique(formatted(LAYER_USER_FORMAT, user.domid, user.id));
+
+	if (token && note_thin(thin, (struct layer_place){ token, user.id }))
+		return error_errno(error, "cannot keep its layer in " LAYER_FOLDER);
+	return make_device(thin, token ? formatted("%s-%s", name.text, token) : name.text, error);
+}
+
+/* Until its first restart, a container writes to its base's layer. */
+static struct layer_place written_by(const char *token)
+{
+	struct layer_place place = { token, vdev_number(KEPT_LAYER) };
+
+	if (access(layer_file(place, LAYER_THIN).text, F_OK))
+		place.disk = vdev_number(NOXS_CONTAINER_LAYER);
+	return place;
+}
+
+/* One whose files have no names cannot give them any. */
+static int share_files(const struct thin *origin, struct layer_place to)
+{
+	static const char *const parts[] = { LAYER_TABLE, LAYER_DATA, LAYER_BASE };
+	struct layer_place from = written_by(origin->name + strlen(origin->name) - (UUID_SIZE - 1));
+
+	/* A container that has restarted also has a new layer of its base, which it never writes.
+	 */
+	if (to.disk != (uint32_t)vdev_number(KEPT_LAYER))
+		from.disk = to.disk;
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		if (link(layer_file(from, parts[i]).text, layer_file(to, parts[i]).text) &&
+		    errno != ENOENT)
+			return -1;
+	return 0;
+}
+
 static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device user,
-		       struct chaos_error *error)
+		       const char *token, struct chaos_error *error)
 {
 	int id;
 
@@ -99,10 +147,10 @@ static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device u
 	if (layer_pool_admit(&thin->pool))
 		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
 	id = thin_snapshot(&thin->pool, snapshot < 0 ? thin->id : (uint32_t)snapshot);
-	if (id < 0)
+	if (id < 0 || (token && share_files(thin, (struct layer_place){ token, user.id })))
 		return error_errno(error, "cannot fork its layer");
 	thin->id = id;
-	return make_device(thin, user, error);
+	return hand_out(thin, user, token, error);
 }
 
 /* Without a base to read, a save need not look for what is not zeros. */
@@ -121,7 +169,7 @@ static const struct hole_map *map_if_nameless(struct hole_map *map, int file, ui
 	return map;
 }
 
-static int attach_first(const char *path, int file, struct noxs_ioc_device user,
+static int attach_first(const char *path, int file, struct noxs_ioc_device user, const char *token,
 			struct chaos_error *error)
 {
 	cleanup_close int base = loop_attach(path, false, error), control = -1, pool = -1;
@@ -139,25 +187,54 @@ static int attach_first(const char *path, int file, struct noxs_ioc_device user,
 	if (workers_submit(&grower, &growing))
 		return error_errno(error, "cannot start a thread");
 	pool = layer_pool_make(control, name.text, thin.size,
-			       map_if_nameless(&map, file, thin.size), error);
+			       map_if_nameless(&map, file, thin.size),
+			       (struct layer_place){ token, user.id }, error);
 	if (pool < 0)
 		return -1;
 	thin.pool = (struct thin_pool){ .control = control, .number = device_number(pool) };
 	thin.base = is_one_hole(file) ? 0 : device_number(base);
-	return make_device(&thin, user, error);
+	return hand_out(&thin, user, token, error);
 }
 
-int layer_attach(const char *path, int snapshot, struct noxs_ioc_device user,
+int layer_attach(const char *path, int snapshot, struct noxs_ioc_device user, const char *token,
 		 struct chaos_error *error)
 {
 	cleanup_close int base = open(path, O_RDONLY | O_CLOEXEC);
 	cleanup_thin struct thin thin = { 0 };
 
 	if (base >= 0 && !thin_open(&thin, base))
-		return attach_fork(&thin, snapshot, user, error);
+		return attach_fork(&thin, snapshot, user, token, error);
 	if (base < 0 || errno != ENOTBLK || snapshot >= 0)
 		return error_errno(error, "cannot open it");
-	return attach_first(path, base, user, error);
+	return attach_first(path, base, user, token, error);
+}
+
+int layer_recover(const char *token, struct chaos_error *error)
+{
+	const struct short_text name =
+		short_text(LAYER_KEPT_FORMAT, vdev_number(KEPT_LAYER), token);
+	const struct layer_place place = written_by(token);
+	cleanup_close int control = mapper_open(error), base = -1, pool = -1, layer = -1;
+	struct thin thin = { 0 };
+	char line[64];
+	int has_base;
+
+	if (control < 0)
+		return -1;
+	if (!read_line(line, sizeof(line), "%s", layer_file(place, LAYER_THIN).text) ||
+	    sscanf(line, "%u %" SCNu64 " %d", &thin.id, &thin.size, &has_base) != 3)
+		return error_invalid(error, "nothing says where its layer is");
+	if (has_base && (base = loop_attach(layer_file(place, LAYER_BASE).text, false, error)) < 0)
+		return error_prefix(error, "the base of its layer");
+	pool = layer_pool_recover(control, place, error);
+	if (pool < 0)
+		return -1;
+	thin.pool = (struct thin_pool){ .control = control, .number = device_number(pool) };
+	thin.base = device_number(base);
+	layer = make_device(&thin, name.text, error);
+	if (layer >= 0 && mapper_cancel_removal(control, name.text))
+		return error_errno(error, "cannot keep its layer");
+	return layer < 0 ? -1 : 0;
 }
 
 bool layer_serves(struct noxs_ioc_device user, const char *physical_device)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /*
  * The pool that holds a layer and its forks. Its blocks and its table are in two files that have
- * no name, and so go with the last of those layers.
+ * no name, and so go with the last of those layers, unless those are to outlast the host.
  *
  * A pool is only as large as the part of its files that has been reserved, so the file system never
  * refuses it a write. The kernel tells us when it runs low, and holds writes back until it grows.
@@ -9,6 +9,7 @@
  */
 #include <inttypes.h>
 #include <linux/fs.h>
+#include <sys/file.h>
 #include <sys/param.h>
 
 #include "base/sysfs.h"
@@ -37,27 +38,46 @@ struct new_file {
 	uint64_t shown; /* by its loop device, or 0 for all */
 	uint64_t reserved;
 	const struct hole_map *map; /* which comes after that size, or NULL */
+	const char *part; /* of its name, if it gets one */
 };
 
-/* Return a loop device on it. */
-static int attach_file(int folder, struct new_file plan, struct chaos_error *error)
+/* The lock keeps a recovery from setting up a pool that is in use. */
+static int show_file(int file, uint64_t size, struct chaos_error *error)
 {
-	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600),
-			  loop = -1;
 	const struct loop_config config = { .fd = file,
-					    .info.lo_sizelimit = plan.shown,
+					    .info.lo_sizelimit = size,
 					    .info.lo_flags = LO_FLAGS_AUTOCLEAR,
 					    .info.lo_file_name = LOOP_LABEL "disk" };
 
+	if (flock(file, LOCK_EX | LOCK_NB))
+		return error_errno(error, "cannot lock its layer");
+	return loop_configure(&config, error);
+}
+
+/* A disk whose limits change is made a second time. */
+static int name_file(int file, const char *path)
+{
+	unlink(path);
+	return link_open_file(file, AT_FDCWD, path);
+}
+
+/* Return a loop device on it. */
+static int attach_file(int folder, struct new_file plan, struct layer_place place,
+		       struct chaos_error *error)
+{
+	cleanup_close int file = openat(folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600),
+			  loop = -1;
+
 	while (file >= 0 && plan.most > plan.least && resize_file(file, plan.most))
 		plan.most /= 2;
-	if (file < 0 || (plan.most <= plan.least && resize_file(file, plan.least)))
+	if (file < 0 || (plan.most <= plan.least && resize_file(file, plan.least)) ||
+	    (place.token && name_file(file, layer_file(place, plan.part).text)))
 		return error_errno(error, "cannot make its layer in " LAYER_FOLDER);
 	/* It only saves time, and without it the file has its former size. */
 	if (plan.map &&
 	    write_fully_at(file, plan.map, sizeof(*plan.map), MAX(plan.most, plan.least)))
 		resize_file(file, MAX(plan.most, plan.least));
-	loop = loop_configure(&config, error);
+	loop = show_file(file, plan.shown, error);
 	if (loop >= 0 && reserve(loop, 0, plan.reserved))
 		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
 	return take_fd(&loop);
@@ -75,7 +95,7 @@ static struct mapper_target describe(dev_t table, dev_t data, uint64_t size, boo
 }
 
 int layer_pool_make(int control, const char *name, uint64_t disk_size, const struct hole_map *map,
-		    struct chaos_error *error)
+		    struct layer_place place, struct chaos_error *error)
 {
 	/* With one to spare, the pool of a disk that is written all over is not full. */
 	uint64_t blocks = howmany(disk_size, THIN_BLOCK) + 1, whole = blocks * THIN_BLOCK;
@@ -87,13 +107,14 @@ int layer_pool_make(int control, const char *name, uint64_t disk_size, const str
 	struct mapper_target target;
 
 	if (folder >= 0)
-		table = attach_file(
-			folder,
-			(struct new_file){ table_size, TABLE_MOST, table_size, table_size, NULL },
-			error);
+		table = attach_file(folder,
+				    (struct new_file){ table_size, TABLE_MOST, table_size,
+						       table_size, NULL, LAYER_TABLE },
+				    place, error);
 	if (table >= 0)
-		data = attach_file(folder, (struct new_file){ whole, DATA_MOST, 0, size, map },
-				   error);
+		data = attach_file(folder,
+				   (struct new_file){ whole, DATA_MOST, 0, size, map, LAYER_DATA },
+				   place, error);
 	if (data < 0)
 		return -1;
 	target = describe(device_number(table), device_number(data), size, size < whole);
@@ -101,6 +122,34 @@ int layer_pool_make(int control, const char *name, uint64_t disk_size, const str
 	if (pool < 0 || mapper_send(control, name, "create_thin 0"))
 		return error_errno(error, "cannot set up its layer (is dm-thin-pool loaded?)");
 	return take_fd(&pool);
+}
+
+int layer_pool_recover(int control, struct layer_place place, struct chaos_error *error)
+{
+	cleanup_close int table_file =
+		open(layer_file(place, LAYER_TABLE).text, O_RDWR | O_CLOEXEC);
+	cleanup_close int data_file = open(layer_file(place, LAYER_DATA).text, O_RDWR | O_CLOEXEC);
+	cleanup_close int table = -1, data = -1;
+	struct mapper_target target;
+	uint64_t table_size, size;
+	struct short_text name;
+	struct stat status;
+	int pool;
+
+	if (table_file < 0 || data_file < 0 || fstat(data_file, &status) ||
+	    thin_pool_sizes(table_file, &table_size, &size))
+		return error_errno(error, "cannot read its layer");
+	name = short_text(LAYER_POOL_PREFIX "0-%ju", (uintmax_t)status.st_ino);
+	pool = mapper_hold(control, name.text);
+	if (pool >= 0)
+		return pool;
+	table = show_file(table_file, table_size, error);
+	data = table < 0 ? -1 : show_file(data_file, 0, error);
+	if (data < 0)
+		return -1;
+	target = describe(device_number(table), device_number(data), size, true);
+	pool = mapper_create(control, name.text, &target);
+	return pool < 0 ? error_errno(error, "cannot set up its layer") : pool;
 }
 
 /* The layers in a pool, which all have one size. */

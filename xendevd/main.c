@@ -112,6 +112,7 @@ int main(int argc, char **argv)
 	run = folders_open_run(RUN_FOLDER, &error);
 	if (run < 0 || daemon_claim(run, "xendevd", &error) < 0)
 		service_fail(&error);
+	containers_recover(run);
 	layers_start();
 	monitor = open_monitor(udev, &error);
 	nft_watch_prepare(service.loop);

@@ -17,9 +17,8 @@
 /* A running guest can close its device just as blkback goes on to open it. */
 #define CLOSED_GRACE_MS 250
 
-const char *const vbd_keys[] = {
-	"source", "base", "source-identity", "mode", PHYSICAL_DEVICE, NULL
-};
+const char *const vbd_keys[] = { "source",	  "base", "source-identity", "mode", DEVICE_FOLDER,
+				 PHYSICAL_DEVICE, NULL };
 
 /* Held from a block device's check until its use shows. A file has its flock for that. */
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -35,6 +34,7 @@ struct source {
 	bool is_from_script; /* whose teardown must not find it claimed */
 	struct limit limit;
 	struct noxs_ioc_device user;
+	const char *folder; /* for a layer's files, or NULL */
 };
 
 static uint32_t take_number(const char **terms, const char *word)
@@ -77,6 +77,7 @@ static int find_source(const struct hotplug *request, struct source *source,
 
 	source->is_base = !path;
 	source->user = request->device;
+	source->folder = hotplug_key(request, DEVICE_FOLDER);
 	path = path ?: hotplug_key(request, "base");
 	if (!path || !mode || !wanted)
 		return error_set(error, CHAOS_ERROR_INVALID, "it names no source");
@@ -118,8 +119,9 @@ static int open_source(const struct source *source, struct chaos_error *error)
 	}
 	if (sharing_check_file(path, writable && !source->is_base, error))
 		return -1;
-	return source->is_base ? layer_attach(path, source->snapshot, source->user, error) :
-				 loop_attach(path, writable, error);
+	return source->is_base ?
+		       layer_attach(path, source->snapshot, source->user, source->folder, error) :
+		       loop_attach(path, writable, error);
 }
 
 static int open_when_free(const struct source *source, struct chaos_error *error)

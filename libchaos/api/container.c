@@ -110,10 +110,8 @@ static int make_layer(int volumes, int image, const struct container_base *base,
 	settings = output_new(false);
 	output_bytes(&settings, bytes, size);
 	records_add(&settings, "memory", formatted("%u", config->maxmem_mib));
-	records_add_flag(&settings, "durable", container_is_durable(config));
 	layer = records_check(&settings, SIZE_MAX, error) ?:
-			layer_make(volumes, base->layer_mib, container_is_durable(config),
-				   &settings, error);
+			layer_make(volumes, base->layer_mib, &settings, error);
 	free(settings.text);
 	return layer;
 }

@@ -45,8 +45,9 @@ static int open_layer(struct chaos_host *host, const struct record_facts *ended,
 	return file < 0 ? error_errno(error, "cannot open \"%.400s\"", disk->target) : file;
 }
 
+/* After a crash, the last of what it synced is in a journal, which Linux has to replay. */
 static struct chaos_config *reader_config(const struct chaos_config *ended, int layer,
-					  struct chaos_error *error)
+					  bool is_clean, struct chaos_error *error)
 {
 	const struct short_text id = container_base_image(ended->baked);
 	cleanup_config struct chaos_config *config =
@@ -57,10 +58,10 @@ static struct chaos_config *reader_config(const struct chaos_config *ended, int 
 	/* Its name may have moved to another image. */
 	free(take_pointer(config->image));
 	if (value_copy(&config->image, *id.text ? id.text : ended->image, error) ||
-	    config_add_item(
-		    config, "disk",
-		    formatted("vdev=" DISK ",access=ro,target=/proc/%d/fd/%d", getpid(), layer),
-		    error))
+	    config_add_item(config, "disk",
+			    formatted("vdev=" DISK ",access=%s,target=/proc/%d/fd/%d",
+				      is_clean ? "ro" : "rw", getpid(), layer),
+			    error))
 		return NULL;
 	return take_pointer(config);
 }
@@ -98,7 +99,8 @@ struct chaos_process *old_layer_show(const struct chaos_guest *ended, const char
 		layer = open_layer(ended->host, &record.facts, own, error);
 	record_close(&record);
 	if (layer >= 0)
-		config = reader_config(own, layer, error);
+		config = reader_config(own, layer, record.facts.exit_cause == CHAOS_EXIT_ITSELF,
+				       error);
 	if (config)
 		process = start_reader(ended->host, config, error);
 	guest_blame(ended, !process, error);

@@ -12,6 +12,7 @@
 #include "guest/check.h"
 #include "state/folders.h"
 #include "state/journal.h"
+#include "state/layer_folder.h"
 #include "state/logfile.h"
 #include "state/record_config.h"
 #include "store/store.h"
@@ -76,6 +77,8 @@ static int rename_to(struct chaos_host *host, struct record *record, const char 
 	client_announce(host, &record->facts);
 	if (store->rename && store->rename(host, &record->facts))
 		return error_errno(error, "it is renamed, but XenStore still has its old name");
+	if (layer_folder_note(record))
+		return error_errno(error, "it is renamed, but only until the host reboots");
 	return 0;
 }
 

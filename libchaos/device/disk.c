@@ -39,6 +39,7 @@ struct origin {
 	const char *role;
 	int fd;
 	int snapshot; /* or -1 */
+	const char *folder; /* the token under which a layer's files get names, or NULL */
 };
 
 static struct short_text identity_of(const struct config_disk *disk, const struct stat *file,
@@ -72,6 +73,7 @@ static bool fill_keys(struct device_keys *keys, const struct config_disk *disk, 
 	       noxs_keys_set(&keys->hidden, "mode", disk->writable ? "w" : "r") &&
 	       noxs_keys_set(&keys->hidden, origin.role,
 			     formatted("/proc/%d/fd/%d", getpid(), origin.fd)) &&
+	       (!origin.folder || noxs_keys_set(&keys->hidden, DEVICE_FOLDER, origin.folder)) &&
 	       noxs_keys_set(&keys->hidden, "source-identity",
 			     identity_of(disk, &status, origin.snapshot).text);
 }
@@ -102,7 +104,7 @@ int disk_create(struct chaos_host *host, const struct record_facts *guest,
 		return error_invalid(
 			error, "disk \"%.400s\" belongs to a baked image, which must not change",
 			disk->target);
-	return create(host, guest, disk, (struct origin){ "source", fd, -1 }, error);
+	return create(host, guest, disk, (struct origin){ "source", fd, -1, NULL }, error);
 }
 
 int disk_create_layered(struct chaos_host *host, const struct record_facts *guest,
@@ -115,7 +117,14 @@ int disk_create_forked(struct chaos_host *host, const struct record_facts *guest
 		       const struct config_disk *disk, int fd, int snapshot,
 		       struct chaos_error *error)
 {
-	return create(host, guest, disk, (struct origin){ "base", fd, snapshot }, error);
+	const char *folder =
+		guest->has_layer_folder && disk_is_container_layer(disk) ? guest->token : NULL;
+
+	if (create(host, guest, disk, (struct origin){ "base", fd, snapshot, folder }, error))
+		return -1;
+	if (folder && layer_name_base(guest, disk, fd))
+		return error_errno(error, "cannot keep its layer in " LAYER_FOLDER);
+	return 0;
 }
 
 void disks_await_limits(const struct record_facts *guest)
@@ -274,7 +283,8 @@ static int adopt(const struct device *device, struct chaos_error *error)
 	if (disk_open_attached(&attached, all->guest, disk, error))
 		return 0;
 	if (!*disk->script && !fstat(attached.fd, &status) &&
-	    fill_keys(&keys, disk, address.id, (struct origin){ "source", attached.fd, -1 })) {
+	    fill_keys(&keys, disk, address.id,
+		      (struct origin){ "source", attached.fd, -1, NULL })) {
 		plug_adopt(all->host, address, &keys, S_ISBLK(status.st_mode));
 		if (S_ISREG(status.st_mode))
 			xenstore_let_loop_go(all->host->xenstore, address);

@@ -5,6 +5,7 @@
 #include <linux/fs.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/block.h"
 #include "base/sysfs.h"
@@ -30,6 +31,11 @@ bool disk_is_forked(const struct config_disk *disk)
 bool disk_is_private(const struct chaos_config *config, const struct config_disk *disk)
 {
 	return disk_is_forked(disk) || (!*disk->script && disk_is_baked(config, disk));
+}
+
+bool disk_is_container_layer(const struct config_disk *disk)
+{
+	return !strcmp(disk->vdev, container_layer.vdev) || !strcmp(disk->vdev, first_layer.vdev);
 }
 
 int private_disk_open(struct private_disk *private, const struct record_facts *guest,
@@ -100,7 +106,7 @@ int layer_open_base(const struct chaos_config *config, const struct config_disk 
 
 static struct short_text kept_name(const struct record_facts *guest, const struct config_disk *disk)
 {
-	return short_text(LAYER_KEPT_PREFIX "%s-%d", guest->token, vdev_number(disk->vdev));
+	return short_text(LAYER_KEPT_FORMAT, vdev_number(disk->vdev), guest->token);
 }
 
 /* Until its first restart, a container writes to its base's layer. */
@@ -164,4 +170,25 @@ void layer_let_go(const struct record_facts *guest, const struct config_disk *di
 
 	if (control >= 0)
 		mapper_remove_at_last_close(control, kept_name(guest, disk).text);
+}
+
+/* xendevd cannot, as its sandbox has the folder on another mount. A link would spoil a baked file.
+ */
+int layer_name_base(const struct record_facts *guest, const struct config_disk *disk, int base)
+{
+	const struct short_text name =
+		layer_folder_file(guest->token, vdev_number(disk->vdev), LAYER_BASE);
+	char path[PATH_MAX] = "";
+	struct stat status;
+
+	if (fstat(base, &status))
+		return -1;
+	if (!S_ISREG(status.st_mode) || !status.st_blocks)
+		return 0;
+	unlink(name.text);
+	if (!status.st_nlink)
+		return link_open_file(base, AT_FDCWD, name.text);
+	if (readlink(formatted("/proc/self/fd/%d", base), path, sizeof(path) - 1) < 0)
+		return -1;
+	return symlink(path, name.text);
 }

@@ -42,6 +42,8 @@ int layer_open_base(const struct chaos_config *config, const struct config_disk 
 
 /* What a container writes to. */
 extern const struct config_disk container_layer;
+/* That one, or the layer of a container's base. */
+bool disk_is_container_layer(const struct config_disk *disk);
 
 /* Give the config of a container's next run the layer of the run before. */
 int layer_hand_on(struct chaos_config *config, const struct chaos_config *before,
@@ -52,5 +54,8 @@ int layer_keep(struct chaos_host *host, const struct record_facts *guest,
 	       const struct config_disk *disk, struct chaos_error *error);
 /* Undo that, if it was done. */
 void layer_let_go(const struct record_facts *guest, const struct config_disk *disk);
+
+/* Note what lies below a new layer in its guest's folder. Returns -1 with errno. */
+int layer_name_base(const struct record_facts *guest, const struct config_disk *disk, int base);
 
 #endif

@@ -8,14 +8,17 @@
 
 #include "base/mapper.h"
 #include "base/vector.h"
-#include "state/folders.h"
+#include "state/layer_folder.h"
 
-#define LAYER_FOLDER STATE_FOLDER "/layers"
-/* Names in the device mapper. A layer's has its domain's id, its disk's id and a UUID. */
+/*
+ * Names in the device mapper. A layer's has its domain's id, its disk's id and a UUID. It ends with
+ * its guest's token if that has a folder.
+ */
 #define LAYER_PREFIX "chaos-layer-"
 #define LAYER_USER_FORMAT LAYER_PREFIX "%u-%u-"
 #define LAYER_POOL_PREFIX LAYER_PREFIX "pool-"
 #define LAYER_KEPT_PREFIX LAYER_PREFIX "kept-" /* while its guest has no domain */
+#define LAYER_KEPT_FORMAT LAYER_KEPT_PREFIX "%d-%s"
 
 #define THIN_BLOCK (64 * 1024ULL)
 #define THIN_TABLE_BLOCK 4096ULL
@@ -81,5 +84,7 @@ struct thin_run {
 int thin_list_written(const struct thin *thin, uint32_t *epoch, struct vector *runs);
 /* Add a uint32_t for each id. */
 int thin_pool_list(const struct thin_pool *pool, struct vector *ids);
+/* The sizes, in bytes, that a pool which is not in use last had. `file` has its table. */
+int thin_pool_sizes(int file, uint64_t *table, uint64_t *data);
 
 #endif

@@ -22,6 +22,8 @@
 /* Its first block, in words of 8 bytes. */
 enum {
 	MAGIC_AT = 4,
+	DATA_BLOCKS_AT = 8,
+	TABLE_BLOCKS_AT = 24,
 	BLOCKS_ROOT_AT = 40, /* for each id, the root of a tree with a value for each block */
 	DEVICES_ROOT_AT, /* for each id, a struct details */
 };
@@ -211,4 +213,15 @@ int thin_pool_list(const struct thin_pool *pool, struct vector *ids)
 		return -1;
 	return walk_tree(&table, table.devices_root, 0,
 			 &(struct walk){ sizeof(struct details), add_id, ids });
+}
+
+int thin_pool_sizes(int file, uint64_t *table, uint64_t *data)
+{
+	cleanup_free uint64_t *first = read_block(&(struct table){ .fd = file }, 0);
+
+	if (!first || first[MAGIC_AT] != MAGIC)
+		return damaged();
+	*table = first[TABLE_BLOCKS_AT] * THIN_TABLE_BLOCK;
+	*data = first[DATA_BLOCKS_AT] * THIN_BLOCK;
+	return 0;
 }

@@ -11,6 +11,7 @@
 #include "guest/schedule.h"
 #include "state/folders.h"
 #include "state/journal.h"
+#include "state/layer_folder.h"
 #include "state/record_config.h"
 
 static int claim_link(struct start *start, const char *folder, const char *what, const char *key,
@@ -150,7 +151,11 @@ int launch(struct start *start, struct chaos_error *error)
 		return -1;
 	if (start->store->start(start->host, &record->facts, &targets))
 		return error_errno(error, "cannot tell the guest who it is");
-	if (note_start(start, error) || run(start, error))
+	if (note_start(start, error))
+		return -1;
+	if (layer_folder_note(record))
+		return error_errno(error, "cannot keep its record in " LAYER_FOLDER);
+	if (run(start, error))
 		return -1;
 
 	journal_add(start->host->run, event_of(start), &record->facts);

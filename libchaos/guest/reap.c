@@ -22,6 +22,7 @@
 #include "guest/templates.h"
 #include "state/folders.h"
 #include "state/journal.h"
+#include "state/layer_folder.h"
 #include "state/lease.h"
 #include "state/logfile.h"
 #include "state/record_config.h"
@@ -133,6 +134,8 @@ static enum reaped retain(struct chaos_host *host, struct record *record)
 	    (record_link(record, FOLDER_RETAINED, facts->token) && errno != EEXIST) ||
 	    remove_but_layer(host, record))
 		return REAP_FAILED;
+	/* If this fails, the host's next boot shows it as killed. */
+	layer_folder_note(record);
 	facts->is_retained = RETAINED;
 	return record_save(record, NULL) ? REAP_FAILED : REAP_STAYS;
 }

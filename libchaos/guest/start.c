@@ -7,6 +7,8 @@
 #include "guest/check.h"
 #include "guest/launch.h"
 #include "guest/schedule.h"
+#include "state/container_config.h"
+#include "state/layer_folder.h"
 
 static const struct opener *opener_of(const struct start *start)
 {
@@ -99,6 +101,22 @@ static int get_shell(struct start *start, struct chaos_error *error)
 	return start->shell ? 0 : build_shell(start, error);
 }
 
+/* A pool cannot know what its shells will be taken for. */
+static int provide_layer_folder(struct start *start, struct chaos_error *error)
+{
+	const struct chaos_config *config = start->config;
+	struct record *record = &start->shell->record;
+
+	if (start->plan.user == ROOM_FOR_SHELL ? !!config->image :
+						 container_outlasts_host(config)) {
+		if (layer_folder_make(record))
+			return error_errno(error, "cannot make a directory in " LAYER_FOLDER);
+	} else if (record->facts.has_layer_folder && !layer_folder_remove(record->facts.token)) {
+		record->facts.has_layer_folder = false;
+	}
+	return 0;
+}
+
 /* A shell from the pool may have had this done already. */
 static int preload(struct start *start, struct chaos_error *error)
 {
@@ -136,6 +154,7 @@ int start_guest(struct start *start, struct chaos_error *error)
 		start_check, /* the config, the name, the source and the devices */
 		get_shell, /* a domain with vCPUs and memory, from the pool or built now */
 		launch_claim, /* the name, the UUID and the addresses */
+		provide_layer_folder, /* for a container that outlasts the host */
 		preload, /* the store, and the kernel or the baked image */
 		attach_devices,
 		load, /* the command line, a copy's identity, or a saved guest's memory */
@@ -156,8 +175,8 @@ struct shell *start_shell(struct start *start, struct chaos_error *error)
 	start->plan.flavour = flavour_of(start->config);
 	if ((start->source ? start_check(start, error) : schedule_check(start, error)) ||
 	    build_shell(start, error) ||
-	    (start->source &&
-	     (preload(start, error) || each_device(start, DEVICE_PREPARE, error))) ||
+	    (start->source && (provide_layer_folder(start, error) || preload(start, error) ||
+			       each_device(start, DEVICE_PREPARE, error))) ||
 	    shell_park(start->shell, error))
 		shell_discard(start->host, take_pointer(start->shell));
 	return take_pointer(start->shell);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "noxs_agent.h"
 #include "state/copy_config.h"
+#include "state/layer_folder.h"
 
 #define GUEST "/share/chaos/images/tinyx-noop"
 #define DEFAULT_LAYER_MIB (10 * 1024)
@@ -44,15 +45,12 @@ struct config_disk *container_kept_layer(const struct chaos_config *config)
 	return config->image ? disk_with_vdev(config, &kept) : NULL;
 }
 
-static bool restarts(enum config_action action)
+bool container_outlasts_host(const struct chaos_config *config)
 {
-	return action == CONFIG_RESTART || action == CONFIG_RENAME_RESTART ||
-	       action == CONFIG_COREDUMP_RESTART;
-}
+	const struct config_disk *kept = container_kept_layer(config);
 
-bool container_is_durable(const struct chaos_config *config)
-{
-	return restarts(config->on[CONFIG_ON_CRASH]) || restarts(config->on[CONFIG_ON_WATCHDOG]);
+	return config->image && config->on[CONFIG_ON_POWEROFF] != CONFIG_DESTROY &&
+	       (!kept || !strcmp(kept->target, LAYER_FOLDER "/" KEPT_LAYER));
 }
 
 /* All that a copy cannot change. One that is baked with a managed address must be given another. */
@@ -65,7 +63,6 @@ static uint32_t digest_size(const struct chaos_config *config, uint32_t layer_mi
 		config->vcpus,
 		config->maxvcpus,
 		layer_mib,
-		container_is_durable(config),
 		config->vif_count ? 1 + 2 * config->vifs[0].devid + !*config->vifs[0].network : 0,
 		limits->grant_frames,
 		limits->event_channels,

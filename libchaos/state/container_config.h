@@ -42,8 +42,8 @@ struct chaos_config *container_config_again(const struct chaos_config *config,
 
 /* Its disk KEPT_LAYER, or NULL. */
 struct config_disk *container_kept_layer(const struct chaos_config *config);
-/* Whether it restarts after a crash, and so needs a journal and fsync() in its base's layer. */
-bool container_is_durable(const struct chaos_config *config);
+/* Whether its layer stays after a power-off, and is not a file of its own. */
+bool container_outlasts_host(const struct chaos_config *config);
 
 struct short_text volume_file(const char *name);
 /* The disk or the tag that the volume with this index has. */

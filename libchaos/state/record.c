@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "state/layer_folder.h"
 #include "state/lease.h"
 
 static struct short_text path_of(const char *folder, const char *key)
@@ -207,7 +208,8 @@ int record_erase(const struct record *record)
 {
 	const struct record_facts *facts = &record->facts;
 
-	if (record_unlink(record, FOLDER_NAMES, facts->name) ||
+	if ((facts->has_layer_folder && layer_folder_remove(facts->token)) ||
+	    record_unlink(record, FOLDER_NAMES, facts->name) ||
 	    record_unlink(record, FOLDER_NAMES, facts->spare_name) ||
 	    (facts->lease && record_unlink(record, FOLDER_PENDING, suspend_key(record).text)) ||
 	    record_unlink(record, FOLDER_UUIDS, facts->uuid) ||

@@ -98,6 +98,7 @@ struct record_facts {
 	uint32_t timeout_s; /* from its start until it is stopped, or 0 */
 	uint8_t has_volumes; /* as a container */
 	int64_t timed_from_ms; /* the start of an earlier run whose timeout goes on, or 0 */
+	uint8_t has_layer_folder; /* see state/layer_folder.h */
 };
 
 struct record {
@@ -161,7 +162,7 @@ int record_end_suspend(const struct record *record);
 bool record_is_suspending(const struct record *record);
 /* Remove a link, unless it is another record's. */
 int record_unlink(const struct record *record, const char *folder, const char *key);
-/* Remove every link to it. */
+/* Remove every link to it, and its layer's folder. */
 int record_erase(const struct record *record);
 
 #endif

@@ -6,14 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/program.h"
+#include "base/ext4.h"
 #include "noxs_agent.h"
 #include "state/layer_file.h"
 
 /* A volume's file is sparse, and takes only what has been written to it. */
 #define VOLUME_MIB (64 * 1024)
-#define WITH_JOURNAL "-Osparse_super2,^resize_inode"
-#define WITHOUT_JOURNAL WITH_JOURNAL ",^has_journal,^orphan_file"
 /* What a new file system starts with. */
 #define SEED ".seed"
 #define SEED_DATA SEED "/" NOXS_VOLUME_DATA
@@ -38,35 +36,13 @@ int volumes_lock(struct chaos_error *error)
 	return take_fd(&folder);
 }
 
-/* The file is all holes, so nothing needs zeroing. The features are not left to mke2fs.conf. */
-static int format(int file, const char *features, struct chaos_error *error)
+static int make_file(int folder, int place, uint32_t mib, struct chaos_error *error)
 {
-	const struct short_text path = short_text("/proc/%d/fd/%d", getpid(), file);
-	const char *const arguments[] = {
-		"mke2fs",
-		"-qF",
-		"-text4",
-		"-b4096",
-		"-i8192",
-		"-m0",
-		features,
-		"-Eassume_storage_prezeroed=1,nodiscard,num_backup_sb=1,root_owner=0:0",
-		"-d" VOLUME_FOLDER "/" SEED,
-		path.text,
-		NULL,
-	};
-	cleanup_program struct program program = { 0 };
-
-	return program_start(&program, arguments, -1, -1, error) ?: program_finish(&program, error);
-}
-
-static int make_file(int folder, int place, uint32_t mib, const char *features,
-		     struct chaos_error *error)
-{
+	static const char *const options[EXT4_OPTIONS] = { "-i8192", "-d" VOLUME_FOLDER "/" SEED };
 	cleanup_close int file = openat(place, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 	bool failed = file < 0 || resize_file(file, mib * MIB) ?
 			      error_errno(error, "cannot make a file in " STATE_FOLDER) :
-			      format(file, features, error);
+			      ext4_format(file, options, error);
 
 	clear_seed(folder);
 	return failed ? -1 : take_fd(&file);
@@ -82,7 +58,7 @@ int volume_make(int folder, const char *name, struct chaos_error *error)
 	if (mkdirat(folder, SEED, 0700) || mkdirat(folder, SEED_DATA, 0) ||
 	    fchmodat(folder, SEED_DATA, 0755, 0))
 		return error_errno(error, "cannot make volume \"%s\"", name);
-	file = make_file(folder, folder, VOLUME_MIB, WITH_JOURNAL, error);
+	file = make_file(folder, folder, VOLUME_MIB, error);
 	if (file < 0)
 		return error_prefix(error, "cannot make volume \"%s\"", name);
 	if (fsync(file) || link_open_file(file, AT_FDCWD, path.text) || fsync(folder))
@@ -98,7 +74,7 @@ int layer_make_file(int folder, const char *path, uint32_t mib, struct chaos_err
 		return -1;
 	if (mkdirat(folder, SEED, 0700))
 		return error_errno(error, "cannot make its layer");
-	file = make_file(folder, place, mib, WITH_JOURNAL, error);
+	file = make_file(folder, place, mib, error);
 	if (file < 0)
 		return error_prefix(error, "cannot make its layer");
 	if (fsync(file) || link_open_file(file, AT_FDCWD, path) || fsync(place))
@@ -106,8 +82,7 @@ int layer_make_file(int folder, const char *path, uint32_t mib, struct chaos_err
 	return 0;
 }
 
-int layer_make(int folder, uint32_t mib, bool has_journal, const struct output *settings,
-	       struct chaos_error *error)
+int layer_make(int folder, uint32_t mib, const struct output *settings, struct chaos_error *error)
 {
 	cleanup_close int file =
 		mkdirat(folder, SEED, 0700) ?:
@@ -116,6 +91,6 @@ int layer_make(int folder, uint32_t mib, bool has_journal, const struct output *
 
 	if (file < 0 || write_fully(file, settings->text, settings->length))
 		return error_errno(error, "cannot make its layer");
-	layer = make_file(folder, folder, mib, has_journal ? WITH_JOURNAL : WITHOUT_JOURNAL, error);
+	layer = make_file(folder, folder, mib, error);
 	return layer < 0 ? error_prefix(error, "cannot make its layer") : layer;
 }

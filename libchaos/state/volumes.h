@@ -12,7 +12,6 @@ int volume_make(int folder, const char *name, struct chaos_error *error);
 /* The same for a path in LAYER_FILE_FOLDER. */
 int layer_make_file(int folder, const char *path, uint32_t mib, struct chaos_error *error);
 /* Returns a file without a name, with these records as NOXS_CONTAINER_SETTINGS. */
-int layer_make(int folder, uint32_t mib, bool has_journal, const struct output *settings,
-	       struct chaos_error *error);
+int layer_make(int folder, uint32_t mib, const struct output *settings, struct chaos_error *error);
 
 #endif

@@ -24,6 +24,8 @@ struct device_keys {
 #define DEVICE_BPS " bps="
 #define DEVICE_SNAPSHOT " snapshot=" /* of the layer that is its base */
 #define DEVICE_FROM_SCRIPT " script"
+/* A key with the token of a guest whose layer has a folder. See state/layer_folder.h. */
+#define DEVICE_FOLDER "folder"
 
 /* A type that only XenStore has, beside NOXS_DEVICE_*. */
 #define DEVICE_TYPE_9PFS 0x100

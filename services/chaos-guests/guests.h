@@ -60,6 +60,8 @@ void leave_guests_to_xendomains(struct run *run);
 struct chaos_config *load_with_layer(const char *path, struct chaos_error *error);
 /* Whether it is a container without such a file. */
 bool layer_needs_a_save(const struct chaos_guest *guest);
+/* Whether it is listed again after a boot, with its layer, unless it is destroyed. */
+bool layer_outlasts_host(const struct chaos_guest *guest);
 /* Until this is closed, destroying a guest leaves its file. It may be -1. */
 int layers_hold(struct run *run);
 

@@ -58,6 +58,14 @@ bool layer_needs_a_save(const struct chaos_guest *guest)
 	       strcmp(chaos_config_get_string(config, "on_reboot", 0), "destroy") != 0;
 }
 
+bool layer_outlasts_host(const struct chaos_guest *guest)
+{
+	cleanup_config struct chaos_config *config = chaos_guest_config(guest, NULL);
+
+	return config && lacks_layer_file(config) &&
+	       strcmp(chaos_config_get_string(config, "on_poweroff", 0), "destroy") != 0;
+}
+
 int layers_hold(struct run *run)
 {
 	cleanup_close int folder = open(LAYER_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -125,7 +125,9 @@ static void ask(struct run *run, void *listed)
 	cleanup_guest struct chaos_guest *guest = settle(run, listed);
 	struct chaos_error error;
 
-	if (!guest)
+	/* A request would destroy one that waits to restart. */
+	if (!guest ||
+	    (chaos_guest_phase(guest) != CHAOS_PHASE_RUNNING && layer_outlasts_host(guest)))
 		return;
 	/* The guest has run on since. */
 	save_set_aside(run, chaos_guest_name(guest));
@@ -137,7 +139,7 @@ static void ask(struct run *run, void *listed)
 		destroy(run, guest);
 }
 
-static void await_end(struct run *run, const struct chaos_guest *guest)
+static void await_end(struct run *run, const struct chaos_guest *guest, const char *fate)
 {
 	struct chaos_error error;
 	int failed;
@@ -148,21 +150,23 @@ static void await_end(struct run *run, const struct chaos_guest *guest)
 	if (!failed)
 		log_line(LOG_INFO, "%s: ended", chaos_guest_name(guest));
 	else if (error.code == CHAOS_ERROR_TIMEOUT)
-		complain(run, "%s: did not shut down within %d s, and is destroyed",
-			 chaos_guest_name(guest), run->timeout_ms / 1000);
+		complain(run, "%s: did not shut down within %d s, and is %s",
+			 chaos_guest_name(guest), run->timeout_ms / 1000, fate);
 	else
-		complain(run, "%s, so it is destroyed", error.message);
+		complain(run, "%s, so it is %s", error.message, fate);
 }
 
 static void finish(struct run *run, void *listed)
 {
 	cleanup_guest struct chaos_guest *now = find_again(run, listed);
+	bool outlasts_host = layer_outlasts_host(now ?: listed);
 
 	/* One that is still in doubt could not be written, and the operator may yet see to it. */
 	if (chaos_guest_phase(now ?: listed) != CHAOS_PHASE_IN_DOUBT) {
-		await_end(run, listed);
+		await_end(run, listed, outlasts_host ? "left" : "destroyed");
 		/* Its config may have it preserved or restarted. */
-		destroy(run, listed);
+		if (!outlasts_host)
+			destroy(run, listed);
 	}
 }
 

@@ -146,7 +146,7 @@ tells_the_time() {
 host_is_clean() {
 	local left=(/sys/class/net/vif* /sys/block/loop*/loop/backing_fil[e] /sys/bus/{noxs,xen-backend}/devices/*
 		/run/chaos/{domains,names,uuids,pending,restarting,retained,shells,templates,dying}/*
-		/sys/block/dm-* /var/lib/chaos/baked/.chaos-*)
+		/sys/block/dm-* /var/lib/chaos/baked/.chaos-* /var/lib/chaos/layers/*)
 
 	same "${left[*]}" "" && same "$(exec census domains)" 1 && xenstore_is_clean
 }

@@ -6,7 +6,8 @@
 # "notes" is shown below its result.
 #
 # Under systemd, every before_reboot_* function runs next, then the host reboots, and then every
-# after_reboot_* function runs. Nothing is removed after these.
+# after_reboot_* function runs. Nothing is removed after these. If one has made /run/cut-power, the
+# host is reset instead, and loses all that it has not written to its disk.
 set -uo pipefail
 shopt -s nullglob
 
@@ -124,6 +125,7 @@ if ((${LAB_BOOT:-1} == 1)); then
 	run_tests before_reboot
 	if [[ $picked == *" before_reboot_"* ]]; then
 		declare -p counts >/root/results
+		[[ ! -e /run/cut-power ]] || { sync /root/results && echo b >/proc/sysrq-trigger; }
 		exec systemctl reboot
 	fi
 else

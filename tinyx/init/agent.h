@@ -51,7 +51,6 @@ struct command {
 	bool is_bound; /* it is killed when the host hangs up */
 	bool is_tool; /* a command of the agent's own BusyBox */
 	bool keeps_layer; /* the host does, so that must be written out */
-	bool is_durable; /* its base's layer has a journal, to outlast a crash */
 	bool is_flush, is_last_flush; /* no command, but a request to write out the volumes */
 };
 
@@ -129,6 +128,8 @@ bool container_enter_mounts(void);
 void root_mount(struct command *command);
 /* Write to this disk, in place of the layer that it was baked with. */
 bool root_take_layer(const char *disk);
+/* From now on, what is synced reaches the host's disk. */
+bool root_heed_flushes(void);
 /* A frozen layer is clean, and takes no more writes. */
 void root_flush(bool freezes);
 bool root_mount_disk(const char *disk, const char *path, unsigned long flags);

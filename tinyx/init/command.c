@@ -52,7 +52,6 @@ static void take_flag(struct command *command, const char *word)
 	command->is_bound |= !strcmp(word, "bound");
 	command->is_tool |= !strcmp(word, "tool");
 	command->keeps_layer |= !strcmp(word, "kept");
-	command->is_durable |= !strcmp(word, "durable");
 	command->is_flush |= !strcmp(word, "flush");
 	command->is_last_flush |= !strcmp(word, "last");
 }

@@ -90,7 +90,8 @@ static bool start_first(struct session *session, const struct settings *settings
 	struct process *process = &session->process;
 	size_t opened = 0;
 
-	if (command.layer && !root_take_layer(command.layer)) {
+	if (command.layer ? !root_take_layer(command.layer) :
+			    command.keeps_layer && !root_heed_flushes()) {
 		process->status = CANNOT_START;
 		snprintf(process->why, sizeof(process->why), "cannot mount its layer: %m");
 		*first = -1;
@@ -152,7 +153,7 @@ static __attribute__((noreturn)) void run_first(const struct settings *settings)
 	if (status & NOXS_EXIT_OOM)
 		say(OUT_OF_MEMORY);
 	if (command.keeps_layer || command.layer)
-		root_flush(command.is_durable || command.layer);
+		root_flush(true);
 	application_note_exit(status);
 	relay_send(&session, NOXS_FRAME_EXIT, status, "");
 	/* The host ends the guest, once it has noted what it needs. */

@@ -19,8 +19,6 @@
 #define OVERLAY_OPTIONS                                                       \
 	"lowerdir=" IMAGE ",upperdir=" LAYER "/upper,workdir=" LAYER "/work," \
 	"redirect_dir=on,metacopy=off,index=off,xino=on"
-/* Linux refuses to mount a layer again that has this. */
-#define VOLATILE_MARK LAYER "/work/work/incompat/volatile"
 #define DISK_PATIENCE_US (30 * US_PER_SECOND)
 #define DISK_POLL_US 500
 #define WARM_BYTES_MAX (3 * 1024 * 1024)
@@ -50,11 +48,11 @@ static bool make_upper(void)
 }
 
 /* With metacopy, a file whose mode has changed would be damaged above a later image. */
-static bool mount_overlay(bool heeds_syncs)
+static bool mount_overlay(void)
 {
 	mkdir(CONTAINER_ROOT, 0755);
-	return make_upper() && !mount("overlay", CONTAINER_ROOT, "overlay", MS_NOATIME,
-				      heeds_syncs ? OVERLAY_OPTIONS : OVERLAY_OPTIONS ",volatile");
+	return make_upper() &&
+	       !mount("overlay", CONTAINER_ROOT, "overlay", MS_NOATIME, OVERLAY_OPTIONS);
 }
 
 /* Whatever the image has there, such as a link, gives way. */
@@ -137,7 +135,7 @@ static void furnish(void)
 	bind_from_init("/etc/resolv.conf", false);
 }
 
-/* This layer does not outlast the host, so the host's disk never needs a flush. */
+/* Most containers do not outlast the host, whose disk then never needs a flush. */
 void root_mount(struct command *command)
 {
 	char options[48];
@@ -146,7 +144,7 @@ void root_mount(struct command *command)
 	mount_at(LAYER, "/dev/" NOXS_CONTAINER_LAYER, "ext4", MS_NOATIME,
 		 "noinit_itable,nobarrier,no_prefetch_block_bitmaps");
 	command_take_file(command, LAYER "/" NOXS_CONTAINER_SETTINGS);
-	need(mount_overlay(command->is_durable), "layer");
+	need(mount_overlay(), "layer");
 	snprintf(options, sizeof(options), "size=%lum,nr_inodes=0", command->memory_mib / 2);
 	mount_at("/dev/shm", "shm", "tmpfs", MS_NOSUID | MS_NODEV, options);
 	mount_at("/dev/mqueue", "mqueue", "mqueue", MS_NOSUID | MS_NODEV, NULL);
@@ -154,14 +152,15 @@ void root_mount(struct command *command)
 	warm_common_files();
 }
 
+bool root_heed_flushes(void)
+{
+	return !mount(NULL, LAYER, NULL, MS_REMOUNT | MS_NOATIME, "barrier");
+}
+
 /* Linux remembers the empty layer that it was baked with, so the kept one is another disk. */
 bool root_take_layer(const char *disk)
 {
-	if (!root_mount_disk(disk, LAYER, MS_NOATIME))
-		return false;
-	unlink(VOLATILE_MARK "/dirty");
-	rmdir(VOLATILE_MARK);
-	if (!mount_overlay(true))
+	if (!root_mount_disk(disk, LAYER, MS_NOATIME) || !mount_overlay())
 		return false;
 	furnish();
 	return true;
@@ -191,7 +190,7 @@ bool root_mount_disk(const char *disk, const char *path, unsigned long flags)
 	return true;
 }
 
-/* After a crash it has a journal to replay, which a read-only disk cannot take. */
+/* A read-only disk cannot take a journal's replay. */
 static bool mount_old(const char *disk)
 {
 	char device[32];

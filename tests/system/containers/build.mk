@@ -7,7 +7,7 @@ CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
 
 include tests/system/containers/bindings.mk
 
-.PHONY: test-containers test-real-containers
+.PHONY: test-containers test-real-containers test-power-cut
 
 test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
@@ -18,3 +18,7 @@ test-real-containers: system-test-files ## Run Python and PostgreSQL, from a reg
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \
 		--with "$$images/python.tar" --with "$$images/postgres.tar" \
 		-- tests/system/containers/real.sh
+
+test-power-cut: system-test-files
+	tests/system/run --init systemd --cpus 1 --xenstore on --timeout 1800 \
+		--with tests/system/linux/shared/container-images.sh -- tests/system/containers/power-cut.sh

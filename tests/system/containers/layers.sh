@@ -33,7 +33,7 @@ ends_by() {
 CRASH='echo 2 >/proc/sys/vm/panic_on_oom; tail /dev/zero'
 
 no_layer_is_left() {
-	local files=("$LAYER_FILES"/* /var/lib/chaos/saved/*)
+	local files=("$LAYER_FILES"/* /var/lib/chaos/layers/* /var/lib/chaos/saved/*)
 
 	same "${files[*]}" ""
 	eventually disks_are_gone
@@ -43,9 +43,6 @@ test_layer_outlasts_each_kind_of_restart() {
 	need_box
 	counter g 'on_poweroff = "restart"; on_crash = "restart"' >g.cfg
 	chaos create g.cfg
-	# Linux may write its cache out before this kind of crash, and so hide a lack of these.
-	contains "$(inside g 'ls /proc/fs/jbd2')" xvdb
-	lacks "$(inside g 'cat /proc/mounts')" volatile
 	inside g 'rm /bin/vi; chmod 600 /etc/group; mv /home/app /home/moved; sync'
 	ends_by g "echo synced | dd of=/first conv=fsync; $CRASH"
 	contains "$(chaos logs g)" "Kernel panic"
@@ -82,7 +79,54 @@ test_layers_outlast_the_host() {
 	no_layer_is_left
 }
 
+# To xendevd, this is as if the host had lost power. power-cut.sh really cuts it.
+boot_again_with() {
+	chaos pause "$1"
+	cp -a --sparse=always /var/lib/chaos/layers copy
+	chaos destroy "$@"
+	eventually disks_are_gone
+	daemon stop chaosd xendevd
+	mv copy/* /var/lib/chaos/layers
+	rmdir copy
+	daemon start xendevd chaosd
+}
+
+test_container_from_before_a_boot_has_ended_with_what_it_synced() {
+	need_box
+	idle_box g -m 64m
+	fails 3 chaos run --name ended -m 64m box sh -c 'echo own >/file; exit 3'
+	chaos-guests stop
+	chaos-guests start
+	inside g 'echo synced | dd of=/file conv=fsync'
+	lacks "$(inside g 'cat /proc/fs/ext4/xvdb/options')" nobarrier
+	boot_again_with g ended
+	same "$(chaos wait g) $(chaos wait ended)" "137 3"
+	same "$(chaos cp g:/file - | tar -xO) $(chaos cp ended:/file - | tar -xO)" "synced own"
+	chaos destroy g ended
+	no_layer_is_left
+}
+
 # Only in test-all.
+
+test_container_that_restarts_does_so_after_each_boot_beside_its_fork() {
+	need_box
+	counter g 'on_poweroff = "restart"' >g.cfg
+	chaos create --wait g.cfg
+	reboot_guest g
+	eventually has_run g 2
+	chaos fork --wait g child
+	for runs in 3 4; do
+		inside g sync
+		inside child sync
+		chaos pause child
+		boot_again_with g child
+		eventually has_run g $runs
+		eventually has_run child $runs
+	done
+	inside g 'dd if=/dev/urandom of=/large bs=1M count=40 conv=fsync'
+	chaos destroy g child
+	no_layer_is_left
+}
 
 test_restarted_container_is_updated_forked_saved_baked_and_copied_from() {
 	need_box

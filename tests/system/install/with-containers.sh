@@ -4,25 +4,14 @@
 # It would be wrong if the packages lacked a tool that containers need, or if chaosd's sandbox kept
 # it from making their bases and volumes.
 
+# shellcheck source=tests/system/linux/shared/container-images.sh
+. /share/container-images.sh
+
 # Only in test-all.
 
-# As `docker save` writes it, with this server's shell.
-import_shell() {
-	local digest
-
-	mkdir root
-	cp -L --parents /bin/{sh,sleep} /lib64/ld-linux-x86-64.so.2 /lib/x86_64-linux-gnu/libc.so.6 root
-	tar -C root -cf layer.tar .
-	digest=$(sha256sum <layer.tar)
-	printf '{"architecture":"amd64","os":"linux","rootfs":{"type":"layers","diff_ids":["sha256:%s"]}}' \
-		"${digest%% *}" >config.json
-	echo '[{"Config":"config.json","Layers":["layer.tar"]}]' >manifest.json
-	tar -cf shell.tar manifest.json config.json layer.tar
-	chaos image import shell.tar shell
-}
-
 test_container_runs_with_a_volume_and_a_share() {
-	import_shell
+	print_shell_archive >shell.tar
+	chaos image import shell.tar shell
 	same "$(chaos run --rm -m 64m -v notes:/notes -v .:/project shell sh -c 'echo first >/notes/file; echo out >/project/out; echo done')" "done"
 	same "$(<out)" out
 }
@@ -43,4 +32,14 @@ test_container_starts_from_the_directory_of_boot_guests_and_leaves_its_files() {
 	chaos shutdown --wait noter
 	chaos cp noter:/file .
 	same "$(<file)" own
+}
+
+before_reboot_a_container_has_ended() {
+	fails 3 chaos run --name ended -m 64m shell sh -c 'echo own >/file; echo last words; exit 3'
+}
+
+after_reboot_it_has_its_status_its_log_and_its_files() {
+	same "$(chaos wait ended), $(chaos logs ended | tr -d '\r' | tail -n 1)" "3, last words"
+	same "$(chaos cp ended:/file - | tar -xO)" own
+	chaos destroy ended
 }

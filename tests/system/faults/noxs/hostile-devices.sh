@@ -64,8 +64,8 @@ test_bad_ring_references() {
 test_a_vif_with_a_rate_gets_one_queue_whatever_it_asks_for() {
 	guard
 	hostile queues vif=rate=1Mb/s
-	# netback says that it is connected either way, but starts a queue's threads only if it is.
-	eventually pgrep "^vif$(field hostile id).0-q0"
+	# netback says that it is connected either way, but binds a queue's interrupt only if it is.
+	eventually grep -F " vif$(field hostile id).0-q0" /proc/interrupts
 	chaos destroy hostile
 	unharmed
 }

@@ -1,20 +1,22 @@
 # SPDX-License-Identifier: BSD-2-Clause
 
 XENDEVD_SOURCES := $(filter-out %.bpf.c,$(wildcard xendevd/*.c xendevd/*/*.c))
+XENDEVD_LIBS := -ludev -lnl-3 -ljson-c -lxenctrl -lsystemd -lbpf -lmnl -lnftables -lnftnl
 TIDY_FILES += $(XENDEVD_SOURCES)
 
 all: $(O)/bin/xendevd
 
 $(O)/bin/xendevd: $(call objects,$(XENDEVD_SOURCES)) $(DAEMON_OBJECTS)
-	$(call link,-ludev -lnl-3 -ljson-c -lxenctrl -lsystemd -lbpf -lmnl -lnftables -lnftnl)
+	$(call link,$(XENDEVD_LIBS))
 
 # xendevd carries these three inside it.
 CLANG ?= clang
 GUARD_OBJECT := $(O)/obj/xendevd/managed/guard.bpf.o
-$(O)/obj/xendevd/managed/guard.o: $(GUARD_OBJECT)
-$(O)/obj/xendevd/managed/guard.o: private HOST_FLAGS += -Wa,-I$(dir $(GUARD_OBJECT))
-$(O)/obj/xendevd/managed/rules.o: xendevd/managed/rules.nft
-$(O)/obj/xendevd/bridge/watch.o: xendevd/bridge/rules.nft
+in_each_build = $(foreach build,obj asan tsan,$(O)/$(build)/xendevd/$(1))
+$(call in_each_build,managed/guard.o): $(GUARD_OBJECT)
+$(call in_each_build,managed/guard.o): private HOST_FLAGS += -Wa,-I$(dir $(GUARD_OBJECT))
+$(call in_each_build,managed/rules.o): xendevd/managed/rules.nft
+$(call in_each_build,bridge/watch.o): xendevd/bridge/rules.nft
 
 $(GUARD_OBJECT): xendevd/managed/guard.bpf.c xendevd/managed/marks.h | $(O)/dependencies-found
 	$(call announce,BPF)

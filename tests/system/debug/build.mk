@@ -11,7 +11,7 @@ TIDY_FILES += tests/system/debug/sanitizers.c
 # Dom0 has no sanitizer's library.
 DEBUG_LINK = -pthread -static-libasan -static-libubsan -static-libtsan -o $@ $^ \
 	-Wl,--as-needed,--wrap=setrlimit,--wrap=_exit $(LIBCHAOS_LIBS) \
-	-lssl -lcrypto -lsystemd -ludev -lnl-3 -ljson-c
+	-lssl -lcrypto -lldns -lseccomp $(XENDEVD_LIBS)
 
 $(O)/tsan/%.o: %.c mk/compile.mk
 	$(call announce,CC)

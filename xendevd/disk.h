@@ -54,7 +54,7 @@ void layers_start(void);
 /* Give each a record again. No layer may be made meanwhile. */
 void containers_recover(int run);
 
-/* layer_pool.c: the room that layers write to. */
+/* layer_files.c: the names of a layer that outlasts the host. */
 
 /* The place of a layer's files in its guest's folder. Without a token they have no names. */
 struct layer_place {
@@ -62,10 +62,15 @@ struct layer_place {
 	uint32_t disk;
 };
 
-static inline struct short_text layer_file(struct layer_place place, const char *part)
-{
-	return layer_folder_file(place.token, place.disk, part);
-}
+struct short_text layer_file(struct layer_place place, const char *part);
+struct layer_place layer_written_by(const char *token);
+/* These take and give only its id, its size and whether it has a base. */
+int layer_note_thin(struct layer_place place, const struct thin *thin);
+bool layer_read_thin(struct layer_place place, struct thin *thin, bool *has_base);
+/* Link the files of the layer that it is a snapshot of. */
+int layer_share_files(struct layer_place to, const struct thin *origin);
+
+/* layer_pool.c: the room that layers write to. */
 
 /* Return a new pool, open, which has a layer with the id 0. `map` may be NULL. */
 int layer_pool_make(int control, const char *name, uint64_t disk_size, const struct hole_map *map,

@@ -3,14 +3,12 @@
  * A layer is a thin device above its base, in a new pool or in that of the layer that it forks.
  * Its removal is asked for at once and put off until the last close, so it needs no process to go.
  */
-#include <inttypes.h>
 #include <linux/fs.h>
 #include <poll.h>
 
 #include "base/text.h"
 #include "base/uuid.h"
 #include "disk.h"
-#include "noxs_agent.h"
 #include "state/container_config.h"
 #include "workers.h"
 
@@ -90,52 +88,14 @@ static int make_device(const struct thin *thin, const char *name, struct chaos_e
 	return layer < 0 ? error_errno(error, "cannot make a device for its layer") : layer;
 }
 
-static int note_thin(const struct thin *thin, struct layer_place place)
-{
-	cleanup_close int fd = open(layer_file(place, LAYER_THIN).text,
-				    O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-
-	return fd < 0 || dprintf(fd, "%u %" PRIu64 " %d\n", thin->id, thin->size, !!thin->base) <
-				       0 ?
-		       -1 :
-		       0;
-}
-
 static int hand_out(const struct thin *thin, struct noxs_ioc_device user, const char *token,
 		    struct chaos_error *error)
 {
 	const struct short_text name = unique(formatted(LAYER_USER_FORMAT, user.domid, user.id));
 
-	if (token && note_thin(thin, (struct layer_place){ token, user.id }))
+	if (token && layer_note_thin((struct layer_place){ token, user.id }, thin))
 		return error_errno(error, "cannot keep its layer in " LAYER_FOLDER);
 	return make_device(thin, token ? formatted("%s-%s", name.text, token) : name.text, error);
-}
-
-/* Until its first restart, a container writes to its base's layer. */
-static struct layer_place written_by(const char *token)
-{
-	struct layer_place place = { token, vdev_number(KEPT_LAYER) };
-
-	if (access(layer_file(place, LAYER_THIN).text, F_OK))
-		place.disk = vdev_number(NOXS_CONTAINER_LAYER);
-	return place;
-}
-
-/* One whose files have no names cannot give them any. */
-static int share_files(const struct thin *origin, struct layer_place to)
-{
-	static const char *const parts[] = { LAYER_TABLE, LAYER_DATA, LAYER_BASE };
-	struct layer_place from = written_by(origin->name + strlen(origin->name) - (UUID_SIZE - 1));
-
-	/* A container that has restarted also has a new layer of its base, which it never writes.
-	 */
-	if (to.disk != (uint32_t)vdev_number(KEPT_LAYER))
-		from.disk = to.disk;
-	for (size_t i = 0; i < COUNT_OF(parts); i++)
-		if (link(layer_file(from, parts[i]).text, layer_file(to, parts[i]).text) &&
-		    errno != ENOENT)
-			return -1;
-	return 0;
 }
 
 static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device user,
@@ -147,7 +107,7 @@ static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device u
 	if (layer_pool_admit(&thin->pool))
 		return error_errno(error, "cannot reserve space for its layer in " LAYER_FOLDER);
 	id = thin_snapshot(&thin->pool, snapshot < 0 ? thin->id : (uint32_t)snapshot);
-	if (id < 0 || (token && share_files(thin, (struct layer_place){ token, user.id })))
+	if (id < 0 || (token && layer_share_files((struct layer_place){ token, user.id }, thin)))
 		return error_errno(error, "cannot fork its layer");
 	thin->id = id;
 	return hand_out(thin, user, token, error);
@@ -213,16 +173,14 @@ int layer_recover(const char *token, struct chaos_error *error)
 {
 	const struct short_text name =
 		short_text(LAYER_KEPT_FORMAT, vdev_number(KEPT_LAYER), token);
-	const struct layer_place place = written_by(token);
+	const struct layer_place place = layer_written_by(token);
 	cleanup_close int control = mapper_open(error), base = -1, pool = -1, layer = -1;
 	struct thin thin = { 0 };
-	char line[64];
-	int has_base;
+	bool has_base;
 
 	if (control < 0)
 		return -1;
-	if (!read_line(line, sizeof(line), "%s", layer_file(place, LAYER_THIN).text) ||
-	    sscanf(line, "%u %" SCNu64 " %d", &thin.id, &thin.size, &has_base) != 3)
+	if (!layer_read_thin(place, &thin, &has_base))
 		return error_invalid(error, "nothing says where its layer is");
 	if (has_base && (base = loop_attach(layer_file(place, LAYER_BASE).text, false, error)) < 0)
 		return error_prefix(error, "the base of its layer");

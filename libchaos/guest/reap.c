@@ -337,49 +337,47 @@ static void reap_pending(const char *token, void *context)
 	record_close(&record);
 }
 
-struct succession {
+struct search {
 	struct chaos_host *host;
-	const char *predecessor;
+	const char *token;
 };
+
+static bool peek_at_pending(struct chaos_host *host, const char *token, struct record *record)
+{
+	if (record_open(record, host->run, FOLDER_PENDING, token, RECORD_PEEK))
+		return false;
+	record_close(record);
+	return true;
+}
 
 static void reap_if_successor(const char *token, void *context)
 {
-	const struct succession *succession = context;
+	const struct search *search = context;
 	struct record record;
 
-	if (record_open(&record, succession->host->run, FOLDER_PENDING, token, RECORD_PEEK))
-		return;
-	record_close(&record);
-	if (!strcmp(record.facts.predecessor, succession->predecessor))
-		reap_after_lease(succession->host, token, NULL);
+	if (peek_at_pending(search->host, token, &record) &&
+	    !strcmp(record.facts.predecessor, search->token))
+		reap_after_lease(search->host, token, NULL);
 }
 
 void reap_successor(struct chaos_host *host, const char *token)
 {
-	folder_visit(host->run, FOLDER_PENDING, reap_if_successor,
-		     &(struct succession){ host, token });
+	folder_visit(host->run, FOLDER_PENDING, reap_if_successor, &(struct search){ host, token });
 }
-
-struct lending {
-	struct chaos_host *host;
-	const char *lender;
-};
 
 static void reap_if_holder(const char *token, void *context)
 {
-	const struct lending *lending = context;
+	const struct search *search = context;
 	struct record record;
 
-	if (record_open(&record, lending->host->run, FOLDER_PENDING, token, RECORD_PEEK))
-		return;
-	record_close(&record);
-	if (!strcmp(record.facts.lender, lending->lender))
-		reap_pending(token, lending->host);
+	if (peek_at_pending(search->host, token, &record) &&
+	    !strcmp(record.facts.lender, search->token))
+		reap_pending(token, search->host);
 }
 
 void reap_holders(struct chaos_host *host, const char *lender)
 {
-	folder_visit(host->run, FOLDER_PENDING, reap_if_holder, &(struct lending){ host, lender });
+	folder_visit(host->run, FOLDER_PENDING, reap_if_holder, &(struct search){ host, lender });
 }
 
 struct shell_reaping {

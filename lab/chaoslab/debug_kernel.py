@@ -17,7 +17,7 @@ arch/x86/xen/enlighten.c
     sed -i 's/xen_cpuid_base()/1/' arch/x86/platform/pvh/enlighten.c
     make -s tinyconfig >/dev/null; cat "$2" "$3" >>.config; make -s olddefconfig 2>/dev/null
     if grep ^CONFIG "$3" | grep -vxFf .config >&2; then exit 1; fi
-    make -s -j"$(nproc)" vmlinux modules"""
+    make -s -j"$(nproc)" vmlinux modules; objcopy --strip-debug vmlinux"""
 
 
 def tree() -> Path:

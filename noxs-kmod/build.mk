@@ -14,7 +14,7 @@ KBUILD = $(MAKE) -s -C $(KERNEL_BUILD) M=$(abspath $(KMOD))
 
 modules: $(KMOD)/built-$(KERNEL_RELEASE) ## Build the Dom0 modules
 
-$(KMOD)/built-$(KERNEL_RELEASE): $(KMOD_FILES)
+$(KMOD)/built-$(KERNEL_RELEASE): $(KMOD_FILES) $(wildcard $(KERNEL_BUILD)/.config)
 	$(call announce,KMOD)
 	$(Q)ln -sfr -t $(KMOD) $(KMOD_FILES)
 	$(Q)cp -r --preserve=timestamps -t $(KMOD) \

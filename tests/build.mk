@@ -48,7 +48,7 @@ test: export CHAOS_EXTENT := quick
 test-all: ## Run every test once
 test-all: export CHAOS_EXTENT := all
 test-all: TEST_GROUPS := test-upgrade test-tutorial test-sandbox test-real-containers \
-	test-kubernetes test-power-cut $(TEST_GROUPS)
+	test-kubernetes test-container-server $(TEST_GROUPS)
 test test-all:
 	$(ENTER) $(MAKE) $(JOBS) all $(O)/bin/tinyx build-system-test-files
 	@tests/run-groups $(TEST_JOBS) $(O)/test-logs 'make -o system-test-files' $(TEST_GROUPS)

@@ -7,7 +7,7 @@ CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
 
 include tests/system/containers/bindings.mk
 
-.PHONY: test-containers test-real-containers test-power-cut
+.PHONY: test-containers test-real-containers test-container-server
 
 test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
@@ -19,6 +19,10 @@ test-real-containers: system-test-files ## Run Python and PostgreSQL, from a reg
 		--with "$$images/python.tar" --with "$$images/postgres.tar" \
 		-- tests/system/containers/real.sh
 
-test-power-cut: system-test-files
-	tests/system/run --init systemd --cpus 1 --xenstore on --timeout 1800 \
-		--with tests/system/linux/shared/container-images.sh -- tests/system/containers/power-cut.sh
+# Each suite has its own kind of reboot. Beside another lab, a second CPU would make a bake take minutes.
+test-container-server: system-test-files
+	for suite in server power-cut; do \
+		tests/system/run --init systemd --cpus 1 --xenstore on --timeout 1800 \
+			--with tests/system/linux/shared/container-images.sh \
+			-- tests/system/containers/$$suite.sh || exit; \
+	done

@@ -10,6 +10,5 @@ test-install: system-test-files ## Build the packages, and test them on a clean 
 	commands=$$($(INSTALL_STEPS)/from-readme README.md build) && bash -ec "$$commands"
 	$(ENTER) $(INSTALL_STEPS)/check-packages $(VERSION) $(O)/deb/*.deb
 	tests/system/run --init systemd --xenstore on --timeout 1800 \
-		--with tests/system/linux/shared/container-images.sh \
 		--with README.md --with $(INSTALL_STEPS) --setup $(INSTALL_STEPS)/before-boot.sh \
 		-- tests/system/install/*.sh

@@ -7,8 +7,6 @@
 # shellcheck source=tests/system/linux/shared/container-images.sh
 . /share/container-images.sh
 
-# Only in test-all.
-
 test_container_runs_with_a_volume_and_a_share() {
 	print_shell_archive >shell.tar
 	chaos image import shell.tar shell
@@ -35,7 +33,8 @@ test_container_starts_from_the_directory_of_boot_guests_and_leaves_its_files() {
 }
 
 before_reboot_a_container_has_ended() {
-	fails 3 chaos run --name ended -m 64m shell sh -c 'echo own >/file; echo last words; exit 3'
+	chaos run -d --name ended -m 64m shell sh -c 'echo own >/file; echo last words; exit 3'
+	same "$(chaos wait ended)" 3
 }
 
 after_reboot_it_has_its_status_its_log_and_its_files() {

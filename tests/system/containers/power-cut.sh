@@ -19,7 +19,7 @@ file_of() {
 }
 
 before_reboot_containers_have_synced_their_files() {
-	print_shell_archive >shell.tar
+	print_shell_archive '' >shell.tar
 	chaos image import shell.tar shell
 	echo 'image = "shell"; memory = 64' >pool.cfg
 	chaos pool add pool.cfg 1

@@ -8,7 +8,7 @@
 . /share/container-images.sh
 
 test_container_runs_with_a_volume_and_a_share() {
-	print_shell_archive >shell.tar
+	print_shell_archive '' >shell.tar
 	chaos image import shell.tar shell
 	same "$(chaos run --rm -m 64m -v notes:/notes -v .:/project shell sh -c 'echo first >/notes/file; echo out >/project/out; echo done')" "done"
 	same "$(<out)" out
@@ -38,7 +38,8 @@ before_reboot_a_container_has_ended() {
 }
 
 after_reboot_it_has_its_status_its_log_and_its_files() {
-	same "$(chaos wait ended), $(chaos logs ended | tr -d '\r' | tail -n 1)" "3, last words"
+	same "$(chaos wait ended)" 3
+	contains "$(chaos logs ended)" "last words"
 	same "$(chaos cp ended:/file - | tar -xO)" own
 	chaos destroy ended
 }

@@ -43,7 +43,7 @@ make_busybox_image() {
 	rm -r $layout
 }
 
-# print_shell_archive [JSON-TAGS]: an image of this host's shell, as `docker save` writes it. It needs
+# print_shell_archive JSON-TAGS: an image of this host's shell, as `docker save` writes it. It needs
 # neither BusyBox nor umoci, which a server lacks.
 print_shell_archive() {
 	local digest
@@ -54,6 +54,6 @@ print_shell_archive() {
 	digest=$(sha256sum <layer.tar)
 	printf '{"architecture":"amd64","os":"linux","config":{"Cmd":["/bin/sh"]},"rootfs":{"type":"layers","diff_ids":["sha256:%s"]}}' \
 		"${digest%% *}" >config.json
-	echo "[{\"Config\":\"config.json\",\"Layers\":[\"layer.tar\"],\"RepoTags\":[${1-}]}]" >manifest.json
+	echo "[{\"Config\":\"config.json\",\"Layers\":[\"layer.tar\"],\"RepoTags\":[$1]}]" >manifest.json
 	tar -c manifest.json config.json layer.tar
 }

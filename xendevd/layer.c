@@ -182,7 +182,8 @@ int layer_recover(const char *token, struct chaos_error *error)
 		return -1;
 	if (!layer_read_thin(place, &thin, &has_base))
 		return error_invalid(error, "nothing says where its layer is");
-	if (has_base && (base = loop_attach(layer_file(place, LAYER_BASE).text, false, error)) < 0)
+	base = has_base ? loop_attach(layer_file(place, LAYER_BASE).text, false, error) : -1;
+	if (has_base && base < 0)
 		return error_prefix(error, "the base of its layer");
 	pool = layer_pool_recover(control, place, error);
 	if (pool < 0)

@@ -70,6 +70,25 @@ test_a_vif_with_a_rate_gets_one_queue_whatever_it_asks_for() {
 	unharmed
 }
 
+# A limit's device goes at its last close. Linux's front end cannot be made to connect a second time.
+# Only in test-all.
+test_a_disks_limit_outlasts_reconnects_without_xendevd() {
+	local connections disk
+
+	guard
+	hostile states 'vif=[]' disk=vdev=xvda,iops=5,target=rw
+	daemon kill xendevd
+	is_past_round 1
+	connections=$total
+	eventually is_past_round $((round + 3))
+	((total > connections + 1))
+	disk=$(</sys/bus/noxs/devices/"vbd-$(field hostile id)-51712"/physical_device)
+	contains "$(</sys/dev/block/$((0x${disk%:*})):$((0x${disk#*:}))/dm/name)" chaos-limit-
+	daemon start xendevd
+	chaos destroy hostile
+	unharmed
+}
+
 # Only in test-all.
 test_bad_requests_reach_no_other_disk() {
 	yes secret | head -c 64K >victim || true

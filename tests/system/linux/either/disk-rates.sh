@@ -37,7 +37,7 @@ test_limits_hold_and_keep_the_data() {
 
 # Only in test-all.
 
-test_limits_outlast_a_reconnect_a_restore_and_xendevd() {
+test_limits_outlast_a_restore_and_xendevd() {
 	local device
 
 	truncate -s 1M one two
@@ -48,8 +48,6 @@ test_limits_outlast_a_reconnect_a_restore_and_xendevd() {
 	chaos block-attach g one,,xvdb,bps=64K
 	eventually in_guest 'test -e /dev/xvdb'
 	daemon kill xendevd
-	in_guest 'cd /sys/bus/xen/drivers/vbd && echo vbd-51712 >unbind && echo vbd-51712 >bind'
-	eventually in_guest 'test -e /dev/xvda'
 	reads_slowly xvda
 	daemon start xendevd
 

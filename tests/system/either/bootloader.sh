@@ -168,8 +168,10 @@ test_hanging_restarts_hold_up_neither_chaosd_nor_a_destroy() {
 	no_bootloader_runs
 	daemon start chaosd
 	eventually sleepers 4
-	chaos destroy other "${names[@]}"
+	chaos destroy "${names[@]}"
 	no_bootloader_runs
+	# Only then does xenconsoled stop watching the domains that XenStore never knew of.
+	chaos destroy other
 	same "$(census domains)" 1
 }
 

@@ -16,6 +16,8 @@ PEER_ADDRESS=198.19.1.2
 become_node() {
 	stand_in_for_xl
 	ip link set xenbr0 name xen-br0
+	# The guest does not announce its address, which an earlier test's guest may have had.
+	ip neighbour flush dev xen-br0
 	mkdir -p /boot
 	cp /usr/share/chaos/images/tinyx-noop/kernel /boot/vmlinuz-3-xenU
 	cp $CONF $CONF.kept

@@ -43,14 +43,15 @@ bool power_take_fork(void)
 	return is_child;
 }
 
-static bool await_application_end(int seconds)
+/* A container's watcher outlasts its processes, to write out the layer and to note the status. */
+static bool await_application_end(pid_t watcher, int seconds)
 {
 	int64_t deadline = now_us() + seconds * US_PER_SECOND, left;
 
 	for (;;) {
 		while (waitpid(-1, NULL, WNOHANG) > 0)
 			;
-		if (!application_signal(0))
+		if ((!watcher || kill(watcher, 0)) && !application_signal(0))
 			return true;
 		left = deadline - now_us();
 		if (left <= 0)
@@ -69,7 +70,7 @@ static __attribute__((noreturn)) void shut_container_down(const struct settings 
 		kill(settings->container, SIGTERM);
 	write_file(FORK_FOLDER "/frozen", "0");
 	application_signal_dhcp(SIGKILL);
-	if (!await_application_end(STOP_SECONDS + KILL_SECONDS))
+	if (!await_application_end(settings->container, STOP_SECONDS + KILL_SECONDS))
 		stop_machine(how);
 	if (how == RB_AUTOBOOT)
 		sync();
@@ -84,10 +85,10 @@ void power_shut_down(const struct settings *settings, int how)
 		shut_container_down(settings, how);
 	application_signal(settings->stop_signal);
 	copy_release();
-	if (!await_application_end(STOP_SECONDS))
+	if (!await_application_end(0, STOP_SECONDS))
 		say("the application did not stop in %d s, and is killed", STOP_SECONDS);
 	kill(-1, SIGKILL);
-	await_application_end(KILL_SECONDS);
+	await_application_end(0, KILL_SECONDS);
 	say(how == RB_AUTOBOOT ? "rebooting" : "powering off");
 	stop_machine(how);
 }

@@ -113,17 +113,11 @@ static int attach_fork(struct thin *thin, int snapshot, struct noxs_ioc_device u
 	return hand_out(thin, user, token, error);
 }
 
-/* Without a base to read, a save need not look for what is not zeros. */
-static bool is_one_hole(int file)
-{
-	return lseek(file, 0, SEEK_DATA) < 0 && errno == ENXIO;
-}
-
 static const struct hole_map *map_if_nameless(struct hole_map *map, int file, uint64_t size)
 {
 	struct stat status;
 
-	if (fstat(file, &status) || status.st_nlink || is_one_hole(file))
+	if (fstat(file, &status) || status.st_nlink || sparse_is_one_hole(file))
 		return NULL;
 	hole_map_make(map, file, size);
 	return map;
@@ -152,7 +146,8 @@ static int attach_first(const char *path, int file, struct noxs_ioc_device user,
 	if (pool < 0)
 		return -1;
 	thin.pool = (struct thin_pool){ .control = control, .number = device_number(pool) };
-	thin.base = is_one_hole(file) ? 0 : device_number(base);
+	/* Without a base to read, a save need not look for what is not zeros. */
+	thin.base = sparse_is_one_hole(file) ? 0 : device_number(base);
 	return hand_out(&thin, user, token, error);
 }
 

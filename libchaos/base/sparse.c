@@ -36,6 +36,11 @@ static int visit_runs(const char *bytes, size_t size, uint64_t offset, sparse_vi
 	return result;
 }
 
+bool sparse_is_one_hole(int fd)
+{
+	return lseek(fd, 0, SEEK_DATA) < 0 && errno == ENXIO;
+}
+
 uint64_t sparse_skip_hole(int fd, uint64_t offset, uint64_t size)
 {
 	off_t data = lseek(fd, offset, SEEK_DATA);

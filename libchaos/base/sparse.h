@@ -3,6 +3,7 @@
 #ifndef BASE_SPARSE_H
 #define BASE_SPARSE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ int sparse_walk(int fd, uint64_t size, sparse_visitor *visit, void *context);
 int sparse_walk_part(int fd, uint64_t start, uint64_t end, sparse_visitor *visit, void *context);
 /* The next block that may have data, or `size`. A block device cannot say, and has no holes. */
 uint64_t sparse_skip_hole(int fd, uint64_t offset, uint64_t size);
+bool sparse_is_one_hole(int fd);
 int sparse_digest(int fd, uint64_t size, uint64_t *digest);
 
 #endif

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/block.h"
+#include "base/sparse.h"
 #include "base/sysfs.h"
 #include "device/attached_disks.h"
 #include "noxs_agent.h"
@@ -178,13 +179,17 @@ int layer_name_base(const struct record_facts *guest, const struct config_disk *
 {
 	const struct short_text name =
 		layer_folder_file(guest->token, vdev_number(disk->vdev), LAYER_BASE);
+	cleanup_close int file = -1;
 	char path[PATH_MAX] = "";
 	struct stat status;
 
 	if (fstat(base, &status))
 		return -1;
-	if (!S_ISREG(status.st_mode) || !status.st_blocks)
+	if (!S_ISREG(status.st_mode))
 		return 0;
+	file = reopen(base, O_RDONLY);
+	if (file < 0 || sparse_is_one_hole(file))
+		return file < 0 ? -1 : 0;
 	unlink(name.text);
 	if (!status.st_nlink)
 		return link_open_file(base, AT_FDCWD, name.text);

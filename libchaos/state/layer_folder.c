@@ -44,9 +44,27 @@ static int sync_file(int folder, const char *name)
 	return fd < 0 ? -1 : fsync(fd);
 }
 
-static void sync_part(const char *name, void *folder)
+struct syncing {
+	int folder, cause;
+};
+
+static void sync_part(const char *name, void *context)
 {
-	sync_file(*(int *)folder, name);
+	struct syncing *syncing = context;
+
+	/* A symbolic link may lead nowhere. */
+	if (sync_file(syncing->folder, name) && errno != ENOENT)
+		syncing->cause = errno;
+}
+
+static int sync_parts(int folder)
+{
+	struct syncing syncing = { folder, 0 };
+
+	if (folder_visit(folder, ".", sync_part, &syncing))
+		return -1;
+	errno = syncing.cause;
+	return syncing.cause ? -1 : 0;
 }
 
 int layer_folder_note(const struct record *record)
@@ -62,8 +80,7 @@ int layer_folder_note(const struct record *record)
 	if (folder >= 0)
 		copy.fd = openat(folder, NEXT_NOTE, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 	copy.facts.config_offset = 0;
-	if (copy.fd < 0 || record_save(&copy, config) || fsync(copy.fd) ||
-	    folder_visit(folder, ".", sync_part, &folder) ||
+	if (copy.fd < 0 || record_save(&copy, config) || sync_parts(folder) ||
 	    renameat(folder, NEXT_NOTE, folder, NOTE))
 		return -1;
 	return fsync(folder) ?: sync_file(folder, "..");

@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: BSD-2-Clause
 /* To a container, the end of the host is a power-off. So it has ended, or else it restarts. */
+#include "config/resolve.h"
 #include "disk.h"
 #include "guest/exit.h"
 #include "state/record_config.h"
 
+static bool is_free(int run, const char *folder, const char *key)
+{
+	return faccessat(run, formatted("%s/%s", folder, key), F_OK, 0) && errno == ENOENT;
+}
+
 static bool is_left_over(int run, const char *token)
 {
-	return strlen(token) == UUID_SIZE - 1 &&
-	       faccessat(run, formatted(FOLDER_DOMAINS "/%s", token), F_OK, 0) && errno == ENOENT;
+	return strlen(token) == UUID_SIZE - 1 && is_free(run, FOLDER_DOMAINS, token);
 }
 
 /* A guest that never ran has no note. A run that has a successor has passed all of its layer on. */
@@ -50,13 +55,33 @@ static void take_facts(struct record_facts *facts, const struct record_facts *be
 	facts->phase = facts->is_retained ? CHAOS_PHASE_ENDED : CHAOS_PHASE_RESTARTING;
 }
 
+/* Left out, its layer would pass for unused, and the pool that it shares with a fork would drop it.
+ */
+static void give_way(int run, struct record_facts *before, const char *token)
+{
+	struct record_facts old = *before;
+
+	if (is_free(run, FOLDER_NAMES, old.name) && is_free(run, FOLDER_UUIDS, old.uuid))
+		return;
+	snprintf(before->name, sizeof(before->name), "%.100s-%.8s", old.name, token);
+	memcpy(before->uuid, token, UUID_SIZE);
+	before->is_retained = RETAINED;
+	service_log("%s, from before the host's boot: its name or its UUID is taken, so it is %s",
+		    old.name, before->name);
+}
+
 static int make_record(struct record *record, const struct record *note)
 {
-	cleanup_free char *config = record_read_config(note);
-	const struct record_facts *facts = &record->facts;
+	cleanup_config struct chaos_config *config = record_config(note, NULL);
+	struct record_facts before = note->facts, *facts = &record->facts;
 
-	take_facts(&record->facts, &note->facts);
-	if (!config || record_save(record, config) ||
+	give_way(record->run, &before, facts->token);
+	take_facts(facts, &before);
+	if (!config)
+		return -1;
+	free(take_pointer(config->name));
+	if (value_copy(&config->name, facts->name, NULL) ||
+	    record_set_config(record, config, NULL) ||
 	    record_link(record, FOLDER_NAMES, facts->name) ||
 	    record_link(record, FOLDER_UUIDS, facts->uuid))
 		return -1;

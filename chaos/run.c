@@ -117,13 +117,11 @@ static void set_all(struct chaos_settings *settings, const struct command *comma
 					    { "--workdir", "workdir" },
 					    { "--tenant", "tenant" },
 					    { "--layer-size", "layer_size" } };
-	const char *action = given(command, "--rm") ? NULL : "retain";
 
 	set(settings, "image", command->words[0]);
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
 		set(settings, keys[i][1], option_value(command, keys[i][0]));
-	set(settings, "on_poweroff", action);
-	set(settings, "on_crash", action);
+	set(settings, "on_poweroff", given(command, "--rm") ? "destroy" : NULL);
 	set(settings, "interactive", given(command, "-i") ? "1" : NULL);
 	set(settings, "terminal", given(command, "-t") ? "1" : NULL);
 	if (command->timeout_ms > 0)

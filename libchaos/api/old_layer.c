@@ -51,7 +51,8 @@ static struct chaos_config *reader_config(const struct chaos_config *ended, int 
 {
 	const struct short_text id = container_base_image(ended->baked);
 	cleanup_config struct chaos_config *config =
-		config_parse("image = 'none'; memory = 64; vif = []", "the reader", NULL, error);
+		config_parse("image = 'none'; memory = 64; vif = []; on_poweroff = 'destroy'",
+			     "the reader", NULL, error);
 
 	if (!config)
 		return NULL;

@@ -176,6 +176,20 @@ static int check_least(const struct settings *settings, const char *key, uint32_
 				"%s must be at least %u MiB for a container", key, least);
 }
 
+/* Its layer is the only copy of what it has written, so that goes only where the config says so. */
+static void settle_actions(struct chaos_config *config, const struct settings *settings)
+{
+	enum config_action other;
+
+	if (!setting_is_given(settings_find(settings, "on_poweroff")))
+		config->on[CONFIG_ON_POWEROFF] = CONFIG_RETAIN;
+	other = config->on[CONFIG_ON_POWEROFF] == CONFIG_DESTROY ? CONFIG_DESTROY : CONFIG_RETAIN;
+	if (!setting_is_given(settings_find(settings, "on_crash")))
+		config->on[CONFIG_ON_CRASH] = other;
+	if (!setting_is_given(settings_find(settings, "on_watchdog")))
+		config->on[CONFIG_ON_WATCHDOG] = other;
+}
+
 int container_settle(struct chaos_config *config, const struct settings *settings,
 		     struct chaos_error *error)
 {
@@ -188,6 +202,7 @@ int container_settle(struct chaos_config *config, const struct settings *setting
 	    check_least(settings, "layer_size", config->container.layer_mib, LEAST_LAYER_MIB,
 			error))
 		return -1;
+	settle_actions(config, settings);
 	config->type = CONFIG_PVH;
 	config->memory_mib = config->memory_mib ?: config->maxmem_mib ?: DEFAULT_MEMORY_MIB;
 	if (settings_find(settings, "vif"))

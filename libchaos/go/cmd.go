@@ -94,7 +94,7 @@ func (l link) ownRun(process *cProcess, err error) (*run, error) {
 
 func (c *Cmd) containerLaunch() (launch, error) {
 	settings := Settings{"image": c.image, "command": c.Args, "env": c.Env, "user": c.User, "workdir": c.Dir,
-		"terminal": c.Terminal, "interactive": c.Stdin != nil, "on_reboot": "destroy"}
+		"terminal": c.Terminal, "interactive": c.Stdin != nil, "on_poweroff": "destroy", "on_reboot": "destroy"}
 	maps.Copy(settings, c.Settings)
 	config, err := NewConfig(settings)
 	h := c.host

@@ -64,6 +64,8 @@ bool layer_needs_a_save(const struct chaos_guest *guest);
 bool layer_outlasts_host(const struct chaos_guest *guest);
 /* Until this is closed, destroying a guest leaves its file. It may be -1. */
 int layers_hold(struct run *run);
+/* Destroy it but for its file, if it is a retained container that has one. */
+bool layer_make_way(struct run *run, const struct chaos_guest *guest);
 
 /* check.c */
 void check_guests(struct run *run);

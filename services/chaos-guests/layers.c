@@ -74,3 +74,16 @@ int layers_hold(struct run *run)
 		complain(run, "cannot lock " LAYER_FOLDER ": %m");
 	return take_fd(&folder);
 }
+
+bool layer_make_way(struct run *run, const struct chaos_guest *guest)
+{
+	cleanup_config struct chaos_config *config =
+		chaos_guest_id(guest) == CHAOS_NO_ID ? chaos_guest_config(guest, NULL) : NULL;
+	cleanup_close int layers = -1;
+
+	if (!config || chaos_guest_phase(guest) != CHAOS_PHASE_ENDED ||
+	    !chaos_config_get_string(config, "image", 0) || lacks_layer_file(config))
+		return false;
+	layers = layers_hold(run);
+	return layers >= 0 && !chaos_guest_destroy(guest, NULL);
+}

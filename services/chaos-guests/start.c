@@ -64,9 +64,10 @@ static bool is_due(struct run *run, const glob_t *saves, const char *path, const
 	}
 	if (was_saved(saves, name))
 		return false;
-	if (exists)
-		log_line(LOG_INFO, "%s: %s is there already", path, name);
-	return !exists;
+	if (!exists || layer_make_way(run, guest))
+		return true;
+	log_line(LOG_INFO, "%s: %s is there already", path, name);
+	return false;
 }
 
 static void create(struct run *run, const glob_t *saves, const char *path)

@@ -21,6 +21,18 @@ static bool find_address(const char *words, struct in_addr *address)
 	return false;
 }
 
+static int read_again(struct listing *entry, const struct chaos_settings *settings)
+{
+	struct chaos_error error;
+
+	chaos_config_free(entry->config);
+	entry->config = chaos_config_new(settings, &error);
+	if (!entry->config)
+		return report("%s", error.message);
+	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
+	return 0;
+}
+
 static int set_option(struct listing *entry, struct chaos_settings *settings, const char *option,
 		      const char *value)
 {
@@ -28,12 +40,22 @@ static int set_option(struct listing *entry, struct chaos_settings *settings, co
 
 	if (chaos_settings_set_option(settings, "vif", entry->vif, option, value, &error))
 		return report("%s", error.message);
-	chaos_config_free(entry->config);
-	entry->config = chaos_config_new(settings, &error);
-	if (!entry->config)
-		return report("%s", error.message);
-	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
-	return 0;
+	return read_again(entry, settings);
+}
+
+/* A container that is retained could never answer again, and a new one would lack its layer. */
+static int restart_retained(struct listing *entry, struct chaos_settings *settings)
+{
+	static const char *const keys[] = { "on_poweroff", "on_crash", "on_watchdog" };
+	struct chaos_error error;
+
+	if (!chaos_config_get_string(entry->config, "image", 0))
+		return 0;
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (!strcmp(chaos_config_get_string(entry->config, keys[i], 0), "retain") &&
+		    chaos_settings_set(settings, keys[i], "restart", &error))
+			return report("%s", error.message);
+	return read_again(entry, settings);
 }
 
 static const char *vif_text(const struct listing *entry, enum chaos_config_field field)
@@ -93,7 +115,7 @@ int entry_load(struct listing *entry, const char *path)
 		return report("%s", error.message);
 	for (uint32_t i = 0; chaos_config_warning(entry->config, i); i++)
 		log_line(LOG_WARNING, "%s", chaos_config_warning(entry->config, i));
-	if (find_vif(entry, settings, path))
+	if (restart_retained(entry, settings) || find_vif(entry, settings, path))
 		return -1;
 	entry->name = chaos_config_string(entry->config, CHAOS_CONFIG_NAME, 0);
 	if (!entry->name || (!chaos_config_string(entry->config, CHAOS_CONFIG_KERNEL, 0) &&

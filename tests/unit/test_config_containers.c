@@ -77,6 +77,24 @@ static void test_a_bad_variable_is_not_quoted(UNUSED void **state)
 	assert_null(strstr(error.message, "secret"));
 }
 
+static void check_actions(const char *text, enum config_action poweroff, enum config_action other)
+{
+	cleanup_config struct chaos_config *config = parse(text);
+
+	assert_int_equal(config->on[CONFIG_ON_POWEROFF], poweroff);
+	assert_int_equal(config->on[CONFIG_ON_CRASH], other);
+	assert_int_equal(config->on[CONFIG_ON_WATCHDOG], other);
+}
+
+static void test_a_layer_goes_only_where_the_config_says_so(UNUSED void **state)
+{
+	check_actions(IMAGE, CONFIG_RETAIN, CONFIG_RETAIN);
+	check_actions(IMAGE "on_poweroff = 'restart'", CONFIG_RESTART, CONFIG_RETAIN);
+	check_actions(IMAGE "on_poweroff = 'destroy'", CONFIG_DESTROY, CONFIG_DESTROY);
+	check_actions(IMAGE "on_crash = 'destroy'; on_watchdog = 'destroy'", CONFIG_RETAIN,
+		      CONFIG_DESTROY);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -84,6 +102,7 @@ int main(void)
 		cmocka_unit_test(test_volumes_are_tidied),
 		cmocka_unit_test(test_faults_are_named),
 		cmocka_unit_test(test_a_bad_variable_is_not_quoted),
+		cmocka_unit_test(test_a_layer_goes_only_where_the_config_says_so),
 	};
 
 	return cmocka_run_group_tests_name("config containers", tests, NULL, NULL);

@@ -153,7 +153,11 @@ class Host:
         otherwise.
         """
         host = self._handle
-        own: dict[str, Any] = {"on_reboot": "destroy", "interactive": stdin != DEVNULL}
+        own: dict[str, Any] = {
+            "on_poweroff": "destroy",
+            "on_reboot": "destroy",
+            "interactive": stdin != DEVNULL,
+        }
         config = Config(image=image, command=command, **own | settings)
 
         def launch(streams: object) -> int:

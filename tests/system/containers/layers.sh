@@ -79,21 +79,44 @@ test_layers_outlast_the_host() {
 	no_layer_is_left
 }
 
-# To xendevd, this is as if the host had lost power. power-cut.sh really cuts it.
-boot_again_with() {
+# The second command ends with the first, which wakes init while the layer is still being written out.
+test_shutdown_beside_another_command_keeps_the_status_and_the_layer() {
+	need_box
+	counter g >g.cfg
+	chaos create --wait g.cfg
+	inside g 'head -c 4000000 /dev/urandom >/file; md5sum </file; sleep 9999' >sum &
+	eventually test -s sum
+	chaos shutdown --wait g
+	same "$(chaos wait g)" 143
+	same "$(chaos cp g:/file - | tar -xO | md5sum)" "$(<sum)"
+	chaos destroy g
+	no_layer_is_left
+}
+
+# To xendevd, these two are as if the host had lost power. power-cut.sh really cuts it.
+go_down_with() {
 	chaos pause "$1"
 	cp -a --sparse=always /var/lib/chaos/layers copy
 	chaos destroy "$@"
 	eventually disks_are_gone
+}
+
+come_up() {
 	daemon stop chaosd xendevd
 	mv copy/* /var/lib/chaos/layers
 	rmdir copy
 	daemon start xendevd chaosd
 }
 
+boot_again_with() {
+	go_down_with "$@"
+	come_up
+}
+
 test_container_from_before_a_boot_has_ended_with_what_it_synced() {
 	need_box
-	idle_box g -m 64m
+	counter g >g.cfg
+	chaos create --wait g.cfg
 	fails 3 chaos run --name ended -m 64m box sh -c 'echo own >/file; exit 3'
 	chaos-guests stop
 	chaos-guests start
@@ -128,9 +151,27 @@ test_container_that_restarts_does_so_after_each_boot_beside_its_fork() {
 	no_layer_is_left
 }
 
+test_container_whose_name_is_taken_after_a_boot_gets_another() {
+	local name
+
+	need_box
+	counter g 'on_poweroff = "restart"' >g.cfg
+	chaos create --wait g.cfg
+	inside g 'echo synced | dd of=/file conv=fsync'
+	go_down_with g
+	chaos create "$NOOP" name=g
+	come_up
+	name=$(chaos list --json | jq -r '.[].name | select(startswith("g-"))')
+	contains "$(</var/log/xendevd.log)" "g, from before the host's boot: its name or its UUID is taken, so it is $name"
+	same "$(chaos wait "$name") $(chaos cp "$name:/file" - | tar -xO)" "137 synced"
+	has g phase running
+	chaos destroy g "$name"
+	no_layer_is_left
+}
+
 test_restarted_container_is_updated_forked_saved_baked_and_copied_from() {
 	need_box
-	counter g 'on_poweroff = "retain"' >g.cfg
+	counter g >g.cfg
 	chaos pool add g.cfg 1
 	chaos create --wait g.cfg
 	chaos fork --wait g early
@@ -190,7 +231,7 @@ test_layer_outlasts_a_timeout_and_a_restart_that_has_to_wait() {
 test_boot_guests_file_outlasts_restarts_a_save_and_a_crash() {
 	need_box
 	mkdir -p /etc/chaos/auto
-	counter auto 'on_crash = "retain"; on_poweroff = "retain"' >/etc/chaos/auto/auto.cfg
+	counter auto >/etc/chaos/auto/auto.cfg
 	trap 'rm /etc/chaos/auto/auto.cfg' EXIT
 	chaos-guests start
 	eventually has_run auto 1
@@ -212,6 +253,8 @@ test_boot_guests_file_outlasts_restarts_a_save_and_a_crash() {
 	same "$(inside auto 'cat /file; echo last >/last')" synced
 	chaos shutdown --wait auto
 	same "$(chaos cp auto:/last - | tar -xO)" last
+	chaos-guests start
+	same "$(inside auto 'cat /last')" last
 	chaos destroy auto
 	no_layer_is_left
 }
@@ -227,5 +270,8 @@ test_sleeper_keeps_its_layer() {
 	answers_with NOERROR web.lab.test
 	eventually has web phase running
 	same "$(inside web 'cat /file')" kept
+	ends_by web 'poweroff -f'
+	answers_with NOERROR web.lab.test
+	eventually has_run web 2
 	wake_stop
 }

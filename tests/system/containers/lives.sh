@@ -15,7 +15,6 @@ test_config_keys_start_a_container_from_a_pool_and_its_status_stays() {
 		env = [ "WORD=two words" ]
 		user = "app"
 		workdir = "/tmp"
-		on_poweroff = "retain"
 	EOF
 	chaos pool add job.cfg 2
 	chaos events --json >heard &

@@ -28,11 +28,17 @@ before_reboot_containers_have_synced_their_files() {
 	chaos run -d --rm --name passing -m 64m shell sh -c "$WRITER"
 	chaos create --wait pool.cfg name=server on_poweroff=restart "command=sh -c '$WRITER'"
 	eventually pool_is_full
-	chaos run -d --name parent -m 64m shell sh -c "$WRITER"
+	chaos create pool.cfg name=parent "command=sh -c '$WRITER'"
 	has parent shell image
 	eventually logged parent on
 	chaos fork --wait parent child
 	chaos rename child heir
+	write gone saved
+	chaos save gone gone.save
+	chaos restore gone.save
+	chaos rename gone back
+	chaos exec back sh -c 'echo restored >>/word; sync /word'
+	chaos run -d --name gone -m 64m shell sh -c "$WRITER"
 	chaos destroy gone
 	write heir heirs
 	write parent parents
@@ -40,12 +46,13 @@ before_reboot_containers_have_synced_their_files() {
 }
 
 after_reboot_they_have_ended_with_those_files_or_run_again() {
-	same "$(chaos list --json | jq -r 'map(.name) | sort | join(" ")')" "Domain-0 ended heir parent server"
+	same "$(chaos list --json | jq -r 'map(.name) | sort | join(" ")')" "Domain-0 back ended heir parent server"
 	same "$(chaos wait ended) $(chaos wait parent)" "3 137"
 	same "$(file_of ended /word), $(file_of parent /word), $(file_of heir /word)" "own, parents, heirs"
+	same "$(file_of back /word)" "saved restored"
 	eventually has server phase running
 	eventually has_run_twice server
-	chaos destroy ended heir parent server
+	chaos destroy back ended heir parent server
 	eventually disks_are_gone
 	same "$(ls /var/lib/chaos/layers)" ""
 }

@@ -21,7 +21,6 @@ test_container_starts_from_the_directory_of_boot_guests_and_leaves_its_files() {
 		memory = 56
 		command = "sh -c 'echo second >>/notes/file; echo own >/file; echo on; sleep 9999'"
 		volumes = [ "notes:/notes" ]
-		on_poweroff = "retain"
 	EOF
 	trap 'rm /etc/chaos/auto/noter.cfg' EXIT
 	systemctl reload chaos-guests

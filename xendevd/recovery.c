@@ -55,8 +55,7 @@ static void take_facts(struct record_facts *facts, const struct record_facts *be
 	facts->phase = facts->is_retained ? CHAOS_PHASE_ENDED : CHAOS_PHASE_RESTARTING;
 }
 
-/* Left out, its layer would pass for unused, and the pool that it shares with a fork would drop it.
- */
+/* If it were left out, a pool that it shares with a fork would drop its layer as unused. */
 static void give_way(int run, struct record_facts *before, const char *token)
 {
 	struct record_facts old = *before;

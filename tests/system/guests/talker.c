@@ -5,7 +5,7 @@
  *   echo=NAME     writes back what each caller sends
  *   greet=NAME    writes one line to each caller, and hangs up
  *   garble=NAME   gives each caller impossible indices
- *   faint=NAME    suspends unasked at its first caller
+ *   faint=NAME    greets its first caller, and suspends unasked
  *   hoard=NAME    calls itself with all of its slots, and powers off with the streams open
  *   call=NAME     sends bytes=COUNT, checks that they come back, and says how that ended
  *
@@ -79,10 +79,13 @@ static void garble(struct conduit *conduit)
 	event_notify(conduit->port);
 }
 
+/* Without a word, it might be gone before Dom0 has seen it take the call, which is then refused. */
 static void faint(struct conduit *conduit)
 {
-	if (conduit->state == NOXS_CONDUIT_OPEN)
-		power_down(SHUTDOWN_suspend);
+	if (conduit->state != NOXS_CONDUIT_OPEN)
+		return;
+	conduit_write(conduit, "hello\n", 6);
+	power_down(SHUTDOWN_suspend);
 }
 
 static void serve(const char *word, void (*handler)(struct conduit *conduit))

@@ -82,7 +82,7 @@ test_streams_stay_with_the_parent_of_a_fork() {
 
 test_guest_that_suspends_unasked_ends_its_streams() {
 	talker server faint=db conduit_listen=db on_crash=preserve
-	same "$(timeout "$PATIENCE" call db 60000)" $'open\nend'
+	same "$(timeout "$PATIENCE" call db 60000)" $'open\nhello\nend'
 }
 
 test_impossible_indices_end_the_stream() {

@@ -17,6 +17,7 @@ from .machine import HOSTS
 CRASHED = 123
 TIMED_OUT = 124
 STATUS_DIGITS = 3
+REGISTER_SAMPLES = 5
 CRASH = re.compile(
     # lockdep does not panic, and the deadlock that it foretells would only run out the time.
     rb"Kernel panic - not syncing|due to panic= boot|\*\*\* DEADLOCK \*\*\*|"
@@ -69,6 +70,19 @@ class Host:
     def is_down(self) -> bool:
         return self.qemu.poll() is not None or bool(CRASH.search(self.console()))
 
+    def registers(self) -> list[str]:
+        """Return where each CPU is, a few times over. A host that hangs may print nothing."""
+        text = b""
+        with (
+            (self.scratch / "monitor.in").open("r+b", buffering=0) as requests,
+            (self.scratch / "monitor.out").open("r+b", buffering=0) as replies,
+        ):
+            for _ in range(REGISTER_SAMPLES):
+                requests.write(b"info registers -a\n")
+                while select.select([replies], [], [], 0.2)[0]:
+                    text += replies.read(65536)
+        return [line.decode() for line in re.findall(rb"[ER]IP=.*HLT=\d", text)]
+
     def stop(self) -> None:
         """Ask through the monitor: a signal makes QEMU complain, and cannot pass through sudo."""
         with (self.scratch / "monitor.in").open("r+b", buffering=0) as monitor:
@@ -96,6 +110,9 @@ def run(commands: dict[Path, list[str]], mark: str, timeout: int | None, shell: 
             for stream in ready:
                 stream.pump()
             if time.monotonic() > deadline:
+                for host in hosts:
+                    for line in host.registers():
+                        say(f"{host.scratch.name}: {line}")
                 return _fail(hosts[0], TIMED_OUT, f"timed out after {timeout} s")
             # The first host's output may still be on its way after it has gone.
             if status := _judge(hosts[1:] if ready else hosts):

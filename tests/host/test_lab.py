@@ -65,6 +65,7 @@ def test_time_out_has_its_own_status(tmp_path):
     done = lab(tmp_path, "sleep 1000", "--timeout", "2")
     assert done.returncode == 124
     assert b"timed out after 2 s" in done.stderr
+    assert done.stderr.count(b" CPL=") == 5
 
 
 @pytest.mark.parametrize(

@@ -74,14 +74,17 @@ def _save_original(source: Path, name: str) -> None:
 
 
 def patch(source: Path) -> None:
-    """Put the present series in place of any other, so that only the files it touches rebuild."""
+    """Put the present series in place of any other, so that only the files that differ rebuild."""
     stamp = source / f".patched-{identity(noxs=True)}"
     if stamp.exists():
         return
     for old in source.glob(".patched-*"):
         old.unlink()
+    earlier = {}
     for copy in filter(Path.is_file, (source / ORIGINALS).rglob("*")):
         target = source / copy.relative_to(source / ORIGINALS)
+        if target.exists():
+            earlier[target] = target.read_bytes(), target.stat().st_mtime_ns
         target.unlink(missing_ok=True)
         if copy.stat().st_size:
             shutil.copy(copy, target)
@@ -93,4 +96,7 @@ def patch(source: Path) -> None:
         run(
             ["patch", "-p1", "--forward", "--batch", "-d", source, "-i", file], f"apply {file.name}"
         )
+    for target, (content, modified_ns) in earlier.items():
+        if target.exists() and target.read_bytes() == content:
+            os.utime(target, ns=(modified_ns, modified_ns))
     stamp.touch()

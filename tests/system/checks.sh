@@ -65,6 +65,16 @@ has_share() {
 	matches "$table" " $2 +$3\$"
 }
 
+# held_mib GUEST
+held_mib() {
+	echo $(($(pages held "$(field "$1" id)") / 256))
+}
+
+# has_mib GUEST AT-LEAST
+has_mib() {
+	(($(held_mib "$1") >= $2))
+}
+
 # reboot_guest GUEST: wait until it has a new domain.
 reboot_guest() {
 	local value

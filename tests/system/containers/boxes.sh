@@ -5,6 +5,10 @@
 # shellcheck source=tests/system/linux/shared/container-images.sh
 . /share/container-images.sh
 
+# It takes memory in steps so small that Linux always finds room, by dropping the program's own code.
+# shellcheck disable=SC2034 # The suites use it.
+SLOW_HOG='exec awk "BEGIN { while (1) hoard[i++] = sprintf(\"%1000d\", i) }"'
+
 # The image "box" has BusyBox and no settings. It outlasts the test.
 need_box() {
 	[[ -e /tmp/has-box ]] || make_busybox_image box

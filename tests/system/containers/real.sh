@@ -37,6 +37,23 @@ test_flask_serves_in_128_mib_and_a_warm_python_is_forked_ten_times() {
 	chaos image remove python
 }
 
+test_python_is_killed_when_it_fills_its_memory_and_not_when_it_maps_more_than_that() {
+	chaos image import /share/python.tar python
+	complains 137 "out of memory" chaos run --rm -m 128m --timeout 10 python python3 -c \
+		$'hoard = []\nwhile True: hoard.append(b"x" * 4096)'
+	same "$(chaos run --rm -m 128m python python3 -c 'if True:
+		import mmap
+		hoard = b"x" * (85 << 20)
+		with open("/large", "w+b") as file:
+			file.truncate(200 << 20)
+			pages = mmap.mmap(file.fileno(), 0)
+		for round in range(3):
+			for at in range(0, len(pages), 65536):
+				pages[at] += 1
+		print(sum(pages[::65536]))')" 9600
+	chaos image remove python
+}
+
 sql() {
 	chaos exec -e PGPASSWORD=word db psql -h 127.0.0.1 -U postgres -Atc "$1"
 }

@@ -83,6 +83,7 @@ test_signals_reach_the_command_and_a_killed_client_leaves_no_guest() {
 test_limits_are_kept_and_named() {
 	need_box
 	complains 137 "out of memory: the command was killed" box -m 48m 'exec tail /dev/zero'
+	complains 137 "out of memory: the command was killed" box -m 48m --timeout 10 "$SLOW_HOG"
 	complains 124 "stopped at its timeout" box -m 48m --timeout 1 'trap "" TERM; sleep 9999'
 	complains 1 "No space left on device" box -m 48m --layer-size 16M 'dd if=/dev/zero of=/big bs=1M count=32 status=none'
 	complains 125 "without a unit it counts bytes" box -m 512 true
@@ -102,6 +103,15 @@ test_layer_is_not_in_memory_and_the_guest_has_its_size_from_the_start() {
 	idle_box half --cpus 1.5 -m 64m
 	same "$(inside half nproc)" 2
 	has_share half 256 150
+}
+
+test_memory_comes_when_it_is_needed_or_else_later() {
+	need_box
+	# Were it to come only once none is left, the page cache would have been dropped.
+	same "$(box 'grep pgsteal_file /proc/vmstat >/before; head -c 200000000 /dev/zero >/dev/shm/big
+		grep pgsteal_file /proc/vmstat | diff /before -')" ""
+	idle_box idle
+	eventually has_mib idle 500
 }
 
 test_terminal_has_its_size_and_follows_it() {

@@ -23,9 +23,8 @@ print(random.getrandbits(64), file=sys.stderr)
 """
 SPECIAL = {
     25: ("while True: pass", {"status": 124, "cause": "timed-out"}),
-    # In small steps, it might reach its timeout while Linux drops and rereads Python's own pages.
     60: (
-        "hoard = []\nwhile True: hoard.append(b'x' * 2**26)",
+        "hoard = []\nwhile True: hoard.append(b'x' * 2**20)",
         {"status": 137, "cause": "out-of-memory"},
     ),
     90: ("print('a', end=''); raise SystemExit(7)", {"status": 7, "stdout": "a"}),

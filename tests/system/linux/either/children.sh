@@ -116,15 +116,6 @@ test_last_of_a_repeated_word_counts_in_a_child() {
 		chaos fork --wait g other 'extra+=ip=198.18.2.2/16 tinyx.run=false'
 }
 
-# held_mib GUEST
-held_mib() {
-	echo $(($(pages held "$(field "$1" id)") / 256))
-}
-
-has_mib() {
-	(($(held_mib "$1") >= $2))
-}
-
 # A busy guest grows slowly.
 test_growing_copy_is_forked_at_once_and_baked_when_it_has_grown() {
 	bake_live_guest memory=64 maxmem=512 \

@@ -74,19 +74,32 @@ static enum listener scan_table(const char *path, const char *wanted_state, unsi
 	return best;
 }
 
+/* Linux walks a hash table that is sized for `maxmem` to list even no socket. */
+static bool counts_none(const char *path, const char *line)
+{
+	char counts[512];
+
+	return read_file(path, counts, sizeof(counts)) > 0 && strstr(counts, line);
+}
+
 static enum listener find_listener(unsigned int port)
 {
-	static const char *const tables[][2] = {
-		{ "/proc/net/tcp", TCP_LISTENING },
-		{ "/proc/net/tcp6", TCP_LISTENING },
-		{ "/proc/net/udp", UDP_UNCONNECTED },
-		{ "/proc/net/udp6", UDP_UNCONNECTED },
+	static const struct {
+		const char *path, *state, *counts, *none;
+	} tables[] = {
+		{ "/proc/net/tcp", TCP_LISTENING, "/proc/net/sockstat", "TCP: inuse 0" },
+		{ "/proc/net/tcp6", TCP_LISTENING, "/proc/net/sockstat6", "TCP6: inuse 0" },
+		{ "/proc/net/udp", UDP_UNCONNECTED, "/proc/net/sockstat", "UDP: inuse 0" },
+		{ "/proc/net/udp6", UDP_UNCONNECTED, "/proc/net/sockstat6", "UDP6: inuse 0" },
 	};
 	enum listener best = LISTENER_NONE;
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables) && best != LISTENER_OPEN; i++) {
-		enum listener found = scan_table(tables[i][0], tables[i][1], port);
+		enum listener found;
 
+		if (counts_none(tables[i].counts, tables[i].none))
+			continue;
+		found = scan_table(tables[i].path, tables[i].state, port);
 		if (found != LISTENER_NONE)
 			best = found;
 	}

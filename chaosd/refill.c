@@ -74,6 +74,14 @@ static uint32_t stock_of(const struct pool *pool)
 	return pool->status.ready + pool->building;
 }
 
+/* A container's command comes after its boot, and can have the CPU while the pool has more. */
+int64_t refill_lull_ms(const struct start *start, const struct pool *pool)
+{
+	if (start->config->image && pool && pool->status.ready)
+		return LONGEST_WAIT_MS;
+	return start->store == &xenstore_store ? XENSTORE_LULL_MS : LULL_MS;
+}
+
 bool refill_is_urgent(const struct pools *pools, const struct pool *pool)
 {
 	return pools->refilling + 1 < pools->refiller_count &&
@@ -120,10 +128,8 @@ void *refill_run(void *context)
 	guard(&pools->lock);
 	while (!pools->stopping) {
 		int64_t now = monotonic_ms(), retry_ms;
-		int64_t lull_ms =
-			MIN(pools->last_take_ms +
-				    (pools->last_was_xenstore ? XENSTORE_LULL_MS : LULL_MS),
-			    pools->first_take_ms + LONGEST_WAIT_MS);
+		int64_t lull_ms = MIN(pools->last_take_ms + pools->lull_ms,
+				      pools->first_take_ms + LONGEST_WAIT_MS);
 		struct pool *pool = neediest(pools, now, &retry_ms);
 		bool is_urgent = pool && refill_is_urgent(pools, pool);
 

@@ -2,8 +2,8 @@
 /* Freeing the pages of large guests that were destroyed, with up to a thread for each CPU. */
 #include "chaosd.h"
 
-/* The rest of the destroy, which a client waits for, goes first. */
-#define LULL_MS 10
+/* The rest of the destroy goes first, and the end of whatever has asked for it. */
+#define LULL_MS 50
 
 struct release {
 	struct job job;

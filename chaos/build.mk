@@ -8,9 +8,10 @@ all: $(O)/bin/chaos
 # Loading its 15 shared libraries takes longer than a whole create. STATIC= uses them anyway.
 STATIC ?= yes
 # libxenguest's loaders register themselves, and nothing refers to them.
-CHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs,-T,$(O)/chaos-hot.ld \
-	-Wl,--wrap=__sbrk,--wrap=_dl_early_allocate -Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
+LIBCHAOS_STATIC_LINK := -static-pie -Wl,--gc-sections,-z,pack-relative-relocs \
+	-Wl,--whole-archive -lxenguest -Wl,--no-whole-archive \
 	$(LIBCHAOS_LIBS) -lxengnttab -lxendevicemodel -lxentoolcore -llzma -lzstd -lz
+CHAOS_STATIC_LINK := -Wl,-T,$(O)/chaos-hot.ld,--wrap=__sbrk,--wrap=_dl_early_allocate $(LIBCHAOS_STATIC_LINK)
 
 hot_file = $(if $(findstring /,$(1)),*/,*.a:)$(1).o
 $(O)/chaos-hot.ld: HOT = $(shell grep -v '^[^[:alnum:]_*]' $<)

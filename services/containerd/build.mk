@@ -26,8 +26,12 @@ $(call objects,$(SHIM_SOURCES) $(SHIM_GENERATED)) $(addprefix tidy/,$(SHIM_SOURC
 $(call objects,$(SHIM_SOURCES) $(SHIM_GENERATED)) $(addprefix tidy/,$(SHIM_SOURCES)): \
 	private HOST_FLAGS += -isystem $(O)/proto
 
+# containerd runs it twice for each task, and each pod keeps one, so it is static as the command is.
+# Parts of libnl that it never calls would need glibc's shared libraries.
+SHIM_STATIC_LINK = $(LIBCHAOS_STATIC_LINK) \
+	$(foreach name,getaddrinfo getprotobyname getprotobynumber,-Wl,--wrap=$(name),--defsym=__wrap_$(name)=abort)
 $(O)/bin/$(SHIM): $(call objects,$(SHIM_SOURCES) $(SHIM_COMMON) $(SHIM_GENERATED)) $(DAEMON_OBJECTS)
-	$(call link,$(LIBCHAOS_LIBS) -lprotobuf-c -lnl-3)
+	$(call link,$(if $(STATIC),$(SHIM_STATIC_LINK),$(LIBCHAOS_LIBS)) -lprotobuf-c -lnl-3)
 
 # The shim finds it from its own path, and copies it into its guests' image.
 $(O)/lib/chaos/chaos-pod: $(call objects,$(POD_SOURCES) $(SHIM_COMMON)) $(DAEMON_OBJECTS)

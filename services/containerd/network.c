@@ -7,6 +7,8 @@
 #include "calls.h"
 #include "netlink.h"
 
+#include <linux/fib_rules.h>
+
 #define LINK_FLAGS (IFF_UP | IFF_LOOPBACK)
 
 struct survey {
@@ -55,20 +57,25 @@ static int *index_in(struct nlmsghdr *message)
 		return (int *)&((struct ifaddrmsg *)nlmsg_data(message))->ifa_index;
 	if (message->nlmsg_type == RTM_NEWNEIGH)
 		return &((struct ndmsg *)nlmsg_data(message))->ndm_ifindex;
+	if (message->nlmsg_type == RTM_NEWRULE)
+		return NULL;
 	return (int *)netlink_value(message, sizeof(struct rtmsg), RTA_OIF, sizeof(int));
 }
 
-static struct nlmsghdr *keep(struct survey *survey, struct nlmsghdr *reply)
+/* Two interfaces may each have a route to one place, and the first then counts. */
+static void keep(struct survey *survey, struct nlmsghdr *reply)
 {
 	struct nlmsghdr *copy =
 		memcpy(need(allocate(reply->nlmsg_len, NULL)), reply, reply->nlmsg_len);
 
-	copy->nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | NLM_F_CREATE | NLM_F_EXCL;
+	copy->nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | NLM_F_CREATE | NLM_F_APPEND;
 	list_add(&survey->network->messages, (char *)copy);
-	return copy;
 }
 
-/* The guest makes the same link-local address. The others have been checked for duplicates. */
+/*
+ * The guest makes the same link-local address. The others have been checked for duplicates. A
+ * plugin may have removed an address's route, so that comes with the other routes.
+ */
 static void note_address(struct nlmsghdr *reply, void *context)
 {
 	struct ifaddrmsg *header = nlmsg_data(reply);
@@ -77,18 +84,18 @@ static void note_address(struct nlmsghdr *reply, void *context)
 
 	if (header->ifa_family == AF_INET6 && header->ifa_scope == RT_SCOPE_LINK)
 		return;
-	if (header->ifa_family == AF_INET6 && flags)
-		*flags = (*flags & IFA_F_NOPREFIXROUTE) | IFA_F_NODAD;
+	if (flags)
+		*flags = IFA_F_NOPREFIXROUTE | (header->ifa_family == AF_INET6 ? IFA_F_NODAD : 0);
 	keep(context, reply);
 }
 
-/* The guest's kernel has one table. A route through a gateway needs the route to that. */
+/* The local table follows from the addresses. A route through a gateway needs the route to that. */
 static void note_route(struct nlmsghdr *reply, void *context)
 {
 	struct rtmsg *header = nlmsg_data(reply);
 	struct survey *survey = context;
 
-	if (header->rtm_table != RT_TABLE_MAIN || header->rtm_protocol == RTPROT_KERNEL ||
+	if (header->rtm_table == RT_TABLE_LOCAL ||
 	    survey->wants_gateways != !!nlmsg_find_attr(reply, sizeof(*header), RTA_GATEWAY))
 		return;
 	if (nlmsg_find_attr(reply, sizeof(*header), RTA_MULTIPATH))
@@ -96,6 +103,17 @@ static void note_route(struct nlmsghdr *reply, void *context)
 					       "a guest cannot have a route with several paths");
 	header->rtm_flags &= RTNH_F_ONLINK;
 	keep(survey, reply);
+}
+
+/* The guest has the kernel's own. */
+static void note_rule(struct nlmsghdr *reply, void *context)
+{
+	const struct fib_rule_hdr *header = nlmsg_data(reply);
+	const uint8_t *maker = netlink_value(reply, sizeof(*header), FRA_PROTOCOL, sizeof(*maker));
+
+	if ((header->family == AF_INET || header->family == AF_INET6) &&
+	    !(maker && *maker == RTPROT_KERNEL))
+		keep(context, reply);
 }
 
 static void note_neighbour(struct nlmsghdr *reply, void *context)
@@ -111,6 +129,7 @@ static void note_neighbour(struct nlmsghdr *reply, void *context)
 static int dump_settings(struct survey *survey)
 {
 	if (dump(RTM_GETADDR, ifaddrmsg, note_address, survey) ||
+	    dump(RTM_GETRULE, fib_rule_hdr, note_rule, survey) ||
 	    dump(RTM_GETROUTE, rtmsg, note_route, survey))
 		return -1;
 	survey->wants_gateways = true;

@@ -33,8 +33,7 @@ struct network {
 	} links[NETWORK_LINKS_MAX];
 	size_t count;
 	bool has_resolver; /* Docker's */
-	struct vector
-		messages; /* of rtnetlink: the addresses, the routes and the fixed neighbours */
+	struct vector messages; /* of rtnetlink: addresses, rules, routes and fixed neighbours */
 };
 
 int network_survey(struct network *network, struct chaos_error *error);

@@ -7,12 +7,17 @@ CONTAINERS_RUN := tests/system/run --timeout 3000 --clock counted \
 
 include tests/system/containers/bindings.mk
 
+TIDY_FILES += tests/system/containers/hostile-pod.c
+build-system-test-files: $(O)/tools/hostile-pod
+$(O)/tools/hostile-pod: $(call objects,tests/system/containers/hostile-pod.c)
+	$(call link,-ljson-c)
+
 .PHONY: test-containers test-real-containers test-container-server
 
 test-containers: binding-test-files ## Run the tests of chaos run, exec and cp, the bindings and the shim
 	$(CONTAINERS_RUN) $(BINDING_TESTS) \
 		-- $(addprefix tests/system/containers/,agent.sh bindings.sh docker.sh layers.sh lives.sh \
-			pods.sh run.sh shim.sh volumes.sh)
+			pod-networks.sh pods.sh run.sh shim.sh volumes.sh)
 
 test-real-containers: system-test-files ## Run Python and PostgreSQL, from a registry
 	images=$$(lab/tool images containers) && $(CONTAINERS_RUN) --memory 6144 \

@@ -6,8 +6,6 @@
 # shellcheck source=tests/system/containers/tasks.sh
 . /share/tasks.sh
 
-CRI=io.kubernetes.cri
-
 # sandbox ID [OPTION...]: with 64 MiB, and the address 198.19.7.2 behind a gateway, as Calico gives it.
 sandbox() {
 	ip netns add "$1"
@@ -24,12 +22,6 @@ sandbox() {
 	END
 	idle_task "$1" --with-ns "network:/run/netns/$1" --annotation $CRI.container-type=sandbox \
 		--annotation $CRI.sandbox-memory=$((64 << 20)) --hostname "$1" "${@:2}"
-}
-
-# member POD IMAGE ID [OPTION...] COMMAND
-member() {
-	ctr run "${RUNTIME[@]}" --annotation $CRI.container-type=container --annotation "$CRI.sandbox-id=$1" \
-		--annotation $CRI.sandbox-uid=uid "${@:4:$#-4}" "$2:image" "$3" sh -c "${!#}"
 }
 
 remove_sandbox() {
@@ -97,7 +89,7 @@ test_a_member_that_fails_leaves_its_pod_running() {
 	refused "sandbox runs no process" ctr task exec --exec-id more pod true
 	refused "/nosuch" member pod box one --rm --mount type=bind,src=/nosuch,dst=/x,options=rbind true
 	refused "nosuch" member pod box one --rm --cwd /bin/sh/nosuch true
-	fails 137 member pod box hog --rm --memory-limit $((16 << 20)) 'exec tail /dev/zero'
+	fails 137 member pod box hog --rm --memory-limit $((16 << 20)) "$SLOW_HOG"
 	eventually has_line events '/tasks/oom {"container_id":"hog"}'
 	fails 137 member pod box greedy --rm 'echo 500 >/proc/self/oom_score_adj; exec tail /dev/zero'
 
@@ -232,6 +224,34 @@ test_only_the_operator_lets_a_namespace_share_memory() {
 	matches "${tenants[0]}" '^pods\.'
 	same "${tenants[0]}" "${tenants[2]}"
 	lacks "${tenants[0]}" "${tenants[1]}"
+	end_test
+}
+
+guest_image() {
+	chaos image list --json | jq -e '.[] | select(any(.names[]; startswith("chaos-pod")))'
+}
+
+# An upgrade replaces the files, and the next task then makes another image for its guest.
+test_a_pod_outlasts_an_upgrade_of_the_shim_and_of_crun() {
+	local file before
+
+	start_containerd
+	sandbox pod
+	member pod box idle -d --null-io 'exec sleep 9999'
+	before=$(guest_image)
+	for file in /usr/bin/{crun,containerd,containerd-shim-chaos-v2} /usr/lib/chaos/chaos-pod; do
+		cp $file $file.new
+		echo newer >>$file.new
+		mv $file.new $file
+	done
+	daemon restart containerd chaosd
+	same "$(job new 'echo new')" new
+	lacks "$(guest_image)" "$before"
+	same "$(member pod box one --rm hostname)" pod
+	same "$(ctr task exec --exec-id more idle pidof sleep)" 1
+	ctr task delete --force idle 2>/dev/null
+	ctr container delete idle
+	remove_sandbox pod
 	end_test
 }
 

@@ -257,3 +257,19 @@ test_tasks_outlast_containerd_and_chaosd_but_not_their_shims() {
 	same "$(job three 'echo without chaosd')" "without chaosd"
 	end_test
 }
+
+test_a_hostile_guest_is_destroyed_and_its_text_stays_text() {
+	local deed
+
+	start_containerd
+	mount --bind "$(command -v hostile-pod)" /usr/lib/chaos/chaos-pod
+	trap 'umount /usr/lib/chaos/chaos-pod; stop_containerd' EXIT
+	for deed in no-frame no-json long-reply no-credit; do
+		fails 255 job $deed --hostname $deed true >/dev/null
+		eventually has_line /var/log/containerd.log "the guest of task $deed has broken its protocol"
+	done
+	fails 7 job one --hostname wrong-status true
+	fails 1 job one --hostname bad-text true 2>err
+	has_line err 'a\x1b[2Jb\xffc%n'
+	end_test
+}

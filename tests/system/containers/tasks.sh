@@ -6,6 +6,7 @@
 . /share/boxes.sh
 
 RUNTIME=(--runtime io.containerd.chaos.v2)
+CRI=io.kubernetes.cri
 BUNDLES=/run/containerd/io.containerd.runtime.v2.task/default
 
 # It waits for good for a task that does not end.
@@ -53,6 +54,12 @@ job() {
 # idle_task ID [OPTION...]
 idle_task() {
 	ctr run -d --null-io "${RUNTIME[@]}" "${@:2}" box:image "$1" sleep 9999
+}
+
+# member POD IMAGE ID [OPTION...] COMMAND
+member() {
+	ctr run "${RUNTIME[@]}" --annotation $CRI.container-type=container --annotation "$CRI.sandbox-id=$1" \
+		--annotation $CRI.sandbox-uid=uid "${@:4:$#-4}" "$2:image" "$3" sh -c "${!#}"
 }
 
 # task_is ID STATUS

@@ -106,10 +106,14 @@ test_layer_is_not_in_memory_and_the_guest_has_its_size_from_the_start() {
 }
 
 test_memory_comes_when_it_is_needed_or_else_later() {
+	local before after
+
 	need_box
 	# Were it to come only once none is left, the page cache would have been dropped.
-	same "$(box 'grep pgsteal_file /proc/vmstat >/before; head -c 200000000 /dev/zero >/dev/shm/big
-		grep pgsteal_file /proc/vmstat | diff /before -')" ""
+	box 'grep pgsteal_file /proc/vmstat; dd if=/dev/zero of=/dev/null bs=400M count=1 status=none
+		grep pgsteal_file /proc/vmstat' >counts
+	{ read -r _ before && read -r _ after; } <counts
+	same $((after - before)) 0
 	idle_box idle
 	eventually has_mib idle 500
 }

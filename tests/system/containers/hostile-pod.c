@@ -94,7 +94,9 @@ int main(int argc, char **argv)
 	if (argc != 2 || conduit < 0 || dprintf(conduit, "accept %s", argv[1]) < 0)
 		err(1, "cannot wait for the shim");
 	in = fdopen(conduit, "r");
-	out = fdopen(dup(conduit), "w");
+	out = fdopen(conduit, "w");
+	if (!in || !out)
+		err(1, "cannot use the conduit");
 	memset(filling, ' ', CHUNK);
 	while (fread(&frame, HEADER_SIZE, 1, in) && frame.size <= CHUNK) {
 		frame.bytes[fread(frame.bytes, 1, frame.size, in)] = '\0';

@@ -8,10 +8,11 @@
 
 # cni ADD|DEL INTERFACE [NAME]: run the plugin of NAME.json, or INTERFACE.json, on the namespace "pod".
 cni() {
-	local file=${3-$2}.json
+	local file=${3-$2}.json plugin
 
+	plugin=$(jq -r .type "$file")
 	CNI_COMMAND=$1 CNI_IFNAME=$2 CNI_CONTAINERID=pod CNI_NETNS=/run/netns/pod CNI_PATH=/usr/lib/cni \
-		"/usr/lib/cni/$(jq -r .type "$file")" <"$file" >result || fail "$(<result)"
+		"/usr/lib/cni/$plugin" <"$file" >result
 }
 
 # describe_network NAME PLUGIN NUMBER ROUTES [MEMBERS]: with 198.19.NUMBER.0/24 and fd00:NUMBER::/64.

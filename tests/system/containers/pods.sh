@@ -240,9 +240,9 @@ test_a_pod_outlasts_an_upgrade_of_the_shim_and_of_crun() {
 	member pod box idle -d --null-io 'exec sleep 9999'
 	before=$(guest_image)
 	for file in /usr/bin/{crun,containerd,containerd-shim-chaos-v2} /usr/lib/chaos/chaos-pod; do
-		cp $file $file.new
-		echo newer >>$file.new
-		mv $file.new $file
+		cp "$file" "$file.new"
+		echo newer >>"$file.new"
+		mv "$file.new" "$file"
 	done
 	daemon restart containerd chaosd
 	same "$(job new 'echo new')" new

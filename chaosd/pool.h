@@ -62,8 +62,8 @@ const struct source *pool_source(const struct chaos_config *config);
 /* refill.c */
 int refill_start(struct pools *pools, struct chaos_error *error);
 void *refill_run(void *pools);
-/* How long to keep out of this guest's way. `pool` is the one that has served it, or NULL. */
-int64_t refill_lull_ms(const struct start *start, const struct pool *pool);
+/* Keep out of this guest's way for a while. `pool` is the one that has served it, or NULL. */
+void refill_note_take(struct pools *pools, const struct start *start, const struct pool *pool);
 /* Whether its shells are built even while guests start, on CPUs that those leave idle. */
 bool refill_is_urgent(const struct pools *pools, const struct pool *pool);
 /* Add one shell, or destroy a list of them. These need the lock, and drop it meanwhile. */

@@ -237,15 +237,14 @@ static struct shell *take(struct pools *pools, const struct start *start)
 	guard(&pools->lock);
 	pool = best_pool(pools, start, nodes);
 	metrics_count_take(pool);
-	pools->last_take_ms = monotonic_ms();
 	shell = pool ? pool_shell_on(pool, nodes) : NULL;
 	if (shell)
 		pool_withdraw(pool, shell);
-	pools->lull_ms = refill_lull_ms(start, pool);
+	refill_note_take(pools, start, pool);
 	if (!shell)
 		return NULL;
 	pool->status.hits++;
-	if (!pools->first_take_ms || !pool->status.ready || refill_is_urgent(pools, pool))
+	if (!pools->first_take_ms || refill_is_urgent(pools, pool))
 		pthread_cond_signal(&pools->wanted);
 	pools->first_take_ms = pools->first_take_ms ?: pools->last_take_ms;
 	return shell;

@@ -74,12 +74,19 @@ static uint32_t stock_of(const struct pool *pool)
 	return pool->status.ready + pool->building;
 }
 
-/* A container's command comes after its boot, and can have the CPU while the pool has more. */
-int64_t refill_lull_ms(const struct start *start, const struct pool *pool)
+/* A container's command comes after its boot, and has the CPU first unless more may follow. */
+void refill_note_take(struct pools *pools, const struct start *start, const struct pool *pool)
 {
-	if (start->config->image && pool && pool->status.ready)
-		return LONGEST_WAIT_MS;
-	return start->store == &xenstore_store ? XENSTORE_LULL_MS : LULL_MS;
+	const int64_t now = monotonic_ms(), earlier_lull_ms = pools->lull_ms;
+	const bool is_alone = now - pools->last_take_ms > LONGEST_WAIT_MS;
+
+	pools->last_take_ms = now;
+	if (start->config->image && is_alone && pool && pool->status.ready)
+		pools->lull_ms = LONGEST_WAIT_MS;
+	else
+		pools->lull_ms = start->store == &xenstore_store ? XENSTORE_LULL_MS : LULL_MS;
+	if (pools->lull_ms < earlier_lull_ms)
+		pthread_cond_signal(&pools->wanted);
 }
 
 bool refill_is_urgent(const struct pools *pools, const struct pool *pool)

@@ -62,7 +62,7 @@ const struct source *pool_source(const struct chaos_config *config);
 /* refill.c */
 int refill_start(struct pools *pools, struct chaos_error *error);
 void *refill_run(void *pools);
-/* Keep out of this guest's way for a while. `pool` is the one that has served it, or NULL. */
+/* Keep out of this guest's way for a while. `pool` is the one that is to serve it, or NULL. */
 void refill_note_take(struct pools *pools, const struct start *start, const struct pool *pool);
 /* Whether its shells are built even while guests start, on CPUs that those leave idle. */
 bool refill_is_urgent(const struct pools *pools, const struct pool *pool);

@@ -237,12 +237,11 @@ static struct shell *take(struct pools *pools, const struct start *start)
 	guard(&pools->lock);
 	pool = best_pool(pools, start, nodes);
 	metrics_count_take(pool);
-	shell = pool ? pool_shell_on(pool, nodes) : NULL;
-	if (shell)
-		pool_withdraw(pool, shell);
 	refill_note_take(pools, start, pool);
-	if (!shell)
+	if (!pool)
 		return NULL;
+	shell = pool_shell_on(pool, nodes);
+	pool_withdraw(pool, shell);
 	pool->status.hits++;
 	if (!pools->first_take_ms || refill_is_urgent(pools, pool))
 		pthread_cond_signal(&pools->wanted);

@@ -81,7 +81,7 @@ void refill_note_take(struct pools *pools, const struct start *start, const stru
 	const bool is_alone = now - pools->last_take_ms > LONGEST_WAIT_MS;
 
 	pools->last_take_ms = now;
-	if (start->config->image && is_alone && pool && pool->status.ready)
+	if (start->config->image && is_alone && pool && pool->status.ready > 1)
 		pools->lull_ms = LONGEST_WAIT_MS;
 	else
 		pools->lull_ms = start->store == &xenstore_store ? XENSTORE_LULL_MS : LULL_MS;

@@ -89,7 +89,8 @@ test_a_member_that_fails_leaves_its_pod_running() {
 	refused "sandbox runs no process" ctr task exec --exec-id more pod true
 	refused "/nosuch" member pod box one --rm --mount type=bind,src=/nosuch,dst=/x,options=rbind true
 	refused "nosuch" member pod box one --rm --cwd /bin/sh/nosuch true
-	fails 137 member pod box hog --rm --memory-limit $((16 << 20)) "$SLOW_HOG"
+	fails 137 member pod box hog --rm --memory-limit $((16 << 20)) 'exec tail /dev/zero'
+	fails 137 member pod box slow --rm --memory-limit $((16 << 20)) "$SLOW_HOG"
 	eventually has_line events '/tasks/oom {"container_id":"hog"}'
 	fails 137 member pod box greedy --rm 'echo 500 >/proc/self/oom_score_adj; exec tail /dev/zero'
 
@@ -233,7 +234,7 @@ guest_image() {
 
 # An upgrade replaces the files, and the next task then makes another image for its guest.
 test_a_pod_outlasts_an_upgrade_of_the_shim_and_of_crun() {
-	local file before
+	local file before after
 
 	start_containerd
 	sandbox pod
@@ -246,7 +247,8 @@ test_a_pod_outlasts_an_upgrade_of_the_shim_and_of_crun() {
 	done
 	daemon restart containerd chaosd
 	same "$(job new 'echo new')" new
-	lacks "$(guest_image)" "$before"
+	after=$(guest_image)
+	lacks "$after" "$before"
 	same "$(member pod box one --rm hostname)" pod
 	same "$(ctr task exec --exec-id more idle pidof sleep)" 1
 	ctr task delete --force idle 2>/dev/null
